@@ -1,0 +1,67 @@
+import { nodeOf } from "../protocol/agent.ts";
+import type { Protocol } from "../protocol/schema.ts";
+import { inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
+import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
+import { type Assembled, compose } from "./message.ts";
+import { findFields } from "./output-fields.ts";
+import { TemplateFiller } from "./template.ts";
+import * as wording from "./wording.ts";
+
+export type Verdict = { approved: boolean; feedback: string };
+
+const ANOTHER_VERDICT = /approved["']?\s*:/i;
+
+/** What a node's critic is sent: its own prompt, the node's task, the answer, and the form of a verdict. */
+export function assembleReview(
+  protocol: Protocol,
+  id: string,
+  sources: Sources,
+  task: Assembled,
+  answer: NodeOutput,
+): Assembled {
+  const { critic } = nodeOf(protocol, id);
+  const filler = new TemplateFiller(protocol, id, sources);
+  const hasFields = Object.keys(answer.fields).length > 0;
+  const answerHeading = hasFields ? wording.REVIEW_ANSWER_WITH_FIELDS : wording.REVIEW_ANSWER;
+  const sections = [
+    filler.fill(critic?.prompt),
+    headed(wording.REVIEW_TASK, taskBlock(task)),
+    headed(answerHeading, outputBlock(inDeclaredOrder(protocol, id, answer))),
+    [trusted(wording.outputFormat(wording.VERDICT_FIELDS))],
+  ];
+  const messages = compose(filler.fill(critic?.system), sections, [...VALUE_FENCES, "TASK"]);
+  return { ...messages, unresolved: filler.unresolved };
+}
+
+/** One user message for the next attempt. `task` is always the first attempt's, so revisions don't pile up. */
+export function revisionPrompt(task: Assembled, answer: NodeOutput, feedback: string): Assembled {
+  const sections = [
+    [trusted(task.prompt)],
+    headed(wording.REVISION_ANSWER, outputBlock(answer)),
+    feedback.trim() === ""
+      ? [trusted(wording.REVISION_NO_FEEDBACK)]
+      : headed(wording.REVISION_FEEDBACK, fenced("UPSTREAM_OUTPUT", inserted(feedback))),
+    [trusted(wording.REVISION_REQUEST)],
+  ];
+  return { ...compose([trusted(task.system ?? "")], sections), unresolved: task.unresolved };
+}
+
+/** The critic's verdict; undefined if it cannot be read, which is never an approval. */
+export function readVerdict(reply: string): Verdict | undefined {
+  const found = findFields(wording.VERDICT_FIELDS, reply);
+  if (!found) return undefined;
+  const { approved, feedback } = found.fields;
+  // An approval followed by a garbled verdict may only be a quotation from the answer under review.
+  if (approved === true && ANOTHER_VERDICT.test(found.after)) return undefined;
+  return { approved: approved === true, feedback: typeof feedback === "string" ? feedback : "" };
+}
+
+/** The task has a fence of its own name, so that the fences inside it reach the critic as the node saw them. */
+function taskBlock({ system, prompt }: Assembled): Piece[] {
+  const task = system === undefined ? prompt : `${system}\n\n${prompt}`;
+  return fenced("TASK", trusted(seal([inserted(task)], ["TASK"])));
+}
+
+function headed(heading: string, block: Piece[]): Piece[] {
+  return [trusted(`${heading}\n`), ...block];
+}

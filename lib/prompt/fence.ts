@@ -1,0 +1,43 @@
+import { type FenceName, fenceClosing, fenceOpening, removedDelimiter } from "./wording.ts";
+
+/** Text on its way into a message. Only trusted text, the author's or Consort's, may hold a delimiter. */
+export type Piece = { text: string; trusted: boolean };
+
+export const VALUE_FENCES: readonly FenceName[] = ["UPSTREAM_OUTPUT", "INPUT"];
+
+export function trusted(text: string): Piece {
+  return { text, trusted: true };
+}
+
+export function inserted(text: string): Piece {
+  return { text, trusted: false };
+}
+
+export function fenced(name: FenceName, content: Piece): Piece[] {
+  return [trusted(`${fenceOpening(name)}\n`), content, trusted(`\n${fenceClosing(name)}`)];
+}
+
+/**
+ * Joins pieces, and replaces each delimiter to which inserted text contributes even one character. Searching the
+ * joined text catches one that is split between values, and a replacement cannot be part of a new one.
+ */
+export function seal(pieces: readonly Piece[], fences: readonly FenceName[]): string {
+  const joined = pieces.map((piece) => piece.text).join("");
+  const isInserted = new Uint8Array(joined.length);
+  let offset = 0;
+  for (const piece of pieces) {
+    if (!piece.trusted) isInserted.fill(1, offset, offset + piece.text.length);
+    offset += piece.text.length;
+  }
+  return joined.replace(delimiterPattern(fences), (delimiter: string, name: string, start: number) =>
+    isInserted.subarray(start, start + delimiter.length).includes(1)
+      ? removedDelimiter(name.toUpperCase().replace(/[\s_]+/, "_"))
+      : delimiter,
+  );
+}
+
+/** No two neighbouring repeats match the same character, which keeps the search linear. */
+function delimiterPattern(fences: readonly FenceName[]): RegExp {
+  const names = fences.map((name) => name.replace("_", String.raw`[\s_]+`)).join("|");
+  return new RegExp(String.raw`<\s*<\s*<[\s/]*(${names})[\s/]*>\s*>\s*>`, "gi");
+}

@@ -1,0 +1,88 @@
+import { own } from "./json.ts";
+import { quote } from "./phrases.ts";
+import { pathOf } from "./problem.ts";
+import type { AgentNode, Critic, Fields, Protocol, Settings } from "./schema.ts";
+
+/** A node as it runs, with the protocol's defaults applied. */
+export type Agent = {
+  id: string;
+  label: string;
+  model: string;
+  settings: Settings;
+  output: Fields;
+  timeoutSeconds: number;
+  maxIterations: number;
+  critic?: { model: string; settings: Settings; maxRevisions: number; onExhausted: Critic["onExhausted"] };
+};
+
+/** A model, and the path of the key that names it. */
+export type ModelUse = { path: string; model: string };
+
+export function nodeOf(protocol: Protocol, id: string): AgentNode {
+  const node = own(protocol.nodes, id);
+  if (!node) throw new Error(`Protocol ${protocol.name} has no node ${quote(id)}`);
+  return node;
+}
+
+export function labelOf(protocol: Protocol, id: string): string {
+  return nodeOf(protocol, id).label ?? id;
+}
+
+/** The node's critic, unless it has none or that is disabled. */
+export function criticOf(protocol: Protocol, id: string): Critic | undefined {
+  const { critic } = nodeOf(protocol, id);
+  return critic?.enabled ? critic : undefined;
+}
+
+/** Throws for an unknown id, or a node without a model, which a valid protocol never has. */
+export function agentOf(protocol: Protocol, id: string): Agent {
+  const { settings, output, timeoutSeconds, maxIterations } = nodeOf(protocol, id);
+  const model = nodeModel(protocol, id)?.model;
+  if (model === undefined) throw new Error(`Node ${id} of protocol ${protocol.name} has no model`);
+  const critic = criticOf(protocol, id);
+  return {
+    id,
+    label: labelOf(protocol, id),
+    model,
+    settings: { ...protocol.settings, ...settings },
+    output,
+    timeoutSeconds,
+    maxIterations,
+    ...(critic && {
+      critic: {
+        model: criticModel(protocol, id)?.model ?? model,
+        settings: { ...protocol.settings, ...critic.settings },
+        maxRevisions: critic.maxRevisions,
+        onExhausted: critic.onExhausted,
+      },
+    }),
+  };
+}
+
+/** Splits at the first slash, since model ids may hold more. */
+export function splitModel(ref: string): { connection: string; model: string } {
+  const [connection = "", ...rest] = ref.split("/");
+  return { connection, model: rest.join("/") };
+}
+
+/** Each place that names a model which some node or enabled critic uses, once. */
+export function modelsOf(protocol: Protocol): ModelUse[] {
+  const uses = Object.keys(protocol.nodes)
+    .flatMap((id) => [nodeModel(protocol, id), criticModel(protocol, id)])
+    .filter((use) => use !== undefined);
+  return [...new Map(uses.map((use) => [use.path, use])).values()];
+}
+
+function nodeModel(protocol: Protocol, id: string): ModelUse | undefined {
+  return namedAt(nodeOf(protocol, id).model, "nodes", id) ?? namedAt(protocol.model);
+}
+
+/** Undefined too where the critic falls back on its node's model. */
+function criticModel(protocol: Protocol, id: string): ModelUse | undefined {
+  const critic = criticOf(protocol, id);
+  return critic && (namedAt(critic.model, "nodes", id, "critic") ?? namedAt(protocol.model));
+}
+
+function namedAt(model: string | undefined, ...parent: string[]): ModelUse | undefined {
+  return model === undefined ? undefined : { path: pathOf(...parent, "model"), model };
+}

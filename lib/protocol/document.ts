@@ -1,0 +1,86 @@
+import { Composer, type CST, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
+import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "./json.ts";
+import { clip } from "./phrases.ts";
+import { collect, MAX_PROBLEMS, type Problem } from "./problem.ts";
+import { type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
+
+/** About 70,000 keys with their values. The parser's time and memory go by tokens, not by bytes. */
+const MAX_TOKENS = 500_000;
+/** Beside the open collections, the parser's stack holds the document and the scalar being read. */
+const MAX_PARSER_STACK = MAX_DEPTH + 2;
+
+export type ReadDocument =
+  { ok: true; value: unknown; locate(problems: Problem[]): Problem[] } | { ok: false; problems: Problem[] };
+
+/** Reads YAML or JSON text, in time and memory proportional to its length. */
+export function readDocument(text: string): ReadDocument {
+  const lines = new LineCounter();
+  const positionOf = (offset: number): { line: number; column: number } => {
+    const { line, col } = lines.linePos(offset);
+    return { line, column: col };
+  };
+
+  const tree = readTree(text.replace(/^\uFEFF/, ""), lines);
+  if (Array.isArray(tree)) {
+    const faults = tree.slice(0, MAX_PROBLEMS + 1);
+    const problems = faults.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));
+    return { ok: false, problems: collect(problems) };
+  }
+  return {
+    ok: true,
+    value: tree.value,
+    locate: (problems: Problem[]): Problem[] =>
+      problems.map((problem) => ({ ...problem, ...positionOf(offsetOf(tree, problem.path.split("."))) })),
+  };
+}
+
+/** Holds a value that did not come through `readDocument` to the same bound on nesting. */
+export function nestingProblem(value: unknown): Problem | undefined {
+  return isTooDeep(value) ? { path: "", message: TOO_DEEP } : undefined;
+}
+
+function readTree(text: string, lines: LineCounter): Tree | TextFault[] {
+  // The core schema yields only what JSON can hold, whatever tags or %YAML version the text declares.
+  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
+  const reader = new TreeReader();
+  try {
+    const [document, second] = composer.compose(boundedTokens(text, lines), true, text.length);
+    if (document?.errors.length) return document.errors.map(syntaxFault);
+    if (second) return [{ offset: second.range[0], message: "holds more than one YAML document" }];
+    const tree = reader.read(document?.contents ?? null);
+    return reader.faults.length > 0 ? reader.faults : tree;
+  } catch (error) {
+    if (error instanceof UnreadableError) return [error];
+    throw error;
+  }
+}
+
+/** Feeds the parser by hand, to refuse deep nesting before anything recurses into it. */
+function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  let tokens = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
+    if (parser.stack.length > MAX_PARSER_STACK) throw new UnreadableError(parser.offset, TOO_DEEP);
+    if (++tokens > MAX_TOKENS) throw new UnreadableError(parser.offset, "has more than 500,000 YAML tokens");
+  }
+  yield* parser.end();
+}
+
+function syntaxFault({ pos: [offset], message }: YAMLError): TextFault {
+  // After a colon the library quotes the source, which may be a secret.
+  return { offset, message: `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}` };
+}
+
+/** Where the path was written, or else its nearest ancestor. A key may itself contain dots. */
+function offsetOf(tree: Tree, segments: readonly string[]): number {
+  for (let taken = 1; taken <= segments.length; taken++) {
+    const child = tree.children?.get(segments.slice(0, taken).join("."));
+    if (child) return offsetOf(child, segments.slice(taken));
+  }
+  return tree.offset;
+}

@@ -1,0 +1,96 @@
+import type { Protocol } from "./schema.ts";
+
+/** A neighbour's id, and the path in the document of the first edge that joins it. */
+export type Links = ReadonlyMap<string, string>;
+
+type Vertex = { incoming: Map<string, string>; outgoing: Map<string, string>; upstream?: ReadonlySet<string> };
+type Graph = { vertices: ReadonlyMap<string, Vertex>; order: readonly string[] };
+
+/** Protocols are never changed once parsed, so each one's graph is built once. */
+const graphs = new WeakMap<Protocol, Graph>();
+
+/** Every node once, in dependency order with ties by declaration. What a draft's loop holds up comes last. */
+export function walkOrder(protocol: Protocol): string[] {
+  return [...graphOf(protocol).order];
+}
+
+/** The nodes that feed this one directly, in edge order. */
+export function predecessors(protocol: Protocol, id: string): string[] {
+  return [...linksInto(protocol, id).keys()];
+}
+
+/** The nodes that this one feeds directly, in edge order. */
+export function successors(protocol: Protocol, id: string): string[] {
+  return [...linksOutOf(protocol, id).keys()];
+}
+
+/** The other nodes from which edges lead to this one, in walk order. */
+export function ancestors(protocol: Protocol, id: string): string[] {
+  return graphOf(protocol).order.filter((other) => other !== id && leadsTo(protocol, other, id));
+}
+
+export function linksInto(protocol: Protocol, id: string): Links {
+  return graphOf(protocol).vertices.get(id)?.incoming ?? new Map();
+}
+
+export function linksOutOf(protocol: Protocol, id: string): Links {
+  return graphOf(protocol).vertices.get(id)?.outgoing ?? new Map();
+}
+
+/** Whether one or more edges lead from one node to the other. Only in a loop does a node lead to itself. */
+export function leadsTo(protocol: Protocol, from: string, to: string): boolean {
+  const vertex = graphOf(protocol).vertices.get(to);
+  if (!vertex) return false;
+  vertex.upstream ??= reachable(vertex.incoming.keys(), (id) => linksInto(protocol, id).keys());
+  return vertex.upstream.has(from);
+}
+
+/** The starting ids, and all that repeated steps reach from them. */
+export function reachable(start: Iterable<string>, step: (id: string) => Iterable<string>): Set<string> {
+  const found = new Set(start);
+  for (const id of found) for (const next of step(id)) found.add(next);
+  return found;
+}
+
+function graphOf(protocol: Protocol): Graph {
+  let graph = graphs.get(protocol);
+  if (!graph) {
+    const vertices = verticesOf(protocol);
+    graph = { vertices, order: dependencyOrder(vertices) };
+    graphs.set(protocol, graph);
+  }
+  return graph;
+}
+
+/** A repeated edge counts once, and one with an unknown end not at all. */
+function verticesOf({ nodes, edges }: Protocol): Map<string, Vertex> {
+  const vertices = new Map<string, Vertex>();
+  for (const id of Object.keys(nodes)) vertices.set(id, { incoming: new Map(), outgoing: new Map() });
+  for (const [entry, ids] of edges.entries()) {
+    for (const [position, to] of ids.entries()) {
+      const from = ids[position - 1];
+      if (from === undefined) continue;
+      const [source, target] = [vertices.get(from), vertices.get(to)];
+      if (!source || !target || source.outgoing.has(to)) continue;
+      source.outgoing.set(to, `edges.${entry}.${position}`);
+      target.incoming.set(from, `edges.${entry}.${position}`);
+    }
+  }
+  return vertices;
+}
+
+function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): string[] {
+  const waitingFor = new Map(Array.from(vertices, ([id, { incoming }]) => [id, new Set(incoming.keys())]));
+  const order: string[] = [];
+  for (let id = firstReady(waitingFor); id !== undefined; id = firstReady(waitingFor)) {
+    order.push(id);
+    waitingFor.delete(id);
+    for (const next of vertices.get(id)?.outgoing.keys() ?? []) waitingFor.get(next)?.delete(id);
+  }
+  return [...order, ...waitingFor.keys()];
+}
+
+function firstReady(waitingFor: ReadonlyMap<string, ReadonlySet<string>>): string | undefined {
+  for (const [id, awaited] of waitingFor) if (awaited.size === 0) return id;
+  return undefined;
+}

@@ -1,0 +1,25 @@
+/** The deepest nesting of lists and objects accepted anywhere, so that recursion over a value is safe. */
+export const MAX_DEPTH = 64;
+export const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Looks a name up without finding what every object inherits, such as `constructor`. */
+export function own<T>(record: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+/** Follows keys and list indexes into a value; undefined where the path leads nowhere. */
+export function valueAt(root: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => {
+    if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;
+    return isObject(value) ? own(value, key) : undefined;
+  }, root);
+}
+
+export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
+}

@@ -1,0 +1,46 @@
+import { distance } from "fastest-levenshtein";
+
+const LONGEST_NAME = 64;
+const MOST_LISTED = 20;
+
+/** Shortens text from a document, so that a message stays small whatever the document holds. */
+export function clip(text: string, length: number = LONGEST_NAME): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export function quote(name: string): string {
+  return JSON.stringify(clip(name));
+}
+
+export function list(names: readonly string[]): string {
+  const shown = names.slice(0, MOST_LISTED).map((name) => clip(name));
+  const hidden = names.length - shown.length;
+  return hidden > 0 ? `${shown.join(", ")} and ${hidden} more` : shown.join(", ");
+}
+
+/** The known name that `name` is probably a slip for, if any is close enough. */
+export function nearest(name: string, known: readonly string[]): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  let best: string | undefined;
+  let fewestEdits = Math.min(name.length, Math.max(2, Math.floor(name.length / 3)) + 1);
+  for (const candidate of known) {
+    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (edits < fewestEdits) [best, fewestEdits] = [candidate, edits];
+  }
+  return best;
+}
+
+/** What to write instead of an unknown name: the nearest known one, or else all of them. */
+export function advice(name: string, known: readonly string[], plural: string): string {
+  const guess = nearest(name, known);
+  if (guess !== undefined) return `did you mean ${quote(guess)}?`;
+  return known.length > 0 ? `the known ${plural} are ${list(known)}` : `there are no ${plural}`;
+}
+
+/** Names the kind of a value without showing it, since it may be a secret. */
+export function kindOf(value: unknown): string {
+  if (value === null || value === undefined) return "null";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "number" && !Number.isInteger(value)) return "a fraction";
+  return typeof value === "object" ? "an object" : `a ${typeof value}`;
+}

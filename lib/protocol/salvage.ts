@@ -1,0 +1,97 @@
+import type { z } from "zod";
+import { fieldSchema, inputSchema, MAX_FIELDS } from "./fields.ts";
+import { isObject, isTooDeep } from "./json.ts";
+import { nearest } from "./phrases.ts";
+import { parseWith, pathOf } from "./problem.ts";
+import {
+  type AgentNode,
+  agentNodeSchema,
+  criticSchema,
+  edgeSchema,
+  MAX_EDGES,
+  MAX_NODES,
+  outputSourceSchema,
+  type Protocol,
+  protocolSchema,
+} from "./schema.ts";
+
+/**
+ * A protocol to check, and the paths of the keys that were misspelt or unreadable and so are missing from it.
+ * No rule may conclude anything from the absence of a lost key.
+ */
+export type Subject = { protocol: Protocol; lost: ReadonlySet<string> };
+
+/** Stands in for a faulty declaration, and accepts any reference into it. */
+const ANY_VALUE = { type: "object" };
+
+/** What can still be checked of a document with a faulty shape; undefined if its nodes cannot be made out. */
+export function salvage(document: unknown): Subject | undefined {
+  if (!isObject(document) || !isObject(document.nodes) || isTooDeep(document)) return undefined;
+  const nodes = Object.entries(document.nodes);
+  if (nodes.length > MAX_NODES) return undefined;
+
+  const lost = new Set<string>();
+  const { inputs, edges, outputs } = document;
+  const parts = {
+    name: "unnamed",
+    nodes: {},
+    inputs: mapEntries(inputs, (input) => readOr(inputSchema, input, ANY_VALUE)),
+    edges: undefined,
+    outputs: keepEntries(outputs, (source) => outputSourceSchema.safeParse(source).success),
+  };
+  const protocol: Protocol = {
+    ...soundKeys(protocolSchema, { ...document, ...parts }, [], lost),
+    nodes: Object.fromEntries(nodes.map(([id, node]) => [id, salvageNode(node, ["nodes", id], lost)])),
+    edges: salvageEdges(edges, lost),
+  };
+  return { protocol, lost };
+}
+
+function salvageNode(node: unknown, path: string[], lost: Set<string>): AgentNode {
+  if (!isObject(node)) return soundKeys(agentNodeSchema, node, path, lost);
+  const output = mapEntries(node.output, (field) => readOr(fieldSchema, field, ANY_VALUE));
+  const critic = isObject(node.critic) ? soundKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;
+  return soundKeys(agentNodeSchema, { ...node, output, critic }, path, lost);
+}
+
+/** A faulty entry is emptied, not removed, so that the others keep their paths. */
+function salvageEdges(edges: unknown, lost: Set<string>): string[][] {
+  if (edges === undefined) return [];
+  const isList = Array.isArray(edges) && edges.length <= MAX_EDGES;
+  const paths = isList ? edges.map((edge) => readOr(edgeSchema, edge, [])) : [[]];
+  if (paths.some((path) => path.length === 0)) lost.add("edges");
+  else lost.delete("edges");
+  return paths;
+}
+
+/** Parses an object without its faulty and unknown keys, and notes what was lost that way. */
+function soundKeys<S extends z.ZodObject>(schema: S, value: unknown, path: string[], lost: Set<string>): z.output<S> {
+  const known = Object.keys(schema.shape);
+  const given = isObject(value) ? value : {};
+  const unknown = Object.keys(given).filter((key) => !known.includes(key));
+  const misspelt = new Set(unknown.map((key) => nearest(key, known)));
+
+  const sound: Record<string, unknown> = {};
+  for (const [key, keySchema] of Object.entries(schema.shape)) {
+    const isFaulty = given[key] === undefined ? misspelt.has(key) : !parseWith(keySchema, given[key]).ok;
+    if (isFaulty || !isObject(value)) lost.add(pathOf(...path, key));
+    else if (given[key] !== undefined) sound[key] = given[key];
+  }
+  return schema.parse(sound);
+}
+
+function readOr<T, F>(schema: z.ZodType<T>, value: unknown, fallback: F): T | F {
+  const parsed = parseWith(schema, value);
+  return parsed.ok ? parsed.value : fallback;
+}
+
+/** A record too large to be valid is left as it is, to be lost whole. */
+function mapEntries(record: unknown, change: (value: unknown) => unknown): unknown {
+  if (!isObject(record) || Object.keys(record).length > MAX_FIELDS) return record;
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+function keepEntries(record: unknown, keep: (value: unknown) => boolean): unknown {
+  if (!isObject(record) || Object.keys(record).length > MAX_FIELDS) return record;
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => keep(value)));
+}

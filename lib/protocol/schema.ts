@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { byFieldName, fieldSchema, inputSchema } from "./fields.ts";
+
+export type { Fields } from "./fields.ts";
+
+export const MAX_NODES = 200;
+export const MAX_EDGES = 2000;
+
+export const nameSchema = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w.-]{0,63}$/,
+    "a name starts with a letter or digit, and has at most 64 letters, digits, _, . and -",
+  );
+
+const nodeIdSchema = z
+  .string()
+  .regex(/^[A-Za-z][\w-]{0,47}$/, "a node id starts with a letter, and has at most 48 letters, digits, _ and -")
+  .refine((id) => id !== "user", '"user" stands for the caller of a run; choose another id');
+
+const modelSchema = z
+  .string()
+  .regex(/^[^\s/]{1,64}\/\S{1,2048}$/, "must be <connection>/<model id>, such as openai/gpt-5-mini");
+
+export const settingsSchema = z.strictObject({
+  temperature: z.number().min(0).max(2).optional().describe("Sampling temperature"),
+  maxTokens: z.int().min(1).optional().describe("The most tokens in one reply"),
+  effort: z.enum(["minimal", "low", "medium", "high"]).optional().describe("Reasoning effort"),
+});
+
+export const criticSchema = z.strictObject({
+  enabled: z.boolean().default(true).describe("Whether the critic runs"),
+  system: z.string().optional().describe("The critic's system message; may hold references"),
+  prompt: z.string().optional().describe("What the critic should check; may hold references"),
+  model: modelSchema.optional().describe("By default the protocol's model, or else the node's"),
+  settings: settingsSchema.optional().describe("Overrides the protocol's settings, key by key"),
+  maxRevisions: z.int().min(0).max(10).default(1).describe("How often a rejected answer may be rewritten"),
+  onExhausted: z
+    .enum(["fail", "accept"])
+    .default("fail")
+    .describe("`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"),
+});
+
+export const agentNodeSchema = z.strictObject({
+  type: z.literal("agent").default("agent").describe("The kind of node"),
+  label: z
+    .string()
+    .regex(/^(?!\s*$).{1,200}$/, "must be one line of 1 to 200 characters")
+    .optional()
+    .describe("Shown to people and to later agents; the id by default"),
+  description: z.string().optional().describe("What this agent is for"),
+  system: z.string().optional().describe("The system message; may hold references"),
+  prompt: z.string().optional().describe("The start of the user message; may hold references"),
+  model: modelSchema.optional().describe("<connection>/<model id>; by default the protocol's"),
+  settings: settingsSchema.optional().describe("Overrides the protocol's settings, key by key"),
+  output: byFieldName(fieldSchema).default({}).describe("Typed fields to read from the reply"),
+  critic: criticSchema.optional().describe("Reviews the answer, and may send it back"),
+  maxIterations: z.int().min(1).max(100).default(15).describe("The most model calls in one turn"),
+  timeoutSeconds: z.int().min(1).max(86_400).default(1800).describe("Time allowed for one attempt's calls and waits"),
+  lead: z.boolean().default(false).describe("Ignored by the sequential and pipeline strategies"),
+});
+
+export const edgeSchema = z.array(z.string()).min(2).max(MAX_NODES);
+
+export const outputSourceSchema = z
+  .string()
+  .max(256)
+  .regex(/^[\w-]+(\.[\w-]+)+$/, "must be <node>.<field>, such as profiler.quality");
+
+/** The protocol file. Its output is canonical: parsing that again changes nothing, so it can be stored and hashed. */
+export const protocolSchema = z
+  .strictObject({
+    name: nameSchema.describe("The protocol's name, as it appears in URLs"),
+    strategy: z
+      .enum(["sequential", "pipeline"])
+      .default("sequential")
+      .describe("`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node"),
+    model: modelSchema.optional().describe("<connection>/<model id>: the default for nodes and critics"),
+    settings: settingsSchema.default({}).describe("Model settings: the defaults for nodes and critics"),
+    inputs: byFieldName(inputSchema).default({}).describe("What a run is given"),
+    nodes: z
+      .record(nodeIdSchema, agentNodeSchema)
+      .refine((nodes) => Object.keys(nodes).length <= MAX_NODES, `must have at most ${MAX_NODES} nodes`)
+      .describe("The agents, by id"),
+    edges: z.array(edgeSchema).max(MAX_EDGES).default([]).describe("Each entry is a path of two or more node ids"),
+    outputs: byFieldName(outputSourceSchema)
+      .optional()
+      .describe("The run's fields, each from <node>.<field>; by default the last node's fields"),
+  })
+  .meta({ id: "Protocol", description: "A team of agents and how work passes between them" });
+
+export type Protocol = z.infer<typeof protocolSchema>;
+export type Strategy = Protocol["strategy"];
+export type AgentNode = z.infer<typeof agentNodeSchema>;
+export type Critic = z.infer<typeof criticSchema>;
+export type Settings = z.infer<typeof settingsSchema>;

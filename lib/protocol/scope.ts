@@ -1,0 +1,63 @@
+import { nodeOf } from "./agent.ts";
+import type { Typed } from "./fields.ts";
+import { leadsTo, linksInto, walkOrder } from "./graph.ts";
+import { own } from "./json.ts";
+import { clip, list, quote } from "./phrases.ts";
+import { pathOf } from "./problem.ts";
+import type { Target } from "./references.ts";
+import type { Subject } from "./salvage.ts";
+import type { Protocol } from "./schema.ts";
+import { unknownNodeMessage } from "./wiring.ts";
+
+/** The one rule of scope: a node sees the run's inputs and its ancestors, not whatever happens to run earlier. */
+export function isInScope(protocol: Protocol, id: string, target: Target): boolean {
+  if (target.kind === "input") return true;
+  if (target.kind === "previous") return linksInto(protocol, id).size > 0;
+  return target.node !== id && leadsTo(protocol, target.node, id);
+}
+
+/** Everything that this node's prompts, and its critic's, may refer to. */
+export function targetsInScope(protocol: Protocol, id: string): Target[] {
+  const inputs = Object.keys(protocol.inputs).map((name): Target => ({ kind: "input", path: [name] }));
+  const outputs = walkOrder(protocol).flatMap((node): Target[] => [
+    { kind: "output", node },
+    ...Object.keys(nodeOf(protocol, node).output).map((name): Target => ({ kind: "field", node, path: [name] })),
+  ]);
+  const targets: Target[] = [...inputs, { kind: "previous" }, ...outputs];
+  return targets.filter((target) => isInScope(protocol, id, target));
+}
+
+/** Why the target is out of this node's scope. While edges are faulty, only what no further edge could mend. */
+export function scopeFault(protocol: Protocol, id: string, target: Target, hasAllEdges: boolean): string | undefined {
+  if (target.kind === "input" || isInScope(protocol, id, target)) return undefined;
+  const here = clip(id);
+  if (target.kind === "previous") {
+    return hasAllEdges ? `{{previous}} has nothing to insert, because no edge leads to ${here}` : undefined;
+  }
+  const there = clip(target.node);
+  if (target.node === id) return `${here} cannot refer to its own output`;
+  if (leadsTo(protocol, id, target.node)) return `${there} runs after ${here}, which can refer only to its ancestors`;
+  return hasAllEdges ? `${there} is not an ancestor of ${here}; add edges that lead from it to ${here}` : undefined;
+}
+
+/** Why the target names something that the protocol does not declare. */
+export function declarationFault({ protocol, lost }: Subject, target: Target): string | undefined {
+  if (target.kind === "previous") return undefined;
+  if (target.kind === "input") {
+    return lost.has("inputs") ? undefined : pathFault("the protocol", "input", protocol.inputs, target.path);
+  }
+  const node = own(protocol.nodes, target.node);
+  if (!node) return unknownNodeMessage(protocol, target.node);
+  if (target.kind === "output" || lost.has(pathOf("nodes", target.node, "output"))) return undefined;
+  return pathFault(clip(target.node), "field", node.output, target.path);
+}
+
+function pathFault(owner: string, noun: string, declared: Record<string, Typed>, path: string[]): string | undefined {
+  const [name = "", inner] = path;
+  const type = own(declared, name)?.type;
+  if (type === undefined) {
+    return `${owner} has no ${noun} ${quote(name)}; it declares ${list(Object.keys(declared)) || "none"}`;
+  }
+  if (inner === undefined || type === "object" || (type === "array" && /^\d+$/.test(inner))) return undefined;
+  return `${noun} ${quote(name)} of ${owner} has the type ${type}, so there is no ${quote(inner)} inside it`;
+}

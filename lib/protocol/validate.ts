@@ -1,0 +1,105 @@
+import { criticOf, modelsOf, splitModel } from "./agent.ts";
+import { predecessors } from "./graph.ts";
+import { defaultProblems } from "./inputs.ts";
+import { parseSource } from "./outputs.ts";
+import { list, quote } from "./phrases.ts";
+import { collect, type Problem, parseWith, pathOf } from "./problem.ts";
+import { malformedMessage, parseTemplate } from "./references.ts";
+import { type Subject, salvage } from "./salvage.ts";
+import { type Protocol, protocolSchema } from "./schema.ts";
+import { declarationFault, scopeFault } from "./scope.ts";
+import { hasAllEdges, wiringProblems } from "./wiring.ts";
+
+export type ValidationContext = { modelConnections: ReadonlySet<string> };
+
+/** `protocol` is set whenever the shape is right. It may be published only if there are no problems. */
+export type Validation = { protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
+
+/** Checks all that can be known before a run, and reports every fault at once. */
+export function validateProtocol(document: unknown, context: ValidationContext): Validation {
+  const parsed = parseWith(protocolSchema, document);
+  const shapeProblems = parsed.ok ? [] : parsed.problems;
+  const subject = parsed.ok ? { protocol: parsed.value, lost: new Set<string>() } : salvage(document);
+  if (!subject) return { problems: shapeProblems, warnings: [] };
+  return {
+    ...(parsed.ok && { protocol: parsed.value }),
+    problems: collect(
+      shapeProblems,
+      wiringProblems(subject),
+      nodeProblems(subject),
+      modelProblems(subject, context),
+      defaultProblems(subject.protocol),
+      outputProblems(subject),
+    ),
+    warnings: collect(idleCritics(subject)),
+  };
+}
+
+function* nodeProblems(subject: Subject): Generator<Problem> {
+  const { protocol, lost } = subject;
+  const nodes = Object.entries(protocol.nodes);
+  if (nodes.length === 0) yield { path: "nodes", message: "must have at least one node" };
+
+  const isWired = hasAllEdges(subject);
+  for (const [id, { system, prompt, output, critic }] of nodes) {
+    const at = (key: string): string => pathOf("nodes", id, key);
+    const isEmpty = !prompt?.trim() && Object.keys(output).length === 0 && predecessors(protocol, id).length === 0;
+    if (isEmpty && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
+      yield { path: at("prompt"), message: "is required where no edge leads to the node: its message would be empty" };
+    }
+    const templates = { system, prompt, "critic.system": critic?.system, "critic.prompt": critic?.prompt };
+    for (const [key, template = ""] of Object.entries(templates)) {
+      for (const message of referenceFaults(subject, id, template, isWired)) yield { path: at(key), message };
+    }
+  }
+}
+
+/** Each fault of a template once, however often the template repeats it. */
+function* referenceFaults(subject: Subject, id: string, template: string, isWired: boolean): Generator<string> {
+  const checked = new Set<string>();
+  const reported = new Set<string>();
+  for (const part of parseTemplate(template)) {
+    if (part.kind === "text" || checked.has(part.source)) continue;
+    checked.add(part.source);
+    const fault =
+      part.kind === "malformed"
+        ? malformedMessage(part.source)
+        : (declarationFault(subject, part.reference) ?? scopeFault(subject.protocol, id, part.reference, isWired));
+    if (fault === undefined || reported.has(fault)) continue;
+    reported.add(fault);
+    yield fault;
+  }
+}
+
+function* modelProblems({ protocol, lost }: Subject, { modelConnections }: ValidationContext): Generator<Problem> {
+  for (const [id, node] of Object.entries(protocol.nodes)) {
+    const path = pathOf("nodes", id, "model");
+    if ((node.model ?? protocol.model) !== undefined || lost.has(path) || lost.has("model")) continue;
+    yield { path, message: "is required: name a model here, or a default one at the top of the protocol" };
+  }
+  const known = list([...modelConnections].sort());
+  for (const { path, model } of modelsOf(protocol)) {
+    const { connection } = splitModel(model);
+    if (modelConnections.has(connection)) continue;
+    const hint = known ? `the known ones are ${known}` : "none has been added yet";
+    yield { path, message: `unknown model connection ${quote(connection)}; ${hint}` };
+  }
+}
+
+function* outputProblems(subject: Subject): Generator<Problem> {
+  for (const [name, source] of Object.entries(subject.protocol.outputs ?? {})) {
+    const message = declarationFault(subject, { kind: "field", ...parseSource(source) });
+    if (message) yield { path: pathOf("outputs", name), message };
+  }
+}
+
+function* idleCritics({ protocol }: Subject): Generator<Problem> {
+  for (const id of Object.keys(protocol.nodes)) {
+    const critic = criticOf(protocol, id);
+    if (critic?.maxRevisions !== 0 || critic.onExhausted !== "accept") continue;
+    yield {
+      path: pathOf("nodes", id, "critic"),
+      message: "never runs: with maxRevisions: 0 and onExhausted: accept, the first answer passes unreviewed",
+    };
+  }
+}

@@ -1,0 +1,87 @@
+import { type Links, leadsTo, linksInto, linksOutOf, predecessors, reachable, successors } from "./graph.ts";
+import { advice, clip, list, quote } from "./phrases.ts";
+import { type Problem, pathOf } from "./problem.ts";
+import type { Subject } from "./salvage.ts";
+import type { Protocol, Strategy } from "./schema.ts";
+
+type Rule = (protocol: Protocol) => Iterable<Problem>;
+
+/** Rules against an edge that should not be there, and rules against one that is missing. */
+const RULES: Record<Strategy, { surplus: Rule[]; missing: Rule[] }> = {
+  sequential: { surplus: [loops, forksAndJoins], missing: [strays] },
+  pipeline: { surplus: [loops], missing: [extraLastNodes] },
+};
+
+export function* wiringProblems(subject: Subject): Generator<Problem> {
+  const { protocol, lost } = subject;
+  yield* unknownEnds(protocol);
+  if (lost.has("strategy")) return;
+  const { surplus, missing } = RULES[protocol.strategy];
+  for (const rule of hasAllEdges(subject) ? [...surplus, ...missing] : surplus) yield* rule(protocol);
+}
+
+/** False while a faulty edge is left out of the graph: what looks unconnected may only be waiting for that one. */
+export function hasAllEdges({ protocol, lost }: Subject): boolean {
+  return !lost.has("edges") && protocol.edges.every((ids) => ids.every((id) => Object.hasOwn(protocol.nodes, id)));
+}
+
+export function unknownNodeMessage(protocol: Protocol, id: string): string {
+  return `there is no node ${quote(id)}; ${advice(id, Object.keys(protocol.nodes), "nodes")}`;
+}
+
+function* unknownEnds(protocol: Protocol): Generator<Problem> {
+  for (const [entry, ids] of protocol.edges.entries()) {
+    for (const [position, id] of ids.entries()) {
+      if (Object.hasOwn(protocol.nodes, id)) continue;
+      yield { path: pathOf("edges", entry, position), message: unknownNodeMessage(protocol, id) };
+    }
+  }
+}
+
+function* loops(protocol: Protocol): Generator<Problem> {
+  const ids = Object.keys(protocol.nodes);
+  for (const id of ids) {
+    const loop = ids.filter((other) => leadsTo(protocol, id, other) && leadsTo(protocol, other, id));
+    if (loop[0] !== id) continue;
+    const closing = [...linksInto(protocol, id)].find(([from]) => loop.includes(from));
+    yield {
+      path: closing?.[1] ?? "edges",
+      message: `there is a loop through ${list(loop)}; a ${protocol.strategy} protocol runs each node once`,
+    };
+  }
+}
+
+function* forksAndJoins(protocol: Protocol): Generator<Problem> {
+  for (const id of Object.keys(protocol.nodes)) {
+    yield* branching(`the chain forks at ${clip(id)}, which feeds`, linksOutOf(protocol, id));
+    yield* branching(`the chain joins at ${clip(id)}, which is fed by`, linksInto(protocol, id));
+  }
+}
+
+function* branching(what: string, links: Links): Generator<Problem> {
+  const [, path] = links.values();
+  if (path === undefined) return;
+  yield { path, message: `${what} ${list([...links.keys()])}; keep one edge, or use strategy: pipeline` };
+}
+
+/** The largest connected group is taken for the chain. */
+function* strays(protocol: Protocol): Generator<Problem> {
+  const neighbours = (id: string): string[] => [...predecessors(protocol, id), ...successors(protocol, id)];
+  const groups: string[][] = [];
+  for (const id of Object.keys(protocol.nodes)) {
+    if (!groups.some((group) => group.includes(id))) groups.push([...reachable([id], neighbours)]);
+  }
+  const [chain = [], ...others] = groups.toSorted((a, b) => b.length - a.length);
+  for (const group of others) {
+    yield {
+      path: pathOf("nodes", ...group.slice(0, 1)),
+      message: `no edge connects ${list(group)} to the chain of ${list(chain)}; add one, or remove the stray nodes`,
+    };
+  }
+}
+
+function* extraLastNodes(protocol: Protocol): Generator<Problem> {
+  const last = Object.keys(protocol.nodes).filter((id) => linksOutOf(protocol, id).size === 0);
+  if (last.length < 2) return;
+  yield { path: "edges", message: `a pipeline has one last node, but ${list(last)} feed nothing; lead them into one` };
+}

@@ -1,0 +1,111 @@
+import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
+import { MAX_DEPTH, TOO_DEEP } from "./json.ts";
+import { quote } from "./phrases.ts";
+
+/** What all of a document's aliases may add to it together: the size of the largest request. */
+const MAX_ALIASED_BYTES = 2 * 1024 * 1024;
+/** Charged for every value, so that aliases of empty lists are not free. */
+const BYTES_PER_VALUE = 8;
+
+/** A value, where it was written, and its size and height once aliases are expanded. */
+export type Tree = {
+  value: unknown;
+  offset: number;
+  bytes: number;
+  height: number;
+  children?: ReadonlyMap<string, Tree>;
+};
+
+export type TextFault = { offset: number; message: string };
+
+/** A fault after which reading on would be pointless or costly. */
+export class UnreadableError extends Error {
+  readonly offset: number;
+
+  constructor(offset: number, message: string) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+/**
+ * Turns YAML nodes into plain values in one pass. The library's own conversion takes quadratic time over keys and
+ * aliases, and bounds aliases by their number rather than by what they expand to.
+ */
+export class TreeReader {
+  readonly faults: TextFault[] = [];
+  readonly #anchors = new Map<string, Tree | "open">();
+  #aliasedBytes = 0;
+
+  read(node: ParsedNode | null, offset = 0): Tree {
+    if (node === null) return leaf(null, offset);
+    if (isAlias(node)) return this.#alias(node);
+    if (node.anchor) this.#anchors.set(node.anchor, "open");
+    const tree = isMap(node) ? this.#map(node) : isSeq(node) ? this.#list(node) : leaf(node.value, node.range[0]);
+    if (tree.height > MAX_DEPTH) throw new UnreadableError(tree.offset, TOO_DEEP);
+    if (node.anchor && this.#anchors.get(node.anchor) === "open") this.#anchors.set(node.anchor, tree);
+    return tree;
+  }
+
+  #alias({ source, range: [offset] }: Alias.Parsed): Tree {
+    const target = this.#anchors.get(source);
+    if (target === undefined) {
+      throw new UnreadableError(offset, "this alias has no anchor before it; quote text that starts with *");
+    }
+    if (target === "open") throw new UnreadableError(offset, "this alias is inside the value that it refers to");
+    this.#aliasedBytes += target.bytes;
+    if (this.#aliasedBytes > MAX_ALIASED_BYTES) throw new UnreadableError(offset, "aliases expand to more than 2 MB");
+    return { ...target, offset };
+  }
+
+  #list(node: YAMLSeq.Parsed): Tree {
+    const items = node.items.map((item) => this.read(item));
+    const children = new Map(items.map((item, index) => [String(index), item]));
+    const values = items.map((item) => item.value);
+    return branch(values, node.range[0], children);
+  }
+
+  #map(node: YAMLMap.Parsed): Tree {
+    const children = new Map<string, Tree>();
+    const written = new Set<string>();
+    for (const pair of node.items) {
+      const { value: name, offset, children: keyParts } = this.read(pair.key, node.range[0]);
+      const key = keyParts ? "" : String(name);
+      const child = this.read(pair.value, offset);
+      if (keyParts) {
+        this.faults.push({ offset, message: "a key must be plain text; quote text that starts with {{" });
+      } else if (key === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN") {
+        this.#merge(child, children);
+      } else if (written.has(key)) {
+        this.faults.push({ offset, message: `duplicate key ${quote(key)}` });
+      } else {
+        written.add(key);
+        children.set(key, { ...child, offset });
+      }
+    }
+    const entries = Array.from(children, ([key, child]) => [key, child.value]);
+    return branch(Object.fromEntries(entries), node.range[0], children);
+  }
+
+  #merge(merged: Tree, into: Map<string, Tree>): void {
+    const sources = Array.isArray(merged.value) ? (merged.children?.values() ?? []) : [merged];
+    for (const { value, offset, children } of sources) {
+      if (!children || Array.isArray(value)) this.faults.push({ offset, message: "<< can merge only objects" });
+      else for (const [key, child] of children) if (!into.has(key)) into.set(key, child);
+    }
+  }
+}
+
+function leaf(value: unknown, offset: number): Tree {
+  const textBytes = typeof value === "string" ? Buffer.byteLength(value) : 0;
+  return { value, offset, bytes: BYTES_PER_VALUE + textBytes, height: 0 };
+}
+
+function branch(value: unknown, offset: number, children: ReadonlyMap<string, Tree>): Tree {
+  const tree = { value, offset, children, bytes: BYTES_PER_VALUE, height: 1 };
+  for (const [key, child] of children) {
+    tree.bytes += Buffer.byteLength(key) + child.bytes;
+    tree.height = Math.max(tree.height, child.height + 1);
+  }
+  return tree;
+}
