@@ -2,7 +2,7 @@
 export type JsonBlock = { json: string; start: number; end: number };
 
 const OPENING = /(?<![`~])(?:`{3,}|~{3,})(?:[ \t]*(json))?\s*(?=\{)/gi;
-const CLOSING = /^\s*(?:`{3,}|~{3,})/;
+const CLOSING = /^\s*(?:`{3,}|~{3,})(?![`~]|json)/i;
 
 /** The whole reply if it is one object, else its fenced objects in order. Takes linear time. */
 export function jsonBlocks(reply: string): JsonBlock[] {

@@ -1,4 +1,4 @@
-import { Composer, type CST, Lexer, LineCounter, Parser, type YAMLError } from "yaml";
+import { Composer, type CST, Lexer, LineCounter, Parser } from "yaml";
 import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "./json.ts";
 import { clip } from "./phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "./problem.ts";
@@ -8,6 +8,8 @@ import { type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-t
 const MAX_TOKENS = 500_000;
 /** Beside the open collections, the parser's stack holds the document and the scalar being read. */
 const MAX_PARSER_STACK = MAX_DEPTH + 2;
+
+type ErrorSource = number | [number, ...number[]] | { offset: number };
 
 export type ReadDocument =
   { ok: true; value: unknown; locate(problems: Problem[]): Problem[] } | { ok: false; problems: Problem[] };
@@ -40,12 +42,10 @@ export function nestingProblem(value: unknown): Problem | undefined {
 }
 
 function readTree(text: string, lines: LineCounter): Tree | TextFault[] {
-  // The core schema yields only what JSON can hold, whatever tags or %YAML version the text declares.
-  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
   const reader = new TreeReader();
   try {
-    const [document, second] = composer.compose(boundedTokens(text, lines), true, text.length);
-    if (document?.errors.length) return document.errors.map(syntaxFault);
+    const [document, second] = strictComposer().compose(boundedTokens(text, lines), true, text.length);
+    if (document?.errors.length) return document.errors.map(({ pos, message }) => syntaxError(pos[0], message));
     if (second) return [{ offset: second.range[0], message: "holds more than one YAML document" }];
     const tree = reader.read(document?.contents ?? null);
     return reader.faults.length > 0 ? reader.faults : tree;
@@ -71,9 +71,27 @@ function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> 
   yield* parser.end();
 }
 
-function syntaxFault({ pos: [offset], message }: YAMLError): TextFault {
+/**
+ * Stops at the first syntax error, through a handler that the library keeps private. Left alone, it builds an Error
+ * for each one, which takes ten seconds for a million.
+ */
+function strictComposer(): Composer {
+  // The core schema yields only what JSON can hold, whatever tags or %YAML version the text declares.
+  const composer = new Composer({ schema: "core", resolveKnownTags: false, merge: false, uniqueKeys: false });
+  let first: UnreadableError | undefined;
+  const onError = (at: ErrorSource, _code: string, message: string, isWarning?: boolean): void => {
+    if (isWarning) return;
+    // The composer catches this at each level of nesting and reports it anew.
+    first ??= syntaxError(typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset, message);
+    throw first;
+  };
+  Reflect.set(composer, "onError", onError);
+  return composer;
+}
+
+function syntaxError(offset: number, message: string): UnreadableError {
   // After a colon the library quotes the source, which may be a secret.
-  return { offset, message: `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}` };
+  return new UnreadableError(offset, `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}`);
 }
 
 /** Where the path was written, or else its nearest ancestor. A key may itself contain dots. */

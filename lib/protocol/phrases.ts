@@ -24,10 +24,16 @@ export function nearest(name: string, known: readonly string[]): string | undefi
   let best: string | undefined;
   let fewestEdits = Math.min(name.length, Math.max(2, Math.floor(name.length / 3)) + 1);
   for (const candidate of known) {
-    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    const edits = editsBetween(name.toLowerCase(), candidate.toLowerCase());
     if (edits < fewestEdits) [best, fewestEdits] = [candidate, edits];
   }
   return best;
+}
+
+/** Swapping two letters is one slip of the hand, though it takes two edits. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
 }
 
 /** What to write instead of an unknown name: the nearest known one, or else all of them. */
