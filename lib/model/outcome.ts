@@ -1,0 +1,31 @@
+import type { Usage } from "../store/usage.ts";
+import type { ToolCall } from "./request.ts";
+
+export type FinishReason = "stop" | "length" | "tool_calls" | "content_filter" | "other";
+
+export type Reply = {
+  type: "reply";
+  text: string;
+  toolCalls: ToolCall[];
+  replay?: string;
+  finishReason: FinishReason;
+  usage: Usage;
+};
+
+/** Sorted by remedy: `transient` needs time, `blocked` needs a person, and `refused` needs another request. */
+export type Failure =
+  | { type: "transient"; message: string; retryAfterSeconds?: number }
+  | { type: "blocked"; code: "bad_credentials" | "quota_spent"; message: string }
+  | { type: "refused"; code: "provider_refused" | "reply_too_large"; message: string };
+
+export type CallOutcome = Reply | Failure | { type: "aborted" };
+
+/** Carries a failure that is already understood up through the provider's library. */
+export class CallFailed extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}

@@ -1,0 +1,14 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import type { ConnectionOf } from "../connection.ts";
+import { type Binding, clientSettings, type Target } from "./binding.ts";
+import { claudeThinking } from "./claude-thinking.ts";
+
+export function bindAnthropic(connection: ConnectionOf<"anthropic">, target: Target): Binding {
+  // Anthropic's own clients take the URL without /v1, and the AI SDK takes it with. Users paste either.
+  const root = (connection.baseUrl ?? "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "");
+  const { maxOutputTokens, ...anthropic } = claudeThinking(target);
+  return {
+    model: createAnthropic(clientSettings(connection, `${root}/v1`)).messages(target.model),
+    options: { maxOutputTokens, providerOptions: { anthropic } },
+  };
+}

@@ -1,0 +1,14 @@
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import type { ConnectionOf } from "../connection.ts";
+import { type Binding, clientSettings, type Target } from "./binding.ts";
+
+export function bindOpenAiCompatible(
+  connection: ConnectionOf<"openai-compatible">,
+  { model, maxTokens, effort }: Target,
+): Binding {
+  const settings = clientSettings(connection, connection.baseUrl);
+  return {
+    model: createOpenAICompatible({ ...settings, name: "compatible", includeUsage: true }).chatModel(model),
+    options: { maxOutputTokens: maxTokens, providerOptions: { compatible: { reasoningEffort: effort } } },
+  };
+}

@@ -1,0 +1,11 @@
+import { createOpenAI } from "@ai-sdk/openai";
+import type { ConnectionOf } from "../connection.ts";
+import { type Binding, clientSettings, type Target } from "./binding.ts";
+
+/** Chat Completions rather than Responses, because it is all that many proxies speak. */
+export function bindOpenAi(connection: ConnectionOf<"openai">, { model, maxTokens, effort }: Target): Binding {
+  return {
+    model: createOpenAI(clientSettings(connection, connection.baseUrl ?? "https://api.openai.com/v1")).chat(model),
+    options: { maxOutputTokens: maxTokens, providerOptions: { openai: { reasoningEffort: effort } } },
+  };
+}

@@ -1,0 +1,65 @@
+import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { RemoteConnection } from "./connection.ts";
+import { failureOfError } from "./failure.ts";
+import { toPrompt } from "./history.ts";
+import type { CallOutcome } from "./outcome.ts";
+import { usageOfCall } from "./price.ts";
+import type { Binding, Target } from "./providers/binding.ts";
+import { redactFailure, redactReply, secretsOf } from "./redaction.ts";
+import { DEFAULT_MAX_TOKENS, type ModelRequest, offeredTools } from "./request.ts";
+import { readReply } from "./stream.ts";
+
+/** Calls the SDK's `doStream` directly: that level has no retries, runs no tools and logs nothing. */
+export async function callRemote(
+  connection: RemoteConnection,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<CallOutcome> {
+  const { effort, maxTokens = DEFAULT_MAX_TOKENS } = request.settings;
+  const options = commonOptions(request);
+  const secrets = secretsOf(connection);
+  const socket = new AbortController();
+  const hangUp = (): void => socket.abort();
+  signal.addEventListener("abort", hangUp);
+
+  try {
+    signal.throwIfAborted();
+    const binding = await bind(connection, { model: request.model, maxTokens, effort }, socket.signal);
+    secrets.push(...(binding.secrets ?? []));
+    const { stream } = await binding.model.doStream({ ...options, ...binding.options, abortSignal: socket.signal });
+    const { tokens, ...reply } = await readReply(stream, request.messages);
+    const usage = await usageOfCall(connection, request.model, tokens);
+    return redactReply({ type: "reply", ...reply, usage }, secrets);
+  } catch (error) {
+    // A provider goes on writing, and billing, for as long as the socket is open.
+    hangUp();
+    return signal.aborted ? { type: "aborted" } : redactFailure(failureOfError(error), secrets);
+  } finally {
+    signal.removeEventListener("abort", hangUp);
+  }
+}
+
+function commonOptions(request: ModelRequest): LanguageModelV3CallOptions {
+  const tools = offeredTools(request);
+  return {
+    prompt: toPrompt(request),
+    temperature: request.settings.temperature,
+    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", ...tool })) }),
+  };
+}
+
+/** Each provider's library loads on first use, so that a process pays only for those that it calls. */
+async function bind(connection: RemoteConnection, target: Target, signal: AbortSignal): Promise<Binding> {
+  switch (connection.type) {
+    case "openai":
+      return (await import("./providers/openai.ts")).bindOpenAi(connection, target);
+    case "openai-compatible":
+      return (await import("./providers/openai-compatible.ts")).bindOpenAiCompatible(connection, target);
+    case "azure":
+      return (await import("./providers/azure.ts")).bindAzure(connection, target);
+    case "anthropic":
+      return (await import("./providers/anthropic.ts")).bindAnthropic(connection, target);
+    case "bedrock":
+      return (await import("./providers/bedrock.ts")).bindBedrock(connection, target, signal);
+  }
+}

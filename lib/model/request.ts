@@ -1,0 +1,31 @@
+/** Modest on purpose: Bedrock reserves the whole maximum from the account's quota while a call runs. */
+export const DEFAULT_MAX_TOKENS = 4096;
+
+export type Effort = "minimal" | "low" | "medium" | "high";
+
+export type ModelRequest = {
+  model: string;
+  system?: string;
+  messages: Message[];
+  tools?: ToolSpec[];
+  toolChoice?: "auto" | "none";
+  /** `maxTokens` bounds all output, reasoning included, with every provider. */
+  settings: { temperature?: number; maxTokens?: number; effort?: Effort };
+};
+
+export type ToolSpec = { name: string; description?: string; inputSchema: Record<string, unknown> };
+
+/** `arguments` is the JSON text as the model gave it, and may be broken. */
+export type ToolCall = { id: string; name: string; arguments: string };
+
+export type ToolResult = { id: string; name: string; text: string; isError: boolean };
+
+/** `replay` is opaque: whatever the provider needs back, unchanged, with the results of these tool calls. */
+export type AssistantMessage = { role: "assistant"; text: string; toolCalls: ToolCall[]; replay?: string };
+
+export type Message = { role: "user"; text: string } | AssistantMessage | { role: "tool"; results: ToolResult[] };
+
+/** The tools that the model may call in answer to this request. */
+export function offeredTools(request: ModelRequest): ToolSpec[] {
+  return request.toolChoice === "none" ? [] : (request.tools ?? []);
+}

@@ -1,0 +1,143 @@
+import type {
+  LanguageModelV3FinishReason,
+  LanguageModelV3StreamPart,
+  LanguageModelV3ToolCall,
+  LanguageModelV3Usage,
+} from "@ai-sdk/provider";
+import { z } from "zod";
+import { failureOfStream } from "./failure.ts";
+import { CallFailed, type FinishReason, type Reply } from "./outcome.ts";
+import type { Tokens } from "./price.ts";
+import { encodeReplay, type Replay } from "./replay.ts";
+import type { Message, ToolCall } from "./request.ts";
+
+export const MAX_REPLY_BYTES = 2 * 1024 * 1024;
+
+/** Gateways to Claude report cache writes here, which the SDK's OpenAI-compatible provider doesn't read. */
+const rawCacheWrites = z
+  .object({ prompt_tokens_details: z.object({ cache_write_tokens: z.number() }) })
+  .transform((usage) => usage.prompt_tokens_details.cache_write_tokens);
+
+/** A reply before it is priced. `tokens` is undefined where the provider reported none. */
+export type StreamedReply = Omit<Reply, "type" | "usage"> & { tokens: Tokens | undefined };
+
+type ReasoningPart = Extract<LanguageModelV3StreamPart, { type: `reasoning-${string}` }>;
+type ReasoningBlock = Replay["reasoning"][number];
+
+/** Reads a stream to its finish. Anything less throws, so that no caller can take part of a reply for the whole. */
+export async function readReply(
+  stream: AsyncIterable<LanguageModelV3StreamPart>,
+  history: Message[],
+): Promise<StreamedReply> {
+  const draft = new Draft(history);
+  for await (const part of stream) {
+    if (part.type === "error") throw new CallFailed(failureOfStream(part.error));
+    // The SDK makes up a finish for a stream that merely stops. Only a real one has the provider's own reason.
+    if (part.type === "finish" && part.finishReason.raw !== undefined)
+      return draft.finish(part.finishReason, part.usage);
+    draft.add(part);
+  }
+  throw new CallFailed(failureOfStream("the stream ended before the model finished"));
+}
+
+class Draft {
+  private text = "";
+  private bytes = 0;
+  private readonly toolCalls: ToolCall[] = [];
+  private readonly replay: Replay = { reasoning: [], thoughtSignatures: {} };
+  private readonly openReasoning = new Map<string, ReasoningBlock>();
+  private readonly usedIds: Set<string>;
+
+  constructor(history: Message[]) {
+    const earlierCalls = history.flatMap((message) => (message.role === "assistant" ? message.toolCalls : []));
+    this.usedIds = new Set(earlierCalls.map((call) => call.id));
+  }
+
+  add(part: LanguageModelV3StreamPart): void {
+    if ("delta" in part) this.count(part.delta);
+    switch (part.type) {
+      case "text-delta":
+        this.text += part.delta;
+        break;
+      case "reasoning-start":
+      case "reasoning-delta":
+      case "reasoning-end":
+        this.addReasoning(part);
+        break;
+      case "tool-call":
+        this.addToolCall(part);
+        break;
+    }
+  }
+
+  finish(reason: LanguageModelV3FinishReason, usage: LanguageModelV3Usage): StreamedReply {
+    const callsTools = this.toolCalls.length > 0;
+    const replay = callsTools ? encodeReplay(this.replay) : undefined;
+    return {
+      text: this.text,
+      toolCalls: this.toolCalls,
+      ...(replay !== undefined && { replay }),
+      finishReason: toFinishReason(reason, callsTools),
+      tokens: toTokens(usage),
+    };
+  }
+
+  private count(delta: string): void {
+    this.bytes += Buffer.byteLength(delta);
+    if (this.bytes <= MAX_REPLY_BYTES) return;
+    const message = "The model's reply passed the limit of 2 MB. Ask for less, or lower maxTokens.";
+    throw new CallFailed({ type: "refused", code: "reply_too_large", message });
+  }
+
+  private addReasoning(part: ReasoningPart): void {
+    let block = this.openReasoning.get(part.id);
+    if (block === undefined) {
+      block = { text: "", metadata: {}, afterCalls: this.toolCalls.length };
+      this.openReasoning.set(part.id, block);
+      this.replay.reasoning.push(block);
+    }
+    Object.assign(block.metadata, part.providerMetadata);
+    if (part.type === "reasoning-delta") block.text += part.delta;
+    if (part.type === "reasoning-end") this.openReasoning.delete(part.id);
+  }
+
+  private addToolCall(part: LanguageModelV3ToolCall): void {
+    const id = this.claimId(part.toolCallId);
+    this.toolCalls.push({ id, name: part.toolName, arguments: part.input });
+    for (const { thoughtSignature } of Object.values(part.providerMetadata ?? {})) {
+      if (typeof thoughtSignature === "string") this.replay.thoughtSignatures[id] = thoughtSignature;
+    }
+  }
+
+  /** Some servers give every call the same id, or none, and a result finds its call by id alone. */
+  private claimId(proposed: string): string {
+    let id = proposed;
+    for (let n = 1; id.trim() === "" || this.usedIds.has(id); n++) id = `call_${n}`;
+    this.usedIds.add(id);
+    return id;
+  }
+}
+
+function toFinishReason({ unified, raw }: LanguageModelV3FinishReason, callsTools: boolean): FinishReason {
+  if (unified === "length" || raw === "model_context_window_exceeded") return "length";
+  if (unified === "content-filter") return "content_filter";
+  // Several compatible servers say "stop" after a tool call.
+  if (callsTools) return "tool_calls";
+  return unified === "stop" ? "stop" : "other";
+}
+
+function toTokens({ inputTokens: input, outputTokens: output, raw }: LanguageModelV3Usage): Tokens | undefined {
+  // No real call reads nothing: zeros are how some proxies say that they didn't count.
+  if (!input.total && !output.total) return undefined;
+  return {
+    inputTokens: whole(input.total),
+    outputTokens: whole(output.total),
+    cacheReadTokens: whole(input.cacheRead),
+    cacheWriteTokens: whole(input.cacheWrite ?? rawCacheWrites.safeParse(raw).data),
+    reasoningTokens: whole(output.reasoning),
+  };
+}
+
+function whole(count = 0): number {
+  return Math.max(0, Math.round(count));
+}

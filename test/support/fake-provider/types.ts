@@ -1,0 +1,92 @@
+import type { IncomingHttpHeaders } from "node:http";
+
+/** `input` includes the cached tokens, and `output` the reasoning. Each format splits them in its own way. */
+export type FakeUsage = { input: number; output: number; cacheRead?: number; cacheWrite?: number; reasoning?: number };
+
+export type FakeError = { status: number; code?: string; message?: string; retryAfter?: number | string };
+
+export type FakeFinishReason = "stop" | "length" | "tool_calls" | "content_filter";
+
+export type ReplyOptions = {
+  text?: string;
+  /** A string is sent as it is, broken or not. */
+  toolCalls?: { name: string; arguments: object | string; id?: string }[];
+  reasoning?: string;
+  finishReason?: FakeFinishReason;
+  /** Null reports none, where the format allows that. */
+  usage?: FakeUsage | null;
+  delayMs?: number;
+  /** Never answers. */
+  hang?: true;
+  error?: FakeError;
+  /** After the content: an error event, a reset socket, a clean end without the finish, or silence. */
+  failMidStream?: "throttle" | "drop" | "end" | "hang";
+};
+
+export type Reply = string | ReplyOptions;
+
+/** A message of any format, in the shape of Consort's own. */
+export type FakeMessage =
+  | { role: "user"; text: string }
+  | { role: "assistant"; text: string; toolCalls: { id: string; name: string; arguments: string }[] }
+  | { role: "tool"; results: { id: string; name: string; text: string; isError: boolean }[] };
+
+export type FakeCall = {
+  /** Azure and compatible servers speak `openai`. */
+  format: "openai" | "anthropic" | "bedrock";
+  path: string;
+  model: string;
+  system: string | undefined;
+  /** The first user text. */
+  prompt: string;
+  messages: FakeMessage[];
+  tools: string[];
+  toolResults: { name: string; text: string }[];
+  maxTokens: number | undefined;
+  headers: IncomingHttpHeaders;
+  body: Record<string, unknown>;
+  /** The client hung up before the answer was complete. */
+  aborted: boolean;
+  /** A whole reply was sent: no error, and no failure in the stream. */
+  finished: boolean;
+  /** What the finished reply reported. */
+  usage: FakeUsage | undefined;
+};
+
+export type Block =
+  | { type: "text"; text: string }
+  | { type: "reasoning"; text: string; signature: string | undefined }
+  | { type: "call"; id: string; name: string; input: unknown }
+  | { type: "result"; id: string; text: string; isError: boolean };
+
+/** A request of any format, as the rules read it. Tool results are blocks of a user turn. */
+export type Conversation = {
+  model: string;
+  system: string[];
+  turns: { role: "user" | "assistant"; blocks: Block[] }[];
+  tools: string[];
+  maxTokens: number | undefined;
+};
+
+/** A reply with its defaults filled in. */
+export type Answer = {
+  text: string;
+  reasoning: { text: string; signature: string } | undefined;
+  toolCalls: { id: string; name: string; arguments: string }[];
+  finishReason: FakeFinishReason;
+  usage: FakeUsage | undefined;
+};
+
+export type WireFormat = {
+  name: FakeCall["format"];
+  path: RegExp;
+  contentType: string;
+  /** The provider's own refusal, unless the request carries the key. */
+  authenticate(path: string, headers: IncomingHttpHeaders, apiKey: string): FakeError | undefined;
+  /** Throws if the body isn't of this format. */
+  read(path: string, body: unknown): Conversation;
+  content(answer: Answer): Uint8Array[];
+  ending(answer: Answer, body: Record<string, unknown>): Uint8Array[];
+  throttle(): Uint8Array;
+  error(error: FakeError & { message: string }): { headers?: Record<string, string>; body: object };
+};
