@@ -1,0 +1,114 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { call, fakeSaying, serve, TYPES } from "./calls.ts";
+
+describe.each(TYPES)("%s", (type) => {
+  test.each([408, 429, 500, 503, 529])("a %i is transient, and is not tried again here", async (status) => {
+    const fake = await fakeSaying({ error: { status, message: "Not now.", retryAfter: 7 } });
+
+    expect(await call(fake.connection(type))).toEqual({
+      type: "transient",
+      message: `The provider answered ${status}: Not now.`,
+      retryAfterSeconds: 7,
+    });
+    expect(fake.calls).toHaveLength(1);
+  });
+
+  describe.each(["The capital is", ""])("after the text %j", (text) => {
+    test.each(["throttle", "drop", "end"] as const)(
+      "a stream's %s is transient, and the text is dropped",
+      async (how) => {
+        const fake = await fakeSaying({ text, failMidStream: how });
+
+        expect(await call(fake.connection(type))).toEqual({
+          type: "transient",
+          message: expect.not.stringContaining("The capital"),
+        });
+      },
+    );
+  });
+
+  test("a connection that is reset before any answer is transient, and names the server", async () => {
+    const baseUrl = await serve((request) => request.socket.destroy());
+
+    expect(await call({ type, baseUrl })).toEqual({
+      type: "transient",
+      message: expect.stringContaining(`Could not reach ${baseUrl}`),
+    });
+  });
+
+  test("any other refusal quotes the provider", async () => {
+    const fake = await fakeSaying({ error: { status: 404, message: "No such model." } });
+
+    expect(await call(fake.connection(type))).toEqual({
+      type: "refused",
+      code: "provider_refused",
+      message: "The provider answered 404: No such model.",
+    });
+  });
+});
+
+test.each([
+  ["openai", { status: 429, code: "insufficient_quota", message: "You exceeded your current quota." }, "quota_spent"],
+  ["openai-compatible", { status: 402, message: "Insufficient credits." }, "quota_spent"],
+  ["anthropic", { status: 400, message: "Your credit balance is too low to access the Anthropic API." }, "quota_spent"],
+  ["anthropic", { status: 400, message: "You have reached your specified API usage limits." }, "quota_spent"],
+  ["anthropic", { status: 429, message: "You have reached your monthly spend limit." }, "quota_spent"],
+  ["bedrock", { status: 429, message: "Too many tokens per day, please wait before trying again." }, "quota_spent"],
+  ["bedrock", { status: 400, code: "ExpiredTokenException", message: "The token is expired" }, "bad_credentials"],
+  ["azure", { status: 403, message: "Access denied." }, "bad_credentials"],
+] as const)("%s's %j blocks the run, since waiting won't help", async (type, error, code) => {
+  const fake = await fakeSaying({ error });
+
+  expect(await call(fake.connection(type))).toEqual({
+    type: "blocked",
+    code,
+    message: expect.stringContaining(error.message),
+  });
+});
+
+test.each([
+  ["azure", { status: 429, message: "You exceeded the token rate limit. Request a quota increase." }],
+  ["bedrock", { status: 400, code: "ServiceQuotaExceededException" }],
+] as const)("%s's %j speaks of quota but passes with time", async (type, error) => {
+  const fake = await fakeSaying({ error });
+
+  expect(await call(fake.connection(type))).toMatchObject({ type: "transient" });
+});
+
+test.each(["openai", "openai-compatible"] as const)(
+  "%s is blocked by spent quota inside a stream too",
+  async (type) => {
+    const error = { message: "You exceeded your current quota.", code: "insufficient_quota" };
+    const baseUrl = await serve((_, response) => response.end(`data: ${JSON.stringify({ error })}\n\n`));
+
+    expect(await call({ type, baseUrl })).toMatchObject({ type: "blocked", code: "quota_spent" });
+  },
+);
+
+test.each([
+  [{ "retry-after": "1.2" }, 2],
+  [{ "retry-after": "Tue, 01 Jan 2030 00:01:30 GMT" }, 90],
+  [{ "retry-after": "Mon, 01 Jan 2001 00:00:00 GMT" }, 0],
+  [{ "retry-after": "60", "retry-after-ms": "2500" }, 3],
+  [{ "retry-after": "soon" }, undefined],
+  [{}, undefined],
+])("the headers %j ask for a wait of %s seconds", async (headers, retryAfterSeconds) => {
+  vi.setSystemTime("2030-01-01T00:00:00Z");
+  onTestFinished(() => void vi.useRealTimers());
+  const baseUrl = await serve((_, response) => response.writeHead(429, headers).end());
+
+  expect(await call({ type: "openai", baseUrl })).toEqual({
+    type: "transient",
+    message: "The provider answered 429",
+    retryAfterSeconds,
+  });
+});
+
+test("a baseUrl that serves a web page is refused, not tried again", async () => {
+  const baseUrl = await serve((_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Hi"));
+
+  expect(await call({ type: "openai", baseUrl })).toMatchObject({
+    type: "refused",
+    message: expect.stringContaining("baseUrl"),
+  });
+});
