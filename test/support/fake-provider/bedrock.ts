@@ -13,28 +13,24 @@ const toolResult = z.object({ toolUseId: z.string(), content: texts, status: z.e
 
 const block = z.union([
   z.object({ text: z.string() }).transform(({ text }): Block => ({ type: "text", text })),
-  z
-    .object({ reasoningContent: z.object({ reasoningText }) })
-    .transform(
-      ({ reasoningContent: { reasoningText: it } }): Block => ({
-        type: "reasoning",
-        text: it.text,
-        signature: it.signature,
-      }),
-    ),
+  z.object({ reasoningContent: z.object({ reasoningText }) }).transform(
+    ({ reasoningContent: { reasoningText: it } }): Block => ({
+      type: "reasoning",
+      text: it.text,
+      signature: it.signature,
+    }),
+  ),
   z
     .object({ toolUse })
     .transform(({ toolUse: it }): Block => ({ type: "call", id: it.toolUseId, name: it.name, input: it.input })),
-  z
-    .object({ toolResult })
-    .transform(
-      ({ toolResult: it }): Block => ({
-        type: "result",
-        id: it.toolUseId,
-        text: it.content.join(""),
-        isError: it.status === "error",
-      }),
-    ),
+  z.object({ toolResult }).transform(
+    ({ toolResult: it }): Block => ({
+      type: "result",
+      id: it.toolUseId,
+      text: it.content.join(""),
+      isError: it.status === "error",
+    }),
+  ),
 ]);
 
 const toolSpec = z.object({ name: z.string(), description: z.string().min(1).optional() });
