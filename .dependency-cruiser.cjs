@@ -1,0 +1,45 @@
+// Imports point one way: entry points and clients, then the rules, then the store, then the platform.
+const ENTRY = "^(bin|functions|lib/(cli|client|infra|local))/";
+const RULES = "^lib/(?!(cli|client|infra|local|store|platform)/)";
+
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    forbid("no-cycles", {}, { circular: true }),
+    forbid("no-unresolved", {}, { couldNotResolve: true, dependencyTypesNot: ["type-only"] }),
+    forbid("rules-know-no-entry-point", { path: RULES }, { path: ENTRY }),
+    forbid(
+      "rules-know-no-lambda-cdk-or-side",
+      { path: RULES },
+      { path: "^lib/platform/(aws|local)/|node_modules/(@middy|aws-cdk-lib|@types/aws-lambda)/" },
+    ),
+    forbid(
+      "store-knows-only-the-platform",
+      { path: "^lib/store/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/(store|platform)/" },
+    ),
+    forbid(
+      "platform-knows-nothing-above",
+      { path: "^lib/platform/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/platform/" },
+    ),
+    forbid(
+      "functions-know-no-client-or-host",
+      { path: "^functions/" },
+      { path: "^(bin|lib/(cli|client|infra|local))/" },
+    ),
+    forbid("client-stands-alone", { path: "^lib/client/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/client/" }),
+    // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
+    forbid(
+      "cli-uses-the-api",
+      { path: "^lib/cli/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|local|protocol)/" },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },
+  },
+};

@@ -1,0 +1,63 @@
+import { gzipSync } from "node:zlib";
+import middy from "@middy/core";
+import httpRouterHandler from "@middy/http-router";
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
+import type { Platform } from "../../lib/platform/platform.ts";
+import { Refusal } from "../../lib/refusal.ts";
+import { problemReply, refusalReply } from "./problem.ts";
+import { readRequest } from "./request.ts";
+import type { Route } from "./route.ts";
+import { ROUTES } from "./routes/index.ts";
+
+type Reply = APIGatewayProxyStructuredResultV2;
+export type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Promise<Reply>;
+
+const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+/** Lambda's limit of 6 MB counts the escaped reply, so large ones go compressed to clients that take that. */
+const COMPRESS_FROM_BYTES = 256 * 1024;
+
+async function answer(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
+  const result = await route.handle(await readRequest(platform, route, event));
+  if (!route.reply) return { statusCode: 204 };
+  const body = route.mediaType ? String(result) : JSON.stringify(result);
+  const reply = { statusCode: route.status ?? 200, headers: { "content-type": route.mediaType ?? "application/json" } };
+  if (Buffer.byteLength(body) < COMPRESS_FROM_BYTES || !event.headers["accept-encoding"]?.includes("gzip")) {
+    return { ...reply, body };
+  }
+  const headers = { ...reply.headers, "content-encoding": "gzip" };
+  return { ...reply, headers, body: gzipSync(body).toString("base64"), isBase64Encoded: true };
+}
+
+export function apiHandler(platform: Platform): ApiHandler {
+  const router = httpRouterHandler<APIGatewayProxyEventV2, Reply>({
+    routes: ROUTES.map((route) => ({
+      method: route.method,
+      path: route.path,
+      handler: (event: APIGatewayProxyEventV2) => answer(platform, route, event),
+    })),
+    notFoundResponse: ({ method, path }) => {
+      throw new Refusal("not_found", `There is no route ${method} ${path}; GET /openapi.yaml lists the routes`);
+    },
+  });
+
+  return middy<APIGatewayProxyEventV2, Reply>({ timeoutEarlyInMillis: 0 })
+    .after((request) => {
+      request.response = withHeaders(request.response ?? {});
+    })
+    .onError((request) => {
+      request.response = withHeaders(errorReply(platform, request.event, request.error));
+    })
+    .handler(router);
+}
+
+function withHeaders(reply: Reply): Reply {
+  return { ...reply, headers: { ...HEADERS, ...reply.headers } };
+}
+
+function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEventV2, error: Error | null): Reply {
+  if (error instanceof Refusal) return refusalReply(error);
+  const { requestId, http } = requestContext;
+  platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
+  return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
+}

@@ -1,0 +1,37 @@
+import { STATUS_CODES } from "node:http";
+import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
+import { z } from "zod";
+import { problemSchema } from "../../lib/protocol/problem.ts";
+import type { Refusal, RefusalKind } from "../../lib/refusal.ts";
+
+export const problemDocumentSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.number().int(),
+    detail: z.string(),
+    errors: z.array(problemSchema).optional().describe("Every fault, on a 422"),
+  })
+  .meta({ id: "ProblemDocument", description: "An RFC 9457 problem document" });
+
+const STATUSES: Record<RefusalKind, number> = {
+  malformed: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  invalid: 422,
+};
+
+export function problemReply(status: number, detail: string, errors?: object[]): APIGatewayProxyStructuredResultV2 {
+  return {
+    statusCode: status,
+    headers: { "content-type": "application/problem+json", ...(status === 401 && { "www-authenticate": "Bearer" }) },
+    body: JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail, errors }),
+  };
+}
+
+export function refusalReply(refusal: Refusal): APIGatewayProxyStructuredResultV2 {
+  return problemReply(STATUSES[refusal.kind], refusal.message, refusal.problems);
+}

@@ -1,0 +1,94 @@
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import { z } from "zod";
+import { authenticate, authorize } from "../../lib/key/keys.ts";
+import type { Platform } from "../../lib/platform/platform.ts";
+import { nestingProblem, readDocument } from "../../lib/protocol/document.ts";
+import { parseWith } from "../../lib/protocol/problem.ts";
+import { accepted, invalid, Refusal } from "../../lib/refusal.ts";
+import type { Actor } from "../../lib/store/record.ts";
+import type { Route, RouteRequest } from "./route.ts";
+
+export const MAX_REQUEST_BYTES = 2 * 1024 * 1024;
+
+export const idempotencySchema = z.object({
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe("Repeating a request with this key repeats no work"),
+});
+
+const ANONYMOUS: Actor = { type: "key", id: "", name: "" };
+const NO_PARAMETERS = z.strictObject({});
+
+/** Everything a route needs from the event, authorised and parsed. Who is asking is settled before the body is read. */
+export async function readRequest(
+  platform: Platform,
+  route: Route,
+  event: APIGatewayProxyEventV2,
+): Promise<RouteRequest<unknown, unknown, unknown>> {
+  const actor = route.scopes.length === 0 ? ANONYMOUS : await readActor(platform, route, event);
+  const source = readSource(event);
+  const headers = route.idempotent && accepted(parseWith(idempotencySchema, event.headers));
+  return {
+    platform,
+    actor,
+    params: route.params && accepted(parseWith(route.params, event.pathParameters)),
+    query: route.scopes.length === 0 ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
+    body: route.body && accepted(parseWith(route.body, readBody(source, event.headers["content-type"]))),
+    source,
+    idempotencyKey: headers?.["idempotency-key"],
+  };
+}
+
+async function readActor(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Actor> {
+  const key = /^Bearer +(\S.*)$/i.exec(event.headers.authorization ?? "")?.[1];
+  if (!key) throw new Refusal("unauthenticated", 'Send an API key in the header "Authorization: Bearer <key>"');
+  const caller = await authenticate(platform, key);
+  authorize(caller, route.scopes);
+  return caller.actor;
+}
+
+function readSource(event: APIGatewayProxyEventV2): string {
+  const bytes = Buffer.from(event.body ?? "", event.isBase64Encoded ? "base64" : "utf8");
+  if (bytes.length > MAX_REQUEST_BYTES) throw new Refusal("too_large", "The request body is over the limit of 2 MB");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal("malformed", "The request body is not UTF-8");
+  }
+}
+
+/** API Gateway joins a repeated parameter with commas, which a value may hold too, so the raw string is read. */
+function readQuery(schema: z.ZodObject, raw: string): unknown {
+  const search = new URLSearchParams(raw);
+  const entries = [...new Set(search.keys())].map((name) => {
+    const values = search.getAll(name);
+    const repeatable = Object.hasOwn(schema.shape, name) && Array.isArray(schema.shape[name].safeParse([]).data);
+    return [name, repeatable || values.length > 1 ? values : values[0]];
+  });
+  return accepted(parseWith(schema, Object.fromEntries(entries)));
+}
+
+function readBody(source: string, contentType: string | undefined): unknown {
+  if (source.trim() === "") return {};
+  if (contentType?.includes("yaml")) return accepted(readDocument(source));
+  const value = parseJson(source);
+  const tooDeep = nestingProblem(value);
+  if (tooDeep) throw invalid([tooDeep]);
+  return value;
+}
+
+function parseJson(source: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    // The parser's own message may quote the body, and a body may hold a key.
+    const position = / at position \d+/.exec(String(error))?.[0] ?? "";
+    throw new Refusal(
+      "malformed",
+      `The body is not valid JSON${position}; for YAML, send "Content-Type: application/yaml"`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import type { Platform } from "../../lib/platform/platform.ts";
+import type { Scope } from "../../lib/store/keys.ts";
+import type { Actor } from "../../lib/store/record.ts";
+
+export type Method = "GET" | "PUT" | "POST" | "DELETE";
+
+export type RouteRequest<Params, Query, Body> = {
+  platform: Platform;
+  actor: Actor;
+  params: Params;
+  query: Query;
+  body: Body;
+  /** The body as it was sent. */
+  source: string;
+  idempotencyKey: string | undefined;
+};
+
+/** One operation: what the handler enforces and what `openapi.yaml` says are both read from here. */
+export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> = {
+  id: string;
+  method: Method;
+  path: string;
+  summary: string;
+  description?: string;
+  /** The scope that it needs, or several of which one is enough. None makes it public. */
+  scopes: Scope[];
+  params?: z.ZodType<Params> & z.ZodObject;
+  query?: z.ZodType<Query> & z.ZodObject;
+  body?: z.ZodType<Body>;
+  /** Stands for the body in `openapi.yaml`, where the route checks a document itself to report all of its faults. */
+  documentedBody?: z.ZodType;
+  idempotent?: true;
+  status?: 201 | 202;
+  /** Without one, the answer is a 204. */
+  reply?: z.ZodType<Reply>;
+  /** For a reply that is text, not JSON. */
+  mediaType?: string;
+  handle(request: RouteRequest<Params, Query, Body>): Promise<NoInfer<Reply>>;
+};
+
+/** Checks a handler against its own schemas, then forgets the types so that routes can share a list. */
+export function route<Params, Query, Body, Reply = void>(definition: Route<Params, Query, Body, Reply>): Route {
+  return definition;
+}

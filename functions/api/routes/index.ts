@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { type Route, route } from "../route.ts";
+import { connectionRoutes } from "./connections.ts";
+import { keyRoutes } from "./keys.ts";
+import { protocolRoutes } from "./protocols.ts";
+import { runRoutes } from "./runs.ts";
+
+export const ROUTES: readonly Route[] = [
+  route({
+    id: "getHealth",
+    method: "GET",
+    path: "/health",
+    summary: "Tell that the API is up",
+    scopes: [],
+    reply: z.object({ status: z.literal("ok") }),
+    handle: async () => ({ status: "ok" }) as const,
+  }),
+  route({
+    id: "getOpenApi",
+    method: "GET",
+    path: "/openapi.yaml",
+    summary: "Get this document",
+    scopes: [],
+    reply: z.string(),
+    mediaType: "application/yaml",
+    handle: async (): Promise<string> => (await import("../openapi.ts")).openApiYaml(ROUTES),
+  }),
+  ...connectionRoutes,
+  ...keyRoutes,
+  ...protocolRoutes,
+  ...runRoutes,
+];

@@ -1,0 +1,173 @@
+import { z } from "zod";
+import {
+  deleteProtocol,
+  draftSchema,
+  examineSource,
+  findingsSchema,
+  getDraft,
+  listingOf,
+  protocolListingSchema,
+  putDraft,
+  requireProtocol,
+} from "../../../lib/catalog/drafts.ts";
+import { previewNode } from "../../../lib/catalog/preview.ts";
+import {
+  loadRevision,
+  publish,
+  publishedSchema,
+  revisionOf,
+  revisionSchema,
+  setLive,
+} from "../../../lib/catalog/revisions.ts";
+import { previewSchema } from "../../../lib/prompt/preview.ts";
+import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
+import {
+  listProtocolRecords,
+  listRevisions,
+  type ProtocolRecord,
+  type RevisionRecord,
+} from "../../../lib/store/protocols.ts";
+import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
+import { type Route, route } from "../route.ts";
+
+const path = "/v1/protocols/{name}";
+const params = z.object({ name: nameSchema });
+const revision = z.number().int().positive();
+
+const publishBody = z.strictObject({ protocol: z.unknown().optional(), live: z.boolean().default(true) });
+const previewBody = z.strictObject({
+  node: z.string().max(64),
+  protocol: z.unknown().optional(),
+  revision: revision.optional(),
+  input: z.record(z.string(), z.unknown()).default({}),
+});
+
+export const protocolRoutes: Route[] = [
+  route({
+    id: "listProtocols",
+    method: "GET",
+    path: "/v1/protocols",
+    summary: "List protocols",
+    scopes: ["read"],
+    query: pagingSchema,
+    reply: pageSchema(protocolListingSchema),
+    handle: ({ platform, query }) =>
+      page(query, {
+        position: NAME_POSITION,
+        positionOf: (record: ProtocolRecord) => record.name,
+        after: (name) => listProtocolRecords(platform, name),
+        view: listingOf,
+      }),
+  }),
+  route({
+    id: "putDraft",
+    method: "PUT",
+    path,
+    summary: "Put a protocol's draft",
+    description: "A draft may be half wired, and the reply lists its problems. One of the wrong shape is refused.",
+    scopes: ["write"],
+    params,
+    documentedBody: protocolSchema,
+    reply: draftSchema,
+    handle: ({ platform, params, source, actor }) => putDraft(platform, params.name, source, actor),
+  }),
+  route({
+    id: "getDraft",
+    method: "GET",
+    path,
+    summary: "Get a protocol's draft, its problems and the live revision's number",
+    scopes: ["read"],
+    params,
+    reply: draftSchema,
+    handle: ({ platform, params }) => getDraft(platform, params.name),
+  }),
+  route({
+    id: "deleteProtocol",
+    method: "DELETE",
+    path,
+    summary: "Delete a protocol's draft and revisions",
+    description: "Its runs are kept, each with its own copy of the protocol.",
+    scopes: ["write"],
+    params,
+    handle: ({ platform, params }) => deleteProtocol(platform, params.name),
+  }),
+  route({
+    id: "checkProtocol",
+    method: "POST",
+    path: `${path}/check`,
+    summary: "List a document's problems, and store nothing",
+    scopes: ["read", "write"],
+    params,
+    documentedBody: protocolSchema,
+    reply: findingsSchema,
+    handle: async ({ platform, params, source }) =>
+      findingsSchema.parse(await examineSource(platform, params.name, source)),
+  }),
+  route({
+    id: "publishRevision",
+    method: "POST",
+    path: `${path}/revisions`,
+    summary: "Publish the draft, or the given document",
+    description: "The same content is the same revision. A given document leaves the draft as it is.",
+    scopes: ["write"],
+    params,
+    body: publishBody,
+    documentedBody: publishBody.extend({ protocol: protocolSchema.optional() }),
+    status: 201,
+    reply: publishedSchema,
+    handle: ({ platform, params, body, actor }) => publish(platform, params.name, body, actor),
+  }),
+  route({
+    id: "listRevisions",
+    method: "GET",
+    path: `${path}/revisions`,
+    summary: "List a protocol's revisions, newest first",
+    scopes: ["read"],
+    params,
+    query: pagingSchema,
+    reply: pageSchema(revisionSchema),
+    async handle({ platform, params, query }) {
+      const protocol = await requireProtocol(platform, params.name);
+      return page(query, {
+        position: NUMBER_POSITION,
+        positionOf: (record: RevisionRecord) => record.revision,
+        after: (number) => listRevisions(platform, params.name, number === undefined ? undefined : Number(number)),
+        view: (record) => revisionOf(protocol, record),
+      });
+    },
+  }),
+  route({
+    id: "getRevision",
+    method: "GET",
+    path: `${path}/revisions/{revision}`,
+    summary: "Get a revision, with every default spelled out",
+    scopes: ["read"],
+    params: params.extend({ revision: z.coerce.number<number>().int().positive() }),
+    reply: revisionSchema.extend({ protocol: z.record(z.string(), z.unknown()) }),
+    handle: ({ platform, params }) => loadRevision(platform, params.name, params.revision),
+  }),
+  route({
+    id: "setLive",
+    method: "PUT",
+    path: `${path}/live`,
+    summary: "Roll forward or back to a revision",
+    scopes: ["write"],
+    params,
+    body: z.strictObject({ revision }),
+    reply: revisionSchema,
+    handle: ({ platform, params, body, actor }) => setLive(platform, params.name, body.revision, actor),
+  }),
+  route({
+    id: "previewNode",
+    method: "POST",
+    path: `${path}/preview`,
+    summary: "Show what a node would be sent",
+    description: "Reads the given document or revision; else the draft; else the live revision. Writes nothing.",
+    scopes: ["read"],
+    params,
+    body: previewBody,
+    documentedBody: previewBody.extend({ protocol: protocolSchema.optional() }),
+    reply: previewSchema,
+    handle: ({ platform, params, body }) => previewNode(platform, params.name, body),
+  }),
+];

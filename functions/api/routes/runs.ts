@@ -1,0 +1,167 @@
+import { z } from "zod";
+import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { awaitRun, cancelRun, deleteRun, requireRun, resumeRun } from "../../../lib/run/control.ts";
+import { readSpec } from "../../../lib/run/spec.ts";
+import { newRunSchema, startRun } from "../../../lib/run/start.ts";
+import type { Scope } from "../../../lib/store/keys.ts";
+import { listRunRecords, type RunRecord, runPosition, runStatusSchema } from "../../../lib/store/runs.ts";
+import { nodeSchema, readNodeEntries, viewNode } from "../../../lib/view/node.ts";
+import { matchesFilter, runSchema, viewRun } from "../../../lib/view/run.ts";
+import { type Step, stepSchema, stepsOf } from "../../../lib/view/steps.ts";
+import { type Message, messageSchema, transcriptOf } from "../../../lib/view/transcript.ts";
+import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
+import { type Route, route } from "../route.ts";
+
+const path = "/v1/runs/{id}";
+const params = z.object({ id: z.string().max(64) });
+const nodeParams = params.extend({ node: z.string().max(64) });
+const readers: Scope[] = ["read", "run"];
+
+/** Inside API Gateway's 30 s. */
+const MAX_WAIT_SECONDS = 25;
+
+export const runRoutes: Route[] = [
+  route({
+    id: "startRun",
+    method: "POST",
+    path: "/v1/runs",
+    summary: "Start a run",
+    scopes: ["run"],
+    body: newRunSchema,
+    idempotent: true,
+    status: 202,
+    reply: runSchema,
+    handle: async ({ platform, body, actor, idempotencyKey }) =>
+      viewRun(platform, await startRun(platform, body, actor, idempotencyKey)),
+  }),
+  route({
+    id: "listRuns",
+    method: "GET",
+    path: "/v1/runs",
+    summary: "List runs, newest first",
+    scopes: readers,
+    query: pagingSchema.extend({
+      protocol: nameSchema.optional(),
+      status: runStatusSchema.optional(),
+      tag: z
+        .array(z.string().regex(/^[^:]+:/, "must read name:value"))
+        .default([])
+        .describe("`name:value`; all must match"),
+    }),
+    reply: pageSchema(runSchema),
+    handle: ({ platform, query: { protocol, status, tag, ...paging } }) =>
+      page(paging, {
+        position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
+        positionOf: (run: RunRecord) => runPosition(run),
+        after: (after) => {
+          const pageSize = status || tag.length > 0 ? 100 : Math.min(100, paging.limit + 1);
+          return listRunRecords(platform, { protocol, after, pageSize });
+        },
+        view: (run) => (matchesFilter(run, { status, tags: tag }) ? viewRun(platform, run) : undefined),
+      }),
+  }),
+  route({
+    id: "getRun",
+    method: "GET",
+    path,
+    summary: "Get a run, or wait for it to stop",
+    scopes: readers,
+    params,
+    query: z.strictObject({
+      wait: z.coerce.number<number>().min(0).max(MAX_WAIT_SECONDS).default(0).describe("Seconds to wait at most"),
+    }),
+    reply: runSchema,
+    handle: async ({ platform, params, query }) => viewRun(platform, await awaitRun(platform, params.id, query.wait)),
+  }),
+  route({
+    id: "deleteRun",
+    method: "DELETE",
+    path,
+    summary: "Delete a stopped run, with all that it stored",
+    scopes: ["write"],
+    params,
+    handle: ({ platform, params }) => deleteRun(platform, params.id),
+  }),
+  route({
+    id: "getRunSpec",
+    method: "GET",
+    path: `${path}/spec`,
+    summary: "Get the protocol and the input that a run is pinned to",
+    scopes: readers,
+    params,
+    reply: z.object({ protocol: z.record(z.string(), z.unknown()), input: z.record(z.string(), z.unknown()) }),
+    handle: async ({ platform, params }) => readSpec(platform, (await requireRun(platform, params.id)).spec),
+  }),
+  route({
+    id: "getNode",
+    method: "GET",
+    path: `${path}/nodes/{node}`,
+    summary: "Get what a node was sent and what it answered",
+    scopes: readers,
+    params: nodeParams,
+    reply: nodeSchema,
+    handle: async ({ platform, params }) => viewNode(platform, await requireRun(platform, params.id), params.node),
+  }),
+  route({
+    id: "listSteps",
+    method: "GET",
+    path: `${path}/nodes/{node}/steps`,
+    summary: "List a node's calls and verdicts, in order",
+    scopes: readers,
+    params: nodeParams,
+    query: pagingSchema,
+    reply: pageSchema(stepSchema),
+    async handle({ platform, params, query }) {
+      const steps = stepsOf(await readNodeEntries(platform, await requireRun(platform, params.id), params.node));
+      return page(query, {
+        position: NUMBER_POSITION,
+        positionOf: (step: Step) => step.sequence,
+        after: (sequence) => steps.slice(Number(sequence ?? 0)),
+        view: (step) => step,
+      });
+    },
+  }),
+  route({
+    id: "listTranscript",
+    method: "GET",
+    path: `${path}/transcript`,
+    summary: "List a run's messages so far",
+    scopes: readers,
+    params,
+    query: pagingSchema,
+    reply: pageSchema(messageSchema),
+    async handle({ platform, params, query }) {
+      const run = await requireRun(platform, params.id);
+      return page(query, {
+        position: NUMBER_POSITION,
+        positionOf: (message: Message) => message.sequence,
+        after: (sequence) => transcriptOf(platform, run, Number(sequence ?? 0)),
+        view: (message) => message,
+      });
+    },
+  }),
+  route({
+    id: "cancelRun",
+    method: "POST",
+    path: `${path}/cancel`,
+    summary: "Cancel a run",
+    description: "A run that has already ended is returned as it is.",
+    scopes: ["run"],
+    params,
+    reply: runSchema,
+    handle: async ({ platform, params, actor }) => viewRun(platform, await cancelRun(platform, params.id, actor)),
+  }),
+  route({
+    id: "resumeRun",
+    method: "POST",
+    path: `${path}/resume`,
+    summary: "Carry on a paused or failed run, keeping every finished call",
+    scopes: ["run"],
+    params,
+    idempotent: true,
+    status: 202,
+    reply: runSchema,
+    handle: async ({ platform, params, actor, idempotencyKey }) =>
+      viewRun(platform, await resumeRun(platform, params.id, actor, idempotencyKey)),
+  }),
+];

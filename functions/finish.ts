@@ -1,0 +1,10 @@
+import type { Platform } from "../lib/platform/platform.ts";
+import { finishRun } from "../lib/run/finish.ts";
+import { type TaskHandler, taskHandler } from "./task.ts";
+
+export function finishHandler(platform: Platform): TaskHandler {
+  return taskHandler(platform, async (cursor) => {
+    await finishRun(platform, cursor);
+    return cursor;
+  });
+}

@@ -1,0 +1,4 @@
+import { awsPlatform } from "../../lib/platform/aws/index.ts";
+import { turnHandler } from "../turn.ts";
+
+export const handler = turnHandler(awsPlatform(), "turn");

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { knownConnections } from "../connection/registry.ts";
+import type { Platform } from "../platform/platform.ts";
+import { readDocument } from "../protocol/document.ts";
+import { type Problem, problemSchema } from "../protocol/problem.ts";
+import type { Protocol } from "../protocol/schema.ts";
+import { validateProtocol } from "../protocol/validate.ts";
+import { invalid, Refusal } from "../refusal.ts";
+import { readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
+import { FOLDERS } from "../store/layout.ts";
+import {
+  changeProtocolRecord,
+  deleteProtocolRecords,
+  getProtocolRecord,
+  type ProtocolRecord,
+} from "../store/protocols.ts";
+import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
+
+export const findingsSchema = z
+  .object({
+    problems: z.array(problemSchema).describe("What stands in the way of publishing"),
+    warnings: z.array(problemSchema),
+  })
+  .meta({ id: "Findings" });
+
+export const protocolListingSchema = z
+  .object({
+    name: z.string(),
+    live: z.number().int().nullable().describe("The revision that runs use by default"),
+    updatedAt: z.string(),
+    updatedBy: actorSchema,
+  })
+  .meta({ id: "ProtocolListing" });
+
+export const draftSchema = z
+  .object({
+    ...protocolListingSchema.shape,
+    draft: z.record(z.string(), z.unknown()).nullable(),
+    source: z.string().nullable().describe("The draft's text as it was put, comments and all"),
+    ...findingsSchema.shape,
+  })
+  .meta({ id: "Draft" });
+export type Draft = z.infer<typeof draftSchema>;
+
+/** `protocol` is there if the document has the right shape, whatever else is wrong with it. */
+export type Examined = { document: unknown; protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
+
+const namedSchema = z.object({ name: z.string() });
+
+export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
+  const { protocol, problems, warnings } = validateProtocol(document, await knownConnections(platform));
+  const given = namedSchema.safeParse(document).data?.name ?? name;
+  if (given === name || problems.some((problem) => problem.path === "name")) {
+    return { document, protocol, problems, warnings };
+  }
+  const misnamed = { path: "name", message: `is "${given}", but the URL says "${name}"` };
+  return { document, problems: [misnamed, ...problems], warnings };
+}
+
+/** As `examine`, with the line and column of each finding. */
+export async function examineSource(platform: Platform, name: string, source: string): Promise<Examined> {
+  const read = readDocument(source);
+  if (!read.ok) return { document: undefined, problems: read.problems, warnings: [] };
+  const examined = await examine(platform, name, read.value);
+  return { ...examined, problems: read.locate(examined.problems), warnings: read.locate(examined.warnings) };
+}
+
+export async function requireProtocol(platform: Platform, name: string): Promise<ProtocolRecord> {
+  const record = await getProtocolRecord(platform, name);
+  if (!record) throw new Refusal("not_found", `There is no protocol named "${name}"`);
+  return record;
+}
+
+export async function draftSource(platform: Platform, record: ProtocolRecord): Promise<string | undefined> {
+  return record.draft && readBody(platform.blobs, record.draft, z.string());
+}
+
+/** Creates the protocol's record if there is none, and makes `change` to it. */
+export async function touchProtocol(
+  platform: Platform,
+  name: string,
+  actor: Actor,
+  change: Pick<ProtocolRecord, "draft" | "live">,
+): Promise<ProtocolRecord> {
+  const touched = { format: FORMAT, name, updatedAt: new Date().toISOString(), updatedBy: actor, ...change } as const;
+  return (await changeProtocolRecord(platform, name, (current) => ({ ...current, ...touched }))) ?? touched;
+}
+
+export function listingOf({ name, live, updatedAt, updatedBy }: ProtocolRecord): z.infer<typeof protocolListingSchema> {
+  return { name, live: live ?? null, updatedAt, updatedBy };
+}
+
+function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): Draft {
+  return {
+    ...listingOf(record),
+    draft: draftSchema.shape.draft.parse(examined?.document ?? null),
+    source: source ?? null,
+    problems: examined?.problems ?? [],
+    warnings: examined?.warnings ?? [],
+  };
+}
+
+/** A draft may be half wired, but it must have a protocol's shape. */
+export async function putDraft(platform: Platform, name: string, source: string, actor: Actor): Promise<Draft> {
+  const examined = await examineSource(platform, name, source);
+  if (!examined.protocol) throw invalid(examined.problems);
+  const draft = await writeBody(platform.blobs, FOLDERS.protocol(name), source, SMALL_INLINE_BYTES);
+  return draftOf(await touchProtocol(platform, name, actor, { draft }), source, examined);
+}
+
+/** Problems are found afresh, since connections come and go. */
+export async function getDraft(platform: Platform, name: string): Promise<Draft> {
+  const record = await requireProtocol(platform, name);
+  const source = await draftSource(platform, record);
+  return source === undefined ? draftOf(record) : draftOf(record, source, await examineSource(platform, name, source));
+}
+
+/** Runs keep their own copy of their protocol, so they stay readable and can be resumed. */
+export async function deleteProtocol(platform: Platform, name: string): Promise<void> {
+  await requireProtocol(platform, name);
+  await deleteProtocolRecords(platform, name);
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { Platform } from "../platform/platform.ts";
+import { problemSchema } from "../protocol/problem.ts";
+import { type Protocol, protocolSchema } from "../protocol/schema.ts";
+import { invalid, Refusal } from "../refusal.ts";
+import { readBody } from "../store/body.ts";
+import { addRevision, getRevision, type ProtocolRecord, type RevisionRecord } from "../store/protocols.ts";
+import { type Actor, actorSchema } from "../store/record.ts";
+import { draftSource, type Examined, examine, examineSource, requireProtocol, touchProtocol } from "./drafts.ts";
+
+export const revisionSchema = z
+  .object({ revision: z.number().int(), live: z.boolean(), createdAt: z.string(), createdBy: actorSchema })
+  .meta({ id: "Revision" });
+export type Revision = z.infer<typeof revisionSchema>;
+
+export const publishedSchema = revisionSchema.extend({ warnings: z.array(problemSchema) }).meta({ id: "Published" });
+
+export function revisionOf(protocol: ProtocolRecord, { revision, createdAt, createdBy }: RevisionRecord): Revision {
+  return { revision, live: protocol.live === revision, createdAt, createdBy };
+}
+
+async function requireRevision(platform: Platform, name: string, revision: number): Promise<RevisionRecord> {
+  const record = await getRevision(platform, name, revision);
+  if (!record) throw new Refusal("not_found", `The protocol "${name}" has no revision ${revision}`);
+  return record;
+}
+
+/** The given document or, without one, the draft. */
+export async function examineOrDraft(platform: Platform, name: string, document: unknown): Promise<Examined> {
+  if (document !== undefined) return examine(platform, name, document);
+  const source = await draftSource(platform, await requireProtocol(platform, name));
+  if (source === undefined) throw new Refusal("conflict", `"${name}" has no draft; put one, or send a "protocol"`);
+  return examineSource(platform, name, source);
+}
+
+export async function publish(
+  platform: Platform,
+  name: string,
+  request: { protocol?: unknown; live: boolean },
+  actor: Actor,
+): Promise<z.infer<typeof publishedSchema>> {
+  const { protocol, problems, warnings } = await examineOrDraft(platform, name, request.protocol);
+  if (!protocol || problems.length > 0) throw invalid(problems);
+  // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
+  const touched = await touchProtocol(platform, name, actor, {});
+  const revision = await addRevision(platform, name, protocol, actor);
+  const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }) : touched;
+  return { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
+}
+
+export async function setLive(platform: Platform, name: string, revision: number, actor: Actor): Promise<Revision> {
+  await requireProtocol(platform, name);
+  const record = await requireRevision(platform, name, revision);
+  return revisionOf(await touchProtocol(platform, name, actor, { live: revision }), record);
+}
+
+/** The given revision, or the live one. */
+export async function loadRevision(
+  platform: Platform,
+  name: string,
+  revision?: number,
+): Promise<Revision & { protocol: Protocol }> {
+  const protocol = await requireProtocol(platform, name);
+  const number = revision ?? protocol.live;
+  if (number === undefined)
+    throw new Refusal("conflict", `"${name}" has no live revision; publish one, or name a revision`);
+  const record = await requireRevision(platform, name, number);
+  return { ...revisionOf(protocol, record), protocol: await readBody(platform.blobs, record.protocol, protocolSchema) };
+}

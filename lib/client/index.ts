@@ -1,0 +1,51 @@
+import createFetchClient, { type Client } from "openapi-fetch";
+import type { components, paths } from "./schema.ts";
+
+export type { components, paths };
+export type Schemas = components["schemas"];
+export type Run = Schemas["Run"];
+export type ConsortClient = Client<paths>;
+
+export type ClientOptions = {
+  url: string;
+  apiKey: string;
+  fetch?: (request: Request) => Promise<Response>;
+};
+
+/** The API refused a request, or failed on it. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+
+  constructor(readonly problem: Schemas["ProblemDocument"]) {
+    super(problem.detail);
+  }
+}
+
+/** A client whose paths, bodies and replies are typed from `openapi.yaml`. */
+export function createClient({ url, apiKey, fetch }: ClientOptions): ConsortClient {
+  return createFetchClient<paths>({
+    baseUrl: url,
+    headers: { authorization: `Bearer ${apiKey}` },
+    redirect: "error",
+    ...(fetch && { fetch }),
+  });
+}
+
+/** The document of a reply, or an `ApiError`: `await unwrap(client.GET("/v1/runs"))`. */
+export async function unwrap<T>(
+  call: Promise<{ data?: T; error?: Schemas["ProblemDocument"]; response: Response }>,
+): Promise<T> {
+  const { data, error, response } = await call;
+  if (response.ok) return data as T;
+  // A gateway or a proxy in between doesn't answer with a problem document.
+  const { status, statusText: title } = response;
+  throw new ApiError(error?.detail ? error : { type: "about:blank", title, status, detail: `HTTP ${status} ${title}` });
+}
+
+/** Long-polls until the run is neither pending nor running. */
+export async function waitForRun(client: ConsortClient, id: string): Promise<Run> {
+  for (;;) {
+    const run = await unwrap(client.GET("/v1/runs/{id}", { params: { path: { id }, query: { wait: 25 } } }));
+    if (run.status !== "pending" && run.status !== "running") return run;
+  }
+}

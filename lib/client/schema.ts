@@ -1,0 +1,1781 @@
+// Generated from openapi.yaml by `npm run generate`.
+export interface paths {
+    "/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell that the API is up */
+        get: operations["getHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/openapi.yaml": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get this document */
+        get: operations["getOpenApi"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List connections */
+        get: operations["listConnections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connections/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a connection, less its secrets */
+        get: operations["getConnection"];
+        /**
+         * Create or replace a connection
+         * @description Secrets that are left out are kept, unless the type, URL or region changes: then they must be given.
+         */
+        put: operations["putConnection"];
+        post?: never;
+        /** Delete a connection and its secrets */
+        delete: operations["deleteConnection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List API keys */
+        get: operations["listKeys"];
+        put?: never;
+        /** Create an API key */
+        post: operations["createKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what is known of an API key */
+        get: operations["getKey"];
+        put?: never;
+        post?: never;
+        /** Revoke an API key */
+        delete: operations["deleteKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List protocols */
+        get: operations["listProtocols"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a protocol's draft, its problems and the live revision's number */
+        get: operations["getDraft"];
+        /**
+         * Put a protocol's draft
+         * @description A draft may be half wired, and the reply lists its problems. One of the wrong shape is refused.
+         */
+        put: operations["putDraft"];
+        post?: never;
+        /**
+         * Delete a protocol's draft and revisions
+         * @description Its runs are kept, each with its own copy of the protocol.
+         */
+        delete: operations["deleteProtocol"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List a document's problems, and store nothing */
+        post: operations["checkProtocol"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a protocol's revisions, newest first */
+        get: operations["listRevisions"];
+        put?: never;
+        /**
+         * Publish the draft, or the given document
+         * @description The same content is the same revision. A given document leaves the draft as it is.
+         */
+        post: operations["publishRevision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/revisions/{revision}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a revision, with every default spelled out */
+        get: operations["getRevision"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Roll forward or back to a revision */
+        put: operations["setLive"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show what a node would be sent
+         * @description Reads the given document or revision; else the draft; else the live revision. Writes nothing.
+         */
+        post: operations["previewNode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List runs, newest first */
+        get: operations["listRuns"];
+        put?: never;
+        /** Start a run */
+        post: operations["startRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run, or wait for it to stop */
+        get: operations["getRun"];
+        put?: never;
+        post?: never;
+        /** Delete a stopped run, with all that it stored */
+        delete: operations["deleteRun"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/spec": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the protocol and the input that a run is pinned to */
+        get: operations["getRunSpec"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/nodes/{node}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what a node was sent and what it answered */
+        get: operations["getNode"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/nodes/{node}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a node's calls and verdicts, in order */
+        get: operations["listSteps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/transcript": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a run's messages so far */
+        get: operations["listTranscript"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a run
+         * @description A run that has already ended is returned as it is.
+         */
+        post: operations["cancelRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Carry on a paused or failed run, keeping every finished call */
+        post: operations["resumeRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        NewConnection: {
+            /** @constant */
+            type: "openai";
+            baseUrl?: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        } | {
+            /** @constant */
+            type: "openai-compatible";
+            baseUrl: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        } | {
+            /** @constant */
+            type: "azure";
+            baseUrl: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        } | {
+            /** @constant */
+            type: "anthropic";
+            baseUrl?: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        } | {
+            /** @constant */
+            type: "bedrock";
+            region?: string;
+            baseUrl?: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        } | {
+            /** @constant */
+            type: "scripted";
+            rules: components["schemas"]["ScriptedRule"][];
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+        };
+        /** @description US dollars per million tokens */
+        Price: {
+            inputPerMTok: number;
+            outputPerMTok: number;
+            /** @description The input price by default */
+            cacheReadPerMTok?: number;
+            /** @description The input price by default */
+            cacheWritePerMTok?: number;
+            /** @description The output price by default */
+            reasoningPerMTok?: number;
+        };
+        ScriptedRule: {
+            when?: {
+                /** @description The exact model id */
+                model?: string;
+                /** @description Text that must all occur in the system message */
+                system?: string | string[];
+                /** @description Text that must all occur in the first user message */
+                prompt?: string | string[];
+                /** @description Text that must all occur in the latest tool results */
+                toolResult?: string | string[];
+            };
+            reply?: string;
+            toolCalls?: {
+                name: string;
+                arguments: {
+                    [key: string]: unknown;
+                };
+            }[];
+            delayMs?: number;
+        };
+        NewKey: {
+            name: string;
+            scopes: components["schemas"]["Scope"][];
+            /** @description The pool whose jobs a runner key may take */
+            pool?: string;
+            /** Format: date-time */
+            expiresAt?: string;
+        };
+        /** @enum {string} */
+        Scope: "read" | "run" | "write" | "operator" | "runner" | "admin";
+        /** @description A team of agents and how work passes between them */
+        Protocol: {
+            /** @description The protocol's name, as it appears in URLs */
+            name: string;
+            /**
+             * @description `sequential` runs one chain; `pipeline` runs any graph without loops that has one last node
+             * @default sequential
+             * @enum {string}
+             */
+            strategy?: "sequential" | "pipeline";
+            /** @description <connection>/<model id>: the default for nodes and critics */
+            model?: string;
+            /**
+             * @description Model settings: the defaults for nodes and critics
+             * @default {}
+             */
+            settings?: {
+                /** @description Sampling temperature */
+                temperature?: number;
+                /** @description The most tokens in one reply */
+                maxTokens?: number;
+                /**
+                 * @description Reasoning effort
+                 * @enum {string}
+                 */
+                effort?: "minimal" | "low" | "medium" | "high";
+            };
+            /** @description What a run is given */
+            inputs?: {
+                [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+                    /**
+                     * @description The value's type; str, int, float, bool, list and dict are aliases
+                     * @enum {string}
+                     */
+                    type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+                    /** @description The only values allowed */
+                    enum?: (string | number | boolean)[];
+                    /** @description Makes the input optional; null leaves it without a value */
+                    default?: unknown;
+                    /** @description What the input is for */
+                    description?: string;
+                };
+            };
+            /** @description The agents, by id */
+            nodes: {
+                [key: string]: {
+                    /**
+                     * @description The kind of node
+                     * @default agent
+                     * @constant
+                     */
+                    type?: "agent";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this agent is for */
+                    description?: string;
+                    /** @description The system message; may hold references */
+                    system?: string;
+                    /** @description The start of the user message; may hold references */
+                    prompt?: string;
+                    /** @description <connection>/<model id>; by default the protocol's */
+                    model?: string;
+                    /** @description Overrides the protocol's settings, key by key */
+                    settings?: {
+                        /** @description Sampling temperature */
+                        temperature?: number;
+                        /** @description The most tokens in one reply */
+                        maxTokens?: number;
+                        /**
+                         * @description Reasoning effort
+                         * @enum {string}
+                         */
+                        effort?: "minimal" | "low" | "medium" | "high";
+                    };
+                    /** @description Typed fields to read from the reply */
+                    output?: {
+                        [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+                            /**
+                             * @description The value's type; str, int, float, bool, list and dict are aliases
+                             * @enum {string}
+                             */
+                            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+                            /** @description The only values allowed */
+                            enum?: (string | number | boolean)[];
+                            /**
+                             * @description Whether the node fails without a value for this field
+                             * @default false
+                             */
+                            required?: boolean;
+                            /** @description Shown to the model beside the field's name */
+                            description?: string;
+                        };
+                    };
+                    /** @description Reviews the answer, and may send it back */
+                    critic?: {
+                        /**
+                         * @description Whether the critic runs
+                         * @default true
+                         */
+                        enabled?: boolean;
+                        /** @description The critic's system message; may hold references */
+                        system?: string;
+                        /** @description What the critic should check; may hold references */
+                        prompt?: string;
+                        /** @description By default the protocol's model, or else the node's */
+                        model?: string;
+                        /** @description Overrides the protocol's settings, key by key */
+                        settings?: {
+                            /** @description Sampling temperature */
+                            temperature?: number;
+                            /** @description The most tokens in one reply */
+                            maxTokens?: number;
+                            /**
+                             * @description Reasoning effort
+                             * @enum {string}
+                             */
+                            effort?: "minimal" | "low" | "medium" | "high";
+                        };
+                        /**
+                         * @description How often a rejected answer may be rewritten
+                         * @default 1
+                         */
+                        maxRevisions?: number;
+                        /**
+                         * @description `fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed
+                         * @default fail
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
+                    /**
+                     * @description The most model calls in one turn
+                     * @default 15
+                     */
+                    maxIterations?: number;
+                    /**
+                     * @description Time allowed for one attempt's calls and waits
+                     * @default 1800
+                     */
+                    timeoutSeconds?: number;
+                    /**
+                     * @description Ignored by the sequential and pipeline strategies
+                     * @default false
+                     */
+                    lead?: boolean;
+                };
+            };
+            /**
+             * @description Each entry is a path of two or more node ids
+             * @default []
+             */
+            edges?: string[][];
+            /** @description The run's fields, each from <node>.<field>; by default the last node's fields */
+            outputs?: {
+                [key: string]: string;
+            };
+        };
+        NewRun: {
+            protocol: string;
+            /** @description The live one by default */
+            revision?: number;
+            /** @default {} */
+            input?: {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            tags?: {
+                [key: string]: string;
+            };
+        };
+        /** @enum {string} */
+        RunStatus: "pending" | "running" | "paused" | "completed" | "limit_reached" | "cancelled" | "failed" | "awaiting_operator";
+        /** @description An RFC 9457 problem document */
+        ProblemDocument: {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+            /** @description Every fault, on a 422 */
+            errors?: components["schemas"]["Fault"][];
+        };
+        Fault: {
+            /** @description Where the fault is, such as `nodes.reporter.prompt`; empty for the whole document */
+            path: string;
+            /** @description What is wrong there */
+            message: string;
+            /** @description Line in the submitted text, from 1 */
+            line?: number;
+            /** @description Column in the submitted text, from 1 */
+            column?: number;
+        };
+        /** @description A connection as it was put, less its key and its headers' values */
+        Connection: {
+            type: string;
+            baseUrl?: string;
+            region?: string;
+            name: string;
+            hasApiKey: boolean;
+            headerNames: string[];
+            /** @description True if it comes from the backend's environment, and isn't stored */
+            preset: boolean;
+            updatedAt?: string;
+            updatedBy?: components["schemas"]["Actor"];
+        } & {
+            [key: string]: unknown;
+        };
+        Actor: {
+            /** @constant */
+            type: "key";
+            id: string;
+            name: string;
+        };
+        CreatedKey: {
+            id: string;
+            name: string;
+            scopes: components["schemas"]["Scope"][];
+            pool?: string;
+            expiresAt?: string;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            /** @description Shown this once */
+            key: string;
+        };
+        Key: {
+            id: string;
+            name: string;
+            scopes: components["schemas"]["Scope"][];
+            pool?: string;
+            expiresAt?: string;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+        };
+        ProtocolListing: {
+            name: string;
+            /** @description The revision that runs use by default */
+            live: number | null;
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+        };
+        Draft: {
+            name: string;
+            /** @description The revision that runs use by default */
+            live: number | null;
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+            draft: {
+                [key: string]: unknown;
+            } | null;
+            /** @description The draft's text as it was put, comments and all */
+            source: string | null;
+            /** @description What stands in the way of publishing */
+            problems: components["schemas"]["Fault"][];
+            warnings: components["schemas"]["Fault"][];
+        };
+        Findings: {
+            /** @description What stands in the way of publishing */
+            problems: components["schemas"]["Fault"][];
+            warnings: components["schemas"]["Fault"][];
+        };
+        Published: {
+            revision: number;
+            live: boolean;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            warnings: components["schemas"]["Fault"][];
+        };
+        Revision: {
+            revision: number;
+            live: boolean;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+        };
+        /** @description What a node will be sent, with placeholders for text that only a run has */
+        Preview: {
+            /** @description The system message; null if none is sent */
+            system: string | null;
+            /** @description The user message */
+            prompt: string;
+            /** @description Ids of the nodes that feed this one, in edge order */
+            receives: string[];
+            /** @description Ids of the nodes that this one feeds, in edge order */
+            sends: string[];
+            /** @description Every reference that this node's prompts may use */
+            references: {
+                token: string;
+                label: string;
+            }[];
+            /** @description References in the node's or its critic's prompts that insert nothing */
+            unresolved: string[];
+            /** @description What the critic is sent; null without an enabled one */
+            critic: {
+                /** @description The system message; null if none is sent */
+                system: string | null;
+                /** @description The user message */
+                prompt: string;
+            } | null;
+        };
+        Run: {
+            id: string;
+            protocol: string;
+            revision: number;
+            status: components["schemas"]["RunStatus"];
+            /** @description The final answer */
+            output: string | null;
+            fields: {
+                [key: string]: unknown;
+            };
+            nodes: {
+                [key: string]: {
+                    status: components["schemas"]["NodeStatus"];
+                    usage: components["schemas"]["Usage"];
+                };
+            };
+            usage: components["schemas"]["Usage"];
+            /** @description True if a scripted connection, and not a model, gave any of the replies */
+            scripted: boolean;
+            /** @description Why the run failed or is paused */
+            error: components["schemas"]["RunError"] | null;
+            tags: {
+                [key: string]: string;
+            };
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            stoppedAt: string | null;
+            cancelledBy?: components["schemas"]["Actor"];
+            resumedBy?: components["schemas"]["Actor"];
+        };
+        /** @enum {string} */
+        NodeStatus: "pending" | "running" | "completed" | "failed" | "skipped" | "cancelled";
+        Usage: {
+            modelCalls: number;
+            /** @description All input, cached tokens included */
+            inputTokens: number;
+            /** @description All output, reasoning tokens included */
+            outputTokens: number;
+            cacheReadTokens: number;
+            cacheWriteTokens: number;
+            reasoningTokens: number;
+            /** @description Null where any call's price is unknown */
+            costUsd: number | null;
+        };
+        RunError: {
+            code: string;
+            message: string;
+            node: string | null;
+        };
+        Node: {
+            id: string;
+            label: string;
+            status: components["schemas"]["NodeStatus"];
+            model: string;
+            system: string | null;
+            /** @description What the first attempt was sent; the steps have every later one */
+            prompt: string | null;
+            output: string | null;
+            fields: {
+                [key: string]: unknown;
+            };
+            caveats: string[];
+            /** @description References that turned out empty */
+            unresolved: string[];
+            attempts: number;
+            critic: components["schemas"]["CriticOutcome"] | null;
+            error: {
+                code: string;
+                message: string;
+            } | null;
+            usage: components["schemas"]["Usage"];
+            scripted: boolean;
+        };
+        CriticOutcome: {
+            /** @description Null where the last attempt passed unreviewed */
+            approved: boolean | null;
+            forced: boolean;
+            /** @description From the latest verdict */
+            feedback: string;
+        };
+        Step: {
+            /** @constant */
+            type: "model_call";
+            sequence: number;
+            attempt: number;
+            createdAt: string;
+            /** @enum {string} */
+            role: "agent" | "critic" | "extraction";
+            model: string;
+            durationMs: number;
+            system: string | null;
+            prompt: string;
+            text: string;
+            /** @enum {string} */
+            finishReason: "stop" | "length" | "tool_calls" | "content_filter" | "other";
+            usage: components["schemas"]["Usage"];
+            scripted: boolean;
+        } | {
+            /** @constant */
+            type: "model_fault";
+            sequence: number;
+            attempt: number;
+            createdAt: string;
+            /** @enum {string} */
+            role: "agent" | "critic" | "extraction";
+            model: string;
+            durationMs: number;
+            code: string;
+            message: string;
+        } | {
+            /** @constant */
+            type: "verdict";
+            sequence: number;
+            attempt: number;
+            createdAt: string;
+            approved: boolean;
+            feedback: string;
+        };
+        Message: {
+            messageId: string;
+            sequence: number;
+            /** @description A node's id, or `user` */
+            from: string;
+            to: string;
+            parts: {
+                text: string;
+            }[];
+            createdAt: string;
+        };
+    };
+    responses: {
+        /** @description 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 413 too large, 422 invalid */
+        Problem: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["ProblemDocument"];
+            };
+        };
+    };
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    getHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @constant */
+                        status: "ok";
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getOpenApi: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/yaml": string;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConnections: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Connection"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewConnection"];
+                "application/yaml": components["schemas"]["NewConnection"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listKeys: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Key"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    createKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewKey"];
+                "application/yaml": components["schemas"]["NewKey"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedKey"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listProtocols: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["ProtocolListing"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Protocol"];
+                "application/yaml": components["schemas"]["Protocol"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteProtocol: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    checkProtocol: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Protocol"];
+                "application/yaml": components["schemas"]["Protocol"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listRevisions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Revision"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    publishRevision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    protocol?: components["schemas"]["Protocol"];
+                    /** @default true */
+                    live?: boolean;
+                };
+                "application/yaml": {
+                    protocol?: components["schemas"]["Protocol"];
+                    /** @default true */
+                    live?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Published"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRevision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        revision: number;
+                        live: boolean;
+                        createdAt: string;
+                        createdBy: components["schemas"]["Actor"];
+                        protocol: {
+                            [key: string]: unknown;
+                        };
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    setLive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    revision: number;
+                };
+                "application/yaml": {
+                    revision: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    previewNode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    node: string;
+                    protocol?: components["schemas"]["Protocol"];
+                    revision?: number;
+                    /** @default {} */
+                    input?: {
+                        [key: string]: unknown;
+                    };
+                };
+                "application/yaml": {
+                    node: string;
+                    protocol?: components["schemas"]["Protocol"];
+                    revision?: number;
+                    /** @default {} */
+                    input?: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listRuns: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                protocol?: string;
+                status?: components["schemas"]["RunStatus"];
+                /** @description `name:value`; all must match */
+                tag?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Run"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    startRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with this key repeats no work */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+                "application/yaml": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRun: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait at most */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRunSpec: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        protocol: {
+                            [key: string]: unknown;
+                        };
+                        input: {
+                            [key: string]: unknown;
+                        };
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getNode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Node"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listSteps: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Step"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listTranscript: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Message"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    cancelRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    resumeRun: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with this key repeats no work */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+}

@@ -1,0 +1,99 @@
+import { randomBytes } from "node:crypto";
+import type { Platform } from "../platform/platform.ts";
+import { invalid, Refusal } from "../refusal.ts";
+import {
+  type ConnectionRecord,
+  changeConnectionRecord,
+  deleteConnectionRecord,
+  getConnectionRecord,
+} from "../store/connections.ts";
+import { type Actor, FORMAT } from "../store/record.ts";
+import { describeConnection, secretsOf, settingsOf } from "./registry.ts";
+import {
+  type Connection,
+  type ConnectionSecrets,
+  type ConnectionSettings,
+  type ConnectionView,
+  splitSecrets,
+} from "./schema.ts";
+
+const MAX_SETTINGS_BYTES = 300 * 1024;
+const MAX_SECRETS_BYTES = 32 * 1024;
+
+/**
+ * New secrets get a new name, and the record then points at them in one write. So a key can only ever be read
+ * together with the URL that it was given for.
+ */
+export async function putConnection(
+  platform: Platform,
+  name: string,
+  connection: Connection,
+  actor: Actor,
+): Promise<ConnectionView> {
+  const { settings, secrets: given } = splitSecrets(connection);
+  const settingsText = within(MAX_SETTINGS_BYTES, "A connection's rules and prices", settings);
+  const secretName = `connections/${name}/${randomBytes(8).toString("hex")}`;
+  const obsolete = new Set<string>();
+  let written: string | undefined;
+  let tries = 0;
+
+  await changeConnectionRecord(platform, name, async (current) => {
+    if (written !== undefined && current?.secret?.name === written) return undefined;
+    if (written !== undefined) obsolete.add(written);
+    const secrets = { ...(current && (await keptSecrets(platform, current, settings, given))), ...given };
+    const headerNames = Object.keys(secrets.headers ?? {});
+    const hasApiKey = secrets.apiKey !== undefined;
+    written = hasApiKey || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
+    if (written) await platform.secrets.create(written, within(MAX_SECRETS_BYTES, "A key and headers", secrets));
+    if (current?.secret) obsolete.add(current.secret.name);
+    return {
+      format: FORMAT,
+      name,
+      type: settings.type,
+      settings: settingsText,
+      secret: written ? { name: written, hasApiKey, headerNames } : undefined,
+      updatedAt: new Date().toISOString(),
+      updatedBy: actor,
+    };
+  });
+  for (const unused of obsolete) await platform.secrets.delete(unused);
+  return describeConnection(platform, name);
+}
+
+/** Secrets that a request leaves out are kept, unless they would go somewhere new. */
+async function keptSecrets(
+  platform: Platform,
+  current: ConnectionRecord,
+  settings: ConnectionSettings,
+  given: ConnectionSecrets,
+): Promise<ConnectionSecrets | undefined> {
+  const before = settingsOf(current);
+  const moved = (["type", "baseUrl", "region"] as const).find((key) => before[key] !== settings[key]);
+  if (!moved) return secretsOf(platform, current);
+  const missing = [
+    current.secret?.hasApiKey && given.apiKey === undefined && "apiKey",
+    current.secret?.headerNames.length && given.headers === undefined && "headers",
+  ].filter((path) => typeof path === "string");
+  if (missing.length === 0) return undefined;
+  const message = `must be given again, because ${moved} changed; to do without it, delete the connection first`;
+  throw invalid(missing.map((path) => ({ path, message })));
+}
+
+function within(limit: number, what: string, value: object): string {
+  const text = JSON.stringify(value);
+  if (Buffer.byteLength(text) > limit) throw new Refusal("too_large", `${what} may take ${limit / 1024} KB at most`);
+  return text;
+}
+
+export async function deleteConnection(platform: Platform, name: string): Promise<void> {
+  const record = await getConnectionRecord(platform, name);
+  if (!record) {
+    await describeConnection(platform, name);
+    throw new Refusal(
+      "conflict",
+      `"${name}" comes from the backend's environment and isn't stored; put one in its place`,
+    );
+  }
+  if (record.secret) await platform.secrets.delete(record.secret.name);
+  await deleteConnectionRecord(platform, name);
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { modelConnectionSchemas } from "../model/connection.ts";
+import { actorSchema } from "../store/record.ts";
+
+export const connectionSchema = z.discriminatedUnion("type", [...modelConnectionSchemas]).meta({ id: "NewConnection" });
+export type Connection = z.infer<typeof connectionSchema>;
+
+export const MODEL_TYPES: ReadonlySet<string> = new Set(
+  modelConnectionSchemas.map((schema) => schema.shape.type.value),
+);
+
+export const connectionSecretsSchema = z.object({
+  apiKey: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+});
+export type ConnectionSecrets = z.infer<typeof connectionSecretsSchema>;
+
+/** A connection without its secrets. */
+export const connectionSettingsSchema = z.looseObject({
+  type: z.string(),
+  baseUrl: z.string().optional(),
+  region: z.string().optional(),
+});
+export type ConnectionSettings = z.infer<typeof connectionSettingsSchema>;
+
+export const connectionViewSchema = connectionSettingsSchema
+  .extend({
+    name: z.string(),
+    hasApiKey: z.boolean(),
+    headerNames: z.array(z.string()),
+    preset: z.boolean().describe("True if it comes from the backend's environment, and isn't stored"),
+    updatedAt: z.string().optional(),
+    updatedBy: actorSchema.optional(),
+  })
+  .meta({ id: "Connection", description: "A connection as it was put, less its key and its headers' values" });
+export type ConnectionView = z.infer<typeof connectionViewSchema>;
+
+export function splitSecrets(connection: Connection): { settings: ConnectionSettings; secrets: ConnectionSecrets } {
+  const { apiKey: _apiKey, headers: _headers, ...settings } = connectionSettingsSchema.parse(connection);
+  return { settings, secrets: connectionSecretsSchema.parse(connection) };
+}

@@ -1,0 +1,132 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import { apiHandler } from "../../functions/api/handler.ts";
+import { finishHandler } from "../../functions/finish.ts";
+import { housekeepingHandler } from "../../functions/housekeeping.ts";
+import { turnHandler } from "../../functions/turn.ts";
+import { folderBlobs } from "../platform/local/blobs.ts";
+import { openDatabase } from "../platform/local/database.ts";
+import { writePrivate } from "../platform/local/files.ts";
+import { fileSecrets } from "../platform/local/secrets.ts";
+import { type Invoke, localWorkflows } from "../platform/local/workflows.ts";
+import type { Log, LogFields, Platform, Secrets } from "../platform/platform.ts";
+import { Table } from "../platform/table.ts";
+import { hasLiveRun } from "../run/execution.ts";
+import { lambdaContext } from "./context.ts";
+import { openGateway } from "./gateway.ts";
+import { announceHolder, FolderBusyError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
+import { presetConnections } from "./presets.ts";
+import { TABLE_DEFINITION, TABLE_NAME } from "./table-definition.ts";
+
+export type BackendOptions = {
+  folder: string;
+  /** Any free one by default. */
+  port?: number;
+  /** Gives the admin key (`CONSORT_API_KEY`) and the preset connections. */
+  env: NodeJS.ProcessEnv;
+  /** Whether to carry on interrupted runs. A short command doesn't, as it would cut their calls off when it ends. */
+  housekeeping: boolean;
+  log?: Log;
+  /** Stands between the state machine and the functions that it calls. */
+  intercept?: (invoke: Invoke) => Invoke;
+};
+
+export type Backend = {
+  url: string;
+  apiKey: string;
+  platform: Platform;
+  /** Whether a run is under way in this process, or a request is being answered. */
+  isBusy(): Promise<boolean>;
+  /** Aborts calls in flight. Their runs carry on when the folder is next served. */
+  close(): Promise<void>;
+};
+
+const HOUSEKEEPING_MS = 60_000;
+
+const ERRORS_TO_STDERR: Log = {
+  info(): void {},
+  warn(): void {},
+  error: (message: string, fields?: LogFields): void => console.error(JSON.stringify({ message, ...fields })),
+};
+
+/** The whole product in this process: the deployed handlers and state machines, over a folder. */
+export async function startBackend(options: BackendOptions): Promise<Backend> {
+  const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
+  await writePrivate(join(folder, ".gitignore"), "*\n");
+  const database = await openDatabase(folder, TABLE_DEFINITION);
+  if (!database) throw new FolderBusyError(`Another process holds the data folder ${folder}`);
+
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const secrets = await fileSecrets(join(folder, "secrets.json"));
+  const apiKey = env.CONSORT_API_KEY?.trim() || (await keptAdminKey(secrets));
+  const workflows = localWorkflows(
+    intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
+    log,
+  );
+  const platform: Platform = {
+    table: new Table(database.client, TABLE_NAME),
+    blobs: folderBlobs(join(folder, "blobs")),
+    secrets,
+    workflows,
+    log,
+    adminKey: async () => apiKey,
+    presetConnections: presetConnections(env),
+    closing: closing.signal,
+  };
+  const tasks = {
+    turn: turnHandler(platform, "turn"),
+    gate: turnHandler(platform, "gate"),
+    finish: finishHandler(platform),
+  };
+
+  const api = apiHandler(platform);
+  const instance = randomUUID();
+  const gateway = await openGateway(options.port ?? 0, async (event) => {
+    const reply = await api(event, lambdaContext("api"));
+    return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
+  }).catch(async (error: unknown) => {
+    await database.close();
+    throw error;
+  });
+  await announceHolder(folder, { url: gateway.url, apiKey, pid: process.pid, instance });
+  const stopHousekeeping = options.housekeeping ? await startHousekeeping(platform) : undefined;
+
+  return {
+    url: gateway.url,
+    apiKey,
+    platform,
+    isBusy: async (): Promise<boolean> => gateway.isBusy() || (await hasLiveRun(platform)),
+    async close(): Promise<void> {
+      await withdrawHolder(folder);
+      closing.abort();
+      await Promise.all([workflows.close(), gateway.close(), stopHousekeeping?.()]);
+      await database.close();
+    },
+  };
+}
+
+async function keptAdminKey(secrets: Secrets): Promise<string> {
+  const kept = await secrets.get("admin-key");
+  if (kept) return kept;
+  const key = `consort_admin_${randomBytes(32).toString("hex")}`;
+  await secrets.create("admin-key", key);
+  return key;
+}
+
+/** One pass now, and then on the same schedule as on AWS. Returns the way to stop it. */
+async function startHousekeeping(platform: Platform): Promise<() => Promise<void>> {
+  const handler = housekeepingHandler(platform);
+  const keepHouse = (): Promise<void> =>
+    handler({}, lambdaContext("housekeeping")).catch((error: unknown) => platform.log.error(String(error)));
+  let pass = keepHouse();
+  await pass;
+  const timer = setInterval(() => {
+    pass = pass.then(keepHouse);
+  }, HOUSEKEEPING_MS);
+  return () => {
+    clearInterval(timer);
+    return pass;
+  };
+}

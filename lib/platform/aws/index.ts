@@ -1,0 +1,37 @@
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { S3Client } from "@aws-sdk/client-s3";
+import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { SFNClient } from "@aws-sdk/client-sfn";
+import { LRUCache } from "lru-cache";
+import type { Platform } from "../platform.ts";
+import { Table } from "../table.ts";
+import { s3Blobs } from "./blobs.ts";
+import { variable } from "./environment.ts";
+import { structuredLog } from "./log.ts";
+import { managedSecrets, readSecret } from "./secrets.ts";
+import { stepFunctions } from "./workflows.ts";
+
+/** How long a replaced admin key goes on working. */
+const ADMIN_KEY_CACHE_MS = 60_000;
+
+// A reply that can't be stored has to be paid for again, so storage calls get more than the SDK's three tries.
+const CLIENT_OPTIONS = { maxAttempts: 8 };
+
+export function awsPlatform(): Platform {
+  const secretsManager = new SecretsManagerClient(CLIENT_OPTIONS);
+  const adminKeys = new LRUCache<string, string>({
+    max: 1,
+    ttl: ADMIN_KEY_CACHE_MS,
+    fetchMethod: (arn) => readSecret(secretsManager, arn),
+  });
+  return {
+    table: new Table(new DynamoDBClient(CLIENT_OPTIONS), variable("CONSORT_TABLE")),
+    blobs: s3Blobs(new S3Client(CLIENT_OPTIONS), variable("CONSORT_BUCKET")),
+    secrets: managedSecrets(secretsManager, () => variable("CONSORT_SECRET_PREFIX")),
+    workflows: stepFunctions(new SFNClient(), () => variable("CONSORT_MACHINE_ARN_PREFIX")),
+    log: structuredLog(),
+    adminKey: () => adminKeys.forceFetch(variable("CONSORT_ADMIN_KEY_SECRET")),
+    presetConnections: new Map([["bedrock", { type: "bedrock" }]]),
+    closing: new AbortController().signal,
+  };
+}

@@ -1,0 +1,11 @@
+import { Logger } from "@aws-lambda-powertools/logger";
+import type { Log, LogFields } from "../platform.ts";
+
+export function structuredLog(): Log {
+  const logger = new Logger({ serviceName: "consort" });
+  return {
+    info: (message: string, fields: LogFields = {}): void => logger.info(message, fields),
+    warn: (message: string, fields: LogFields = {}): void => logger.warn(message, fields),
+    error: (message: string, fields: LogFields = {}): void => logger.error(message, fields),
+  };
+}

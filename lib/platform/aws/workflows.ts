@@ -1,0 +1,24 @@
+import { DescribeExecutionCommand, type SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
+import type { ExecutionStatus, MachineName, Workflows } from "../platform.ts";
+import { unless } from "./error-name.ts";
+
+/**
+ * A machine's ARN is `arnPrefix` and its name. The Lambdas that a machine calls also start it, and a reference to
+ * the machine itself would be a cycle in the stack.
+ */
+export function stepFunctions(client: SFNClient, arnPrefix: () => string): Workflows {
+  return {
+    async start(machine: MachineName, name: string, input: object): Promise<void> {
+      const stateMachineArn = arnPrefix() + machine;
+      const command = new StartExecutionCommand({ stateMachineArn, name, input: JSON.stringify(input) });
+      await unless("ExecutionAlreadyExists", client.send(command));
+    },
+
+    async status(machine: MachineName, name: string): Promise<ExecutionStatus> {
+      const executionArn = `${arnPrefix().replace(":stateMachine:", ":execution:")}${machine}:${name}`;
+      const reply = await unless("ExecutionDoesNotExist", client.send(new DescribeExecutionCommand({ executionArn })));
+      if (!reply) return "missing";
+      return reply.status === "RUNNING" ? "running" : "ended";
+    },
+  };
+}

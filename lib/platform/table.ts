@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import {
+  BatchGetCommand,
+  BatchWriteCommand,
+  DeleteCommand,
+  DynamoDBDocumentClient,
+  GetCommand,
+  PutCommand,
+  type PutCommandInput,
+  QueryCommand,
+} from "@aws-sdk/lib-dynamodb";
+
+export type Key = { pk: string; sk: string };
+export type Item = Record<string, unknown>;
+
+/** An ordering of items: the table's own, or an index's. */
+export type Ordering = { index?: string; partitionKey: string; sortKey: string };
+
+export type Range = {
+  ordering?: Ordering;
+  partition: string;
+  prefix?: string;
+  descending?: boolean;
+  /** The key attributes of the last item already seen. */
+  after?: Item;
+  attributes?: string[];
+  pageSize?: number;
+};
+
+type Condition = Pick<PutCommandInput, "ConditionExpression" | "ExpressionAttributeValues">;
+
+const PRIMARY: Ordering = { partitionKey: "pk", sortKey: "sk" };
+const ABSENT: Condition = { ConditionExpression: "attribute_not_exists(pk)" };
+const BATCH_GET_SIZE = 100;
+const BATCH_WRITE_SIZE = 25;
+const BATCH_TRIES = 12;
+
+function atVersion(version: number): Condition {
+  return { ConditionExpression: "itemVersion = :version", ExpressionAttributeValues: { ":version": version } };
+}
+
+/** The one DynamoDB table. Reads are consistent, except through an index, where DynamoDB has no such thing. */
+export class Table {
+  readonly #client: DynamoDBDocumentClient;
+  readonly #name: string;
+
+  constructor(client: DynamoDBClient, name: string) {
+    this.#client = DynamoDBDocumentClient.from(client, { marshallOptions: { removeUndefinedValues: true } });
+    this.#name = name;
+  }
+
+  async get(key: Key): Promise<Item | undefined> {
+    const { Item } = await this.#client.send(new GetCommand({ TableName: this.#name, Key: key, ConsistentRead: true }));
+    return Item;
+  }
+
+  /** The items in the order of their keys, with `undefined` for those that don't exist. */
+  async getMany(keys: Key[]): Promise<(Item | undefined)[]> {
+    const found = new Map<string, Item>();
+    await inBatches<Item>(keys, BATCH_GET_SIZE, async (Keys) => {
+      const reply = await this.#client.send(
+        new BatchGetCommand({ RequestItems: { [this.#name]: { Keys, ConsistentRead: true } } }),
+      );
+      for (const item of reply.Responses?.[this.#name] ?? []) found.set(`${item.pk} ${item.sk}`, item);
+      return reply.UnprocessedKeys?.[this.#name]?.Keys ?? [];
+    });
+    return keys.map((key) => found.get(`${key.pk} ${key.sk}`));
+  }
+
+  async *query(range: Range): AsyncGenerator<Item> {
+    const { index, partitionKey, sortKey } = range.ordering ?? PRIMARY;
+    const projected = Object.fromEntries((range.attributes ?? []).map((name) => [`#${name}`, name]));
+    let start = range.after;
+    do {
+      const reply = await this.#client.send(
+        new QueryCommand({
+          TableName: this.#name,
+          IndexName: index,
+          ConsistentRead: index === undefined,
+          KeyConditionExpression: `#partition = :partition${range.prefix ? " AND begins_with(#sort, :prefix)" : ""}`,
+          ExpressionAttributeNames: {
+            "#partition": partitionKey,
+            ...(range.prefix && { "#sort": sortKey }),
+            ...projected,
+          },
+          ExpressionAttributeValues: {
+            ":partition": range.partition,
+            ...(range.prefix && { ":prefix": range.prefix }),
+          },
+          ProjectionExpression: range.attributes && Object.keys(projected).join(", "),
+          ScanIndexForward: !range.descending,
+          ExclusiveStartKey: start,
+          Limit: range.pageSize,
+        }),
+      );
+      yield* reply.Items ?? [];
+      start = reply.LastEvaluatedKey;
+    } while (start);
+  }
+
+  async first(range: Range): Promise<Item | undefined> {
+    for await (const item of this.query({ ...range, pageSize: 1 })) return item;
+    return undefined;
+  }
+
+  /** False if the key is taken. The SDK may retry a write that had landed, so the taker may be this very call. */
+  create(item: Key & Item): Promise<boolean> {
+    return this.#put(item, ABSENT);
+  }
+
+  /**
+   * Reads an item, applies `edit` and writes the result unless someone else wrote first, in which case it starts
+   * over. `edit` returns undefined to leave the item alone. It may be shown its own write, and must then do nothing new.
+   */
+  async change(
+    key: Key,
+    edit: (current: Item | undefined) => Promise<Item | undefined> | Item | undefined,
+  ): Promise<Item | undefined> {
+    for (;;) {
+      const current = await this.get(key);
+      const edited = await edit(current);
+      if (!edited) return current;
+      const version = Number(current?.itemVersion ?? 0);
+      const next = { ...edited, ...key, itemVersion: version + 1 };
+      if (await this.#put(next, current ? atVersion(version) : ABSENT)) return next;
+    }
+  }
+
+  async delete(key: Key): Promise<void> {
+    await this.#client.send(new DeleteCommand({ TableName: this.#name, Key: key }));
+  }
+
+  async deleteRange(range: Pick<Range, "partition" | "prefix">): Promise<void> {
+    const keys: Item[] = [];
+    for await (const key of this.query({ ...range, attributes: ["pk", "sk"] })) keys.push(key);
+    await inBatches(keys, BATCH_WRITE_SIZE, async (batch) => {
+      const requests = batch.map((Key) => ({ DeleteRequest: { Key } }));
+      const reply = await this.#client.send(new BatchWriteCommand({ RequestItems: { [this.#name]: requests } }));
+      return (reply.UnprocessedItems?.[this.#name] ?? []).flatMap((request) => request.DeleteRequest?.Key ?? []);
+    });
+  }
+
+  async #put(item: Item, condition: Condition): Promise<boolean> {
+    try {
+      await this.#client.send(new PutCommand({ TableName: this.#name, Item: item, ...condition }));
+      return true;
+    } catch (error) {
+      if (error instanceof Error && error.name === "ConditionalCheckFailedException") return false;
+      throw error;
+    }
+  }
+}
+
+/** A batch call succeeds while leaving work undone, so what `send` hands back is sent again. */
+async function inBatches<T>(all: T[], size: number, send: (batch: T[]) => Promise<T[]>): Promise<void> {
+  for (let offset = 0; offset < all.length; offset += size) {
+    let left = await send(all.slice(offset, offset + size));
+    for (let tries = 1; left.length > 0; tries++) {
+      if (tries === BATCH_TRIES) throw new Error(`DynamoDB left ${left.length} items of a batch unprocessed`);
+      await sleep(Math.random() * 2 ** tries);
+      left = await send(left);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Platform, Storage } from "../platform/platform.ts";
+import { Refusal } from "../refusal.ts";
+import { sha256 } from "../store/hash.ts";
+import type { Actor } from "../store/record.ts";
+import { changeRunRecord, deleteRunRecords, getRunRecord, type RunRecord } from "../store/runs.ts";
+import { isActive } from "../turn/watch.ts";
+import { carryOn, stopped, tryStartExecution } from "./execution.ts";
+
+// What a person can do to a run.
+
+const FIRST_POLL_MS = 10;
+const MAX_POLL_MS = 250;
+
+function found(id: string, run: RunRecord | undefined): RunRecord {
+  if (!run || run.deleting) throw new Refusal("not_found", `There is no run with the id "${id}"`);
+  return run;
+}
+
+export async function requireRun(storage: Storage, id: string): Promise<RunRecord> {
+  return found(id, await getRunRecord(storage, id));
+}
+
+/** The run as soon as it stops, or as it stands after `seconds`. */
+export async function awaitRun(platform: Platform, id: string, seconds: number): Promise<RunRecord> {
+  const deadline = Date.now() + seconds * 1000;
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(MAX_POLL_MS, pause * 1.25)) {
+    const run = await requireRun(platform, id);
+    const left = deadline - Date.now();
+    if (!isActive(run) || left <= 0 || platform.closing.aborted) return run;
+    await sleep(Math.min(pause, left));
+  }
+}
+
+/** A run that has already ended stays as it is: the first of cancel and finish wins. */
+export async function cancelRun(platform: Platform, id: string, actor: Actor): Promise<RunRecord> {
+  const cancel = (run: RunRecord): RunRecord | undefined =>
+    isActive(run) || run.status === "paused" ? { ...stopped(run, "cancelled"), cancelledBy: actor } : undefined;
+  return found(id, await changeRunRecord(platform, id, cancel));
+}
+
+/** A new execution over the same journals. For a run that is already going, it only makes sure of an execution. */
+export async function resumeRun(
+  platform: Platform,
+  id: string,
+  actor: Actor,
+  idempotencyKey?: string,
+): Promise<RunRecord> {
+  const before = await requireRun(platform, id);
+  const resumeKeyHash = idempotencyKey === undefined ? undefined : sha256(`${actor.id} ${idempotencyKey}`);
+  if (isActive(before)) {
+    await carryOn(platform, before);
+    return requireRun(platform, id);
+  }
+  if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;
+
+  const resume = (run: RunRecord): RunRecord | undefined => {
+    if (run.epoch !== before.epoch || run.deleting) return undefined;
+    if (run.status !== "paused" && run.status !== "failed") {
+      throw new Refusal("conflict", `${id} is ${run.status}; only a paused or failed run can be resumed`);
+    }
+    return {
+      ...run,
+      status: "pending",
+      epoch: run.epoch + 1,
+      round: run.round + (run.status === "failed" ? 1 : 0),
+      deaths: 0,
+      resumeKeyHash,
+      resumedBy: actor,
+      error: undefined,
+      stoppedAt: undefined,
+      summary: undefined,
+    };
+  };
+  const run = found(id, await changeRunRecord(platform, id, resume));
+  await tryStartExecution(platform, run);
+  return run;
+}
+
+/** The mark comes first, so that nobody sees or resumes a run that is half gone. */
+export async function deleteRun(storage: Storage, id: string): Promise<void> {
+  const marked = await changeRunRecord(storage, id, (run) => {
+    if (isActive(run)) throw new Refusal("conflict", `${id} is ${run.status}; cancel it before deleting it`);
+    return run.deleting ? undefined : { ...run, deleting: true };
+  });
+  if (!marked) found(id, marked);
+  await deleteRunRecords(storage, id);
+}

@@ -1,0 +1,63 @@
+import type { Platform } from "../platform/platform.ts";
+import { walkOrder } from "../protocol/graph.ts";
+import { changeRunRecord, listUnsettledRuns, type RunError, type RunRecord, type RunStatus } from "../store/runs.ts";
+import { isActive, isCurrent } from "../turn/watch.ts";
+import { type Cursor, firstCursor } from "./cursor.ts";
+import { readSpec } from "./spec.ts";
+
+// The table says whether a run is going. An execution is only the means, and can be replaced at any time.
+
+/** A run whose executions keep dying would otherwise be restarted for ever. */
+const MAX_DEATHS = 5;
+
+function executionName(run: RunRecord): string {
+  return `${run.id}-${run.epoch}`;
+}
+
+export function stopped(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
+  return { ...run, status, error, stoppedAt: new Date().toISOString(), summary: undefined };
+}
+
+/** Harmless to repeat: an epoch has one execution. Each begins at the first turn and passes over finished ones. */
+export async function startExecution(platform: Platform, run: RunRecord | undefined): Promise<void> {
+  if (!run || !isActive(run)) return;
+  const { protocol } = await readSpec(platform, run.spec);
+  const [first = ""] = walkOrder(protocol);
+  await platform.workflows.start("chain", executionName(run), firstCursor(run.id, run.epoch, first));
+}
+
+/** For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. */
+export async function tryStartExecution(platform: Platform, run: RunRecord): Promise<void> {
+  await startExecution(platform, run).catch((error: unknown) =>
+    platform.log.error("A stored run could not be started yet", { runId: run.id, error: String(error) }),
+  );
+}
+
+export function markRunning(platform: Platform, cursor: Cursor): Promise<RunRecord | undefined> {
+  return changeRunRecord(platform, cursor.runId, (run) =>
+    run.status === "pending" && run.epoch === cursor.epoch ? { ...run, status: "running" } : undefined,
+  );
+}
+
+export async function hasLiveRun(platform: Platform): Promise<boolean> {
+  for await (const run of listUnsettledRuns(platform)) {
+    if (isActive(run) && (await platform.workflows.status("chain", executionName(run))) === "running") return true;
+  }
+  return false;
+}
+
+/** Gives an active run a live execution, if it has none. */
+export async function carryOn(platform: Platform, run: RunRecord): Promise<void> {
+  const status = await platform.workflows.status("chain", executionName(run));
+  if (status === "running") return;
+  if (status === "missing") return startExecution(platform, run);
+
+  const revived = await changeRunRecord(platform, run.id, (now) => {
+    if (!isCurrent(now, run.epoch)) return undefined;
+    platform.log.warn("An execution died", { runId: run.id, epoch: run.epoch });
+    if (now.deaths + 1 < MAX_DEATHS) return { ...now, epoch: now.epoch + 1, deaths: now.deaths + 1 };
+    const message = `The run's execution died ${MAX_DEATHS} times. Resume it to try again.`;
+    return stopped(now, "failed", { code: "execution_died", message, node: null });
+  });
+  await startExecution(platform, revived);
+}

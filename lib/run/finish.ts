@@ -1,0 +1,52 @@
+import type { Platform } from "../platform/platform.ts";
+import { readEndPage } from "../store/journal.ts";
+import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../store/runs.ts";
+import { isCurrent } from "../turn/watch.ts";
+import type { Cursor } from "./cursor.ts";
+import { startExecution, stopped } from "./execution.ts";
+import { settleRun } from "./summary.ts";
+
+/** The last task of every execution. Only the current one can change the run's status. */
+export async function finishRun(platform: Platform, cursor: Cursor): Promise<void> {
+  const run = await changeRunRecord(platform, cursor.runId, (now) =>
+    isCurrent(now, cursor.epoch) ? concluded(platform, now, cursor) : undefined,
+  );
+  if (cursor.outcome === "handover") await startExecution(platform, run);
+
+  // Settled even if it was before: a reply may have landed since, and it is billed.
+  const settled = await settleRun(platform, cursor.runId);
+  // That late reply must not outlive a run that was deleted meanwhile.
+  if (!settled) return deleteRunRecords(platform, cursor.runId);
+  platform.log.info("An execution ended", {
+    runId: settled.id,
+    epoch: cursor.epoch,
+    outcome: cursor.outcome,
+    status: settled.status,
+    code: settled.error?.code,
+  });
+}
+
+async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
+  switch (cursor.outcome) {
+    case "done":
+      return stopped(run, "completed");
+    case "handover":
+      return { ...run, epoch: run.epoch + 1 };
+    case "failed":
+    case "paused":
+      return stopped(run, cursor.outcome, await causeOf(platform, cursor));
+    case "stopped":
+      return undefined;
+    default: {
+      const message = "A step kept failing inside Consort; its log has the cause. Resume the run to try again.";
+      return stopped(run, "failed", { code: "internal_error", message, node: cursor.turn });
+    }
+  }
+}
+
+async function causeOf(platform: Platform, { runId, turn }: Cursor): Promise<RunError> {
+  const last = (await readEndPage(platform, runId, turn, "last")).at(-1);
+  if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node: turn };
+  // A second delivery of the turn got its reply after the first had given up.
+  return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node: turn };
+}

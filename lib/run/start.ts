@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { loadRevision } from "../catalog/revisions.ts";
+import { knownConnections } from "../connection/registry.ts";
+import type { Platform } from "../platform/platform.ts";
+import { resolveInputs } from "../protocol/inputs.ts";
+import { nameSchema } from "../protocol/schema.ts";
+import { validateProtocol } from "../protocol/validate.ts";
+import { invalid, Refusal } from "../refusal.ts";
+import { sha256 } from "../store/hash.ts";
+import { type Actor, FORMAT } from "../store/record.ts";
+import { createRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
+import { tryStartExecution } from "./execution.ts";
+import { writeSpec } from "./spec.ts";
+
+const MAX_TAGS = 20;
+
+export const newRunSchema = z
+  .strictObject({
+    protocol: nameSchema,
+    revision: z.number().int().positive().optional().describe("The live one by default"),
+    input: z.record(z.string(), z.unknown()).default({}),
+    tags: z
+      .record(
+        z.string().regex(/^[A-Za-z0-9][\w./-]{0,63}$/, "a tag's name is up to 64 letters, digits and _ . / -"),
+        z.string().max(256),
+      )
+      .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `a run may have ${MAX_TAGS} tags at most`)
+      .default({}),
+  })
+  .meta({ id: "NewRun" });
+export type NewRun = z.infer<typeof newRunSchema>;
+
+/** JSON with every object's keys in order, so that a retry may serialise its body another way. */
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, inner: unknown) =>
+    inner && typeof inner === "object" && !Array.isArray(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+}
+
+/** The id is derived from the idempotency key, so two requests with one key can only ever make one run. */
+export async function startRun(
+  platform: Platform,
+  request: NewRun,
+  actor: Actor,
+  idempotencyKey?: string,
+): Promise<RunRecord> {
+  const id = `run_${sha256(`${actor.id} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;
+  const requestHash = sha256(canonical(request));
+
+  let run = idempotencyKey === undefined ? undefined : await getRunRecord(platform, id);
+  while (!run) {
+    const fresh = await newRun(platform, { id, requestHash, createdBy: actor }, request);
+    run = (await createRunRecord(platform, fresh)) ? fresh : await getRunRecord(platform, id);
+  }
+  if (run.requestHash !== requestHash) {
+    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
+  }
+  if (run.status === "pending") await tryStartExecution(platform, run);
+  return run;
+}
+
+async function newRun(
+  platform: Platform,
+  identity: Pick<RunRecord, "id" | "requestHash" | "createdBy">,
+  request: NewRun,
+): Promise<RunRecord> {
+  const [{ protocol, revision }, connections] = await Promise.all([
+    loadRevision(platform, request.protocol, request.revision),
+    knownConnections(platform),
+  ]);
+  // It was valid when it was published, but a connection may have gone since.
+  const { problems } = validateProtocol(protocol, connections);
+  const input = resolveInputs(protocol, request.input);
+  if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
+  return {
+    ...identity,
+    format: FORMAT,
+    protocol: request.protocol,
+    revision,
+    spec: await writeSpec(platform, identity.id, { protocol, input: input.value }),
+    tags: Object.entries(request.tags),
+    status: "pending",
+    epoch: 1,
+    round: 0,
+    deaths: 0,
+    createdAt: new Date().toISOString(),
+  };
+}

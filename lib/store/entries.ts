@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { usageSchema } from "./usage.ts";
+
+// What a turn's journal can hold. Everything that is shown about a node is derived from these.
+
+export const roleSchema = z.enum(["agent", "critic", "extraction"]);
+export type Role = z.infer<typeof roleSchema>;
+
+export const finishReasonSchema = z.enum(["stop", "length", "tool_calls", "content_filter", "other"]);
+
+export const criticOutcomeSchema = z
+  .object({
+    approved: z.boolean().nullable().describe("Null where the last attempt passed unreviewed"),
+    forced: z.boolean(),
+    feedback: z.string().describe("From the latest verdict"),
+  })
+  .meta({ id: "CriticOutcome" });
+export type CriticOutcome = z.infer<typeof criticOutcomeSchema>;
+
+const answerShape = { text: z.string(), fields: z.record(z.string(), z.unknown()), caveats: z.array(z.string()) };
+
+export const entrySchema = z.discriminatedUnion("type", [
+  /** Opens a conversation with a model: exactly what it is sent. */
+  z.object({
+    type: z.literal("prompt"),
+    role: roleSchema,
+    model: z.string(),
+    system: z.string().optional(),
+    prompt: z.string(),
+    unresolved: z.array(z.string()),
+  }),
+  z.object({
+    type: z.literal("reply"),
+    text: z.string(),
+    finishReason: finishReasonSchema,
+    usage: usageSchema,
+    scripted: z.boolean(),
+    durationMs: z.number(),
+  }),
+  /** A call that gave no reply. Time may cure a transient fault, a person a blocked one, and nothing a final one. */
+  z.object({
+    type: z.literal("fault"),
+    kind: z.enum(["transient", "blocked", "final"]),
+    code: z.string(),
+    message: z.string(),
+    epoch: z.number(),
+    durationMs: z.number(),
+    waitMs: z.number(),
+  }),
+  /** An attempt that awaits its critic. */
+  z.object({ type: z.literal("answer"), ...answerShape }),
+  z.object({ type: z.literal("verdict"), approved: z.boolean(), feedback: z.string() }),
+  /** The turn's output. Nothing follows it, so later nodes read the last page alone. */
+  z.object({ type: z.literal("result"), ...answerShape, critic: criticOutcomeSchema.optional() }),
+  z.object({ type: z.literal("failure"), code: z.string(), message: z.string(), round: z.number() }),
+  /** The failure before it was resumed. */
+  z.object({ type: z.literal("reopened") }),
+]);
+
+export type Entry = z.infer<typeof entrySchema>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+
+/** An entry with the time of the write that stored it. */
+export type Dated<T extends Entry = Entry> = T & { at: string };
+
+export function lastOf<T extends Entry, Type extends Entry["type"]>(
+  entries: readonly T[],
+  type: Type,
+): Extract<T, { type: Type }> | undefined {
+  return entries.findLast((entry): entry is Extract<T, { type: Type }> => entry.type === type);
+}

@@ -1,0 +1,126 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import type { Item, Range } from "../platform/table.ts";
+import { bodySchema, readBody, writeBody } from "./body.ts";
+import { type Dated, type Entry, entrySchema } from "./entries.ts";
+import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { FORMAT, formatSchema, queryRecords } from "./record.ts";
+import { type RunRecord, runRecordSchema } from "./runs.ts";
+import { addUsage, usageSchema } from "./usage.ts";
+
+// A journal is a list of pages, each one item, written once. A page holds a fact and what follows from it, such as
+// a reply and the result read from it, so that no crash can come between them.
+
+/** What a page says about its turn without its text. */
+const pageHeadSchema = z.object({
+  format: formatSchema,
+  turn: z.string(),
+  at: z.string(),
+  status: z.enum(["running", "completed", "failed"]),
+  usage: usageSchema.optional(),
+  scripted: z.boolean().optional(),
+});
+export type PageHead = z.infer<typeof pageHeadSchema>;
+
+const pageSchema = pageHeadSchema.extend({ entries: bodySchema });
+
+/** A turn's journal as far as this process has read it. */
+export type Journal = { runId: string; turn: string; pages: number; entries: Dated[] };
+
+export function statusAfter(entry: Entry | undefined): PageHead["status"] {
+  if (entry?.type === "result") return "completed";
+  return entry?.type === "failure" ? "failed" : "running";
+}
+
+// An answer usually repeats the reply that opens its page, and is then stored with `text: null`.
+function pack(entries: Entry[]): unknown[] {
+  const [first] = entries;
+  const repeats = (entry: Entry): boolean =>
+    entry !== first && first?.type === "reply" && "text" in entry && entry.text === first.text;
+  return entries.map((entry) => (repeats(entry) ? { ...entry, text: null } : entry));
+}
+
+const packedSchema = z
+  .array(z.looseObject({ text: z.string().nullish() }))
+  .transform((entries): unknown => entries.map((e) => (e.text === null ? { ...e, text: entries[0]?.text } : e)))
+  .pipe(z.array(entrySchema));
+
+async function readPage({ blobs }: Storage, item: Item): Promise<Dated[]> {
+  const page = pageSchema.parse(item);
+  return (await readBody(blobs, page.entries, packedSchema)).map((entry) => ({ ...entry, at: page.at }));
+}
+
+function rangeOf(runId: string, turn: string): Range {
+  return { partition: PARTITIONS.run(runId), prefix: PREFIXES.journal(turn) };
+}
+
+/** Reads the pages that have been added since `journal` was last read. */
+export async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
+  const { runId, turn } = journal;
+  const after = journal.pages > 0 ? KEYS.page(runId, turn, journal.pages - 1) : undefined;
+  for await (const item of storage.table.query({ ...rangeOf(runId, turn), after })) {
+    journal.entries.push(...(await readPage(storage, item)));
+    journal.pages++;
+  }
+  return journal;
+}
+
+export function readJournal(storage: Storage, runId: string, turn: string): Promise<Journal> {
+  return catchUp(storage, { runId, turn, pages: 0, entries: [] });
+}
+
+/** The run and one of its journals: in a single call, for a turn that hasn't begun. */
+export async function readRunAndJournal(
+  storage: Storage,
+  runId: string,
+  turn: string,
+): Promise<{ run: RunRecord | undefined; journal: Journal }> {
+  const [run, firstPage] = await storage.table.getMany([KEYS.run(runId), KEYS.page(runId, turn, 0)]);
+  const journal = firstPage
+    ? await catchUp(storage, { runId, turn, pages: 1, entries: await readPage(storage, firstPage) })
+    : { runId, turn, pages: 0, entries: [] };
+  return { run: runRecordSchema.optional().parse(run), journal };
+}
+
+/** The entries of a journal's first or last page; none if the turn hasn't begun. */
+export async function readEndPage(
+  storage: Storage,
+  runId: string,
+  turn: string,
+  end: "first" | "last",
+): Promise<Dated[]> {
+  const item = await storage.table.first({ ...rangeOf(runId, turn), descending: end === "last" });
+  return item ? readPage(storage, item) : [];
+}
+
+/** Adds a page. If another writer got there first, nothing is written, and `journal` takes that writer's pages. */
+export async function appendPage(storage: Storage, journal: Journal, entries: Entry[]): Promise<boolean> {
+  const { runId, turn } = journal;
+  const replies = entries.filter((entry) => entry.type === "reply");
+  const page: z.infer<typeof pageSchema> = {
+    format: FORMAT,
+    turn,
+    entries: await writeBody(storage.blobs, FOLDERS.run(runId), pack(entries)),
+    at: new Date().toISOString(),
+    status: statusAfter(entries.at(-1)),
+    usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
+    scripted: replies.some((reply) => reply.scripted) || undefined,
+  };
+  if (!(await storage.table.create({ ...KEYS.page(runId, turn, journal.pages), ...page }))) {
+    await catchUp(storage, journal);
+    return false;
+  }
+  journal.entries.push(...entries.map((entry) => ({ ...entry, at: page.at })));
+  journal.pages++;
+  return true;
+}
+
+/** The heads of a run's pages, each turn's in order. */
+export function listPageHeads({ table }: Storage, runId: string): AsyncGenerator<PageHead> {
+  const attributes = Object.keys(pageHeadSchema.shape);
+  return queryRecords(
+    table,
+    { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals, attributes },
+    pageHeadSchema,
+  );
+}

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { KEYS, PARTITIONS } from "./layout.ts";
+import { actorSchema, formatSchema, getRecord, queryRecords } from "./record.ts";
+
+export const scopeSchema = z.enum(["read", "run", "write", "operator", "runner", "admin"]).meta({ id: "Scope" });
+export type Scope = z.infer<typeof scopeSchema>;
+
+const keyRecordSchema = z.object({
+  format: formatSchema,
+  id: z.string(),
+  name: z.string(),
+  hash: z.string(),
+  scopes: z.array(scopeSchema),
+  pool: z.string().optional(),
+  expiresAt: z.string().optional(),
+  createdAt: z.string(),
+  createdBy: actorSchema,
+});
+export type KeyRecord = z.infer<typeof keyRecordSchema>;
+
+export async function putKey({ table }: Storage, record: KeyRecord): Promise<void> {
+  await table.create({ ...KEYS.key(record.id), ...record });
+}
+
+export function getKey({ table }: Storage, id: string): Promise<KeyRecord | undefined> {
+  return getRecord(table, KEYS.key(id), keyRecordSchema);
+}
+
+export function listKeys({ table }: Storage, after?: string): AsyncGenerator<KeyRecord> {
+  return queryRecords(
+    table,
+    { partition: PARTITIONS.keys, after: after ? KEYS.key(after) : undefined },
+    keyRecordSchema,
+  );
+}
+
+export function deleteKey({ table }: Storage, id: string): Promise<void> {
+  return table.delete(KEYS.key(id));
+}

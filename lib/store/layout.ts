@@ -1,0 +1,51 @@
+import type { Key, Ordering } from "../platform/table.ts";
+
+// Every key in the table and the bucket. Names and ids never hold `#` or `/`.
+
+/** Sparse, keys-only indexes, each in order of creation. They only find items: what is shown is read from the table. */
+export const INDEXES = {
+  byKind: { index: "byKind", partitionKey: "kind", sortKey: "created" },
+  byOwner: { index: "byOwner", partitionKey: "owner", sortKey: "created" },
+  /** Items that housekeeping may still have to look after. */
+  unsettled: { index: "unsettled", partitionKey: "unsettled", sortKey: "created" },
+} as const satisfies Record<string, Ordering>;
+
+function ordinal(index: number): string {
+  return String(index).padStart(8, "0");
+}
+
+export const PARTITIONS = {
+  keys: "keys",
+  connections: "connections",
+  protocols: "protocols",
+  protocol: (name: string): string => `protocol#${name}`,
+  run: (id: string): string => `run#${id}`,
+};
+
+export const PREFIXES = {
+  revisions: "revision#",
+  journals: "journal#",
+  journal: (turn: string): string => `journal#${turn}#`,
+};
+
+export const KEYS = {
+  key: (id: string): Key => ({ pk: PARTITIONS.keys, sk: id }),
+  connection: (name: string): Key => ({ pk: PARTITIONS.connections, sk: name }),
+  protocol: (name: string): Key => ({ pk: PARTITIONS.protocols, sk: name }),
+  revision: (name: string, revision: number): Key => ({
+    pk: PARTITIONS.protocol(name),
+    sk: PREFIXES.revisions + ordinal(revision),
+  }),
+  revisionByHash: (name: string, hash: string): Key => ({ pk: PARTITIONS.protocol(name), sk: `hash#${hash}` }),
+  run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
+  page: (runId: string, turn: string, index: number): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: PREFIXES.journal(turn) + ordinal(index),
+  }),
+};
+
+export const FOLDERS = {
+  // Hex, because names differ by case and some file systems' folders don't.
+  protocol: (name: string): string => `protocols/${Buffer.from(name).toString("hex")}`,
+  run: (id: string): string => `runs/${id}`,
+};

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { bodySchema, SMALL_INLINE_BYTES, writeBody } from "./body.ts";
+import { sha256 } from "./hash.ts";
+import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import {
+  type Actor,
+  actorSchema,
+  changeRecord,
+  type Edit,
+  FORMAT,
+  formatSchema,
+  getRecord,
+  queryRecords,
+} from "./record.ts";
+
+const protocolRecordSchema = z.object({
+  format: formatSchema,
+  name: z.string(),
+  /** The draft's source text, as its author wrote it. */
+  draft: bodySchema.optional(),
+  live: z.number().optional(),
+  updatedAt: z.string(),
+  updatedBy: actorSchema,
+});
+export type ProtocolRecord = z.infer<typeof protocolRecordSchema>;
+
+const revisionRecordSchema = z.object({
+  format: formatSchema,
+  revision: z.number(),
+  hash: z.string(),
+  protocol: bodySchema,
+  createdAt: z.string(),
+  createdBy: actorSchema,
+});
+export type RevisionRecord = z.infer<typeof revisionRecordSchema>;
+
+const revisionPointerSchema = z.object({ format: formatSchema, revision: z.number() });
+
+export function getProtocolRecord({ table }: Storage, name: string): Promise<ProtocolRecord | undefined> {
+  return getRecord(table, KEYS.protocol(name), protocolRecordSchema);
+}
+
+export function changeProtocolRecord(
+  { table }: Storage,
+  name: string,
+  edit: Edit<ProtocolRecord>,
+): Promise<ProtocolRecord | undefined> {
+  return changeRecord(table, KEYS.protocol(name), protocolRecordSchema, edit);
+}
+
+export function listProtocolRecords({ table }: Storage, after?: string): AsyncGenerator<ProtocolRecord> {
+  const range = { partition: PARTITIONS.protocols, after: after ? KEYS.protocol(after) : undefined };
+  return queryRecords(table, range, protocolRecordSchema);
+}
+
+export function getRevision({ table }: Storage, name: string, revision: number): Promise<RevisionRecord | undefined> {
+  return getRecord(table, KEYS.revision(name, revision), revisionRecordSchema);
+}
+
+/** Newest first. */
+export function listRevisions({ table }: Storage, name: string, before?: number): AsyncGenerator<RevisionRecord> {
+  const after = before === undefined ? undefined : KEYS.revision(name, before);
+  const range = { partition: PARTITIONS.protocol(name), prefix: PREFIXES.revisions, descending: true, after };
+  return queryRecords(table, range, revisionRecordSchema);
+}
+
+/**
+ * The number of the revision with this content, which is added if there is none.
+ * Whoever adds revision n + 1 first files n under its hash, so every revision but the newest can be found by content,
+ * whatever crashed or raced.
+ */
+export async function addRevision(storage: Storage, name: string, protocol: unknown, actor: Actor): Promise<number> {
+  const { table, blobs } = storage;
+  const hash = sha256(JSON.stringify(protocol));
+  for (;;) {
+    const range = { partition: PARTITIONS.protocol(name), prefix: PREFIXES.revisions, descending: true };
+    const newest = revisionRecordSchema.optional().parse(await table.first(range));
+    if (newest?.hash === hash) return newest.revision;
+    if (newest) {
+      await table.create({ ...KEYS.revisionByHash(name, newest.hash), format: FORMAT, revision: newest.revision });
+      const earlier = await getRecord(table, KEYS.revisionByHash(name, hash), revisionPointerSchema);
+      if (earlier) return earlier.revision;
+    }
+    const record: RevisionRecord = {
+      format: FORMAT,
+      revision: (newest?.revision ?? 0) + 1,
+      hash,
+      protocol: await writeBody(blobs, FOLDERS.protocol(name), protocol, SMALL_INLINE_BYTES),
+      createdAt: new Date().toISOString(),
+      createdBy: actor,
+    };
+    if (await table.create({ ...KEYS.revision(name, record.revision), ...record })) return record.revision;
+  }
+}
+
+/** The protocol's own record goes last, so that a deletion cut short can be asked for again. */
+export async function deleteProtocolRecords(storage: Storage, name: string): Promise<void> {
+  await changeProtocolRecord(storage, name, (record) => record && { ...record, draft: undefined, live: undefined });
+  await storage.table.deleteRange({ partition: PARTITIONS.protocol(name) });
+  await storage.blobs.deleteFolder(FOLDERS.protocol(name));
+  await storage.table.delete(KEYS.protocol(name));
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import type { Item, Key, Range, Table } from "../platform/table.ts";
+
+/** The version of every stored record's shape. A record of another version is refused, never half read. */
+export const FORMAT = 1;
+export const formatSchema = z.literal(FORMAT, {
+  error: "this record was written by a newer Consort: upgrade to read it",
+});
+
+export const actorSchema = z.object({ type: z.literal("key"), id: z.string(), name: z.string() }).meta({ id: "Actor" });
+export type Actor = z.infer<typeof actorSchema>;
+
+/** Returns the record to write, or undefined to write nothing. See `Table.change` for why it must be idempotent. */
+export type Edit<T> = (current: T | undefined) => Promise<T | undefined> | T | undefined;
+
+export async function getRecord<T>(table: Table, key: Key, schema: z.ZodType<T>): Promise<T | undefined> {
+  return schema.optional().parse(await table.get(key));
+}
+
+export async function changeRecord<T extends Item>(
+  table: Table,
+  key: Key,
+  schema: z.ZodType<T>,
+  edit: Edit<T>,
+): Promise<T | undefined> {
+  const optional = schema.optional();
+  return optional.parse(await table.change(key, (current) => edit(optional.parse(current))));
+}
+
+export async function* queryRecords<T>(table: Table, range: Range, schema: z.ZodType<T>): AsyncGenerator<T> {
+  for await (const item of table.query(range)) yield schema.parse(item);
+}

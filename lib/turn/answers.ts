@@ -1,0 +1,32 @@
+import { readFields, requiredFields } from "../prompt/output-fields.ts";
+import type { Fields } from "../protocol/schema.ts";
+import type { EntryOf } from "../store/entries.ts";
+
+type Reply = EntryOf<"reply">;
+export type Answer = Pick<EntryOf<"answer">, "text" | "fields" | "caveats">;
+
+function caveatsOf(reply: Reply): string[] {
+  if (reply.finishReason === "length") return ["The answer was cut off at the token limit; raise settings.maxTokens."];
+  if (reply.finishReason === "content_filter") return ["The answer was cut off by the provider's content filter."];
+  return reply.text.trim() === "" ? ["The model's answer was empty."] : [];
+}
+
+/** Undefined if the node declares fields and the reply doesn't give them. */
+export function readAnswer(declared: Fields, reply: Reply): Answer | undefined {
+  const output = readFields(declared, reply.text);
+  return output && { text: output.text, fields: output.fields, caveats: caveatsOf(reply) };
+}
+
+/** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
+export function extractedAnswer(declared: Fields, reply: Reply, extraction: string | undefined): Answer | string {
+  const fields = extraction === undefined ? undefined : readFields(declared, extraction)?.fields;
+  const required = requiredFields(declared);
+  if (!fields && required.length > 0) {
+    const lead = `Neither the answer nor an extraction call gave the required ${required.join(", ")}.`;
+    return [lead, ...caveatsOf(reply)].join(" ");
+  }
+  const caveat = fields
+    ? "The answer had no JSON block that fits its fields, so a second call extracted them."
+    : "The answer had no JSON block that fits its fields, and a second call could not extract them.";
+  return { text: reply.text, fields: fields ?? {}, caveats: [...caveatsOf(reply), caveat] };
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { agentOf } from "../protocol/agent.ts";
+import { Refusal } from "../refusal.ts";
+import { readSpec } from "../run/spec.ts";
+import { countsForStatus, nodeStatus, nodeStatusSchema } from "../run/summary.ts";
+import { criticOutcomeSchema, type Dated, lastOf } from "../store/entries.ts";
+import { readJournal, statusAfter } from "../store/journal.ts";
+import type { RunRecord } from "../store/runs.ts";
+import { addUsage, NO_USAGE, usageSchema } from "../store/usage.ts";
+
+export const nodeSchema = z
+  .object({
+    id: z.string(),
+    label: z.string(),
+    status: nodeStatusSchema,
+    model: z.string(),
+    system: z.string().nullable(),
+    prompt: z.string().nullable().describe("What the first attempt was sent; the steps have every later one"),
+    output: z.string().nullable(),
+    fields: z.record(z.string(), z.unknown()),
+    caveats: z.array(z.string()),
+    unresolved: z.array(z.string()).describe("References that turned out empty"),
+    attempts: z.number().int(),
+    critic: criticOutcomeSchema.nullable(),
+    error: z.object({ code: z.string(), message: z.string() }).nullable(),
+    usage: usageSchema,
+    scripted: z.boolean(),
+  })
+  .meta({ id: "Node" });
+
+export async function readNodeEntries(storage: Storage, run: RunRecord, id: string): Promise<Dated[]> {
+  const { protocol } = await readSpec(storage, run.spec);
+  if (!Object.hasOwn(protocol.nodes, id)) {
+    throw new Refusal("not_found", `${run.id} has no node "${id}"; it has ${Object.keys(protocol.nodes).join(", ")}`);
+  }
+  return (await readJournal(storage, run.id, id)).entries;
+}
+
+export async function viewNode(storage: Storage, run: RunRecord, id: string): Promise<z.infer<typeof nodeSchema>> {
+  const entries = await readNodeEntries(storage, run, id);
+  const { label, model } = agentOf((await readSpec(storage, run.spec)).protocol, id);
+  const counted = entries.filter((entry) => countsForStatus(run, entry));
+  const last = counted.at(-1);
+  const attempts = counted.filter((entry) => entry.type === "prompt").filter((prompt) => prompt.role === "agent");
+  const replies = entries.filter((entry) => entry.type === "reply");
+  const result = lastOf(counted, "result");
+  const verdict = lastOf(counted, "verdict");
+  return {
+    id,
+    label,
+    status: nodeStatus(run, last && statusAfter(last)),
+    model,
+    system: attempts[0]?.system ?? null,
+    prompt: attempts[0]?.prompt ?? null,
+    output: result?.text ?? null,
+    fields: result?.fields ?? {},
+    caveats: result?.caveats ?? [],
+    unresolved: attempts[0]?.unresolved ?? [],
+    attempts: attempts.length,
+    critic:
+      result?.critic ?? (verdict ? { approved: verdict.approved, forced: false, feedback: verdict.feedback } : null),
+    error: last?.type === "failure" ? { code: last.code, message: last.message } : null,
+    usage: replies.map((reply) => reply.usage).reduce(addUsage, NO_USAGE),
+    scripted: replies.some((reply) => reply.scripted),
+  };
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { summaryOf, summarySchema } from "../run/summary.ts";
+import { actorSchema } from "../store/record.ts";
+import { type RunRecord, runErrorSchema, runStatusSchema } from "../store/runs.ts";
+
+export const runSchema = z
+  .object({
+    id: z.string(),
+    protocol: z.string(),
+    revision: z.number().int(),
+    status: runStatusSchema,
+    ...summarySchema.shape,
+    error: runErrorSchema.nullable().describe("Why the run failed or is paused"),
+    tags: z.record(z.string(), z.string()),
+    createdAt: z.string(),
+    createdBy: actorSchema,
+    stoppedAt: z.string().nullable(),
+    cancelledBy: actorSchema.optional(),
+    resumedBy: actorSchema.optional(),
+  })
+  .meta({ id: "Run" });
+export type Run = z.infer<typeof runSchema>;
+
+export async function viewRun(storage: Storage, run: RunRecord): Promise<Run> {
+  const { id, protocol, revision, status, createdAt, createdBy, cancelledBy, resumedBy } = run;
+  return {
+    id,
+    protocol,
+    revision,
+    status,
+    ...(await summaryOf(storage, run)),
+    error: run.error ?? null,
+    tags: Object.fromEntries(run.tags),
+    createdAt,
+    createdBy,
+    stoppedAt: run.stoppedAt ?? null,
+    cancelledBy,
+    resumedBy,
+  };
+}
+
+export type RunFilter = { status?: RunRecord["status"]; tags: string[] };
+
+/** Each of the filter's tags is `name:value`, and a run must have them all. */
+export function matchesFilter(run: RunRecord, { status, tags }: RunFilter): boolean {
+  const own = run.tags.map(([name, value]) => `${name}:${value}`);
+  return !run.deleting && (status ?? run.status) === run.status && tags.every((tag) => own.includes(tag));
+}

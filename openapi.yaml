@@ -1,0 +1,2582 @@
+openapi: 3.1.0
+info:
+  title: Consort
+  version: "1"
+  description: Runs teams of LLM agents. The `admin` scope implies all others.
+  license:
+    name: MIT
+    identifier: MIT
+paths:
+  /health:
+    get:
+      operationId: getHealth
+      summary: Tell that the API is up
+      tags:
+        - service
+      security: []
+      parameters: []
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  status:
+                    type: string
+                    const: ok
+                required:
+                  - status
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      summary: Get this document
+      tags:
+        - service
+      security: []
+      parameters: []
+      responses:
+        "200":
+          description: Done
+          content:
+            application/yaml:
+              schema:
+                type: string
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/connections:
+    get:
+      operationId: listConnections
+      summary: List connections
+      tags:
+        - connections
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Connection"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/connections/{name}:
+    put:
+      operationId: putConnection
+      summary: Create or replace a connection
+      description: "Secrets that are left out are kept, unless the type, URL or region changes: then they must be given."
+      tags:
+        - connections
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewConnection"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewConnection"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Connection"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: getConnection
+      summary: Get a connection, less its secrets
+      tags:
+        - connections
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Connection"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteConnection
+      summary: Delete a connection and its secrets
+      tags:
+        - connections
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/keys:
+    post:
+      operationId: createKey
+      summary: Create an API key
+      tags:
+        - keys
+      security:
+        - key:
+            - admin
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewKey"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewKey"
+      responses:
+        "201":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CreatedKey"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: listKeys
+      summary: List API keys
+      tags:
+        - keys
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Key"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/keys/{id}:
+    get:
+      operationId: getKey
+      summary: Get what is known of an API key
+      tags:
+        - keys
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Key"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteKey
+      summary: Revoke an API key
+      tags:
+        - keys
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols:
+    get:
+      operationId: listProtocols
+      summary: List protocols
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/ProtocolListing"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}:
+    put:
+      operationId: putDraft
+      summary: Put a protocol's draft
+      description: A draft may be half wired, and the reply lists its problems. One of the wrong shape is refused.
+      tags:
+        - protocols
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Protocol"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Protocol"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Draft"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: getDraft
+      summary: Get a protocol's draft, its problems and the live revision's number
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Draft"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteProtocol
+      summary: Delete a protocol's draft and revisions
+      description: Its runs are kept, each with its own copy of the protocol.
+      tags:
+        - protocols
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/check:
+    post:
+      operationId: checkProtocol
+      summary: List a document's problems, and store nothing
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Protocol"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Protocol"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Findings"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/revisions:
+    post:
+      operationId: publishRevision
+      summary: Publish the draft, or the given document
+      description: The same content is the same revision. A given document leaves the draft as it is.
+      tags:
+        - protocols
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+                live:
+                  default: true
+                  type: boolean
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+                live:
+                  default: true
+                  type: boolean
+              additionalProperties: false
+      responses:
+        "201":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Published"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: listRevisions
+      summary: List a protocol's revisions, newest first
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Revision"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/revisions/{revision}:
+    get:
+      operationId: getRevision
+      summary: Get a revision, with every default spelled out
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: revision
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  revision:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  live:
+                    type: boolean
+                  createdAt:
+                    type: string
+                  createdBy:
+                    $ref: "#/components/schemas/Actor"
+                  protocol:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                required:
+                  - revision
+                  - live
+                  - createdAt
+                  - createdBy
+                  - protocol
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/live:
+    put:
+      operationId: setLive
+      summary: Roll forward or back to a revision
+      tags:
+        - protocols
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+              required:
+                - revision
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+              required:
+                - revision
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Revision"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/preview:
+    post:
+      operationId: previewNode
+      summary: Show what a node would be sent
+      description: Reads the given document or revision; else the draft; else the live revision. Writes nothing.
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                node:
+                  type: string
+                  maxLength: 64
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                input:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
+              required:
+                - node
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                node:
+                  type: string
+                  maxLength: 64
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                input:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
+              required:
+                - node
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Preview"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs:
+    post:
+      operationId: startRun
+      summary: Start a run
+      tags:
+        - runs
+      security:
+        - key:
+            - run
+      parameters:
+        - in: header
+          name: Idempotency-Key
+          schema:
+            description: Repeating a request with this key repeats no work
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: Repeating a request with this key repeats no work
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewRun"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewRun"
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: listRuns
+      summary: List runs, newest first
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        - in: query
+          name: status
+          schema:
+            $ref: "#/components/schemas/RunStatus"
+        - in: query
+          name: tag
+          schema:
+            default: []
+            description: "`name:value`; all must match"
+            type: array
+            items:
+              type: string
+              pattern: "^[^:]+:"
+          description: "`name:value`; all must match"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Run"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}:
+    get:
+      operationId: getRun
+      summary: Get a run, or wait for it to stop
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: wait
+          schema:
+            default: 0
+            description: Seconds to wait at most
+            type: number
+            minimum: 0
+            maximum: 25
+          description: Seconds to wait at most
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteRun
+      summary: Delete a stopped run, with all that it stored
+      tags:
+        - runs
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/spec:
+    get:
+      operationId: getRunSpec
+      summary: Get the protocol and the input that a run is pinned to
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  protocol:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                  input:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                required:
+                  - protocol
+                  - input
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/nodes/{node}:
+    get:
+      operationId: getNode
+      summary: Get what a node was sent and what it answered
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: node
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Node"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/nodes/{node}/steps:
+    get:
+      operationId: listSteps
+      summary: List a node's calls and verdicts, in order
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: node
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Step"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/transcript:
+    get:
+      operationId: listTranscript
+      summary: List a run's messages so far
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Message"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Cancel a run
+      description: A run that has already ended is returned as it is.
+      tags:
+        - runs
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/resume:
+    post:
+      operationId: resumeRun
+      summary: Carry on a paused or failed run, keeping every finished call
+      tags:
+        - runs
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: header
+          name: Idempotency-Key
+          schema:
+            description: Repeating a request with this key repeats no work
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: Repeating a request with this key repeats no work
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          $ref: "#/components/responses/Problem"
+components:
+  schemas:
+    NewConnection:
+      oneOf:
+        - type: object
+          properties:
+            type:
+              type: string
+              const: openai
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: openai-compatible
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+            - baseUrl
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: azure
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+            - baseUrl
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: anthropic
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: bedrock
+            region:
+              type: string
+              pattern: ^[a-z]+(-[a-z]+)+-\d+$
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: scripted
+            rules:
+              minItems: 1
+              type: array
+              items:
+                $ref: "#/components/schemas/ScriptedRule"
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+          required:
+            - type
+            - rules
+          additionalProperties: false
+      type: object
+    Price:
+      type: object
+      properties:
+        inputPerMTok:
+          type: number
+          minimum: 0
+        outputPerMTok:
+          type: number
+          minimum: 0
+        cacheReadPerMTok:
+          description: The input price by default
+          type: number
+          minimum: 0
+        cacheWritePerMTok:
+          description: The input price by default
+          type: number
+          minimum: 0
+        reasoningPerMTok:
+          description: The output price by default
+          type: number
+          minimum: 0
+      required:
+        - inputPerMTok
+        - outputPerMTok
+      additionalProperties: false
+      description: US dollars per million tokens
+    ScriptedRule:
+      type: object
+      properties:
+        when:
+          type: object
+          properties:
+            model:
+              description: The exact model id
+              type: string
+            system:
+              description: Text that must all occur in the system message
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
+            prompt:
+              description: Text that must all occur in the first user message
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
+            toolResult:
+              description: Text that must all occur in the latest tool results
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
+          additionalProperties: false
+        reply:
+          type: string
+        toolCalls:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                minLength: 1
+              arguments:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+            required:
+              - name
+              - arguments
+            additionalProperties: false
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 900000
+      additionalProperties: false
+    NewKey:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        scopes:
+          minItems: 1
+          maxItems: 20
+          type: array
+          items:
+            $ref: "#/components/schemas/Scope"
+        pool:
+          description: The pool whose jobs a runner key may take
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        expiresAt:
+          type: string
+          format: date-time
+          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
+      required:
+        - name
+        - scopes
+      additionalProperties: false
+    Scope:
+      type: string
+      enum:
+        - read
+        - run
+        - write
+        - operator
+        - runner
+        - admin
+    Protocol:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: The protocol's name, as it appears in URLs
+        strategy:
+          default: sequential
+          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node"
+          type: string
+          enum:
+            - sequential
+            - pipeline
+        model:
+          description: "<connection>/<model id>: the default for nodes and critics"
+          type: string
+          pattern: ^[^\s/]{1,64}\/\S{1,2048}$
+        settings:
+          default: {}
+          description: "Model settings: the defaults for nodes and critics"
+          type: object
+          properties:
+            temperature:
+              description: Sampling temperature
+              type: number
+              minimum: 0
+              maximum: 2
+            maxTokens:
+              description: The most tokens in one reply
+              type: integer
+              minimum: 1
+              maximum: 9007199254740991
+            effort:
+              description: Reasoning effort
+              type: string
+              enum:
+                - minimal
+                - low
+                - medium
+                - high
+          additionalProperties: false
+        inputs:
+          description: What a run is given
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_][\w-]{0,63}$
+          additionalProperties:
+            anyOf:
+              - description: The value's type; str, int, float, bool, list and dict are aliases
+                type: string
+                enum:
+                  - string
+                  - integer
+                  - number
+                  - boolean
+                  - array
+                  - object
+                  - str
+                  - int
+                  - float
+                  - bool
+                  - list
+                  - dict
+              - type: object
+                properties:
+                  type:
+                    description: The value's type; str, int, float, bool, list and dict are aliases
+                    type: string
+                    enum:
+                      - string
+                      - integer
+                      - number
+                      - boolean
+                      - array
+                      - object
+                      - str
+                      - int
+                      - float
+                      - bool
+                      - list
+                      - dict
+                  enum:
+                    description: The only values allowed
+                    minItems: 1
+                    maxItems: 500
+                    type: array
+                    items:
+                      type:
+                        - string
+                        - number
+                        - boolean
+                  default:
+                    description: Makes the input optional; null leaves it without a value
+                  description:
+                    description: What the input is for
+                    type: string
+                required:
+                  - type
+                additionalProperties: false
+        nodes:
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z][\w-]{0,47}$
+          additionalProperties:
+            type: object
+            properties:
+              type:
+                default: agent
+                description: The kind of node
+                type: string
+                const: agent
+              label:
+                description: Shown to people and to later agents; the id by default
+                type: string
+                pattern: ^(?!\s*$).{1,200}$
+              description:
+                description: What this agent is for
+                type: string
+              system:
+                description: The system message; may hold references
+                type: string
+              prompt:
+                description: The start of the user message; may hold references
+                type: string
+              model:
+                description: <connection>/<model id>; by default the protocol's
+                type: string
+                pattern: ^[^\s/]{1,64}\/\S{1,2048}$
+              settings:
+                description: Overrides the protocol's settings, key by key
+                type: object
+                properties:
+                  temperature:
+                    description: Sampling temperature
+                    type: number
+                    minimum: 0
+                    maximum: 2
+                  maxTokens:
+                    description: The most tokens in one reply
+                    type: integer
+                    minimum: 1
+                    maximum: 9007199254740991
+                  effort:
+                    description: Reasoning effort
+                    type: string
+                    enum:
+                      - minimal
+                      - low
+                      - medium
+                      - high
+                additionalProperties: false
+              output:
+                description: Typed fields to read from the reply
+                type: object
+                propertyNames:
+                  type: string
+                  pattern: ^[A-Za-z_][\w-]{0,63}$
+                additionalProperties:
+                  anyOf:
+                    - description: The value's type; str, int, float, bool, list and dict are aliases
+                      type: string
+                      enum:
+                        - string
+                        - integer
+                        - number
+                        - boolean
+                        - array
+                        - object
+                        - str
+                        - int
+                        - float
+                        - bool
+                        - list
+                        - dict
+                    - type: object
+                      properties:
+                        type:
+                          description: The value's type; str, int, float, bool, list and dict are aliases
+                          type: string
+                          enum:
+                            - string
+                            - integer
+                            - number
+                            - boolean
+                            - array
+                            - object
+                            - str
+                            - int
+                            - float
+                            - bool
+                            - list
+                            - dict
+                        enum:
+                          description: The only values allowed
+                          minItems: 1
+                          maxItems: 500
+                          type: array
+                          items:
+                            type:
+                              - string
+                              - number
+                              - boolean
+                        required:
+                          default: false
+                          description: Whether the node fails without a value for this field
+                          type: boolean
+                        description:
+                          description: Shown to the model beside the field's name
+                          type: string
+                      required:
+                        - type
+                      additionalProperties: false
+              critic:
+                description: Reviews the answer, and may send it back
+                type: object
+                properties:
+                  enabled:
+                    default: true
+                    description: Whether the critic runs
+                    type: boolean
+                  system:
+                    description: The critic's system message; may hold references
+                    type: string
+                  prompt:
+                    description: What the critic should check; may hold references
+                    type: string
+                  model:
+                    description: By default the protocol's model, or else the node's
+                    type: string
+                    pattern: ^[^\s/]{1,64}\/\S{1,2048}$
+                  settings:
+                    description: Overrides the protocol's settings, key by key
+                    type: object
+                    properties:
+                      temperature:
+                        description: Sampling temperature
+                        type: number
+                        minimum: 0
+                        maximum: 2
+                      maxTokens:
+                        description: The most tokens in one reply
+                        type: integer
+                        minimum: 1
+                        maximum: 9007199254740991
+                      effort:
+                        description: Reasoning effort
+                        type: string
+                        enum:
+                          - minimal
+                          - low
+                          - medium
+                          - high
+                    additionalProperties: false
+                  maxRevisions:
+                    default: 1
+                    description: How often a rejected answer may be rewritten
+                    type: integer
+                    minimum: 0
+                    maximum: 10
+                  onExhausted:
+                    default: fail
+                    description: "`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"
+                    type: string
+                    enum:
+                      - fail
+                      - accept
+                additionalProperties: false
+              maxIterations:
+                default: 15
+                description: The most model calls in one turn
+                type: integer
+                minimum: 1
+                maximum: 100
+              timeoutSeconds:
+                default: 1800
+                description: Time allowed for one attempt's calls and waits
+                type: integer
+                minimum: 1
+                maximum: 86400
+              lead:
+                default: false
+                description: Ignored by the sequential and pipeline strategies
+                type: boolean
+            additionalProperties: false
+          description: The agents, by id
+        edges:
+          default: []
+          description: Each entry is a path of two or more node ids
+          maxItems: 2000
+          type: array
+          items:
+            minItems: 2
+            maxItems: 200
+            type: array
+            items:
+              type: string
+        outputs:
+          description: The run's fields, each from <node>.<field>; by default the last node's fields
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_][\w-]{0,63}$
+          additionalProperties:
+            type: string
+            maxLength: 256
+            pattern: ^[\w-]+(\.[\w-]+)+$
+      required:
+        - name
+        - nodes
+      additionalProperties: false
+      description: A team of agents and how work passes between them
+    NewRun:
+      type: object
+      properties:
+        protocol:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        revision:
+          description: The live one by default
+          type: integer
+          exclusiveMinimum: 0
+          maximum: 9007199254740991
+        input:
+          default: {}
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        tags:
+          default: {}
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z0-9][\w./-]{0,63}$
+          additionalProperties:
+            type: string
+            maxLength: 256
+      required:
+        - protocol
+      additionalProperties: false
+    RunStatus:
+      type: string
+      enum:
+        - pending
+        - running
+        - paused
+        - completed
+        - limit_reached
+        - cancelled
+        - failed
+        - awaiting_operator
+    ProblemDocument:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        detail:
+          type: string
+        errors:
+          description: Every fault, on a 422
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+      required:
+        - type
+        - title
+        - status
+        - detail
+      additionalProperties: false
+      description: An RFC 9457 problem document
+    Fault:
+      type: object
+      properties:
+        path:
+          type: string
+          description: Where the fault is, such as `nodes.reporter.prompt`; empty for the whole document
+        message:
+          type: string
+          description: What is wrong there
+        line:
+          description: Line in the submitted text, from 1
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        column:
+          description: Column in the submitted text, from 1
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+      required:
+        - path
+        - message
+      additionalProperties: false
+    Connection:
+      type: object
+      properties:
+        type:
+          type: string
+        baseUrl:
+          type: string
+        region:
+          type: string
+        name:
+          type: string
+        hasApiKey:
+          type: boolean
+        headerNames:
+          type: array
+          items:
+            type: string
+        preset:
+          type: boolean
+          description: True if it comes from the backend's environment, and isn't stored
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - type
+        - name
+        - hasApiKey
+        - headerNames
+        - preset
+      additionalProperties: {}
+      description: A connection as it was put, less its key and its headers' values
+    Actor:
+      type: object
+      properties:
+        type:
+          type: string
+          const: key
+        id:
+          type: string
+        name:
+          type: string
+      required:
+        - type
+        - id
+        - name
+      additionalProperties: false
+    CreatedKey:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        scopes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Scope"
+        pool:
+          type: string
+        expiresAt:
+          type: string
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        key:
+          type: string
+          description: Shown this once
+      required:
+        - id
+        - name
+        - scopes
+        - createdAt
+        - createdBy
+        - key
+      additionalProperties: false
+    Key:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        scopes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Scope"
+        pool:
+          type: string
+        expiresAt:
+          type: string
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - id
+        - name
+        - scopes
+        - createdAt
+        - createdBy
+      additionalProperties: false
+    ProtocolListing:
+      type: object
+      properties:
+        name:
+          type: string
+        live:
+          anyOf:
+            - type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            - type: "null"
+          description: The revision that runs use by default
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - name
+        - live
+        - updatedAt
+        - updatedBy
+      additionalProperties: false
+    Draft:
+      type: object
+      properties:
+        name:
+          type: string
+        live:
+          anyOf:
+            - type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            - type: "null"
+          description: The revision that runs use by default
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+        draft:
+          anyOf:
+            - type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            - type: "null"
+        source:
+          description: The draft's text as it was put, comments and all
+          type:
+            - string
+            - "null"
+        problems:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+          description: What stands in the way of publishing
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+      required:
+        - name
+        - live
+        - updatedAt
+        - updatedBy
+        - draft
+        - source
+        - problems
+        - warnings
+      additionalProperties: false
+    Findings:
+      type: object
+      properties:
+        problems:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+          description: What stands in the way of publishing
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+      required:
+        - problems
+        - warnings
+      additionalProperties: false
+    Published:
+      type: object
+      properties:
+        revision:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        live:
+          type: boolean
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+      required:
+        - revision
+        - live
+        - createdAt
+        - createdBy
+        - warnings
+      additionalProperties: false
+    Revision:
+      type: object
+      properties:
+        revision:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        live:
+          type: boolean
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - revision
+        - live
+        - createdAt
+        - createdBy
+      additionalProperties: false
+    Preview:
+      type: object
+      properties:
+        system:
+          description: The system message; null if none is sent
+          type:
+            - string
+            - "null"
+        prompt:
+          type: string
+          description: The user message
+        receives:
+          type: array
+          items:
+            type: string
+          description: Ids of the nodes that feed this one, in edge order
+        sends:
+          type: array
+          items:
+            type: string
+          description: Ids of the nodes that this one feeds, in edge order
+        references:
+          type: array
+          items:
+            type: object
+            properties:
+              token:
+                type: string
+              label:
+                type: string
+            required:
+              - token
+              - label
+            additionalProperties: false
+          description: Every reference that this node's prompts may use
+        unresolved:
+          type: array
+          items:
+            type: string
+          description: References in the node's or its critic's prompts that insert nothing
+        critic:
+          anyOf:
+            - type: object
+              properties:
+                system:
+                  description: The system message; null if none is sent
+                  type:
+                    - string
+                    - "null"
+                prompt:
+                  type: string
+                  description: The user message
+              required:
+                - system
+                - prompt
+              additionalProperties: false
+            - type: "null"
+          description: What the critic is sent; null without an enabled one
+      required:
+        - system
+        - prompt
+        - receives
+        - sends
+        - references
+        - unresolved
+        - critic
+      additionalProperties: false
+      description: What a node will be sent, with placeholders for text that only a run has
+    Run:
+      type: object
+      properties:
+        id:
+          type: string
+        protocol:
+          type: string
+        revision:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        status:
+          $ref: "#/components/schemas/RunStatus"
+        output:
+          description: The final answer
+          type:
+            - string
+            - "null"
+        fields:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        nodes:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: object
+            properties:
+              status:
+                $ref: "#/components/schemas/NodeStatus"
+              usage:
+                $ref: "#/components/schemas/Usage"
+            required:
+              - status
+              - usage
+            additionalProperties: false
+        usage:
+          $ref: "#/components/schemas/Usage"
+        scripted:
+          type: boolean
+          description: True if a scripted connection, and not a model, gave any of the replies
+        error:
+          anyOf:
+            - $ref: "#/components/schemas/RunError"
+            - type: "null"
+          description: Why the run failed or is paused
+        tags:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        stoppedAt:
+          type:
+            - string
+            - "null"
+        cancelledBy:
+          $ref: "#/components/schemas/Actor"
+        resumedBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - id
+        - protocol
+        - revision
+        - status
+        - output
+        - fields
+        - nodes
+        - usage
+        - scripted
+        - error
+        - tags
+        - createdAt
+        - createdBy
+        - stoppedAt
+      additionalProperties: false
+    NodeStatus:
+      type: string
+      enum:
+        - pending
+        - running
+        - completed
+        - failed
+        - skipped
+        - cancelled
+    Usage:
+      type: object
+      properties:
+        modelCalls:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        inputTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: All input, cached tokens included
+        outputTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: All output, reasoning tokens included
+        cacheReadTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        reasoningTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        costUsd:
+          description: Null where any call's price is unknown
+          type:
+            - number
+            - "null"
+      required:
+        - modelCalls
+        - inputTokens
+        - outputTokens
+        - cacheReadTokens
+        - cacheWriteTokens
+        - reasoningTokens
+        - costUsd
+      additionalProperties: false
+    RunError:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+        node:
+          type:
+            - string
+            - "null"
+      required:
+        - code
+        - message
+        - node
+      additionalProperties: false
+    Node:
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          type: string
+        status:
+          $ref: "#/components/schemas/NodeStatus"
+        model:
+          type: string
+        system:
+          type:
+            - string
+            - "null"
+        prompt:
+          description: What the first attempt was sent; the steps have every later one
+          type:
+            - string
+            - "null"
+        output:
+          type:
+            - string
+            - "null"
+        fields:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        caveats:
+          type: array
+          items:
+            type: string
+        unresolved:
+          type: array
+          items:
+            type: string
+          description: References that turned out empty
+        attempts:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        critic:
+          anyOf:
+            - $ref: "#/components/schemas/CriticOutcome"
+            - type: "null"
+        error:
+          anyOf:
+            - type: object
+              properties:
+                code:
+                  type: string
+                message:
+                  type: string
+              required:
+                - code
+                - message
+              additionalProperties: false
+            - type: "null"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        scripted:
+          type: boolean
+      required:
+        - id
+        - label
+        - status
+        - model
+        - system
+        - prompt
+        - output
+        - fields
+        - caveats
+        - unresolved
+        - attempts
+        - critic
+        - error
+        - usage
+        - scripted
+      additionalProperties: false
+    CriticOutcome:
+      type: object
+      properties:
+        approved:
+          description: Null where the last attempt passed unreviewed
+          type:
+            - boolean
+            - "null"
+        forced:
+          type: boolean
+        feedback:
+          type: string
+          description: From the latest verdict
+      required:
+        - approved
+        - forced
+        - feedback
+      additionalProperties: false
+    Step:
+      oneOf:
+        - type: object
+          properties:
+            type:
+              type: string
+              const: model_call
+            sequence:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            attempt:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            createdAt:
+              type: string
+            role:
+              type: string
+              enum:
+                - agent
+                - critic
+                - extraction
+            model:
+              type: string
+            durationMs:
+              type: number
+            system:
+              type:
+                - string
+                - "null"
+            prompt:
+              type: string
+            text:
+              type: string
+            finishReason:
+              type: string
+              enum:
+                - stop
+                - length
+                - tool_calls
+                - content_filter
+                - other
+            usage:
+              $ref: "#/components/schemas/Usage"
+            scripted:
+              type: boolean
+          required:
+            - type
+            - sequence
+            - attempt
+            - createdAt
+            - role
+            - model
+            - durationMs
+            - system
+            - prompt
+            - text
+            - finishReason
+            - usage
+            - scripted
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: model_fault
+            sequence:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            attempt:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            createdAt:
+              type: string
+            role:
+              type: string
+              enum:
+                - agent
+                - critic
+                - extraction
+            model:
+              type: string
+            durationMs:
+              type: number
+            code:
+              type: string
+            message:
+              type: string
+          required:
+            - type
+            - sequence
+            - attempt
+            - createdAt
+            - role
+            - model
+            - durationMs
+            - code
+            - message
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: verdict
+            sequence:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            attempt:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            createdAt:
+              type: string
+            approved:
+              type: boolean
+            feedback:
+              type: string
+          required:
+            - type
+            - sequence
+            - attempt
+            - createdAt
+            - approved
+            - feedback
+          additionalProperties: false
+      type: object
+    Message:
+      type: object
+      properties:
+        messageId:
+          type: string
+        sequence:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        from:
+          type: string
+          description: A node's id, or `user`
+        to:
+          type: string
+        parts:
+          type: array
+          items:
+            type: object
+            properties:
+              text:
+                type: string
+            required:
+              - text
+            additionalProperties: false
+        createdAt:
+          type: string
+      required:
+        - messageId
+        - sequence
+        - from
+        - to
+        - parts
+        - createdAt
+      additionalProperties: false
+  responses:
+    Problem:
+      description: 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 413 too large, 422 invalid
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/ProblemDocument"
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer

@@ -1,0 +1,51 @@
+// Builds dist/: the CLI and the package's exports, one self-contained bundle per Lambda, and type declarations.
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { readdir, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { basename } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+
+const COMMON = { bundle: true, splitting: true, platform: "node", format: "esm", logLevel: "warning" };
+
+function buildPackage() {
+  const entryPoints = ["bin/consort.ts", "bin/cdk-app.ts", "lib/client/index.ts", "lib/infra/index.ts"].filter(
+    existsSync,
+  );
+  return build({
+    ...COMMON,
+    entryPoints,
+    outbase: ".",
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    packages: "external",
+    target: "node20.19",
+  });
+}
+
+function buildLambda(file) {
+  return build({
+    ...COMMON,
+    entryPoints: { index: `functions/lambda/${file}` },
+    outdir: `dist/lambda/${basename(file, ".ts")}`,
+    outExtension: { ".js": ".mjs" },
+    target: "node24",
+    mainFields: ["module", "main"],
+    // Names are kept, so that a stack trace in the log can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 500,
+    // CommonJS dependencies require Node's own modules.
+    banner: { js: 'import{createRequire as __require__}from"node:module";const require=__require__(import.meta.url);' },
+  });
+}
+
+function buildDeclarations() {
+  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  return promisify(execFile)(process.execPath, [tsc, "-p", "tsconfig.build.json"]);
+}
+
+await rm("dist", { recursive: true, force: true });
+await Promise.all([buildPackage(), buildDeclarations(), ...(await readdir("functions/lambda")).map(buildLambda)]);
+await writeFile("dist/.built", "");
