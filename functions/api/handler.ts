@@ -59,5 +59,6 @@ function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEvent
   if (error instanceof Refusal) return refusalReply(error);
   const { requestId, http } = requestContext;
   platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
+  platform.measure({ InternalErrors: 1 });
   return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
 }

@@ -71,6 +71,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     secrets,
     workflows,
     log,
+    measure(): void {},
     adminKey: async () => apiKey,
     presetConnections: presetConnections(env),
     closing: closing.signal,

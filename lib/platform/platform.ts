@@ -1,3 +1,4 @@
+import type { Measure } from "./metrics.ts";
 import type { Table } from "./table.ts";
 
 /** Immutable objects under slash-separated keys. */
@@ -43,6 +44,7 @@ export interface Platform extends Storage {
   secrets: Secrets;
   workflows: Workflows;
   log: Log;
+  measure: Measure;
   adminKey(): Promise<string>;
   /** Connections that exist without being stored, by name. A stored one of the same name wins. */
   presetConnections: ReadonlyMap<string, unknown>;

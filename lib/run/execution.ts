@@ -55,6 +55,7 @@ export async function carryOn(platform: Platform, run: RunRecord): Promise<void>
   const revived = await changeRunRecord(platform, run.id, (now) => {
     if (!isCurrent(now, run.epoch)) return undefined;
     platform.log.warn("An execution died", { runId: run.id, epoch: run.epoch });
+    platform.measure({ ExecutionsDied: 1 });
     if (now.deaths + 1 < MAX_DEATHS) return { ...now, epoch: now.epoch + 1, deaths: now.deaths + 1 };
     const message = `The run's execution died ${MAX_DEATHS} times. Resume it to try again.`;
     return stopped(now, "failed", { code: "execution_died", message, node: null });

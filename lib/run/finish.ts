@@ -1,3 +1,4 @@
+import type { Measure } from "../platform/metrics.ts";
 import type { Platform } from "../platform/platform.ts";
 import { readEndPage } from "../store/journal.ts";
 import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../store/runs.ts";
@@ -5,6 +6,13 @@ import { isCurrent } from "../turn/watch.ts";
 import type { Cursor } from "./cursor.ts";
 import { startExecution, stopped } from "./execution.ts";
 import { settleRun } from "./summary.ts";
+
+const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
+  done: { RunsCompleted: 1 },
+  failed: { RunsFailed: 1 },
+  paused: { RunsPaused: 1 },
+  crashed: { RunsFailed: 1, InternalErrors: 1 },
+};
 
 /** The last task of every execution. Only the current one can change the run's status. */
 export async function finishRun(platform: Platform, cursor: Cursor): Promise<void> {
@@ -17,6 +25,8 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   const settled = await settleRun(platform, cursor.runId);
   // That late reply must not outlive a run that was deleted meanwhile.
   if (!settled) return deleteRunRecords(platform, cursor.runId);
+  const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
+  if (measured) platform.measure(measured);
   platform.log.info("An execution ended", {
     runId: settled.id,
     epoch: cursor.epoch,

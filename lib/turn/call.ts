@@ -33,6 +33,7 @@ export async function makeCall(
   const durationMs = (): number => Math.round(performance.now() - started);
   const fault = (kind: Fault["kind"], code: string, message: string, waitMs: number = 0): Fault => {
     platform.log.warn("A model call gave no reply", { runId: run.id, node: agent.id, model: prompt.model, code });
+    platform.measure({ ModelFaults: 1 });
     return { type: "fault", kind, code, message, epoch: run.epoch, durationMs: durationMs(), waitMs };
   };
 
@@ -52,6 +53,13 @@ export async function makeCall(
   switch (outcome.type) {
     case "reply": {
       const { text, finishReason, usage } = outcome;
+      platform.measure({
+        ModelCalls: 1,
+        ModelLatencyMs: durationMs(),
+        InputTokens: usage.inputTokens,
+        OutputTokens: usage.outputTokens,
+        CostUsd: usage.costUsd ?? undefined,
+      });
       const scripted = connection.type === "scripted";
       return { type: "reply", text, finishReason, usage, scripted, durationMs: durationMs() };
     }

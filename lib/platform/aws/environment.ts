@@ -1,5 +1,6 @@
 /** What the stack tells a Lambda. Each function gets only the variables of the services that it uses. */
 export type Variable =
+  | "POWERTOOLS_SERVICE_NAME"
   | "CONSORT_TABLE"
   | "CONSORT_BUCKET"
   | "CONSORT_SECRET_PREFIX"

@@ -8,6 +8,7 @@ import { Table } from "../table.ts";
 import { s3Blobs } from "./blobs.ts";
 import { variable } from "./environment.ts";
 import { structuredLog } from "./log.ts";
+import { embeddedMetrics } from "./metrics.ts";
 import { managedSecrets, readSecret } from "./secrets.ts";
 import { stepFunctions } from "./workflows.ts";
 
@@ -29,7 +30,8 @@ export function awsPlatform(): Platform {
     blobs: s3Blobs(new S3Client(CLIENT_OPTIONS), variable("CONSORT_BUCKET")),
     secrets: managedSecrets(secretsManager, () => variable("CONSORT_SECRET_PREFIX")),
     workflows: stepFunctions(new SFNClient(), () => variable("CONSORT_MACHINE_ARN_PREFIX")),
-    log: structuredLog(),
+    log: structuredLog(variable("POWERTOOLS_SERVICE_NAME")),
+    measure: embeddedMetrics(variable("POWERTOOLS_SERVICE_NAME")),
     adminKey: () => adminKeys.forceFetch(variable("CONSORT_ADMIN_KEY_SECRET")),
     presetConnections: new Map([["bedrock", { type: "bedrock" }]]),
     closing: new AbortController().signal,
