@@ -1,0 +1,66 @@
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
+import type { Construct } from "constructs";
+import type { FunctionName } from "../platform/functions.ts";
+import { FOLDERS, INDEXES, PARTITIONS } from "../store/layout.ts";
+import { callModels } from "./bedrock.ts";
+import { deleteObjects, readAndWriteObjects } from "./bucket.ts";
+import { describeExecutions, startExecutions } from "./machines.ts";
+import type { Access } from "./permissions.ts";
+import type { Settings } from "./props.ts";
+import { readAdminKey, useConnectionSecrets } from "./secrets.ts";
+import { queryIndexes, useItems } from "./table.ts";
+import { callTools, knowTools } from "./tools.ts";
+
+type Stores = { table: ITable; bucket: IBucket; adminKey: ISecret };
+
+const RUNS = PARTITIONS.run("*");
+const RUN_FOLDERS = FOLDERS.run("*");
+const PROTOCOL_FOLDERS = `${FOLDERS.protocol("")}*`;
+
+/** Everything that each function may do, apart from writing its log. */
+export function accessByFunction(
+  scope: Construct,
+  settings: Settings,
+  { table, bucket, adminKey }: Stores,
+): Record<FunctionName, Access[]> {
+  // These handle what models say, so they delete nothing, write only to runs, and can read no caller's key.
+  const workTurns = [
+    useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query"], [RUNS]),
+    useItems(table, ["GetItem"], [PARTITIONS.connections]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS]),
+    useConnectionSecrets(scope, settings, ["GetSecretValue"]),
+    callModels(scope, settings.bedrockModels),
+  ];
+
+  const manageRuns = [
+    useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RUNS]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS]),
+    deleteObjects(bucket, [RUN_FOLDERS]),
+    startExecutions(scope, settings),
+  ];
+
+  return {
+    api: [
+      useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], "any"),
+      queryIndexes(table, [INDEXES.byKind, INDEXES.byOwner]),
+      readAndWriteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS]),
+      deleteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS]),
+      readAdminKey(adminKey),
+      useConnectionSecrets(scope, settings, ["CreateSecret", "DeleteSecret", "GetSecretValue"]),
+      startExecutions(scope, settings),
+      describeExecutions(scope, settings),
+      knowTools(settings.toolFunctions),
+    ],
+    turn: [...workTurns, callTools(settings.toolFunctions)],
+    gate: workTurns,
+    finish: manageRuns,
+    housekeeping: [
+      ...manageRuns,
+      useItems(table, ["BatchGetItem"], [RUNS]),
+      queryIndexes(table, [INDEXES.unsettled, INDEXES.byKind]),
+      describeExecutions(scope, settings),
+    ],
+  };
+}

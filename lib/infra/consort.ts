@@ -1,0 +1,60 @@
+import { Names } from "aws-cdk-lib";
+import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
+import type { Alarm, Dashboard } from "aws-cdk-lib/aws-cloudwatch";
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
+import { Construct } from "constructs";
+import { accessByFunction } from "./access.ts";
+import { createAlarms } from "./alarms.ts";
+import { createApi } from "./api.ts";
+import { DataBucket } from "./bucket.ts";
+import { createDashboard } from "./dashboard.ts";
+import { createFunctions } from "./functions.ts";
+import { scheduleHousekeeping } from "./housekeeping.ts";
+import { createMachines } from "./machines.ts";
+import { type ConsortProps, readProps, type Settings } from "./props.ts";
+import { createAdminKey } from "./secrets.ts";
+import { signalsOf } from "./signals.ts";
+import { createTable } from "./table.ts";
+
+/** Leaves 31 of a state machine name's 80 characters to the machine. */
+const MAX_NAME_LENGTH = 48;
+
+/** One deployment of Consort. It shares nothing, so an account or a stack can hold several. */
+export class Consort extends Construct {
+  /** Follows from the stack's name and the construct's path. It marks state machines, secrets, alarms and metrics. */
+  readonly deploymentName: string;
+  /** The value for `CONSORT_URL`. */
+  readonly apiUrl: string;
+  readonly api: HttpApi;
+  readonly adminKey: ISecret;
+  readonly table: ITable;
+  readonly bucket: IBucket;
+  readonly alarms: readonly Alarm[];
+  readonly dashboard: Dashboard;
+
+  constructor(scope: Construct, id: string, props: ConsortProps = {}) {
+    super(scope, id);
+    const name = Names.uniqueResourceName(this, { maxLength: MAX_NAME_LENGTH, separator: "-" });
+    const settings: Settings = { ...readProps(props, this.node.path), name };
+
+    const table = createTable(this, settings);
+    const { bucket } = new DataBucket(this, "Data", settings);
+    const adminKey = createAdminKey(this, settings);
+    const functions = createFunctions(this, settings, accessByFunction(this, settings, { table, bucket, adminKey }));
+    const machines = createMachines(this, settings, functions);
+    const api = createApi(this, settings, functions.api);
+    scheduleHousekeeping(this, settings, functions.housekeeping);
+    const signals = signalsOf(settings, { api, table, functions, machines });
+
+    this.deploymentName = name;
+    this.apiUrl = api.apiEndpoint;
+    this.api = api;
+    this.adminKey = adminKey;
+    this.table = table;
+    this.bucket = bucket;
+    this.alarms = createAlarms(this, settings, signals);
+    this.dashboard = createDashboard(this, settings, signals, this.alarms);
+  }
+}

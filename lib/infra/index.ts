@@ -1,0 +1,3 @@
+export { Consort } from "./consort.ts";
+export type { ConsortProps } from "./props.ts";
+export { ConsortStack, type ConsortStackProps } from "./stack.ts";

@@ -1,0 +1,116 @@
+import { RemovalPolicy, Token } from "aws-cdk-lib";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
+import { z } from "zod";
+import { isBedrockModel } from "./bedrock.ts";
+import { fitEnvironment, MAX_TOOL_ARN_BYTES } from "./tools.ts";
+
+export interface ConsortProps {
+  /**
+   * The Bedrock models that agents and critics may call: model ids, inference profile ids or ARNs.
+   * @default none
+   */
+  readonly bedrockModels?: readonly string[];
+  /**
+   * The Lambda functions that agents may call as tools, or their ARNs.
+   * @default none
+   */
+  readonly toolFunctions?: readonly (IFunction | string)[];
+  /**
+   * A run is deleted this many days after it ended.
+   * @default runs are kept until they are deleted
+   */
+  readonly retentionDays?: number;
+  /**
+   * The topic that every alarm notifies, or its ARN.
+   * @default alarms notify nobody
+   */
+  readonly alarmTopic?: ITopic | string;
+  /**
+   * What happens to the table, the buckets and the logs when the stack is deleted.
+   * @default RemovalPolicy.RETAIN
+   */
+  readonly removalPolicy?: RemovalPolicy;
+  /**
+   * How long function logs and access logs are kept.
+   * @default RetentionDays.ONE_MONTH
+   */
+  readonly logRetention?: RetentionDays;
+  /**
+   * Requests a second that the API sustains, over all callers.
+   * @default 100
+   */
+  readonly apiRateLimit?: number;
+  /**
+   * Requests that the API takes in a burst, over all callers.
+   * @default 200
+   */
+  readonly apiBurstLimit?: number;
+}
+
+function refusal(expected: string): { error: (issue: { input?: unknown }) => string } {
+  const shown = (input: unknown): string => (typeof input === "string" ? `"${input}"` : String(input));
+  return { error: ({ input }) => `must be ${expected}, not ${shown(input)}` };
+}
+
+function arnSchema(pattern: RegExp, expected: string): z.ZodString {
+  return z.string(refusal(expected)).refine((arn) => Token.isUnresolved(arn) || pattern.test(arn), refusal(expected));
+}
+
+const COUNT = refusal("a whole number, 1 or more");
+const countSchema = z.int(COUNT).min(1, COUNT);
+
+const MODEL = refusal("a Bedrock model id, inference profile id or ARN, such as us.amazon.nova-pro-v1:0");
+const modelSchema = z.string(MODEL).refine(isBedrockModel, MODEL);
+
+const functionSchema = z.preprocess(
+  (given) => z.object({ functionArn: z.string() }).safeParse(given).data?.functionArn ?? given,
+  arnSchema(/^arn:[\w-]+:lambda:[\w-]+:\d{12}:function:[\w-]+(:[\w$-]+)?$/, "a Lambda function or its ARN"),
+);
+
+const topicSchema = z.preprocess(
+  (given) => z.object({ topicArn: z.string() }).safeParse(given).data?.topicArn ?? given,
+  arnSchema(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, "a standard SNS topic or its ARN"),
+);
+
+const LOG_DAYS = Object.values(RetentionDays).filter((days) => typeof days === "number");
+
+const propsSchema = z.object({
+  bedrockModels: z.array(modelSchema, refusal("a list")).default([]),
+  toolFunctions: z
+    .array(functionSchema, refusal("a list"))
+    .transform((arns) => [...new Set(arns)])
+    .refine(
+      fitEnvironment,
+      `their ARNs may take ${MAX_TOOL_ARN_BYTES} bytes of Lambda's 4 KB environment; serve several tools from one function`,
+    )
+    .default([]),
+  retentionDays: countSchema.optional(),
+  alarmTopic: topicSchema.optional(),
+  removalPolicy: z
+    .literal(
+      [RemovalPolicy.RETAIN, RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE, RemovalPolicy.DESTROY],
+      refusal("retain, retain-on-update-or-delete or destroy"),
+    )
+    .default(RemovalPolicy.RETAIN),
+  logRetention: z
+    .enum(RetentionDays, refusal(`a number of days that CloudWatch Logs offers (${LOG_DAYS.join(", ")})`))
+    .default(RetentionDays.ONE_MONTH),
+  apiRateLimit: countSchema.default(100),
+  apiBurstLimit: countSchema.default(200),
+} satisfies Record<keyof ConsortProps, z.ZodType>);
+
+/** Props with their defaults filled in, and an ARN in place of each construct. */
+export type CheckedProps = z.infer<typeof propsSchema>;
+
+/** What every part of the construct is built from. `name` is unique to the deployment. */
+export type Settings = CheckedProps & { name: string };
+
+/** Throws one error that lists every fault. */
+export function readProps(props: unknown, where: string): CheckedProps {
+  const parsed = propsSchema.safeParse(props);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `  ${z.core.toDotPath(path)}: ${message}`);
+  throw new Error([`Invalid props in ${where}:`, ...faults].join("\n"));
+}
