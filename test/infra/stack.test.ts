@@ -1,0 +1,128 @@
+import { readdirSync } from "node:fs";
+import { Stack } from "aws-cdk-lib";
+import { describe, expect, test } from "vitest";
+import { Consort } from "../../lib/infra/index.ts";
+import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
+import { MACHINES } from "../../lib/platform/machines.ts";
+import { INDEXES } from "../../lib/store/layout.ts";
+import { ACCOUNT, newApp, Synthesised, synthesise } from "./synth.ts";
+
+const stack = synthesise();
+
+describe("the default stack", () => {
+  test("outputs the API's address and the admin key's secret, and nothing else", () => {
+    expect(stack.template.toJSON().Outputs).toEqual({
+      ApiUrl: expect.objectContaining({ Value: { "Fn::GetAtt": [stack.one("ApiGatewayV2::Api").id, "ApiEndpoint"] } }),
+      AdminKeySecretArn: expect.objectContaining({ Value: { Ref: stack.one("SecretsManager::Secret").id } }),
+    });
+  });
+
+  // A deploy replaces a resource whose logical id changed, and the data would stay behind in the old one.
+  test("keeps the identity of everything that holds data", () => {
+    const ids = ["DynamoDB::Table", "S3::Bucket", "SecretsManager::Secret"].flatMap((type) => stack.all(type));
+    expect([...ids.map(({ id }) => id), stack.variables("api").CONSORT_SECRET_PREFIX]).toMatchInlineSnapshot(`
+      [
+        "ConsortTable47ECDC29",
+        "ConsortDataAccessLogs1C0AFCD0",
+        "ConsortDataBucket7C024FB3",
+        "ConsortAdminKeyD938222B",
+        "consort/Consort-F85BD1A0/",
+      ]
+    `);
+  });
+
+  test("has a table with the store's indexes, on demand, encrypted and restorable", () => {
+    expect(stack.one("DynamoDB::Table").Properties).toMatchObject({
+      BillingMode: "PAY_PER_REQUEST",
+      KeySchema: [{ AttributeName: "pk" }, { AttributeName: "sk" }],
+      SSESpecification: { SSEEnabled: true },
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+      GlobalSecondaryIndexes: Object.values(INDEXES).map(({ index, partitionKey, sortKey }) => ({
+        IndexName: index,
+        KeySchema: [{ AttributeName: partitionKey }, { AttributeName: sortKey }],
+        Projection: { ProjectionType: "KEYS_ONLY" },
+      })),
+    });
+  });
+
+  test("has a versioned, logged bucket that never expires a current object", () => {
+    const bucket = stack.one("S3::Bucket", "DataBucket");
+    expect(bucket.Properties).toMatchObject({
+      VersioningConfiguration: { Status: "Enabled" },
+      LoggingConfiguration: { DestinationBucketName: `<${stack.one("S3::Bucket", "AccessLogs").id}>` },
+    });
+    expect(JSON.stringify(bucket.Properties.LifecycleConfiguration)).not.toMatch(/"Expiration(InDays|Date)"/);
+  });
+
+  test("has only private, encrypted buckets without ACLs", () => {
+    for (const { Properties } of stack.all("S3::Bucket")) {
+      expect(Object.values(Properties.PublicAccessBlockConfiguration ?? {})).toEqual([true, true, true, true]);
+      expect(Properties).toHaveProperty("BucketEncryption");
+      expect(Properties).not.toHaveProperty("AccessControl");
+    }
+  });
+
+  test("retains its data and logs when it is deleted", () => {
+    const stores = ["DynamoDB::Table", "S3::Bucket", "Logs::LogGroup"].flatMap((type) => stack.all(type));
+    expect(new Set(stores.map((store) => store.DeletionPolicy))).toEqual(new Set(["Retain"]));
+    expect(stack.one("DynamoDB::Table").Properties.DeletionProtectionEnabled).toBe(true);
+  });
+
+  test("has a function for each bundle, and no other", () => {
+    expect(stack.all("Lambda::Function")).toHaveLength(readdirSync("functions/lambda").length);
+  });
+
+  test.each(Object.entries(TIMEOUT_SECONDS))(
+    "runs %s on Node 24 for %i s, reserving no concurrency",
+    (name, Timeout) => {
+      const { Properties } = stack.lambda(name);
+      expect(Properties).toMatchObject({
+        Runtime: "nodejs24.x",
+        Architectures: ["arm64"],
+        Handler: "index.handler",
+        Timeout,
+        LoggingConfig: { LogGroup: `<${stack.one("Logs::LogGroup", `Functions${name}`).id}>` },
+      });
+      expect(Properties).not.toHaveProperty("ReservedConcurrentExecutions");
+    },
+  );
+
+  test("sends every request to the api function in payload format 2.0", () => {
+    expect(stack.one("ApiGatewayV2::Route").Properties.RouteKey).toBe("$default");
+    expect(stack.one("ApiGatewayV2::Integration").Properties).toMatchObject({
+      IntegrationUri: `<${stack.lambda("api").id}.Arn>`,
+      PayloadFormatVersion: "2.0",
+    });
+    expect(stack.one("ApiGatewayV2::Stage").Properties).toMatchObject({ StageName: "$default", AutoDeploy: true });
+  });
+
+  test.each(Object.keys(MACHINES))("names the %s machine so that the functions find it by its prefix", (machine) => {
+    const { StateMachineName } = stack.one("StepFunctions::StateMachine", `Machines${machine}`).Properties;
+    const arn = `arn:aws:states:us-east-1:${ACCOUNT}:stateMachine:${StateMachineName}`;
+    for (const name of ["api", "finish", "housekeeping"]) {
+      expect(stack.variables(name).CONSORT_MACHINE_ARN_PREFIX + machine).toBe(arn);
+      expect(stack.statements(name, "states:StartExecution")[0]?.Resource).toContain(arn);
+    }
+  });
+
+  test("keeps house every minute, and expires no run", () => {
+    expect(stack.one("Scheduler::Schedule").Properties).toMatchObject({
+      ScheduleExpression: "rate(1 minute)",
+      Target: { Arn: `<${stack.lambda("housekeeping").id}.Arn>`, Input: "{}" },
+    });
+  });
+});
+
+test("two constructs in one stack share no name, however long their paths", () => {
+  const shared = new Stack(newApp(), "Long".repeat(30));
+  const consorts = ["a", "b"].map((id) => new Consort(shared, `${"Middle".repeat(9)} ${id} ${"End/".repeat(9)}`));
+  const { resources } = new Synthesised(shared);
+
+  const names = resources.flatMap(({ Properties }) =>
+    Object.entries(Properties ?? {}).filter(([key]) => /^(StateMachine|Alarm|Dashboard|Table|Bucket|)Name$/.test(key)),
+  );
+  expect(names.length).toBeGreaterThan(consorts.length);
+  expect(new Set(names.map(String)).size).toBe(names.length);
+  for (const { deploymentName } of consorts) expect(deploymentName).toMatch(/^[\w-]{1,48}$/);
+  expect(new Set(JSON.stringify(resources).match(/"CONSORT_SECRET_PREFIX":"[^"]+"/g)).size).toBe(2);
+});

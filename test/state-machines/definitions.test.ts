@@ -1,0 +1,58 @@
+import validate from "asl-validator";
+import { describe, expect, test } from "vitest";
+import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
+import { MACHINES } from "../../lib/platform/machines.ts";
+import { firstCursor, MAX_STEPS, moved } from "../../lib/run/cursor.ts";
+import { MAX_CALL_MS } from "../../lib/turn/retry.ts";
+import { DEPLOYED, LAMBDA_TIMEOUTS } from "./deployed.ts";
+import { worstHistory } from "./history.ts";
+import { outsideSubset } from "./subset.ts";
+
+const HISTORY_LIMIT = 25_000;
+
+test("every machine is deployed", () => {
+  expect(DEPLOYED.map(({ name }) => name)).toEqual(Object.keys(MACHINES));
+});
+
+test.each(["turn", "gate"] as const)("a model call ends before the %s function does", (name) => {
+  expect(MAX_CALL_MS).toBeLessThan(TIMEOUT_SECONDS[name] * 1000);
+});
+
+describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvoke }) => {
+  const states = Object.values(definition.States);
+  const tasks = states.filter(({ Type }) => Type === "Task");
+
+  test("is valid States Language", () => {
+    // The validator writes its defaults into what it is given.
+    const { isValid, errorsText } = validate(structuredClone(definition) as Parameters<typeof validate>[0]);
+    expect(isValid, errorsText()).toBe(true);
+  });
+
+  test("keeps to what the local interpreter gets right", () => {
+    expect(outsideSubset(definition)).toEqual([]);
+  });
+
+  test("may invoke the functions of its tasks, and no other", () => {
+    expect(new Set(mayInvoke)).toEqual(new Set(tasks.map(({ Resource }) => Resource)));
+  });
+
+  test("waits for each function longer than the function can run", () => {
+    for (const { Resource = "", TimeoutSeconds } of tasks) {
+      expect(TimeoutSeconds).toBeGreaterThan(LAMBDA_TIMEOUTS.get(Resource) ?? Number.POSITIVE_INFINITY);
+    }
+  });
+
+  test("takes no branch but a Choice's default after its last step", () => {
+    const last = { ...firstCursor("run", 1, "node"), steps: MAX_STEPS - 1 };
+    const branches = states.flatMap(({ Choices = [] }) => Choices);
+    const outcomes = branches.map(({ StringEquals }) => StringEquals);
+    for (const { Variable, StringEquals: outcome } of branches) {
+      expect(Variable).toBe("$.outcome");
+      expect(outcomes).not.toContain(moved(last, { outcome: outcome ?? "next" }).outcome);
+    }
+  });
+
+  test("can't fill an execution's history", () => {
+    expect(worstHistory(definition, MAX_STEPS)).toBeLessThan(HISTORY_LIMIT);
+  });
+});
