@@ -35,8 +35,11 @@ const ABSENT: Condition = { ConditionExpression: "attribute_not_exists(pk)" };
 const BATCH_GET_SIZE = 100;
 const BATCH_WRITE_SIZE = 25;
 const BATCH_TRIES = 12;
+const CHANGE_TRIES = 60;
 
 function atVersion(version: number): Condition {
+  // An item gets its first version when it is first changed.
+  if (version === 0) return { ConditionExpression: "attribute_exists(pk) AND attribute_not_exists(itemVersion)" };
   return { ConditionExpression: "itemVersion = :version", ExpressionAttributeValues: { ":version": version } };
 }
 
@@ -117,14 +120,16 @@ export class Table {
     key: Key,
     edit: (current: Item | undefined) => Promise<Item | undefined> | Item | undefined,
   ): Promise<Item | undefined> {
-    for (;;) {
+    for (let tries = 1; tries <= CHANGE_TRIES; tries++) {
       const current = await this.get(key);
       const edited = await edit(current);
       if (!edited) return current;
       const version = Number(current?.itemVersion ?? 0);
       const next = { ...edited, ...key, itemVersion: version + 1 };
       if (await this.#put(next, current ? atVersion(version) : ABSENT)) return next;
+      await sleep(Math.random() * 5 * tries);
     }
+    throw new Error(`The item ${key.pk} ${key.sk} was changed by others ${CHANGE_TRIES} times in a row`);
   }
 
   async delete(key: Key): Promise<void> {

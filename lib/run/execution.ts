@@ -60,5 +60,6 @@ export async function carryOn(platform: Platform, run: RunRecord): Promise<void>
     const message = `The run's execution died ${MAX_DEATHS} times. Resume it to try again.`;
     return stopped(now, "failed", { code: "execution_died", message, node: null });
   });
+  if (revived?.error?.code === "execution_died") platform.measure({ RunsFailed: 1 });
   await startExecution(platform, revived);
 }
