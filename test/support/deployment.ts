@@ -1,0 +1,72 @@
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Backend, type BackendOptions, startBackend } from "../../lib/local/backend.ts";
+import type { LogFields, Platform } from "../../lib/platform/platform.ts";
+import { keepHouse } from "../../lib/run/housekeeping.ts";
+
+/** A running Consort. The scenarios in test/e2e know no more of it than this, so they run in either lane. */
+export type Deployment = {
+  url: string;
+  apiKey: string;
+  /** The deployment's table, blobs, secrets and workflows, for looking behind the API. */
+  platform: Pick<Platform, "table" | "blobs" | "secrets" | "workflows">;
+  /** Every line that the functions logged. */
+  logs: string[];
+  /** The size in bytes of every payload into and out of a state machine's tasks. */
+  payloadBytes: number[];
+  /** The text of every object under a folder, by key. */
+  objects(folder: string): Promise<Map<string, string>>;
+  /** One pass of housekeeping, as its schedule would start it. */
+  keepHouse(event?: { retentionDays?: number }): Promise<void>;
+  close(): Promise<void>;
+};
+
+export type LocalDeployment = Deployment & { backend: Backend; folder: string };
+
+export async function startLocalDeployment(options: Partial<BackendOptions> = {}): Promise<LocalDeployment> {
+  const folder = options.folder ?? (await mkdtemp(join(tmpdir(), "consort-test-")));
+  const logs: string[] = [];
+  const payloadBytes: number[] = [];
+  const write = (message: string, fields?: LogFields) => void logs.push(JSON.stringify({ message, ...fields }));
+  const { intercept = (invoke) => invoke } = options;
+  const backend = await startBackend({
+    env: {},
+    housekeeping: false,
+    log: { info: write, warn: write, error: write },
+    ...options,
+    folder,
+    intercept: (invoke) =>
+      intercept(async (task, payload) => {
+        const result = await invoke(task, payload);
+        payloadBytes.push(...[payload, result].map((value) => Buffer.byteLength(JSON.stringify(value))));
+        return result;
+      }),
+  });
+  return {
+    ...backend,
+    backend,
+    folder,
+    logs,
+    payloadBytes,
+    async objects(prefix) {
+      const root = join(folder, "blobs");
+      const entries = await readdir(root, { recursive: true, withFileTypes: true }).catch(() => []);
+      const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+      const objects = new Map<string, string>();
+      for (const path of paths.filter((path) => path.startsWith(join(root, prefix)))) {
+        objects.set(path.slice(root.length + 1), await readFile(path, "utf8"));
+      }
+      return objects;
+    },
+    keepHouse: (event) => keepHouse(backend.platform, { ...event, hasTime: () => true }),
+    async close() {
+      await backend.close();
+      if (!options.folder) await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export function startDeployment(): Promise<Deployment> {
+  return startLocalDeployment();
+}
