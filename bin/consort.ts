@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { main } from "../lib/cli/main.ts";
+
+process.exitCode = await main(process.argv.slice(2), process.env);

@@ -1,0 +1,40 @@
+import { InvalidArgumentError } from "commander";
+
+// Parsers for commander, which reports what they throw as wrong usage.
+
+export type Pairs = ReadonlyMap<string, string>;
+
+export function nonEmpty(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = most === Number.MAX_SAFE_INTEGER ? `from ${least} up` : `from ${least} to ${most}`;
+  return (text: string): number => {
+    const number = Number(text);
+    if (/^\d+$/.test(text) && number >= least && number <= most) return number;
+    throw new InvalidArgumentError(`It must be a whole number ${range}.`);
+  };
+}
+
+/** For a repeatable option such as `--input name=value`. The value may hold the separator too. */
+export function pairs(separator: string): (text: string, earlier?: Pairs) => Pairs {
+  return (text: string, earlier: Pairs = new Map()): Pairs => {
+    const at = text.indexOf(separator);
+    if (at < 1) throw new InvalidArgumentError(`Write it as name${separator}value.`);
+    const name = text.slice(0, at);
+    if (earlier.has(name)) throw new InvalidArgumentError(`"${name}" is given twice.`);
+    return new Map(earlier).set(name, text.slice(at + separator.length));
+  };
+}
+
+/** For an option that may be repeated, or hold several choices between commas. */
+export function someOf<T extends string>(choices: readonly T[]): (text: string, earlier?: T[]) => T[] {
+  const choose = (word: string): T => {
+    const choice = choices.find((candidate) => candidate === word.trim());
+    if (choice === undefined) throw new InvalidArgumentError(`Allowed choices are ${choices.join(", ")}.`);
+    return choice;
+  };
+  return (text: string, earlier: T[] = []): T[] => [...new Set([...earlier, ...text.split(",").map(choose)])];
+}

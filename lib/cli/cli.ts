@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import { folderSite } from "./backend/folder.ts";
+import { remoteSite } from "./backend/remote.ts";
+import { Session } from "./backend/session.ts";
+import { EXIT } from "./failure.ts";
+import { Terminal } from "./terminal.ts";
+import { commandLine, programName } from "./text/command-line.ts";
+import type { Text } from "./text/text.ts";
+
+export const DEFAULT_FOLDER = ".consort";
+
+type GlobalOptions = { data?: string; json?: boolean };
+
+/** What every command is given: the global options, the terminal and the way to the backend. */
+export class Cli {
+  readonly terminal = new Terminal();
+  exitCode: number = EXIT.finished;
+  private session: Session | undefined;
+
+  constructor(
+    private readonly options: () => GlobalOptions,
+    readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  get json(): boolean {
+    return this.options().json ?? false;
+  }
+
+  get folder(): string {
+    return resolve(this.options().data ?? DEFAULT_FOLDER);
+  }
+
+  /** Nothing is contacted or created before the first request. With `detach`, the backend outlives the command. */
+  connect({ detach = false }: { detach?: boolean } = {}): Session {
+    if (this.session) return this.session;
+    const { env, terminal, folder } = this;
+    const url = env.CONSORT_URL?.trim();
+    if (url && this.options().data) terminal.warn("--data is ignored, because CONSORT_URL is set");
+    this.session = new Session(url ? remoteSite(url, env) : folderSite({ folder, env, terminal, detach }), terminal);
+    return this.session;
+  }
+
+  /** Prints the API's document with `--json`, and otherwise the lines. */
+  result(document: unknown, lines: Text[] = []): void {
+    this.terminal.print(...(this.json ? [JSON.stringify(document, null, 2)] : lines));
+  }
+
+  /** A command to paste, which reaches the same data as this one. */
+  suggest(...args: string[]): string {
+    const { data } = this.options();
+    return `${programName(this.env)} ${commandLine(data === undefined ? args : [...args, "--data", data])}`;
+  }
+
+  async close(): Promise<void> {
+    await this.session?.close();
+  }
+}

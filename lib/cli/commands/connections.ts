@@ -1,0 +1,91 @@
+import { type Command, Option } from "commander";
+import type { Schemas } from "../../client/index.ts";
+import { type Page, readPages } from "../backend/pages.ts";
+import type { Cli } from "../cli.ts";
+import { tracing } from "../failure.ts";
+import { type ConnectionOptions, readConnection } from "../files/connection.ts";
+import { count, moment } from "../text/quantities.ts";
+import { details, styled, type Text, table } from "../text/text.ts";
+
+type Connection = Schemas["Connection"];
+
+const PATH = "/v1/connections/{name}";
+
+export function connectionCommands(program: Command, cli: Cli): void {
+  const group = program
+    .commandsGroup("Administration:")
+    .command("connection")
+    .description("add, list, show or remove model connections");
+  group
+    .command("add <name>")
+    .description("create or replace a connection")
+    .option("--type <type>", "openai, openai-compatible, azure, anthropic, bedrock or scripted")
+    .option("--base-url <url>", "where the provider is served")
+    .option("--region <region>", "the AWS region, for bedrock")
+    .option("--api-key-env <variable>", "read the provider's key from this environment variable")
+    .addOption(new Option("--api-key-stdin", "read the provider's key from standard input").conflicts("apiKeyEnv"))
+    .option("--rules <file>", "the rules of a scripted connection")
+    .option("--file <file>", "the connection as YAML or JSON, for headers and prices; flags override it")
+    .action((name: string, options: ConnectionOptions) => add(cli, name, options));
+  group
+    .command("list")
+    .description("list connections")
+    .action(() => list(cli));
+  group
+    .command("show <name>")
+    .description("show a connection, less its secrets")
+    .action((name: string) => show(cli, name));
+  group
+    .command("remove <name>")
+    .description("delete a connection and its secrets")
+    .action((name: string) => remove(cli, name));
+}
+
+export function readConnections(cli: Cli): Promise<Page<Connection>> {
+  return readPages(cli.connect(), (client, query) => client.GET("/v1/connections", { params: { query } }));
+}
+
+async function add(cli: Cli, name: string, options: ConnectionOptions): Promise<void> {
+  const { body, trace } = await readConnection(options, cli.env);
+  const putting = cli.connect().request((client) => client.PUT(PATH, { params: { path: { name } }, body }));
+  const connection = await tracing(trace, putting);
+  cli.result(connection, [`Saved the ${connection.type} connection ${name}. Name its models as ${name}/<model id>`]);
+}
+
+async function list(cli: Cli): Promise<void> {
+  const page = await readConnections(cli);
+  const rows = page.items.map(({ name, type, hasApiKey, preset, baseUrl, region }) => [
+    name,
+    type,
+    hasApiKey ? "set" : "none",
+    preset ? "preset" : "stored",
+    baseUrl ?? region ?? "",
+  ]);
+  cli.result(page, table(["CONNECTION", "TYPE", "KEY", "SOURCE", "WHERE"], rows));
+  if (rows.length === 0) cli.terminal.note(`No connections yet. See: ${cli.suggest("connection", "add", "--help")}`);
+}
+
+async function show(cli: Cli, name: string): Promise<void> {
+  const connection = await cli.connect().request((client) => client.GET(PATH, { params: { path: { name } } }));
+  cli.result(connection, connectionReport(connection));
+}
+
+function connectionReport(connection: Connection): Text[] {
+  const { rules, prices, updatedAt, updatedBy } = connection;
+  return details({
+    Connection: styled("bold", connection.name),
+    Type: connection.type,
+    URL: connection.baseUrl,
+    Region: connection.region,
+    Key: connection.hasApiKey ? "set" : "none",
+    Headers: connection.headerNames.join(", "),
+    Rules: Array.isArray(rules) ? count(rules.length, "rule") : undefined,
+    Prices: prices ? JSON.stringify(prices) : undefined,
+    Source: updatedAt && updatedBy ? `stored ${moment(updatedAt)} by ${updatedBy.name}` : "preset",
+  });
+}
+
+async function remove(cli: Cli, name: string): Promise<void> {
+  await cli.connect().request((client) => client.DELETE(PATH, { params: { path: { name } } }));
+  cli.terminal.note(`Removed the connection ${name}`);
+}

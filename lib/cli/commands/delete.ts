@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+
+export function deleteCommands(program: Command, cli: Cli): void {
+  const group = program.commandsGroup("Administration:").command("delete").description("delete a run or a protocol");
+  group
+    .command("run <id>")
+    .description("delete a stopped run, with all that it stored")
+    .action(async (id: string) => {
+      await cli.connect().request((client) => client.DELETE("/v1/runs/{id}", { params: { path: { id } } }));
+      cli.terminal.note(`Deleted the run ${id}`);
+    });
+  group
+    .command("protocol <name>")
+    .description("delete a protocol's draft and revisions; its runs are kept")
+    .action(async (name: string) => {
+      await cli.connect().request((client) => client.DELETE("/v1/protocols/{name}", { params: { path: { name } } }));
+      cli.terminal.note(`Deleted the protocol ${name}; its runs are kept`);
+    });
+}

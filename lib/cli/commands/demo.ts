@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+import { readConnection } from "../files/connection.ts";
+import { bundledFile } from "../package.ts";
+import { columns, styled } from "../text/text.ts";
+import { readConnections } from "./connections.ts";
+import { runFile } from "./runs.ts";
+
+const CONNECTION = "consort-demo";
+const REVIEWED_NODE = "writer";
+
+function exampleFile(name: string): string {
+  return bundledFile("examples", "speech-brief", name);
+}
+
+export function demoCommand(program: Command, cli: Cli): void {
+  program
+    .commandsGroup("Runs:")
+    .command("demo")
+    .description("run the bundled example; needs no key")
+    .option("--model <ref>", "use this <connection>/<model id> in place of scripted answers")
+    .action(({ model }: { model?: string }) => demo(cli, model));
+}
+
+/** A key in the environment is no request to spend it: only `--model` reaches a provider. */
+async function demo(cli: Cli, model: string | undefined): Promise<void> {
+  cli.terminal.note(
+    "Three agents turn the Gettysburg Address into a short brief, and a critic checks the draft.",
+    model === undefined ? "The answers are scripted: no model is called, and nothing is spent." : `They use ${model}.`,
+    "",
+  );
+  const protocol = exampleFile("protocol.yaml");
+  const run = await runFile(cli, protocol, {
+    model: model ?? `${await scriptedConnection(cli)}/scripted`,
+    inputFile: new Map([["speech", exampleFile("gettysburg-address.txt")]]),
+  });
+  if (run.status !== "completed") return;
+
+  const withRealModel = `OPENAI_API_KEY=... ${cli.suggest("demo", "--model", "openai/gpt-5-mini")}`;
+  const steps: [string, string][] = [
+    ["The conversation", cli.suggest("show", run.id)],
+    ["The critic at work", cli.suggest("show", run.id, REVIEWED_NODE)],
+    ["The protocol", protocol],
+  ];
+  if (model === undefined) steps.push(["With a real model", withRealModel]);
+  cli.terminal.note("", ...columns(steps.map(([what, how]) => [styled("dim", what), how])));
+}
+
+/** The name of a connection with the example's rules. One that holds anything else is the user's, and is left alone. */
+async function scriptedConnection(cli: Cli): Promise<string> {
+  const { body } = await readConnection({ type: "scripted", rules: exampleFile("rules.yaml") }, cli.env);
+  const { items } = await readConnections(cli);
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? CONNECTION : `${CONNECTION}-${number}`;
+    const existing = items.find((connection) => connection.name === name);
+    if (!existing) {
+      await cli
+        .connect()
+        .request((client) => client.PUT("/v1/connections/{name}", { params: { path: { name } }, body }));
+      return name;
+    }
+    if (isDeepStrictEqual({ type: existing.type, rules: existing.rules }, body)) return name;
+  }
+}

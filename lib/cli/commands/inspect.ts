@@ -1,0 +1,81 @@
+import { type Command, Option } from "commander";
+import type { Schemas } from "../../client/index.ts";
+import { nonEmpty, type Pairs, pairs, wholeNumber } from "../arguments.ts";
+import { readPages } from "../backend/pages.ts";
+import type { Cli } from "../cli.ts";
+import { nextSteps } from "../follow/outcome.ts";
+import { nodeReport } from "../text/node.ts";
+import { isActive, runReport, runsTable } from "../text/run.ts";
+
+type ListOptions = { protocol?: string; status?: Schemas["RunStatus"]; tag?: Pairs; limit: number };
+
+const STATUSES: Schemas["RunStatus"][] = [
+  "pending",
+  "running",
+  "paused",
+  "completed",
+  "limit_reached",
+  "cancelled",
+  "failed",
+  "awaiting_operator",
+];
+
+export function inspectCommands(program: Command, cli: Cli): void {
+  program.commandsGroup("Runs:");
+  program
+    .command("runs")
+    .description("list runs, newest first")
+    .option("--protocol <name>", "only runs of this protocol")
+    .addOption(new Option("--status <status>", "only runs with this status").choices(STATUSES))
+    .option("--tag <name:value>", "only runs with this tag; repeatable", pairs(":"))
+    .option("--limit <count>", "the most to list", wholeNumber(1), 20)
+    .action((options: ListOptions) => listRuns(cli, options));
+  program
+    .command("show")
+    .description("show a run's conversation, or one node's steps")
+    .argument("<run>", "the run's id", nonEmpty)
+    .argument("[node]", "a node's id")
+    .action((id: string, node?: string) => (node ? showNode(cli, id, node) : showRun(cli, id)));
+}
+
+async function listRuns(cli: Cli, { protocol, status, tag = new Map(), limit }: ListOptions): Promise<void> {
+  const filter = { protocol, status, tag: [...tag].map((pair) => pair.join(":")) };
+  const page = await readPages(
+    cli.connect(),
+    (client, paging) => client.GET("/v1/runs", { params: { query: { ...filter, ...paging } } }),
+    limit,
+  );
+  cli.result(page, runsTable(page.items));
+  if (page.items.length === 0) cli.terminal.note("No runs found.");
+  if (page.nextCursor) cli.terminal.note("There may be older runs; raise --limit to see them.");
+}
+
+async function showRun(cli: Cli, id: string): Promise<void> {
+  const session = cli.connect();
+  const path = { id };
+  const run = await session.request((client) => client.GET("/v1/runs/{id}", { params: { path } }));
+  if (cli.json) return cli.result(run);
+
+  const transcript = await readPages(session, (client, query) =>
+    client.GET("/v1/runs/{id}/transcript", { params: { path, query } }),
+  );
+  cli.terminal.print(...runReport(run, transcript.items));
+  // If this command had to start the backend, no other process can be carrying the run.
+  const isStranded = isActive(run) && (await session.kind()) === "own";
+  const advice = isStranded
+    ? [`The run was interrupted. Carry on with: ${cli.suggest("resume", id)}`]
+    : nextSteps(cli, run);
+  if (advice.length > 0) cli.terminal.note("", ...advice);
+}
+
+async function showNode(cli: Cli, id: string, nodeId: string): Promise<void> {
+  const session = cli.connect();
+  const path = { id, node: nodeId };
+  const node = await session.request((client) => client.GET("/v1/runs/{id}/nodes/{node}", { params: { path } }));
+  if (cli.json) return cli.result(node);
+
+  const steps = await readPages(session, (client, query) =>
+    client.GET("/v1/runs/{id}/nodes/{node}/steps", { params: { path, query } }),
+  );
+  cli.terminal.print(...nodeReport(node, steps.items));
+}

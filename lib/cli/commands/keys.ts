@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { Schemas } from "../../client/index.ts";
+import { someOf } from "../arguments.ts";
+import { readPages } from "../backend/pages.ts";
+import type { Cli } from "../cli.ts";
+import { moment } from "../text/quantities.ts";
+import { table } from "../text/text.ts";
+
+type CreateOptions = { scope: Schemas["Scope"][]; pool?: string; expiresAt?: string };
+
+const SCOPES: Schemas["Scope"][] = ["read", "run", "write", "operator", "runner", "admin"];
+
+export function keyCommands(program: Command, cli: Cli): void {
+  const group = program.commandsGroup("Administration:").command("key").description("create, list or revoke API keys");
+  group
+    .command("create <name>")
+    .description("create a key, and print it this once")
+    .requiredOption("--scope <scopes>", `what it may do, from ${SCOPES.join(", ")}; repeatable`, someOf(SCOPES))
+    .option("--pool <name>", "the pool whose jobs a runner key may take")
+    .option("--expires-at <time>", "when it stops working, such as 2030-01-31T00:00:00Z")
+    .action((name: string, options: CreateOptions) => create(cli, name, options));
+  group
+    .command("list")
+    .description("list keys")
+    .action(() => list(cli));
+  group
+    .command("revoke <id>")
+    .description("revoke a key")
+    .action((id: string) => revoke(cli, id));
+}
+
+async function create(cli: Cli, name: string, { scope: scopes, pool, expiresAt }: CreateOptions): Promise<void> {
+  const body = { name, scopes, pool, expiresAt };
+  const created = await cli.connect().request((client) => client.POST("/v1/keys", { body }));
+  cli.terminal.note(`Created ${created.id} (${created.scopes.join(", ")}). Keep the key now: it is not shown again.`);
+  cli.result(created, [created.key]);
+}
+
+async function list(cli: Cli): Promise<void> {
+  const page = await readPages(cli.connect(), (client, query) => client.GET("/v1/keys", { params: { query } }));
+  const rows = page.items.map(({ id, name, scopes, createdAt, expiresAt }) => [
+    id,
+    scopes.join(","),
+    moment(createdAt),
+    expiresAt ? moment(expiresAt) : "never",
+    name,
+  ]);
+  cli.result(page, table(["KEY", "SCOPES", "CREATED", "EXPIRES", "NAME"], rows));
+  if (rows.length === 0) cli.terminal.note("No keys but the admin key.");
+}
+
+async function revoke(cli: Cli, id: string): Promise<void> {
+  await cli.connect().request((client) => client.DELETE("/v1/keys/{id}", { params: { path: { id } } }));
+  cli.terminal.note(`Revoked ${id}`);
+}

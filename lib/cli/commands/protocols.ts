@@ -1,0 +1,90 @@
+import type { Command } from "commander";
+import { wholeNumber } from "../arguments.ts";
+import { readPages } from "../backend/pages.ts";
+import type { Cli } from "../cli.ts";
+import { EXIT, Failure, type Fault, tracing } from "../failure.ts";
+import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
+import { readProtocolFile } from "../files/protocol-file.ts";
+import { checkFile, type Findings, publishFile, tracerFor } from "../publishing.ts";
+import { previewReport } from "../text/node.ts";
+import { problemLines, warningLine } from "../text/problems.ts";
+import { moment } from "../text/quantities.ts";
+import { styled, table } from "../text/text.ts";
+
+export function protocolCommands(program: Command, cli: Cli): void {
+  program.commandsGroup("Protocols:");
+  program
+    .command("check <file>")
+    .description("list a protocol file's problems")
+    .option("--model <ref>", "check it as `run --model` would run it")
+    .action((path: string, { model }: { model?: string }) => check(cli, path, model));
+  withInputOptions(program.command("preview <file> <node>"))
+    .description("show exactly what a node would be sent")
+    .action((path: string, node: string, options: InputOptions) => preview(cli, path, node, options));
+  program
+    .command("publish <file>")
+    .description("make a protocol file the live revision")
+    .action((path: string) => publish(cli, path));
+  program
+    .command("protocols")
+    .description("list protocols")
+    .action(() => listProtocols(cli));
+  program
+    .command("rollback")
+    .description("make another revision live")
+    .argument("<name>", "the protocol's name")
+    .argument("<revision>", "an earlier or a later revision", wholeNumber(1))
+    .action((name: string, revision: number) => rollBack(cli, name, revision));
+}
+
+async function check(cli: Cli, path: string, model: string | undefined): Promise<void> {
+  const findings = await readProtocolFile(path, model)
+    .then((file) => checkFile(cli, file))
+    .catch(syntaxFindings);
+  noteFindings(cli, findings);
+  const isValid = findings.problems.length === 0;
+  cli.result(findings, isValid ? [[styled("green", "✓ "), `${path} has no problems`]] : []);
+  if (!isValid) cli.exitCode = EXIT.failed;
+}
+
+/** Gives a file that isn't YAML the same kind of report as any other with problems. */
+function syntaxFindings(error: unknown): Findings {
+  if (error instanceof Failure && error.problem.errors) return { problems: error.problem.errors, warnings: [] };
+  throw error;
+}
+
+function noteFindings(cli: Cli, { problems, warnings }: Findings): void {
+  cli.terminal.note(...warnings.map(warningLine), ...(problems.length > 0 ? problemLines(problems) : []));
+}
+
+/** A protocol that is half wired, or has no connection yet, can still be previewed. */
+async function preview(cli: Cli, path: string, node: string, options: InputOptions): Promise<void> {
+  const file = await readProtocolFile(path);
+  const input = await readInputs(file.document, options);
+  const traceInFile = await tracerFor(cli, file);
+  const trace = (fault: Fault): Fault => (/^node$|^input\./.test(fault.path) ? traceInput(fault) : traceInFile(fault));
+  const request = { params: { path: { name: file.name } }, body: { node, protocol: file.document, input } };
+  const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
+  const sent = await tracing(trace, previewing);
+  cli.result(sent, previewReport(node, sent));
+  noteFindings(cli, await checkFile(cli, file));
+}
+
+async function publish(cli: Cli, path: string): Promise<void> {
+  const file = await readProtocolFile(path);
+  const published = await publishFile(cli, file, { live: true });
+  cli.result(published, [`${file.name} revision ${published.revision} is live`]);
+}
+
+async function listProtocols(cli: Cli): Promise<void> {
+  const page = await readPages(cli.connect(), (client, query) => client.GET("/v1/protocols", { params: { query } }));
+  const rows = page.items.map(({ name, live, updatedAt }) => [name, String(live ?? "none"), moment(updatedAt)]);
+  cli.result(page, table(["PROTOCOL", "LIVE REVISION", "UPDATED"], rows));
+  if (rows.length === 0) cli.terminal.note(`No protocols yet. Add one with: ${cli.suggest("publish", "FILE")}`);
+}
+
+async function rollBack(cli: Cli, name: string, revision: number): Promise<void> {
+  const request = { params: { path: { name } }, body: { revision } };
+  const live = await cli.connect().request((client) => client.PUT("/v1/protocols/{name}/live", request));
+  cli.result(live, [`${name} revision ${live.revision} is live`]);
+}

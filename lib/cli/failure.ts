@@ -1,0 +1,59 @@
+import { STATUS_CODES } from "node:http";
+import { ApiError, type Schemas } from "../client/index.ts";
+
+export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 } as const;
+
+/** A fault, with the file or the flag that it came from. */
+export type Fault = Schemas["Fault"] & { file?: string; flag?: string };
+type Problem = Omit<Schemas["ProblemDocument"], "errors"> & { errors?: Fault[] };
+
+/** Why a command stops. Its own refusals take the form of the API's, so that `--json` has one shape for both. */
+export class Failure extends Error {
+  override readonly name = "Failure";
+
+  constructor(
+    readonly problem: Problem,
+    readonly exitCode: number = EXIT.failed,
+  ) {
+    super(problem.detail);
+  }
+}
+
+function problemOf(status: number, detail: string): Problem {
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "Error", status, detail };
+}
+
+export function refusal(status: number, detail: string): Failure {
+  return new Failure(problemOf(status, detail));
+}
+
+export function usageFailure(detail: string): Failure {
+  return new Failure(problemOf(400, detail), EXIT.usage);
+}
+
+export function invalid(errors: Fault[]): Failure {
+  return new Failure({ ...problemOf(422, errors[0]?.message ?? "Not valid"), errors });
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof ApiError) return new Failure(error.problem);
+  if (!(error instanceof Error)) return refusal(500, String(error));
+  // A system error explains itself. Anything else is a bug, and its stack belongs in the report.
+  return refusal(500, codeOf(error) ? error.message : (error.stack ?? error.message));
+}
+
+/** Such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Rethrows a refusal with each fault traced to where the user wrote it. */
+export async function tracing<T>(trace: (fault: Fault) => Fault, request: Promise<T>): Promise<T> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.problem.errors)) throw error;
+    throw new Failure({ ...error.problem, errors: error.problem.errors.map(trace) });
+  }
+}

@@ -1,0 +1,37 @@
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { codeOf, refusal } from "../failure.ts";
+
+/** The most that the API takes in one request. */
+const MAX_BYTES = 2 * 1024 * 1024;
+
+const READ_FAULTS = new Map([
+  ["ENOENT", "no such file"],
+  ["ENOTDIR", "no such file"],
+  ["EISDIR", "is a folder, not a file"],
+  ["EACCES", "permission denied"],
+]);
+
+/** Reads no more than it takes to see that a file is too large, so a pipe or a device is safe too. */
+export function readTextFile(path: string): Promise<string> {
+  return readText(path, createReadStream(path, { end: MAX_BYTES }));
+}
+
+export async function readText(name: string, source: Readable): Promise<string> {
+  const bytes = await buffer(source).catch((error: unknown) => {
+    throw refusal(400, `${name}: ${READ_FAULTS.get(codeOf(error) ?? "") ?? String(error)}`);
+  });
+  if (bytes.length > MAX_BYTES) throw refusal(413, `${name}: is over the limit of 2 MB`);
+  const text = decode(name, bytes);
+  if (text.trim() === "") throw refusal(400, `${name}: is empty`);
+  return text;
+}
+
+function decode(name: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal(400, `${name}: is not UTF-8 text; save it as UTF-8`);
+  }
+}

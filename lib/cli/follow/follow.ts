@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import type { ConsortClient, Run } from "../../client/index.ts";
+import type { Send, Session } from "../backend/session.ts";
+import type { Cli } from "../cli.ts";
+import { EXIT } from "../failure.ts";
+import { trapping } from "../signals.ts";
+import { isActive } from "../text/run.ts";
+import { styled } from "../text/text.ts";
+import { reportOutcome } from "./outcome.ts";
+import { showProgress } from "./progress.ts";
+
+/** Starts or resumes a run. The header makes it safe to repeat. */
+export type Launch = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<Run>>;
+
+/** Each poll of a deployment is a billed request. */
+const POLL_SECONDS = { local: 0.3, remote: 2 };
+
+/** Sets a run going, and then either sees it to its stop or leaves it to the backend. */
+export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boolean }): Promise<Run> {
+  const session = cli.connect({ detach });
+  const header = { "Idempotency-Key": randomUUID() };
+  // Trapped before the start, so that there is no moment at which Ctrl-C leaves a run going.
+  return trapping(["SIGINT"], async (interrupt) => {
+    const run = await session.persist((client) => launch(client, header), interrupt);
+    try {
+      return await (detach && !interrupt.aborted ? leave(cli, run) : follow(cli, run, interrupt));
+    } catch (error) {
+      cli.terminal.note(`Lost sight of the run, which may still be going. See: ${cli.suggest("show", run.id)}`);
+      throw error;
+    }
+  });
+}
+
+async function leave(cli: Cli, started: Run): Promise<Run> {
+  const session = cli.connect();
+  // A holder that was closing as it took the run won't answer again, and the run then goes to the next one.
+  const run = (await session.kind()) === "remote" ? started : await watcher(session, started.id)(0);
+  cli.result(run, [run.id]);
+  cli.terminal.note(`The run goes on in the background. See: ${cli.suggest("show", run.id)}`);
+  return run;
+}
+
+async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<Run> {
+  const session = cli.connect();
+  const { id, protocol, revision } = started;
+  const wait = (await session.kind()) === "remote" ? POLL_SECONDS.remote : POLL_SECONDS.local;
+  const poll = watcher(session, id, interrupt);
+
+  cli.terminal.note([styled("bold", protocol), styled("dim", ` revision ${revision}, ${id}`)]);
+  const progress = showProgress(cli.terminal);
+  let run = started;
+  try {
+    while (isActive(run) && !interrupt.aborted) {
+      progress.update(run);
+      run = await poll(wait).catch((error: unknown) => (interrupt.aborted ? run : Promise.reject(error)));
+    }
+    if (isActive(run)) {
+      run = await session.persist((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
+    }
+    progress.update(run);
+  } finally {
+    progress.end();
+  }
+  await reportOutcome(cli, run);
+  if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
+  return run;
+}
+
+/** Reads a run, and gives it a new execution if the process that was carrying it has gone. */
+function watcher(session: Session, id: string, stop?: AbortSignal): (wait: number) => Promise<Run> {
+  const path = { id };
+  let handoversSeen = 0;
+  return async (wait: number): Promise<Run> => {
+    const run = await session.persist(
+      (client) => client.GET("/v1/runs/{id}", { params: { path, query: { wait } } }),
+      stop,
+    );
+    // A run that has paused or failed meanwhile is for a person to resume.
+    if (session.handovers === handoversSeen || !isActive(run)) return run;
+    handoversSeen = session.handovers;
+    return session.persist((client) => client.POST("/v1/runs/{id}/resume", { params: { path } }), stop);
+  };
+}

@@ -1,0 +1,53 @@
+import pMap from "p-map";
+import type { Run } from "../../client/index.ts";
+import type { Cli } from "../cli.ts";
+import { EXIT } from "../failure.ts";
+import { usageSummary } from "../text/quantities.ts";
+import { answerOf, causeOf, inStyleOf, SCRIPTED_NOTICE } from "../text/run.ts";
+import type { Text } from "../text/text.ts";
+
+const CONCURRENT_READS = 8;
+
+/** Says how a run stopped, prints its answer, and sets the exit code. */
+export async function reportOutcome(cli: Cli, run: Run): Promise<void> {
+  const { terminal } = cli;
+  const cause = causeOf(run);
+  cli.exitCode = exitCodeOf(run);
+
+  terminal.note(["Run ", inStyleOf(run.status), `: ${usageSummary(run.usage)}`]);
+  if (run.scripted) terminal.note(SCRIPTED_NOTICE);
+  // The answer has been paid for, and is not withheld for want of these.
+  const caveats = await readCaveats(cli, run).catch((error: unknown) => [`The caveats could not be read: ${error}`]);
+  for (const caveat of caveats) terminal.warn(caveat);
+  terminal.note(...(cause ? [cause] : []), ...nextSteps(cli, run));
+
+  const answer = answerOf(run);
+  if (cli.json) return cli.result(run);
+  if (!answer) return;
+  if (terminal.isWatched) terminal.note("");
+  terminal.printExactly(answer);
+}
+
+export function nextSteps(cli: Cli, { id, status, error }: Run): Text[] {
+  const resume = cli.suggest("resume", id);
+  if (status === "paused") return [`Once that is put right, carry on with: ${resume}`];
+  if (status !== "failed") return [];
+  const details = error?.node ? [`See what happened with: ${cli.suggest("show", id, error.node)}`] : [];
+  return [...details, `Try again, keeping every finished call, with: ${resume}`];
+}
+
+function exitCodeOf({ status }: Run): number {
+  if (status === "completed" || status === "awaiting_operator") return EXIT.finished;
+  return status === "paused" ? EXIT.paused : EXIT.failed;
+}
+
+async function readCaveats(cli: Cli, { id, nodes, status }: Run): Promise<string[]> {
+  if (status === "cancelled") return [];
+  const caveatsOf = async (node: string): Promise<string[]> => {
+    const params = { path: { id, node } };
+    const { caveats } = await cli.connect().persist((client) => client.GET("/v1/runs/{id}/nodes/{node}", { params }));
+    return caveats.map((caveat) => `${node}: ${caveat}`);
+  };
+  const completed = Object.keys(nodes).filter((node) => nodes[node]?.status === "completed");
+  return (await pMap(completed, caveatsOf, { concurrency: CONCURRENT_READS })).flat();
+}

@@ -1,0 +1,46 @@
+import type { Schemas } from "../client/index.ts";
+import type { Endpoint } from "./backend/site.ts";
+import type { Cli } from "./cli.ts";
+import { type Fault, tracing } from "./failure.ts";
+import type { ProtocolFile } from "./files/protocol-file.ts";
+import { warningLine } from "./text/problems.ts";
+
+export type Findings = { problems: Fault[]; warnings: Fault[] };
+
+const MISSING_PRESET = /^unknown model connection "(openai|anthropic)"/;
+
+/** Traces a fault to its place in the file, with any advice that only the CLI can give. */
+export async function tracerFor(cli: Cli, file: ProtocolFile): Promise<(fault: Fault) => Fault> {
+  const kind = await cli.connect().kind();
+  return (fault: Fault): Fault => file.locate({ ...fault, message: fault.message + presetHint(fault, kind) });
+}
+
+function presetHint({ message }: Fault, kind: Endpoint["kind"]): string {
+  const preset = MISSING_PRESET.exec(message)?.[1];
+  if (!preset || kind === "remote") return "";
+  const where = kind === "shared" ? " for the process that holds the data folder, and start that again" : "";
+  return `. To get "${preset}", set ${preset.toUpperCase()}_API_KEY${where}`;
+}
+
+export async function checkFile(cli: Cli, file: ProtocolFile): Promise<Findings> {
+  const trace = await tracerFor(cli, file);
+  const request = { params: { path: { name: file.name } }, body: file.document };
+  const checking = cli.connect().request((client) => client.POST("/v1/protocols/{name}/check", request));
+  const { problems, warnings } = await tracing(trace, checking);
+  return { problems: problems.map(trace), warnings: warnings.map(trace) };
+}
+
+/** Leaves the draft alone, and notes any warnings. */
+export async function publishFile(
+  cli: Cli,
+  file: ProtocolFile,
+  { live }: { live: boolean },
+): Promise<Schemas["Published"]> {
+  const trace = await tracerFor(cli, file);
+  const request = { params: { path: { name: file.name } }, body: { protocol: file.document, live } };
+  const publishing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/revisions", request));
+  const published = await tracing(trace, publishing);
+  const warnings = published.warnings.map(trace);
+  cli.terminal.note(...warnings.map(warningLine));
+  return { ...published, warnings };
+}

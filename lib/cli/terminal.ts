@@ -1,0 +1,72 @@
+import { createLogUpdate } from "log-update";
+import { codeOf } from "./failure.ts";
+import { render, styled, type Text } from "./text/text.ts";
+
+export type Screen = { rows: number; columns: number };
+
+/** All output passes through here, so no text from a model or a file reaches a terminal unneutralised. */
+export class Terminal {
+  private readonly frame = createLogUpdate(process.stderr);
+  private hasFrame = false;
+
+  constructor() {
+    for (const stream of [process.stdout, process.stderr]) {
+      // A reader that has had enough, such as `head`, must not stop the command from winding up.
+      stream.on("error", (error: Error) => {
+        if (codeOf(error) !== "EPIPE") throw error;
+      });
+    }
+  }
+
+  /** Whether a person is reading stdout. */
+  get isWatched(): boolean {
+    return process.stdout.isTTY === true;
+  }
+
+  /** The room for a frame, if stderr can redraw one. */
+  get screen(): Screen | undefined {
+    const { isTTY, rows, columns } = process.stderr;
+    return isTTY && process.env.TERM !== "dumb" ? { rows: rows || 24, columns: columns || 80 } : undefined;
+  }
+
+  /** Results, on stdout. */
+  print(...lines: Text[]): void {
+    this.write(process.stdout, lines.map(terminated));
+  }
+
+  /** A pipe gets exactly this text, without even a newline after it. */
+  printExactly(text: string): void {
+    this.write(process.stdout, this.isWatched && !text.endsWith("\n") ? terminated(text) : text);
+  }
+
+  /** Progress and advice, on stderr. */
+  note(...lines: Text[]): void {
+    this.write(process.stderr, lines.map(terminated));
+  }
+
+  warn(text: Text): void {
+    this.note([styled("yellow", "warning: "), text]);
+  }
+
+  /** Draws over the frame before. Any other output takes the frame off the screen. */
+  draw(lines: Text[]): void {
+    this.frame(lines.map((line) => render(line, process.stderr)).join("\n"));
+    this.hasFrame = true;
+  }
+
+  eraseFrame(): void {
+    if (!this.hasFrame) return;
+    this.frame.clear();
+    this.frame.done();
+    this.hasFrame = false;
+  }
+
+  private write(stream: NodeJS.WriteStream, text: Text): void {
+    this.eraseFrame();
+    if (stream.writable) stream.write(render(text, stream));
+  }
+}
+
+function terminated(line: Text): Text {
+  return [line, "\n"];
+}

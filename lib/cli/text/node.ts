@@ -1,0 +1,71 @@
+import type { Schemas } from "../../client/index.ts";
+import { duration, usageCells, usageSummary } from "./quantities.ts";
+import { fieldsOf, inStyleOf, SCRIPTED_NOTICE } from "./run.ts";
+import { details, section, styled, type Text } from "./text.ts";
+
+type Sent = { system: string | null; prompt: string | null };
+
+function titled(title: string, body: string | null): Text[] {
+  return body ? section(styled("bold", title), body) : [];
+}
+
+function sentSections({ system, prompt }: Sent, whose = ""): Text[] {
+  return [...titled(`System${whose}`, system), ...titled(`Prompt${whose}`, prompt)];
+}
+
+export function previewReport(id: string, preview: Schemas["Preview"]): Text[] {
+  return [
+    ...details({
+      Node: styled("bold", id),
+      Receives: preview.receives.join(", "),
+      Sends: preview.sends.join(", "),
+      Empty: preview.unresolved.join(", "),
+    }),
+    ...sentSections(preview),
+    ...(preview.critic ? sentSections(preview.critic, " of the critic") : []),
+  ];
+}
+
+export function nodeReport(node: Schemas["Node"], steps: Schemas["Step"][]): Text[] {
+  return [
+    ...details({
+      Node: [styled("bold", node.id), node.label === node.id ? "" : ` (${node.label})`],
+      Status: inStyleOf(node.status),
+      Cause: node.error ? `${node.error.message} (${node.error.code})` : undefined,
+      Model: node.model,
+      Attempts: String(node.attempts),
+      Critic: node.critic ? criticOutcome(node.critic) : undefined,
+      Usage: usageSummary(node.usage),
+      Empty: node.unresolved.join(", "),
+      Caveats: node.caveats.join(" "),
+    }),
+    ...(node.scripted ? [SCRIPTED_NOTICE] : []),
+    ...sentSections(node),
+    ...steps.flatMap(stepSection),
+    ...titled("Output", node.output),
+    ...titled("Fields", fieldsOf(node.fields)),
+  ];
+}
+
+function criticOutcome({ approved }: Schemas["CriticOutcome"]): string {
+  if (approved === null) return "the last attempt passed unreviewed";
+  return approved ? "approved" : "rejected";
+}
+
+function stepSection(step: Schemas["Step"]): Text[] {
+  const title = (what: string): Text => styled("bold", `Attempt ${step.attempt}, ${what}`);
+  const aside = (...facts: string[]): Text => styled("dim", `  ${facts.join(" · ")}`);
+  switch (step.type) {
+    case "model_call": {
+      const [, ...spent] = usageCells(step.usage);
+      const ending = step.finishReason === "stop" ? [] : [`ended by ${step.finishReason}`];
+      return section([title(step.role), aside(step.model, ...spent, duration(step.durationMs), ...ending)], step.text);
+    }
+    case "model_fault":
+      return section([title(step.role), aside(step.model), " ", styled("red", step.code)], step.message);
+    case "verdict": {
+      const verdict = step.approved ? styled("green", "approved") : styled("red", "rejected");
+      return section([title("verdict: "), verdict], step.feedback || "No feedback.");
+    }
+  }
+}

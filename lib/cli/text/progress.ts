@@ -1,0 +1,52 @@
+import type { Run, Schemas } from "../../client/index.ts";
+import { count, usageCells } from "./quantities.ts";
+import { inStyleOf } from "./run.ts";
+import { columns, render, styled, type Text } from "./text.ts";
+
+const MARKS: Record<Schemas["NodeStatus"], string> = {
+  pending: "·",
+  running: "›",
+  completed: "✓",
+  failed: "✗",
+  skipped: "-",
+  cancelled: "✗",
+};
+
+/** A line for each node that has moved on, for a log. */
+export function changeLines(before: Run | undefined, run: Run): Text[] {
+  return Object.entries(run.nodes).flatMap(([id, { status, usage }]) => {
+    const was = before?.nodes[id];
+    if (status === "pending" || (status === was?.status && usage.modelCalls === was.usage.modelCalls)) return [];
+    const spent = usageCells(usage).join(", ");
+    return [`${id}: ${status}${spent && ` (${spent})`}`];
+  });
+}
+
+/** The nodes in at most `room.rows` lines. A run with more shows those around the one at work. */
+export function nodeBoard(run: Run, room: { rows: number; columns: number }, spinner: string = MARKS.running): Text[] {
+  const nodes = Object.entries(run.nodes);
+  const atWork = nodes.findIndex(([, { status }]) => status !== "completed");
+  const { start, end } = windowAround(atWork < 0 ? nodes.length : atWork, nodes.length, room.rows);
+  const rows = nodes.slice(start, end).map(([id, { status, usage }]) => {
+    const mark = inStyleOf(status, status === "running" ? spinner : MARKS[status]);
+    return [[mark, " ", id], inStyleOf(status), ...usageCells(usage).map((cell) => styled("dim", cell))];
+  });
+  const hidden = (amount: number, where: string): Text[] =>
+    amount > 0 ? [styled("dim", `  … ${count(amount, `${where} node`)}`)] : [];
+  const lines = [...hidden(start, "earlier"), ...columns(rows), ...hidden(nodes.length - end, "later")];
+  return lines.map((line) => clipped(line, room.columns));
+}
+
+/** Leaves two of the rows for saying what is above and below. */
+function windowAround(focus: number, length: number, rows: number): { start: number; end: number } {
+  if (length <= rows) return { start: 0, end: length };
+  const size = Math.max(1, rows - 2);
+  const start = Math.max(0, Math.min(focus - Math.floor(size / 2), length - size));
+  return { start, end: start + size };
+}
+
+/** A line that wrapped would push the frame off the screen. */
+export function clipped(line: Text, width: number): Text {
+  const characters = render(line);
+  return characters.length > width ? `${characters.slice(0, width - 1)}…` : line;
+}

@@ -1,0 +1,40 @@
+import type { Schemas } from "../../client/index.ts";
+
+const COUNT = new Intl.NumberFormat("en-US");
+const CENTS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+const FRACTIONS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+
+export function count(amount: number, noun: string): string {
+  return `${COUNT.format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** Only what was free reads as $0: an unknown price says so, and a tiny one keeps its digits. */
+export function cost(usd: number | null): string {
+  if (usd === null) return "cost unknown";
+  return (usd < 0.1 ? FRACTIONS : CENTS).format(usd);
+}
+
+export function tokens({ inputTokens, outputTokens }: Schemas["Usage"]): string {
+  return `${COUNT.format(inputTokens)} in, ${COUNT.format(outputTokens)} out`;
+}
+
+/** Calls, tokens and cost; nothing before the first call. */
+export function usageCells(usage: Schemas["Usage"]): string[] {
+  return usage.modelCalls === 0 ? [] : [count(usage.modelCalls, "call"), tokens(usage), cost(usage.costUsd)];
+}
+
+export function usageSummary({ modelCalls, inputTokens, outputTokens, costUsd }: Schemas["Usage"]): string {
+  if (modelCalls === 0) return "no model replies";
+  return [count(modelCalls, "call"), count(inputTokens + outputTokens, "token"), cost(costUsd)].join(", ");
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 59_950) return `${(Math.max(0, milliseconds) / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** To the second, in UTC. */
+export function moment(iso: string): string {
+  return iso.replace(/\.\d+Z$/, "Z");
+}

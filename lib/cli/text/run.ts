@@ -1,0 +1,87 @@
+import type { Run, Schemas } from "../../client/index.ts";
+import { cost, duration, moment, tokens, usageCells, usageSummary } from "./quantities.ts";
+import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
+
+type Status = Schemas["RunStatus"] | Schemas["NodeStatus"];
+
+const STATUS_STYLES: Record<Status, Style> = {
+  pending: "dim",
+  running: "cyan",
+  paused: "yellow",
+  completed: "green",
+  awaiting_operator: "yellow",
+  limit_reached: "red",
+  cancelled: "yellow",
+  failed: "red",
+  skipped: "dim",
+};
+
+export const SCRIPTED_NOTICE = styled("yellow", "Scripted: replies came from a rules file, not from a model.");
+
+export function inStyleOf(status: Status, text: string = status): Text {
+  return styled(STATUS_STYLES[status], text);
+}
+
+export function isActive({ status }: Run): boolean {
+  return status === "pending" || status === "running";
+}
+
+export function causeOf({ error }: Run): string | undefined {
+  return error ? `${error.node ? `${error.node}: ` : ""}${error.message} (${error.code})` : undefined;
+}
+
+/** The text or, from a last node that gave only fields, those. */
+export function answerOf({ output, fields }: Pick<Run, "output" | "fields">): string {
+  return output?.trim() ? output : fieldsOf(fields) || (output ?? "");
+}
+
+export function fieldsOf(fields: Run["fields"]): string {
+  return Object.keys(fields).length > 0 ? JSON.stringify(fields, null, 2) : "";
+}
+
+function tagsOf({ tags }: Run): string {
+  return Object.entries(tags)
+    .map(([name, value]) => `${name}:${value}`)
+    .join(" ");
+}
+
+export function runsTable(runs: Run[]): Text[] {
+  return table(
+    ["RUN", "PROTOCOL", "STATUS", "STARTED", "COST", "TAGS"],
+    runs.map((run) => [
+      run.id,
+      `${run.protocol}@${run.revision}`,
+      [inStyleOf(run.status), run.scripted ? " (scripted)" : ""],
+      moment(run.createdAt),
+      run.usage.costUsd === null ? "unknown" : cost(run.usage.costUsd),
+      tagsOf(run),
+    ]),
+  );
+}
+
+export function runReport(run: Run, transcript: Schemas["Message"][]): Text[] {
+  const fields = fieldsOf(run.fields);
+  return [
+    ...details({
+      Run: styled("bold", run.id),
+      Protocol: `${run.protocol}, revision ${run.revision}`,
+      Status: inStyleOf(run.status),
+      Cause: causeOf(run),
+      Started: `${moment(run.createdAt)} by ${run.createdBy.name}`,
+      Took: run.stoppedAt ? duration(Date.parse(run.stoppedAt) - Date.parse(run.createdAt)) : undefined,
+      Usage: [usageSummary(run.usage), run.usage.modelCalls > 0 ? ` (${tokens(run.usage)})` : ""],
+      Tags: tagsOf(run),
+    }),
+    ...(run.scripted ? [SCRIPTED_NOTICE] : []),
+    "",
+    ...columns(Object.entries(run.nodes).map(([id, node]) => [id, inStyleOf(node.status), ...usageCells(node.usage)])),
+    ...transcript.flatMap(messageSection),
+    ...(fields ? section(styled("bold", "Fields"), fields) : []),
+  ];
+}
+
+function messageSection(message: Schemas["Message"]): Text[] {
+  const state = "state" in message && typeof message.state === "string" ? ` (${message.state})` : "";
+  const heading = [styled("bold", `${message.from} → ${message.to}`), state];
+  return section(heading, message.parts.map((part) => part.text).join("\n"));
+}
