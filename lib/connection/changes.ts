@@ -38,7 +38,6 @@ export async function putConnection(
   let tries = 0;
 
   await changeConnectionRecord(platform, name, async (current) => {
-    if (written !== undefined && current?.secret?.name === written) return undefined;
     if (written !== undefined) obsolete.add(written);
     const secrets = { ...(current && (await keptSecrets(platform, current, settings, given))), ...given };
     const headerNames = Object.keys(secrets.headers ?? {});

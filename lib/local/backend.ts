@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
+import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { apiHandler } from "../../functions/api/handler.ts";
 import { finishHandler } from "../../functions/finish.ts";
 import { housekeepingHandler } from "../../functions/housekeeping.ts";
@@ -30,6 +31,8 @@ export type BackendOptions = {
   log?: Log;
   /** Stands between the state machine and the functions that it calls. */
   intercept?: (invoke: Invoke) => Invoke;
+  /** Stands between the functions and everything that they touch. */
+  instrument?: (platform: Platform, dynamodb: DynamoDBClient) => Platform;
 };
 
 export type Backend = {
@@ -65,7 +68,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
     log,
   );
-  const platform: Platform = {
+  const bare: Platform = {
     table: new Table(database.client, TABLE_NAME),
     blobs: folderBlobs(join(folder, "blobs")),
     secrets,
@@ -76,6 +79,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     presetConnections: presetConnections(env),
     closing: closing.signal,
   };
+  const platform = options.instrument?.(bare, database.client) ?? bare;
   const tasks = {
     turn: turnHandler(platform, "turn"),
     gate: turnHandler(platform, "gate"),

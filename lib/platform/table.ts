@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import {
@@ -37,9 +38,10 @@ const BATCH_WRITE_SIZE = 25;
 const BATCH_TRIES = 12;
 const CHANGE_TRIES = 60;
 
-function atVersion(version: number): Condition {
+function atVersion(version: unknown): Condition {
   // An item gets its first version when it is first changed.
-  if (version === 0) return { ConditionExpression: "attribute_exists(pk) AND attribute_not_exists(itemVersion)" };
+  if (version === undefined)
+    return { ConditionExpression: "attribute_exists(pk) AND attribute_not_exists(itemVersion)" };
   return { ConditionExpression: "itemVersion = :version", ExpressionAttributeValues: { ":version": version } };
 }
 
@@ -114,19 +116,22 @@ export class Table {
 
   /**
    * Reads an item, applies `edit` and writes the result unless someone else wrote first, in which case it starts
-   * over. `edit` returns undefined to leave the item alone. It may be shown its own write, and must then do nothing new.
+   * over. `edit` returns undefined to leave the item alone. If its write lands unacknowledged and another
+   * follows at once, it runs on top of its own change, so it must be idempotent.
    */
   async change(
     key: Key,
     edit: (current: Item | undefined) => Promise<Item | undefined> | Item | undefined,
   ): Promise<Item | undefined> {
+    const itemVersion = randomBytes(9).toString("base64url");
     for (let tries = 1; tries <= CHANGE_TRIES; tries++) {
       const current = await this.get(key);
+      // The write had landed, and its condition failed only when the SDK sent it again.
+      if (current?.itemVersion === itemVersion) return current;
       const edited = await edit(current);
       if (!edited) return current;
-      const version = Number(current?.itemVersion ?? 0);
-      const next = { ...edited, ...key, itemVersion: version + 1 };
-      if (await this.#put(next, current ? atVersion(version) : ABSENT)) return next;
+      const next = { ...edited, ...key, itemVersion };
+      if (await this.#put(next, current ? atVersion(current.itemVersion) : ABSENT)) return next;
       await sleep(Math.random() * 5 * tries);
     }
     throw new Error(`The item ${key.pk} ${key.sk} was changed by others ${CHANGE_TRIES} times in a row`);

@@ -1,3 +1,4 @@
+import { BLANK_MESSAGE, orStandIn } from "../model/stand-ins.ts";
 import { type Assembled, type NodeOutput, PromptTooLargeError } from "../prompt/assemble.ts";
 import { readVerdict, revisionPrompt } from "../prompt/critic.ts";
 import { extractionPrompt } from "../prompt/output-fields.ts";
@@ -67,7 +68,8 @@ function record(entry: Entry): Decision {
 }
 
 function open(role: Role, model: string, { system, prompt, unresolved }: Assembled): Decision {
-  return record({ type: "prompt", role, model, system, prompt, unresolved });
+  // The stand-in for a blank prompt is applied here too, so that the record is what the model really gets.
+  return record({ type: "prompt", role, model, system, prompt: orStandIn(prompt, BLANK_MESSAGE), unresolved });
 }
 
 function fail(turn: Turn, code: string, message: string): Decision {

@@ -1,0 +1,65 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import type { BackendOptions } from "../../lib/local/backend.ts";
+import { apiOf } from "../support/api.ts";
+import { type LocalDeployment, startLocalDeployment } from "../support/deployment.ts";
+import { startFakeProvider } from "../support/fake-provider/index.ts";
+import { PRICES } from "../support/world.ts";
+import type { Scenario } from "./scenarios.ts";
+
+/** A scenario on a data folder and a provider of its own, under backends that can be swapped. */
+export async function openTrial(scenario: Scenario) {
+  const folder = await mkdtemp(join(tmpdir(), "consort-test-"));
+  const fake = await startFakeProvider(scenario.respond);
+  let deployment: LocalDeployment | undefined;
+  const api = apiOf(() => deployment);
+
+  return {
+    api,
+    fake,
+    deployment: () => deployment,
+    async boot(options: Partial<BackendOptions> = {}) {
+      await deployment?.close();
+      deployment = await startLocalDeployment({ ...options, folder });
+    },
+    /** All that a client does to get a run. Like a careful client's, it can be repeated after a failure. */
+    async submit(): Promise<string> {
+      await api.ok("PUT", "/v1/connections/fake", { ...fake.connection(), prices: PRICES });
+      const protocol = await api.publish({ ...scenario.protocol, name: "trial" });
+      return (await api.ok("POST", "/v1/runs", { protocol }, { headers: { "idempotency-key": "trial" } })).id;
+    },
+    /** What a user can tell of a run, less its times. */
+    async outcome(id: string) {
+      const { status, revision, output, fields, error, nodes, usage } = await api.wait(id);
+      const transcript = (await api.transcript(id)).map(({ createdAt: _, ...message }) => message);
+      return { status, revision, output, fields, error, nodes, usage, transcript };
+    },
+    async close() {
+      await deployment?.close();
+      await fake.close();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** A trial that is booted, and closed when the test ends. */
+export async function trialOf(scenario: Scenario, options?: Partial<BackendOptions>) {
+  const trial = await openTrial(scenario);
+  onTestFinished(trial.close);
+  await trial.boot(options);
+  return trial;
+}
+
+export async function undisturbed(scenario: Scenario, options?: Partial<BackendOptions>) {
+  const trial = await openTrial(scenario);
+  try {
+    await trial.boot(options);
+    const outcome = await trial.outcome(await trial.submit());
+    if (outcome.error) throw new Error(`The scenario fails by itself: ${outcome.error.message}`);
+    return outcome;
+  } finally {
+    await trial.close();
+  }
+}

@@ -1,0 +1,51 @@
+import type { BackendOptions } from "../../lib/local/backend.ts";
+
+export type Operation = { name: string; isWrite: boolean; input: unknown };
+export type Around = (operation: Operation, perform: () => Promise<unknown>) => Promise<unknown>;
+
+// Anything not known to be a read counts as a write, so a new kind of write is a crash point without being listed.
+const READS = new Set(["GetItem", "BatchGetItem", "Query", "get", "status"]);
+
+/** Leaves out what differs between two runs of one scenario: ids and hashes. */
+function named(what: string, target: unknown): string {
+  return `${what} ${target}`.replaceAll(/[0-9a-f]{16,}/g, "*");
+}
+
+/** Passes every call that the functions make, to DynamoDB or to any platform service, through `around`. */
+export function aroundEveryCall(around: Around): NonNullable<BackendOptions["instrument"]> {
+  return (platform, dynamodb) => {
+    dynamodb.middlewareStack.add(
+      (next, context) => (args) => {
+        const command = context.commandName.replace("Command", "");
+        const key = args.input.Item ?? args.input.Key;
+        const name = named(command, key ? `${key.pk} ${key.sk}` : "");
+        return around({ name, isWrite: !READS.has(command), input: args.input }, () => next(args));
+      },
+      { step: "initialize" },
+    );
+    const services = Object.entries(platform).filter(
+      ([, value]) => value?.constructor === Object && value !== platform.log,
+    );
+    const wrapped = services.map(([service, methods]) => [
+      service,
+      new Proxy(methods, {
+        get:
+          (_, method: string) =>
+          (...input) =>
+            around({ name: named(`${service}.${method}`, input[0]), isWrite: !READS.has(method), input }, () =>
+              methods[method](...input),
+            ),
+      }),
+    ]);
+    return { ...platform, ...Object.fromEntries(wrapped) };
+  };
+}
+
+/** Names each write by what it writes and how often that has been written, as in `PutItem run#run_* run (2)`. */
+export function pointNamer(): (operation: Operation) => string {
+  const counts = new Map<string, number>();
+  return ({ name }) => {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return `${name} (${counts.get(name)})`;
+  };
+}
