@@ -44,6 +44,7 @@ export async function main(args: string[], env: NodeJS.ProcessEnv): Promise<numb
     .exitOverride();
   const cli = new Cli(() => program.opts(), env);
   for (const addCommands of COMMAND_GROUPS) addCommands(program, cli);
+  program.helpCommand("help [command]", "show a command's options");
 
   try {
     await program.parseAsync(args, { from: "user" });

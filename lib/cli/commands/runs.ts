@@ -36,7 +36,8 @@ export function runCommands(program: Command, cli: Cli): void {
 export async function runFile(cli: Cli, path: string, options: RunOptions): Promise<Run> {
   const file = await readProtocolFile(path, options.model);
   const input = await readInputs(file.document, options);
-  cli.connect(options);
+  // The first request settles which process carries the run, so --detach must be known before it.
+  cli.connect({ detach: options.detach });
   const { revision } = await publishFile(cli, file, { live: false });
   const body = { protocol: file.name, revision, input, tags: Object.fromEntries(options.tag ?? []) };
   const start: Launch = (client, header) => client.POST("/v1/runs", { params: { header }, body });

@@ -14,7 +14,7 @@ export function cost(usd: number | null): string {
   return (usd < 0.1 ? FRACTIONS : CENTS).format(usd);
 }
 
-export function tokens({ inputTokens, outputTokens }: Schemas["Usage"]): string {
+function tokens({ inputTokens, outputTokens }: Schemas["Usage"]): string {
   return `${COUNT.format(inputTokens)} in, ${COUNT.format(outputTokens)} out`;
 }
 

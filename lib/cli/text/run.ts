@@ -1,5 +1,5 @@
 import type { Run, Schemas } from "../../client/index.ts";
-import { cost, duration, moment, tokens, usageCells, usageSummary } from "./quantities.ts";
+import { cost, duration, moment, usageCells, usageSummary } from "./quantities.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
 
 type Status = Schemas["RunStatus"] | Schemas["NodeStatus"];
@@ -69,7 +69,7 @@ export function runReport(run: Run, transcript: Schemas["Message"][]): Text[] {
       Cause: causeOf(run),
       Started: `${moment(run.createdAt)} by ${run.createdBy.name}`,
       Took: run.stoppedAt ? duration(Date.parse(run.stoppedAt) - Date.parse(run.createdAt)) : undefined,
-      Usage: [usageSummary(run.usage), run.usage.modelCalls > 0 ? ` (${tokens(run.usage)})` : ""],
+      Usage: usageSummary(run.usage),
       Tags: tagsOf(run),
     }),
     ...(run.scripted ? [SCRIPTED_NOTICE] : []),

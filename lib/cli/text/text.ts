@@ -31,7 +31,7 @@ export function render(text: Text, to: Destination = {}): string {
 
 /** A heading with text of any length under it, after an empty line. */
 export function section(heading: Text, body: string): Text[] {
-  return ["", [styled("dim", "── "), heading], body];
+  return ["", [styled("dim", "── "), heading], body.replace(/\n$/, "")];
 }
 
 /** Aligns the cells in columns, and leaves no spaces at the end of a line. */

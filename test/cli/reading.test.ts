@@ -1,0 +1,51 @@
+import { Readable } from "node:stream";
+import { expect, test } from "vitest";
+import { inputValue } from "../../lib/cli/files/inputs.ts";
+import { withModel } from "../../lib/cli/files/protocol-file.ts";
+import { readText, readTextFile } from "../../lib/cli/files/text-file.ts";
+
+const read = (bytes: Buffer) => readText("a.yaml", Readable.from([bytes]));
+const convert = (type: string, text: string) => inputValue({ inputs: { x: type } }, "x", text);
+
+test.for([
+  ["is empty", Buffer.from(" \n")],
+  ["is not UTF-8", Buffer.from("name: café", "latin1")],
+  ["is not UTF-8", Buffer.from("\uFEFFname: a", "utf16le")],
+  ["is over the limit of 2 MB", Buffer.alloc(2 * 1024 * 1024 + 1, "a")],
+] as const)("a file that %s is refused by name", async ([fault, bytes]) => {
+  await expect(read(bytes)).rejects.toThrow(`a.yaml: ${fault}`);
+});
+
+test("a missing file and a folder are told apart", async () => {
+  await expect(readTextFile("missing.yaml")).rejects.toThrow("missing.yaml: no such file");
+  await expect(readTextFile("examples")).rejects.toThrow("examples: is a folder");
+});
+
+test("a byte order mark is not part of the text", async () => {
+  expect(await read(Buffer.from("\uFEFFname: a"))).toBe("name: a");
+});
+
+test.for([
+  ["string", " 1.50 ", " 1.50 "],
+  ["str", "null", "null"],
+  ["float", "1.50", 1.5],
+  ["bool", "false", false],
+  ["list", "[a, 2]", ["a", 2]],
+  ["object", '{"a": 1}', { a: 1 }],
+  ["integer", "1,000", "1,000"],
+] as const)("a %s input written %j is sent as %j", ([type, text, value]) => {
+  expect(convert(type, text)).toEqual(value);
+});
+
+test("a number that would change on the way is refused", () => {
+  expect(() => convert("integer", "12345678901234567890")).toThrow("too large");
+  expect(() => convert("number", ".inf")).toThrow("finite");
+});
+
+test("--model leaves no other model, but keeps a field that is named model", () => {
+  const node = { model: "a/1", output: { model: "string" }, critic: { model: "a/2", enabled: false } };
+  expect(withModel({ model: "a/0", nodes: { model: node } }, "dry/x")).toEqual({
+    model: "dry/x",
+    nodes: { model: { output: { model: "string" }, critic: { enabled: false } } },
+  });
+});
