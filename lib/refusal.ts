@@ -1,7 +1,7 @@
 type Fault = { path: string; message: string; line?: number; column?: number };
 
 export type RefusalKind =
-  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid";
+  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "bad_gateway";
 
 /** A request that Consort declines, with a message meant for whoever made it. Nothing has been changed. */
 export class Refusal extends Error {

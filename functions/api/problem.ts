@@ -22,6 +22,7 @@ const STATUSES: Record<RefusalKind, number> = {
   conflict: 409,
   too_large: 413,
   invalid: 422,
+  bad_gateway: 502,
 };
 
 export function problemReply(status: number, detail: string, errors?: object[]): APIGatewayProxyStructuredResultV2 {

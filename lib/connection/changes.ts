@@ -30,8 +30,9 @@ export async function putConnection(
   connection: Connection,
   actor: Actor,
 ): Promise<ConnectionView> {
+  if (connection.type === "lambda") requireAllowed(platform, connection.functionArn);
   const { settings, secrets: given } = splitSecrets(connection);
-  const settingsText = within(MAX_SETTINGS_BYTES, "A connection's rules and prices", settings);
+  const settingsText = within(MAX_SETTINGS_BYTES, "A connection's rules, prices and tools", settings);
   const secretName = `connections/${name}/${randomBytes(8).toString("hex")}`;
   const obsolete = new Set<string>();
   let written: string | undefined;
@@ -57,6 +58,15 @@ export async function putConnection(
   });
   for (const unused of obsolete) await platform.secrets.delete(unused);
   return describeConnection(platform, name);
+}
+
+function requireAllowed({ toolFunctions }: Platform, functionArn: string): void {
+  if (toolFunctions.allowed.includes(functionArn)) return;
+  const message =
+    toolFunctions.allowed.length === 0
+      ? "is not allowed: only a deployed stack calls functions, and only those in its toolFunctions prop"
+      : `is not in the stack's toolFunctions prop, which allows ${toolFunctions.allowed.join(", ")}`;
+  throw invalid([{ path: "functionArn", message }]);
 }
 
 /** Secrets that a request leaves out are kept, unless they would go somewhere new. */

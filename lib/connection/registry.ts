@@ -17,7 +17,10 @@ import {
   connectionSettingsSchema,
   MODEL_TYPES,
   splitSecrets,
+  TOOL_TYPES,
 } from "./schema.ts";
+
+export { isModelConnection, isToolConnection } from "./schema.ts";
 
 export function settingsOf(record: ConnectionRecord): ConnectionSettings {
   return connectionSettingsSchema.parse(JSON.parse(record.settings));
@@ -38,6 +41,14 @@ export async function resolveConnection(platform: Platform, name: string): Promi
   if (secrets) return connectionSchema.parse({ ...settingsOf(record), ...secrets });
   const replaced = (await getConnectionRecord(platform, name))?.secret?.name !== record.secret?.name;
   return replaced ? resolveConnection(platform, name) : `The secret of the connection "${name}" is gone; put it again`;
+}
+
+/** As `resolveConnection`, but no secret is read, and none is in the result. */
+export async function connectionSettings(platform: Platform, name: string): Promise<Connection | string> {
+  const record = await getConnectionRecord(platform, name);
+  if (record) return connectionSchema.parse(settingsOf(record));
+  const preset = resolvePreset(platform, name);
+  return typeof preset === "string" ? preset : connectionSchema.parse(splitSecrets(preset).settings);
 }
 
 function resolvePreset(platform: Platform, name: string): Connection | string {
@@ -81,11 +92,13 @@ export async function listConnections(platform: Platform): Promise<ConnectionVie
 }
 
 /** The names that a protocol may use, for validation. */
-export async function knownConnections(platform: Platform): Promise<{ modelConnections: Set<string> }> {
+export async function knownConnections(
+  platform: Platform,
+): Promise<{ modelConnections: Set<string>; toolConnections: Set<string> }> {
   const types = new Map<string, string>();
   for (const [name, preset] of platform.presetConnections) types.set(name, connectionSettingsSchema.parse(preset).type);
   for await (const { name, type } of listConnectionTypes(platform)) types.set(name, type);
-  const named = (fits: (type: string) => boolean): Set<string> =>
-    new Set([...types].filter(([, type]) => fits(type)).map(([name]) => name));
-  return { modelConnections: named((type) => MODEL_TYPES.has(type)) };
+  const named = (wanted: ReadonlySet<string>): Set<string> =>
+    new Set([...types].filter(([, type]) => wanted.has(type)).map(([name]) => name));
+  return { modelConnections: named(MODEL_TYPES), toolConnections: named(TOOL_TYPES) };
 }

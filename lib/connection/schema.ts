@@ -1,13 +1,26 @@
 import { z } from "zod";
-import { modelConnectionSchemas } from "../model/connection.ts";
+import { type ModelConnection, modelConnectionSchemas } from "../model/connection.ts";
 import { actorSchema } from "../store/record.ts";
+import { type ToolConnection, toolConnectionSchemas } from "../tool/connection.ts";
 
-export const connectionSchema = z.discriminatedUnion("type", [...modelConnectionSchemas]).meta({ id: "NewConnection" });
+export const connectionSchema = z
+  .discriminatedUnion("type", [...modelConnectionSchemas, ...toolConnectionSchemas])
+  .meta({ id: "NewConnection" });
 export type Connection = z.infer<typeof connectionSchema>;
 
 export const MODEL_TYPES: ReadonlySet<string> = new Set(
   modelConnectionSchemas.map((schema) => schema.shape.type.value),
 );
+
+export const TOOL_TYPES: ReadonlySet<string> = new Set(toolConnectionSchemas.map((schema) => schema.shape.type.value));
+
+export function isModelConnection(connection: Connection): connection is ModelConnection {
+  return MODEL_TYPES.has(connection.type);
+}
+
+export function isToolConnection(connection: Connection): connection is ToolConnection {
+  return TOOL_TYPES.has(connection.type);
+}
 
 export const connectionSecretsSchema = z.object({
   apiKey: z.string().optional(),

@@ -11,7 +11,7 @@ import { openDatabase } from "../platform/local/database.ts";
 import { writePrivate } from "../platform/local/files.ts";
 import { fileSecrets } from "../platform/local/secrets.ts";
 import { type Invoke, localWorkflows } from "../platform/local/workflows.ts";
-import type { Log, LogFields, Platform, Secrets } from "../platform/platform.ts";
+import type { Log, LogFields, Platform, Secrets, ToolFunctions } from "../platform/platform.ts";
 import { Table } from "../platform/table.ts";
 import { hasLiveRun } from "../run/execution.ts";
 import { lambdaContext } from "./context.ts";
@@ -29,6 +29,8 @@ export type BackendOptions = {
   /** Whether to carry on interrupted runs. A short command doesn't, as it would cut their calls off when it ends. */
   housekeeping: boolean;
   log?: Log;
+  /** None by default, as local mode contacts AWS only for Bedrock. */
+  toolFunctions?: ToolFunctions;
   /** Stands between the state machine and the functions that it calls. */
   intercept?: (invoke: Invoke) => Invoke;
   /** Stands between the functions and everything that they touch. */
@@ -53,6 +55,11 @@ const ERRORS_TO_STDERR: Log = {
   error: (message: string, fields?: LogFields): void => console.error(JSON.stringify({ message, ...fields })),
 };
 
+const NO_TOOL_FUNCTIONS: ToolFunctions = {
+  allowed: [],
+  invoke: () => Promise.reject(new Error("Local mode calls no Lambda function")),
+};
+
 /** The whole product in this process: the deployed handlers and state machines, over a folder. */
 export async function startBackend(options: BackendOptions): Promise<Backend> {
   const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
@@ -73,6 +80,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     blobs: folderBlobs(join(folder, "blobs")),
     secrets,
     workflows,
+    toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
     log,
     measure(): void {},
     adminKey: async () => apiKey,

@@ -15,7 +15,7 @@ const priceSchema = z
 const prices = z.record(z.string().min(1), priceSchema).optional().describe("By model id");
 
 /** A URL is shown to anyone who may read the connection, so it has no part in which a secret could hide. */
-const baseUrl = z
+export const baseUrl = z
   .string()
   .trim()
   .refine((url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url), {
@@ -38,12 +38,12 @@ const headerName = z
   .regex(/^[\w!#$%&'*+.^`|~-]+$/, "is not a legal HTTP header name")
   .refine((name) => !SET_BY_HTTP.test(name), "is set by HTTP itself");
 
-const remote = {
-  baseUrl: baseUrl.optional(),
+export const secretsShape = {
   apiKey: headerValue.optional().describe("A secret: never shown again"),
   headers: z.record(headerName, headerValue).optional().describe("Sent with every call. The values are secrets"),
-  prices,
 };
+
+const remote = { baseUrl: baseUrl.optional(), ...secretsShape, prices };
 
 const region = z.string().regex(/^[a-z]+(-[a-z]+)+-\d+$/, "must be an AWS region, such as us-east-1");
 

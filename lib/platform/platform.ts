@@ -16,13 +16,23 @@ export interface Secrets {
   delete(name: string): Promise<void>;
 }
 
-export type MachineName = "chain";
+export type MachineName = "chain" | "supervisor";
 export type ExecutionStatus = "running" | "ended" | "missing";
 
 export interface Workflows {
   /** A name starts one execution, however often it is given. */
   start(machine: MachineName, name: string, input: object): Promise<void>;
   status(machine: MachineName, name: string): Promise<ExecutionStatus>;
+}
+
+/** `failed` if the function threw, or Lambda declined to run it. `payload` is JSON either way. */
+export type Invocation = { failed: boolean; payload: string };
+
+/** The Lambda functions that agents may call as tools. */
+export interface ToolFunctions {
+  allowed: readonly string[];
+  /** Runs the function at most once. A rejection means that nobody knows whether it ran. */
+  invoke(arn: string, payload: object, signal: AbortSignal): Promise<Invocation>;
 }
 
 /** Ids, codes and numbers. Prompts, replies and secrets are never logged. */
@@ -43,6 +53,7 @@ export interface Storage {
 export interface Platform extends Storage {
   secrets: Secrets;
   workflows: Workflows;
+  toolFunctions: ToolFunctions;
   log: Log;
   measure: Measure;
   adminKey(): Promise<string>;

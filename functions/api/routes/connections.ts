@@ -2,8 +2,10 @@ import { z } from "zod";
 import { deleteConnection, putConnection } from "../../../lib/connection/changes.ts";
 import { describeConnection, listConnections } from "../../../lib/connection/registry.ts";
 import { connectionSchema, connectionViewSchema } from "../../../lib/connection/schema.ts";
+import { connectionTools } from "../../../lib/connection/tools.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { pageByName, pageSchema, pagingSchema } from "../paging.ts";
+import { offeredToolSchema } from "../../../lib/tool/offer.ts";
+import { NUMBER_POSITION, page, pageByName, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 
 const params = z.object({ name: nameSchema });
@@ -41,6 +43,27 @@ export const connectionRoutes: Route[] = [
     params,
     reply: connectionViewSchema,
     handle: ({ platform, params }) => describeConnection(platform, params.name),
+  }),
+  route({
+    id: "listConnectionTools",
+    method: "GET",
+    path: `${path}/tools`,
+    summary: "List the tools that a connection offers",
+    description: "An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.",
+    scopes: ["admin"],
+    params,
+    query: pagingSchema,
+    reply: pageSchema(offeredToolSchema),
+    async handle({ platform, params, query }) {
+      // A tool's name may be any text, so a cursor holds its place in the list instead.
+      const placed = (await connectionTools(platform, params.name)).map((tool, place) => ({ tool, place }));
+      return page(query, {
+        position: NUMBER_POSITION,
+        after: (place) => placed.slice(Number(place ?? -1) + 1),
+        positionOf: ({ place }) => place,
+        view: ({ tool }) => tool,
+      });
+    },
   }),
   route({
     id: "deleteConnection",

@@ -5,10 +5,16 @@ export type Variable =
   | "CONSORT_BUCKET"
   | "CONSORT_SECRET_PREFIX"
   | "CONSORT_ADMIN_KEY_SECRET"
-  | "CONSORT_MACHINE_ARN_PREFIX";
+  | "CONSORT_MACHINE_ARN_PREFIX"
+  | "CONSORT_TOOL_FUNCTIONS";
 
 export function variable(name: Variable): string {
   const value = process.env[name];
   if (!value) throw new Error(`The environment variable ${name} is not set for this function`);
   return value;
+}
+
+/** A comma-separated list, which the stack leaves out when it is empty. */
+export function listVariable(name: Variable): string[] {
+  return (process.env[name] ?? "").split(",").filter((item) => item !== "");
 }

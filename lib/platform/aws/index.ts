@@ -6,10 +6,11 @@ import { LRUCache } from "lru-cache";
 import type { Platform } from "../platform.ts";
 import { Table } from "../table.ts";
 import { s3Blobs } from "./blobs.ts";
-import { variable } from "./environment.ts";
+import { listVariable, variable } from "./environment.ts";
 import { structuredLog } from "./log.ts";
 import { embeddedMetrics } from "./metrics.ts";
 import { managedSecrets, readSecret } from "./secrets.ts";
+import { lambdaToolFunctions } from "./tool-functions.ts";
 import { stepFunctions } from "./workflows.ts";
 
 /** How long a replaced admin key goes on working. */
@@ -30,6 +31,7 @@ export function awsPlatform(): Platform {
     blobs: s3Blobs(new S3Client(CLIENT_OPTIONS), variable("CONSORT_BUCKET")),
     secrets: managedSecrets(secretsManager, () => variable("CONSORT_SECRET_PREFIX")),
     workflows: stepFunctions(new SFNClient(), () => variable("CONSORT_MACHINE_ARN_PREFIX")),
+    toolFunctions: lambdaToolFunctions(listVariable("CONSORT_TOOL_FUNCTIONS")),
     log: structuredLog(variable("POWERTOOLS_SERVICE_NAME")),
     measure: embeddedMetrics(variable("POWERTOOLS_SERVICE_NAME")),
     adminKey: () => adminKeys.forceFetch(variable("CONSORT_ADMIN_KEY_SECRET")),
