@@ -1,12 +1,18 @@
 import { labelOf, nodeOf } from "../protocol/agent.ts";
-import { predecessors } from "../protocol/graph.ts";
 import { own } from "../protocol/json.ts";
+import { sendersOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { fenced, inserted, type Piece, trusted } from "./fence.ts";
-import { FIELDS_LINE, senderHeading } from "./wording.ts";
+import { FAILURE, FIELDS_LINE, labelWithId, outputFormat, senderHeading } from "./wording.ts";
 
 export type NodeOutput = { text: string; fields: Record<string, unknown> };
-export type Sources = { input: Record<string, unknown>; outputs: ReadonlyMap<string, NodeOutput> };
+export type Sources = {
+  input: Record<string, unknown>;
+  /** By node id. Under a supervisor's id is its brief. */
+  outputs: ReadonlyMap<string, NodeOutput>;
+  /** The error message of each node that failed, which stands in for its output. */
+  failures?: ReadonlyMap<string, string>;
+};
 
 /** In a preview, stands where a run will have a value. `show` takes the keys that a reference follows into it. */
 export class Placeholder {
@@ -28,20 +34,37 @@ export function outputBlock({ text, fields }: NodeOutput, raw = false): Piece[] 
   return [...body, trusted(lineBreak + FIELDS_LINE), inserted(pairs.join(", "))];
 }
 
-/** A node's output as later nodes get it; no pieces if it produced nothing. */
+/** A node's output, or its failure, as later nodes get it; no pieces if it produced nothing. */
 export function senderBlock(protocol: Protocol, sender: string, sources: Sources, raw = false): Piece[] {
+  const failure = sources.failures?.get(sender);
+  if (failure !== undefined) return [trusted(`${FAILURE}\n`), ...outputBlock({ text: failure, fields: {} }, raw)];
   const output = sources.outputs.get(sender);
   if (!output || (output.text.trim() === "" && Object.values(output.fields).every((value) => value === null)))
     return [];
   return outputBlock(inDeclaredOrder(protocol, sender, output), raw);
 }
 
-/** Puts a sender's label above its block, with its id if another of the receiver's predecessors has that label. */
+/** Puts a sender's label above its block, with its id if another of the receiver's senders has that label. */
 export function labelled(protocol: Protocol, receiver: string, sender: string, block: Piece[]): Piece[] {
   if (block.length === 0) return block;
-  const label = labelOf(protocol, sender);
-  const clashes = predecessors(protocol, receiver).some((id) => id !== sender && labelOf(protocol, id) === label);
-  return [inserted(senderHeading(label, clashes ? sender : undefined)), trusted("\n"), ...block];
+  return [inserted(senderHeading(nameAmong(protocol, sender, sendersOf(protocol, receiver)))), trusted("\n"), ...block];
+}
+
+/** A node's label, with its id if another of the group has that label. */
+export function nameAmong(protocol: Protocol, id: string, group: readonly string[]): string {
+  const label = labelOf(protocol, id);
+  return group.some((other) => other !== id && labelOf(protocol, other) === label) ? labelWithId(label, id) : label;
+}
+
+/** Puts a line of Consort's wording above a block, unless the block is empty. */
+export function headed(heading: string, block: Piece[]): Piece[] {
+  return block.length === 0 ? block : [trusted(`${heading}\n`), ...block];
+}
+
+/** The request for a node's fields; no pieces if it declares none. */
+export function formatSection(protocol: Protocol, id: string): Piece[] {
+  const { output } = nodeOf(protocol, id);
+  return Object.keys(output).length > 0 ? [trusted(outputFormat(output))] : [];
 }
 
 /** A store need not keep the order of keys, and the prompt must not depend on it. */

@@ -1,6 +1,6 @@
 import { nodeOf } from "../protocol/agent.ts";
 import type { Protocol } from "../protocol/schema.ts";
-import { inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
+import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
 import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
 import { type Assembled, compose } from "./message.ts";
 import { findFields } from "./output-fields.ts";
@@ -60,8 +60,4 @@ export function readVerdict(reply: string): Verdict | undefined {
 function taskBlock({ system, prompt }: Assembled): Piece[] {
   const task = system === undefined ? prompt : `${system}\n\n${prompt}`;
   return fenced("TASK", trusted(seal([inserted(task)], ["TASK"])));
-}
-
-function headed(heading: string, block: Piece[]): Piece[] {
-  return [trusted(`${heading}\n`), ...block];
 }

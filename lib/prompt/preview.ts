@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { criticOf, labelOf, nodeOf } from "../protocol/agent.ts";
-import { predecessors, successors } from "../protocol/graph.ts";
 import { own } from "../protocol/json.ts";
+import { leadOf, peersOf } from "../protocol/peers.ts";
 import { type Target, tokenOf } from "../protocol/references.ts";
+import { contactsOf, idleCriticReason, ROLES, roleOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { targetsInScope } from "../protocol/scope.ts";
-import { assemble, sourcesOf } from "./assemble.ts";
+import { type Assembled, assemble, sourcesOf } from "./assemble.ts";
 import { type NodeOutput, Placeholder, type Sources } from "./blocks.ts";
 import { assembleReview } from "./critic.ts";
-import { fieldPlaceholder, inputPlaceholder, outputPlaceholder } from "./wording.ts";
+import { askTools, assembleConsultation } from "./peer.ts";
+import { assembleBrief } from "./supervisor.ts";
+import * as wording from "./wording.ts";
 
 const messageKeys = {
   system: z.string().nullable().describe("The system message; null if none is sent"),
@@ -18,53 +21,83 @@ const messageKeys = {
 export const previewSchema = z
   .object({
     ...messageKeys,
-    receives: z.array(z.string()).describe("Ids of the nodes that feed this one, in edge order"),
-    sends: z.array(z.string()).describe("Ids of the nodes that this one feeds, in edge order"),
+    role: z.enum(ROLES).nullable().describe("The node's part in its strategy; null if the wiring gives it none"),
+    final: z.object(messageKeys).nullable().describe("What a supervisor is sent for its final answer; otherwise null"),
+    receives: z.array(z.string()).describe("Ids of the nodes whose work or questions reach this one"),
+    sends: z.array(z.string()).describe("Ids of the nodes that this one's work or questions reach"),
+    askTools: z
+      .array(z.object({ name: z.string(), description: z.string() }))
+      .describe("The tools with which the node asks its peers"),
+    tools: z.array(z.string()).describe("The node's other tools, as declared"),
     references: z
       .array(z.object({ token: z.string(), label: z.string() }))
       .describe("Every reference that this node's prompts may use"),
     unresolved: z.array(z.string()).describe("References in the node's or its critic's prompts that insert nothing"),
-    critic: z.object(messageKeys).nullable().describe("What the critic is sent; null without an enabled one"),
+    critic: z.object(messageKeys).nullable().describe("What the critic is sent; null unless one runs"),
   })
   .meta({ id: "Preview", description: "What a node will be sent, with placeholders for text that only a run has" });
 
 export type Preview = z.infer<typeof previewSchema>;
+type Messages = Pick<Preview, "system" | "prompt">;
 
 /** Runs the real assembler on placeholders. Any draft will do, but `id` must be one of its nodes. */
 export function preview(protocol: Protocol, id: string, input: Record<string, unknown>): Preview {
+  const role = roleOf(protocol, id);
   const sources: Sources = {
     input: previewInput(protocol, input),
-    outputs: new Map(sourcesOf(protocol, id).map((sender) => [sender, previewOutput(protocol, sender)])),
+    outputs: new Map(sourcesOf(protocol, id).map((sender) => [sender, previewSource(protocol, sender)])),
   };
-  const task = assemble(protocol, id, sources);
-  const review = criticOf(protocol, id) && assembleReview(protocol, id, sources, task, previewOutput(protocol, id));
+  const task = role === "peer" ? previewConsultation(protocol, id, sources) : assemble(protocol, id, sources);
+  const isReviewed = criticOf(protocol, id) !== undefined && idleCriticReason(protocol, id) === undefined;
+  const review = isReviewed ? assembleReview(protocol, id, sources, task, previewOutput(protocol, id)) : undefined;
   return {
-    system: task.system ?? null,
-    prompt: task.prompt,
-    receives: predecessors(protocol, id),
-    sends: successors(protocol, id),
+    ...messagesOf(role === "supervisor" ? assembleBrief(protocol, sources) : task),
+    role: role ?? null,
+    final: role === "supervisor" ? messagesOf(task) : null,
+    ...contactsOf(protocol, id),
+    askTools: askTools(protocol, id).map(({ name, description }) => ({ name, description })),
+    tools: nodeOf(protocol, id).tools,
     references: targetsInScope(protocol, id).map((target) => ({
       token: tokenOf(target),
       label: targetLabel(protocol, target),
     })),
     unresolved: [...new Set([...task.unresolved, ...(review?.unresolved ?? [])])],
-    critic: review ? { system: review.system ?? null, prompt: review.prompt } : null,
+    critic: review ? messagesOf(review) : null,
   };
+}
+
+function messagesOf({ system, prompt }: Assembled): Messages {
+  return { system: system ?? null, prompt };
+}
+
+/** Shows the lead as the one who asks, unless only other nodes can. */
+function previewConsultation(protocol: Protocol, id: string, { input }: Sources): Assembled {
+  const lead = leadOf(protocol);
+  const peers = peersOf(protocol, id);
+  const from = peers.includes(lead) ? lead : (peers[0] ?? lead);
+  const opening = { from: "user", to: lead, text: wording.CONVERSATION_PLACEHOLDER };
+  const question = wording.questionPlaceholder(labelOf(protocol, from));
+  return assembleConsultation(protocol, id, input, [opening], { from, question });
 }
 
 function previewInput(protocol: Protocol, given: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(protocol.inputs).map(([name, input]) => {
     const value = own(given, name) ?? input.default;
-    return [name, value === undefined ? placeholder(name, inputPlaceholder) : value];
+    return [name, value === undefined ? placeholder(name, wording.inputPlaceholder) : value];
   });
   return Object.fromEntries(entries);
 }
 
+function previewSource(protocol: Protocol, id: string): NodeOutput {
+  if (roleOf(protocol, id) !== "supervisor") return previewOutput(protocol, id);
+  return { text: wording.briefPlaceholder(labelOf(protocol, id)), fields: {} };
+}
+
 function previewOutput(protocol: Protocol, id: string): NodeOutput {
   const label = labelOf(protocol, id);
-  const show = (field: string): string => fieldPlaceholder(field, label);
+  const show = (field: string): string => wording.fieldPlaceholder(field, label);
   const fields = Object.keys(nodeOf(protocol, id).output).map((name) => [name, placeholder(name, show)]);
-  return { text: outputPlaceholder(label), fields: Object.fromEntries(fields) };
+  return { text: wording.outputPlaceholder(label), fields: Object.fromEntries(fields) };
 }
 
 function placeholder(name: string, show: (path: string) => string): Placeholder {

@@ -1,7 +1,7 @@
-import { predecessors } from "../protocol/graph.ts";
 import { own, valueAt } from "../protocol/json.ts";
 import { clip } from "../protocol/phrases.ts";
 import { parseTemplate, type Reference, tokenOf } from "../protocol/references.ts";
+import { sendersOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { isInScope } from "../protocol/scope.ts";
 import { labelled, Placeholder, type Sources, senderBlock } from "./blocks.ts";
@@ -64,7 +64,7 @@ export class TemplateFiller {
   }
 
   #previous(raw: boolean): Piece[] {
-    const senders = predecessors(this.#protocol, this.#id);
+    const senders = sendersOf(this.#protocol, this.#id);
     const blocks = senders.map((sender) => {
       const block = senderBlock(this.#protocol, sender, this.#sources, raw);
       return senders.length > 1 ? labelled(this.#protocol, this.#id, sender, block) : block;

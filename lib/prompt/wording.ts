@@ -1,5 +1,6 @@
 // Every word that Consort adds to a prompt. A change here changes users' experiments, so golden files pin it.
 import type { Field, Fields } from "../protocol/fields.ts";
+import { quote } from "../protocol/phrases.ts";
 
 export type FenceName = "UPSTREAM_OUTPUT" | "INPUT" | "TASK";
 
@@ -15,8 +16,12 @@ export function removedDelimiter(name: string): string {
   return `[removed delimiter: ${name}]`;
 }
 
-export function senderHeading(label: string, id?: string): string {
-  return id === undefined ? `[${label}]` : `[${label} (${id})]`;
+export function labelWithId(label: string, id: string): string {
+  return `${label} (${id})`;
+}
+
+export function senderHeading(name: string): string {
+  return `[${name}]`;
 }
 
 export const FIELDS_LINE = "Structured fields: ";
@@ -46,6 +51,89 @@ export const REVISION_ANSWER = "Your last answer:";
 export const REVISION_FEEDBACK = "A reviewer sent it back with this feedback:";
 export const REVISION_NO_FEEDBACK = "A reviewer sent it back without saying why.";
 export const REVISION_REQUEST = "Write the whole answer again, revised, in any format asked for above.";
+
+export const BRIEF_REQUEST =
+  "Write one brief for these workers, who cannot see this message. Each will report back, and then you will answer.";
+
+export function rosterLine(name: string, description = ""): string {
+  return description.trim() === "" ? `- ${name}` : `- ${name}: ${description.trim()}`;
+}
+
+export const FAILURE = "Failed with this error:";
+export const FINAL_BRIEF = "Your brief to the workers:";
+export const FINAL_REVIEW = "The review, which is advice:";
+export const FINAL_REQUEST = "The workers have finished. Give the final answer.";
+
+export function askDescription(name: string, description = ""): string {
+  return `Ask ${name} a question. ${description.trim()}`.trimEnd();
+}
+
+export const CONVERSATION = "The conversation so far:";
+export const QUESTION = "The question for you to answer:";
+export const MESSAGE_CUT = " [cut]";
+export const EMPTY_REPLY = "[empty reply]";
+
+export function saidHeading(from: string, to: string, state?: string): string {
+  return state === undefined ? `[${from} to ${to}]` : `[${from} to ${to}: ${state}]`;
+}
+
+export function unanswered(name: string, state: "rejected" | "failed", reason: string): string {
+  return `Your question to ${name} ${state === "rejected" ? "was rejected" : "failed"}. ${reason}`.trimEnd();
+}
+
+const ANSWER_NOW = "Answer with what you have.";
+
+export function noMoreQuestions(limit: number): string {
+  return `The team has reached its limit on questions (${limit}). ${ANSWER_NOW}`;
+}
+
+export function nestedTooDeep(limit: number): string {
+  return `Questions may be nested only ${limit} deep. ${ANSWER_NOW}`;
+}
+
+export function outOfTime(seconds: number): string {
+  return `The conversation has reached its time limit (${seconds} s). ${ANSWER_NOW}`;
+}
+
+export const NO_LONGER_A_PEER = `You are no longer connected to this peer. ${ANSWER_NOW}`;
+
+// Not every provider can flag a tool result as an error, so the text says so.
+export function toolError(text: string): string {
+  return `Error: ${text.trim() === "" ? "the tool failed without saying why." : text}`;
+}
+
+export function unknownTool(name: string, known: readonly string[]): string {
+  const choice = known.length > 0 ? `The tools are: ${known.join(", ")}.` : "You have no tools.";
+  return toolError(`there is no tool ${quote(name)}. ${choice}`);
+}
+
+export function badArguments(reason: string): string {
+  return toolError(`the tool was not run, because its arguments are not valid: ${reason}`);
+}
+
+export const ARGUMENTS_CUT_OFF = toolError("the tool was not run, because the token limit cut its arguments off.");
+
+export function tooManyCalls(limit: number): string {
+  return toolError(`the tool was not run, because one reply may make at most ${limit} tool calls.`);
+}
+
+export const OUTCOME_UNKNOWN = toolError(
+  "this call was interrupted. It may or may not have taken effect, and it was not repeated.",
+);
+
+export function resultCut(shownBytes: number, totalBytes: number): string {
+  return `[cut: these are the first ${shownBytes} of ${totalBytes} bytes]`;
+}
+
+export const CONVERSATION_PLACEHOLDER = "<opening message, and a block like this for each later one>";
+
+export function questionPlaceholder(label: string): string {
+  return `<question of "${label}">`;
+}
+
+export function briefPlaceholder(label: string): string {
+  return `<brief of "${label}">`;
+}
 
 export function outputPlaceholder(label: string): string {
   return `<output of "${label}">`;

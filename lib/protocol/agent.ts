@@ -10,6 +10,8 @@ export type Agent = {
   model: string;
   settings: Settings;
   output: Fields;
+  /** As declared: each `<connection>/<tool>` or `<connection>/*`. */
+  tools: string[];
   timeoutSeconds: number;
   maxIterations: number;
   critic?: { model: string; settings: Settings; maxRevisions: number; onExhausted: Critic["onExhausted"] };
@@ -36,7 +38,7 @@ export function criticOf(protocol: Protocol, id: string): Critic | undefined {
 
 /** Throws for an unknown id, or a node without a model, which a valid protocol never has. */
 export function agentOf(protocol: Protocol, id: string): Agent {
-  const { settings, output, timeoutSeconds, maxIterations } = nodeOf(protocol, id);
+  const { settings, output, tools, timeoutSeconds, maxIterations } = nodeOf(protocol, id);
   const model = nodeModel(protocol, id)?.model;
   if (model === undefined) throw new Error(`Node ${id} of protocol ${protocol.name} has no model`);
   const critic = criticOf(protocol, id);
@@ -46,6 +48,7 @@ export function agentOf(protocol: Protocol, id: string): Agent {
     model,
     settings: { ...protocol.settings, ...settings },
     output,
+    tools,
     timeoutSeconds,
     maxIterations,
     ...(critic && {
@@ -63,6 +66,12 @@ export function agentOf(protocol: Protocol, id: string): Agent {
 export function splitModel(ref: string): { connection: string; model: string } {
   const [connection = "", ...rest] = ref.split("/");
   return { connection, model: rest.join("/") };
+}
+
+/** Splits an entry of `tools` in the same way. The tool `*` stands for all that the connection offers. */
+export function splitTool(ref: string): { connection: string; tool: string } {
+  const { connection, model: tool } = splitModel(ref);
+  return { connection, tool };
 }
 
 /** Each place that names a model which some node or enabled critic uses, once. */

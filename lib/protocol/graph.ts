@@ -1,3 +1,4 @@
+import { perProtocol } from "./per-protocol.ts";
 import type { Protocol } from "./schema.ts";
 
 /** A neighbour's id, and the path in the document of the first edge that joins it. */
@@ -6,8 +7,10 @@ export type Links = ReadonlyMap<string, string>;
 type Vertex = { incoming: Map<string, string>; outgoing: Map<string, string>; upstream?: ReadonlySet<string> };
 type Graph = { vertices: ReadonlyMap<string, Vertex>; order: readonly string[] };
 
-/** Protocols are never changed once parsed, so each one's graph is built once. */
-const graphs = new WeakMap<Protocol, Graph>();
+const graphOf = perProtocol((protocol: Protocol): Graph => {
+  const vertices = verticesOf(protocol);
+  return { vertices, order: dependencyOrder(vertices) };
+});
 
 /** Every node once, in dependency order with ties by declaration. What a draft's loop holds up comes last. */
 export function walkOrder(protocol: Protocol): string[] {
@@ -22,6 +25,12 @@ export function predecessors(protocol: Protocol, id: string): string[] {
 /** The nodes that this one feeds directly, in edge order. */
 export function successors(protocol: Protocol, id: string): string[] {
   return [...linksOutOf(protocol, id).keys()];
+}
+
+/** The other nodes that an edge joins to this one in either direction, in declaration order. */
+export function neighbours(protocol: Protocol, id: string): string[] {
+  const [incoming, outgoing] = [linksInto(protocol, id), linksOutOf(protocol, id)];
+  return Object.keys(protocol.nodes).filter((other) => other !== id && (incoming.has(other) || outgoing.has(other)));
 }
 
 /** The other nodes from which edges lead to this one, in walk order. */
@@ -50,16 +59,6 @@ export function reachable(start: Iterable<string>, step: (id: string) => Iterabl
   const found = new Set(start);
   for (const id of found) for (const next of step(id)) found.add(next);
   return found;
-}
-
-function graphOf(protocol: Protocol): Graph {
-  let graph = graphs.get(protocol);
-  if (!graph) {
-    const vertices = verticesOf(protocol);
-    graph = { vertices, order: dependencyOrder(vertices) };
-    graphs.set(protocol, graph);
-  }
-  return graph;
 }
 
 /** A repeated edge counts once, and one with an unknown end not at all. */

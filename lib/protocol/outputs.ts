@@ -1,6 +1,8 @@
 import { walkOrder } from "./graph.ts";
 import { valueAt } from "./json.ts";
+import { leadOf } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
+import { supervisorRoles } from "./supervisor-roles.ts";
 
 type FieldValues = Record<string, unknown>;
 
@@ -10,18 +12,24 @@ export function parseSource(source: string): { node: string; path: string[] } {
   return { node, path };
 }
 
+/** The node whose answer is the run's. Throws if there is none, which a valid protocol always has. */
+export function answeringNode(protocol: Protocol): string {
+  if (protocol.strategy === "supervisor") return supervisorRoles(protocol).supervisor;
+  if (protocol.strategy === "peer") return leadOf(protocol);
+  const last = walkOrder(protocol).at(-1);
+  if (last === undefined) throw new Error(`Protocol ${protocol.name} has no nodes`);
+  return last;
+}
+
 /** The nodes whose fields make up the run's. */
 export function outputSources(protocol: Protocol): string[] {
-  if (!protocol.outputs) return walkOrder(protocol).slice(-1);
+  if (!protocol.outputs) return [answeringNode(protocol)];
   return [...new Set(Object.values(protocol.outputs).map((source) => parseSource(source).node))];
 }
 
-/** The run's fields: those that `outputs` picks, null where there is no value; or else the last node's. */
+/** The run's fields: those that `outputs` picks, null where there is no value; or else the answering node's. */
 export function runFields(protocol: Protocol, fieldsOf: (id: string) => FieldValues | undefined): FieldValues {
-  if (!protocol.outputs) {
-    const [last] = outputSources(protocol);
-    return last === undefined ? {} : { ...fieldsOf(last) };
-  }
+  if (!protocol.outputs) return { ...fieldsOf(answeringNode(protocol)) };
   return Object.fromEntries(
     Object.entries(protocol.outputs).map(([name, source]) => {
       const { node, path } = parseSource(source);

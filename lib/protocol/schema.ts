@@ -5,6 +5,7 @@ export type { Fields } from "./fields.ts";
 
 export const MAX_NODES = 200;
 export const MAX_EDGES = 2000;
+const MAX_TOOL_ENTRIES = 200;
 
 export const nameSchema = z
   .string()
@@ -21,6 +22,10 @@ const nodeIdSchema = z
 const modelSchema = z
   .string()
   .regex(/^[^\s/]{1,64}\/\S{1,2048}$/, "must be <connection>/<model id>, such as openai/gpt-5-mini");
+
+const toolSchema = z
+  .string()
+  .regex(/^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$/, "must be <connection>/<tool>, or <connection>/* for all of its tools");
 
 export const settingsSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional().describe("Sampling temperature"),
@@ -48,16 +53,42 @@ export const agentNodeSchema = z.strictObject({
     .regex(/^(?!\s*$).{1,200}$/, "must be one line of 1 to 200 characters")
     .optional()
     .describe("Shown to people and to later agents; the id by default"),
-  description: z.string().optional().describe("What this agent is for"),
+  description: z.string().optional().describe("What this agent is for; its supervisor and its peers read this"),
   system: z.string().optional().describe("The system message; may hold references"),
   prompt: z.string().optional().describe("The start of the user message; may hold references"),
   model: modelSchema.optional().describe("<connection>/<model id>; by default the protocol's"),
   settings: settingsSchema.optional().describe("Overrides the protocol's settings, key by key"),
   output: byFieldName(fieldSchema).default({}).describe("Typed fields to read from the reply"),
   critic: criticSchema.optional().describe("Reviews the answer, and may send it back"),
-  maxIterations: z.int().min(1).max(100).default(15).describe("The most model calls in one turn"),
+  tools: z.array(toolSchema).max(MAX_TOOL_ENTRIES).default([]).describe("Each <connection>/<tool>, or <connection>/*"),
+  maxIterations: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(15)
+    .describe("The most model calls in one turn that may use tools; one last call without tools follows"),
   timeoutSeconds: z.int().min(1).max(86_400).default(1800).describe("Time allowed for one attempt's calls and waits"),
-  lead: z.boolean().default(false).describe("Ignored by the sequential and pipeline strategies"),
+  lead: z
+    .boolean()
+    .default(false)
+    .describe("Marks the supervisor, or the lead among peers; other strategies ignore it"),
+});
+
+const supervisorSchema = z.strictObject({
+  parallelWorkers: z.boolean().default(true).describe("Whether workers run at the same time"),
+  maxConcurrency: z.int().min(1).max(40).default(8).describe("The most workers that run at once"),
+});
+
+const limitsSchema = z.strictObject({
+  costUsd: z.number().positive().max(1_000_000).optional().describe("The most that a run may spend on models"),
+  peerCalls: z.int().min(0).max(200).default(8).describe("The most questions that peers may ask in a run"),
+  peerDepth: z.int().min(1).max(20).default(2).describe("How deep questions may nest; the lead's own are at depth 1"),
+  conversationSeconds: z
+    .int()
+    .min(1)
+    .max(86_400)
+    .default(300)
+    .describe("Time in calls and retry waits after which peers may ask no more"),
 });
 
 export const edgeSchema = z.array(z.string()).min(2).max(MAX_NODES);
@@ -72,9 +103,12 @@ export const protocolSchema = z
   .strictObject({
     name: nameSchema.describe("The protocol's name, as it appears in URLs"),
     strategy: z
-      .enum(["sequential", "pipeline"])
+      .enum(["sequential", "pipeline", "supervisor", "peer"])
       .default("sequential")
-      .describe("`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node"),
+      .describe(
+        "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; " +
+          "`supervisor` briefs workers and answers from their reports; `peer` lets agents ask each other",
+      ),
     model: modelSchema.optional().describe("<connection>/<model id>: the default for nodes and critics"),
     settings: settingsSchema.default({}).describe("Model settings: the defaults for nodes and critics"),
     inputs: byFieldName(inputSchema).default({}).describe("What a run is given"),
@@ -85,7 +119,9 @@ export const protocolSchema = z
     edges: z.array(edgeSchema).max(MAX_EDGES).default([]).describe("Each entry is a path of two or more node ids"),
     outputs: byFieldName(outputSourceSchema)
       .optional()
-      .describe("The run's fields, each from <node>.<field>; by default the last node's fields"),
+      .describe("The run's fields, each from <node>.<field>; by default those of the node that answers"),
+    supervisor: supervisorSchema.prefault({}).describe("How workers run; other strategies ignore it"),
+    limits: limitsSchema.prefault({}).describe("Bounds on a run; only the peer strategy reads more than costUsd"),
   })
   .meta({ id: "Protocol", description: "A team of agents and how work passes between them" });
 
@@ -93,4 +129,5 @@ export type Protocol = z.infer<typeof protocolSchema>;
 export type Strategy = Protocol["strategy"];
 export type AgentNode = z.infer<typeof agentNodeSchema>;
 export type Critic = z.infer<typeof criticSchema>;
+export type Limits = z.infer<typeof limitsSchema>;
 export type Settings = z.infer<typeof settingsSchema>;

@@ -5,15 +5,23 @@ import { own } from "./json.ts";
 import { clip, list, quote } from "./phrases.ts";
 import { pathOf } from "./problem.ts";
 import type { Target } from "./references.ts";
+import { isTeam, roleOf, sendersOf } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
 import { unknownNodeMessage } from "./wiring.ts";
 
-/** The one rule of scope: a node sees the run's inputs and its ancestors, not whatever happens to run earlier. */
+/** The one rule of scope: a node sees the run's inputs and what has certainly run, not what happens to run earlier. */
 export function isInScope(protocol: Protocol, id: string, target: Target): boolean {
   if (target.kind === "input") return true;
-  if (target.kind === "previous") return linksInto(protocol, id).size > 0;
-  return target.node !== id && leadsTo(protocol, target.node, id);
+  if (!isTeam(protocol)) {
+    if (target.kind === "previous") return linksInto(protocol, id).size > 0;
+    return target.node !== id && leadsTo(protocol, target.node, id);
+  }
+  const role = roleOf(protocol, id);
+  if (role !== "worker" && role !== "reviewer") return false;
+  if (target.kind === "previous") return true;
+  if (target.kind === "field" && roleOf(protocol, target.node) === "supervisor") return false;
+  return sendersOf(protocol, id).includes(target.node);
 }
 
 /** Everything that this node's prompts, and its critic's, may refer to. */
@@ -27,17 +35,41 @@ export function targetsInScope(protocol: Protocol, id: string): Target[] {
   return targets.filter((target) => isInScope(protocol, id, target));
 }
 
-/** Why the target is out of this node's scope. While edges are faulty, only what no further edge could mend. */
-export function scopeFault(protocol: Protocol, id: string, target: Target, hasAllEdges: boolean): string | undefined {
+/** Why the target is out of this node's scope. While the wiring is not all known, only what is certain. */
+export function scopeFault(protocol: Protocol, id: string, target: Target, isWired: boolean): string | undefined {
   if (target.kind === "input" || isInScope(protocol, id, target)) return undefined;
+  if (protocol.strategy === "peer")
+    return "peers can refer only to inputs, because no other node is certain to have run";
+  if (protocol.strategy === "supervisor") return isWired ? supervisedFault(protocol, id, target) : undefined;
   const here = clip(id);
   if (target.kind === "previous") {
-    return hasAllEdges ? `{{previous}} has nothing to insert, because no edge leads to ${here}` : undefined;
+    return isWired ? `{{previous}} has nothing to insert, because no edge leads to ${here}` : undefined;
   }
   const there = clip(target.node);
   if (target.node === id) return `${here} cannot refer to its own output`;
   if (leadsTo(protocol, id, target.node)) return `${there} runs after ${here}, which can refer only to its ancestors`;
-  return hasAllEdges ? `${there} is not an ancestor of ${here}; add edges that lead from it to ${here}` : undefined;
+  return isWired ? `${there} is not an ancestor of ${here}; add edges that lead from it to ${here}` : undefined;
+}
+
+/** Undefined for a node without a role, whose fault is in the wiring. */
+function supervisedFault(protocol: Protocol, id: string, target: Target): string | undefined {
+  const role = roleOf(protocol, id);
+  if (role === "supervisor") {
+    return "the supervisor can refer only to inputs, because its prompts are first sent before any other node has run";
+  }
+  if (role === undefined || !("node" in target)) return undefined;
+  const [here, there] = [clip(id), clip(target.node)];
+  if (target.node === id) return `${here} cannot refer to its own output`;
+  switch (roleOf(protocol, target.node)) {
+    case "supervisor":
+      return `${here} sees only the brief of ${there}, which has no fields; write {{node:${there}}}`;
+    case "worker":
+      return `${there} is another worker, and may not have run; a worker can refer only to the brief and to inputs`;
+    case "reviewer":
+      return `${there} is the reviewer, and runs after ${here}; a worker can refer only to the brief and to inputs`;
+    default:
+      return undefined;
+  }
 }
 
 /** Why the target names something that the protocol does not declare. */

@@ -1,16 +1,22 @@
-import { criticOf, modelsOf, splitModel } from "./agent.ts";
+import { modelsOf, splitModel, splitTool } from "./agent.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
 import { parseSource } from "./outputs.ts";
 import { list, quote } from "./phrases.ts";
 import { collect, type Problem, parseWith, pathOf } from "./problem.ts";
 import { malformedMessage, parseTemplate } from "./references.ts";
+import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";
 import { type Protocol, protocolSchema } from "./schema.ts";
 import { declarationFault, scopeFault } from "./scope.ts";
-import { hasAllEdges, wiringProblems } from "./wiring.ts";
+import { type CallsTools, warningsOf } from "./warnings.ts";
+import { isWiringKnown, wiringProblems } from "./wiring.ts";
 
-export type ValidationContext = { modelConnections: ReadonlySet<string> };
+export type ValidationContext = {
+  modelConnections: ReadonlySet<string>;
+  toolConnections: ReadonlySet<string>;
+  callsTools?: CallsTools;
+};
 
 /** `protocol` is set whenever the shape is right. It may be published only if there are no problems. */
 export type Validation = { protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
@@ -28,10 +34,11 @@ export function validateProtocol(document: unknown, context: ValidationContext):
       wiringProblems(subject),
       nodeProblems(subject),
       modelProblems(subject, context),
+      toolProblems(subject.protocol, context),
       defaultProblems(subject.protocol),
       outputProblems(subject),
     ),
-    warnings: collect(idleCritics(subject)),
+    warnings: collect(warningsOf(subject, context.callsTools)),
   };
 }
 
@@ -40,18 +47,26 @@ function* nodeProblems(subject: Subject): Generator<Problem> {
   const nodes = Object.entries(protocol.nodes);
   if (nodes.length === 0) yield { path: "nodes", message: "must have at least one node" };
 
-  const isWired = hasAllEdges(subject);
+  const isWired = isWiringKnown(subject);
   for (const [id, { system, prompt, output, critic }] of nodes) {
     const at = (key: string): string => pathOf("nodes", id, key);
-    const isEmpty = !prompt?.trim() && Object.keys(output).length === 0 && predecessors(protocol, id).length === 0;
-    if (isEmpty && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
-      yield { path: at("prompt"), message: "is required where no edge leads to the node: its message would be empty" };
+    const isBlank = !prompt?.trim() && Object.keys(output).length === 0;
+    if (isBlank && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
+      const where = wherePromptIsAll(protocol, id);
+      if (where) yield { path: at("prompt"), message: `is required ${where}: its message would be empty` };
     }
     const templates = { system, prompt, "critic.system": critic?.system, "critic.prompt": critic?.prompt };
     for (const [key, template = ""] of Object.entries(templates)) {
       for (const message of referenceFaults(subject, id, template, isWired)) yield { path: at(key), message };
     }
   }
+}
+
+/** Describes the node if nothing but its own prompt and output format make up its message. */
+function wherePromptIsAll(protocol: Protocol, id: string): string | undefined {
+  const role = roleOf(protocol, id);
+  if (role === "lead") return "of the lead";
+  return role === "step" && predecessors(protocol, id).length === 0 ? "where no edge leads to the node" : undefined;
 }
 
 /** Each fault of a template once, however often the template repeats it. */
@@ -77,29 +92,30 @@ function* modelProblems({ protocol, lost }: Subject, { modelConnections }: Valid
     if ((node.model ?? protocol.model) !== undefined || lost.has(path) || lost.has("model")) continue;
     yield { path, message: "is required: name a model here, or a default one at the top of the protocol" };
   }
-  const known = list([...modelConnections].sort());
   for (const { path, model } of modelsOf(protocol)) {
-    const { connection } = splitModel(model);
-    if (modelConnections.has(connection)) continue;
-    const hint = known ? `the known ones are ${known}` : "none has been added yet";
-    yield { path, message: `unknown model connection ${quote(connection)}; ${hint}` };
+    const message = connectionFault("model", splitModel(model).connection, modelConnections);
+    if (message) yield { path, message };
   }
+}
+
+function* toolProblems({ nodes }: Protocol, { toolConnections }: ValidationContext): Generator<Problem> {
+  for (const [id, { tools }] of Object.entries(nodes)) {
+    for (const [index, tool] of tools.entries()) {
+      const message = connectionFault("tool", splitTool(tool).connection, toolConnections);
+      if (message) yield { path: pathOf("nodes", id, "tools", index), message };
+    }
+  }
+}
+
+function connectionFault(kind: "model" | "tool", connection: string, known: ReadonlySet<string>): string | undefined {
+  if (known.has(connection)) return undefined;
+  const hint = known.size > 0 ? `the known ones are ${list([...known].sort())}` : "none has been added yet";
+  return `unknown ${kind} connection ${quote(connection)}; ${hint}`;
 }
 
 function* outputProblems(subject: Subject): Generator<Problem> {
   for (const [name, source] of Object.entries(subject.protocol.outputs ?? {})) {
     const message = declarationFault(subject, { kind: "field", ...parseSource(source) });
     if (message) yield { path: pathOf("outputs", name), message };
-  }
-}
-
-function* idleCritics({ protocol }: Subject): Generator<Problem> {
-  for (const id of Object.keys(protocol.nodes)) {
-    const critic = criticOf(protocol, id);
-    if (critic?.maxRevisions !== 0 || critic.onExhausted !== "accept") continue;
-    yield {
-      path: pathOf("nodes", id, "critic"),
-      message: "never runs: with maxRevisions: 0 and onExhausted: accept, the first answer passes unreviewed",
-    };
   }
 }

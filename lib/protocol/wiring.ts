@@ -1,28 +1,36 @@
 import { type Links, leadsTo, linksInto, linksOutOf, predecessors, reachable, successors } from "./graph.ts";
+import { extraLeads } from "./leads.ts";
+import { leadProblems } from "./peers.ts";
 import { advice, clip, list, quote } from "./phrases.ts";
 import { type Problem, pathOf } from "./problem.ts";
+import { isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol, Strategy } from "./schema.ts";
+import { supervisorProblems } from "./supervisor-roles.ts";
 
 type Rule = (protocol: Protocol) => Iterable<Problem>;
 
-/** Rules against an edge that should not be there, and rules against one that is missing. */
-const RULES: Record<Strategy, { surplus: Rule[]; missing: Rule[] }> = {
-  sequential: { surplus: [loops, forksAndJoins], missing: [strays] },
-  pipeline: { surplus: [loops], missing: [extraLastNodes] },
+/** Rules against what no further edge could mend, and rules that can judge only the whole wiring. */
+const RULES: Record<Strategy, { surplus: Rule[]; whole: Rule[] }> = {
+  sequential: { surplus: [loops, forksAndJoins], whole: [strays] },
+  pipeline: { surplus: [loops], whole: [extraLastNodes] },
+  supervisor: { surplus: [selfEdges, extraLeads], whole: [supervisorProblems] },
+  peer: { surplus: [selfEdges, extraLeads], whole: [leadProblems] },
 };
 
 export function* wiringProblems(subject: Subject): Generator<Problem> {
   const { protocol, lost } = subject;
   yield* unknownEnds(protocol);
   if (lost.has("strategy")) return;
-  const { surplus, missing } = RULES[protocol.strategy];
-  for (const rule of hasAllEdges(subject) ? [...surplus, ...missing] : surplus) yield* rule(protocol);
+  const { surplus, whole } = RULES[protocol.strategy];
+  for (const rule of isWiringKnown(subject) ? [...surplus, ...whole] : surplus) yield* rule(protocol);
 }
 
-/** False while a faulty edge is left out of the graph: what looks unconnected may only be waiting for that one. */
-export function hasAllEdges({ protocol, lost }: Subject): boolean {
-  return !lost.has("edges") && protocol.edges.every((ids) => ids.every((id) => Object.hasOwn(protocol.nodes, id)));
+/** False while a faulty edge, strategy or `lead` is left out: what looks miswired may only be waiting for that. */
+export function isWiringKnown({ protocol, lost }: Subject): boolean {
+  if (lost.has("strategy") || lost.has("edges")) return false;
+  if (isTeam(protocol) && Object.keys(protocol.nodes).some((id) => lost.has(pathOf("nodes", id, "lead")))) return false;
+  return protocol.edges.every((ids) => ids.every((id) => Object.hasOwn(protocol.nodes, id)));
 }
 
 export function unknownNodeMessage(protocol: Protocol, id: string): string {
@@ -48,6 +56,13 @@ function* loops(protocol: Protocol): Generator<Problem> {
       path: closing?.[1] ?? "edges",
       message: `there is a loop through ${list(loop)}; a ${protocol.strategy} protocol runs each node once`,
     };
+  }
+}
+
+function* selfEdges(protocol: Protocol): Generator<Problem> {
+  for (const id of Object.keys(protocol.nodes)) {
+    const path = linksOutOf(protocol, id).get(id);
+    if (path !== undefined) yield { path, message: `this edge joins ${clip(id)} to itself; remove it` };
   }
 }
 

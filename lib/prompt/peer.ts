@@ -1,0 +1,112 @@
+import { labelOf, nodeOf } from "../protocol/agent.ts";
+import { peersOf } from "../protocol/peers.ts";
+import { roleOf } from "../protocol/roles.ts";
+import type { Protocol } from "../protocol/schema.ts";
+import { formatSection, headed, inDeclaredOrder, nameAmong, outputBlock } from "./blocks.ts";
+import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
+import { type Assembled, compose, type Section } from "./message.ts";
+import { TemplateFiller } from "./template.ts";
+import * as wording from "./wording.ts";
+
+/** How much of each earlier message a consulted peer reads, in UTF-16 code units. */
+export const MAX_SAID_LENGTH = 1500;
+
+const USER = "user";
+
+export type AskTool = { peer: string; name: string; description: string; inputSchema: Record<string, unknown> };
+
+/** One message of the conversation. `from` and `to` are node ids, or "user" for the caller of the run. */
+export type Said = {
+  from: string;
+  to: string;
+  text: string;
+  state?: "completed" | "rejected" | "failed" | "cancelled";
+};
+
+export type Ask = { from: string; question: string };
+
+export type PeerReply =
+  | { state: "completed"; text: string; fields: Record<string, unknown> }
+  | { state: "rejected" | "failed"; text: string };
+
+export type RejectionReason = "peer_calls" | "peer_depth" | "conversation_seconds" | "edge_removed";
+
+/** One tool for each peer. Node ids are short and plain enough for every provider's rule on tool names. */
+export function askTools(protocol: Protocol, id: string): AskTool[] {
+  if (protocol.strategy !== "peer") return [];
+  return peersOf(protocol, id).map((peer) => ({
+    peer,
+    name: `ask_${peer}`,
+    description: wording.askDescription(nameOf(protocol, peer), nodeOf(protocol, peer).description),
+    inputSchema: {
+      type: "object",
+      properties: { question: { type: "string" } },
+      required: ["question"],
+      additionalProperties: false,
+    },
+  }));
+}
+
+/** What a node is sent when a peer asks it something. `conversation` is all that came before the question. */
+export function assembleConsultation(
+  protocol: Protocol,
+  id: string,
+  input: Record<string, unknown>,
+  conversation: Said[],
+  ask: Ask,
+): Assembled {
+  const { system, prompt } = nodeOf(protocol, id);
+  const filler = new TemplateFiller(protocol, id, { input, outputs: new Map() });
+  function* sections(): Generator<Section> {
+    yield filler.fill(prompt);
+    if (conversation.length > 0) yield [trusted(wording.CONVERSATION)];
+    for (const said of conversation) yield saidBlock(protocol, { ...said, text: shortened(said.text) });
+    yield headed(wording.QUESTION, saidBlock(protocol, { from: ask.from, to: id, text: ask.question }));
+    // The lead's fields belong to its final answer, not to what it tells a peer on the way.
+    if (roleOf(protocol, id) !== "lead") yield formatSection(protocol, id);
+  }
+  return { ...compose(filler.fill(system), sections()), unresolved: filler.unresolved };
+}
+
+/** The result of an `ask_` tool. It is never blank, which some providers refuse. */
+export function peerReply(protocol: Protocol, peer: string, reply: PeerReply): string {
+  const pieces =
+    reply.state === "completed"
+      ? outputBlock(inDeclaredOrder(protocol, peer, reply), true)
+      : [inserted(wording.unanswered(nameOf(protocol, peer), reply.state, reply.text))];
+  const text = seal(pieces, VALUE_FENCES);
+  return text.trim() === "" ? wording.EMPTY_REPLY : text;
+}
+
+/** Why a question was not put to the peer, and what the caller should do instead. */
+export function rejection({ limits }: Protocol, reason: RejectionReason): string {
+  switch (reason) {
+    case "peer_calls":
+      return wording.noMoreQuestions(limits.peerCalls);
+    case "peer_depth":
+      return wording.nestedTooDeep(limits.peerDepth);
+    case "conversation_seconds":
+      return wording.outOfTime(limits.conversationSeconds);
+    case "edge_removed":
+      return wording.NO_LONGER_A_PEER;
+  }
+}
+
+function saidBlock(protocol: Protocol, { from, to, text, state }: Said): Piece[] {
+  const mark = state === "completed" ? undefined : state;
+  const heading = wording.saidHeading(nameOf(protocol, from), nameOf(protocol, to), mark);
+  return [inserted(heading), trusted("\n"), ...fenced("UPSTREAM_OUTPUT", inserted(text))];
+}
+
+/** A node's label, with its id if the label could be taken for another node or for the caller. */
+function nameOf(protocol: Protocol, id: string): string {
+  if (id === USER) return USER;
+  if (labelOf(protocol, id) === USER) return wording.labelWithId(USER, id);
+  return nameAmong(protocol, id, Object.keys(protocol.nodes));
+}
+
+function shortened(text: string): string {
+  if (text.length <= MAX_SAID_LENGTH) return text;
+  // Half of a surrogate pair is not valid Unicode, and providers refuse it.
+  return text.slice(0, MAX_SAID_LENGTH).replace(/[\uD800-\uDBFF]$/, "") + wording.MESSAGE_CUT;
+}

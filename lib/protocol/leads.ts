@@ -1,0 +1,25 @@
+import { linksInto, neighbours } from "./graph.ts";
+import { list } from "./phrases.ts";
+import { type Problem, pathOf } from "./problem.ts";
+import type { Protocol } from "./schema.ts";
+
+export function markedLeads(protocol: Protocol): string[] {
+  return Object.entries(protocol.nodes).flatMap(([id, { lead }]) => (lead ? [id] : []));
+}
+
+/** The nodes that an edge joins to another. Only these can lead a team without being marked. */
+export function connectedNodes(protocol: Protocol): string[] {
+  return Object.keys(protocol.nodes).filter((id) => neighbours(protocol, id).length > 0);
+}
+
+/** The connected nodes that no other feeds. */
+export function unfedNodes(protocol: Protocol): string[] {
+  return connectedNodes(protocol).filter((id) => [...linksInto(protocol, id).keys()].every((from) => from === id));
+}
+
+export function* extraLeads(protocol: Protocol): Generator<Problem> {
+  const marked = markedLeads(protocol);
+  const [, second] = marked;
+  if (second === undefined) return;
+  yield { path: pathOf("nodes", second, "lead"), message: `${list(marked)} are each marked as the lead; keep one` };
+}

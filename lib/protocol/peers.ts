@@ -1,0 +1,74 @@
+import { neighbours } from "./graph.ts";
+import { connectedNodes, markedLeads, unfedNodes } from "./leads.ts";
+import { perProtocol } from "./per-protocol.ts";
+import { clip, list } from "./phrases.ts";
+import { type Problem, pathOf } from "./problem.ts";
+import type { Protocol } from "./schema.ts";
+
+const candidatesOf = perProtocol((protocol: Protocol): readonly string[] => {
+  const marked = markedLeads(protocol);
+  return marked.length > 0 ? marked : unfedNodes(protocol);
+});
+
+/** The node whose answer is the run's. Throws unless there is exactly one, as in any valid peer protocol. */
+export function leadOf(protocol: Protocol): string {
+  const lead = draftLead(protocol);
+  if (lead === undefined) throw new Error(`Protocol ${protocol.name} has no single lead`);
+  return lead;
+}
+
+/** The lead, if the draft has exactly one. */
+export function draftLead(protocol: Protocol): string | undefined {
+  const candidates = candidatesOf(protocol);
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+/** The nodes that an edge joins to this one in either direction, in declaration order. */
+export function peersOf(protocol: Protocol, id: string): string[] {
+  return neighbours(protocol, id);
+}
+
+export function* leadProblems(protocol: Protocol): Generator<Problem> {
+  const lead = draftLead(protocol);
+  if (lead === undefined) {
+    // Two marks are for `extraLeads` to report.
+    if (markedLeads(protocol).length === 0) yield { path: "edges", message: noLeadMessage(protocol) };
+  } else if (peersOf(protocol, lead).length === 0) {
+    yield { path: "edges", message: `the lead ${clip(lead)} has no peers; add an edge between it and another node` };
+  }
+}
+
+/** Warns of each node that no question can reach: for want of edges, or because the limits stop short of it. */
+export function* unreachablePeers(protocol: Protocol): Generator<Problem> {
+  const lead = draftLead(protocol);
+  if (lead === undefined) return;
+  const distances = distancesFrom(protocol, lead);
+  for (const id of Object.keys(protocol.nodes)) {
+    const reason = obstacle(protocol, lead, distances.get(id));
+    if (reason) yield { path: pathOf("nodes", id), message: `is never asked: ${reason}` };
+  }
+}
+
+function noLeadMessage(protocol: Protocol): string {
+  const candidates = candidatesOf(protocol);
+  if (candidates.length > 0) return `any of ${list(candidates)} could be the lead; mark one with lead: true`;
+  const connected = connectedNodes(protocol);
+  return connected.length > 0
+    ? `edges lead to each of ${list(connected)}, so none is the lead; mark one with lead: true`
+    : "there is no lead with peers; add an edge from the lead to each node that it may ask";
+}
+
+/** The fewest nested questions that reach each node. */
+function distancesFrom(protocol: Protocol, lead: string): Map<string, number> {
+  const distances = new Map([[lead, 0]]);
+  for (const [id, distance] of distances) {
+    for (const peer of peersOf(protocol, id)) if (!distances.has(peer)) distances.set(peer, distance + 1);
+  }
+  return distances;
+}
+
+function obstacle({ limits }: Protocol, lead: string, distance: number | undefined): string | undefined {
+  if (distance === undefined) return `no edges connect it to the lead, ${clip(lead)}`;
+  const limit = (["peerDepth", "peerCalls"] as const).find((name) => limits[name] < distance);
+  return limit && `reaching it from ${clip(lead)} needs limits.${limit} of at least ${distance}`;
+}

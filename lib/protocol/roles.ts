@@ -1,0 +1,60 @@
+import { criticOf } from "./agent.ts";
+import { predecessors, successors } from "./graph.ts";
+import { draftLead, peersOf } from "./peers.ts";
+import type { Protocol } from "./schema.ts";
+import { draftRoles } from "./supervisor-roles.ts";
+
+export const ROLES = ["step", "supervisor", "worker", "reviewer", "lead", "peer"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Whether edges say who works with whom, rather than what runs after what. */
+export function isTeam({ strategy }: Protocol): boolean {
+  return strategy === "supervisor" || strategy === "peer";
+}
+
+/** Undefined where a draft's wiring gives the node none. */
+export function roleOf(protocol: Protocol, id: string): Role | undefined {
+  if (!isTeam(protocol)) return "step";
+  if (protocol.strategy === "peer") {
+    const lead = draftLead(protocol);
+    if (lead === undefined) return undefined;
+    return id === lead ? "lead" : "peer";
+  }
+  const roles = draftRoles(protocol);
+  if (id === roles?.supervisor) return "supervisor";
+  if (id === roles?.reviewer) return "reviewer";
+  return roles?.workers.includes(id) ? "worker" : undefined;
+}
+
+/**
+ * The nodes whose work is put into the message from which this node's output comes, in order. Among them a
+ * supervisor's id stands for its brief.
+ */
+export function sendersOf(protocol: Protocol, id: string): string[] {
+  if (!isTeam(protocol)) return predecessors(protocol, id);
+  const roles = draftRoles(protocol);
+  if (!roles) return [];
+  const { supervisor, workers, reviewer } = roles;
+  if (id === supervisor) return [supervisor, ...workers, ...(reviewer === undefined ? [] : [reviewer])];
+  if (id === reviewer) return [supervisor, ...workers];
+  return workers.includes(id) ? [supervisor] : [];
+}
+
+/** The other nodes that this one hears from, and those that hear from it. */
+export function contactsOf(protocol: Protocol, id: string): { receives: string[]; sends: string[] } {
+  if (!isTeam(protocol)) return { receives: predecessors(protocol, id), sends: successors(protocol, id) };
+  if (protocol.strategy === "peer") return { receives: peersOf(protocol, id), sends: peersOf(protocol, id) };
+  return {
+    receives: sendersOf(protocol, id).filter((other) => other !== id),
+    sends: Object.keys(protocol.nodes).filter((other) => other !== id && sendersOf(protocol, other).includes(id)),
+  };
+}
+
+/** Why the node's critic, if it has one, could never run. */
+export function idleCriticReason(protocol: Protocol, id: string): string | undefined {
+  const critic = criticOf(protocol, id);
+  if (!critic) return undefined;
+  if (roleOf(protocol, id) === "peer") return "among peers, only the lead's final answer is reviewed";
+  if (critic.maxRevisions > 0 || critic.onExhausted === "fail") return undefined;
+  return "with maxRevisions: 0 and onExhausted: accept, the first answer passes unreviewed";
+}
