@@ -2,6 +2,13 @@ import { z } from "zod";
 
 export type InputSchema = Record<string, unknown>;
 
+/** What providers insist on, and what zod's conversion lets pass. */
+const outlineSchema = z.object({
+  type: z.literal("object", 'must be "object"').optional(),
+  properties: z.record(z.string(), z.union([z.looseObject({}), z.boolean()], "must be a schema")).optional(),
+  required: z.array(z.string()).optional(),
+});
+
 /** Providers take only an object's schema, and some of them only one that has `properties`. */
 export function objectSchema(schema: InputSchema = {}): InputSchema & { type: "object" } {
   return { ...schema, type: "object", properties: schema.properties ?? {} };
@@ -9,7 +16,8 @@ export function objectSchema(schema: InputSchema = {}): InputSchema & { type: "o
 
 /** Why arguments could not be checked against this schema, if there is a reason. */
 export function inputSchemaFault(schema: InputSchema): string | undefined {
-  if (schema.type !== undefined && schema.type !== "object") return 'must have the type "object"';
+  const [issue] = outlineSchema.safeParse(schema).error?.issues ?? [];
+  if (issue) return `${issue.path.join(".")}: ${issue.message}`;
   try {
     argumentsSchema(schema);
     return undefined;

@@ -1,0 +1,108 @@
+import type { ServerResponse } from "node:http";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { expect, test } from "vitest";
+import { startMcpServer } from "../support/mcp-server.ts";
+import { call, failure, faultyServer, httpServer, list } from "./servers.ts";
+
+const REFUSED = { type: "refused", code: "tool_server_refused" };
+const stream = (response: ServerResponse) => response.writeHead(200, { "content-type": "text/event-stream" });
+
+test.each([
+  [401, { type: "blocked", code: "bad_credentials" }],
+  [403, { type: "blocked", code: "bad_credentials" }],
+  [404, REFUSED],
+  [429, { type: "transient", retryAfterSeconds: 7 }],
+  [503, { type: "transient", retryAfterSeconds: 7 }],
+])("a listing answered with %i says what would mend it", async (status, expected) => {
+  const baseUrl = await httpServer((response) => response.writeHead(status, { "retry-after": "7" }).end("Sorry"));
+
+  expect(await list({ type: "mcp", baseUrl })).toEqual({
+    ...expected,
+    message: `The tool server answered ${status}: Sorry`,
+  });
+});
+
+test("a server that is down may come back, and has run nothing", async () => {
+  const mcp = await startMcpServer({});
+  await mcp.close();
+
+  expect(await list(mcp.connection())).toMatchObject({ type: "transient" });
+  expect(await call(mcp.connection(), "tool")).toEqual(failure(/was not run.*ECONNREFUSED/));
+});
+
+test("a server that never answers is given up on, and hung up on", async () => {
+  let open = 0;
+  const baseUrl = await httpServer((response) => {
+    open++;
+    response.on("close", () => open--);
+  });
+
+  expect(await list({ type: "mcp", baseUrl, timeoutSeconds: 1 })).toMatchObject({ type: "transient" });
+  await expect.poll(() => open).toBe(0);
+});
+
+test("a web page is not taken for a tool server", async () => {
+  const baseUrl = await httpServer((response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"));
+
+  expect(await list({ type: "mcp", baseUrl })).toMatchObject(REFUSED);
+});
+
+test("no redirect is followed, even on the same server", async () => {
+  const server = await faultyServer(({ response }) => response.writeHead(307, { location: "/other" }).end());
+
+  expect(await list(server.connection)).toMatchObject({ ...REFUSED, message: expect.stringContaining("/other") });
+  expect(await call(server.connection, "tool")).toEqual(failure(/was not run.*redirect/));
+  expect(server.requests).toEqual(["tools/list", "tools/call"]);
+});
+
+test.each<[string, (response: ServerResponse) => void]>([
+  ["a dropped connection", (response) => response.destroy()],
+  ["a 502", (response) => response.writeHead(502).end()],
+  ["a stream that ends early", (response) => stream(response).end(": working\n\n")],
+  ["a stream that breaks", (response) => stream(response).write(": working\n\n", () => response.destroy())],
+  ["broken JSON", (response) => response.writeHead(200, { "content-type": "application/json" }).end("{")],
+])("after %s the outcome is unknown, and the call is not sent again", async (_name, fault) => {
+  const server = await faultyServer(({ response }) => fault(response));
+
+  expect(await call(server.connection, "tool")).toEqual(failure(/outcome of this call is unknown/));
+  expect(server.requests).toEqual(["tools/call"]);
+});
+
+test.each(["application/json", "text/event-stream"])("an endless reply in %s is cut off", async (type) => {
+  let closed = false;
+  function* endless() {
+    for (;;) yield "x".repeat(65_536);
+  }
+  const server = await faultyServer(({ response }) => {
+    pipeline(Readable.from(endless()), response.writeHead(200, { "content-type": type })).catch(() => {
+      closed = true;
+    });
+  });
+
+  expect(await call(server.connection, "tool")).toEqual(failure(/over 5 MB/));
+  await expect.poll(() => closed).toBe(true);
+});
+
+test("a list with no last page is refused", async () => {
+  const server = await faultyServer(({ answer }) => answer({ tools: [], nextCursor: "more" }));
+
+  expect(await list(server.connection)).toMatchObject({ ...REFUSED, message: expect.stringContaining("100 pages") });
+});
+
+test("a list of more than 1,000 tools is refused", async () => {
+  const tools = Array.from({ length: 1001 }, (_, index) => ({ name: `tool${index}` }));
+  const server = await faultyServer(({ answer }) => answer({ tools }));
+
+  expect(await list(server.connection)).toMatchObject({ ...REFUSED, message: expect.stringContaining("1000 tools") });
+});
+
+test("a tool that is listed twice, or without a schema, is offered once with an object's", async () => {
+  const tools = [{ name: "a" }, { name: "a", description: null, inputSchema: null }];
+  const server = await faultyServer(({ answer }) => answer({ tools }));
+
+  expect(await list(server.connection)).toEqual({
+    type: "tools",
+    tools: [{ name: "a", inputSchema: { type: "object", properties: {} }, repeatable: false }],
+  });
+});
