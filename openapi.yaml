@@ -174,6 +174,60 @@ paths:
           description: Done
         default:
           $ref: "#/components/responses/Problem"
+  /v1/connections/{name}/tools:
+    get:
+      operationId: listConnectionTools
+      summary: List the tools that a connection offers
+      description: An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.
+      tags:
+        - connections
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Tool"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/keys:
     post:
       operationId: createKey
@@ -1030,6 +1084,52 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/nodes/{node}/steps/{sequence}/result:
+    get:
+      operationId: getToolResult
+      summary: Get all of a tool call's result, however much of it the model was shown
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: node
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: sequence
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  text:
+                    type: string
+                required:
+                  - text
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/runs/{id}/transcript:
     get:
       operationId: listTranscript
@@ -1340,6 +1440,62 @@ components:
             - type
             - rules
           additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: mcp
+            baseUrl:
+              type: string
+              description: The server's Streamable HTTP endpoint
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            timeoutSeconds:
+              description: How long one call may take; 300 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+          required:
+            - type
+            - baseUrl
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: lambda
+            functionArn:
+              type: string
+              pattern: ^arn:[a-z-]+:lambda:[a-z\d-]+:\d{12}:function:[\w.-]+(:[\w$.-]+)?$
+              description: One of the stack's `toolFunctions`
+            timeoutSeconds:
+              description: How long one call may take; 300 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+            tools:
+              minItems: 1
+              type: array
+              items:
+                $ref: "#/components/schemas/LambdaTool"
+          required:
+            - type
+            - functionArn
+            - tools
+          additionalProperties: false
       type: object
     Price:
       type: object
@@ -1422,6 +1578,29 @@ components:
           minimum: 0
           maximum: 900000
       additionalProperties: false
+    LambdaTool:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[\w.-]{1,128}$
+        description:
+          type: string
+        inputSchema:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+          description: A JSON Schema for the arguments, which are checked against it. Any object by default
+        readOnly:
+          description: It changes nothing, so a call may be repeated after a crash
+          type: boolean
+        idempotent:
+          description: A second call changes nothing more, so one may be repeated
+          type: boolean
+      required:
+        - name
+      additionalProperties: false
     NewKey:
       type: object
       properties:
@@ -1465,11 +1644,14 @@ components:
           description: The protocol's name, as it appears in URLs
         strategy:
           default: sequential
-          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node"
+          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
+            briefs workers and answers from their reports; `peer` lets agents ask each other"
           type: string
           enum:
             - sequential
             - pipeline
+            - supervisor
+            - peer
         model:
           description: "<connection>/<model id>: the default for nodes and critics"
           type: string
@@ -1575,7 +1757,7 @@ components:
                 type: string
                 pattern: ^(?!\s*$).{1,200}$
               description:
-                description: What this agent is for
+                description: What this agent is for; its supervisor and its peers read this
                 type: string
               system:
                 description: The system message; may hold references
@@ -1726,9 +1908,17 @@ components:
                       - fail
                       - accept
                 additionalProperties: false
+              tools:
+                default: []
+                description: Each <connection>/<tool>, or <connection>/*
+                maxItems: 200
+                type: array
+                items:
+                  type: string
+                  pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
               maxIterations:
                 default: 15
-                description: The most model calls in one turn
+                description: The most model calls in one turn that may use tools; one last call without tools follows
                 type: integer
                 minimum: 1
                 maximum: 100
@@ -1740,7 +1930,7 @@ components:
                 maximum: 86400
               lead:
                 default: false
-                description: Ignored by the sequential and pipeline strategies
+                description: Marks the supervisor, or the lead among peers; other strategies ignore it
                 type: boolean
             additionalProperties: false
           description: The agents, by id
@@ -1756,7 +1946,7 @@ components:
             items:
               type: string
         outputs:
-          description: The run's fields, each from <node>.<field>; by default the last node's fields
+          description: The run's fields, each from <node>.<field>; by default those of the node that answers
           type: object
           propertyNames:
             type: string
@@ -1765,6 +1955,51 @@ components:
             type: string
             maxLength: 256
             pattern: ^[\w-]+(\.[\w-]+)+$
+        supervisor:
+          description: How workers run; other strategies ignore it
+          default: {}
+          type: object
+          properties:
+            parallelWorkers:
+              default: true
+              description: Whether workers run at the same time
+              type: boolean
+            maxConcurrency:
+              default: 8
+              description: The most workers that run at once
+              type: integer
+              minimum: 1
+              maximum: 40
+          additionalProperties: false
+        limits:
+          description: Bounds on a run; only the peer strategy reads more than costUsd
+          default: {}
+          type: object
+          properties:
+            costUsd:
+              description: The most that a run may spend on models
+              type: number
+              exclusiveMinimum: 0
+              maximum: 1000000
+            peerCalls:
+              default: 8
+              description: The most questions that peers may ask in a run
+              type: integer
+              minimum: 0
+              maximum: 200
+            peerDepth:
+              default: 2
+              description: How deep questions may nest; the lead's own are at depth 1
+              type: integer
+              minimum: 1
+              maximum: 20
+            conversationSeconds:
+              default: 300
+              description: Time in calls and retry waits after which peers may ask no more
+              type: integer
+              minimum: 1
+              maximum: 86400
+          additionalProperties: false
       required:
         - name
         - nodes
@@ -1904,6 +2139,27 @@ components:
         - type
         - id
         - name
+      additionalProperties: false
+    Tool:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        inputSchema:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+          description: A JSON Schema, always of an object
+        repeatable:
+          type: boolean
+          description: Declared read-only or idempotent, so a call may be repeated after a crash
+      required:
+        - name
+        - inputSchema
+        - repeatable
       additionalProperties: false
     CreatedKey:
       type: object
@@ -2100,16 +2356,65 @@ components:
         prompt:
           type: string
           description: The user message
+        role:
+          anyOf:
+            - type: string
+              enum:
+                - step
+                - supervisor
+                - worker
+                - reviewer
+                - lead
+                - peer
+            - type: "null"
+          description: The node's part in its strategy; null if the wiring gives it none
+        final:
+          anyOf:
+            - type: object
+              properties:
+                system:
+                  description: The system message; null if none is sent
+                  type:
+                    - string
+                    - "null"
+                prompt:
+                  type: string
+                  description: The user message
+              required:
+                - system
+                - prompt
+              additionalProperties: false
+            - type: "null"
+          description: What a supervisor is sent for its final answer; otherwise null
         receives:
           type: array
           items:
             type: string
-          description: Ids of the nodes that feed this one, in edge order
+          description: Ids of the nodes whose work or questions reach this one
         sends:
           type: array
           items:
             type: string
-          description: Ids of the nodes that this one feeds, in edge order
+          description: Ids of the nodes that this one's work or questions reach
+        askTools:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              description:
+                type: string
+            required:
+              - name
+              - description
+            additionalProperties: false
+          description: The tools with which the node asks its peers
+        tools:
+          type: array
+          items:
+            type: string
+          description: The node's other tools, as declared
         references:
           type: array
           items:
@@ -2146,12 +2451,16 @@ components:
                 - prompt
               additionalProperties: false
             - type: "null"
-          description: What the critic is sent; null without an enabled one
+          description: What the critic is sent; null unless one runs
       required:
         - system
         - prompt
+        - role
+        - final
         - receives
         - sends
+        - askTools
+        - tools
         - references
         - unresolved
         - critic
@@ -2323,7 +2632,7 @@ components:
             - string
             - "null"
         prompt:
-          description: What the first attempt was sent; the steps have every later one
+          description: "What the first attempt was sent: for a supervisor's brief, or a peer's latest ask"
           type:
             - string
             - "null"
@@ -2416,6 +2725,9 @@ components:
               type: integer
               minimum: -9007199254740991
               maximum: 9007199254740991
+            turn:
+              type: string
+              description: The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>`
             attempt:
               type: integer
               minimum: -9007199254740991
@@ -2438,6 +2750,12 @@ components:
                 - "null"
             prompt:
               type: string
+              description: The first user message. Tool calls since then are the steps before this one
+            tools:
+              type: array
+              items:
+                type: string
+              description: The names of the turn's tools
             text:
               type: string
             finishReason:
@@ -2455,6 +2773,7 @@ components:
           required:
             - type
             - sequence
+            - turn
             - attempt
             - createdAt
             - role
@@ -2462,6 +2781,7 @@ components:
             - durationMs
             - system
             - prompt
+            - tools
             - text
             - finishReason
             - usage
@@ -2476,6 +2796,9 @@ components:
               type: integer
               minimum: -9007199254740991
               maximum: 9007199254740991
+            turn:
+              type: string
+              description: The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>`
             attempt:
               type: integer
               minimum: -9007199254740991
@@ -2499,6 +2822,7 @@ components:
           required:
             - type
             - sequence
+            - turn
             - attempt
             - createdAt
             - role
@@ -2511,11 +2835,67 @@ components:
           properties:
             type:
               type: string
+              const: tool_call
+            sequence:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            turn:
+              type: string
+              description: The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>`
+            attempt:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            createdAt:
+              type: string
+            name:
+              type: string
+              description: As the model called it
+            tool:
+              description: "`<connection>/<tool>`; null for a peer or an unknown name"
+              type:
+                - string
+                - "null"
+            arguments:
+              type: string
+              description: JSON as the model wrote it
+            result:
+              type: string
+              description: As the model read it
+            isError:
+              type: boolean
+            cut:
+              type: boolean
+              description: Whether the whole result is longer
+            durationMs:
+              type: number
+          required:
+            - type
+            - sequence
+            - turn
+            - attempt
+            - createdAt
+            - name
+            - tool
+            - arguments
+            - result
+            - isError
+            - cut
+            - durationMs
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
               const: verdict
             sequence:
               type: integer
               minimum: -9007199254740991
               maximum: 9007199254740991
+            turn:
+              type: string
+              description: The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>`
             attempt:
               type: integer
               minimum: -9007199254740991
@@ -2529,6 +2909,7 @@ components:
           required:
             - type
             - sequence
+            - turn
             - attempt
             - createdAt
             - approved
@@ -2544,11 +2925,20 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
+          description: Never changes. A worker that hasn't reported leaves a gap
         from:
           type: string
           description: A node's id, or `user`
         to:
           type: string
+        state:
+          description: On a report or a peer's reply
+          type: string
+          enum:
+            - completed
+            - rejected
+            - failed
+            - cancelled
         parts:
           type: array
           items:

@@ -1,7 +1,7 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
 import type { Platform } from "../lib/platform/platform.ts";
-import { type Cursor, cursorSchema } from "../lib/run/cursor.ts";
+import { type Cursor, cursorSchema } from "../lib/strategy/cursor.ts";
 
 export type TaskHandler = (event: unknown, context: Context) => Promise<Cursor>;
 

@@ -1,18 +1,20 @@
 import { z } from "zod";
 import { knownConnections } from "../connection/registry.ts";
+import { callsTools } from "../model/tool-support.ts";
 import type { Platform } from "../platform/platform.ts";
+import { splitModel } from "../protocol/agent.ts";
 import { readDocument } from "../protocol/document.ts";
 import { type Problem, problemSchema } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { validateProtocol } from "../protocol/validate.ts";
 import { invalid, Refusal } from "../refusal.ts";
-import { readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
-import { FOLDERS } from "../store/layout.ts";
 import {
   changeProtocolRecord,
   deleteProtocolRecords,
   getProtocolRecord,
   type ProtocolRecord,
+  readDraft,
+  writeDraft,
 } from "../store/protocols.ts";
 import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
 
@@ -48,7 +50,10 @@ export type Examined = { document: unknown; protocol?: Protocol; problems: Probl
 const namedSchema = z.object({ name: z.string() });
 
 export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
-  const { protocol, problems, warnings } = validateProtocol(document, await knownConnections(platform));
+  const { protocol, problems, warnings } = validateProtocol(document, {
+    ...(await knownConnections(platform)),
+    callsTools: (model) => callsTools(splitModel(model).model),
+  });
   const given = namedSchema.safeParse(document).data?.name ?? name;
   if (given === name || problems.some((problem) => problem.path === "name")) {
     return { document, protocol, problems, warnings };
@@ -69,10 +74,6 @@ export async function requireProtocol(platform: Platform, name: string): Promise
   const record = await getProtocolRecord(platform, name);
   if (!record) throw new Refusal("not_found", `There is no protocol named "${name}"`);
   return record;
-}
-
-export async function draftSource(platform: Platform, record: ProtocolRecord): Promise<string | undefined> {
-  return record.draft && readBody(platform.blobs, record.draft, z.string());
 }
 
 /** Creates the protocol's record if there is none, and makes `change` to it. */
@@ -104,14 +105,14 @@ function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): 
 export async function putDraft(platform: Platform, name: string, source: string, actor: Actor): Promise<Draft> {
   const examined = await examineSource(platform, name, source);
   if (!examined.protocol) throw invalid(examined.problems);
-  const draft = await writeBody(platform.blobs, FOLDERS.protocol(name), source, SMALL_INLINE_BYTES);
+  const draft = await writeDraft(platform, name, { source, edges: examined.protocol.edges });
   return draftOf(await touchProtocol(platform, name, actor, { draft }), source, examined);
 }
 
 /** Problems are found afresh, since connections come and go. */
 export async function getDraft(platform: Platform, name: string): Promise<Draft> {
   const record = await requireProtocol(platform, name);
-  const source = await draftSource(platform, record);
+  const source = (await readDraft(platform, record))?.source;
   return source === undefined ? draftOf(record) : draftOf(record, source, await examineSource(platform, name, source));
 }
 

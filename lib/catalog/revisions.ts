@@ -4,9 +4,9 @@ import { problemSchema } from "../protocol/problem.ts";
 import { type Protocol, protocolSchema } from "../protocol/schema.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { readBody } from "../store/body.ts";
-import { addRevision, getRevision, type ProtocolRecord, type RevisionRecord } from "../store/protocols.ts";
+import { addRevision, getRevision, type ProtocolRecord, type RevisionRecord, readDraft } from "../store/protocols.ts";
 import { type Actor, actorSchema } from "../store/record.ts";
-import { draftSource, type Examined, examine, examineSource, requireProtocol, touchProtocol } from "./drafts.ts";
+import { type Examined, examine, examineSource, requireProtocol, touchProtocol } from "./drafts.ts";
 
 export const revisionSchema = z
   .object({ revision: z.number().int(), live: z.boolean(), createdAt: z.string(), createdBy: actorSchema })
@@ -28,7 +28,7 @@ async function requireRevision(platform: Platform, name: string, revision: numbe
 /** The given document or, without one, the draft. */
 export async function examineOrDraft(platform: Platform, name: string, document: unknown): Promise<Examined> {
   if (document !== undefined) return examine(platform, name, document);
-  const source = await draftSource(platform, await requireProtocol(platform, name));
+  const source = (await readDraft(platform, await requireProtocol(platform, name)))?.source;
   if (source === undefined) throw new Refusal("conflict", `"${name}" has no draft; put one, or send a "protocol"`);
   return examineSource(platform, name, source);
 }

@@ -73,6 +73,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connections/{name}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the tools that a connection offers
+         * @description An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.
+         */
+        get: operations["listConnectionTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -330,6 +350,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/nodes/{node}/steps/{sequence}/result": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get all of a tool call's result, however much of it the model was shown */
+        get: operations["getToolResult"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/transcript": {
         parameters: {
             query?: never;
@@ -467,6 +504,27 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+        } | {
+            /** @constant */
+            type: "mcp";
+            /** @description The server's Streamable HTTP endpoint */
+            baseUrl: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description How long one call may take; 300 by default */
+            timeoutSeconds?: number;
+        } | {
+            /** @constant */
+            type: "lambda";
+            /** @description One of the stack's `toolFunctions` */
+            functionArn: string;
+            /** @description How long one call may take; 300 by default */
+            timeoutSeconds?: number;
+            tools: components["schemas"]["LambdaTool"][];
         };
         /** @description US dollars per million tokens */
         Price: {
@@ -499,6 +557,18 @@ export interface components {
             }[];
             delayMs?: number;
         };
+        LambdaTool: {
+            name: string;
+            description?: string;
+            /** @description A JSON Schema for the arguments, which are checked against it. Any object by default */
+            inputSchema?: {
+                [key: string]: unknown;
+            };
+            /** @description It changes nothing, so a call may be repeated after a crash */
+            readOnly?: boolean;
+            /** @description A second call changes nothing more, so one may be repeated */
+            idempotent?: boolean;
+        };
         NewKey: {
             name: string;
             scopes: components["schemas"]["Scope"][];
@@ -514,11 +584,11 @@ export interface components {
             /** @description The protocol's name, as it appears in URLs */
             name: string;
             /**
-             * @description `sequential` runs one chain; `pipeline` runs any graph without loops that has one last node
+             * @description `sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor` briefs workers and answers from their reports; `peer` lets agents ask each other
              * @default sequential
              * @enum {string}
              */
-            strategy?: "sequential" | "pipeline";
+            strategy?: "sequential" | "pipeline" | "supervisor" | "peer";
             /** @description <connection>/<model id>: the default for nodes and critics */
             model?: string;
             /**
@@ -563,7 +633,7 @@ export interface components {
                     type?: "agent";
                     /** @description Shown to people and to later agents; the id by default */
                     label?: string;
-                    /** @description What this agent is for */
+                    /** @description What this agent is for; its supervisor and its peers read this */
                     description?: string;
                     /** @description The system message; may hold references */
                     system?: string;
@@ -640,7 +710,12 @@ export interface components {
                         onExhausted?: "fail" | "accept";
                     };
                     /**
-                     * @description The most model calls in one turn
+                     * @description Each <connection>/<tool>, or <connection>/*
+                     * @default []
+                     */
+                    tools?: string[];
+                    /**
+                     * @description The most model calls in one turn that may use tools; one last call without tools follows
                      * @default 15
                      */
                     maxIterations?: number;
@@ -650,7 +725,7 @@ export interface components {
                      */
                     timeoutSeconds?: number;
                     /**
-                     * @description Ignored by the sequential and pipeline strategies
+                     * @description Marks the supervisor, or the lead among peers; other strategies ignore it
                      * @default false
                      */
                     lead?: boolean;
@@ -661,9 +736,48 @@ export interface components {
              * @default []
              */
             edges?: string[][];
-            /** @description The run's fields, each from <node>.<field>; by default the last node's fields */
+            /** @description The run's fields, each from <node>.<field>; by default those of the node that answers */
             outputs?: {
                 [key: string]: string;
+            };
+            /**
+             * @description How workers run; other strategies ignore it
+             * @default {}
+             */
+            supervisor?: {
+                /**
+                 * @description Whether workers run at the same time
+                 * @default true
+                 */
+                parallelWorkers?: boolean;
+                /**
+                 * @description The most workers that run at once
+                 * @default 8
+                 */
+                maxConcurrency?: number;
+            };
+            /**
+             * @description Bounds on a run; only the peer strategy reads more than costUsd
+             * @default {}
+             */
+            limits?: {
+                /** @description The most that a run may spend on models */
+                costUsd?: number;
+                /**
+                 * @description The most questions that peers may ask in a run
+                 * @default 8
+                 */
+                peerCalls?: number;
+                /**
+                 * @description How deep questions may nest; the lead's own are at depth 1
+                 * @default 2
+                 */
+                peerDepth?: number;
+                /**
+                 * @description Time in calls and retry waits after which peers may ask no more
+                 * @default 300
+                 */
+                conversationSeconds?: number;
             };
         };
         NewRun: {
@@ -720,6 +834,16 @@ export interface components {
             type: "key";
             id: string;
             name: string;
+        };
+        Tool: {
+            name: string;
+            description?: string;
+            /** @description A JSON Schema, always of an object */
+            inputSchema: {
+                [key: string]: unknown;
+            };
+            /** @description Declared read-only or idempotent, so a call may be repeated after a crash */
+            repeatable: boolean;
         };
         CreatedKey: {
             id: string;
@@ -787,10 +911,26 @@ export interface components {
             system: string | null;
             /** @description The user message */
             prompt: string;
-            /** @description Ids of the nodes that feed this one, in edge order */
+            /** @description The node's part in its strategy; null if the wiring gives it none */
+            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer") | null;
+            /** @description What a supervisor is sent for its final answer; otherwise null */
+            final: {
+                /** @description The system message; null if none is sent */
+                system: string | null;
+                /** @description The user message */
+                prompt: string;
+            } | null;
+            /** @description Ids of the nodes whose work or questions reach this one */
             receives: string[];
-            /** @description Ids of the nodes that this one feeds, in edge order */
+            /** @description Ids of the nodes that this one's work or questions reach */
             sends: string[];
+            /** @description The tools with which the node asks its peers */
+            askTools: {
+                name: string;
+                description: string;
+            }[];
+            /** @description The node's other tools, as declared */
+            tools: string[];
             /** @description Every reference that this node's prompts may use */
             references: {
                 token: string;
@@ -798,7 +938,7 @@ export interface components {
             }[];
             /** @description References in the node's or its critic's prompts that insert nothing */
             unresolved: string[];
-            /** @description What the critic is sent; null without an enabled one */
+            /** @description What the critic is sent; null unless one runs */
             critic: {
                 /** @description The system message; null if none is sent */
                 system: string | null;
@@ -861,7 +1001,7 @@ export interface components {
             status: components["schemas"]["NodeStatus"];
             model: string;
             system: string | null;
-            /** @description What the first attempt was sent; the steps have every later one */
+            /** @description What the first attempt was sent: for a supervisor's brief, or a peer's latest ask */
             prompt: string | null;
             output: string | null;
             fields: {
@@ -890,6 +1030,8 @@ export interface components {
             /** @constant */
             type: "model_call";
             sequence: number;
+            /** @description The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>` */
+            turn: string;
             attempt: number;
             createdAt: string;
             /** @enum {string} */
@@ -897,7 +1039,10 @@ export interface components {
             model: string;
             durationMs: number;
             system: string | null;
+            /** @description The first user message. Tool calls since then are the steps before this one */
             prompt: string;
+            /** @description The names of the turn's tools */
+            tools: string[];
             text: string;
             /** @enum {string} */
             finishReason: "stop" | "length" | "tool_calls" | "content_filter" | "other";
@@ -907,6 +1052,8 @@ export interface components {
             /** @constant */
             type: "model_fault";
             sequence: number;
+            /** @description The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>` */
+            turn: string;
             attempt: number;
             createdAt: string;
             /** @enum {string} */
@@ -917,8 +1064,30 @@ export interface components {
             message: string;
         } | {
             /** @constant */
+            type: "tool_call";
+            sequence: number;
+            /** @description The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>` */
+            turn: string;
+            attempt: number;
+            createdAt: string;
+            /** @description As the model called it */
+            name: string;
+            /** @description `<connection>/<tool>`; null for a peer or an unknown name */
+            tool: string | null;
+            /** @description JSON as the model wrote it */
+            arguments: string;
+            /** @description As the model read it */
+            result: string;
+            isError: boolean;
+            /** @description Whether the whole result is longer */
+            cut: boolean;
+            durationMs: number;
+        } | {
+            /** @constant */
             type: "verdict";
             sequence: number;
+            /** @description The node's id for its own turn; else `<id>:brief` or `<id>:ask-<n>` */
+            turn: string;
             attempt: number;
             createdAt: string;
             approved: boolean;
@@ -926,10 +1095,16 @@ export interface components {
         };
         Message: {
             messageId: string;
+            /** @description Never changes. A worker that hasn't reported leaves a gap */
             sequence: number;
             /** @description A node's id, or `user` */
             from: string;
             to: string;
+            /**
+             * @description On a report or a peer's reply
+             * @enum {string}
+             */
+            state?: "completed" | "rejected" | "failed" | "cancelled";
             parts: {
                 text: string;
             }[];
@@ -1096,6 +1271,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listConnectionTools: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Tool"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
             };
             default: components["responses"]["Problem"];
         };
@@ -1692,6 +1898,33 @@ export interface operations {
                         items: components["schemas"]["Step"][];
                         /** @description Null on the last page. An earlier one may be short, or empty */
                         nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getToolResult: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+                sequence: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        text: string;
                     };
                 };
             };

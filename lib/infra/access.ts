@@ -5,7 +5,7 @@ import type { Construct } from "constructs";
 import type { FunctionName } from "../platform/functions.ts";
 import { FOLDERS, INDEXES, PARTITIONS } from "../store/layout.ts";
 import { callModels } from "./bedrock.ts";
-import { deleteObjects, readAndWriteObjects } from "./bucket.ts";
+import { deleteObjects, readAndWriteObjects, readObjects } from "./bucket.ts";
 import { describeExecutions, startExecutions } from "./machines.ts";
 import type { Access } from "./permissions.ts";
 import type { Settings } from "./props.ts";
@@ -27,7 +27,7 @@ export function accessByFunction(
 ): Record<FunctionName, Access[]> {
   // These handle what models say, so they delete nothing, write only to runs, and can read no caller's key.
   const workTurns = [
-    useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query"], [RUNS]),
+    useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query", "UpdateItem"], [RUNS]),
     useItems(table, ["GetItem"], [PARTITIONS.connections]),
     readAndWriteObjects(bucket, [RUN_FOLDERS]),
     useConnectionSecrets(scope, settings, ["GetSecretValue"]),
@@ -53,7 +53,13 @@ export function accessByFunction(
       describeExecutions(scope, settings),
       knowTools(settings.toolFunctions),
     ],
-    turn: [...workTurns, callTools(settings.toolFunctions)],
+    turn: [
+      ...workTurns,
+      callTools(settings.toolFunctions),
+      // A peer can be asked only while the draft has its edge.
+      useItems(table, ["GetItem"], [PARTITIONS.protocols]),
+      readObjects(bucket, [PROTOCOL_FOLDERS]),
+    ],
     gate: workTurns,
     finish: manageRuns,
     housekeeping: [

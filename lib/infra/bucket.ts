@@ -64,6 +64,13 @@ export function readAndWriteObjects(bucket: IBucket, folders: string[]): Access 
   };
 }
 
+export function readObjects(bucket: IBucket, folders: string[]): Access {
+  return {
+    environment: { CONSORT_BUCKET: bucket.bucketName },
+    permissions: [onObjects(bucket, folders, ["s3:GetObject"])],
+  };
+}
+
 export function deleteObjects(bucket: IBucket, folders: string[]): Access {
   return {
     environment: { CONSORT_BUCKET: bucket.bucketName },

@@ -13,7 +13,7 @@ import { INDEXES } from "../store/layout.ts";
 import type { Access } from "./permissions.ts";
 import type { Settings } from "./props.ts";
 
-type Operation = "BatchGetItem" | "BatchWriteItem" | "DeleteItem" | "GetItem" | "PutItem" | "Query";
+type Operation = "BatchGetItem" | "BatchWriteItem" | "DeleteItem" | "GetItem" | "PutItem" | "Query" | "UpdateItem";
 
 function text(name: string): Attribute {
   return { name, type: AttributeType.STRING };

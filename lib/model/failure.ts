@@ -56,6 +56,12 @@ export function failureOfError(error: unknown): Failure {
   return failureOfStream(error);
 }
 
+/** Whether the provider answered the request with an error, or never got it. */
+export function wasDeclined(error: unknown): boolean {
+  if (error instanceof CallFailed || (APICallError.isInstance(error) && (error.statusCode ?? 0) >= 400)) return true;
+  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN/.test(explain(error));
+}
+
 /** The innermost cause says the most: "connect ECONNREFUSED", where the outermost says "fetch failed". */
 export function explain(error: unknown): string {
   if (error instanceof AggregateError) return error.errors.map(explain).join("; ");

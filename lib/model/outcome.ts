@@ -18,7 +18,8 @@ export type Failure =
   | { type: "blocked"; code: "bad_credentials" | "quota_spent"; message: string }
   | { type: "refused"; code: "provider_refused" | "reply_too_large"; message: string };
 
-export type CallOutcome = Reply | Failure | { type: "aborted" };
+/** `interrupted` marks a failure after the provider may have begun to work, and so to bill. */
+export type CallOutcome = Reply | (Failure & { interrupted?: true }) | { type: "aborted" };
 
 /** Carries a failure that is already understood up through the provider's library. */
 export class CallFailed extends Error {

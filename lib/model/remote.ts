@@ -1,6 +1,6 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { RemoteConnection } from "./connection.ts";
-import { failureOfError } from "./failure.ts";
+import { failureOfError, wasDeclined } from "./failure.ts";
 import { toPrompt } from "./history.ts";
 import type { CallOutcome } from "./outcome.ts";
 import { usageOfCall } from "./price.ts";
@@ -22,18 +22,23 @@ export async function callRemote(
   const hangUp = (): void => socket.abort();
   signal.addEventListener("abort", hangUp);
 
+  let stage: "preparing" | "sent" | "streaming" = "preparing";
   try {
     signal.throwIfAborted();
     const binding = await bind(connection, { model: request.model, maxTokens, effort }, socket.signal);
     secrets.push(...(binding.secrets ?? []));
+    stage = "sent";
     const { stream } = await binding.model.doStream({ ...options, ...binding.options, abortSignal: socket.signal });
+    stage = "streaming";
     const { tokens, ...reply } = await readReply(stream, request.messages);
     const usage = await usageOfCall(connection, request.model, tokens);
     return redactReply({ type: "reply", ...reply, usage }, secrets);
   } catch (error) {
     // A provider goes on writing, and billing, for as long as the socket is open.
     hangUp();
-    return signal.aborted ? { type: "aborted" } : redactFailure(failureOfError(error), secrets);
+    if (signal.aborted) return { type: "aborted" };
+    const interrupted = stage === "streaming" || (stage === "sent" && !wasDeclined(error));
+    return { ...redactFailure(failureOfError(error), secrets), ...(interrupted && { interrupted }) };
   } finally {
     signal.removeEventListener("abort", hangUp);
   }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import chain from "../../state-machines/chain.asl.json" with { type: "json" };
+import supervisor from "../../state-machines/supervisor.asl.json" with { type: "json" };
 import type { MachineName } from "./platform.ts";
 
 /** The state machines. A task's `Resource` is `${name}` of a task function, filled in wherever the machine runs. */
-export const MACHINES: Record<MachineName, object> = { chain };
+export const MACHINES: Record<MachineName, object> = { chain, supervisor };
 
 export const taskFunctionSchema = z.enum(["turn", "gate", "finish"]);
 export type TaskFunction = z.infer<typeof taskFunctionSchema>;

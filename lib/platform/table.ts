@@ -10,7 +10,10 @@ import {
   PutCommand,
   type PutCommandInput,
   QueryCommand,
+  UpdateCommand,
+  type UpdateCommandInput,
 } from "@aws-sdk/lib-dynamodb";
+import { unless } from "./aws/error-name.ts";
 
 export type Key = { pk: string; sk: string };
 export type Item = Record<string, unknown>;
@@ -30,6 +33,8 @@ export type Range = {
 };
 
 type Condition = Pick<PutCommandInput, "ConditionExpression" | "ExpressionAttributeValues">;
+
+export type Update = Omit<UpdateCommandInput, "TableName" | "Key">;
 
 const PRIMARY: Ordering = { partitionKey: "pk", sortKey: "sk" };
 const ABSENT: Condition = { ConditionExpression: "attribute_not_exists(pk)" };
@@ -137,13 +142,25 @@ export class Table {
     throw new Error(`The item ${key.pk} ${key.sk} was changed by others ${CHANGE_TRIES} times in a row`);
   }
 
+  /** For a fact of which only the newest matters. */
+  async overwrite(item: Key & Item): Promise<void> {
+    await this.#put(item, {});
+  }
+
+  /** Changes an item in place, so that many writers don't make each other start over. False if the condition fails. */
+  update(key: Key, update: Update): Promise<boolean> {
+    return conditionally(this.#client.send(new UpdateCommand({ TableName: this.#name, Key: key, ...update })));
+  }
+
   async delete(key: Key): Promise<void> {
     await this.#client.send(new DeleteCommand({ TableName: this.#name, Key: key }));
   }
 
-  async deleteRange(range: Pick<Range, "partition" | "prefix">): Promise<void> {
+  async deletePartition(partition: string, except?: Key): Promise<void> {
     const keys: Item[] = [];
-    for await (const key of this.query({ ...range, attributes: ["pk", "sk"] })) keys.push(key);
+    for await (const key of this.query({ partition, attributes: ["pk", "sk"] })) {
+      if (key.sk !== except?.sk) keys.push(key);
+    }
     await inBatches(keys, BATCH_WRITE_SIZE, async (batch) => {
       const requests = batch.map((Key) => ({ DeleteRequest: { Key } }));
       const reply = await this.#client.send(new BatchWriteCommand({ RequestItems: { [this.#name]: requests } }));
@@ -151,15 +168,13 @@ export class Table {
     });
   }
 
-  async #put(item: Item, condition: Condition): Promise<boolean> {
-    try {
-      await this.#client.send(new PutCommand({ TableName: this.#name, Item: item, ...condition }));
-      return true;
-    } catch (error) {
-      if (error instanceof Error && error.name === "ConditionalCheckFailedException") return false;
-      throw error;
-    }
+  #put(item: Item, condition: Condition): Promise<boolean> {
+    return conditionally(this.#client.send(new PutCommand({ TableName: this.#name, Item: item, ...condition })));
   }
+}
+
+async function conditionally(write: Promise<unknown>): Promise<boolean> {
+  return (await unless("ConditionalCheckFailedException", write)) !== undefined;
 }
 
 /** A batch call succeeds while leaving work undone, so what `send` hands back is sent again. */

@@ -1,8 +1,8 @@
-import type { Platform } from "../platform/platform.ts";
-import { walkOrder } from "../protocol/graph.ts";
+import type { ExecutionStatus, Platform } from "../platform/platform.ts";
 import { changeRunRecord, listUnsettledRuns, type RunError, type RunRecord, type RunStatus } from "../store/runs.ts";
+import { type Cursor, firstCursor } from "../strategy/cursor.ts";
+import { STRATEGIES } from "../strategy/index.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
-import { type Cursor, firstCursor } from "./cursor.ts";
 import { readSpec } from "./spec.ts";
 
 // The table says whether a run is going. An execution is only the means, and can be replaced at any time.
@@ -22,8 +22,13 @@ export function stopped(run: RunRecord, status: RunStatus, error?: RunError): Ru
 export async function startExecution(platform: Platform, run: RunRecord | undefined): Promise<void> {
   if (!run || !isActive(run)) return;
   const { protocol } = await readSpec(platform, run.spec);
-  const [first = ""] = walkOrder(protocol);
-  await platform.workflows.start("chain", executionName(run), firstCursor(run.id, run.epoch, first));
+  const { machine, firstTurn } = STRATEGIES[protocol.strategy];
+  await platform.workflows.start(machine, executionName(run), firstCursor(run.id, run.epoch, firstTurn(protocol)));
+}
+
+async function executionStatus(platform: Platform, run: RunRecord): Promise<ExecutionStatus> {
+  const { protocol } = await readSpec(platform, run.spec);
+  return platform.workflows.status(STRATEGIES[protocol.strategy].machine, executionName(run));
 }
 
 /** For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. */
@@ -41,14 +46,14 @@ export function markRunning(platform: Platform, cursor: Cursor): Promise<RunReco
 
 export async function hasLiveRun(platform: Platform): Promise<boolean> {
   for await (const run of listUnsettledRuns(platform)) {
-    if (isActive(run) && (await platform.workflows.status("chain", executionName(run))) === "running") return true;
+    if (isActive(run) && (await executionStatus(platform, run)) === "running") return true;
   }
   return false;
 }
 
 /** Gives an active run a live execution, if it has none. */
 export async function carryOn(platform: Platform, run: RunRecord): Promise<void> {
-  const status = await platform.workflows.status("chain", executionName(run));
+  const status = await executionStatus(platform, run);
   if (status === "running") return;
   if (status === "missing") return startExecution(platform, run);
 

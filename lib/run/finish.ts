@@ -1,15 +1,19 @@
 import type { Measure } from "../platform/metrics.ts";
 import type { Platform } from "../platform/platform.ts";
+import { readConversation } from "../store/conversation.ts";
 import { readEndPage } from "../store/journal.ts";
 import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../store/runs.ts";
+import { firstLimitMet } from "../strategy/conversation.ts";
+import type { Cursor } from "../strategy/cursor.ts";
+import { nodeOfTurn } from "../strategy/turns.ts";
 import { isCurrent } from "../turn/watch.ts";
-import type { Cursor } from "./cursor.ts";
 import { startExecution, stopped } from "./execution.ts";
 import { settleRun } from "./summary.ts";
 
 const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
   done: { RunsCompleted: 1 },
   failed: { RunsFailed: 1 },
+  workers_failed: { RunsFailed: 1 },
   paused: { RunsPaused: 1 },
   crashed: { RunsFailed: 1, InternalErrors: 1 },
 };
@@ -45,18 +49,43 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
     case "failed":
     case "paused":
       return stopped(run, cursor.outcome, await causeOf(platform, cursor));
+    case "capped":
+      return stopped(run, "limit_reached", await causeOf(platform, cursor));
+    case "peer_limit":
+      return stopped(run, "limit_reached", await peerLimitOf(platform, run));
+    case "workers_failed": {
+      const { message, node } = await causeOf(platform, cursor);
+      return stopped(run, "failed", {
+        code: "workers_failed",
+        message: `Every worker failed. The first: ${message}`,
+        node,
+      });
+    }
     case "stopped":
       return undefined;
     default: {
       const message = "A step kept failing inside Consort; its log has the cause. Resume the run to try again.";
-      return stopped(run, "failed", { code: "internal_error", message, node: cursor.turn });
+      return stopped(run, "failed", { code: "internal_error", message, node: nodeOfTurn(cursor.turn) });
     }
   }
 }
 
 async function causeOf(platform: Platform, { runId, turn }: Cursor): Promise<RunError> {
+  const node = nodeOfTurn(turn);
   const last = (await readEndPage(platform, runId, turn, "last")).at(-1);
-  if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node: turn };
+  if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node };
   // A second delivery of the turn got its reply after the first had given up.
-  return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node: turn };
+  return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node };
+}
+
+async function peerLimitOf(platform: Platform, run: RunRecord): Promise<RunError | undefined> {
+  const met = firstLimitMet(await readConversation(platform, run.id));
+  const limit = met?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
+  return (
+    met && {
+      code: met.rejection,
+      message: `An ask was rejected, as it would have passed limits.${limit}`,
+      node: met.from,
+    }
+  );
 }

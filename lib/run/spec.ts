@@ -6,7 +6,12 @@ import { type Body, readBodyText, SMALL_INLINE_BYTES, writeBody } from "../store
 import { FOLDERS } from "../store/layout.ts";
 import type { RunRecord } from "../store/runs.ts";
 
-const specSchema = z.object({ protocol: protocolSchema, input: z.record(z.string(), z.unknown()) });
+const specSchema = z.object({
+  protocol: protocolSchema,
+  input: z.record(z.string(), z.unknown()),
+  /** Edges between peers that the draft had already lost when the run began. */
+  staleEdges: z.array(z.string()).optional(),
+});
 
 /** What a run is pinned to. */
 export type Spec = z.infer<typeof specSchema>;

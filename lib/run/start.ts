@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { unpricedModels } from "../budget/prices.ts";
+import { staleLinks } from "../catalog/links.ts";
 import { loadRevision } from "../catalog/revisions.ts";
 import { knownConnections } from "../connection/registry.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -72,15 +74,16 @@ async function newRun(
     knownConnections(platform),
   ]);
   // It was valid when it was published, but a connection may have gone since.
-  const { problems } = validateProtocol(protocol, connections);
+  const problems = [...validateProtocol(protocol, connections).problems, ...(await unpricedModels(platform, protocol))];
   const input = resolveInputs(protocol, request.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
+  const staleEdges = protocol.strategy === "peer" ? await staleLinks(platform, protocol) : undefined;
   return {
     ...identity,
     format: FORMAT,
     protocol: request.protocol,
     revision,
-    spec: await writeSpec(platform, identity.id, { protocol, input: input.value }),
+    spec: await writeSpec(platform, identity.id, { protocol, input: input.value, staleEdges }),
     tags: Object.entries(request.tags),
     status: "pending",
     epoch: 1,

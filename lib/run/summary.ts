@@ -1,14 +1,15 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { walkOrder } from "../protocol/graph.ts";
-import { outputSources, runFields } from "../protocol/outputs.ts";
+import { answeringNode, outputSources, runFields } from "../protocol/outputs.ts";
 import { readBody, writeBody } from "../store/body.ts";
-import { listPageHeads, type PageHead } from "../store/journal.ts";
+import type { PageHead } from "../store/journal.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { changeRunRecord, type RunRecord } from "../store/runs.ts";
-import { addUsage, NO_USAGE, usageSchema } from "../store/usage.ts";
+import { addUsage, NO_USAGE, type Usage, usageSchema } from "../store/usage.ts";
+import { readEndings } from "../strategy/results.ts";
+import { briefTurn, headsByTurn, leadingTurn, nodeOfTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
-import { readResults } from "./results.ts";
 import { readSpec } from "./spec.ts";
 
 export const nodeStatusSchema = z
@@ -31,8 +32,15 @@ export function countsForStatus(run: RunRecord, { at }: { at: string }): boolean
   return run.status !== "cancelled" || at <= (run.stoppedAt ?? at);
 }
 
-/** `own` is how the node's journal stands, if it has one. */
-export function nodeStatus(run: RunRecord, own: PageHead["status"] | undefined): NodeStatus {
+/** `status` is how the node's leading turn stands, if it has begun one. */
+export function nodeStatus(
+  run: RunRecord,
+  turn: string | undefined,
+  status: PageHead["status"] | undefined,
+): NodeStatus {
+  // A supervisor that has given its brief still owes the final answer.
+  const isBriefed = status === "completed" && turn !== undefined && turn === briefTurn(nodeOfTurn(turn));
+  const own = isBriefed ? "running" : status;
   if (own === "completed" || own === "failed") return own;
   if (isActive(run)) return own ?? "pending";
   if (run.status === "paused") return "pending";
@@ -40,31 +48,37 @@ export function nodeStatus(run: RunRecord, own: PageHead["status"] | undefined):
   return run.status === "failed" ? "failed" : "cancelled";
 }
 
+function usageOf(heads: PageHead[]): Usage {
+  return heads.map((head) => head.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
+}
+
 async function summarize(storage: Storage, run: RunRecord): Promise<Summary> {
   const { protocol } = await readSpec(storage, run.spec);
-  const order = walkOrder(protocol);
-  const heads = new Map<string, PageHead[]>(order.map((id) => [id, []]));
-  for await (const head of listPageHeads(storage, run.id)) heads.get(head.turn)?.push(head);
+  const turns = await headsByTurn(storage, run.id);
+  const turnsByNode = new Map<string, string[]>(walkOrder(protocol).map((id) => [id, []]));
+  for (const turn of turns.keys()) turnsByNode.get(nodeOfTurn(turn))?.push(turn);
 
   const nodes: Summary["nodes"] = {};
-  for (const [id, own] of heads) {
+  for (const [id, own] of turnsByNode) {
+    const leading = leadingTurn(id, own);
+    const status = turns.get(leading ?? id)?.findLast((head) => countsForStatus(run, head))?.status;
     nodes[id] = {
-      status: nodeStatus(run, own.findLast((head) => countsForStatus(run, head))?.status),
-      usage: own.map((head) => head.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE),
+      status: nodeStatus(run, leading, status),
+      usage: usageOf(own.flatMap((turn) => turns.get(turn) ?? [])),
     };
   }
 
-  const last = order.at(-1) ?? "";
-  const results =
-    run.status === "completed" ? await readResults(storage, run.id, [last, ...outputSources(protocol)]) : null;
+  const answerer = answeringNode(protocol);
+  const hasAnswer = run.status === "completed" || run.status === "limit_reached";
+  const sources = [answerer, ...outputSources(protocol)].filter((id) => hasAnswer && nodes[id]?.status === "completed");
+  const { outputs } = await readEndings(storage, run.id, sources, (id) => leadingTurn(id, turns.keys()) ?? id);
+  const heads = [...turns.values()].flat();
   return {
-    output: results?.get(last)?.text ?? null,
-    fields: results ? runFields(protocol, (id) => results.get(id)?.fields) : {},
+    output: outputs.get(answerer)?.text ?? null,
+    fields: hasAnswer ? runFields(protocol, (id) => outputs.get(id)?.fields) : {},
     nodes,
-    usage: Object.values(nodes)
-      .map((node) => node.usage)
-      .reduce(addUsage, NO_USAGE),
-    scripted: [...heads.values()].some((own) => own.some((head) => head.scripted)),
+    usage: usageOf(heads),
+    scripted: heads.some((head) => head.scripted),
   };
 }
 

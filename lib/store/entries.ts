@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { bodySchema } from "./body.ts";
 import { usageSchema } from "./usage.ts";
 
 // What a turn's journal can hold. Everything that is shown about a node is derived from these.
@@ -19,6 +20,21 @@ export type CriticOutcome = z.infer<typeof criticOutcomeSchema>;
 
 const answerShape = { text: z.string(), fields: z.record(z.string(), z.unknown()), caveats: z.array(z.string()) };
 
+/** A tool as one turn's model knows it, and what stands behind that name. */
+const boundToolSchema = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  inputSchema: z.record(z.string(), z.unknown()),
+  source: z.union([
+    z.object({ connection: z.string(), tool: z.string(), repeatable: z.boolean() }),
+    z.object({ peer: z.string() }),
+  ]),
+});
+export type BoundTool = z.infer<typeof boundToolSchema>;
+
+/** Which tool call is meant: the nth reply of the journal, and the call's place in it. Providers' ids may repeat. */
+const toolCallShape = { reply: z.number(), index: z.number() };
+
 export const entrySchema = z.discriminatedUnion("type", [
   /** Opens a conversation with a model: exactly what it is sent. */
   z.object({
@@ -29,18 +45,36 @@ export const entrySchema = z.discriminatedUnion("type", [
     prompt: z.string(),
     unresolved: z.array(z.string()),
   }),
+  /** Listed once, so that a replay offers the same tools whatever their servers say by then. */
+  z.object({ type: z.literal("tools"), tools: z.array(boundToolSchema) }),
   z.object({
     type: z.literal("reply"),
     text: z.string(),
+    toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.string() })).optional(),
+    replay: z.string().optional(),
     finishReason: finishReasonSchema,
     usage: usageSchema,
     scripted: z.boolean(),
     durationMs: z.number(),
   }),
-  /** A call that gave no reply. Time may cure a transient fault, a person a blocked one, and nothing a final one. */
+  /** Written before a tool is called, by the invocation that will call it. */
+  z.object({ type: z.literal("tool_intent"), ...toolCallShape, owner: z.string() }),
+  z.object({
+    type: z.literal("tool_result"),
+    ...toolCallShape,
+    text: z.string(),
+    isError: z.boolean(),
+    durationMs: z.number(),
+    /** All of a result that was cut. */
+    whole: bodySchema.optional(),
+  }),
+  /**
+   * A call that gave no reply. Time may cure a transient fault, a person a blocked one, and nothing a final one.
+   * A capped call was never made, for want of money.
+   */
   z.object({
     type: z.literal("fault"),
-    kind: z.enum(["transient", "blocked", "final"]),
+    kind: z.enum(["transient", "blocked", "capped", "final"]),
     code: z.string(),
     message: z.string(),
     epoch: z.number(),

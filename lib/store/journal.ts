@@ -55,7 +55,7 @@ function rangeOf(runId: string, turn: string): Range {
 }
 
 /** Reads the pages that have been added since `journal` was last read. */
-export async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
+async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
   const { runId, turn } = journal;
   const after = journal.pages > 0 ? KEYS.page(runId, turn, journal.pages - 1) : undefined;
   for await (const item of storage.table.query({ ...rangeOf(runId, turn), after })) {
@@ -63,10 +63,6 @@ export async function catchUp(storage: Storage, journal: Journal): Promise<Journ
     journal.pages++;
   }
   return journal;
-}
-
-export function readJournal(storage: Storage, runId: string, turn: string): Promise<Journal> {
-  return catchUp(storage, { runId, turn, pages: 0, entries: [] });
 }
 
 /** The run and one of its journals: in a single call, for a turn that hasn't begun. */
@@ -123,4 +119,18 @@ export function listPageHeads({ table }: Storage, runId: string): AsyncGenerator
     { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals, attributes },
     pageHeadSchema,
   );
+}
+
+/** The journals of all a node's turns, by name. */
+export async function readNodeJournals(storage: Storage, runId: string, node: string): Promise<Map<string, Dated[]>> {
+  const journals = new Map<string, Dated[]>();
+  for (const prefix of [PREFIXES.sideJournals(node), PREFIXES.journal(node)]) {
+    for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix })) {
+      const { turn } = pageHeadSchema.parse(item);
+      const entries = journals.get(turn) ?? [];
+      entries.push(...(await readPage(storage, item)));
+      journals.set(turn, entries);
+    }
+  }
+  return journals;
 }

@@ -25,6 +25,9 @@ export const PARTITIONS = {
 export const PREFIXES = {
   revisions: "revision#",
   journals: "journal#",
+  conversation: "conversation#",
+  /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
+  sideJournals: (node: string): string => `journal#${node}:`,
   journal: (turn: string): string => `journal#${turn}#`,
 };
 
@@ -38,6 +41,12 @@ export const KEYS = {
   }),
   revisionByHash: (name: string, hash: string): Key => ({ pk: PARTITIONS.protocol(name), sk: `hash#${hash}` }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
+  budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
+  lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
+  utterance: (runId: string, index: number): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: PREFIXES.conversation + ordinal(index),
+  }),
   page: (runId: string, turn: string, index: number): Key => ({
     pk: PARTITIONS.run(runId),
     sk: PREFIXES.journal(turn) + ordinal(index),

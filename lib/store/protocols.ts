@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { bodySchema, SMALL_INLINE_BYTES, writeBody } from "./body.ts";
+import { type Body, bodySchema, readBody, SMALL_INLINE_BYTES, writeBody } from "./body.ts";
 import { sha256 } from "./hash.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import {
@@ -17,13 +17,16 @@ import {
 const protocolRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),
-  /** The draft's source text, as its author wrote it. */
   draft: bodySchema.optional(),
   live: z.number().optional(),
   updatedAt: z.string(),
   updatedBy: actorSchema,
 });
 export type ProtocolRecord = z.infer<typeof protocolRecordSchema>;
+
+/** The draft as its author wrote it, and its edges, which running peers consult. */
+const draftSchema = z.object({ source: z.string(), edges: z.array(z.array(z.string())) });
+export type StoredDraft = z.infer<typeof draftSchema>;
 
 const revisionRecordSchema = z.object({
   format: formatSchema,
@@ -47,6 +50,14 @@ export function changeProtocolRecord(
   edit: Edit<ProtocolRecord>,
 ): Promise<ProtocolRecord | undefined> {
   return changeRecord(table, KEYS.protocol(name), protocolRecordSchema, edit);
+}
+
+export function writeDraft({ blobs }: Storage, name: string, draft: StoredDraft): Promise<Body> {
+  return writeBody(blobs, FOLDERS.protocol(name), draft, SMALL_INLINE_BYTES);
+}
+
+export async function readDraft({ blobs }: Storage, record: ProtocolRecord): Promise<StoredDraft | undefined> {
+  return record.draft === undefined ? undefined : readBody(blobs, record.draft, draftSchema);
 }
 
 export function listProtocolRecords({ table }: Storage, after?: string): AsyncGenerator<ProtocolRecord> {
@@ -97,7 +108,7 @@ export async function addRevision(storage: Storage, name: string, protocol: unkn
 /** The protocol's own record goes last, so that a deletion cut short can be asked for again. */
 export async function deleteProtocolRecords(storage: Storage, name: string): Promise<void> {
   await changeProtocolRecord(storage, name, (record) => record && { ...record, draft: undefined, live: undefined });
-  await storage.table.deleteRange({ partition: PARTITIONS.protocol(name) });
+  await storage.table.deletePartition(PARTITIONS.protocol(name));
   await storage.blobs.deleteFolder(FOLDERS.protocol(name));
   await storage.table.delete(KEYS.protocol(name));
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Range } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
-import { FOLDERS, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { actorSchema, formatSchema, getRecord } from "./record.ts";
 
 export const runStatusSchema = z
@@ -121,7 +121,7 @@ async function* readIndexed({ table }: Storage, range: Range, pageSize: number):
 
 /** The run's own record goes last: while it exists, housekeeping can finish a deletion that was cut short. */
 export async function deleteRunRecords({ table, blobs }: Storage, id: string): Promise<void> {
-  await table.deleteRange({ partition: PARTITIONS.run(id), prefix: PREFIXES.journals });
+  await table.deletePartition(PARTITIONS.run(id), KEYS.run(id));
   await blobs.deleteFolder(FOLDERS.run(id));
   await table.delete(KEYS.run(id));
 }

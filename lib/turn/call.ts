@@ -1,81 +1,105 @@
-import { LRUCache } from "lru-cache";
-import { resolveConnection } from "../connection/registry.ts";
-import type { Connection } from "../connection/schema.ts";
+import { RENEW_HOLD_MS, reserve } from "../budget/holds.ts";
+import { unpricedMessage } from "../budget/prices.ts";
+import { worstCaseUsd } from "../budget/worst-case.ts";
+import { isModelConnection } from "../connection/schema.ts";
 import { callModel } from "../model/call.ts";
-import type { Platform } from "../platform/platform.ts";
-import { type Agent, splitModel } from "../protocol/agent.ts";
-import type { EntryOf } from "../store/entries.ts";
-import type { RunRecord } from "../store/runs.ts";
+import type { ModelConnection } from "../model/connection.ts";
+import type { CallOutcome } from "../model/outcome.ts";
+import type { ModelRequest } from "../model/request.ts";
+import { splitModel } from "../protocol/agent.ts";
+import { lastOf } from "../store/entries.ts";
+import type { TurnOutcome } from "./assignment.ts";
+import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decide.ts";
+import { messagesOf } from "./exchange.ts";
+import { withHeartbeat } from "./heartbeat.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
-type Fault = EntryOf<"fault">;
-
-// Per execution, so a run that starts or resumes after a key was replaced never meets the old one.
-const connections = new LRUCache<string, Connection>({ max: 256, ttl: 30_000 });
-
-async function connectionFor(platform: Platform, run: RunRecord, name: string): Promise<Connection | string> {
-  const key = `${run.id} ${run.createdAt} ${run.epoch} ${name}`;
-  const connection = connections.get(key) ?? (await resolveConnection(platform, name));
-  if (typeof connection !== "string" && !connections.has(key)) connections.set(key, connection);
-  return connection;
+function requestOf({ agent, journal }: TurnContext, { prompt, mayUseTools }: Call): ModelRequest {
+  const tools = mayUseTools ? (lastOf(journal.entries, "tools")?.tools ?? []) : [];
+  return {
+    model: splitModel(prompt.model).model,
+    system: prompt.system,
+    messages: messagesOf(journal.entries),
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    settings: (prompt.role === "critic" && agent.critic?.settings) || agent.settings,
+  };
 }
 
-/** Makes one model call, and gives the entry that records it; or nothing, if `stopped` cut it short. */
-export async function makeCall(
-  platform: Platform,
-  run: RunRecord,
-  agent: Agent,
-  { prompt, tries, timeLeftMs }: Call,
-  stopped: AbortSignal,
-): Promise<EntryOf<"reply"> | Fault | undefined> {
-  const started = performance.now();
-  const durationMs = (): number => Math.round(performance.now() - started);
-  const fault = (kind: Fault["kind"], code: string, message: string, waitMs: number = 0): Fault => {
-    platform.log.warn("A model call gave no reply", { runId: run.id, node: agent.id, model: prompt.model, code });
-    platform.measure({ ModelFaults: 1 });
-    return { type: "fault", kind, code, message, epoch: run.epoch, durationMs: durationMs(), waitMs };
+/** Makes one model call, within the run's cap, and journals how it went. */
+export async function makeCall(context: TurnContext, call: Call): Promise<TurnOutcome | undefined> {
+  const { platform, run, capUsd } = context;
+  const { model } = call.prompt;
+  const refuse = async (kind: Fault["kind"], code: string, message: string): Promise<undefined> => {
+    await recordFault(context, { kind, code, message });
   };
 
-  const { connection: name, model } = splitModel(prompt.model);
-  const connection = await connectionFor(platform, run, name);
-  if (typeof connection === "string") return fault("blocked", "connection_unusable", connection);
+  const connection = await connectionFor(context, splitModel(model).connection, isModelConnection);
+  if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
+  const request = requestOf(context, call);
+  const send = (): Promise<number | null> => sendAndRecord(context, call, connection, request);
+  if (capUsd === undefined) return void (await send());
 
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), Math.min(timeLeftMs, MAX_CALL_MS));
-  const settings = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
-  const outcome = await callModel(
-    connection,
-    { model, system: prompt.system, messages: [{ role: "user", text: prompt.prompt }], settings },
-    AbortSignal.any([stopped, deadline.signal]),
-  ).finally(() => clearTimeout(timer));
-
-  switch (outcome.type) {
-    case "reply": {
-      const { text, finishReason, usage } = outcome;
-      platform.measure({
-        ModelCalls: 1,
-        ModelLatencyMs: durationMs(),
-        InputTokens: usage.inputTokens,
-        OutputTokens: usage.outputTokens,
-        CostUsd: usage.costUsd ?? undefined,
-      });
-      const scripted = connection.type === "scripted";
-      return { type: "reply", text, finishReason, usage, scripted, durationMs: durationMs() };
-    }
-    case "transient": {
-      const waitMs = backoffMs(tries + 1, outcome.retryAfterSeconds, Math.random());
-      return fault("transient", "provider_unavailable", `${prompt.model}: ${outcome.message}`, waitMs);
-    }
-    case "blocked":
-      return fault("blocked", outcome.code, `${prompt.model}: ${outcome.message}`);
-    case "refused":
-      return fault("final", outcome.code, `${prompt.model}: ${outcome.message}`);
-    case "aborted": {
-      if (stopped.aborted) return undefined;
-      const limit =
-        timeLeftMs < MAX_CALL_MS ? `timeoutSeconds (${agent.timeoutSeconds})` : "the 14 minutes a call may take";
-      return fault("final", "timeout", `${prompt.model} did not answer within ${limit}`);
-    }
+  const worstUsd = await worstCaseUsd(connection, request);
+  if (worstUsd === null) return refuse("blocked", "price_unknown", unpricedMessage(model));
+  const reservation = await reserve(platform, run.id, capUsd, worstUsd);
+  if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
+  if (reservation.type === "capped") {
+    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of limits.costUsd ($${capUsd}) is left`;
+    const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
+    return refuse("capped", "cost_cap", `${left}, and ${worst}`);
   }
+  // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
+  await reservation.settle(await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send));
+  return undefined;
+}
+
+/** Returns what the call cost, or null if that can't be known. */
+async function sendAndRecord(
+  context: TurnContext,
+  call: Call,
+  connection: ModelConnection,
+  request: ModelRequest,
+): Promise<number | null> {
+  const { outcome, durationMs } = await withDeadline(context, Math.min(call.timeLeftMs, MAX_CALL_MS), (signal) =>
+    callModel(connection, request, signal),
+  );
+  if (outcome.type === "aborted" && context.stopped.aborted) return null;
+  if (outcome.type !== "reply") {
+    context.platform.measure({ ModelFaults: 1 });
+    await recordFault(context, { ...faultOf(context, call, outcome), durationMs });
+    return outcome.type === "aborted" || outcome.interrupted ? null : 0;
+  }
+
+  const { text, finishReason, usage, toolCalls, replay } = outcome;
+  context.platform.measure({
+    ModelCalls: 1,
+    ModelLatencyMs: durationMs,
+    InputTokens: usage.inputTokens,
+    OutputTokens: usage.outputTokens,
+    CostUsd: usage.costUsd ?? undefined,
+  });
+  // Where a model may use no tool, its text is its answer, whatever else it asked for.
+  const tools = call.mayUseTools && toolCalls.length > 0 && { toolCalls, replay };
+  const scripted = connection.type === "scripted";
+  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, durationMs });
+  return usage.costUsd;
+}
+
+function faultOf(
+  { agent }: TurnContext,
+  { prompt: { model }, tries, timeLeftMs }: Call,
+  outcome: Exclude<CallOutcome, { type: "reply" }>,
+): Pick<Fault, "kind" | "code" | "message"> & Partial<Fault> {
+  if (outcome.type === "aborted") {
+    const limit =
+      timeLeftMs < MAX_CALL_MS ? `timeoutSeconds (${agent.timeoutSeconds})` : "the 14 minutes a call may take";
+    return { kind: "final", code: "timeout", message: `${model} did not answer within ${limit}` };
+  }
+  const message = `${model}: ${outcome.message}`;
+  if (outcome.type !== "transient") {
+    return { kind: outcome.type === "blocked" ? "blocked" : "final", code: outcome.code, message };
+  }
+  const waitMs = backoffMs(tries + 1, outcome.retryAfterSeconds, Math.random());
+  return { kind: "transient", code: "provider_unavailable", message, waitMs };
 }

@@ -1,30 +1,30 @@
 import { BLANK_MESSAGE, orStandIn } from "../model/stand-ins.ts";
-import { type Assembled, type NodeOutput, PromptTooLargeError } from "../prompt/assemble.ts";
+import { type Assembled, PromptTooLargeError } from "../prompt/assemble.ts";
 import { readVerdict, revisionPrompt } from "../prompt/critic.ts";
 import { extractionPrompt } from "../prompt/output-fields.ts";
-import type { Agent } from "../protocol/agent.ts";
 import { type Dated, type Entry, type EntryOf, lastOf, type Role } from "../store/entries.ts";
 import { type Answer, extractedAnswer, readAnswer } from "./answers.ts";
+import type { Assignment } from "./assignment.ts";
+import { iterations, latest, since, workedMs } from "./exchange.ts";
 import { MAX_TRIES } from "./retry.ts";
+import { planTools, type ToolStep } from "./tool-plan.ts";
 
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
 
-/** What a strategy asks of one agent. */
-export type Assignment = {
-  agent: Agent;
-  task(): Assembled;
-  review(task: Assembled, answer: NodeOutput): Assembled;
-};
+/** `owner` names the invocation that is deciding. */
+export type Moment = { epoch: number; round: number; now: number; owner: string };
 
-export type Moment = { epoch: number; round: number; now: number };
-
-export type Call = { type: "call"; prompt: EntryOf<"prompt">; tries: number; timeLeftMs: number };
+type Attempt = { tries: number; timeLeftMs: number };
+export type Call = Attempt & { type: "call"; prompt: EntryOf<"prompt">; mayUseTools: boolean };
+export type Equip = Attempt & { type: "equip" };
 
 export type Decision =
   | { type: "record"; entry: Entry }
+  | Equip
   | Call
+  | (ToolStep & { timeLeftMs: number })
   | { type: "wait"; ms: number }
-  | { type: "stop"; outcome: "done" | "failed" | "paused" };
+  | { type: "stop"; outcome: "done" | "failed" | "paused" | "capped" };
 
 type Turn = Assignment & Moment & { entries: readonly Dated[] };
 
@@ -45,9 +45,12 @@ function after(turn: Turn, last: Dated | undefined): Decision {
     case undefined:
       return open("agent", turn.agent.model, turn.task());
     case "prompt":
-      return call(turn);
+    case "tools":
+    case "tool_intent":
+    case "tool_result":
+      return proceed(turn);
     case "reply":
-      return afterReply(turn, last);
+      return last.toolCalls ? proceed(turn) : afterReply(turn, last);
     case "fault":
       return afterFault(turn, last);
     case "answer":
@@ -76,46 +79,61 @@ function fail(turn: Turn, code: string, message: string): Decision {
   return record({ type: "failure", code, message, round: turn.round });
 }
 
-function latest<Type extends Entry["type"]>(entries: readonly Entry[], type: Type): EntryOf<Type> {
-  const entry = lastOf(entries, type);
-  if (!entry) throw new Error(`The journal has no ${type} where one must be`);
-  return entry;
-}
-
-function since(entries: readonly Dated[], isStart: (entry: Entry) => boolean): readonly Dated[] {
-  return entries.slice(entries.findLastIndex(isStart) + 1);
-}
-
 /** The prompt of the first attempt, which revisions and reviews quote. */
 function firstPrompt(turn: Turn): Assembled {
   return turn.entries.find((entry) => entry.type === "prompt") ?? turn.task();
 }
 
-/** The clock counts calls and retry waits, so it stands still while the run is paused or its process is dead. */
-function call(turn: Turn): Call {
-  const current = since(turn.entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
-  const faults = current.filter((entry) => entry.type === "fault");
-  const spentMs = faults.reduce((sum, fault) => sum + fault.durationMs + fault.waitMs, 0);
+/** Each prompt starts the clock afresh, and so does a resume. */
+function attempt({ entries, agent }: Turn): Attempt {
+  const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
+  const faults = since(current, (entry) => entry.type !== "fault");
+  return {
+    tries: faults.filter((entry) => entry.type === "fault" && entry.kind === "transient").length,
+    timeLeftMs: agent.timeoutSeconds * 1000 - workedMs(current),
+  };
+}
+
+/** Whatever the exchange needs next: its tools listed, a reply's tool calls answered, or the model called. */
+function proceed(turn: Turn): Decision {
+  const { entries, agent, peers } = turn;
+  const { tries, timeLeftMs } = attempt(turn);
+  const prompt = latest(entries, "prompt");
+  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner) : undefined;
+  if (toolStep?.type === "record") return record(toolStep.entry);
+  // Calls that are under way get their results in the journal first.
+  if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {
+    return fail(turn, "timeout", `The node used up its timeoutSeconds (${agent.timeoutSeconds})`);
+  }
+  if (toolStep) return { ...toolStep, timeLeftMs };
+
+  const hasTools = prompt.role === "agent" && agent.tools.length + (peers?.tools.length ?? 0) > 0;
+  if (hasTools && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
   return {
     type: "call",
-    prompt: latest(turn.entries, "prompt"),
-    tries: faults.filter((fault) => fault.kind === "transient").length,
-    timeLeftMs: turn.agent.timeoutSeconds * 1000 - spentMs,
+    prompt,
+    tries,
+    timeLeftMs,
+    mayUseTools: hasTools && iterations(entries) < agent.maxIterations,
   };
 }
 
 function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
-  const next = call(turn);
-  if (fault.kind === "blocked") return fault.epoch < turn.epoch ? next : { type: "stop", outcome: "paused" };
-  if (fault.kind === "transient" && next.tries < MAX_TRIES && next.timeLeftMs > 0) {
-    const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
-    return ms > 0 ? { type: "wait", ms } : next;
+  if (fault.kind === "blocked" || fault.kind === "capped") {
+    if (fault.epoch < turn.epoch) return proceed(turn);
+    return { type: "stop", outcome: fault.kind === "blocked" ? "paused" : "capped" };
   }
-  if (next.prompt.role === "extraction") return afterExtraction(turn, undefined);
-  const whose = next.prompt.role === "critic" ? "The critic's call failed. " : "";
+  const { tries, timeLeftMs } = attempt(turn);
+  if (fault.kind === "transient" && tries < MAX_TRIES && timeLeftMs > 0) {
+    const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
+    return ms > 0 ? { type: "wait", ms } : proceed(turn);
+  }
+  const { role } = latest(turn.entries, "prompt");
+  if (role === "extraction") return afterExtraction(turn, undefined);
+  const whose = role === "critic" ? "The critic's call failed. " : "";
   if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
-  const limit = next.tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
-  return fail(turn, fault.code, `${whose}After ${next.tries} tries ${limit} no further one. ${fault.message}`);
+  const limit = tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
+  return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
 }
 
 function afterReply(turn: Turn, reply: EntryOf<"reply">): Decision {
@@ -128,7 +146,7 @@ function afterReply(turn: Turn, reply: EntryOf<"reply">): Decision {
     return fail(turn, "verdict_unreadable", `The critic's reply ${cause}: ${quote(reply.text)}`);
   }
   const answer = readAnswer(turn.agent.output, reply);
-  if (answer) return answered(turn, answer);
+  if (answer) return answered(turn, noting(turn.entries, turn, answer));
   return open("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
 }
 
@@ -138,7 +156,16 @@ function afterExtraction(turn: Turn, extraction: string | undefined): Decision {
     turn.entries.findLastIndex((entry) => entry.type === "prompt"),
   );
   const answer = extractedAnswer(turn.agent.output, latest(before, "reply"), extraction);
-  return typeof answer === "string" ? fail(turn, "fields_missing", answer) : answered(turn, answer);
+  return typeof answer === "string"
+    ? fail(turn, "fields_missing", answer)
+    : answered(turn, noting(before, turn, answer));
+}
+
+/** Adds a caveat if the answer came from the last call, which offers no tools. */
+function noting(entries: readonly Dated[], { agent }: Turn, answer: Answer): Answer {
+  if (iterations(entries) <= agent.maxIterations) return answer;
+  const caveat = `The agent reached maxIterations (${agent.maxIterations}), and had to answer without further tools.`;
+  return { ...answer, caveats: [...answer.caveats, caveat] };
 }
 
 /** Resuming after the critic's last rejection grants a fresh allowance. */
@@ -157,7 +184,8 @@ function answered(turn: Turn, answer: Answer): Decision {
 }
 
 function review(turn: Turn, answer: Answer): Decision {
-  return open("critic", turn.agent.critic?.model ?? turn.agent.model, turn.review(firstPrompt(turn), answer));
+  if (!turn.agent.critic || !turn.review) throw new Error("A turn without a critic has an answer that awaits one");
+  return open("critic", turn.agent.critic.model, turn.review(firstPrompt(turn), answer));
 }
 
 function afterVerdict(turn: Turn, { approved, feedback }: EntryOf<"verdict">): Decision {
@@ -174,9 +202,9 @@ function afterReopening(turn: Turn): Decision {
   const cause = turn.entries.findLast((entry) => entry.type !== "failure" && entry.type !== "reopened");
   const { code } = latest(turn.entries, "failure");
   if (code === "prompt_too_large" || code === "critic_rejected") return after(turn, cause);
-  if (code !== "fields_missing" || cause?.type === "fault") return call(turn);
-  const attempt = turn.entries.findLast((entry) => entry.type === "prompt" && entry.role === "agent");
-  return open("agent", turn.agent.model, attempt?.type === "prompt" ? attempt : turn.task());
+  if (code !== "fields_missing" || cause?.type === "fault") return proceed(turn);
+  const opening = turn.entries.findLast((entry) => entry.type === "prompt" && entry.role === "agent");
+  return open("agent", turn.agent.model, opening?.type === "prompt" ? opening : turn.task());
 }
 
 function quote(text: string): string {

@@ -1,5 +1,6 @@
 import type { Platform } from "../platform/platform.ts";
 import { getRunRecord, type RunRecord } from "../store/runs.ts";
+import { withHeartbeat } from "./heartbeat.ts";
 
 /** Half of the two seconds within which a cancel must reach a call in flight. */
 const POLL_MS = 1000;
@@ -14,28 +15,19 @@ export function isCurrent(run: RunRecord | undefined, epoch: number): run is Run
 }
 
 /** A Lambda can't be stopped from outside, so `work` gets a signal that aborts once its run has moved on. */
-export async function whileCurrent<T>(
+export function whileCurrent<T>(
   platform: Platform,
   run: RunRecord,
   work: (stopped: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const stop = new AbortController();
   const abort = (): void => stop.abort();
-  let look: Promise<unknown> | undefined;
-  const timer = setInterval(() => {
-    look = getRunRecord(platform, run.id).then(
-      (now) => isCurrent(now, run.epoch) || abort(),
-      // A failed look is no reason to throw away a call that is being paid for.
-      (error: unknown) => platform.log.warn("Could not check for a cancel", { runId: run.id, error: String(error) }),
-    );
-  }, POLL_MS);
+  const look = async (): Promise<void> => {
+    if (!isCurrent(await getRunRecord(platform, run.id), run.epoch)) abort();
+  };
   platform.closing.addEventListener("abort", abort);
   if (platform.closing.aborted) abort();
-  try {
-    return await work(stop.signal);
-  } finally {
-    clearInterval(timer);
-    platform.closing.removeEventListener("abort", abort);
-    await look;
-  }
+  return withHeartbeat(platform.log, POLL_MS, look, () => work(stop.signal)).finally(() =>
+    platform.closing.removeEventListener("abort", abort),
+  );
 }

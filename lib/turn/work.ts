@@ -1,56 +1,75 @@
-import type { Platform } from "../platform/platform.ts";
-import type { Entry } from "../store/entries.ts";
-import { appendPage, type Journal } from "../store/journal.ts";
-import type { RunRecord } from "../store/runs.ts";
+import { randomBytes } from "node:crypto";
+import type { Dated, Entry } from "../store/entries.ts";
+import type { Assignment, TurnOutcome } from "./assignment.ts";
 import { makeCall } from "./call.ts";
-import { type Assignment, type Decision, decide } from "./decide.ts";
+import type { TurnContext } from "./context.ts";
+import { type Decision, decide } from "./decide.ts";
+import { equip } from "./equip.ts";
+import { recorder } from "./recorder.ts";
 import { MAX_CALL_MS } from "./retry.ts";
+import { askPeer, awaitOwner, useTools } from "./tool-calls.ts";
 import { whileCurrent } from "./watch.ts";
 
 /** The Lambda that is doing the work. The gate makes the critics' calls, and the turn Lambda all others. */
 export type Invocation = { task: "turn" | "gate"; remainingMs(): number };
 
-export type TurnOutcome =
-  { outcome: "done" | "failed" | "paused" | "stopped" | "work" | "review" } | { outcome: "wait"; waitSeconds: number };
+export type Workplace = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd"> & { invocation: Invocation };
 
 /** Time to store a reply that arrives at the last moment. */
 const STORE_MARGIN_MS = 20_000;
 
 /** Carries a turn on from wherever its journal ends, until it needs the state machine. */
-export function workTurn(
-  platform: Platform,
-  run: RunRecord,
-  journal: Journal,
-  assignment: Assignment,
-  invocation: Invocation,
-): Promise<TurnOutcome> {
-  /** Stores `fact` with all that follows from it, as one page, and gives the first decision that needs more than that. */
-  async function advance(fact?: Entry): Promise<Exclude<Decision, { type: "record" }>> {
-    const moment = { epoch: run.epoch, round: run.round, now: Date.now() };
-    const at = new Date(moment.now).toISOString();
-    const page = fact ? [fact] : [];
-    const next = (): Decision => decide([...journal.entries, ...page.map((e) => ({ ...e, at }))], assignment, moment);
-    let decision = next();
-    for (; decision.type === "record"; decision = next()) page.push(decision.entry);
-
-    const known = journal.entries.length;
-    if (page.length === 0 || (await appendPage(platform, journal, page))) return decision;
-    // Another delivery of this turn wrote first. Its history stands, but if it still lacks a reply, this one serves.
-    const stillWanted = fact?.type === "reply" && journal.entries.slice(known).every((entry) => entry.type === "fault");
-    return advance(stillWanted ? fact : undefined);
-  }
+export function workTurn({ invocation, ...place }: Workplace, assignment: Assignment): Promise<TurnOutcome> {
+  const { platform, run, journal } = place;
+  const owner = randomBytes(6).toString("hex");
+  const next = (entries: readonly Dated[]): Decision =>
+    decide(entries, assignment, { epoch: run.epoch, round: run.round, now: Date.now(), owner });
+  const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {
-    let decision = await advance();
-    for (let calls = 0; decision.type === "call"; calls++) {
-      const task = decision.prompt.role === "critic" ? "gate" : "turn";
-      const hasTime = invocation.remainingMs() >= Math.min(decision.timeLeftMs, MAX_CALL_MS) + STORE_MARGIN_MS;
-      if (task !== invocation.task || (calls > 0 && !hasTime)) return { outcome: task === "gate" ? "review" : "work" };
-      const fact = stopped.aborted ? undefined : await makeCall(platform, run, assignment.agent, decision, stopped);
-      if (!fact) return { outcome: "stopped" };
-      decision = await advance(fact);
+    const context: TurnContext = { ...place, ...assignment, stopped, record };
+    for (let isFresh = true; !stopped.aborted; ) {
+      const decision = next(journal.entries);
+      const outcome = elsewhere(decision, invocation, isFresh) ?? (await act(context, decision, owner));
+      if (outcome) return outcome;
+      isFresh &&= decision.type === "record";
     }
-    if (decision.type === "wait") return { outcome: "wait", waitSeconds: Math.ceil(decision.ms / 1000) };
-    return { outcome: decision.outcome };
+    return { outcome: "stopped" };
   });
+}
+
+/** Hands back if the next action is the other Lambda's, or might outlast this one. A fresh Lambda always gets on. */
+function elsewhere(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
+  // Calls that are claimed must be made by the invocation that claimed them.
+  if (!("timeLeftMs" in decision) || decision.type === "use") return undefined;
+  const task = decision.type === "call" && decision.prompt.role === "critic" ? "gate" : "turn";
+  const hasTime = invocation.remainingMs() >= Math.min(decision.timeLeftMs, MAX_CALL_MS) + STORE_MARGIN_MS;
+  if (task === invocation.task && (isFresh || hasTime)) return undefined;
+  return { outcome: task === "gate" ? "review" : "work" };
+}
+
+/** Undefined means that the journal has moved, and the turn goes on. */
+async function act(context: TurnContext, decision: Decision, owner: string): Promise<TurnOutcome | undefined> {
+  switch (decision.type) {
+    case "record":
+      return void (await context.record());
+    case "equip":
+      return equip(context, decision);
+    case "call":
+      return makeCall(context, decision);
+    case "claim": {
+      const intents = decision.uses.map(({ reply, index }): Entry => ({ type: "tool_intent", reply, index, owner }));
+      return void (await context.record(...intents));
+    }
+    case "use":
+      return useTools(context, decision.uses, decision.timeLeftMs);
+    case "contested":
+      return awaitOwner(context, decision.uses, decision.claimedAt);
+    case "ask":
+      return askPeer(context, decision.question);
+    case "wait":
+      return { outcome: "wait", waitSeconds: Math.ceil(decision.ms / 1000) };
+    case "stop":
+      return { outcome: decision.outcome };
+  }
 }

@@ -5,9 +5,10 @@ import { Refusal } from "../refusal.ts";
 import { readSpec } from "../run/spec.ts";
 import { countsForStatus, nodeStatus, nodeStatusSchema } from "../run/summary.ts";
 import { criticOutcomeSchema, type Dated, lastOf } from "../store/entries.ts";
-import { readJournal, statusAfter } from "../store/journal.ts";
+import { readNodeJournals, statusAfter } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { addUsage, NO_USAGE, usageSchema } from "../store/usage.ts";
+import { briefTurn, leadingTurn } from "../strategy/turns.ts";
 
 export const nodeSchema = z
   .object({
@@ -16,7 +17,10 @@ export const nodeSchema = z
     status: nodeStatusSchema,
     model: z.string(),
     system: z.string().nullable(),
-    prompt: z.string().nullable().describe("What the first attempt was sent; the steps have every later one"),
+    prompt: z
+      .string()
+      .nullable()
+      .describe("What the first attempt was sent: for a supervisor's brief, or a peer's latest ask"),
     output: z.string().nullable(),
     fields: z.record(z.string(), z.unknown()),
     caveats: z.array(z.string()),
@@ -29,34 +33,36 @@ export const nodeSchema = z
   })
   .meta({ id: "Node" });
 
-export async function readNodeEntries(storage: Storage, run: RunRecord, id: string): Promise<Dated[]> {
+export async function journalsOfNode(storage: Storage, run: RunRecord, id: string): Promise<Map<string, Dated[]>> {
   const { protocol } = await readSpec(storage, run.spec);
   if (!Object.hasOwn(protocol.nodes, id)) {
     throw new Refusal("not_found", `${run.id} has no node "${id}"; it has ${Object.keys(protocol.nodes).join(", ")}`);
   }
-  return (await readJournal(storage, run.id, id)).entries;
+  return readNodeJournals(storage, run.id, id);
 }
 
 export async function viewNode(storage: Storage, run: RunRecord, id: string): Promise<z.infer<typeof nodeSchema>> {
-  const entries = await readNodeEntries(storage, run, id);
+  const journals = await journalsOfNode(storage, run, id);
+  const turn = leadingTurn(id, journals.keys());
   const { label, model } = agentOf((await readSpec(storage, run.spec)).protocol, id);
-  const counted = entries.filter((entry) => countsForStatus(run, entry));
+  const counted = (journals.get(turn ?? id) ?? []).filter((entry) => countsForStatus(run, entry));
   const last = counted.at(-1);
   const attempts = counted.filter((entry) => entry.type === "prompt").filter((prompt) => prompt.role === "agent");
-  const replies = entries.filter((entry) => entry.type === "reply");
-  const result = lastOf(counted, "result");
+  const [opening] = journals.get(briefTurn(id))?.filter((entry) => entry.type === "prompt") ?? attempts;
+  const replies = [...journals.values()].flat().filter((entry) => entry.type === "reply");
+  const result = turn === briefTurn(id) ? undefined : lastOf(counted, "result");
   const verdict = lastOf(counted, "verdict");
   return {
     id,
     label,
-    status: nodeStatus(run, last && statusAfter(last)),
+    status: nodeStatus(run, turn, last && statusAfter(last)),
     model,
-    system: attempts[0]?.system ?? null,
-    prompt: attempts[0]?.prompt ?? null,
+    system: opening?.system ?? null,
+    prompt: opening?.prompt ?? null,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
     caveats: result?.caveats ?? [],
-    unresolved: attempts[0]?.unresolved ?? [],
+    unresolved: opening?.unresolved ?? [],
     attempts: attempts.length,
     critic:
       result?.critic ?? (verdict ? { approved: verdict.approved, forced: false, feedback: verdict.feedback } : null),

@@ -1,25 +1,18 @@
 import { expect, test } from "vitest";
 import { statusesOf } from "../support/api.ts";
+import { latch } from "../support/latch.ts";
 import { chain } from "../support/protocols.ts";
 import { trialOf } from "./trial.ts";
 import { aroundEveryCall } from "./writes.ts";
 
 const scenario = { protocol: chain(["a", "b"]), respond: () => "ok", width: 1 };
 
-function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
-}
-
 const ended = (trial, id: string) =>
   expect.poll(() => trial.deployment().platform.workflows.status("chain", `${id}-1`)).toBe("ended");
 
 /** Delivers the first task twice, the second time once the first is waiting on the model. */
 async function redelivered(first: (secondDone: Promise<void>) => Promise<unknown>, second: () => Promise<unknown>) {
-  const [waiting, secondDone, firstDone] = [gate(), gate(), gate()];
+  const [waiting, secondDone, firstDone] = [latch(), latch(), latch()];
   const intercept = (invoke) => async (task, cursor) => {
     if (cursor.steps > 0) return invoke(task, cursor);
     invoke(task, cursor).then(firstDone.open);
@@ -90,7 +83,7 @@ test.each([
   ["cancelled", "completed"],
   ["completed", "cancelled"],
 ])("when cancel and finish have both read a running run and %s is written first, it stands", async (winner, loser) => {
-  const [bothRead, written, finishing] = [gate(), gate(), gate()];
+  const [bothRead, written, finishing] = [latch(), latch(), latch()];
   const arrived = new Set();
   const instrument = aroundEveryCall(async ({ input }, perform) => {
     const status = input.Item?.sk === "run" && input.Item.status;

@@ -2,7 +2,7 @@ import validate from "asl-validator";
 import { describe, expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
 import { MACHINES } from "../../lib/platform/machines.ts";
-import { firstCursor, MAX_STEPS, moved } from "../../lib/run/cursor.ts";
+import { FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS, moved } from "../../lib/strategy/cursor.ts";
 import { MAX_CALL_MS } from "../../lib/turn/retry.ts";
 import { DEPLOYED, LAMBDA_TIMEOUTS } from "./deployed.ts";
 import { worstHistory } from "./history.ts";
@@ -18,8 +18,17 @@ test.each(["turn", "gate"] as const)("a model call ends before the %s function d
   expect(MAX_CALL_MS).toBeLessThan(TIMEOUT_SECONDS[name] * 1000);
 });
 
+test("a fan-out is charged all of its workers' steps, and waits for a new execution if they aren't left", () => {
+  const from = (steps: number) => moved({ ...firstCursor("run", 1, "boss"), steps }, fanOut(["a", "b"], 2));
+  expect(from(0)).toMatchObject({ outcome: "fan_out", steps: FAN_OUT_STEPS + 1 });
+  expect(from(MAX_STEPS - FAN_OUT_STEPS - 1).outcome).toBe("handover");
+});
+
 describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvoke }) => {
-  const states = Object.values(definition.States);
+  const states = Object.values(definition.States).flatMap((state) => [
+    state,
+    ...Object.values(state.ItemProcessor?.States ?? {}),
+  ]);
   const tasks = states.filter(({ Type }) => Type === "Task");
 
   test("is valid States Language", () => {

@@ -1,4 +1,4 @@
-import type { Cursor } from "../../lib/run/cursor.ts";
+import type { Cursor } from "../../lib/strategy/cursor.ts";
 import { ACCOUNT, synthesise } from "../infra/synth.ts";
 
 export type State = {
@@ -7,6 +7,7 @@ export type State = {
   Default?: string;
   Resource?: string;
   TimeoutSeconds?: number;
+  ItemProcessor?: Definition;
   Retry?: { MaxAttempts?: number }[];
   Catch?: { Next: string }[];
   Choices?: { Next: string; Variable?: string; StringEquals?: Cursor["outcome"] }[];

@@ -32,5 +32,5 @@ test.each([
 });
 
 test("a kind of state that is not modelled is refused, not counted as nothing", () => {
-  expect(() => worstHistory(loop({ Type: "Map" }), 10)).toThrow("Map state is not modelled");
+  expect(() => worstHistory(loop({ Type: "Parallel" }), 10)).toThrow("Parallel state is not modelled");
 });

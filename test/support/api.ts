@@ -71,6 +71,11 @@ export function apiOf(endpoint: () => Endpoint) {
 
 export type Api = ReturnType<typeof apiOf>;
 
+/** A transcript in short, such as `a>b` or `b>a:completed`. */
+export function linesOf(messages: { from: string; to: string; state?: string }[]) {
+  return messages.map(({ from, to, state }) => `${from}>${to}${state ? `:${state}` : ""}`);
+}
+
 export function statusesOf(run: { nodes: Record<string, { status: string }> }) {
   return Object.fromEntries(Object.entries(run.nodes).map(([id, node]) => [id, node.status]));
 }

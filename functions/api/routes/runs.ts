@@ -5,9 +5,9 @@ import { readSpec } from "../../../lib/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/run/start.ts";
 import type { Scope } from "../../../lib/store/keys.ts";
 import { listRunRecords, type RunRecord, runPosition, runStatusSchema } from "../../../lib/store/runs.ts";
-import { nodeSchema, readNodeEntries, viewNode } from "../../../lib/view/node.ts";
+import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/view/node.ts";
 import { matchesFilter, runSchema, viewRun } from "../../../lib/view/run.ts";
-import { type Step, stepSchema, stepsOf } from "../../../lib/view/steps.ts";
+import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/view/steps.ts";
 import { type Message, messageSchema, transcriptOf } from "../../../lib/view/transcript.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
@@ -90,7 +90,10 @@ export const runRoutes: Route[] = [
     scopes: readers,
     params,
     reply: z.object({ protocol: z.record(z.string(), z.unknown()), input: z.record(z.string(), z.unknown()) }),
-    handle: async ({ platform, params }) => readSpec(platform, (await requireRun(platform, params.id)).spec),
+    handle: async ({ platform, params }) => {
+      const { protocol, input } = await readSpec(platform, (await requireRun(platform, params.id)).spec);
+      return { protocol, input };
+    },
   }),
   route({
     id: "getNode",
@@ -112,13 +115,26 @@ export const runRoutes: Route[] = [
     query: pagingSchema,
     reply: pageSchema(stepSchema),
     async handle({ platform, params, query }) {
-      const steps = stepsOf(await readNodeEntries(platform, await requireRun(platform, params.id), params.node));
+      const steps = stepsOf(await journalsOfNode(platform, await requireRun(platform, params.id), params.node));
       return page(query, {
         position: NUMBER_POSITION,
         positionOf: (step: Step) => step.sequence,
         after: (sequence) => steps.slice(Number(sequence ?? 0)),
         view: (step) => step,
       });
+    },
+  }),
+  route({
+    id: "getToolResult",
+    method: "GET",
+    path: `${path}/nodes/{node}/steps/{sequence}/result`,
+    summary: "Get all of a tool call's result, however much of it the model was shown",
+    scopes: readers,
+    params: nodeParams.extend({ sequence: z.coerce.number<number>().int().positive() }),
+    reply: z.object({ text: z.string() }),
+    async handle({ platform, params }) {
+      const journals = await journalsOfNode(platform, await requireRun(platform, params.id), params.node);
+      return { text: await wholeResult(platform, journals, params.sequence) };
     },
   }),
   route({

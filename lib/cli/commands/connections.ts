@@ -15,17 +15,20 @@ export function connectionCommands(program: Command, cli: Cli): void {
   const group = program
     .commandsGroup("Administration:")
     .command("connection")
-    .description("add, list, show or remove model connections");
+    .description("add, list, show or remove connections to models and tools");
   group
     .command("add <name>")
     .description("create or replace a connection")
-    .option("--type <type>", "openai, openai-compatible, azure, anthropic, bedrock or scripted")
-    .option("--base-url <url>", "where the provider is served")
+    .option("--type <type>", "openai, openai-compatible, azure, anthropic, bedrock, scripted, mcp or lambda")
+    .option("--base-url <url>", "where the provider or the MCP server is served")
     .option("--region <region>", "the AWS region, for bedrock")
     .option("--api-key-env <variable>", "read the provider's key from this environment variable")
     .addOption(new Option("--api-key-stdin", "read the provider's key from standard input").conflicts("apiKeyEnv"))
     .option("--rules <file>", "the rules of a scripted connection")
-    .option("--file <file>", "the connection as YAML or JSON, for headers and prices; flags override it")
+    .option(
+      "--file <file>",
+      "the connection as YAML or JSON, for headers, prices and a function's tools; flags override it",
+    )
     .action((name: string, options: ConnectionOptions) => add(cli, name, options));
   group
     .command("list")
@@ -35,6 +38,10 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .command("show <name>")
     .description("show a connection, less its secrets")
     .action((name: string) => show(cli, name));
+  group
+    .command("tools <name>")
+    .description("list the tools that an mcp or lambda connection offers")
+    .action((name: string) => tools(cli, name));
   group
     .command("remove <name>")
     .description("delete a connection and its secrets")
@@ -49,7 +56,21 @@ async function add(cli: Cli, name: string, options: ConnectionOptions): Promise<
   const { body, trace } = await readConnection(options, cli.env);
   const putting = cli.connect().request((client) => client.PUT(PATH, { params: { path: { name } }, body }));
   const connection = await tracing(trace, putting);
-  cli.result(connection, [`Saved the ${connection.type} connection ${name}. Name its models as ${name}/<model id>`]);
+  const hasTools = connection.type === "mcp" || connection.type === "lambda";
+  const naming = hasTools ? `tools as ${name}/<tool>, or ${name}/*` : `models as ${name}/<model id>`;
+  cli.result(connection, [`Saved the ${connection.type} connection ${name}. Name its ${naming}`]);
+}
+
+async function tools(cli: Cli, name: string): Promise<void> {
+  const page = await readPages(cli.connect(), (client, query) =>
+    client.GET("/v1/connections/{name}/tools", { params: { path: { name }, query } }),
+  );
+  const rows = page.items.map((tool) => [
+    `${name}/${tool.name}`,
+    tool.repeatable ? "yes" : "no",
+    tool.description?.split("\n")[0] ?? "",
+  ]);
+  cli.result(page, table(["TOOL", "REPEATABLE", "DESCRIPTION"], rows));
 }
 
 async function list(cli: Cli): Promise<void> {

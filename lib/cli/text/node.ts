@@ -17,11 +17,15 @@ export function previewReport(id: string, preview: Schemas["Preview"]): Text[] {
   return [
     ...details({
       Node: styled("bold", id),
+      Role: preview.role === "step" ? undefined : (preview.role ?? undefined),
+      Tools: [...preview.tools, ...preview.askTools.map((tool) => tool.name)].join(", "),
       Receives: preview.receives.join(", "),
       Sends: preview.sends.join(", "),
       Empty: preview.unresolved.join(", "),
     }),
     ...sentSections(preview),
+    ...preview.askTools.flatMap((tool) => titled(`Tool ${tool.name}`, tool.description)),
+    ...(preview.final ? titled("Prompt for the final answer", preview.final.prompt) : []),
     ...(preview.critic ? sentSections(preview.critic, " of the critic") : []),
   ];
 }
@@ -53,7 +57,8 @@ function criticOutcome({ approved }: Schemas["CriticOutcome"]): string {
 }
 
 function stepSection(step: Schemas["Step"]): Text[] {
-  const title = (what: string): Text => styled("bold", `Attempt ${step.attempt}, ${what}`);
+  const [, purpose = `Attempt ${step.attempt}`] = step.turn.split(":");
+  const title = (what: string): Text => styled("bold", `${purpose}, ${what}`);
   const aside = (...facts: string[]): Text => styled("dim", `  ${facts.join(" · ")}`);
   switch (step.type) {
     case "model_call": {
@@ -63,6 +68,10 @@ function stepSection(step: Schemas["Step"]): Text[] {
     }
     case "model_fault":
       return section([title(step.role), aside(step.model), " ", styled("red", step.code)], step.message);
+    case "tool_call": {
+      const facts = aside(step.arguments, duration(step.durationMs), ...(step.cut ? ["cut"] : []));
+      return section([title(`tool ${step.name}`), facts, step.isError ? styled("red", " error") : ""], step.result);
+    }
     case "verdict": {
       const verdict = step.approved ? styled("green", "approved") : styled("red", "rejected");
       return section([title("verdict: "), verdict], step.feedback || "No feedback.");

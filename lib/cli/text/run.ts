@@ -81,7 +81,7 @@ export function runReport(run: Run, transcript: Schemas["Message"][]): Text[] {
 }
 
 function messageSection(message: Schemas["Message"]): Text[] {
-  const state = "state" in message && typeof message.state === "string" ? ` (${message.state})` : "";
+  const state = message.state ? ` (${message.state})` : "";
   const heading = [styled("bold", `${message.from} → ${message.to}`), state];
   return section(heading, message.parts.map((part) => part.text).join("\n"));
 }

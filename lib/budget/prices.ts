@@ -1,0 +1,27 @@
+import { connectionSettings } from "../connection/registry.ts";
+import { isModelConnection } from "../connection/schema.ts";
+import type { Platform } from "../platform/platform.ts";
+import { modelsOf, splitModel } from "../protocol/agent.ts";
+import type { Problem } from "../protocol/problem.ts";
+import type { Protocol } from "../protocol/schema.ts";
+import { worstCaseUsd } from "./worst-case.ts";
+
+export function unpricedMessage(model: string): string {
+  return `${model} has no known price, so limits.costUsd can't be kept; add it to its connection's prices`;
+}
+
+/** A cap can be kept only if every model under it has a price. */
+export async function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
+  if (protocol.limits.costUsd === undefined) return [];
+  const uses = modelsOf(protocol);
+  const unpriced = new Set<string>();
+  for (const reference of new Set(uses.map((use) => use.model))) {
+    const { connection: name, model } = splitModel(reference);
+    const connection = await connectionSettings(platform, name);
+    if (typeof connection === "string" || !isModelConnection(connection)) continue;
+    if ((await worstCaseUsd(connection, { model, messages: [], settings: {} })) === null) unpriced.add(reference);
+  }
+  return uses
+    .filter(({ model }) => unpriced.has(model))
+    .map(({ path, model }) => ({ path, message: unpricedMessage(model) }));
+}

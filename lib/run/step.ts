@@ -1,0 +1,29 @@
+import type { Platform } from "../platform/platform.ts";
+import { readRunAndJournal } from "../store/journal.ts";
+import { type Cursor, moved } from "../strategy/cursor.ts";
+import { STRATEGIES } from "../strategy/index.ts";
+import { isCurrent } from "../turn/watch.ts";
+import type { Invocation } from "../turn/work.ts";
+import { markRunning } from "./execution.ts";
+import { readSpec } from "./spec.ts";
+
+/** One task of a state machine. */
+export async function stepRun(platform: Platform, cursor: Cursor, invocation: Invocation): Promise<Cursor> {
+  const { run: stored, journal } = await readRunAndJournal(platform, cursor.runId, cursor.turn);
+  const run = stored?.status === "pending" ? await markRunning(platform, cursor) : stored;
+  if (!isCurrent(run, cursor.epoch)) return moved(cursor, { outcome: "stopped" });
+
+  const { protocol, input, staleEdges = [] } = await readSpec(platform, run.spec);
+  const step = {
+    platform,
+    run,
+    journal,
+    invocation,
+    capUsd: protocol.limits.costUsd,
+    cursor,
+    protocol,
+    input,
+    staleEdges,
+  };
+  return moved(cursor, await STRATEGIES[protocol.strategy].step(step));
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { KEYS } from "./layout.ts";
+import { FORMAT, formatSchema, getRecord } from "./record.ts";
+
+// A cap is one item. `committed` is what has been spent plus every hold, in whole billionths of a dollar, and each
+// hold is an attribute of its own. A hold that is never settled simply stays in the sum: it is charged in full.
+
+const HOLD_PREFIX = "hold_";
+
+const holdSchema = z.object({ nanos: z.number(), expiresAt: z.number() });
+export type Hold = z.infer<typeof holdSchema> & { id: string };
+
+const budgetSchema = z.looseObject({ format: formatSchema, committed: z.number() });
+
+export async function readBudget({ table }: Storage, runId: string): Promise<{ committed: number; holds: Hold[] }> {
+  const item = await getRecord(table, KEYS.budget(runId), budgetSchema);
+  const holds = Object.entries(item ?? {})
+    .filter(([name]) => name.startsWith(HOLD_PREFIX))
+    .map(([name, hold]) => ({ ...holdSchema.parse(hold), id: name.slice(HOLD_PREFIX.length) }));
+  return { committed: item?.committed ?? 0, holds };
+}
+
+/** False if the hold doesn't fit under the cap, or is there already. */
+export async function addHold(
+  { table }: Storage,
+  runId: string,
+  { id, ...hold }: Hold,
+  capNanos: number,
+): Promise<boolean> {
+  if (hold.nanos > capNanos) return false;
+  const fits = "attribute_not_exists(#committed) OR #committed <= :room";
+  return table.update(KEYS.budget(runId), {
+    UpdateExpression: "SET #hold = :hold, #format = :format ADD #committed :nanos",
+    ConditionExpression: `attribute_not_exists(#hold) AND (${fits})`,
+    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id, "#format": "format", "#committed": "committed" },
+    ExpressionAttributeValues: {
+      ":hold": hold,
+      ":format": FORMAT,
+      ":nanos": hold.nanos,
+      ":room": capNanos - hold.nanos,
+    },
+  });
+}
+
+export async function renewHold({ table }: Storage, runId: string, { id, ...hold }: Hold): Promise<void> {
+  await table.update(KEYS.budget(runId), {
+    UpdateExpression: "SET #hold = :hold",
+    ConditionExpression: "attribute_exists(#hold)",
+    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id },
+    ExpressionAttributeValues: { ":hold": hold },
+  });
+}
+
+/** Swaps the hold for the real cost, once. */
+export async function settleHold({ table }: Storage, runId: string, hold: Hold, costNanos: number): Promise<void> {
+  await table.update(KEYS.budget(runId), {
+    UpdateExpression: "REMOVE #hold ADD #committed :difference",
+    ConditionExpression: "attribute_exists(#hold)",
+    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + hold.id, "#committed": "committed" },
+    ExpressionAttributeValues: { ":difference": costNanos - hold.nanos },
+  });
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+const outcomeSchema = z.enum([
+  // The execution goes on.
+  "next",
+  "work",
+  "review",
+  "wait",
+  "fan_out",
+  // It ends, or a worker's iteration does.
+  "done",
+  "failed",
+  "paused",
+  "capped",
+  "peer_limit",
+  "workers_failed",
+  "stopped",
+  "handover",
+  "crashed",
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** All that crosses a state machine: where the run is, and a tag to branch on. Never text. */
+export const cursorSchema = z.object({
+  /** A running execution keeps its definition but meets new code after a deploy. */
+  version: z.literal(1),
+  runId: z.string(),
+  epoch: z.number(),
+  /** The turn being worked on, which names a journal. */
+  turn: z.string(),
+  /** Tasks run so far by this execution, or set aside for its workers. */
+  steps: z.number(),
+  outcome: outcomeSchema,
+  waitSeconds: z.number(),
+  fanOut: z
+    .object({
+      workers: z.array(z.string()),
+      concurrency: z.number(),
+      /** The `steps` that each worker starts from, which leaves it its share. */
+      steps: z.number(),
+      /** How each worker's iteration ended. The Map fills it in. */
+      ends: z.array(outcomeSchema).optional(),
+    })
+    .optional(),
+});
+export type Cursor = z.infer<typeof cursorSchema>;
+
+export type Move = Pick<Cursor, "outcome"> & Partial<Pick<Cursor, "turn" | "waitSeconds" | "fanOut">>;
+
+/**
+ * An execution's history holds 25,000 events. A step adds at most 27: 5 for its task, 3 for each of 6 retries, and 2
+ * each for a Choice and a Wait. After 900 steps (24,300 events) the run goes on in a new execution.
+ */
+export const MAX_STEPS = 900;
+
+/** What a fan-out counts as. Its workers share these, less one each for the Map's own events. */
+export const FAN_OUT_STEPS = 800;
+
+const GOES_ON: ReadonlySet<Outcome> = new Set(["next", "work", "review", "wait", "fan_out"]);
+
+export function firstCursor(runId: string, epoch: number, turn: string): Cursor {
+  return { version: 1, runId, epoch, turn, steps: 0, outcome: "next", waitSeconds: 0 };
+}
+
+export function fanOut(workers: string[], concurrency: number): Move {
+  const share = Math.floor(FAN_OUT_STEPS / workers.length) - 1;
+  return { outcome: "fan_out", fanOut: { workers, concurrency, steps: MAX_STEPS - share } };
+}
+
+export function moved({ fanOut: _, ...cursor }: Cursor, move: Move): Cursor {
+  const next = { ...cursor, waitSeconds: 0, ...move, steps: cursor.steps + 1 + (move.fanOut ? FAN_OUT_STEPS : 0) };
+  return next.steps >= MAX_STEPS && GOES_ON.has(next.outcome) ? { ...next, outcome: "handover" } : next;
+}

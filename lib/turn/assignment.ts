@@ -1,0 +1,23 @@
+import type { Assembled, NodeOutput } from "../prompt/assemble.ts";
+import type { Agent } from "../protocol/agent.ts";
+import type { BoundTool } from "../store/entries.ts";
+import type { Question } from "./tool-plan.ts";
+
+/** What a strategy asks of one agent. */
+export type Assignment = {
+  agent: Agent;
+  task(): Assembled;
+  /** For a turn that has a critic. */
+  review?(task: Assembled, answer: NodeOutput): Assembled;
+  peers?: {
+    tools: BoundTool[];
+    /** The peer's reply if there is one by now; else the turn that must be worked on to get it. */
+    ask(question: Question): Promise<{ text: string; isError: boolean } | { turn: string }>;
+  };
+};
+
+/** How a turn hands back to the state machine. */
+export type TurnOutcome =
+  | { outcome: "done" | "failed" | "paused" | "capped" | "stopped" | "work" | "review" }
+  | { outcome: "next"; turn: string }
+  | { outcome: "wait"; waitSeconds: number };

@@ -1,0 +1,81 @@
+import { isToolConnection } from "../connection/schema.ts";
+import { OUTCOME_UNKNOWN, resultCut, toolError } from "../prompt/wording.ts";
+import { writeBody } from "../store/body.ts";
+import { sha256 } from "../store/hash.ts";
+import { FOLDERS } from "../store/layout.ts";
+import { leaseRenewedAt, renewLease } from "../store/leases.ts";
+import { callTool } from "../tool/call.ts";
+import type { TurnOutcome } from "./assignment.ts";
+import { connectionFor, type TurnContext, withDeadline } from "./context.ts";
+import { withHeartbeat } from "./heartbeat.ts";
+import { MAX_CALL_MS } from "./retry.ts";
+import { type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
+
+const MAX_RESULT_BYTES = 50 * 1024;
+
+/** A turn that has given no sign of life for this long is taken for dead. */
+const LEASE_MS = 10_000;
+const RENEW_LEASE_MS = 3000;
+
+/** Makes the calls side by side, and journals each result as it lands. */
+export async function useTools(context: TurnContext, uses: ToolUse[], timeLeftMs: number): Promise<undefined> {
+  const { platform, run, journal } = context;
+  const renew = async (): Promise<void> => {
+    if (uses.some((use) => !use.source.repeatable)) await renewLease(platform, run.id, journal.turn);
+  };
+  // One call's failure to be stored must not abandon the others halfway.
+  const settled = await withHeartbeat(platform.log, RENEW_LEASE_MS, renew, () =>
+    Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs))),
+  );
+  for (const result of settled) if (result.status === "rejected") throw result.reason;
+}
+
+async function useTool(context: TurnContext, use: ToolUse, timeLeftMs: number): Promise<void> {
+  const { platform, run, journal, agent, record } = context;
+  const connection = await connectionFor(context, use.source.connection, isToolConnection);
+  if (typeof connection === "string") return record(errorResult(use, toolError(connection)));
+
+  const idempotencyKey = sha256(`${run.id} ${run.createdAt} ${journal.turn} ${use.reply} ${use.index}`).slice(0, 32);
+  const call = { tool: use.source.tool, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
+  const { outcome, durationMs } = await withDeadline(context, Math.min(timeLeftMs, MAX_CALL_MS), (signal) =>
+    callTool(platform, connection, call, signal),
+  );
+  if (outcome.type === "aborted") {
+    return context.stopped.aborted ? undefined : record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
+  }
+
+  const text = outcome.isError ? toolError(outcome.text) : outcome.text;
+  const result = {
+    type: "tool_result",
+    reply: use.reply,
+    index: use.index,
+    isError: outcome.isError,
+    durationMs,
+  } as const;
+  const bytes = Buffer.from(text);
+  if (bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
+  // As a stream, the decoder holds back a character that the cut has split.
+  const shown = new TextDecoder().decode(bytes.subarray(0, MAX_RESULT_BYTES), { stream: true });
+  const whole = await writeBody(platform.blobs, FOLDERS.run(run.id), text, 0);
+  return record({ ...result, text: `${shown}\n${resultCut(Buffer.byteLength(shown), bytes.length)}`, whole });
+}
+
+/** Another delivery of this turn may still be making these calls. If it is dead, nobody can know how they ended. */
+export async function awaitOwner(
+  { platform, run, journal, record }: TurnContext,
+  uses: CallPlace[],
+  claimedAt: number,
+): Promise<TurnOutcome | undefined> {
+  const aliveAt = Math.max(claimedAt, await leaseRenewedAt(platform, run.id, journal.turn));
+  if (Date.now() - aliveAt < LEASE_MS) return { outcome: "wait", waitSeconds: 1 };
+  for (const use of uses) await record(errorResult(use, OUTCOME_UNKNOWN));
+  return undefined;
+}
+
+export async function askPeer({ peers, record }: TurnContext, question: Question): Promise<TurnOutcome | undefined> {
+  if (!peers) throw new Error("A turn without peers has an ask tool");
+  const reply = await peers.ask(question);
+  if ("turn" in reply) return { outcome: "next", turn: reply.turn };
+  await record({ type: "tool_result", reply: question.reply, index: question.index, ...reply, durationMs: 0 });
+  return undefined;
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { parseJsonObject } from "../model/json-object.ts";
+import type { ToolCall } from "../model/request.ts";
+import * as wording from "../prompt/wording.ts";
+import { type BoundTool, type Dated, type EntryOf, lastOf } from "../store/entries.ts";
+import { latest, repliesIn, since } from "./exchange.ts";
+
+const MAX_CALLS_PER_REPLY = 64;
+const MAX_PARALLEL_CALLS = 16;
+
+/** Names a tool call within its journal. */
+export type CallPlace = { reply: number; index: number };
+
+export type ToolUse = CallPlace & {
+  source: Extract<BoundTool["source"], { connection: string }>;
+  arguments: Record<string, unknown>;
+};
+export type Question = CallPlace & { peer: string; question: string };
+
+export type ToolStep =
+  | { type: "record"; entry: EntryOf<"tool_result"> }
+  /** Calls whose intent this invocation must record before it makes them. */
+  | { type: "claim"; uses: ToolUse[] }
+  | { type: "use"; uses: ToolUse[] }
+  /** Calls that another invocation set out to make, and that must not be made twice. */
+  | { type: "contested"; uses: ToolUse[]; claimedAt: number }
+  | { type: "ask"; question: Question };
+
+const questionSchema = z.object({ question: z.string().refine((text) => text.trim() !== "") });
+
+export function errorResult({ reply, index }: CallPlace, text: string): EntryOf<"tool_result"> {
+  return { type: "tool_result", reply, index, text, isError: true, durationMs: 0 };
+}
+
+/** What to do about the latest reply's tool calls; undefined once each has its result. Peers are asked last, in order. */
+export function planTools(entries: readonly Dated[], owner: string): ToolStep | undefined {
+  const { toolCalls = [], finishReason } = latest(entries, "reply");
+  const tools = lastOf(entries, "tools")?.tools ?? [];
+  const after = since(entries, (entry) => entry.type === "reply");
+  const answered = new Set(after.flatMap((entry) => (entry.type === "tool_result" ? [entry.index] : [])));
+  const reply = repliesIn(entries);
+
+  const uses: ToolUse[] = [];
+  const questions: Question[] = [];
+  for (const [index, call] of toolCalls.entries()) {
+    if (answered.has(index)) continue;
+    const place = { reply, index };
+    // Arguments that were cut off can still be valid JSON, an empty text for one, so the last call is never trusted.
+    const cutOff = finishReason === "length" && index === toolCalls.length - 1;
+    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : readCall(place, call, tools);
+    if (typeof read === "string") return { type: "record", entry: errorResult(place, read) };
+    if ("peer" in read) questions.push(read);
+    else uses.push(read);
+  }
+
+  const intents = after.filter((entry) => entry.type === "tool_intent");
+  const intentsOf = ({ index }: ToolUse): typeof intents => intents.filter((intent) => intent.index === index);
+  const own = uses.filter((use) => intentsOf(use).some((intent) => intent.owner === owner));
+  if (own.length > 0) return { type: "use", uses: own };
+  const free = uses.filter((use) => use.source.repeatable || intentsOf(use).length === 0);
+  if (free.length > 0) return { type: "claim", uses: free.slice(0, MAX_PARALLEL_CALLS) };
+  if (uses.length > 0) {
+    return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
+  }
+  return questions[0] && { type: "ask", question: questions[0] };
+}
+
+/** The call as one that can be made, or the error that goes back to the model. */
+function readCall(place: CallPlace, call: ToolCall, tools: BoundTool[]): ToolUse | Question | string {
+  if (place.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
+  const source = tools.find((tool) => tool.name === call.name)?.source;
+  if (!source)
+    return wording.unknownTool(
+      call.name,
+      tools.map((tool) => tool.name),
+    );
+  const given = call.arguments.trim() === "" ? {} : parseJsonObject(call.arguments);
+  if (!given) return wording.badArguments("they are not a JSON object");
+  if ("connection" in source) return { ...place, source, arguments: given };
+  const { data } = questionSchema.safeParse(given);
+  return data
+    ? { ...place, peer: source.peer, question: data.question }
+    : wording.badArguments("question must be text");
+}
