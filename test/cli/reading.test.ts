@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
+import { parseDocumentFile } from "../../lib/cli/files/document-file.ts";
 import { inputValue } from "../../lib/cli/files/inputs.ts";
 import { withModel } from "../../lib/cli/files/protocol-file.ts";
 import { readText, readTextFile } from "../../lib/cli/files/text-file.ts";
@@ -19,6 +20,17 @@ test.for([
 test("a missing file and a folder are told apart", async () => {
   await expect(readTextFile("missing.yaml")).rejects.toThrow("missing.yaml: no such file");
   await expect(readTextFile("examples")).rejects.toThrow("examples: is a folder");
+});
+
+test.for(["\n", "\r\n", "\r"])("lines may end in %j", (end) => {
+  const { value, locate } = parseDocumentFile("a.yaml", ["# note", "a: 1", "b: 2"].join(end));
+  expect(value).toEqual({ a: 1, b: 2 });
+  expect(locate({ path: "b", message: "" })).toMatchObject({ file: "a.yaml", line: 3, column: 1 });
+});
+
+test("a syntax error that pasting caused names its cause", () => {
+  expect(() => parseDocumentFile("a.yaml", "```yaml\n# note\na: 1\n```\n")).toThrow("Markdown fence");
+  expect(() => parseDocumentFile("a.yaml", "a:\u00a01\nb: 2\n")).toThrow("no-break space");
 });
 
 test("a byte order mark is not part of the text", async () => {

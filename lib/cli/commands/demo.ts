@@ -26,7 +26,7 @@ export function demoCommand(program: Command, cli: Cli): void {
 /** A key in the environment is no request to spend it: only `--model` reaches a provider. */
 async function demo(cli: Cli, model: string | undefined): Promise<void> {
   cli.terminal.note(
-    "Three agents turn the Gettysburg Address into a short brief, and a critic checks the draft.",
+    "Three agents and a critic turn the Gettysburg Address into a short brief.",
     model === undefined ? "The answers are scripted: no model is called, and nothing is spent." : `They use ${model}.`,
     "",
   );

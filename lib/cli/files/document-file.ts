@@ -12,14 +12,31 @@ export type DocumentFile = {
 
 /** A YAML or JSON file. */
 export async function readDocumentFile(file: string): Promise<DocumentFile> {
-  const document = readDocument(await readTextFile(file));
-  if (!document.ok) throw invalid(document.problems.map((problem) => ({ ...problem, file })));
+  return parseDocumentFile(file, await readTextFile(file));
+}
+
+export function parseDocumentFile(file: string, text: string): DocumentFile {
+  // YAML counts a lone carriage return as a line break, but the parser doesn't.
+  const source = text.replace(/\r(?!\n)/g, "\n");
+  const document = readDocument(source);
+  if (!document.ok) {
+    const lines = source.split("\n");
+    throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
+  }
   const locate = (fault: Fault): Fault => ({ ...fault, ...document.locate([fault])[0], file });
 
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
   const sendable = parseWith(z.unknown(), document.value);
   if (!sendable.ok) throw invalid(sendable.problems.map(locate));
   return { value: document.value, locate };
+}
+
+/** Names what copying from a web page or a chat leaves behind, which the parser's message wouldn't. */
+function withPasteHint(fault: Fault, lines: string[]): Fault {
+  const line = lines[(fault.line ?? 0) - 1] ?? "";
+  const hinted = (hint: string): Fault => ({ ...fault, message: `${fault.message}; ${hint}` });
+  if (line.startsWith("```")) return hinted("remove the Markdown fence");
+  return line.includes("\u00a0") ? hinted("this line has a no-break space, which is not a space to YAML") : fault;
 }
 
 /**
