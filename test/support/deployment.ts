@@ -67,6 +67,10 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
   };
 }
 
-export function startDeployment(): Promise<Deployment> {
-  return startLocalDeployment();
+/** The synthesised stack in moto under `npm run test:aws`, and otherwise the local backend. */
+export async function startDeployment(): Promise<Deployment> {
+  const { inject } = await import("vitest");
+  if (!inject("assembly")) return startLocalDeployment();
+  const { startAwsDeployment } = await import("../aws/lane/deployment.ts");
+  return startAwsDeployment();
 }

@@ -1,0 +1,137 @@
+import { randomUUID } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { paginateListObjectsV2 } from "@aws-sdk/client-s3";
+import { inject } from "vitest";
+import { s3Blobs } from "../../../lib/platform/aws/blobs.ts";
+import { managedSecrets, readSecret } from "../../../lib/platform/aws/secrets.ts";
+import { stepFunctions } from "../../../lib/platform/aws/workflows.ts";
+import { Table } from "../../../lib/platform/table.ts";
+import type { Deployment } from "../../support/deployment.ts";
+import { roleNameOf, TOOL_ARN } from "./account.ts";
+import { Endpoint } from "./endpoint.ts";
+import { Faults } from "./faults.ts";
+import { httpApi } from "./http-api.ts";
+import { Lambdas, type StandIn } from "./lambdas.ts";
+import { listen } from "./listener.ts";
+import { type Moto, startMoto } from "./moto.ts";
+import { type Created, createStack, type Stack } from "./resources.ts";
+import { Roles } from "./roles.ts";
+import { readTemplate, type Template } from "./template.ts";
+
+export type AwsDeployment = Deployment & {
+  moto: Moto;
+  /** The functions' `AWS_ENDPOINT_URL`. */
+  endpointUrl: string;
+  /** The variables of all the functions together. */
+  variables: Record<string, string>;
+  /** One of the stack's functions, by its name in functions/lambda. */
+  lambda(name: string): Created;
+  /** Invokes that function directly. If it fails, this throws. */
+  invoke(name: string, event: object): Promise<unknown>;
+  /** Answers invocations of `TOOL_ARN` from now on, and gives that ARN. */
+  standInForTool(handler: StandIn): string;
+  /** Has a server answer for Bedrock, and gives the `baseUrl` through which IAM is asked first. */
+  standInForBedrock(url: string): string;
+};
+
+/**
+ * The synthesised stack in an account of its own. `close` rejects if anything happened that would have failed on AWS.
+ * With `edit`, which changes the template first, no call counts as a use of a grant.
+ */
+export async function startAwsDeployment(edit?: (template: Template) => void): Promise<AwsDeployment> {
+  const template = await readTemplate();
+  edit?.(template);
+
+  const running: { close(): Promise<void> }[] = [];
+  function own<Part extends (typeof running)[number]>(part: Part): Part {
+    running.unshift(part);
+    return part;
+  }
+  const stop = () => Promise.all(running.splice(0).map((part) => part.close()));
+
+  try {
+    const [front, back] = [own(await listen()), own(await listen())];
+    const moto = own(await startMoto(back.url));
+    const stack = await createStack(template, moto);
+    const faults = new Faults();
+    const roles = new Roles(stack);
+    const lambdas = own(new Lambdas(stack, back.url, faults));
+    const endpoint = new Endpoint({ stack, roles, lambdas, faults, motoUrl: moto.url });
+    back.serve((request, response) => endpoint.answer(request, response));
+    front.serve(httpApi(stack, lambdas, faults));
+
+    async function invoke(arn: string, event: object) {
+      const { payload, failed } = await lambdas.invoke(arn, JSON.stringify(event));
+      const trouble = faults.report() ?? (failed && `${arn} failed: ${payload}`);
+      if (trouble) throw new Error(trouble);
+      return JSON.parse(payload);
+    }
+
+    return {
+      ...behindTheApi(stack, moto),
+      url: front.url,
+      apiKey: await readSecret(moto.secrets, stack.outputs.AdminKeySecretArn.Value),
+      logs: lambdas.logs,
+      payloadBytes: endpoint.payloadBytes,
+      moto,
+      endpointUrl: back.url,
+      lambda: (name) => named(stack, "Lambda::Function", `Functions${name}Function`),
+      invoke: (name, event) =>
+        invoke(named(stack, "Lambda::Function", `Functions${name}Function`).attributes.Arn, event),
+      async keepHouse(event) {
+        const { Arn, RoleArn, Input } = named(stack, "Scheduler::Schedule", "Housekeeping").Properties.Target;
+        roles.authorize(roleNameOf(RoleArn), [{ action: "lambda:InvokeFunction", resource: Arn }]);
+        await invoke(Arn, { ...JSON.parse(Input), ...event });
+      },
+      standInForTool(handler) {
+        lambdas.standIns.set(TOOL_ARN, handler);
+        return TOOL_ARN;
+      },
+      standInForBedrock(url) {
+        endpoint.bedrockUrl = url;
+        return back.url;
+      },
+      async close() {
+        // Read first: stopping cuts calls short, which is no fault of theirs.
+        const report = faults.report();
+        await stop();
+        if (!edit) await writeFile(join(inject("grantsFolder"), randomUUID()), JSON.stringify(roles.grants()));
+        if (report) throw new Error(report);
+      },
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function named(stack: Stack, type: string, idPart: string): Created {
+  const found = stack.all(type).find(({ id }) => id.includes(idPart));
+  if (!found) throw new Error(`The stack has no ${type} named *${idPart}*`);
+  return found;
+}
+
+/** The product's AWS adapters, on what the functions are told to use. */
+function behindTheApi(stack: Stack, moto: Moto): Pick<AwsDeployment, "variables" | "platform" | "objects"> {
+  const environments = stack.all("Lambda::Function").map(({ Properties }) => Properties.Environment?.Variables);
+  const variables = Object.assign({}, ...environments);
+  const Bucket = variables.CONSORT_BUCKET;
+  const blobs = s3Blobs(moto.s3, Bucket);
+  return {
+    variables,
+    platform: {
+      table: new Table(moto.dynamodb, variables.CONSORT_TABLE),
+      blobs,
+      secrets: managedSecrets(moto.secrets, () => variables.CONSORT_SECRET_PREFIX),
+      workflows: stepFunctions(moto.sfn, () => variables.CONSORT_MACHINE_ARN_PREFIX),
+    },
+    async objects(Prefix) {
+      const objects = new Map<string, string>();
+      for await (const { Contents = [] } of paginateListObjectsV2({ client: moto.s3 }, { Bucket, Prefix })) {
+        for (const { Key } of Contents) objects.set(Key, new TextDecoder().decode(await blobs.get(Key)));
+      }
+      return objects;
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import { type IncomingMessage, type ServerResponse, request as send } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { roleNameOf } from "./account.ts";
+import { type Call, inputOf, operationOf, readCall } from "./call.ts";
+import type { Faults } from "./faults.ts";
+import { type Lambdas, MAX_PAYLOAD_BYTES } from "./lambdas.ts";
+import { needsOf, needsToLearnOfAbsence } from "./needs.ts";
+import type { Stack } from "./resources.ts";
+import { AccessDenied, type Roles } from "./roles.ts";
+
+type Parts = { stack: Stack; roles: Roles; lambdas: Lambdas; faults: Faults; motoUrl: string };
+
+const MAX_STATE_BYTES = 256 * 1024;
+
+/** AWS, as the functions and state machines see it. A call is held to its caller's role before anything answers it. */
+export class Endpoint {
+  /** The size of every payload into and out of a state machine's tasks. */
+  readonly payloadBytes: number[] = [];
+  /** The server that answers for Bedrock. */
+  bedrockUrl?: string;
+
+  readonly #parts: Parts;
+  readonly #machineRoles: string[];
+
+  constructor(parts: Parts) {
+    const machines = parts.stack.all("StepFunctions::StateMachine");
+    this.#parts = parts;
+    this.#machineRoles = machines.map(({ Properties }) => roleNameOf(Properties.RoleArn));
+  }
+
+  async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { stack, roles, faults } = this.#parts;
+    const call = await readCall(request).catch(() => undefined);
+    if (!call) return;
+    try {
+      const needs = needsOf(call, stack);
+      roles.authorize(call.role, needs);
+      if (operationOf(call) === "StartExecution") fitState(call, inputOf(call).input ?? "");
+      await (call.service === "lambda" ? this.#invoke(call, needs[0].resource, response) : this.#pass(call, response));
+    } catch (error) {
+      faults.add(error.message);
+      if (error instanceof AccessDenied) deny(call, response, error.message);
+      else refuse(response, 400, "ValidationException", error.message);
+    }
+  }
+
+  async #invoke(call: Call, arn: string, response: ServerResponse): Promise<void> {
+    const { lambdas } = this.#parts;
+    const type = call.headers["x-amz-invocation-type"] ?? "RequestResponse";
+    if (type !== "RequestResponse") throw new Error(`The lane can't make an invocation of the type ${type}`);
+    if (!lambdas.has(arn)) return refuse(response, 404, "ResourceNotFoundException", `Function not found: ${arn}`);
+    if (call.body.length > MAX_PAYLOAD_BYTES) {
+      return refuse(
+        response,
+        413,
+        "RequestTooLargeException",
+        `Request must be smaller than ${MAX_PAYLOAD_BYTES} bytes`,
+      );
+    }
+
+    const isTask = this.#machineRoles.includes(call.role);
+    if (isTask) this.payloadBytes.push(fitState(call, call.body));
+    const { payload, failed } = await lambdas.invoke(arn, call.body.toString() || "{}");
+    if (isTask) this.payloadBytes.push(fitState(call, payload));
+    response.writeHead(200, {
+      "content-type": "application/json",
+      ...(failed && { "x-amz-function-error": "Unhandled" }),
+    });
+    response.end(payload);
+  }
+
+  async #pass(call: Call, response: ServerResponse): Promise<void> {
+    const { roles, motoUrl } = this.#parts;
+    const server = call.service === "bedrock" ? this.bedrockUrl : motoUrl;
+    if (!server) throw new Error(`${call.role} called Bedrock, and the scenario has set nothing to answer for it`);
+
+    const { expect: _, ...headers } = call.headers;
+    const sent = send(server + call.url.pathname + call.url.search, { method: call.method, headers, agent: false });
+    const [reply] = await once(sent.end(call.body), "response");
+    if (reply.statusCode === 404) roles.authorize(call.role, needsToLearnOfAbsence(call));
+    const { connection: _closing, ...replyHeaders } = reply.headers;
+    // Either side may hang up in the middle of a stream, and the other then sees just that.
+    await pipeline(reply, response.writeHead(reply.statusCode, replyHeaders)).catch(() => undefined);
+  }
+}
+
+function fitState({ role }: Call, payload: string | Buffer): number {
+  const bytes = Buffer.byteLength(payload);
+  if (bytes > MAX_STATE_BYTES) throw new Error(`${role} passed ${bytes} bytes through a state machine, over 256 KiB`);
+  return bytes;
+}
+
+function refuse(response: ServerResponse, status: number, type: string, message: string): void {
+  response.writeHead(status, { "content-type": "application/json", "x-amzn-errortype": type });
+  response.end(JSON.stringify({ __type: type, message }));
+}
+
+function deny(call: Call, response: ServerResponse, message: string): void {
+  if (call.service === "s3") {
+    response.writeHead(403, { "content-type": "application/xml" });
+    response.end("<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>");
+  } else {
+    refuse(response, operationOf(call) ? 400 : 403, "AccessDeniedException", message);
+  }
+}

@@ -1,0 +1,63 @@
+"""moto on a free loopback port, which it prints. It ends when its standard input does, so it can't be orphaned."""
+
+import copy
+import functools
+import logging
+import os
+import sys
+import threading
+
+import boto3
+import jsonpath_ng
+import jsonpath_ng.ext
+from botocore.config import Config
+from moto.core.config import default_user_config
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.stepfunctions.models import StateMachine
+from moto.stepfunctions.parser.asl.utils import boto_client
+from werkzeug.serving import make_server
+
+ENDPOINT = sys.argv[1]
+creating_client = threading.Lock()
+
+
+@functools.cache
+def client_of(role_name, region, service):
+    with creating_client:
+        return boto3.client(
+            service,
+            region_name=region,
+            endpoint_url=ENDPOINT,
+            aws_access_key_id=role_name,
+            aws_secret_access_key="testing",
+            config=Config(
+                parameter_validation=False,
+                retries={"total_max_attempts": 1},
+                read_timeout=None,
+                max_pool_connections=100,
+            ),
+        )
+
+
+def client_for_task(region, service, state_credentials):
+    """A state machine calls the lane's endpoint under its own role, as a function does."""
+    return client_of(state_credentials.role_arn.rpartition("/")[2], region, service)
+
+
+# The interpreter imports these by name at the first Step Functions call, so it gets the replacements.
+boto_client.boto_client_for = client_for_task
+# Each parse builds a parser, which takes most of a task's time.
+jsonpath_ng.parse = functools.cache(jsonpath_ng.parse)
+jsonpath_ng.ext.parse = functools.cache(jsonpath_ng.ext.parse)
+# StartExecution deep-copies the machine, and fails on the locks of its earlier executions.
+StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
+
+default_user_config["stepfunctions"] = {"execute_state_machine": True}
+logging.getLogger("werkzeug").setLevel(logging.ERROR)
+
+# One request at a time: moto has no locks, so its conditional writes would race.
+server = make_server("127.0.0.1", 0, DomainDispatcherApplication(create_backend_app), threaded=False)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+print(server.port, flush=True)
+sys.stdin.read()
+os._exit(0)

@@ -1,0 +1,41 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { S3Client } from "@aws-sdk/client-s3";
+import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { SFNClient } from "@aws-sdk/client-sfn";
+import { REGION } from "./account.ts";
+import { PYTHON } from "./toolchain.ts";
+
+const SERVER = fileURLToPath(new URL("moto-server.py", import.meta.url));
+
+export type Moto = Awaited<ReturnType<typeof startMoto>>;
+
+/** An empty account, whose state machines send their calls to `endpoint`. Its clients are held to no role. */
+export async function startMoto(endpoint: string) {
+  const child = spawn(PYTHON, [SERVER, endpoint], {
+    env: { AWS_EC2_METADATA_DISABLED: "true" },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  const [port] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    exited.then(([code]) => Promise.reject(new Error(`moto exited with ${code} before it listened`))),
+  ]);
+
+  const url = `http://127.0.0.1:${port}`;
+  const options = { endpoint: url, region: REGION };
+  return {
+    url,
+    dynamodb: new DynamoDBClient(options),
+    s3: new S3Client(options),
+    secrets: new SecretsManagerClient(options),
+    sfn: new SFNClient(options),
+    async close() {
+      child.stdin.end();
+      await exited;
+    },
+  };
+}

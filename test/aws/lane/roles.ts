@@ -1,0 +1,46 @@
+import { grantFor, type Need, readPolicy, type Statement } from "./policy.ts";
+import type { Stack } from "./resources.ts";
+
+/** Each entry is a role's name, a space and an action. */
+export type Grants = { granted: string[]; used: string[] };
+
+export class AccessDenied extends Error {
+  constructor(role: string, { action, resource, context }: Need) {
+    const conditions = context ? ` with ${JSON.stringify(context)}` : "";
+    super(`${role} is not authorized to perform: ${action} on resource: ${resource}${conditions}`);
+  }
+}
+
+/** The stack's roles, and which of their grants have been used. */
+export class Roles {
+  readonly #statements = new Map<string, Statement[]>();
+  readonly #used = new Set<string>();
+
+  constructor(stack: Stack) {
+    for (const { id, Properties } of stack.all("IAM::Role")) {
+      if (Properties.ManagedPolicyArns) throw new Error(`The lane can't evaluate the managed policies of ${id}`);
+      const attached = stack.all("IAM::Policy").map((policy) => policy.Properties);
+      const policies = [...(Properties.Policies ?? []), ...attached.filter(({ Roles }) => Roles.includes(id))];
+      this.#statements.set(
+        id,
+        policies.flatMap(({ PolicyDocument }) => readPolicy(PolicyDocument)),
+      );
+    }
+  }
+
+  /** Throws `AccessDenied` unless the role may do all of it. */
+  authorize(role: string, needs: Need[]): void {
+    for (const need of needs) {
+      const grant = grantFor(this.#statements.get(role) ?? [], need);
+      if (grant === undefined) throw new AccessDenied(role, need);
+      this.#used.add(`${role} ${grant}`);
+    }
+  }
+
+  grants(): Grants {
+    const granted = [...this.#statements].flatMap(([role, statements]) =>
+      statements.flatMap(({ Action }) => Action.map((action) => `${role} ${action}`)),
+    );
+    return { granted, used: [...this.#used] };
+  }
+}

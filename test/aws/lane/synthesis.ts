@@ -1,0 +1,36 @@
+import "../../support/offline.ts";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App } from "aws-cdk-lib";
+import type { TestProject } from "vitest/node";
+import { ConsortStack } from "../../../lib/infra/index.ts";
+import { BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    assembly: { folder: string; templateFile: string };
+    /** Where each deployment leaves the grants that it had, and those that it used. */
+    grantsFolder: string;
+  }
+}
+
+/** Synthesises once for the whole run, outside the repository, where a bundle can't lean on its node_modules. */
+export default async function synthesise(project: TestProject) {
+  const root = await mkdtemp(join(tmpdir(), "consort-lane-"));
+  const remove = () => rm(root, { recursive: true, force: true });
+  try {
+    const app = new App({ outdir: join(root, "cdk.out"), context: { "aws:cdk:enable-asset-metadata": true } });
+    const props = { bedrockModels: [BEDROCK_MODEL, BEDROCK_PROFILE], toolFunctions: [TOOL_ARN] };
+    const { artifactId } = new ConsortStack(app, "Consort", props);
+    const templateFile = app.synth().getStackArtifact(artifactId).templateFullPath;
+    project.provide("assembly", { folder: app.outdir, templateFile });
+
+    await mkdir(join(root, "grants"));
+    project.provide("grantsFolder", join(root, "grants"));
+    return remove;
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}
