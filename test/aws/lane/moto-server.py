@@ -14,6 +14,7 @@ from botocore.config import Config
 from moto.core.config import default_user_config
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.stepfunctions.models import StateMachine
+from moto.stepfunctions.parser.api import ExecutionStatus
 from moto.stepfunctions.parser.asl.utils import boto_client
 from werkzeug.serving import make_server
 
@@ -44,13 +45,26 @@ def client_for_task(region, service, state_credentials):
     return client_of(state_credentials.role_arn.rpartition("/")[2], region, service)
 
 
-# The interpreter imports these by name at the first Step Functions call, so it gets the replacements.
+# The interpreter imports these by name, so they are replaced before it is loaded.
 boto_client.boto_client_for = client_for_task
 # Each parse builds a parser, which takes most of a task's time.
 jsonpath_ng.parse = functools.cache(jsonpath_ng.parse)
 jsonpath_ng.ext.parse = functools.cache(jsonpath_ng.ext.parse)
 # StartExecution deep-copies the machine, and fails on the locks of its earlier executions.
 StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
+
+# Only now, since this brings in the interpreter.
+from moto.stepfunctions.parser.backend.execution import Execution  # noqa: E402
+
+
+def stop_at_once(execution, stop_date, error, cause):
+    """On AWS a stopped execution has ended, though its task's function runs on. moto would wait for the function."""
+    if execution.exec_status == ExecutionStatus.RUNNING:
+        execution.exec_worker.stop(stop_date=stop_date, error=error, cause=cause)
+        execution.exec_status, execution.stop_date = ExecutionStatus.ABORTED, stop_date
+
+
+Execution.stop = stop_at_once
 
 default_user_config["stepfunctions"] = {"execute_state_machine": True}
 logging.getLogger("werkzeug").setLevel(logging.ERROR)

@@ -34,7 +34,7 @@ export async function startMoto(endpoint: string) {
     secrets: new SecretsManagerClient(options),
     sfn: new SFNClient(options),
     async close() {
-      child.stdin.end();
+      child.kill("SIGKILL");
       await exited;
     },
   };
