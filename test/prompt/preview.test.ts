@@ -1,10 +1,13 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Assembled, assemble } from "../../lib/prompt/assemble.ts";
+import { assemble } from "../../lib/prompt/assemble.ts";
 import { assembleReview, revisionPrompt } from "../../lib/prompt/critic.ts";
 import { extractionPrompt } from "../../lib/prompt/output-fields.ts";
 import { preview, previewSchema } from "../../lib/prompt/preview.ts";
 import { agentOf } from "../../lib/protocol/agent.ts";
-import { protocolOf } from "../protocol/drafts.ts";
+import { anyTeam, keysOf } from "../protocol/any-team.ts";
+import { faults, protocolOf, SEEDED } from "../protocol/drafts.ts";
+import { expectGolden, type Messages } from "./golden.ts";
 
 const protocol = protocolOf({
   strategy: "pipeline",
@@ -31,7 +34,7 @@ const sources = {
 const task = assemble(protocol, "reporter", sources);
 const answer = { text: "Nobody left.", fields: { grade: "good" } };
 
-test.each<[string, { system?: Assembled["system"] | null; prompt: string }]>([
+test.each<[string, Messages]>([
   ["task", task],
   ["review", assembleReview(protocol, "reporter", sources, task, answer)],
   ["review-without-fields", assembleReview(protocol, "reporter", sources, task, { ...answer, fields: {} })],
@@ -39,10 +42,7 @@ test.each<[string, { system?: Assembled["system"] | null; prompt: string }]>([
   ["revision-without-feedback", revisionPrompt(task, answer, "")],
   ["extraction", extractionPrompt(agentOf(protocol, "reporter").output, "It is good.")],
   ["preview", preview(protocol, "reporter", {})],
-])("the wording of the %s does not change by accident", async (name, { system, prompt }) => {
-  const text = `${system ? `=== system\n${system}\n` : ""}=== user\n${prompt}\n`;
-  await expect(text).toMatchFileSnapshot(`../fixtures/golden/${name}.txt`);
-});
+])("the wording of the %s does not change by accident", (name, messages) => expectGolden(name, messages));
 
 test("apart from its placeholders, a preview is what a run sends (field report 19)", () => {
   const shown = preview(protocol, "reporter", { question: "Who left?" });
@@ -68,6 +68,32 @@ test("a half-wired draft can be previewed", () => {
   const nodes = { a: { prompt: "{{node:ghost}} {{node:a}} {{node:", critic: {} }, b: {} };
   const broken = protocolOf({ model: undefined, nodes, edges: [["ghost", ..."aaba"]] });
   expect(previewSchema.parse(preview(broken, "a", {})).unresolved).toEqual(["{{node:ghost}}", "{{node:a}}", "{{node:"]);
+});
+
+test.each(["supervisor", "peer"])(
+  "any %s draft can be previewed, and offers the references that publish",
+  (strategy) => {
+    fc.assert(
+      fc.property(anyTeam, (team) => {
+        const keys = keysOf(strategy, team);
+        const drafted = protocolOf(keys);
+        const tokens = ["{{previous}}", ...team.ids.map((id) => `{{node:${id}}}`)];
+        for (const [id, node] of Object.entries(drafted.nodes)) {
+          const offered = previewSchema.parse(preview(drafted, id, {})).references.map(({ token }) => token);
+          if (faults(keys).length > 0) continue;
+          const publishes = (prompt: string): boolean =>
+            faults({ ...keys, nodes: { ...drafted.nodes, [id]: { ...node, prompt } } }).length === 0;
+          expect(offered.toSorted()).toEqual(tokens.filter(publishes).toSorted());
+        }
+      }),
+      SEEDED,
+    );
+  },
+);
+
+test("a preview shows no critic that would never run", () => {
+  const idle = protocolOf({ nodes: { a: { prompt: "Go", critic: { maxRevisions: 0, onExhausted: "accept" } } } });
+  expect(preview(idle, "a", {})).toMatchObject({ role: "step", critic: null });
 });
 
 test("neither the task nor the answer can close the fences of a review", () => {

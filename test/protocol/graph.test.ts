@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ancestors, predecessors, successors, walkOrder } from "../../lib/protocol/graph.ts";
 import { validateProtocol } from "../../lib/protocol/validate.ts";
-import { agents, draft, protocolOf, SEEDED } from "./drafts.ts";
+import { agents, CONTEXT, draft, protocolOf, SEEDED } from "./drafts.ts";
 
 const IDS = ["a", "b", "c", "constructor"];
 const anyEdges = fc.array(fc.tuple(fc.constantFrom(...IDS), fc.constantFrom(...IDS)), { maxLength: 5 });
@@ -14,7 +14,7 @@ function orderings(ids: string[]): string[][] {
 
 function isValid(strategy: string, edges: string[][]): boolean {
   const document = draft({ strategy, nodes: agents(...IDS), edges });
-  return validateProtocol(document, { modelConnections: new Set(["openai"]) }).problems.length === 0;
+  return validateProtocol(document, CONTEXT).problems.length === 0;
 }
 
 test("neighbours come once each in edge order, and ancestors in walk order", () => {

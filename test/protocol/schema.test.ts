@@ -26,6 +26,12 @@ test("a parsed protocol is canonical, and keeps the order of nodes and fields", 
   ]);
 });
 
+test("limits and the supervisor's settings are always filled in", () => {
+  expect(protocol.supervisor).toEqual({ parallelWorkers: true, maxConcurrency: 8 });
+  expect(protocol.limits).toEqual({ peerCalls: 8, peerDepth: 2, conversationSeconds: 300 });
+  expect(protocolOf({ nodes: {}, limits: { costUsd: 2 } }).limits).toEqual({ ...protocol.limits, costUsd: 2 });
+});
+
 test.each(["input", "output"] as const)("the schema converts to JSON Schema for %s", (io) => {
   expect(JSON.stringify(z.toJSONSchema(protocolSchema, { io }))).toContain("maxRevisions");
 });

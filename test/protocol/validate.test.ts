@@ -1,15 +1,9 @@
 import { expect, test } from "vitest";
 import { validateProtocol } from "../../lib/protocol/validate.ts";
-import { agents, draft } from "./drafts.ts";
-
-const context = { modelConnections: new Set(["openai", "bedrock"]) };
-
-function faults(keys: Record<string, unknown>): string[] {
-  return validateProtocol(draft(keys), context).problems.map(({ path, message }) => `${path}: ${message}`);
-}
+import { agents, CONTEXT, draft, faults, warnings, wired } from "./drafts.ts";
 
 function paths(keys: Record<string, unknown>): string[] {
-  return validateProtocol(draft(keys), context).problems.map(({ path }) => path);
+  return validateProtocol(draft(keys), CONTEXT).problems.map(({ path }) => path);
 }
 
 test("a chain of 200 nodes is valid, and one of 201 is not", () => {
@@ -35,7 +29,7 @@ test("a pipeline needs one last node", () => {
 });
 
 test("a half-wired draft is returned with its problems", () => {
-  expect(validateProtocol(draft({ nodes: {} }), context)).toMatchObject({
+  expect(validateProtocol(draft({ nodes: {} }), CONTEXT)).toMatchObject({
     protocol: { name: "team" },
     problems: [{ path: "nodes" }],
   });
@@ -55,7 +49,7 @@ test.each([
   const templates = { system: token, prompt: token + token };
   const nodes = { ...agents("side", "c"), a: { output: { rows: "int" } }, b: { ...templates, critic: templates } };
   const edges = [[..."abc"], ["side", "c"]];
-  expect(validateProtocol(draft({ strategy: "pipeline", nodes, edges }), context).problems).toEqual(
+  expect(validateProtocol(draft({ strategy: "pipeline", nodes, edges }), CONTEXT).problems).toEqual(
     ["system", "prompt", "critic.system", "critic.prompt"].map((key) => ({
       path: `nodes.b.${key}`,
       message: expect.stringContaining(message),
@@ -104,8 +98,11 @@ test.each<[string, Record<string, unknown>]>([
   ["input", { inputs: undefined, input: sound.inputs }],
   ["inputs.q.type", { inputs: { q: { type: "text" } } }],
   ["inputs.q.enum.0", { inputs: { q: { type: "string", enum: [1] } } }],
-  ["strategy", { strategy: "peer", edges: [[..."aba"]] }],
-  ["limits", { limits: { costUsd: 1 } }],
+  ["strategy", { strategy: "peers", edges: [[..."aba"]] }],
+  ["limits.costUsd", { limits: { costUsd: 0 } }],
+  ["limits.costUsd", { limits: { costUsd: 1_000_001 } }],
+  ["limits.peerDepth", { limits: { peerDepth: 0 } }],
+  ["supervisor.maxConcurrency", { supervisor: { maxConcurrency: 41 } }],
   ["nodes.a", { nodes: { ...sound.nodes, a: null } }],
   ["nodes.a.outputs", { nodes: { ...sound.nodes, a: { outputs: { n: "int" } } } }],
   ["nodes.user", { nodes: agents("a", "user"), edges: [["a", "user"]] }],
@@ -120,10 +117,47 @@ test("a node needs a model from somewhere", () => {
 
 test("a critic that could never run draws a warning, not a problem", () => {
   const nodes = { a: { prompt: "Go", critic: { maxRevisions: 0, onExhausted: "accept" } } };
-  expect(validateProtocol(draft({ nodes }), context)).toMatchObject({
+  expect(validateProtocol(draft({ nodes }), CONTEXT)).toMatchObject({
     problems: [],
     warnings: [{ path: "nodes.a.critic" }],
   });
+});
+
+test("a tool is one name or all, of a known connection", () => {
+  const using = (...tools: string[]): string[] => faults({ nodes: { a: { prompt: "Go", tools } } });
+  expect(using("github/*", "github/repos/list.all")).toEqual([]);
+  expect(using("github/*", "openai/search")).toEqual([
+    'nodes.a.tools.1: unknown tool connection "openai"; the known ones are github',
+  ]);
+  for (const tool of ["github", "github/", "*/*", "github/search_*"]) {
+    expect(using(tool)).toEqual([expect.stringContaining("nodes.a.tools.0: must be <connection>/<tool>")]);
+  }
+});
+
+test("only a model known not to call tools draws a warning, and only where they are needed", () => {
+  const nodes = { b: { tools: ["github/*"] } };
+  const warned = (strategy: string, answer?: boolean): string[] =>
+    warnings(wired(strategy, "ab", "ab", nodes), { callsTools: () => answer });
+  expect(warned("sequential", false)).toEqual([expect.stringMatching(/^nodes.b.model: .* cannot use its tools$/)]);
+  expect(warned("peer", false)).toEqual([
+    'nodes.a.model: "openai/gpt-5-mini" does not call tools, so this node cannot ask its peers',
+    expect.stringContaining("cannot use its tools or ask its peers"),
+  ]);
+  expect([...warned("peer", true), ...warned("peer")]).toEqual([]);
+});
+
+test.each(["sequential", "pipeline", "supervisor", "peer"])(
+  "%s accepts the keys of the other strategies",
+  (strategy) => {
+    const team = wired(strategy, "ab", "ab", { a: { prompt: "Go", lead: true } });
+    expect(faults({ ...team, supervisor: { parallelWorkers: false }, limits: { peerCalls: 1 } })).toEqual([]);
+  },
+);
+
+test.each(["supervisor", "peer"])("under %s, a slip in a mark or an edge causes no follow-on problems", (strategy) => {
+  expect(paths(wired(strategy, "ab", "aba", { a: { prompt: "Go", lead: "yes" } }))).toEqual(["nodes.a.lead"]);
+  expect(paths(wired(strategy, "ab", "aba", { a: { prompt: "Go", laed: true } }))).toEqual(["nodes.a.laed"]);
+  expect(paths(wired(strategy, "ab", "ax"))).toEqual(["edges.0.1"]);
 });
 
 test("a prompt of 100,000 bad references gets a capped list", () => {
