@@ -9,8 +9,6 @@ const EXCUSED = [
   / logs:(CreateLogStream|PutLogEvents)$/,
   // It only makes a lost object a 404 and not a 403, and no sound run loses one.
   / s3:ListBucket$/,
-  // The stack takes tool functions, but no protocol can name one yet.
-  /turnRole\w+ lambda:InvokeFunction$/,
 ];
 
 test("every action that a role is granted was used by some scenario", () => {

@@ -97,7 +97,7 @@ test.each(['{"a": 1, "b', ""])("case 15: the arguments %j, cut off by the token 
   fake.respond = ({ messages }) => (messages.length === 1 ? { toolCalls, finishReason: "length" } : "Done.");
   await api.run({ ...equipped(), model: "fake/model" });
 
-  expect(results()).toEqual(["2", expect.stringContaining("cut off")]);
+  expect(results()).toEqual(["2", expect.stringContaining("token limit")]);
   expect(mcp.calls).toHaveLength(1);
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Backend, type BackendOptions, startBackend } from "../../lib/local/backend.ts";
 import type { LogFields, Platform } from "../../lib/platform/platform.ts";
 import { keepHouse } from "../../lib/run/housekeeping.ts";
+import { TOOL_ARN } from "../aws/lane/account.ts";
 
 /** A running Consort. The scenarios in test/e2e know no more of it than this, so they run in either lane. */
 export type Deployment = {
@@ -19,6 +20,8 @@ export type Deployment = {
   objects(folder: string): Promise<Map<string, string>>;
   /** One pass of housekeeping, as its schedule would start it. */
   keepHouse(event?: { retentionDays?: number }): Promise<void>;
+  /** Has `handler` answer for the one Lambda function that the deployment allows as a tool, and gives its ARN. */
+  standInForTool(handler: (event) => unknown): string;
   close(): Promise<void>;
 };
 
@@ -30,7 +33,12 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
   const payloadBytes: number[] = [];
   const write = (message: string, fields?: LogFields) => void logs.push(JSON.stringify({ message, ...fields }));
   const { intercept = (invoke) => invoke } = options;
+  let tool: (event) => unknown;
   const backend = await startBackend({
+    toolFunctions: {
+      allowed: [TOOL_ARN],
+      invoke: async (_, event) => ({ failed: false, payload: JSON.stringify(await tool(event)) }),
+    },
     env: {},
     housekeeping: false,
     log: { info: write, warn: write, error: write },
@@ -58,6 +66,10 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
         objects.set(path.slice(root.length + 1), await readFile(path, "utf8"));
       }
       return objects;
+    },
+    standInForTool(handler) {
+      tool = handler;
+      return TOOL_ARN;
     },
     keepHouse: (event) => keepHouse(backend.platform, { ...event, hasTime: () => true }),
     async close() {

@@ -7,8 +7,16 @@ import {
 import type { Secrets } from "../platform.ts";
 import { unless } from "./error-name.ts";
 
+/** Even a forced deletion takes a while, during which the secret is refused as "marked for deletion". */
+function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
+  return unless("ResourceNotFoundException", call).catch((error: unknown) => {
+    if (error instanceof Error && /(marked|scheduled) for deletion/.test(error.message)) return undefined;
+    throw error;
+  });
+}
+
 export async function readSecret(client: SecretsManagerClient, SecretId: string): Promise<string | undefined> {
-  const reply = await unless("ResourceNotFoundException", client.send(new GetSecretValueCommand({ SecretId })));
+  const reply = await unlessGone(client.send(new GetSecretValueCommand({ SecretId })));
   return reply?.SecretString;
 }
 
@@ -23,7 +31,7 @@ export function managedSecrets(client: SecretsManagerClient, prefix: () => strin
 
     async delete(name: string): Promise<void> {
       const command = new DeleteSecretCommand({ SecretId: prefix() + name, ForceDeleteWithoutRecovery: true });
-      await unless("ResourceNotFoundException", client.send(command));
+      await unlessGone(client.send(command));
     },
   };
 }

@@ -12,7 +12,7 @@ import { roleNameOf, TOOL_ARN } from "./account.ts";
 import { Endpoint } from "./endpoint.ts";
 import { Faults } from "./faults.ts";
 import { httpApi } from "./http-api.ts";
-import { Lambdas, type StandIn } from "./lambdas.ts";
+import { Lambdas } from "./lambdas.ts";
 import { listen } from "./listener.ts";
 import { type Moto, startMoto } from "./moto.ts";
 import { type Created, createStack, type Stack } from "./resources.ts";
@@ -29,8 +29,6 @@ export type AwsDeployment = Deployment & {
   lambda(name: string): Created;
   /** Invokes that function directly. If it fails, this throws. */
   invoke(name: string, event: object): Promise<unknown>;
-  /** Answers invocations of `TOOL_ARN` from now on, and gives that ARN. */
-  standInForTool(handler: StandIn): string;
   /** Has a server answer for Bedrock, and gives the `baseUrl` through which IAM is asked first. */
   standInForBedrock(url: string): string;
 };
