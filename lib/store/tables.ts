@@ -1,0 +1,34 @@
+import { z } from "zod";
+
+/** The key that every stored row has: a BIGINT, unique across both halves. */
+export const ROW_KEY = "_row";
+
+export const columnSchema = z
+  .object({
+    name: z.string(),
+    type: z.enum(["integer", "number", "boolean", "string", "date", "timestamp"]),
+    missing: z.number().int(),
+  })
+  .meta({ id: "Column" });
+export type Column = z.infer<typeof columnSchema>;
+
+/** What a table holds. An unsplit one is all train half. `columns` leaves out the row key, and counts both halves. */
+export const shapeSchema = z.object({
+  rows: z.object({ train: z.number().int(), test: z.number().int().optional() }),
+  columns: z.array(columnSchema),
+});
+export type Shape = z.infer<typeof shapeSchema>;
+
+/** Columns that are never features. */
+export const rolesSchema = z.object({ target: z.string().optional(), idColumn: z.string().optional() });
+export type Roles = z.infer<typeof rolesSchema>;
+
+const fileSchema = z.object({ blob: z.string(), sha256: z.string() });
+
+/** One immutable version of a table: a Parquet file for each half. */
+export const storedTableSchema = shapeSchema.extend({
+  ...rolesSchema.shape,
+  train: fileSchema,
+  test: fileSchema.optional(),
+});
+export type StoredTable = z.infer<typeof storedTableSchema>;
