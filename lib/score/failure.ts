@@ -1,0 +1,13 @@
+import type { ScriptErrorCode } from "../script/run.ts";
+
+export type FailureCode = "not_scorable" | "bad_predictions" | "score_timeout" | ScriptErrorCode;
+
+/** Why there is no score, in words for the protocol's author. Its message never quotes a test label. */
+export class ScoreFailure extends Error {
+  readonly code: FailureCode;
+
+  constructor(code: FailureCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

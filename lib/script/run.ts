@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import { type Job, MEMORY_MB, type Report, reportSchema, startWorker } from "./worker.ts";
+
+const DEFAULT_MAX_RESULT_BYTES = 2 * 1024 * 1024;
+const ITEMS_PER_PIECE = 200;
+
+export interface Limits {
+  signal: AbortSignal;
+  timeoutMs: number;
+}
+
+export interface ScriptLimits extends Limits {
+  maxResultBytes?: number;
+}
+
+export type ScriptErrorCode = "script_failed" | "script_timeout" | "script_memory";
+
+export type ScriptOutcome =
+  | { type: "value"; value: unknown; logs: string[] }
+  | { type: "error"; code: ScriptErrorCode; message: string }
+  | { type: "aborted" };
+
+/** Calls the `main` that `code` defines, in QuickJS with no access to the host. Its thread has ended on return. */
+export async function runScript(code: string, argument: object, limits: ScriptLimits): Promise<ScriptOutcome> {
+  if (limits.signal.aborted) return { type: "aborted" };
+  const { maxResultBytes = DEFAULT_MAX_RESULT_BYTES } = limits;
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  const timer = setTimeout(stop, limits.timeoutMs);
+  limits.signal.addEventListener("abort", stop);
+  try {
+    const pieces = await piecesOf(argument, stopping.signal);
+    return outcomeOf(await runJob({ code, pieces, maxResultBytes }, stopping.signal), maxResultBytes);
+  } catch (error) {
+    if (limits.signal.aborted) return { type: "aborted" };
+    if (stopping.signal.aborted) return timedOut(limits.timeoutMs);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    limits.signal.removeEventListener("abort", stop);
+  }
+}
+
+/** A table goes over a few rows at a time: as one JSON text it would stall this thread and fill the script's memory. */
+async function piecesOf(argument: object, signal: AbortSignal): Promise<string[]> {
+  const pieces: string[] = [];
+  for (const [key, value] of Object.entries(argument)) {
+    if (Array.isArray(value) && value.length > ITEMS_PER_PIECE) {
+      for (let start = 0; start < value.length; start += ITEMS_PER_PIECE) {
+        pieces.push(JSON.stringify([key, value.slice(start, start + ITEMS_PER_PIECE)]));
+        await setImmediate(undefined, { signal });
+      }
+    } else if (value !== undefined) {
+      pieces.push(JSON.stringify([key, value]));
+    }
+  }
+  return pieces;
+}
+
+async function runJob(job: Job, signal: AbortSignal): Promise<Report> {
+  const worker = startWorker(job);
+  // A thread that fails while it is being stopped must not take the process with it.
+  worker.on("error", () => {});
+  try {
+    const [message] = await once(worker, "message", { signal });
+    return reportSchema.parse(message);
+  } finally {
+    await worker.terminate();
+  }
+}
+
+function outcomeOf(report: Report, maxResultBytes: number): ScriptOutcome {
+  switch (report.type) {
+    case "returned":
+      return { type: "value", value: JSON.parse(report.json), logs: report.logs };
+    case "threw":
+      return { type: "error", code: "script_failed", message: report.message };
+    case "too_large": {
+      const message = `main returned ${report.bytes} bytes of JSON; the most it may return is ${maxResultBytes}`;
+      return { type: "error", code: "script_failed", message };
+    }
+    case "out_of_memory": {
+      const message = `The script was stopped because it needed more than ${MEMORY_MB} MB of memory, its input included`;
+      return { type: "error", code: "script_memory", message };
+    }
+  }
+}
+
+function timedOut(timeoutMs: number): ScriptOutcome {
+  const message = `The script was stopped after ${timeoutMs / 1000} s; look for an endless loop, or raise timeoutSeconds`;
+  return { type: "error", code: "script_timeout", message };
+}

@@ -1,0 +1,99 @@
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
+import { z } from "zod";
+import { GUEST_SOURCE } from "./guest.ts";
+
+export const MEMORY_MB = 256;
+
+const LIMITS = {
+  memoryPages: MEMORY_MB * 16,
+  stackBytes: 1024 * 1024,
+  logLines: 100,
+  lineLength: 1000,
+};
+
+/** QuickJS counts only its own stack. The thread's fills many times faster, and must not be the first to run out. */
+const THREAD_STACK_MB = 64;
+
+export interface Job {
+  code: string;
+  /** The argument, as JSON `[key, value]` pairs. A repeated key continues an array. */
+  pieces: string[];
+  maxResultBytes: number;
+}
+
+/** A worker's first message is its outcome. */
+export const reportSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("returned"), json: z.string(), logs: z.array(z.string()) }),
+  z.object({ type: z.literal("threw"), message: z.string() }),
+  z.object({ type: z.literal("too_large"), bytes: z.number() }),
+  z.object({ type: z.literal("out_of_memory") }),
+]);
+export type Report = z.infer<typeof reportSchema>;
+
+/** Text, because no path to a file holds both in a bundle and in the source tree. The thread's end frees everything. */
+const WORKER_SOURCE = `
+const { parentPort, workerData } = require("node:worker_threads");
+const { quickjsPath, guestSource, limits, code, pieces, maxResultBytes } = workerData;
+const { newQuickJSWASMModuleFromVariant, newVariant, RELEASE_SYNC } = require(quickjsPath);
+
+const clip = (text) => (text.length > limits.lineLength ? text.slice(0, limits.lineLength) + "…" : text);
+
+function finish(report) {
+  parentPort.postMessage(report);
+  process.exit();
+}
+
+// The whole allowance is reserved at once and costs nothing until touched. A request for more ends the thread, so a
+// script can't catch the failure and carry on.
+const wasmMemory = new WebAssembly.Memory({ initial: limits.memoryPages, maximum: limits.memoryPages });
+wasmMemory.grow = () => finish({ type: "out_of_memory" });
+
+newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((quickjs) => {
+  const vm = quickjs.newContext();
+  vm.runtime.setMaxStackSize(limits.stackBytes);
+
+  const logs = [];
+  const writeLog = vm.newFunction("writeLog", (line) => {
+    if (logs.length < limits.logLines) logs.push(clip(vm.getString(line)));
+    else logs[limits.logLines] = "… later lines were dropped";
+  });
+  const guest = vm.callFunction(vm.evalCode(guestSource, "guest.js").unwrap(), vm.undefined, writeLog).unwrap();
+
+  function valueOf({ value, error }) {
+    if (!error) return value;
+    const described = vm.callMethod(guest, "describe", [error]);
+    const message = described.error ? "The script threw a value that can't be shown" : vm.getString(described.value);
+    finish({ type: "threw", message: clip(message) });
+  }
+
+  function evaluate() {
+    const compiles = !vm.evalCode(code, "script.js", { type: "global", compileOnly: true }).error;
+    const type = !compiles && /(^|[;}])\\s*(export|import)\\b/m.test(code) ? "module" : "global";
+    const exported = valueOf(vm.evalCode(code, "script.js", { type }));
+    return type === "module" ? exported : vm.undefined;
+  }
+
+  for (const piece of pieces) vm.newString(piece).consume((text) => valueOf(vm.callMethod(guest, "receive", [text])));
+  const promise = valueOf(vm.callMethod(guest, "run", [evaluate()]));
+  valueOf(vm.runtime.executePendingJobs());
+  const state = vm.getPromiseState(promise);
+  if (state.type === "pending") finish({ type: "threw", message: "The script awaits a promise that never settles" });
+
+  const json = vm.getString(valueOf(state));
+  const bytes = Buffer.byteLength(json);
+  finish(bytes > maxResultBytes ? { type: "too_large", bytes } : { type: "returned", json, logs });
+});
+`;
+
+/** Runs a job on a thread of its own, which `terminate` stops wherever it is, even inside a regex or a sort. */
+export function startWorker(job: Job): Worker {
+  const quickjsPath = createRequire(import.meta.url).resolve("quickjs-emscripten");
+  return new Worker(WORKER_SOURCE, {
+    eval: true,
+    workerData: { ...job, quickjsPath, guestSource: GUEST_SOURCE, limits: LIMITS },
+    env: {},
+    execArgv: [],
+    resourceLimits: { stackSizeMb: THREAD_STACK_MB },
+  });
+}
