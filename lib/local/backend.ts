@@ -10,6 +10,7 @@ import { folderBlobs } from "../platform/local/blobs.ts";
 import { openDatabase } from "../platform/local/database.ts";
 import { writePrivate } from "../platform/local/files.ts";
 import { fileSecrets } from "../platform/local/secrets.ts";
+import { urlSigner } from "../platform/local/signed-urls.ts";
 import { type Invoke, localWorkflows } from "../platform/local/workflows.ts";
 import type { Log, LogFields, Platform, Secrets, ToolFunctions } from "../platform/platform.ts";
 import { Table } from "../platform/table.ts";
@@ -19,6 +20,7 @@ import { openGateway } from "./gateway.ts";
 import { announceHolder, FolderBusyError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
 import { presetConnections } from "./presets.ts";
 import { TABLE_DEFINITION, TABLE_NAME } from "./table-definition.ts";
+import { blobTransfers } from "./transfers.ts";
 
 export type BackendOptions = {
   folder: string;
@@ -70,14 +72,16 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const secrets = await fileSecrets(join(folder, "secrets.json"));
-  const apiKey = env.CONSORT_API_KEY?.trim() || (await keptAdminKey(secrets));
+  const apiKey = env.CONSORT_API_KEY?.trim() || (await keptKey(secrets, "admin"));
+  const blobFolder = join(folder, "blobs");
+  const signer = urlSigner(await keptKey(secrets, "url"), (): string => gateway.url);
   const workflows = localWorkflows(
     intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
     log,
   );
   const bare: Platform = {
     table: new Table(database.client, TABLE_NAME),
-    blobs: folderBlobs(join(folder, "blobs")),
+    blobs: folderBlobs(blobFolder, signer),
     secrets,
     workflows,
     toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
@@ -96,10 +100,14 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
 
   const api = apiHandler(platform);
   const instance = randomUUID();
-  const gateway = await openGateway(options.port ?? 0, async (event) => {
-    const reply = await api(event, lambdaContext("api"));
-    return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
-  }).catch(async (error: unknown) => {
+  const gateway = await openGateway(
+    options.port ?? 0,
+    async (event) => {
+      const reply = await api(event, lambdaContext("api"));
+      return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
+    },
+    blobTransfers(blobFolder, signer, log),
+  ).catch(async (error: unknown) => {
     await database.close();
     throw error;
   });
@@ -120,11 +128,11 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
   };
 }
 
-async function keptAdminKey(secrets: Secrets): Promise<string> {
-  const kept = await secrets.get("admin-key");
+async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<string> {
+  const kept = await secrets.get(`${purpose}-key`);
   if (kept) return kept;
-  const key = `consort_admin_${randomBytes(32).toString("hex")}`;
-  await secrets.create("admin-key", key);
+  const key = `consort_${purpose}_${randomBytes(32).toString("hex")}`;
+  await secrets.create(`${purpose}-key`, key);
   return key;
 }
 

@@ -6,6 +6,8 @@ import { problemReply } from "../../functions/api/problem.ts";
 import { MAX_REQUEST_BYTES } from "../../functions/api/request.ts";
 
 type Reply = APIGatewayProxyStructuredResultV2;
+/** Answers a request that isn't the API's. Undefined leaves it to the API. */
+export type Bypass = (request: IncomingMessage, response: ServerResponse) => Promise<void> | undefined;
 export type Gateway = { url: string; isBusy(): boolean; close(): Promise<void> };
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
@@ -14,10 +16,17 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 export async function openGateway(
   port: number,
   invoke: (event: APIGatewayProxyEventV2) => Promise<Reply>,
+  bypass: Bypass,
 ): Promise<Gateway> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refusal = refuseStranger(request);
+    if (refusal) return send(response, refusal);
+    return bypass(request, response) ?? send(response, await invoke(await eventOf(request)));
+  }
+
   const answering = new Set<Promise<unknown>>();
   const server = createServer((request, response) => {
-    const answered = (async () => send(response, refuseStranger(request) ?? (await invoke(await eventOf(request)))))()
+    const answered = answer(request, response)
       // The handler answers its own errors, so this is a client that went away.
       .catch(() => response.destroy())
       .finally(() => answering.delete(answered));
@@ -88,7 +97,10 @@ async function eventOf(request: IncomingMessage): Promise<APIGatewayProxyEventV2
   };
 }
 
-function send(response: ServerResponse, { statusCode = 200, headers = {}, body = "", isBase64Encoded }: Reply): void {
+export function send(
+  response: ServerResponse,
+  { statusCode = 200, headers = {}, body = "", isBase64Encoded }: Reply,
+): void {
   response.statusCode = statusCode;
   for (const [name, value] of Object.entries(headers)) response.setHeader(name, String(value));
   response.end(Buffer.from(body, isBase64Encoded ? "base64" : "utf8"));

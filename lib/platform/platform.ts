@@ -1,10 +1,23 @@
 import type { Measure } from "./metrics.ts";
 import type { Table } from "./table.ts";
 
+/** Where to PUT an object's bytes, and the headers to send with them. */
+export type Upload = { url: string; headers: Record<string, string> };
+
+export const URL_LIFETIME_SECONDS = { upload: 60 * 60, download: 15 * 60 } as const;
+
 /** Immutable objects under slash-separated keys. */
 export interface Blobs {
   put(key: string, bytes: Uint8Array): Promise<void>;
   get(key: string): Promise<Uint8Array | undefined>;
+  /** Like `getFile`, it streams, so an object may be larger than memory. */
+  putFile(key: string, path: string): Promise<void>;
+  /** False, with no file made, if there is no such object. */
+  getFile(key: string, path: string): Promise<boolean>;
+  /** Lets whoever holds it put exactly this many bytes under the key, without an API key, until it expires. */
+  uploadUrl(key: string, bytes: number): Promise<Upload>;
+  /** Lets whoever holds it get the object, which a browser saves as `fileName`, until it expires. */
+  downloadUrl(key: string, fileName: string): Promise<string>;
   /** Removes every object whose key starts with `folder/`, for good. */
   deleteFolder(folder: string): Promise<void>;
 }

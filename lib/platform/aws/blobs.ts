@@ -1,3 +1,7 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import {
   DeleteObjectsCommand,
   GetObjectCommand,
@@ -5,7 +9,9 @@ import {
   PutObjectCommand,
   type S3Client,
 } from "@aws-sdk/client-s3";
-import type { Blobs } from "../platform.ts";
+import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
+import { attachment } from "../attachment.ts";
+import { type Blobs, type Upload, URL_LIFETIME_SECONDS } from "../platform.ts";
 import { unless } from "./error-name.ts";
 
 export function s3Blobs(client: S3Client, Bucket: string): Blobs {
@@ -17,6 +23,35 @@ export function s3Blobs(client: S3Client, Bucket: string): Blobs {
     async get(key: string): Promise<Uint8Array | undefined> {
       const reply = await unless("NoSuchKey", client.send(new GetObjectCommand({ Bucket, Key: key })));
       return reply?.Body?.transformToByteArray();
+    },
+
+    async putFile(key: string, path: string): Promise<void> {
+      const { size } = await stat(path);
+      const Body = createReadStream(path);
+      try {
+        await client.send(new PutObjectCommand({ Bucket, Key: key, Body, ContentLength: size }));
+      } finally {
+        Body.destroy();
+      }
+    },
+
+    async getFile(key: string, path: string): Promise<boolean> {
+      const reply = await unless("NoSuchKey", client.send(new GetObjectCommand({ Bucket, Key: key })));
+      if (!reply) return false;
+      if (!(reply.Body instanceof Readable)) throw new Error(`S3 sent no stream for ${key}`);
+      await pipeline(reply.Body, createWriteStream(path));
+      return true;
+    },
+
+    async uploadUrl(key: string, bytes: number): Promise<Upload> {
+      const command = withoutChecksum(new PutObjectCommand({ Bucket, Key: key, ContentLength: bytes }));
+      const options = { expiresIn: URL_LIFETIME_SECONDS.upload, signableHeaders: new Set(["content-length"]) };
+      return { url: await getSignedUrl(client, command, options), headers: { "content-length": String(bytes) } };
+    },
+
+    downloadUrl(key: string, fileName: string): Promise<string> {
+      const command = new GetObjectCommand({ Bucket, Key: key, ResponseContentDisposition: attachment(fileName) });
+      return getSignedUrl(client, command, { expiresIn: URL_LIFETIME_SECONDS.download });
     },
 
     // The bucket is versioned, so a plain delete would only hide an object.
@@ -33,4 +68,20 @@ export function s3Blobs(client: S3Client, Bucket: string): Blobs {
       }
     },
   };
+}
+
+/** The SDK would sign the checksum of the body that it sees, an empty one, and S3 would then refuse any other. */
+function withoutChecksum(command: PutObjectCommand): PutObjectCommand {
+  command.middlewareStack.add(
+    (next) => (args) => {
+      const { request } = args;
+      if (request instanceof Object && "headers" in request && request.headers instanceof Object) {
+        const headers = Object.entries(request.headers);
+        request.headers = Object.fromEntries(headers.filter(([name]) => !/^x-amz-(sdk-)?checksum-/i.test(name)));
+      }
+      return next(args);
+    },
+    { step: "build", priority: "low" },
+  );
+  return command;
 }

@@ -1,12 +1,35 @@
-import { rm } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Blobs } from "../platform.ts";
-import { readIfPresent, writePrivate } from "./files.ts";
+import { pipeline } from "node:stream/promises";
+import { type Blobs, type Upload, URL_LIFETIME_SECONDS } from "../platform.ts";
+import { openIfPresent, readIfPresent, streamPrivate, writePrivate } from "./files.ts";
+import type { UrlSigner } from "./signed-urls.ts";
 
-export function folderBlobs(root: string): Blobs {
+export function folderBlobs(root: string, signer: UrlSigner): Blobs {
   return {
     put: (key: string, bytes: Uint8Array): Promise<void> => writePrivate(join(root, key), bytes),
     get: (key: string): Promise<Uint8Array | undefined> => readIfPresent(join(root, key)),
+
+    async putFile(key: string, path: string): Promise<void> {
+      const source = await open(path);
+      await streamPrivate(join(root, key), source.createReadStream()).finally(() => source.close());
+    },
+
+    async getFile(key: string, path: string): Promise<boolean> {
+      const source = await openIfPresent(join(root, key));
+      if (source) await pipeline(source.createReadStream(), createWriteStream(path));
+      return source !== undefined;
+    },
+
+    uploadUrl: async (key: string, bytes: number): Promise<Upload> => ({
+      url: signer.sign({ method: "PUT", key, bytes }, URL_LIFETIME_SECONDS.upload),
+      headers: { "content-length": String(bytes) },
+    }),
+
+    downloadUrl: async (key: string, fileName: string): Promise<string> =>
+      signer.sign({ method: "GET", key, fileName }, URL_LIFETIME_SECONDS.download),
+
     deleteFolder: (folder: string): Promise<void> => rm(join(root, folder), { recursive: true, force: true }),
   };
 }

@@ -1,10 +1,22 @@
-import { mkdir, readFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { type FileHandle, mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import writeFileAtomic from "write-file-atomic";
 
-export async function readIfPresent(path: string): Promise<Buffer | undefined> {
+export function readIfPresent(path: string): Promise<Buffer | undefined> {
+  return unlessAbsent(readFile(path));
+}
+
+export function openIfPresent(path: string): Promise<FileHandle | undefined> {
+  return unlessAbsent(open(path));
+}
+
+async function unlessAbsent<T>(call: Promise<T>): Promise<T | undefined> {
   try {
-    return await readFile(path);
+    return await call;
   } catch (error) {
     if (error instanceof Error && "code" in error && error.code === "ENOENT") return undefined;
     throw error;
@@ -15,4 +27,16 @@ export async function readIfPresent(path: string): Promise<Buffer | undefined> {
 export async function writePrivate(path: string, content: string | Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await writeFileAtomic(path, Buffer.from(content), { mode: 0o600 });
+}
+
+/** As `writePrivate`, from a stream. One that breaks off leaves nothing. */
+export async function streamPrivate(path: string, source: Readable): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const partial = `${path}.${randomUUID()}`;
+  try {
+    await pipeline(source, createWriteStream(partial, { mode: 0o600, flush: true }));
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
 }
