@@ -19,11 +19,14 @@ export const PARTITIONS = {
   connections: "connections",
   protocols: "protocols",
   protocol: (name: string): string => `protocol#${name}`,
+  datasets: "datasets",
+  dataset: (name: string): string => `dataset#${name}`,
   run: (id: string): string => `run#${id}`,
 };
 
 export const PREFIXES = {
   revisions: "revision#",
+  datasetVersions: "version#",
   journals: "journal#",
   conversation: "conversation#",
   /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
@@ -40,6 +43,12 @@ export const KEYS = {
     sk: PREFIXES.revisions + ordinal(revision),
   }),
   revisionByHash: (name: string, hash: string): Key => ({ pk: PARTITIONS.protocol(name), sk: `hash#${hash}` }),
+  dataset: (name: string): Key => ({ pk: PARTITIONS.datasets, sk: name }),
+  datasetVersion: (name: string, version: number): Key => ({
+    pk: PARTITIONS.dataset(name),
+    sk: PREFIXES.datasetVersions + ordinal(version),
+  }),
+  datasetVersionByKey: (name: string, keyHash: string): Key => ({ pk: PARTITIONS.dataset(name), sk: `key#${keyHash}` }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
   budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
@@ -56,5 +65,7 @@ export const KEYS = {
 export const FOLDERS = {
   // Hex, because names differ by case and some file systems' folders don't.
   protocol: (name: string): string => `protocols/${Buffer.from(name).toString("hex")}`,
+  dataset: (name: string): string => `datasets/${Buffer.from(name).toString("hex")}`,
+  uploads: (dataset: string): string => `uploads/${Buffer.from(dataset).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
 };

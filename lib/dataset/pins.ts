@@ -1,0 +1,39 @@
+import pMap from "p-map";
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { storedTableSchema } from "../store/tables.ts";
+import { currentVersion } from "./versions.ts";
+
+/** All that a run needs of a dataset, so that later versions never reach it. */
+export const pinSchema = z.object({
+  name: z.string(),
+  version: z.number(),
+  table: storedTableSchema,
+  dictionary: z.record(z.string(), z.string()),
+  splitByAgent: z.never().optional(),
+});
+export type Pin = z.infer<typeof pinSchema>;
+
+export type KnownDataset = { isSplit: boolean; hasTarget: boolean };
+
+const CONCURRENCY = 8;
+
+/** The newest ready version of each of these datasets that exists. */
+export async function pinDatasets(storage: Storage, names: Iterable<string>): Promise<Map<string, Pin>> {
+  const versions = await pMap(new Set(names), (name) => currentVersion(storage, name), { concurrency: CONCURRENCY });
+  const pins = new Map<string, Pin>();
+  for (const { record, contents } of versions.filter((version) => version !== undefined)) {
+    const { name, version } = record;
+    pins.set(name, { name, version, table: contents.table, dictionary: contents.dictionary });
+  }
+  return pins;
+}
+
+/** What a protocol is checked against, for each of these datasets that exists. */
+export async function knownDatasets(storage: Storage, names: string[]): Promise<Map<string, KnownDataset>> {
+  const known = new Map<string, KnownDataset>();
+  for (const [name, { table }] of await pinDatasets(storage, names)) {
+    known.set(name, { isSplit: table.test !== undefined, hasTarget: table.target !== undefined });
+  }
+  return known;
+}
