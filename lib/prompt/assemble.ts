@@ -1,10 +1,11 @@
-import { criticOf, nodeOf } from "../protocol/agent.ts";
+import { agentNodeOf, criticOf, nodeOf } from "../protocol/agent.ts";
+import { ancestors } from "../protocol/graph.ts";
 import { referencesIn } from "../protocol/references.ts";
 import { sendersOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { isInScope } from "../protocol/scope.ts";
 import { draftRoles } from "../protocol/supervisor-roles.ts";
-import { formatSection, labelled, type Sources, senderBlock } from "./blocks.ts";
+import { datasetSection, formatSection, labelled, type Sources, senderBlock } from "./blocks.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
 import { finalSections } from "./supervisor.ts";
 import { TemplateFiller } from "./template.ts";
@@ -12,12 +13,13 @@ import { TemplateFiller } from "./template.ts";
 export type { NodeOutput, Sources } from "./blocks.ts";
 export { type Assembled, PromptTooLargeError } from "./message.ts";
 
-/** The nodes whose outputs this node and its critic need: its senders, then others referred to. */
+/** The nodes whose outputs this node and its critic need: its senders, then others referred to. Code gets every ancestor. */
 export function sourcesOf(protocol: Protocol, id: string): string[] {
-  const { system, prompt } = nodeOf(protocol, id);
+  const node = nodeOf(protocol, id);
+  if (node.type !== "agent") return ancestors(protocol, id);
   const critic = criticOf(protocol, id);
   const needed = new Set(sendersOf(protocol, id));
-  for (const template of [system, prompt, critic?.system, critic?.prompt]) {
+  for (const template of [node.system, node.prompt, critic?.system, critic?.prompt]) {
     for (const reference of referencesIn(template ?? "")) {
       if ("node" in reference && isInScope(protocol, id, reference)) needed.add(reference.node);
     }
@@ -26,17 +28,17 @@ export function sourcesOf(protocol: Protocol, id: string): string[] {
 }
 
 /**
- * The exact messages for the first attempt at a node's output, which for a supervisor is its final answer.
+ * The exact messages for the first attempt at an agent's output, which for a supervisor is its final answer.
  * Throws `PromptTooLargeError` rather than build more than 3 MB.
  */
 export function assemble(protocol: Protocol, id: string, sources: Sources): Assembled {
   const filler = new TemplateFiller(protocol, id, sources);
-  const messages = compose(filler.fill(nodeOf(protocol, id).system), userSections(protocol, id, sources, filler));
+  const messages = compose(filler.fill(agentNodeOf(protocol, id).system), userSections(protocol, id, sources, filler));
   return { ...messages, unresolved: filler.unresolved };
 }
 
 function* userSections(protocol: Protocol, id: string, sources: Sources, filler: TemplateFiller): Generator<Section> {
-  const { prompt = "" } = nodeOf(protocol, id);
+  const { prompt = "" } = agentNodeOf(protocol, id);
   const roles = draftRoles(protocol);
   yield filler.fill(prompt);
   if (id === roles?.supervisor) yield* finalSections(protocol, roles, sources);
@@ -45,6 +47,7 @@ function* userSections(protocol: Protocol, id: string, sources: Sources, filler:
       yield labelled(protocol, id, sender, senderBlock(protocol, sender, sources));
     }
   }
+  yield datasetSection(protocol, id);
   yield formatSection(protocol, id);
 }
 

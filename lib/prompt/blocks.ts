@@ -1,9 +1,9 @@
-import { labelOf, nodeOf } from "../protocol/agent.ts";
+import { agentNodeOf, fieldsOf, labelOf } from "../protocol/agent.ts";
 import { own } from "../protocol/json.ts";
 import { sendersOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { fenced, inserted, type Piece, trusted } from "./fence.ts";
-import { FAILURE, FIELDS_LINE, labelWithId, outputFormat, senderHeading } from "./wording.ts";
+import { datasetCue, FAILURE, FIELDS_LINE, labelWithId, outputFormat, senderHeading } from "./wording.ts";
 
 export type NodeOutput = { text: string; fields: Record<string, unknown> };
 export type Sources = {
@@ -61,14 +61,20 @@ export function headed(heading: string, block: Piece[]): Piece[] {
   return block.length === 0 ? block : [trusted(`${heading}\n`), ...block];
 }
 
+/** The cue to an agent's datasets; no pieces if it has none. */
+export function datasetSection(protocol: Protocol, id: string): Piece[] {
+  const { datasets, stage } = agentNodeOf(protocol, id);
+  return datasets.length > 0 ? [trusted(datasetCue(datasets, stage))] : [];
+}
+
 /** The request for a node's fields; no pieces if it declares none. */
 export function formatSection(protocol: Protocol, id: string): Piece[] {
-  const { output } = nodeOf(protocol, id);
+  const { output } = agentNodeOf(protocol, id);
   return Object.keys(output).length > 0 ? [trusted(outputFormat(output))] : [];
 }
 
 /** A store need not keep the order of keys, and the prompt must not depend on it. */
 export function inDeclaredOrder(protocol: Protocol, id: string, { text, fields }: NodeOutput): NodeOutput {
-  const names = Object.keys(nodeOf(protocol, id).output).filter((name) => own(fields, name) !== undefined);
+  const names = Object.keys(fieldsOf(protocol, id)).filter((name) => own(fields, name) !== undefined);
   return { text, fields: { ...Object.fromEntries(names.map((name) => [name, null])), ...fields } };
 }

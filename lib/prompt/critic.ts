@@ -1,4 +1,4 @@
-import { nodeOf } from "../protocol/agent.ts";
+import { agentNodeOf } from "../protocol/agent.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
 import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
@@ -19,7 +19,7 @@ export function assembleReview(
   task: Assembled,
   answer: NodeOutput,
 ): Assembled {
-  const { critic } = nodeOf(protocol, id);
+  const { critic } = agentNodeOf(protocol, id);
   const filler = new TemplateFiller(protocol, id, sources);
   const hasFields = Object.keys(answer.fields).length > 0;
   const answerHeading = hasFields ? wording.REVIEW_ANSWER_WITH_FIELDS : wording.REVIEW_ANSWER;

@@ -1,5 +1,5 @@
-import { type Fields, misfit } from "../protocol/fields.ts";
-import { isObject, isTooDeep, own } from "../protocol/json.ts";
+import { type Fields, fieldFault } from "../protocol/fields.ts";
+import { isObject, own } from "../protocol/json.ts";
 import type { NodeOutput } from "./blocks.ts";
 import { fenced, inserted, trusted } from "./fence.ts";
 import { jsonBlocks } from "./json-blocks.ts";
@@ -43,7 +43,7 @@ function fit(declared: Fields, candidate: unknown): Record<string, unknown> | un
   const entries: [string, unknown][] = [];
   for (const [name, field] of Object.entries(declared)) {
     const value = own(candidate, name) ?? null;
-    if (value === null ? field.required : misfit(field, value) || isTooDeep(value)) return undefined;
+    if (fieldFault(field, value)) return undefined;
     entries.push([name, value]);
   }
   return Object.fromEntries(entries);

@@ -1,8 +1,8 @@
-import { labelOf, nodeOf } from "../protocol/agent.ts";
+import { agentNodeOf, labelOf, nodeOf } from "../protocol/agent.ts";
 import { peersOf } from "../protocol/peers.ts";
 import { roleOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
-import { formatSection, headed, inDeclaredOrder, nameAmong, outputBlock } from "./blocks.ts";
+import { datasetSection, formatSection, headed, inDeclaredOrder, nameAmong, outputBlock } from "./blocks.ts";
 import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
 import { TemplateFiller } from "./template.ts";
@@ -55,13 +55,14 @@ export function assembleConsultation(
   conversation: Said[],
   ask: Ask,
 ): Assembled {
-  const { system, prompt } = nodeOf(protocol, id);
+  const { system, prompt } = agentNodeOf(protocol, id);
   const filler = new TemplateFiller(protocol, id, { input, outputs: new Map() });
   function* sections(): Generator<Section> {
     yield filler.fill(prompt);
     if (conversation.length > 0) yield [trusted(wording.CONVERSATION)];
     for (const said of conversation) yield saidBlock(protocol, { ...said, text: shortened(said.text) });
     yield headed(wording.QUESTION, saidBlock(protocol, { from: ask.from, to: id, text: ask.question }));
+    yield datasetSection(protocol, id);
     // The lead's fields belong to its final answer, not to what it tells a peer on the way.
     if (roleOf(protocol, id) !== "lead") yield formatSection(protocol, id);
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { criticOf, labelOf, nodeOf } from "../protocol/agent.ts";
+import { criticOf, fieldsOf, labelOf, nodeOf } from "../protocol/agent.ts";
 import { own } from "../protocol/json.ts";
 import { leadOf, peersOf } from "../protocol/peers.ts";
 import { type Target, tokenOf } from "../protocol/references.ts";
@@ -9,6 +9,7 @@ import { targetsInScope } from "../protocol/scope.ts";
 import { type Assembled, assemble, sourcesOf } from "./assemble.ts";
 import { type NodeOutput, Placeholder, type Sources } from "./blocks.ts";
 import { assembleReview } from "./critic.ts";
+import { datasetTools } from "./dataset-tools.ts";
 import { askTools, assembleConsultation } from "./peer.ts";
 import { assembleBrief } from "./supervisor.ts";
 import * as wording from "./wording.ts";
@@ -21,14 +22,17 @@ const messageKeys = {
 export const previewSchema = z
   .object({
     ...messageKeys,
-    role: z.enum(ROLES).nullable().describe("The node's part in its strategy; null if the wiring gives it none"),
+    role: z
+      .enum([...ROLES, "script", "score"])
+      .nullable()
+      .describe("The node's part in its strategy; null if the wiring gives it none"),
     final: z.object(messageKeys).nullable().describe("What a supervisor is sent for its final answer; otherwise null"),
     receives: z.array(z.string()).describe("Ids of the nodes whose work or questions reach this one"),
     sends: z.array(z.string()).describe("Ids of the nodes that this one's work or questions reach"),
     askTools: z
       .array(z.object({ name: z.string(), description: z.string() }))
       .describe("The tools with which the node asks its peers"),
-    tools: z.array(z.string()).describe("The node's other tools, as declared"),
+    tools: z.array(z.string()).describe("The node's other tools: those declared, then those that its datasets grant"),
     references: z
       .array(z.object({ token: z.string(), label: z.string() }))
       .describe("Every reference that this node's prompts may use"),
@@ -40,8 +44,23 @@ export const previewSchema = z
 export type Preview = z.infer<typeof previewSchema>;
 type Messages = Pick<Preview, "system" | "prompt">;
 
-/** Runs the real assembler on placeholders. Any draft will do, but `id` must be one of its nodes. */
-export function preview(protocol: Protocol, id: string, input: Record<string, unknown>): Preview {
+const NOTHING_SENT = { system: null, prompt: "", final: null, critic: null };
+
+/**
+ * Runs the real assembler on placeholders. Any draft will do, but `id` must be one of its nodes.
+ * `split` says of each dataset whether it has a test half.
+ */
+export function preview(
+  protocol: Protocol,
+  id: string,
+  input: Record<string, unknown>,
+  split: ReadonlyMap<string, boolean> = new Map(),
+): Preview {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "agent") {
+    const contacts = contactsOf(protocol, id);
+    return { ...NOTHING_SENT, role: node.type, ...contacts, askTools: [], tools: [], references: [], unresolved: [] };
+  }
   const role = roleOf(protocol, id);
   const sources: Sources = {
     input: previewInput(protocol, input),
@@ -56,7 +75,7 @@ export function preview(protocol: Protocol, id: string, input: Record<string, un
     final: role === "supervisor" ? messagesOf(task) : null,
     ...contactsOf(protocol, id),
     askTools: askTools(protocol, id).map(({ name, description }) => ({ name, description })),
-    tools: nodeOf(protocol, id).tools,
+    tools: [...node.tools, ...datasetTools(protocol, id, split).map(({ name }) => name)],
     references: targetsInScope(protocol, id).map((target) => ({
       token: tokenOf(target),
       label: targetLabel(protocol, target),
@@ -96,8 +115,9 @@ function previewSource(protocol: Protocol, id: string): NodeOutput {
 function previewOutput(protocol: Protocol, id: string): NodeOutput {
   const label = labelOf(protocol, id);
   const show = (field: string): string => wording.fieldPlaceholder(field, label);
-  const fields = Object.keys(nodeOf(protocol, id).output).map((name) => [name, placeholder(name, show)]);
-  return { text: wording.outputPlaceholder(label), fields: Object.fromEntries(fields) };
+  const fields = Object.keys(fieldsOf(protocol, id)).map((name) => [name, placeholder(name, show)]);
+  const text = nodeOf(protocol, id).type === "agent" ? wording.outputPlaceholder(label) : "";
+  return { text, fields: Object.fromEntries(fields) };
 }
 
 function placeholder(name: string, show: (path: string) => string): Placeholder {

@@ -1,4 +1,4 @@
-// Every word that Consort adds to a prompt. A change here changes users' experiments, so golden files pin it.
+// Every word that Consort adds to a message. A change here changes users' experiments, so golden files pin it.
 import type { Field, Fields } from "../protocol/fields.ts";
 import { quote } from "../protocol/phrases.ts";
 
@@ -25,6 +25,15 @@ export function senderHeading(name: string): string {
 }
 
 export const FIELDS_LINE = "Structured fields: ";
+
+/** Names only tools that every node with a dataset has. */
+export function datasetCue(datasets: readonly string[], stage?: string): string {
+  const [noun, pronoun] = datasets.length === 1 ? ["dataset", "it"] : ["datasets", "them"];
+  const reading = `You have the ${noun} ${datasets.join(", ")}. Inspect ${pronoun} with describe_dataset and query.`;
+  return stage === undefined
+    ? `${reading} To change ${pronoun}, use transform, then accept_stage.`
+    : `${reading} Your stage is ${stage}: write it with transform, and finish it with accept_stage.`;
+}
 
 export function outputFormat(fields: Fields): string {
   return fieldRequest("End your reply with a fenced JSON block that holds these fields:", fields);
@@ -79,6 +88,12 @@ export function saidHeading(from: string, to: string, state?: string): string {
 
 export function unanswered(name: string, state: "rejected" | "failed", reason: string): string {
   return `Your question to ${name} ${state === "rejected" ? "was rejected" : "failed"}. ${reason}`.trimEnd();
+}
+
+/** A line for a peer's reply, since what the asker knew of these slots is out of date. */
+export function headMoved(moves: readonly { slot: string; version: string }[]): string {
+  const heads = moves.map(({ slot, version }) => `${slot} is now at ${version}`);
+  return `[This peer changed the workspace: ${heads.join(", ")}]`;
 }
 
 const ANSWER_NOW = "Answer with what you have.";

@@ -1,7 +1,8 @@
+import { SCORE_FIELDS } from "../score/fields.ts";
 import { own } from "./json.ts";
 import { quote } from "./phrases.ts";
 import { pathOf } from "./problem.ts";
-import type { AgentNode, Critic, Fields, Protocol, Settings } from "./schema.ts";
+import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
 
 /** A node as it runs, with the protocol's defaults applied. */
 export type Agent = {
@@ -12,6 +13,8 @@ export type Agent = {
   output: Fields;
   /** As declared: each `<connection>/<tool>` or `<connection>/*`. */
   tools: string[];
+  datasets: string[];
+  stage?: string;
   timeoutSeconds: number;
   maxIterations: number;
   critic?: { model: string; settings: Settings; maxRevisions: number; onExhausted: Critic["onExhausted"] };
@@ -20,10 +23,35 @@ export type Agent = {
 /** A model, and the path of the key that names it. */
 export type ModelUse = { path: string; model: string };
 
-export function nodeOf(protocol: Protocol, id: string): AgentNode {
+export function nodeOf(protocol: Protocol, id: string): ProtocolNode {
   const node = own(protocol.nodes, id);
   if (!node) throw new Error(`Protocol ${protocol.name} has no node ${quote(id)}`);
   return node;
+}
+
+/** Throws for a script or a score node. */
+export function agentNodeOf(protocol: Protocol, id: string): AgentNode {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "agent") throw new Error(`Node ${id} of protocol ${protocol.name} is a ${node.type}, not an agent`);
+  return node;
+}
+
+/** The nodes that call a model, with their ids, in declaration order. */
+export function agentNodes(protocol: Protocol): [string, AgentNode][] {
+  return Object.entries(protocol.nodes).filter((entry): entry is [string, AgentNode] => entry[1].type === "agent");
+}
+
+/** The fields that a node may yield. Without a `task`, a score node declares those of both. */
+export function fieldsOf(protocol: Protocol, id: string): Fields {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "score") return node.output;
+  const names = node.task ? SCORE_FIELDS[node.task] : Object.values(SCORE_FIELDS).flat();
+  return Object.fromEntries(names.map((name) => [name, { type: "number", required: false }]));
+}
+
+export function stageOf(protocol: Protocol, id: string): string | undefined {
+  const node = nodeOf(protocol, id);
+  return node.type === "agent" ? node.stage : undefined;
 }
 
 export function labelOf(protocol: Protocol, id: string): string {
@@ -32,13 +60,13 @@ export function labelOf(protocol: Protocol, id: string): string {
 
 /** The node's critic, unless it has none or that is disabled. */
 export function criticOf(protocol: Protocol, id: string): Critic | undefined {
-  const { critic } = nodeOf(protocol, id);
-  return critic?.enabled ? critic : undefined;
+  const node = nodeOf(protocol, id);
+  return node.type === "agent" && node.critic?.enabled ? node.critic : undefined;
 }
 
-/** Throws for an unknown id, or a node without a model, which a valid protocol never has. */
+/** Throws for an unknown id, a script or a score node, or an agent without a model, which a valid protocol never has. */
 export function agentOf(protocol: Protocol, id: string): Agent {
-  const { settings, output, tools, timeoutSeconds, maxIterations } = nodeOf(protocol, id);
+  const { settings, output, tools, datasets, stage, timeoutSeconds, maxIterations } = agentNodeOf(protocol, id);
   const model = nodeModel(protocol, id)?.model;
   if (model === undefined) throw new Error(`Node ${id} of protocol ${protocol.name} has no model`);
   const critic = criticOf(protocol, id);
@@ -49,6 +77,8 @@ export function agentOf(protocol: Protocol, id: string): Agent {
     settings: { ...protocol.settings, ...settings },
     output,
     tools,
+    datasets,
+    ...(stage !== undefined && { stage }),
     timeoutSeconds,
     maxIterations,
     ...(critic && {
@@ -76,14 +106,14 @@ export function splitTool(ref: string): { connection: string; tool: string } {
 
 /** Each place that names a model which some node or enabled critic uses, once. */
 export function modelsOf(protocol: Protocol): ModelUse[] {
-  const uses = Object.keys(protocol.nodes)
-    .flatMap((id) => [nodeModel(protocol, id), criticModel(protocol, id)])
+  const uses = agentNodes(protocol)
+    .flatMap(([id]) => [nodeModel(protocol, id), criticModel(protocol, id)])
     .filter((use) => use !== undefined);
   return [...new Map(uses.map((use) => [use.path, use])).values()];
 }
 
 function nodeModel(protocol: Protocol, id: string): ModelUse | undefined {
-  return namedAt(nodeOf(protocol, id).model, "nodes", id) ?? namedAt(protocol.model);
+  return namedAt(agentNodeOf(protocol, id).model, "nodes", id) ?? namedAt(protocol.model);
 }
 
 /** Undefined too where the critic falls back on its node's model. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isObject } from "./json.ts";
-import { kindOf, list } from "./phrases.ts";
+import { isObject, isTooDeep, own, TOO_DEEP } from "./json.ts";
+import { advice, kindOf, list, quote } from "./phrases.ts";
 
 export const MAX_FIELDS = 100;
 const MAX_ENUM_VALUES = 500;
@@ -52,6 +52,30 @@ export function misfit(declared: Typed, value: unknown): string | undefined {
     return `must be one of ${list(declared.enum.map(String))}`;
   }
   return undefined;
+}
+
+export type FieldValues = { ok: true; value: Record<string, unknown> } | { ok: false; message: string };
+
+/** What a script returned as exactly the declared fields, in their order; or the first thing that is wrong with it. */
+export function fieldValues(declared: Fields, value: unknown): FieldValues {
+  if (!isObject(value)) return { ok: false, message: `the result must be an object of fields, not ${kindOf(value)}` };
+  const names = Object.keys(declared);
+  const stray = Object.keys(value).find((key) => !Object.hasOwn(declared, key));
+  if (stray !== undefined) {
+    return { ok: false, message: `field ${quote(stray)} is not declared in output; ${advice(stray, names, "fields")}` };
+  }
+  for (const [name, field] of Object.entries(declared)) {
+    const fault = fieldFault(field, own(value, name) ?? null);
+    if (fault) return { ok: false, message: `field ${quote(name)} ${fault}` };
+  }
+  return { ok: true, value: Object.fromEntries(names.map((name) => [name, own(value, name) ?? null])) };
+}
+
+/** Why a value, which is null if absent, cannot be this field's; undefined when it can. */
+export function fieldFault(field: Field, value: unknown): string | undefined {
+  if (value === null) return field.required ? "is required" : undefined;
+  if (typeof value === "number" && !Number.isFinite(value)) return `cannot be ${value}`;
+  return misfit(field, value) ?? (isTooDeep(value) ? TOO_DEEP : undefined);
 }
 
 function checkEnum({ type, enum: values = [] }: Typed, context: z.RefinementCtx): void {

@@ -1,10 +1,11 @@
+import { agentNodes } from "./agent.ts";
 import { linksInto, neighbours } from "./graph.ts";
 import { list } from "./phrases.ts";
 import { type Problem, pathOf } from "./problem.ts";
 import type { Protocol } from "./schema.ts";
 
 export function markedLeads(protocol: Protocol): string[] {
-  return Object.entries(protocol.nodes).flatMap(([id, { lead }]) => (lead ? [id] : []));
+  return agentNodes(protocol).flatMap(([id, { lead }]) => (lead ? [id] : []));
 }
 
 /** The nodes that an edge joins to another. Only these can lead a team without being marked. */

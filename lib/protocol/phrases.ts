@@ -12,8 +12,8 @@ export function quote(name: string): string {
   return JSON.stringify(clip(name));
 }
 
-export function list(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_LISTED).map((name) => clip(name));
+export function list(names: readonly string[], most: number = MOST_LISTED): string {
+  const shown = names.slice(0, most).map((name) => clip(name));
   const hidden = names.length - shown.length;
   return hidden > 0 ? `${shown.join(", ")} and ${hidden} more` : shown.join(", ");
 }

@@ -4,7 +4,6 @@ import { isObject, isTooDeep } from "./json.ts";
 import { nearest } from "./phrases.ts";
 import { parseWith, pathOf } from "./problem.ts";
 import {
-  type AgentNode,
   agentNodeSchema,
   criticSchema,
   edgeSchema,
@@ -12,7 +11,10 @@ import {
   MAX_NODES,
   outputSourceSchema,
   type Protocol,
+  type ProtocolNode,
   protocolSchema,
+  scoreNodeSchema,
+  scriptNodeSchema,
 } from "./schema.ts";
 
 /**
@@ -23,6 +25,8 @@ export type Subject = { protocol: Protocol; lost: ReadonlySet<string> };
 
 /** Stands in for a faulty declaration, and accepts any reference into it. */
 const ANY_VALUE = { type: "object" };
+
+const NODE_TYPES = ["agent", "script", "score"];
 
 /** What can still be checked of a document with a faulty shape; undefined if its nodes cannot be made out. */
 export function salvage(document: unknown): Subject | undefined {
@@ -47,11 +51,21 @@ export function salvage(document: unknown): Subject | undefined {
   return { protocol, lost };
 }
 
-function salvageNode(node: unknown, path: string[], lost: Set<string>): AgentNode {
-  if (!isObject(node)) return soundKeys(agentNodeSchema, node, path, lost);
+function salvageNode(node: unknown, path: string[], lost: Set<string>): ProtocolNode {
+  const type = isObject(node) ? intendedType(node) : undefined;
+  if (!isObject(node) || type === undefined) return soundKeys(agentNodeSchema, undefined, path, lost);
+  if (type === "score") return soundKeys(scoreNodeSchema, node, path, lost, { type, datasets: ["lost"] });
   const output = mapEntries(node.output, (field) => readOr(fieldSchema, field, ANY_VALUE));
+  if (type === "script") return soundKeys(scriptNodeSchema, { ...node, output }, path, lost, { type, code: "lost" });
   const critic = isObject(node.critic) ? soundKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;
   return soundKeys(agentNodeSchema, { ...node, output, critic }, path, lost);
+}
+
+/** The type that the author evidently meant; undefined if there is no telling. */
+function intendedType(node: Record<string, unknown>): string | undefined {
+  const key = "type" in node ? "type" : Object.keys(node).find((other) => nearest(other, ["type"]));
+  const type = (key === undefined ? undefined : node[key]) ?? "agent";
+  return typeof type === "string" ? nearest(type, NODE_TYPES) : undefined;
 }
 
 /** A faulty entry is emptied, not removed, so that the others keep their paths. */
@@ -64,16 +78,22 @@ function salvageEdges(edges: unknown, lost: Set<string>): string[][] {
   return paths;
 }
 
-/** Parses an object without its faulty and unknown keys, and notes what was lost that way. */
-function soundKeys<S extends z.ZodObject>(schema: S, value: unknown, path: string[], lost: Set<string>): z.output<S> {
+/** Parses an object without its faulty and unknown keys, and notes what was lost that way. Required keys need stand-ins. */
+function soundKeys<S extends z.ZodObject>(
+  schema: S,
+  value: unknown,
+  path: string[],
+  lost: Set<string>,
+  standIns: Record<string, unknown> = {},
+): z.output<S> {
   const known = Object.keys(schema.shape);
   const given = isObject(value) ? value : {};
   const unknown = Object.keys(given).filter((key) => !known.includes(key));
   const misspelt = new Set(unknown.map((key) => nearest(key, known)));
 
-  const sound: Record<string, unknown> = {};
+  const sound: Record<string, unknown> = { ...standIns };
   for (const [key, keySchema] of Object.entries(schema.shape)) {
-    const isFaulty = given[key] === undefined ? misspelt.has(key) : !parseWith(keySchema, given[key]).ok;
+    const isFaulty = (given[key] === undefined && misspelt.has(key)) || !parseWith(keySchema, given[key]).ok;
     if (isFaulty || !isObject(value)) lost.add(pathOf(...path, key));
     else if (given[key] !== undefined) sound[key] = given[key];
   }

@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { byFieldName, fieldSchema, inputSchema } from "./fields.ts";
+import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
 
 export type { Fields } from "./fields.ts";
 
 export const MAX_NODES = 200;
 export const MAX_EDGES = 2000;
 const MAX_TOOL_ENTRIES = 200;
+const MAX_NODE_DATASETS = 10;
+/** A script or a fit must end within one Lambda invocation. */
+const MAX_COMPUTE_SECONDS = 840;
 
 export const nameSchema = z
   .string()
@@ -46,13 +50,11 @@ export const criticSchema = z.strictObject({
     .describe("`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"),
 });
 
+const nodeLabelSchema = labelSchema.optional().describe("Shown to people and to later agents; the id by default");
+
 export const agentNodeSchema = z.strictObject({
   type: z.literal("agent").default("agent").describe("The kind of node"),
-  label: z
-    .string()
-    .regex(/^(?!\s*$).{1,200}$/, "must be one line of 1 to 200 characters")
-    .optional()
-    .describe("Shown to people and to later agents; the id by default"),
+  label: nodeLabelSchema,
   description: z.string().optional().describe("What this agent is for; its supervisor and its peers read this"),
   system: z.string().optional().describe("The system message; may hold references"),
   prompt: z.string().optional().describe("The start of the user message; may hold references"),
@@ -61,6 +63,13 @@ export const agentNodeSchema = z.strictObject({
   output: byFieldName(fieldSchema).default({}).describe("Typed fields to read from the reply"),
   critic: criticSchema.optional().describe("Reviews the answer, and may send it back"),
   tools: z.array(toolSchema).max(MAX_TOOL_ENTRIES).default([]).describe("Each <connection>/<tool>, or <connection>/*"),
+  datasets: z
+    .array(nameSchema)
+    .max(MAX_NODE_DATASETS)
+    .refine((names) => new Set(names).size === names.length, "must not list a dataset twice")
+    .default([])
+    .describe("The datasets that this agent may query and transform"),
+  stage: stageIdSchema.optional().describe("The only stage that this agent may write; by default it may write any"),
   maxIterations: z
     .int()
     .min(1)
@@ -73,6 +82,46 @@ export const agentNodeSchema = z.strictObject({
     .default(false)
     .describe("Marks the supervisor, or the lead among peers; other strategies ignore it"),
 });
+
+const programKeys = {
+  language: z
+    .literal("javascript", {
+      error: ({ input }) => (input === "python" ? "Python is not supported; write the code in javascript" : undefined),
+    })
+    .default("javascript")
+    .describe("The language of `code`"),
+  code: z.string().regex(/\S/, "must not be empty").describe("Source text that defines the function `main`"),
+};
+
+const computeSecondsSchema = z.int().min(1).max(MAX_COMPUTE_SECONDS);
+
+export const scriptNodeSchema = z.strictObject({
+  type: z.literal("script").describe("A step that runs code instead of a model"),
+  label: nodeLabelSchema,
+  description: z.string().optional().describe("What this script is for"),
+  ...programKeys,
+  output: byFieldName(fieldSchema).default({}).describe("The typed fields that `main` returns"),
+  datasets: z.array(nameSchema).max(1).default([]).describe("The dataset whose train half `main` gets, if any"),
+  timeoutSeconds: computeSecondsSchema.default(60).describe("Time allowed for the script"),
+});
+
+export const scoreNodeSchema = z.strictObject({
+  type: z.literal("score").describe("A step that fits on a dataset's train half and scores on its test half"),
+  label: nodeLabelSchema,
+  description: z.string().optional().describe("What this score is for"),
+  datasets: z
+    .array(nameSchema)
+    .length(1, "must list exactly one dataset")
+    .describe("The one dataset whose latest version is scored"),
+  estimator: z
+    .union([z.literal("linear", "must be linear, or { language, code }"), z.strictObject(programKeys)])
+    .default("linear")
+    .describe("`linear` is regularised logistic or linear regression; or code whose `main` returns predictions"),
+  task: z.enum(["classification", "regression"]).optional().describe("By default it follows from the target"),
+  timeoutSeconds: computeSecondsSchema.default(600).describe("Time allowed for fitting and predicting"),
+});
+
+const nodeSchema = z.discriminatedUnion("type", [agentNodeSchema, scriptNodeSchema, scoreNodeSchema]);
 
 const supervisorSchema = z.strictObject({
   parallelWorkers: z.boolean().default(true).describe("Whether workers run at the same time"),
@@ -113,13 +162,16 @@ export const protocolSchema = z
     settings: settingsSchema.default({}).describe("Model settings: the defaults for nodes and critics"),
     inputs: byFieldName(inputSchema).default({}).describe("What a run is given"),
     nodes: z
-      .record(nodeIdSchema, agentNodeSchema)
+      .record(nodeIdSchema, nodeSchema)
       .refine((nodes) => Object.keys(nodes).length <= MAX_NODES, `must have at most ${MAX_NODES} nodes`)
-      .describe("The agents, by id"),
+      .describe("The agents, scripts and scores, by id"),
     edges: z.array(edgeSchema).max(MAX_EDGES).default([]).describe("Each entry is a path of two or more node ids"),
     outputs: byFieldName(outputSourceSchema)
       .optional()
       .describe("The run's fields, each from <node>.<field>; by default those of the node that answers"),
+    stages: stagesSchema
+      .optional()
+      .describe("The stages that datasets go through; by default those that nodes name, or else `tabular_ml`"),
     supervisor: supervisorSchema.prefault({}).describe("How workers run; other strategies ignore it"),
     limits: limitsSchema.prefault({}).describe("Bounds on a run; only the peer strategy reads more than costUsd"),
   })
@@ -128,6 +180,9 @@ export const protocolSchema = z
 export type Protocol = z.infer<typeof protocolSchema>;
 export type Strategy = Protocol["strategy"];
 export type AgentNode = z.infer<typeof agentNodeSchema>;
+export type ScriptNode = z.infer<typeof scriptNodeSchema>;
+export type ScoreNode = z.infer<typeof scoreNodeSchema>;
+export type ProtocolNode = z.infer<typeof nodeSchema>;
 export type Critic = z.infer<typeof criticSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,4 +1,4 @@
-import { nodeOf } from "./agent.ts";
+import { fieldsOf } from "./agent.ts";
 import type { Typed } from "./fields.ts";
 import { leadsTo, linksInto, walkOrder } from "./graph.ts";
 import { own } from "./json.ts";
@@ -29,7 +29,7 @@ export function targetsInScope(protocol: Protocol, id: string): Target[] {
   const inputs = Object.keys(protocol.inputs).map((name): Target => ({ kind: "input", path: [name] }));
   const outputs = walkOrder(protocol).flatMap((node): Target[] => [
     { kind: "output", node },
-    ...Object.keys(nodeOf(protocol, node).output).map((name): Target => ({ kind: "field", node, path: [name] })),
+    ...Object.keys(fieldsOf(protocol, node)).map((name): Target => ({ kind: "field", node, path: [name] })),
   ]);
   const targets: Target[] = [...inputs, { kind: "previous" }, ...outputs];
   return targets.filter((target) => isInScope(protocol, id, target));
@@ -78,10 +78,9 @@ export function declarationFault({ protocol, lost }: Subject, target: Target): s
   if (target.kind === "input") {
     return lost.has("inputs") ? undefined : pathFault("the protocol", "input", protocol.inputs, target.path);
   }
-  const node = own(protocol.nodes, target.node);
-  if (!node) return unknownNodeMessage(protocol, target.node);
+  if (!Object.hasOwn(protocol.nodes, target.node)) return unknownNodeMessage(protocol, target.node);
   if (target.kind === "output" || lost.has(pathOf("nodes", target.node, "output"))) return undefined;
-  return pathFault(clip(target.node), "field", node.output, target.path);
+  return pathFault(clip(target.node), "field", fieldsOf(protocol, target.node), target.path);
 }
 
 function pathFault(owner: string, noun: string, declared: Record<string, Typed>, path: string[]): string | undefined {

@@ -1,4 +1,5 @@
-import { modelsOf, splitModel, splitTool } from "./agent.ts";
+import { agentNodes, modelsOf, splitModel, splitTool } from "./agent.ts";
+import { dataProblems, type KnownDatasets } from "./data-problems.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
 import { parseSource } from "./outputs.ts";
@@ -15,6 +16,7 @@ import { isWiringKnown, wiringProblems } from "./wiring.ts";
 export type ValidationContext = {
   modelConnections: ReadonlySet<string>;
   toolConnections: ReadonlySet<string>;
+  datasets: KnownDatasets;
   callsTools?: CallsTools;
 };
 
@@ -35,6 +37,7 @@ export function validateProtocol(document: unknown, context: ValidationContext):
       nodeProblems(subject),
       modelProblems(subject, context),
       toolProblems(subject.protocol, context),
+      dataProblems(subject, context.datasets),
       defaultProblems(subject.protocol),
       outputProblems(subject),
     ),
@@ -44,11 +47,10 @@ export function validateProtocol(document: unknown, context: ValidationContext):
 
 function* nodeProblems(subject: Subject): Generator<Problem> {
   const { protocol, lost } = subject;
-  const nodes = Object.entries(protocol.nodes);
-  if (nodes.length === 0) yield { path: "nodes", message: "must have at least one node" };
+  if (Object.keys(protocol.nodes).length === 0) yield { path: "nodes", message: "must have at least one node" };
 
   const isWired = isWiringKnown(subject);
-  for (const [id, { system, prompt, output, critic }] of nodes) {
+  for (const [id, { system, prompt, output, critic }] of agentNodes(protocol)) {
     const at = (key: string): string => pathOf("nodes", id, key);
     const isBlank = !prompt?.trim() && Object.keys(output).length === 0;
     if (isBlank && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
@@ -87,7 +89,7 @@ function* referenceFaults(subject: Subject, id: string, template: string, isWire
 }
 
 function* modelProblems({ protocol, lost }: Subject, { modelConnections }: ValidationContext): Generator<Problem> {
-  for (const [id, node] of Object.entries(protocol.nodes)) {
+  for (const [id, node] of agentNodes(protocol)) {
     const path = pathOf("nodes", id, "model");
     if ((node.model ?? protocol.model) !== undefined || lost.has(path) || lost.has("model")) continue;
     yield { path, message: "is required: name a model here, or a default one at the top of the protocol" };
@@ -98,8 +100,8 @@ function* modelProblems({ protocol, lost }: Subject, { modelConnections }: Valid
   }
 }
 
-function* toolProblems({ nodes }: Protocol, { toolConnections }: ValidationContext): Generator<Problem> {
-  for (const [id, { tools }] of Object.entries(nodes)) {
+function* toolProblems(protocol: Protocol, { toolConnections }: ValidationContext): Generator<Problem> {
+  for (const [id, { tools }] of agentNodes(protocol)) {
     for (const [index, tool] of tools.entries()) {
       const message = connectionFault("tool", splitTool(tool).connection, toolConnections);
       if (message) yield { path: pathOf("nodes", id, "tools", index), message };

@@ -1,9 +1,12 @@
+import { agentNodes, nodeOf, stageOf } from "./agent.ts";
+import { ancestors } from "./graph.ts";
 import { peersOf, unreachablePeers } from "./peers.ts";
-import { quote } from "./phrases.ts";
+import { clip, quote } from "./phrases.ts";
 import { type Problem, pathOf } from "./problem.ts";
-import { idleCriticReason } from "./roles.ts";
+import { idleCriticReason, isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
+import { stagePlan } from "./stages.ts";
 import { isWiringKnown } from "./wiring.ts";
 
 /** Whether a `<connection>/<model id>` can call tools; undefined if that is not known. */
@@ -14,6 +17,7 @@ export function* warningsOf(subject: Subject, callsTools: CallsTools | undefined
   const { protocol, lost } = subject;
   yield* idleCritics(protocol);
   if (protocol.strategy === "peer" && isWiringKnown(subject) && !lost.has("limits")) yield* unreachablePeers(protocol);
+  if (!isTeam(protocol) && isWiringKnown(subject) && !lost.has("stages")) yield* stagesOutOfOrder(protocol);
   if (callsTools) yield* unusableTools(subject, callsTools);
 }
 
@@ -24,11 +28,32 @@ function* idleCritics(protocol: Protocol): Generator<Problem> {
   }
 }
 
+function* stagesOutOfOrder(protocol: Protocol): Generator<Problem> {
+  const plan = stagePlan(protocol);
+  const position = (id: string): number => plan.findIndex((stage) => stage.id === stageOf(protocol, id));
+  for (const [id, { datasets }] of agentNodes(protocol)) {
+    if (position(id) === -1) continue;
+    const ahead = ancestors(protocol, id).find(
+      (other) =>
+        position(other) > position(id) && nodeOf(protocol, other).datasets.some((name) => datasets.includes(name)),
+    );
+    if (ahead === undefined) continue;
+    yield {
+      path: pathOf("nodes", id, "stage"),
+      message: `${clip(id)} runs after ${clip(ahead)}, whose stage comes later in the plan and so cannot build on this one`,
+    };
+  }
+}
+
 function* unusableTools({ protocol, lost }: Subject, callsTools: CallsTools): Generator<Problem> {
-  for (const [id, { tools, model = protocol.model }] of Object.entries(protocol.nodes)) {
+  for (const [id, { tools, datasets, model = protocol.model }] of agentNodes(protocol)) {
     const path = pathOf("nodes", id, "model");
     const hasPeers = protocol.strategy === "peer" && peersOf(protocol, id).length > 0;
-    const needs = [...(tools.length > 0 ? ["use its tools"] : []), ...(hasPeers ? ["ask its peers"] : [])];
+    const needs = [
+      ...(tools.length > 0 ? ["use its tools"] : []),
+      ...(datasets.length > 0 ? ["work on its datasets"] : []),
+      ...(hasPeers ? ["ask its peers"] : []),
+    ];
     if (needs.length === 0 || model === undefined || lost.has(path) || callsTools(model) !== false) continue;
     yield { path, message: `${quote(model)} does not call tools, so this node cannot ${needs.join(" or ")}` };
   }

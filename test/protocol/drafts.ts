@@ -2,7 +2,15 @@ import type { Problem } from "../../lib/protocol/problem.ts";
 import { type Protocol, protocolSchema } from "../../lib/protocol/schema.ts";
 import { validateProtocol } from "../../lib/protocol/validate.ts";
 
-export const CONTEXT = { modelConnections: new Set(["openai", "bedrock"]), toolConnections: new Set(["github"]) };
+export const CONTEXT = {
+  modelConnections: new Set(["openai", "bedrock"]),
+  toolConnections: new Set(["github"]),
+  datasets: new Map([
+    ["cohort", { isSplit: true, hasTarget: true }],
+    ["visits", { isSplit: true, hasTarget: false }],
+    ["whole", { isSplit: false, hasTarget: true }],
+  ]),
+};
 
 export const SEEDED = { seed: 7420, numRuns: 300 };
 

@@ -1,0 +1,83 @@
+import { nodeOf, stageOf } from "./agent.ts";
+import { ancestors } from "./graph.ts";
+import { advice, clip, nearest, quote } from "./phrases.ts";
+import { type Problem, pathOf } from "./problem.ts";
+import { isTeam } from "./roles.ts";
+import type { Subject } from "./salvage.ts";
+import { MAX_STAGES } from "./stage-schema.ts";
+import { stagePlan } from "./stages.ts";
+import { isWiringKnown } from "./wiring.ts";
+
+/** The datasets that exist, by name. */
+export type KnownDatasets = ReadonlyMap<string, { isSplit: boolean; hasTarget: boolean }>;
+
+/** What is wrong with the protocol's datasets, stages, and script and score nodes. */
+export function* dataProblems(subject: Subject, known: KnownDatasets): Generator<Problem> {
+  yield* misplacedSteps(subject);
+  yield* datasetProblems(subject, known);
+  yield* stageProblems(subject);
+}
+
+function* misplacedSteps({ protocol }: Subject): Generator<Problem> {
+  if (!isTeam(protocol)) return;
+  for (const [id, { type }] of Object.entries(protocol.nodes)) {
+    if (type === "agent") continue;
+    yield {
+      path: pathOf("nodes", id, "type"),
+      message: `a ${type} node cannot be part of a ${protocol.strategy} team; use strategy: sequential or pipeline`,
+    };
+  }
+}
+
+function* datasetProblems(subject: Subject, known: KnownDatasets): Generator<Problem> {
+  for (const [id, { type, datasets }] of Object.entries(subject.protocol.nodes)) {
+    if (subject.lost.has(pathOf("nodes", id, "datasets"))) continue;
+    for (const [index, name] of datasets.entries()) {
+      const path = pathOf("nodes", id, "datasets", index);
+      const dataset = known.get(name);
+      if (!dataset) yield { path, message: unknownDatasetMessage(name, known) };
+      if (!dataset || type !== "score") continue;
+      if (!dataset.hasTarget) {
+        yield { path, message: `${quote(name)} has no target to predict; add it again with --target` };
+      }
+      if (!dataset.isSplit && !mayBeSplitBefore(subject, id, name)) {
+        const remedy = `add it again with --test-size, or list it on an agent before ${clip(id)}, which can split it`;
+        yield { path, message: `${quote(name)} has no test half to score on; ${remedy}` };
+      }
+    }
+  }
+}
+
+function unknownDatasetMessage(name: string, known: KnownDatasets): string {
+  const guess = nearest(name, [...known.keys()]);
+  const remedy = `add it with \`consort dataset add ${name} FILE\``;
+  return `unknown dataset ${quote(name)}; ${guess === undefined ? remedy : `did you mean ${quote(guess)}? If not, ${remedy}`}`;
+}
+
+/** True also where a fault elsewhere leaves it in doubt. */
+function mayBeSplitBefore(subject: Subject, id: string, dataset: string): boolean {
+  const { protocol, lost } = subject;
+  if (!isWiringKnown(subject)) return true;
+  return ancestors(protocol, id).some((ancestor) => {
+    const { type, datasets } = nodeOf(protocol, ancestor);
+    return type === "agent" && (datasets.includes(dataset) || lost.has(pathOf("nodes", ancestor, "datasets")));
+  });
+}
+
+function* stageProblems({ protocol, lost }: Subject): Generator<Problem> {
+  const planned = stagePlan(protocol).map(({ id }) => id);
+  if (planned.length > MAX_STAGES) {
+    yield { path: "nodes", message: `name ${planned.length} stages, and a plan may have at most ${MAX_STAGES}` };
+  }
+  for (const [id, { datasets }] of Object.entries(protocol.nodes)) {
+    const stage = stageOf(protocol, id);
+    if (stage === undefined) continue;
+    const path = pathOf("nodes", id, "stage");
+    if (datasets.length === 0 && !lost.has(pathOf("nodes", id, "datasets"))) {
+      yield { path, message: `${clip(id)} has no dataset to take through this stage; list one under datasets` };
+    }
+    if (!planned.includes(stage)) {
+      yield { path, message: `the plan has no stage ${quote(stage)}; ${advice(stage, planned, "stages")}` };
+    }
+  }
+}
