@@ -98,12 +98,13 @@ function* explainUnknownKeys(keys: readonly string[], path: Path): Generator<Pro
   }
 }
 
-/** Reports the form that the author evidently meant: one with faults inside it, else one of the right kind. */
+/** Reports the form that the author evidently meant: one with faults inside it, or of size, else of the right kind. */
 function* explainUnion(union: z.core.$ZodIssueInvalidUnion, path: Path): Generator<Problem> {
   const isInner = (issue: Issue): boolean => issue.path.length > 0 || issue.code === "unrecognized_keys";
   const forms: Issue[][] = union.errors.toSorted((a, b) => a.length - b.length);
   const meant =
     forms.find((issues) => issues.some(isInner)) ??
+    forms.find((issues) => issues.every(({ code }) => code === "too_big" || code === "too_small")) ??
     forms.find((issues) => issues.every((issue) => issue.code !== "invalid_type"));
   if (meant) return yield* explain(meant, path);
 
