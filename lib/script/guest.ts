@@ -39,12 +39,13 @@ export const GUEST_SOURCE = `(function (writeLog) {
     if (result === undefined) throw "main returned nothing; end it with a return statement";
     const paths = new Map();
     function pathOf(holder, key) {
-      if (!paths.has(holder)) return "result";
-      return paths.get(holder) + (Array.isArray(holder) ? "[" + key + "]" : "." + key);
+      if (!paths.has(holder)) return ["result"];
+      if (paths.get(holder).length > 100) throw "The result is nested more than 100 levels deep";
+      return [...paths.get(holder), Array.isArray(holder) ? "[" + key + "]" : "." + key];
     }
     return stringify(result, function (key, given) {
       const lost = whatJsonWouldLose(given);
-      if (lost) throw pathOf(this, key) + " is " + lost + ", which JSON can't hold";
+      if (lost) throw pathOf(this, key).join("") + " is " + lost + ", which JSON can't hold";
       const value = ArrayBuffer.isView(given) ? Array.from(given) : given;
       if (typeof value === "object" && value !== null) paths.set(value, pathOf(this, key));
       return value;
