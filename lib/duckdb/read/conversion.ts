@@ -1,0 +1,39 @@
+import type { Column } from "../../store/tables.ts";
+import { literal } from "../sql.ts";
+import { GROUP_MARKS } from "./kinds.ts";
+import type { Profile } from "./profile.ts";
+import type { Typing } from "./typing.ts";
+
+export const SQL_TYPES: Record<Column["type"], string> = {
+  integer: "BIGINT",
+  number: "DOUBLE",
+  boolean: "BOOLEAN",
+  string: "VARCHAR",
+  date: "DATE",
+  timestamp: "TIMESTAMP",
+};
+
+/** Doesn't depend on the machine's time zone, as a cast would. */
+export function inUtc(instant: string): string {
+  return `make_timestamp(epoch_us(${instant}))`;
+}
+
+/** SQL that gives a column of staged text its type. The profile has shown that every value will convert. */
+export function conversionOf(text: string, profile: Profile, { type, decimal, dateOrder }: Typing): string {
+  if (type === "string") return text;
+  let value = text;
+  if (profile.isPadded) value = `regexp_replace(${value}, '^[\\s\\v\\pZ\\x{feff}]+|[\\s\\v\\pZ\\x{feff}]+$', '', 'g')`;
+  if (profile.find(["marker"])) {
+    // A marker has no digit, and isn't true or false.
+    value = `CASE WHEN regexp_matches(${text}, '\\d|true|false', 'i') THEN ${value} END`;
+  }
+  if (type === "integer" || type === "number") {
+    // `translate` deletes the characters that have no counterpart.
+    const marks = `−${decimal}${decimal === "." ? "," : "."}${GROUP_MARKS}`;
+    if (profile.hasMarks || decimal === ",") value = `translate(${value}, ${literal(marks)}, '-.')`;
+  } else if (dateOrder) {
+    const yearFirst = dateOrder === "dmy" ? "\\3-\\2-\\1" : "\\3-\\1-\\2";
+    value = `regexp_replace(${value}, '^(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})', '${yearFirst}')`;
+  }
+  return profile.find(["zoned-time"]) ? inUtc(`CAST(${value} AS TIMESTAMPTZ)`) : `CAST(${value} AS ${SQL_TYPES[type]})`;
+}
