@@ -12,3 +12,18 @@ export function literal(text: string): string {
 export function parquet(file: string): string {
   return `read_parquet(${literal(file)}, hive_partitioning = false)`;
 }
+
+/** Two names are the same to DuckDB when these are equal: it ignores case, even in quotes, but only from A to Z. */
+export function foldCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+}
+
+/** A row group is held in memory whole, so the wider the table, the fewer rows it gets. */
+const CELLS_PER_ROW_GROUP = 4_000_000;
+const USUAL_ROW_GROUP = 122_880;
+
+/** A statement that writes a SELECT of about `width` columns as Parquet. */
+export function copyToParquet(select: string, file: string, width: number): string {
+  const rows = Math.min(USUAL_ROW_GROUP, Math.ceil(CELLS_PER_ROW_GROUP / width));
+  return `COPY (${select}) TO ${literal(file)} (FORMAT parquet, ROW_GROUP_SIZE ${rows}, USE_TMP_FILE false)`;
+}
