@@ -228,6 +228,391 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/datasets:
+    post:
+      operationId: addDatasetVersion
+      summary: Begin a new version of a dataset
+      description: Send each file to its URL in `uploads`, then complete the version.
+      tags:
+        - datasets
+      security:
+        - key:
+            - write
+      parameters:
+        - in: header
+          name: Idempotency-Key
+          schema:
+            description: Repeating a request with this key repeats no work
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: Repeating a request with this key repeats no work
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewDataset"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewDataset"
+      responses:
+        "201":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  version:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  status:
+                    $ref: "#/components/schemas/DatasetVersionStatus"
+                  error:
+                    description: Why it failed
+                    type:
+                      - string
+                      - "null"
+                  createdAt:
+                    type: string
+                  createdBy:
+                    $ref: "#/components/schemas/Actor"
+                  rows:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: In both halves together
+                  columns:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Column"
+                  split:
+                    $ref: "#/components/schemas/Split"
+                  target:
+                    type:
+                      - string
+                      - "null"
+                  idColumn:
+                    type:
+                      - string
+                      - "null"
+                  dictionary:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties:
+                      type: string
+                  choices:
+                    $ref: "#/components/schemas/ReadChoices"
+                  uploads:
+                    type: object
+                    properties:
+                      file:
+                        $ref: "#/components/schemas/Upload"
+                      testFile:
+                        $ref: "#/components/schemas/Upload"
+                    additionalProperties: false
+                    description: Empty if the request is repeated after the version was completed
+                required:
+                  - name
+                  - version
+                  - status
+                  - error
+                  - createdAt
+                  - createdBy
+                  - uploads
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: listDatasets
+      summary: List datasets by name
+      tags:
+        - datasets
+      security:
+        - key:
+            - read
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Dataset"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}:
+    get:
+      operationId: getDataset
+      summary: Get a dataset's newest ready version
+      tags:
+        - datasets
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteDataset
+      summary: Delete a dataset, with every version
+      description: Runs that used it lose their `v0_raw`.
+      tags:
+        - datasets
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}/versions:
+    get:
+      operationId: listDatasetVersions
+      summary: List a dataset's versions, newest first, whatever their status
+      tags:
+        - datasets
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/DatasetVersion"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}/versions/{version}:
+    get:
+      operationId: getDatasetVersion
+      summary: Get a version, or wait until it is ready or has failed
+      tags:
+        - datasets
+      security:
+        - key:
+            - read
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+        - in: query
+          name: wait
+          schema:
+            default: 0
+            description: Seconds to wait at most
+            type: number
+            minimum: 0
+            maximum: 25
+          description: Seconds to wait at most
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetVersion"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}/versions/{version}/complete:
+    post:
+      operationId: completeDatasetVersion
+      summary: Have a version's uploaded files read
+      description: Harmless to repeat. A version that is ready or has failed is returned as it is.
+      tags:
+        - datasets
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetVersion"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}/versions/{version}/train:
+    get:
+      operationId: downloadDatasetTrain
+      summary: Get a URL for the train half, or all of an unsplit table, as Parquet
+      tags:
+        - datasets
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetDownload"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/datasets/{name}/versions/{version}/test:
+    get:
+      operationId: downloadDatasetTest
+      summary: Get a URL for the test half, as Parquet
+      tags:
+        - datasets
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: integer
+            exclusiveMinimum: 0
+            maximum: 9007199254740991
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetDownload"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/keys:
     post:
       operationId: createKey
@@ -1601,6 +1986,128 @@ components:
       required:
         - name
       additionalProperties: false
+    NewDataset:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        file:
+          $ref: "#/components/schemas/DatasetFile"
+        testFile:
+          description: The test half, when `file` is the train half
+          $ref: "#/components/schemas/DatasetFile"
+        target:
+          description: The column to predict
+          type: string
+          minLength: 1
+        idColumn:
+          description: A column that names each row, and is never a feature
+          type: string
+          minLength: 1
+        dictionary:
+          description: What each column means, by its name
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        split:
+          $ref: "#/components/schemas/SplitOptions"
+        format:
+          type: string
+          enum:
+            - csv
+            - tsv
+            - jsonl
+            - parquet
+          description: By default, what the file's extension says.
+        encoding:
+          type: string
+          minLength: 1
+          description: Such as utf-16le or windows-1252. The default is utf-8.
+        delimiter:
+          type: string
+          pattern: ^(tab|\\t|[\t !#-~])$
+          description: The character between fields, or "tab".
+        decimal:
+          type: string
+          enum:
+            - .
+            - ","
+          description: The decimal mark. The other of the two may then group thousands.
+        dateOrder:
+          type: string
+          enum:
+            - dmy
+            - mdy
+          description: Whether 01/02/2024 has the day first or the month.
+        skip:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: The number of lines above the header.
+        nullValues:
+          type: array
+          items:
+            type: string
+          description: Texts that mean a missing value, as an empty field does.
+        types:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+            enum:
+              - integer
+              - number
+              - boolean
+              - string
+              - date
+              - timestamp
+          description: Types by column name, instead of inferred ones.
+      required:
+        - name
+        - file
+      additionalProperties: false
+    DatasetFile:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 255
+          description: Its extension gives the format
+        bytes:
+          type: integer
+          exclusiveMinimum: 0
+          maximum: 9007199254740991
+          description: Its exact size
+      required:
+        - name
+        - bytes
+      additionalProperties: false
+    SplitOptions:
+      type: object
+      properties:
+        testSize:
+          type: number
+          exclusiveMinimum: 0
+          exclusiveMaximum: 1
+          description: The share of the rows that goes to the test half.
+        seed:
+          default: 0
+          description: The same table and seed always give the same split.
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        groupColumn:
+          description: Rows with the same value in this column stay in one half.
+          type: string
+          minLength: 1
+      required:
+        - testSize
+      additionalProperties: false
     NewKey:
       type: object
       properties:
@@ -1745,130 +2252,29 @@ components:
             type: string
             pattern: ^[A-Za-z][\w-]{0,47}$
           additionalProperties:
-            type: object
-            properties:
-              type:
-                default: agent
-                description: The kind of node
-                type: string
-                const: agent
-              label:
-                description: Shown to people and to later agents; the id by default
-                type: string
-                pattern: ^(?!\s*$).{1,200}$
-              description:
-                description: What this agent is for; its supervisor and its peers read this
-                type: string
-              system:
-                description: The system message; may hold references
-                type: string
-              prompt:
-                description: The start of the user message; may hold references
-                type: string
-              model:
-                description: <connection>/<model id>; by default the protocol's
-                type: string
-                pattern: ^[^\s/]{1,64}\/\S{1,2048}$
-              settings:
-                description: Overrides the protocol's settings, key by key
-                type: object
+            oneOf:
+              - type: object
                 properties:
-                  temperature:
-                    description: Sampling temperature
-                    type: number
-                    minimum: 0
-                    maximum: 2
-                  maxTokens:
-                    description: The most tokens in one reply
-                    type: integer
-                    minimum: 1
-                    maximum: 9007199254740991
-                  effort:
-                    description: Reasoning effort
+                  type:
+                    default: agent
+                    description: The kind of node
                     type: string
-                    enum:
-                      - minimal
-                      - low
-                      - medium
-                      - high
-                additionalProperties: false
-              output:
-                description: Typed fields to read from the reply
-                type: object
-                propertyNames:
-                  type: string
-                  pattern: ^[A-Za-z_][\w-]{0,63}$
-                additionalProperties:
-                  anyOf:
-                    - description: The value's type; str, int, float, bool, list and dict are aliases
-                      type: string
-                      enum:
-                        - string
-                        - integer
-                        - number
-                        - boolean
-                        - array
-                        - object
-                        - str
-                        - int
-                        - float
-                        - bool
-                        - list
-                        - dict
-                    - type: object
-                      properties:
-                        type:
-                          description: The value's type; str, int, float, bool, list and dict are aliases
-                          type: string
-                          enum:
-                            - string
-                            - integer
-                            - number
-                            - boolean
-                            - array
-                            - object
-                            - str
-                            - int
-                            - float
-                            - bool
-                            - list
-                            - dict
-                        enum:
-                          description: The only values allowed
-                          minItems: 1
-                          maxItems: 500
-                          type: array
-                          items:
-                            type:
-                              - string
-                              - number
-                              - boolean
-                        required:
-                          default: false
-                          description: Whether the node fails without a value for this field
-                          type: boolean
-                        description:
-                          description: Shown to the model beside the field's name
-                          type: string
-                      required:
-                        - type
-                      additionalProperties: false
-              critic:
-                description: Reviews the answer, and may send it back
-                type: object
-                properties:
-                  enabled:
-                    default: true
-                    description: Whether the critic runs
-                    type: boolean
+                    const: agent
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this agent is for; its supervisor and its peers read this
+                    type: string
                   system:
-                    description: The critic's system message; may hold references
+                    description: The system message; may hold references
                     type: string
                   prompt:
-                    description: What the critic should check; may hold references
+                    description: The start of the user message; may hold references
                     type: string
                   model:
-                    description: By default the protocol's model, or else the node's
+                    description: <connection>/<model id>; by default the protocol's
                     type: string
                     pattern: ^[^\s/]{1,64}\/\S{1,2048}$
                   settings:
@@ -1894,46 +2300,319 @@ components:
                           - medium
                           - high
                     additionalProperties: false
-                  maxRevisions:
-                    default: 1
-                    description: How often a rejected answer may be rewritten
+                  output:
+                    description: Typed fields to read from the reply
+                    type: object
+                    propertyNames:
+                      type: string
+                      pattern: ^[A-Za-z_][\w-]{0,63}$
+                    additionalProperties:
+                      anyOf:
+                        - description: The value's type; str, int, float, bool, list and dict are aliases
+                          type: string
+                          enum:
+                            - string
+                            - integer
+                            - number
+                            - boolean
+                            - array
+                            - object
+                            - str
+                            - int
+                            - float
+                            - bool
+                            - list
+                            - dict
+                        - type: object
+                          properties:
+                            type:
+                              description: The value's type; str, int, float, bool, list and dict are aliases
+                              type: string
+                              enum:
+                                - string
+                                - integer
+                                - number
+                                - boolean
+                                - array
+                                - object
+                                - str
+                                - int
+                                - float
+                                - bool
+                                - list
+                                - dict
+                            enum:
+                              description: The only values allowed
+                              minItems: 1
+                              maxItems: 500
+                              type: array
+                              items:
+                                type:
+                                  - string
+                                  - number
+                                  - boolean
+                            required:
+                              default: false
+                              description: Whether the node fails without a value for this field
+                              type: boolean
+                            description:
+                              description: Shown to the model beside the field's name
+                              type: string
+                          required:
+                            - type
+                          additionalProperties: false
+                  critic:
+                    description: Reviews the answer, and may send it back
+                    type: object
+                    properties:
+                      enabled:
+                        default: true
+                        description: Whether the critic runs
+                        type: boolean
+                      system:
+                        description: The critic's system message; may hold references
+                        type: string
+                      prompt:
+                        description: What the critic should check; may hold references
+                        type: string
+                      model:
+                        description: By default the protocol's model, or else the node's
+                        type: string
+                        pattern: ^[^\s/]{1,64}\/\S{1,2048}$
+                      settings:
+                        description: Overrides the protocol's settings, key by key
+                        type: object
+                        properties:
+                          temperature:
+                            description: Sampling temperature
+                            type: number
+                            minimum: 0
+                            maximum: 2
+                          maxTokens:
+                            description: The most tokens in one reply
+                            type: integer
+                            minimum: 1
+                            maximum: 9007199254740991
+                          effort:
+                            description: Reasoning effort
+                            type: string
+                            enum:
+                              - minimal
+                              - low
+                              - medium
+                              - high
+                        additionalProperties: false
+                      maxRevisions:
+                        default: 1
+                        description: How often a rejected answer may be rewritten
+                        type: integer
+                        minimum: 0
+                        maximum: 10
+                      onExhausted:
+                        default: fail
+                        description: "`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    additionalProperties: false
+                  tools:
+                    default: []
+                    description: Each <connection>/<tool>, or <connection>/*
+                    maxItems: 200
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
+                  datasets:
+                    default: []
+                    description: The datasets that this agent may query and transform
+                    maxItems: 10
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                  stage:
+                    description: The only stage that this agent may write; by default it may write any
+                    type: string
+                    pattern: ^[A-Za-z][\w-]{0,47}$
+                  maxIterations:
+                    default: 15
+                    description: The most model calls in one turn that may use tools; one last call without tools follows
                     type: integer
-                    minimum: 0
-                    maximum: 10
-                  onExhausted:
-                    default: fail
-                    description: "`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"
+                    minimum: 1
+                    maximum: 100
+                  timeoutSeconds:
+                    default: 1800
+                    description: Time allowed for one attempt's calls and waits
+                    type: integer
+                    minimum: 1
+                    maximum: 86400
+                  lead:
+                    default: false
+                    description: Marks the supervisor, or the lead among peers; other strategies ignore it
+                    type: boolean
+                additionalProperties: false
+              - type: object
+                properties:
+                  type:
+                    type: string
+                    const: script
+                    description: A step that runs code instead of a model
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this script is for
+                    type: string
+                  language:
+                    default: javascript
+                    description: The language of `code`
+                    type: string
+                    const: javascript
+                  code:
+                    type: string
+                    pattern: \S
+                    description: Source text that defines the function `main`
+                  output:
+                    description: The typed fields that `main` returns
+                    type: object
+                    propertyNames:
+                      type: string
+                      pattern: ^[A-Za-z_][\w-]{0,63}$
+                    additionalProperties:
+                      anyOf:
+                        - description: The value's type; str, int, float, bool, list and dict are aliases
+                          type: string
+                          enum:
+                            - string
+                            - integer
+                            - number
+                            - boolean
+                            - array
+                            - object
+                            - str
+                            - int
+                            - float
+                            - bool
+                            - list
+                            - dict
+                        - type: object
+                          properties:
+                            type:
+                              description: The value's type; str, int, float, bool, list and dict are aliases
+                              type: string
+                              enum:
+                                - string
+                                - integer
+                                - number
+                                - boolean
+                                - array
+                                - object
+                                - str
+                                - int
+                                - float
+                                - bool
+                                - list
+                                - dict
+                            enum:
+                              description: The only values allowed
+                              minItems: 1
+                              maxItems: 500
+                              type: array
+                              items:
+                                type:
+                                  - string
+                                  - number
+                                  - boolean
+                            required:
+                              default: false
+                              description: Whether the node fails without a value for this field
+                              type: boolean
+                            description:
+                              description: Shown to the model beside the field's name
+                              type: string
+                          required:
+                            - type
+                          additionalProperties: false
+                  datasets:
+                    default: []
+                    description: The dataset whose train half `main` gets, if any
+                    maxItems: 1
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                  timeoutSeconds:
+                    default: 60
+                    description: Time allowed for the script
+                    type: integer
+                    minimum: 1
+                    maximum: 840
+                required:
+                  - type
+                  - code
+                additionalProperties: false
+              - type: object
+                properties:
+                  type:
+                    type: string
+                    const: score
+                    description: A step that fits on a dataset's train half and scores on its test half
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this score is for
+                    type: string
+                  datasets:
+                    minItems: 1
+                    maxItems: 1
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                    description: The one dataset whose latest version is scored
+                  estimator:
+                    default: linear
+                    description: "`linear` is regularised logistic or linear regression; or code whose `main` returns predictions"
+                    anyOf:
+                      - type: string
+                        const: linear
+                      - type: object
+                        properties:
+                          language:
+                            default: javascript
+                            description: The language of `code`
+                            type: string
+                            const: javascript
+                          code:
+                            type: string
+                            pattern: \S
+                            description: Source text that defines the function `main`
+                        required:
+                          - code
+                        additionalProperties: false
+                  task:
+                    description: By default it follows from the target
                     type: string
                     enum:
-                      - fail
-                      - accept
+                      - classification
+                      - regression
+                  timeoutSeconds:
+                    default: 600
+                    description: Time allowed for fitting and predicting
+                    type: integer
+                    minimum: 1
+                    maximum: 840
+                required:
+                  - type
+                  - datasets
                 additionalProperties: false
-              tools:
-                default: []
-                description: Each <connection>/<tool>, or <connection>/*
-                maxItems: 200
-                type: array
-                items:
-                  type: string
-                  pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
-              maxIterations:
-                default: 15
-                description: The most model calls in one turn that may use tools; one last call without tools follows
-                type: integer
-                minimum: 1
-                maximum: 100
-              timeoutSeconds:
-                default: 1800
-                description: Time allowed for one attempt's calls and waits
-                type: integer
-                minimum: 1
-                maximum: 86400
-              lead:
-                default: false
-                description: Marks the supervisor, or the lead among peers; other strategies ignore it
-                type: boolean
-            additionalProperties: false
-          description: The agents, by id
+            type: object
+          description: The agents, scripts and scores, by id
         edges:
           default: []
           description: Each entry is a path of two or more node ids
@@ -1955,6 +2634,52 @@ components:
             type: string
             maxLength: 256
             pattern: ^[\w-]+(\.[\w-]+)+$
+        stages:
+          description: The stages that datasets go through; by default those that nodes name, or else `tabular_ml`
+          anyOf:
+            - type: string
+              const: tabular_ml
+            - minItems: 1
+              maxItems: 20
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                    pattern: ^[A-Za-z][\w-]{0,47}$
+                    description: What a node's `stage` names; part of the version's name, as in v1_dc
+                  label:
+                    description: Shown to people and to agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  fixedInput:
+                    default: false
+                    description: Whether each transform starts again from the stage's input
+                    type: boolean
+                  gate:
+                    default: {}
+                    description: What a version must satisfy to be accepted
+                    type: object
+                    properties:
+                      missing:
+                        description: "`none`: no column but the id column may have a missing value"
+                        type: string
+                        const: none
+                      columns:
+                        description: "`subset_of_input`: no new column; `non_increasing`: no more columns than the stage's input has"
+                        type: string
+                        enum:
+                          - subset_of_input
+                          - non_increasing
+                      rows:
+                        description: "`preserved`: as many rows as the stage's input has"
+                        type: string
+                        const: preserved
+                    additionalProperties: false
+                required:
+                  - id
+                additionalProperties: false
         supervisor:
           description: How workers run; other strategies ignore it
           default: {}
@@ -2161,6 +2886,254 @@ components:
         - inputSchema
         - repeatable
       additionalProperties: false
+    DatasetVersionStatus:
+      type: string
+      enum:
+        - uploading
+        - reading
+        - ready
+        - failed
+    Column:
+      type: object
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+          enum:
+            - integer
+            - number
+            - boolean
+            - string
+            - date
+            - timestamp
+        missing:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+      required:
+        - name
+        - type
+        - missing
+      additionalProperties: false
+    Split:
+      type: object
+      properties:
+        train:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Rows in the train half.
+        test:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Rows in the test half.
+        method:
+          type: string
+          enum:
+            - group
+            - stratified
+            - random
+            - uploaded
+        seed:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        testSize:
+          description: The share that was asked for.
+          type: number
+        groupColumn:
+          type: string
+      required:
+        - train
+        - test
+        - method
+      additionalProperties: false
+    ReadChoices:
+      type: object
+      properties:
+        format:
+          type: string
+          enum:
+            - csv
+            - tsv
+            - jsonl
+            - parquet
+        encoding:
+          type: string
+        delimiter:
+          type: string
+        decimal:
+          type: string
+          enum:
+            - .
+            - ","
+        skippedLines:
+          description: Lines above the header, such as a title.
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        blankRows:
+          description: Rows that were skipped because they hold nothing.
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        notes:
+          type: array
+          items:
+            type: string
+          description: Other decisions that are worth a look.
+      required:
+        - format
+        - notes
+      additionalProperties: false
+    Upload:
+      type: object
+      properties:
+        url:
+          type: string
+        headers:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+      required:
+        - url
+        - headers
+      additionalProperties: false
+      description: PUT the file here within an hour, with these headers and no API key
+    Dataset:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        status:
+          $ref: "#/components/schemas/DatasetVersionStatus"
+        error:
+          description: Why it failed
+          type:
+            - string
+            - "null"
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        rows:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: In both halves together
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/Column"
+        split:
+          $ref: "#/components/schemas/Split"
+        target:
+          type:
+            - string
+            - "null"
+        idColumn:
+          type:
+            - string
+            - "null"
+        dictionary:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        choices:
+          $ref: "#/components/schemas/ReadChoices"
+      required:
+        - name
+        - version
+        - status
+        - error
+        - createdAt
+        - createdBy
+        - rows
+        - columns
+        - target
+        - idColumn
+        - dictionary
+        - choices
+      additionalProperties: false
+      description: A dataset's newest ready version
+    DatasetVersion:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        status:
+          $ref: "#/components/schemas/DatasetVersionStatus"
+        error:
+          description: Why it failed
+          type:
+            - string
+            - "null"
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        rows:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: In both halves together
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/Column"
+        split:
+          $ref: "#/components/schemas/Split"
+        target:
+          type:
+            - string
+            - "null"
+        idColumn:
+          type:
+            - string
+            - "null"
+        dictionary:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        choices:
+          $ref: "#/components/schemas/ReadChoices"
+      required:
+        - name
+        - version
+        - status
+        - error
+        - createdAt
+        - createdBy
+      additionalProperties: false
+      description: Once it is ready, it has every field of a `Dataset`
+    DatasetDownload:
+      type: object
+      properties:
+        url:
+          type: string
+          description: Works for 15 minutes, with no API key
+        sha256:
+          type: string
+      required:
+        - url
+        - sha256
+      additionalProperties: false
     CreatedKey:
       type: object
       properties:
@@ -2366,6 +3339,8 @@ components:
                 - reviewer
                 - lead
                 - peer
+                - script
+                - score
             - type: "null"
           description: The node's part in its strategy; null if the wiring gives it none
         final:
@@ -2414,7 +3389,7 @@ components:
           type: array
           items:
             type: string
-          description: The node's other tools, as declared
+          description: "The node's other tools: those declared, then those that its datasets grant"
         references:
           type: array
           items:

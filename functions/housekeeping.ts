@@ -1,19 +1,22 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
 import { z } from "zod";
+import { keepDatasets } from "../lib/dataset/housekeeping.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { keepHouse } from "../lib/run/housekeeping.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
 
-/** Time to finish the run in hand. */
+/** Time to finish the run or the dataset in hand. */
 const MARGIN_MS = 10_000;
 
 export function housekeepingHandler(platform: Platform): (event: unknown, context: Context) => Promise<void> {
-  return middy<unknown, void>({ timeoutEarlyInMillis: 0 }).handler((event, context) =>
-    keepHouse(platform, {
-      ...eventSchema.parse(event),
-      hasTime: () => context.getRemainingTimeInMillis() > MARGIN_MS && !platform.closing.aborted,
-    }),
-  );
+  return middy<unknown, void>({ timeoutEarlyInMillis: 0 }).handler(async (event, context) => {
+    const { retentionDays } = eventSchema.parse(event);
+    const hasTime = (): boolean => context.getRemainingTimeInMillis() > MARGIN_MS && !platform.closing.aborted;
+    // Side by side, so that a backlog or a failure in one doesn't hold up the other.
+    const passes = [keepHouse(platform, { retentionDays, hasTime }), keepDatasets(platform, hasTime)];
+    await Promise.allSettled(passes);
+    await Promise.all(passes);
+  });
 }

@@ -93,6 +93,136 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/datasets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List datasets by name */
+        get: operations["listDatasets"];
+        put?: never;
+        /**
+         * Begin a new version of a dataset
+         * @description Send each file to its URL in `uploads`, then complete the version.
+         */
+        post: operations["addDatasetVersion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a dataset's newest ready version */
+        get: operations["getDataset"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a dataset, with every version
+         * @description Runs that used it lose their `v0_raw`.
+         */
+        delete: operations["deleteDataset"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a dataset's versions, newest first, whatever their status */
+        get: operations["listDatasetVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a version, or wait until it is ready or has failed */
+        get: operations["getDatasetVersion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}/versions/{version}/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have a version's uploaded files read
+         * @description Harmless to repeat. A version that is ready or has failed is returned as it is.
+         */
+        post: operations["completeDatasetVersion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}/versions/{version}/train": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a URL for the train half, or all of an unsplit table, as Parquet */
+        get: operations["downloadDatasetTrain"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/datasets/{name}/versions/{version}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a URL for the test half, as Parquet */
+        get: operations["downloadDatasetTest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -569,6 +699,65 @@ export interface components {
             /** @description A second call changes nothing more, so one may be repeated */
             idempotent?: boolean;
         };
+        NewDataset: {
+            name: string;
+            file: components["schemas"]["DatasetFile"];
+            /** @description The test half, when `file` is the train half */
+            testFile?: components["schemas"]["DatasetFile"];
+            /** @description The column to predict */
+            target?: string;
+            /** @description A column that names each row, and is never a feature */
+            idColumn?: string;
+            /** @description What each column means, by its name */
+            dictionary?: {
+                [key: string]: string;
+            };
+            split?: components["schemas"]["SplitOptions"];
+            /**
+             * @description By default, what the file's extension says.
+             * @enum {string}
+             */
+            format?: "csv" | "tsv" | "jsonl" | "parquet";
+            /** @description Such as utf-16le or windows-1252. The default is utf-8. */
+            encoding?: string;
+            /** @description The character between fields, or "tab". */
+            delimiter?: string;
+            /**
+             * @description The decimal mark. The other of the two may then group thousands.
+             * @enum {string}
+             */
+            decimal?: "." | ",";
+            /**
+             * @description Whether 01/02/2024 has the day first or the month.
+             * @enum {string}
+             */
+            dateOrder?: "dmy" | "mdy";
+            /** @description The number of lines above the header. */
+            skip?: number;
+            /** @description Texts that mean a missing value, as an empty field does. */
+            nullValues?: string[];
+            /** @description Types by column name, instead of inferred ones. */
+            types?: {
+                [key: string]: "integer" | "number" | "boolean" | "string" | "date" | "timestamp";
+            };
+        };
+        DatasetFile: {
+            /** @description Its extension gives the format */
+            name: string;
+            /** @description Its exact size */
+            bytes: number;
+        };
+        SplitOptions: {
+            /** @description The share of the rows that goes to the test half. */
+            testSize: number;
+            /**
+             * @description The same table and seed always give the same split.
+             * @default 0
+             */
+            seed?: number;
+            /** @description Rows with the same value in this column stay in one half. */
+            groupColumn?: string;
+        };
         NewKey: {
             name: string;
             scopes: components["schemas"]["Scope"][];
@@ -622,7 +811,7 @@ export interface components {
                     description?: string;
                 };
             };
-            /** @description The agents, by id */
+            /** @description The agents, scripts and scores, by id */
             nodes: {
                 [key: string]: {
                     /**
@@ -715,6 +904,13 @@ export interface components {
                      */
                     tools?: string[];
                     /**
+                     * @description The datasets that this agent may query and transform
+                     * @default []
+                     */
+                    datasets?: string[];
+                    /** @description The only stage that this agent may write; by default it may write any */
+                    stage?: string;
+                    /**
                      * @description The most model calls in one turn that may use tools; one last call without tools follows
                      * @default 15
                      */
@@ -729,6 +925,89 @@ export interface components {
                      * @default false
                      */
                     lead?: boolean;
+                } | {
+                    /**
+                     * @description A step that runs code instead of a model
+                     * @constant
+                     */
+                    type: "script";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this script is for */
+                    description?: string;
+                    /**
+                     * @description The language of `code`
+                     * @default javascript
+                     * @constant
+                     */
+                    language?: "javascript";
+                    /** @description Source text that defines the function `main` */
+                    code: string;
+                    /** @description The typed fields that `main` returns */
+                    output?: {
+                        [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+                            /**
+                             * @description The value's type; str, int, float, bool, list and dict are aliases
+                             * @enum {string}
+                             */
+                            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+                            /** @description The only values allowed */
+                            enum?: (string | number | boolean)[];
+                            /**
+                             * @description Whether the node fails without a value for this field
+                             * @default false
+                             */
+                            required?: boolean;
+                            /** @description Shown to the model beside the field's name */
+                            description?: string;
+                        };
+                    };
+                    /**
+                     * @description The dataset whose train half `main` gets, if any
+                     * @default []
+                     */
+                    datasets?: string[];
+                    /**
+                     * @description Time allowed for the script
+                     * @default 60
+                     */
+                    timeoutSeconds?: number;
+                } | {
+                    /**
+                     * @description A step that fits on a dataset's train half and scores on its test half
+                     * @constant
+                     */
+                    type: "score";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this score is for */
+                    description?: string;
+                    /** @description The one dataset whose latest version is scored */
+                    datasets: string[];
+                    /**
+                     * @description `linear` is regularised logistic or linear regression; or code whose `main` returns predictions
+                     * @default linear
+                     */
+                    estimator?: "linear" | {
+                        /**
+                         * @description The language of `code`
+                         * @default javascript
+                         * @constant
+                         */
+                        language?: "javascript";
+                        /** @description Source text that defines the function `main` */
+                        code: string;
+                    };
+                    /**
+                     * @description By default it follows from the target
+                     * @enum {string}
+                     */
+                    task?: "classification" | "regression";
+                    /**
+                     * @description Time allowed for fitting and predicting
+                     * @default 600
+                     */
+                    timeoutSeconds?: number;
                 };
             };
             /**
@@ -740,6 +1019,39 @@ export interface components {
             outputs?: {
                 [key: string]: string;
             };
+            /** @description The stages that datasets go through; by default those that nodes name, or else `tabular_ml` */
+            stages?: "tabular_ml" | {
+                /** @description What a node's `stage` names; part of the version's name, as in v1_dc */
+                id: string;
+                /** @description Shown to people and to agents; the id by default */
+                label?: string;
+                /**
+                 * @description Whether each transform starts again from the stage's input
+                 * @default false
+                 */
+                fixedInput?: boolean;
+                /**
+                 * @description What a version must satisfy to be accepted
+                 * @default {}
+                 */
+                gate?: {
+                    /**
+                     * @description `none`: no column but the id column may have a missing value
+                     * @constant
+                     */
+                    missing?: "none";
+                    /**
+                     * @description `subset_of_input`: no new column; `non_increasing`: no more columns than the stage's input has
+                     * @enum {string}
+                     */
+                    columns?: "subset_of_input" | "non_increasing";
+                    /**
+                     * @description `preserved`: as many rows as the stage's input has
+                     * @constant
+                     */
+                    rows?: "preserved";
+                };
+            }[];
             /**
              * @description How workers run; other strategies ignore it
              * @default {}
@@ -845,6 +1157,92 @@ export interface components {
             /** @description Declared read-only or idempotent, so a call may be repeated after a crash */
             repeatable: boolean;
         };
+        /** @enum {string} */
+        DatasetVersionStatus: "uploading" | "reading" | "ready" | "failed";
+        Column: {
+            name: string;
+            /** @enum {string} */
+            type: "integer" | "number" | "boolean" | "string" | "date" | "timestamp";
+            missing: number;
+        };
+        Split: {
+            /** @description Rows in the train half. */
+            train: number;
+            /** @description Rows in the test half. */
+            test: number;
+            /** @enum {string} */
+            method: "group" | "stratified" | "random" | "uploaded";
+            seed?: number;
+            /** @description The share that was asked for. */
+            testSize?: number;
+            groupColumn?: string;
+        };
+        ReadChoices: {
+            /** @enum {string} */
+            format: "csv" | "tsv" | "jsonl" | "parquet";
+            encoding?: string;
+            delimiter?: string;
+            /** @enum {string} */
+            decimal?: "." | ",";
+            /** @description Lines above the header, such as a title. */
+            skippedLines?: number;
+            /** @description Rows that were skipped because they hold nothing. */
+            blankRows?: number;
+            /** @description Other decisions that are worth a look. */
+            notes: string[];
+        };
+        /** @description PUT the file here within an hour, with these headers and no API key */
+        Upload: {
+            url: string;
+            headers: {
+                [key: string]: string;
+            };
+        };
+        /** @description A dataset's newest ready version */
+        Dataset: {
+            name: string;
+            version: number;
+            status: components["schemas"]["DatasetVersionStatus"];
+            /** @description Why it failed */
+            error: string | null;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            /** @description In both halves together */
+            rows: number;
+            columns: components["schemas"]["Column"][];
+            split?: components["schemas"]["Split"];
+            target: string | null;
+            idColumn: string | null;
+            dictionary: {
+                [key: string]: string;
+            };
+            choices: components["schemas"]["ReadChoices"];
+        };
+        /** @description Once it is ready, it has every field of a `Dataset` */
+        DatasetVersion: {
+            name: string;
+            version: number;
+            status: components["schemas"]["DatasetVersionStatus"];
+            /** @description Why it failed */
+            error: string | null;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            /** @description In both halves together */
+            rows?: number;
+            columns?: components["schemas"]["Column"][];
+            split?: components["schemas"]["Split"];
+            target?: string | null;
+            idColumn?: string | null;
+            dictionary?: {
+                [key: string]: string;
+            };
+            choices?: components["schemas"]["ReadChoices"];
+        };
+        DatasetDownload: {
+            /** @description Works for 15 minutes, with no API key */
+            url: string;
+            sha256: string;
+        };
         CreatedKey: {
             id: string;
             name: string;
@@ -912,7 +1310,7 @@ export interface components {
             /** @description The user message */
             prompt: string;
             /** @description The node's part in its strategy; null if the wiring gives it none */
-            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer") | null;
+            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score") | null;
             /** @description What a supervisor is sent for its final answer; otherwise null */
             final: {
                 /** @description The system message; null if none is sent */
@@ -929,7 +1327,7 @@ export interface components {
                 name: string;
                 description: string;
             }[];
-            /** @description The node's other tools, as declared */
+            /** @description The node's other tools: those declared, then those that its datasets grant */
             tools: string[];
             /** @description Every reference that this node's prompts may use */
             references: {
@@ -1301,6 +1699,261 @@ export interface operations {
                         /** @description Null on the last page. An earlier one may be short, or empty */
                         nextCursor: string | null;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listDatasets: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Dataset"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    addDatasetVersion: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with this key repeats no work */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDataset"];
+                "application/yaml": components["schemas"]["NewDataset"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        name: string;
+                        version: number;
+                        status: components["schemas"]["DatasetVersionStatus"];
+                        /** @description Why it failed */
+                        error: string | null;
+                        createdAt: string;
+                        createdBy: components["schemas"]["Actor"];
+                        /** @description In both halves together */
+                        rows?: number;
+                        columns?: components["schemas"]["Column"][];
+                        split?: components["schemas"]["Split"];
+                        target?: string | null;
+                        idColumn?: string | null;
+                        dictionary?: {
+                            [key: string]: string;
+                        };
+                        choices?: components["schemas"]["ReadChoices"];
+                        /** @description Empty if the request is repeated after the version was completed */
+                        uploads: {
+                            file?: components["schemas"]["Upload"];
+                            testFile?: components["schemas"]["Upload"];
+                        };
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getDataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dataset"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteDataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listDatasetVersions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["DatasetVersion"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getDatasetVersion: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait at most */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatasetVersion"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    completeDatasetVersion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatasetVersion"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    downloadDatasetTrain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatasetDownload"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    downloadDatasetTest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatasetDownload"];
                 };
             };
             default: components["responses"]["Problem"];

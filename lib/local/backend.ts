@@ -2,10 +2,12 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import type { Context } from "aws-lambda";
 import { apiHandler } from "../../functions/api/handler.ts";
 import { finishHandler } from "../../functions/finish.ts";
 import { housekeepingHandler } from "../../functions/housekeeping.ts";
 import { turnHandler } from "../../functions/turn.ts";
+import { isReadingDataset } from "../dataset/execution.ts";
 import { folderBlobs } from "../platform/local/blobs.ts";
 import { openDatabase } from "../platform/local/database.ts";
 import { writePrivate } from "../platform/local/files.ts";
@@ -43,7 +45,7 @@ export type Backend = {
   url: string;
   apiKey: string;
   platform: Platform;
-  /** Whether a run is under way in this process, or a request is being answered. */
+  /** Whether a run is under way or a dataset is being read in this process, or a request is being answered. */
   isBusy(): Promise<boolean>;
   /** Aborts calls in flight. Their runs carry on when the folder is next served. */
   close(): Promise<void>;
@@ -96,6 +98,9 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     turn: turnHandler(platform, "turn"),
     gate: turnHandler(platform, "gate"),
     finish: finishHandler(platform),
+    // Loaded on first use, so that a command that touches no table never loads DuckDB.
+    data: async (event: unknown, context: Context): Promise<unknown> =>
+      (await import("../../functions/data.ts")).dataHandler(platform)(event, context),
   };
 
   const api = apiHandler(platform);
@@ -118,7 +123,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     url: gateway.url,
     apiKey,
     platform,
-    isBusy: async (): Promise<boolean> => gateway.isBusy() || (await hasLiveRun(platform)),
+    isBusy: async (): Promise<boolean> =>
+      gateway.isBusy() || (await hasLiveRun(platform)) || (await isReadingDataset(platform)),
     async close(): Promise<void> {
       await withdrawHolder(folder);
       closing.abort();

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import chain from "../../state-machines/chain.asl.json" with { type: "json" };
+import dataset from "../../state-machines/dataset.asl.json" with { type: "json" };
 import supervisor from "../../state-machines/supervisor.asl.json" with { type: "json" };
 import type { MachineName } from "./platform.ts";
 
 /** The state machines. A task's `Resource` is `${name}` of a task function, filled in wherever the machine runs. */
-export const MACHINES: Record<MachineName, object> = { chain, supervisor };
+export const MACHINES: Record<MachineName, object> = { chain, supervisor, dataset };
 
-export const taskFunctionSchema = z.enum(["turn", "gate", "finish"]);
+export const taskFunctionSchema = z.enum(["turn", "gate", "finish", "data"]);
 export type TaskFunction = z.infer<typeof taskFunctionSchema>;
 
 const statesSchema = z.object({

@@ -29,7 +29,7 @@ export interface Secrets {
   delete(name: string): Promise<void>;
 }
 
-export type MachineName = "chain" | "supervisor";
+export type MachineName = "chain" | "supervisor" | "dataset";
 export type ExecutionStatus = "running" | "ended" | "missing";
 
 export interface Workflows {

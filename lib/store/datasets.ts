@@ -20,8 +20,6 @@ const versionRecordSchema = z.object({
   /** Names its objects and executions. Numbers start again after a deletion, and this is never used twice. */
   id: z.string(),
   request: bodySchema,
-  /** Tells a repeated request from another one under the same idempotency key. */
-  requestHash: z.string(),
   keyHash: z.string().optional(),
   status: versionStatusSchema,
   /** Counts executions. */

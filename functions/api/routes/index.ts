@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { type Route, route } from "../route.ts";
 import { connectionRoutes } from "./connections.ts";
+import { datasetRoutes } from "./datasets.ts";
 import { keyRoutes } from "./keys.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { runRoutes } from "./runs.ts";
+import { workspaceRoutes } from "./workspaces.ts";
 
 export const ROUTES: readonly Route[] = [
   route({
@@ -26,7 +28,9 @@ export const ROUTES: readonly Route[] = [
     handle: async (): Promise<string> => (await import("../openapi.ts")).openApiYaml(ROUTES),
   }),
   ...connectionRoutes,
+  ...datasetRoutes,
   ...keyRoutes,
   ...protocolRoutes,
   ...runRoutes,
+  ...workspaceRoutes,
 ];
