@@ -18,6 +18,16 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
   };
 }
 
+export function fraction(text: string): number {
+  const number = Number(text);
+  if (number > 0 && number < 1) return number;
+  throw new InvalidArgumentError("It must be a number between 0 and 1, such as 0.3.");
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
 /** For a repeatable option such as `--input name=value`. The value may hold the separator too. */
 export function pairs(separator: string): (text: string, earlier?: Pairs) => Pairs {
   return (text: string, earlier: Pairs = new Map()): Pairs => {

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { nonEmpty } from "./arguments.ts";
 import { Cli, DEFAULT_FOLDER } from "./cli.ts";
 import { connectionCommands } from "./commands/connections.ts";
+import { datasetCommands } from "./commands/datasets.ts";
 import { deleteCommands } from "./commands/delete.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { inspectCommands } from "./commands/inspect.ts";
@@ -19,6 +20,7 @@ const COMMAND_GROUPS = [
   runCommands,
   inspectCommands,
   protocolCommands,
+  datasetCommands,
   connectionCommands,
   keyCommands,
   deleteCommands,

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { codeOf, refusal } from "../failure.ts";
+import { codeOf, type Failure, refusal } from "../failure.ts";
 
 /** The most that the API takes in one request. */
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -20,12 +20,16 @@ export function readTextFile(path: string): Promise<string> {
 
 export async function readText(name: string, source: Readable): Promise<string> {
   const bytes = await buffer(source).catch((error: unknown) => {
-    throw refusal(400, `${name}: ${READ_FAULTS.get(codeOf(error) ?? "") ?? String(error)}`);
+    throw unreadable(name, error);
   });
   if (bytes.length > MAX_BYTES) throw refusal(413, `${name}: is over the limit of 2 MB`);
   const text = decode(name, bytes);
   if (text.trim() === "") throw refusal(400, `${name}: is empty`);
   return text;
+}
+
+export function unreadable(name: string, error: unknown): Failure {
+  return refusal(400, `${name}: ${READ_FAULTS.get(codeOf(error) ?? "") ?? String(error)}`);
 }
 
 function decode(name: string, bytes: Uint8Array): string {
