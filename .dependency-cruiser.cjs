@@ -2,6 +2,11 @@
 const ENTRY = "^(bin|functions|lib/(cli|client|infra|local))/";
 const RULES = "^lib/(?!(cli|client|infra|local|store|platform)/)";
 
+// Only the data function's bundle has DuckDB and QuickJS beside it.
+const DATA_FUNCTION = "^functions/(data|ingest|lambda/data)\\.ts$";
+const ENGINES = "^lib/(duckdb|script)/|node_modules/(@duckdb|quickjs-emscripten)/";
+const TABLE_FILES = "^lib/duckdb/files\\.ts$";
+
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
@@ -29,6 +34,12 @@ module.exports = {
       { path: "^functions/" },
       { path: "^(bin|lib/(cli|client|infra|local))/" },
     ),
+    forbid(
+      "only-the-data-function-reaches-an-engine",
+      { path: "^functions/", pathNot: DATA_FUNCTION },
+      { path: ENGINES, pathNot: TABLE_FILES, reachable: true },
+    ),
+    forbid("table-files-load-nothing", { path: TABLE_FILES }, { dependencyTypesNot: ["type-only"] }),
     forbid("client-stands-alone", { path: "^lib/client/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/client/" }),
     // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
     forbid(

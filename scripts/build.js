@@ -1,13 +1,17 @@
-// Builds dist/: the CLI and the package's exports, one self-contained bundle per Lambda, and type declarations.
+// Builds dist/: the CLI and the package's exports, one bundle per Lambda, and type declarations.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 
 const COMMON = { bundle: true, splitting: true, platform: "node", format: "esm", logLevel: "warning" };
+
+/** These load files of their own, so they can't be bundled. Synthesis puts them beside the data function's code. */
+const DATA_PACKAGES = ["@duckdb/node-api", "quickjs-emscripten"];
+const DATA_BINARY = "@duckdb/node-bindings-linux-arm64";
 
 function buildPackage() {
   const entryPoints = ["bin/consort.ts", "bin/cdk-app.ts", "lib/client/index.ts", "lib/infra/index.ts"].filter(
@@ -31,6 +35,7 @@ function buildLambda(file) {
     outdir: `dist/lambda/${basename(file, ".ts")}`,
     outExtension: { ".js": ".mjs" },
     target: "node24",
+    external: DATA_PACKAGES,
     mainFields: ["module", "main"],
     // Names are kept, so that a stack trace in the log can be read.
     minifySyntax: true,
@@ -41,6 +46,15 @@ function buildLambda(file) {
   });
 }
 
+/** The lockfile isn't published, so what synthesis needs of it goes with the bundle. */
+async function writeExternals() {
+  const { packages } = JSON.parse(await readFile("package-lock.json", "utf8"));
+  const { version, integrity } = packages[`node_modules/${DATA_BINARY}`];
+  const externals = { packages: DATA_PACKAGES, binary: { name: DATA_BINARY, version, integrity } };
+  await mkdir("dist/lambda/data", { recursive: true });
+  await writeFile("dist/lambda/data/externals.json", JSON.stringify(externals));
+}
+
 function buildDeclarations() {
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   return promisify(execFile)(process.execPath, [tsc, "-p", "tsconfig.build.json"]);
@@ -48,4 +62,5 @@ function buildDeclarations() {
 
 await rm("dist", { recursive: true, force: true });
 await Promise.all([buildPackage(), buildDeclarations(), ...(await readdir("functions/lambda")).map(buildLambda)]);
+await writeExternals();
 await writeFile("dist/.built", "");

@@ -80,7 +80,7 @@ function runWatches({ machines, own }: Signals): Watch[] {
     {
       id: "dead-executions",
       runbook: "Dead executions",
-      meaning: "A run was still going when its execution ended.",
+      meaning: "An execution ended while its run was still going, or its dataset still being read.",
       metric: own("ExecutionsDied"),
       trigger: atLeast(1),
     },

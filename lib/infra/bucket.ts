@@ -3,13 +3,17 @@ import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import { BlockPublicAccess, Bucket, BucketEncryption, type BucketProps, type IBucket } from "aws-cdk-lib/aws-s3";
 import { S3_SERVER_ACCESS_LOGS_USE_BUCKET_POLICY } from "aws-cdk-lib/cx-api";
 import { Construct } from "constructs";
+import { FOLDERS } from "../store/layout.ts";
 import type { Access, Permission } from "./permissions.ts";
 import type { Settings } from "./props.ts";
 
 /** As far back as the table can be restored. */
 const OLD_VERSIONS_KEPT = Duration.days(35);
 
-/** The bucket for bodies too large for the table, and a second one for its access logs. */
+/** A version has a day to be completed, and its upload must then last until it has been read. */
+const UPLOADS_KEPT = Duration.days(2);
+
+/** The bucket for tables and for bodies too large for an item, and a second one for its access logs. */
 export class DataBucket extends Construct {
   readonly bucket: Bucket;
 
@@ -33,13 +37,15 @@ export class DataBucket extends Construct {
       ...locked,
       versioned: true,
       serverAccessLogsBucket: accessLogs,
-      // Current objects never expire here: only Consort knows when their run has ended.
       lifecycleRules: [
+        // Current objects don't expire: only Consort knows when their run has ended.
         {
           noncurrentVersionExpiration: OLD_VERSIONS_KEPT,
           expiredObjectDeleteMarker: true,
           abortIncompleteMultipartUploadAfter: Duration.days(1),
         },
+        // Consort deletes an upload once it is read. This is for one that arrives after its dataset was deleted.
+        { prefix: FOLDERS.uploads(""), expiration: UPLOADS_KEPT, noncurrentVersionExpiration: Duration.days(1) },
       ],
     });
   }
@@ -49,7 +55,7 @@ function onObjects(bucket: IBucket, folders: string[], actions: string[]): Permi
   return {
     actions,
     resources: folders.map((folder) => bucket.arnForObjects(folder)),
-    wildcardReason: "Objects are named at run time, by their content. The grant is limited to one folder.",
+    wildcardReason: "Objects are named at run time. The grant is limited to one folder.",
   };
 }
 
@@ -68,6 +74,13 @@ export function readObjects(bucket: IBucket, folders: string[]): Access {
   return {
     environment: { CONSORT_BUCKET: bucket.bucketName },
     permissions: [onObjects(bucket, folders, ["s3:GetObject"])],
+  };
+}
+
+export function writeObjects(bucket: IBucket, folders: string[]): Access {
+  return {
+    environment: { CONSORT_BUCKET: bucket.bucketName },
+    permissions: [onObjects(bucket, folders, ["s3:PutObject"])],
   };
 }
 

@@ -1,26 +1,28 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { Duration, Validations } from "aws-cdk-lib";
+import { Duration, Size, Validations } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Architecture, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import { LogGroup } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
 import { type FunctionName, TIMEOUT_SECONDS } from "../platform/functions.ts";
+import { bundleOf } from "./bundles.ts";
 import { type Access, allow } from "./permissions.ts";
 import type { Settings } from "./props.ts";
 
 export type Functions = Record<FunctionName, LambdaFunction>;
 
-/** CPU comes with memory. A caller waits on the API; the others mostly wait on a model or a store, and pay for it. */
-const MEMORY_MB: Record<FunctionName, number> = { api: 1024, turn: 512, gate: 512, finish: 512, housekeeping: 512 };
+/** CPU comes with memory. A caller waits on the API; most others wait on a model or a store, and pay for it. */
+const MEMORY_MB: Record<FunctionName, number> = {
+  api: 1024,
+  turn: 512,
+  gate: 512,
+  // The most that a new account may have.
+  data: 3008,
+  finish: 512,
+  housekeeping: 512,
+};
 
-function bundleOf(name: FunctionName): Code {
-  const root = dirname(createRequire(import.meta.url).resolve("consort-agents/package.json"));
-  const folder = join(root, "dist", "lambda", name);
-  if (!existsSync(folder)) throw new Error(`${folder} is missing; run "npm run build" in ${root}`);
-  return Code.fromAsset(folder);
-}
+/** A 500 MB upload, its decoded copy, the Parquet files and what DuckDB spills. It adds under 1% to the price. */
+const DATA_DISK = Size.gibibytes(10);
 
 /** None reserves concurrency: a new account has too little to spare, and the deploy would fail. */
 function createFunction(parent: Construct, name: FunctionName, settings: Settings, access: Access[]): LambdaFunction {
@@ -43,6 +45,7 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
     runtime: Runtime.NODEJS_24_X,
     architecture: Architecture.ARM_64,
     memorySize: MEMORY_MB[name],
+    ephemeralStorageSize: name === "data" ? DATA_DISK : undefined,
     timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
     environment: { POWERTOOLS_SERVICE_NAME: settings.name, ...Object.fromEntries(variables) },
     logGroup,
@@ -67,6 +70,7 @@ export function createFunctions(
     api: create("api"),
     turn: create("turn"),
     gate: create("gate"),
+    data: create("data"),
     finish: create("finish"),
     housekeeping: create("housekeeping"),
   };

@@ -19,7 +19,7 @@ export function scheduleHousekeeping(parent: Construct, { retentionDays }: Setti
   allow(role, { actions: ["lambda:InvokeFunction"], resources: [handler.functionArn] });
 
   new CfnSchedule(scope, "Schedule", {
-    description: "Carries on interrupted Consort runs, and deletes expired ones",
+    description: "Carries on Consort's interrupted runs and datasets, and deletes what has expired",
     scheduleExpression: "rate(1 minute)",
     flexibleTimeWindow: { mode: "OFF" },
     target: {

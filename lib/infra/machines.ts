@@ -3,6 +3,7 @@ import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import { MACHINES, tasksOf } from "../platform/machines.ts";
+import type { MachineName } from "../platform/platform.ts";
 import type { Functions } from "./functions.ts";
 import { type Access, allow } from "./permissions.ts";
 import type { Settings } from "./props.ts";
@@ -58,22 +59,22 @@ function findMachines(scope: Construct, settings: Settings): Access["environment
   return { CONSORT_MACHINE_ARN_PREFIX: arnOf(scope, "stateMachine", physicalName(settings, "")) };
 }
 
-export function startExecutions(scope: Construct, settings: Settings): Access {
-  const resources = Object.keys(MACHINES).map((name) => arnOf(scope, "stateMachine", physicalName(settings, name)));
+export function startExecutions(scope: Construct, settings: Settings, machines: MachineName[]): Access {
+  const resources = machines.map((name) => arnOf(scope, "stateMachine", physicalName(settings, name)));
   return {
     environment: findMachines(scope, settings),
     permissions: [{ actions: ["states:StartExecution"], resources }],
   };
 }
 
-export function describeExecutions(scope: Construct, settings: Settings): Access {
+export function describeExecutions(scope: Construct, settings: Settings, machines: MachineName[]): Access {
   return {
     environment: findMachines(scope, settings),
     permissions: [
       {
         actions: ["states:DescribeExecution"],
-        resources: Object.keys(MACHINES).map((name) => arnOf(scope, "execution", `${physicalName(settings, name)}:*`)),
-        wildcardReason: "Executions are named at run time, after their run. The grant is limited to one state machine.",
+        resources: machines.map((name) => arnOf(scope, "execution", `${physicalName(settings, name)}:*`)),
+        wildcardReason: "Executions are named at run time. The grant is limited to one state machine.",
       },
     ],
   };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
-import { synthesise } from "./synth.ts";
+import { ACCOUNT, synthesise } from "./synth.ts";
 
 const stack = synthesise();
 const FUNCTIONS = Object.keys(TIMEOUT_SECONDS);
@@ -17,10 +17,17 @@ function partitions(name: string, action: string): Set<unknown> {
   );
 }
 
+/** The top-level folders in which a function may do this to objects. */
+function folders(name: string, action: string): string[] {
+  const resources = stack.statements(name, action).flatMap(({ Resource }) => Resource);
+  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/(\w+)\/\*$/, "$1")))].sort();
+}
+
 test.each([
   ["api", ["ADMIN_KEY_SECRET", "MACHINE_ARN_PREFIX", "SECRET_PREFIX"]],
   ["turn", ["SECRET_PREFIX"]],
   ["gate", ["SECRET_PREFIX"]],
+  ["data", []],
   ["finish", ["MACHINE_ARN_PREFIX"]],
   ["housekeeping", ["MACHINE_ARN_PREFIX"]],
 ])("%s gets only the variables that it reads", (name, own) => {
@@ -39,18 +46,43 @@ test("only the api function can read the admin key", () => {
   }
 });
 
-test.each(BEHIND_THE_API)("%s can write only to runs, and can't read a key", (name) => {
-  const writes = ["Put", "Update", "Delete", "BatchWrite"].flatMap((verb) => [...partitions(name, `dynamodb:${verb}`)]);
-  expect(new Set(writes)).toEqual(new Set(["run#*"]));
-  expect(["run#*", "connections"]).toEqual(expect.arrayContaining([...partitions(name, "dynamodb:")]));
-  for (const { Resource } of stack.statements(name, "s3:PutObject"))
-    expect(String(Resource)).toMatch(/^<.*>\/runs\/\*$/);
+test.each([
+  ["turn", { reads: ["connections", "protocols", "run#*"], writes: ["run#*"] }],
+  ["gate", { reads: ["connections", "run#*"], writes: ["run#*"] }],
+  ["data", { reads: ["dataset#*", "run#*"], writes: ["dataset#*", "run#*"] }],
+  ["finish", { reads: ["run#*"], writes: ["run#*"] }],
+  ["housekeeping", { reads: ["dataset#*", "datasets", "run#*"], writes: ["dataset#*", "datasets", "run#*"] }],
+])("%s reaches only the partitions of its work, and so no key", (name, expected) => {
+  const reached = (verbs: string[]) =>
+    [...new Set(verbs.flatMap((verb) => [...partitions(name, `dynamodb:${verb}`)]))].sort();
+  expect({
+    reads: reached(["Get", "BatchGet", "Query", "Scan"]),
+    writes: reached(["Put", "Update", "Delete", "BatchWrite"]),
+  }).toEqual(expected);
 });
 
-test("the functions that call models can delete nothing and start nothing", () => {
-  for (const action of ["dynamodb:DeleteItem", "dynamodb:BatchWriteItem", "s3:Delete", "states:"]) {
+test.each([
+  ["api", "datasets protocols runs", "datasets protocols runs uploads", "datasets protocols runs uploads"],
+  ["turn", "protocols runs", "runs", ""],
+  ["gate", "runs", "runs", ""],
+  ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
+  ["finish", "runs", "runs", "runs"],
+  ["housekeeping", "runs", "runs", "datasets runs uploads"],
+])("%s reads objects in [%s], writes them in [%s] and deletes them in [%s]", (name, ...expected) => {
+  expect(["s3:Get", "s3:Put", "s3:Delete"].map((action) => folders(name, action).join(" "))).toEqual(expected);
+});
+
+test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
+  for (const action of ["dynamodb:DeleteItem", "dynamodb:BatchWriteItem", "states:"]) {
     expect(allowedTo(action)).toEqual(["api", "finish", "housekeeping"]);
   }
+});
+
+test("the data function reaches only the table, the bucket and its log, whatever models and tools there are", () => {
+  const toolFunctions = [`arn:aws:lambda:us-east-1:${ACCOUNT}:function:search`];
+  const statements = synthesise({ bedrockModels: ["amazon.nova-pro-v1:0"], toolFunctions }).statements("data");
+  const services = statements.flatMap(({ Action }) => Action.map((action) => action.split(":")[0]));
+  expect(new Set(services)).toEqual(new Set(["dynamodb", "s3", "logs"]));
 });
 
 test("whoever deletes objects can list and remove their versions", () => {

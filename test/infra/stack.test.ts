@@ -45,13 +45,16 @@ describe("the default stack", () => {
     });
   });
 
-  test("has a versioned, logged bucket that never expires a current object", () => {
+  test("has a versioned, logged bucket that expires no current object but an upload", () => {
     const bucket = stack.one("S3::Bucket", "DataBucket");
     expect(bucket.Properties).toMatchObject({
       VersioningConfiguration: { Status: "Enabled" },
       LoggingConfiguration: { DestinationBucketName: `<${stack.one("S3::Bucket", "AccessLogs").id}>` },
     });
-    expect(JSON.stringify(bucket.Properties.LifecycleConfiguration)).not.toMatch(/"Expiration(InDays|Date)"/);
+    const expiring = bucket.Properties.LifecycleConfiguration.Rules.filter(
+      (rule) => rule.ExpirationInDays ?? rule.ExpirationDate,
+    );
+    expect(expiring).toMatchObject([{ Prefix: "uploads/", ExpirationInDays: 2 }]);
   });
 
   test("has only private, encrypted buckets without ACLs", () => {
@@ -87,6 +90,10 @@ describe("the default stack", () => {
     },
   );
 
+  test("gives the data function the memory and the disk for the largest dataset", () => {
+    expect(stack.lambda("data").Properties).toMatchObject({ MemorySize: 3008, EphemeralStorage: { Size: 10_240 } });
+  });
+
   test("sends every request to the api function in payload format 2.0", () => {
     expect(stack.one("ApiGatewayV2::Route").Properties.RouteKey).toBe("$default");
     expect(stack.one("ApiGatewayV2::Integration").Properties).toMatchObject({
@@ -99,10 +106,11 @@ describe("the default stack", () => {
   test.each(Object.keys(MACHINES))("names the %s machine so that the functions find it by its prefix", (machine) => {
     const { StateMachineName } = stack.one("StepFunctions::StateMachine", `Machines${machine}`).Properties;
     const arn = `arn:aws:states:us-east-1:${ACCOUNT}:stateMachine:${StateMachineName}`;
-    for (const name of ["api", "finish", "housekeeping"]) {
-      expect(stack.variables(name).CONSORT_MACHINE_ARN_PREFIX + machine).toBe(arn);
-      expect(stack.statements(name, "states:StartExecution")[0]?.Resource).toContain(arn);
-    }
+    const starters = Object.keys(TIMEOUT_SECONDS).filter((name) =>
+      stack.statements(name, "states:StartExecution").some(({ Resource }) => Resource.includes(arn)),
+    );
+    expect(starters).toEqual(machine === "dataset" ? ["api", "housekeeping"] : ["api", "finish", "housekeeping"]);
+    for (const name of starters) expect(stack.variables(name).CONSORT_MACHINE_ARN_PREFIX + machine).toBe(arn);
   });
 
   test("keeps house every minute, and expires no run", () => {

@@ -10,7 +10,13 @@ const PSEUDO_PARAMETERS: Record<string, string> = {
   "AWS::AccountId": ACCOUNT,
 };
 
-export type Resource = { id: string; Type: string; DeletionPolicy?: string; Properties: Record<string, unknown> };
+export type Resource = {
+  id: string;
+  Type: string;
+  DeletionPolicy?: string;
+  Metadata?: Record<string, string>;
+  Properties: Record<string, unknown>;
+};
 export type Statement = { Action: string[]; Resource: string[]; Condition?: Record<string, Record<string, unknown>> };
 
 /** A template in which every reference is text: `<LogicalId>` or `<LogicalId.Attribute>`. */
@@ -60,8 +66,9 @@ export class Synthesised {
   }
 }
 
+/** Its assets are neither copied nor assembled. */
 export function newApp(context: Record<string, unknown> = {}): App {
-  return new App({ context: { "aws:cdk:disable-asset-staging": true, ...context } });
+  return new App({ context: { "aws:cdk:disable-asset-staging": true, "aws:cdk:bundling-stacks": [], ...context } });
 }
 
 export function synthesise(props?: ConsortStackProps): Synthesised {

@@ -55,10 +55,9 @@ describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvo
     const last = { ...firstCursor("run", 1, "node"), steps: MAX_STEPS - 1 };
     const branches = states.flatMap(({ Choices = [] }) => Choices);
     const outcomes = branches.map(({ StringEquals }) => StringEquals);
-    for (const { Variable, StringEquals: outcome } of branches) {
-      expect(Variable).toBe("$.outcome");
-      expect(outcomes).not.toContain(moved(last, { outcome: outcome ?? "next" }).outcome);
-    }
+    const afterLast = outcomes.map((outcome = "next") => moved(last, { outcome }).outcome);
+    expect(branches.filter(({ Variable }) => Variable !== "$.outcome")).toEqual([]);
+    expect(afterLast.filter((outcome) => outcomes.includes(outcome))).toEqual([]);
   });
 
   test("can't fill an execution's history", () => {

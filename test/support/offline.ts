@@ -10,4 +10,5 @@ Object.assign(process.env, {
   AWS_ENDPOINT_URL: "http://127.0.0.1:9",
   AWS_EC2_METADATA_DISABLED: "true",
   AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
+  npm_config_offline: "true",
 });
