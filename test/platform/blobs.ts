@@ -1,5 +1,15 @@
-import { expect, test } from "vitest";
+import { randomBytes } from "node:crypto";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import type { Blobs } from "../../lib/platform/platform.ts";
+
+async function scratch() {
+  const dir = await mkdtemp(join(tmpdir(), "consort-test-"));
+  onTestFinished(() => rm(dir, { recursive: true, force: true }));
+  return dir;
+}
 
 export function blobsContract(blobs: () => Blobs) {
   const exists = async (key: string) => (await blobs().get(key)) !== undefined;
@@ -21,6 +31,44 @@ export function blobsContract(blobs: () => Blobs) {
   test("putting one object several times at once leaves it whole", async () => {
     await Promise.all([1, 2, 3, 4].map(() => blobs().put("again/object", Buffer.from("same"))));
     expect(Buffer.from(await blobs().get("again/object")).toString()).toBe("same");
+  });
+
+  test.each([0, 5 * 1024 * 1024])("a file of %i bytes is stored as it is, and comes back as a file", async (size) => {
+    const [dir, bytes, key] = [await scratch(), randomBytes(size), `files/${size}`];
+    await writeFile(join(dir, "in"), bytes);
+    await blobs().putFile(key, join(dir, "in"));
+
+    expect(await blobs().getFile(key, join(dir, "out"))).toBe(true);
+    expect([bytes.equals(await readFile(join(dir, "out"))), bytes.equals(await blobs().get(key))]).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  test("getting a missing object as a file says so, and makes no file", async () => {
+    const dir = await scratch();
+    expect([await blobs().getFile("files/absent", join(dir, "out")), await readdir(dir)]).toEqual([false, []]);
+  });
+
+  test("putting a file that doesn't exist fails, and stores nothing", async () => {
+    await expect(blobs().putFile("files/unsent", join(await scratch(), "absent"))).rejects.toThrow("ENOENT");
+    expect(await exists("files/unsent")).toBe(false);
+  });
+
+  test("an upload URL takes more than a request's 2 MB, with no key", async () => {
+    const body = randomBytes(3 * 1024 * 1024);
+    const { url, headers } = await blobs().uploadUrl("signed/up", body.length);
+    expect((await fetch(url, { method: "PUT", headers, body })).status).toBe(200);
+    expect(body.equals(await blobs().get("signed/up"))).toBe(true);
+  });
+
+  test("a download URL gives the object with no key, under a name that is safe in a header", async () => {
+    await blobs().put("signed/down", Buffer.from("content"));
+    const response = await fetch(await blobs().downloadUrl("signed/down", 'a "b".parquet'));
+    expect([await response.text(), response.headers.get("content-disposition")]).toEqual([
+      "content",
+      'attachment; filename="a__b_.parquet"',
+    ]);
   });
 
   test("deleting a folder takes all that is under it, and spares a folder whose name starts the same", async () => {
