@@ -1,4 +1,3 @@
-import { mkdir } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Split, SplitOptions } from "../dataset/options.ts";
 import { quote } from "../protocol/phrases.ts";
@@ -8,7 +7,7 @@ import { withDatabase } from "./instance.ts";
 import { writeHalves } from "./read/halves.ts";
 import { requireColumn } from "./read/names.ts";
 import { type Shuffle, shuffleFor } from "./read/shuffle.ts";
-import { identifier, literal } from "./sql.ts";
+import { identifier, parquet } from "./sql.ts";
 
 /** An integer target with more values than this is a quantity. */
 const MOST_INTEGER_CLASSES = 20;
@@ -20,9 +19,8 @@ export async function splitTable(table: TableFiles, options: SplitOptions, outDi
   if (table.test !== undefined) throw new DataError("The table is already split");
   const names = table.columns.map(({ name }) => name);
   requireColumn(options.groupColumn, names, "the groups");
-  await mkdir(outDir, { recursive: true });
   return withDatabase(outDir, async (connection) => {
-    await connection.run(`CREATE VIEW keyed AS FROM read_parquet(${literal(table.train)}, hive_partitioning = false)`);
+    await connection.run(`CREATE VIEW keyed AS FROM ${parquet(table.train)}`);
     return splitKeyed(connection, table, options, outDir);
   });
 }

@@ -1,17 +1,8 @@
-import type { Column } from "../../store/tables.ts";
+import { STORED_TYPES } from "../shape.ts";
 import { literal } from "../sql.ts";
 import { GROUP_MARKS } from "./kinds.ts";
 import type { Profile } from "./profile.ts";
 import type { Typing } from "./typing.ts";
-
-export const SQL_TYPES: Record<Column["type"], string> = {
-  integer: "BIGINT",
-  number: "DOUBLE",
-  boolean: "BOOLEAN",
-  string: "VARCHAR",
-  date: "DATE",
-  timestamp: "TIMESTAMP",
-};
 
 /** Doesn't depend on the machine's time zone, as a cast would. */
 export function inUtc(instant: string): string {
@@ -35,5 +26,7 @@ export function conversionOf(text: string, profile: Profile, { type, decimal, da
     const yearFirst = dateOrder === "dmy" ? "\\3-\\2-\\1" : "\\3-\\1-\\2";
     value = `regexp_replace(${value}, '^(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})', '${yearFirst}')`;
   }
-  return profile.find(["zoned-time"]) ? inUtc(`CAST(${value} AS TIMESTAMPTZ)`) : `CAST(${value} AS ${SQL_TYPES[type]})`;
+  return profile.find(["zoned-time"])
+    ? inUtc(`CAST(${value} AS TIMESTAMPTZ)`)
+    : `CAST(${value} AS ${STORED_TYPES[type]})`;
 }

@@ -1,10 +1,9 @@
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Choices, ReadOptions, Split, SplitOptions } from "../../dataset/options.ts";
 import { ROW_KEY, type Roles } from "../../store/tables.ts";
 import { DataError, type TableFiles } from "../files.ts";
 import { withDatabase } from "../instance.ts";
+import { withScratch } from "../scratch.ts";
 import { splitKeyed } from "../split.ts";
 import { formatOf } from "./format.ts";
 import { writeHalves } from "./halves.ts";
@@ -42,10 +41,8 @@ export async function readTable(request: ReadRequest): Promise<ReadResult> {
   const locate = (place: number): string =>
     `${place < TEST_PLACES ? fileName : TEST_FILE}, ${format === "parquet" ? "row" : "line"} ${place % TEST_PLACES}`;
 
-  await mkdir(outDir, { recursive: true });
-  const scratchDir = await mkdtemp(join(outDir, "scratch-"));
-  try {
-    return await withDatabase(scratchDir, async (connection) => {
+  return withScratch(outDir, (scratchDir) =>
+    withDatabase(scratchDir, async (connection) => {
       const load = format === "parquet" ? loadParquet : loadText;
       const loaded = await load(connection, {
         uploads,
@@ -57,10 +54,8 @@ export async function readTable(request: ReadRequest): Promise<ReadResult> {
       await assignKeys(connection, roles.target);
       const choices = { format, ...loaded, notes: capped(loaded.notes) };
       return { choices, ...(await write(connection, request)) };
-    });
-  } finally {
-    await rm(scratchDir, { recursive: true, force: true });
-  }
+    }),
+  );
 }
 
 function checkRequest({ testFile, split, roles }: ReadRequest): void {

@@ -2,8 +2,9 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { quote } from "../../protocol/phrases.ts";
 import { type Column, ROW_KEY } from "../../store/tables.ts";
 import { DataError } from "../files.ts";
-import { identifier, literal } from "../sql.ts";
-import { inUtc, SQL_TYPES } from "./conversion.ts";
+import { STORED_TYPES } from "../shape.ts";
+import { identifier, literal, parquet } from "../sql.ts";
+import { inUtc } from "./conversion.ts";
 import type { Upload } from "./lines.ts";
 import { type Loaded, type LoadRequest, TEST_PLACES } from "./loaded.ts";
 import { checkNames, requireSameColumns } from "./names.ts";
@@ -35,7 +36,7 @@ export async function loadParquet(connection: DuckDBConnection, request: LoadReq
 
   const columns = names.map(identifier).join(", ");
   for (const [half, upload] of request.uploads.entries()) {
-    const select = `SELECT ${half * TEST_PLACES} + row_number() OVER () AS ${ROW_KEY}, ${columns} FROM ${scanOf(upload)}`;
+    const select = `SELECT ${half * TEST_PLACES} + row_number() OVER () AS ${ROW_KEY}, ${columns} FROM ${parquet(upload.path)}`;
     const { rowsChanged } = await asParquet(upload, async () => {
       if (half === 0) await connection.run(`CREATE TABLE raw AS ${select} LIMIT 0`);
       return connection.run(`INSERT INTO raw ${select}`);
@@ -58,7 +59,7 @@ export async function loadParquet(connection: DuckDBConnection, request: LoadReq
 async function fieldsOf(connection: DuckDBConnection, upload: Upload): Promise<Field[]> {
   const query = (sql: string): Promise<unknown[][]> =>
     asParquet(upload, async () => (await connection.runAndReadAll(sql)).getRows());
-  const described = await query(`DESCRIBE FROM ${scanOf(upload)}`);
+  const described = await query(`DESCRIBE FROM ${parquet(upload.path)}`);
   // A scan renames columns whose names clash, and rounds the widest decimals. The file's own schema shows both.
   const [, ...schema] = await query(`SELECT name, precision FROM parquet_schema(${literal(upload.path)})`);
   const fields = described.map(([scannedName, scannedType], index): Field => {
@@ -111,15 +112,11 @@ async function convert(connection: DuckDBConnection, field: Field, declared?: Co
   const mayLose = type !== "string" && (field.checked || type !== field.type);
   const lost =
     mayLose &&
-    (await firstWhere(`TRY_CAST(TRY_CAST(${value} AS ${SQL_TYPES[type]}) AS ${sqlType}) IS DISTINCT FROM ${value}`));
-  if (typeof lost !== "string") return { sql: `CAST(${value} AS ${SQL_TYPES[type]})`, note };
+    (await firstWhere(`TRY_CAST(TRY_CAST(${value} AS ${STORED_TYPES[type]}) AS ${sqlType}) IS DISTINCT FROM ${value}`));
+  if (typeof lost !== "string") return { sql: `CAST(${value} AS ${STORED_TYPES[type]})`, note };
   const problem = `holds ${quote(lost)}, which doesn't fit the type ${type}`;
   if (declared) throw new DataError(`Column ${quote(field.name)} ${problem}, which --type gives it`);
   return { sql: `CAST(${value} AS VARCHAR)`, note: `${problem}, so it is text` };
-}
-
-function scanOf({ path }: Upload): string {
-  return `read_parquet(${literal(path)}, hive_partitioning = false)`;
 }
 
 /** DuckDB has no one kind of error for a damaged file, so all but a lack of memory or disk are put down to the file. */
