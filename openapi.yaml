@@ -1629,6 +1629,191 @@ paths:
                 $ref: "#/components/schemas/Run"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/workspace:
+    get:
+      operationId: getWorkspace
+      summary: List a run's slots and their versions
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Workspace"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/workspace/comparison:
+    get:
+      operationId: compareVersions
+      summary: Compare two versions' rows and columns
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: from
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: to
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Comparison"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/workspace/versions/{version}:
+    get:
+      operationId: getManifest
+      summary: Get a version's columns, and the SQL that made it
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: string
+            maxLength: 64
+            description: A version's id
+          required: true
+          description: A version's id
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Manifest"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/workspace/versions/{version}/train:
+    get:
+      operationId: downloadVersionTrain
+      summary: Get a short-lived URL of a version's train half, as Parquet
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: string
+            maxLength: 64
+            description: A version's id
+          required: true
+          description: A version's id
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                  sha256:
+                    type: string
+                required:
+                  - url
+                  - sha256
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/workspace/versions/{version}/test:
+    get:
+      operationId: downloadVersionTest
+      summary: Get a short-lived URL of a version's test half, as Parquet
+      tags:
+        - runs
+      security:
+        - key:
+            - admin
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: path
+          name: version
+          schema:
+            type: string
+            maxLength: 64
+            description: A version's id
+          required: true
+          description: A version's id
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                  sha256:
+                    type: string
+                required:
+                  - url
+                  - sha256
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
 components:
   schemas:
     NewConnection:
@@ -2151,7 +2336,8 @@ components:
           description: The protocol's name, as it appears in URLs
         strategy:
           default: sequential
-          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
+          description:
+            "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
             briefs workers and answers from their reports; `peer` lets agents ask each other"
           type: string
           enum:
@@ -3596,12 +3782,20 @@ components:
       properties:
         id:
           type: string
+        type:
+          type: string
+          enum:
+            - agent
+            - script
+            - score
         label:
           type: string
         status:
           $ref: "#/components/schemas/NodeStatus"
         model:
-          type: string
+          type:
+            - string
+            - "null"
         system:
           type:
             - string
@@ -3624,6 +3818,11 @@ components:
           type: array
           items:
             type: string
+        logs:
+          type: array
+          items:
+            type: string
+          description: What a script printed, or which version was scored
         unresolved:
           type: array
           items:
@@ -3656,6 +3855,7 @@ components:
           type: boolean
       required:
         - id
+        - type
         - label
         - status
         - model
@@ -3664,6 +3864,7 @@ components:
         - output
         - fields
         - caveats
+        - logs
         - unresolved
         - attempts
         - critic
@@ -3933,6 +4134,279 @@ components:
         - to
         - parts
         - createdAt
+      additionalProperties: false
+    Workspace:
+      type: object
+      properties:
+        slots:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: object
+            properties:
+              dataset:
+                type: string
+              datasetVersion:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              head:
+                type: string
+                description: A version's name
+              versions:
+                type: array
+                items:
+                  $ref: "#/components/schemas/WorkspaceVersion"
+            required:
+              - dataset
+              - datasetVersion
+              - head
+              - versions
+            additionalProperties: false
+      required:
+        - slots
+      additionalProperties: false
+    WorkspaceVersion:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: Such as `v1_dc`. A stage that was accepted twice has two versions of one name
+        stage:
+          type: string
+        rows:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: In both halves
+        columns:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        parent:
+          type:
+            - string
+            - "null"
+        node:
+          description: Who accepted it
+          type:
+            - string
+            - "null"
+        createdAt:
+          type: string
+        current:
+          type: boolean
+          description: Whether it is the head, or one of its ancestors
+      required:
+        - id
+        - name
+        - stage
+        - rows
+        - columns
+        - parent
+        - node
+        - createdAt
+        - current
+      additionalProperties: false
+    Comparison:
+      type: object
+      properties:
+        from:
+          type: object
+          properties:
+            id:
+              type: string
+            slot:
+              type: string
+            name:
+              type: string
+              description: Such as `v1_dc`. A stage that was accepted twice has two versions of one name
+            halves:
+              type: object
+              properties:
+                train:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                test:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - train
+              additionalProperties: false
+              description: Rows in each
+          required:
+            - id
+            - slot
+            - name
+            - halves
+          additionalProperties: false
+        to:
+          type: object
+          properties:
+            id:
+              type: string
+            slot:
+              type: string
+            name:
+              type: string
+              description: Such as `v1_dc`. A stage that was accepted twice has two versions of one name
+            halves:
+              type: object
+              properties:
+                train:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                test:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - train
+              additionalProperties: false
+              description: Rows in each
+          required:
+            - id
+            - slot
+            - name
+            - halves
+          additionalProperties: false
+        added:
+          type: array
+          items:
+            $ref: "#/components/schemas/Column"
+        removed:
+          type: array
+          items:
+            $ref: "#/components/schemas/Column"
+        changed:
+          type: array
+          items:
+            type: object
+            properties:
+              from:
+                $ref: "#/components/schemas/Column"
+              to:
+                $ref: "#/components/schemas/Column"
+            required:
+              - from
+              - to
+            additionalProperties: false
+          description: In type, or in missing values
+        identical:
+          type: boolean
+          description: Whether the files are the same, byte for byte
+      required:
+        - from
+        - to
+        - added
+        - removed
+        - changed
+        - identical
+      additionalProperties: false
+    Manifest:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: Such as `v1_dc`. A stage that was accepted twice has two versions of one name
+        stage:
+          type: string
+        rows:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: In both halves
+        columns:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        parent:
+          type:
+            - string
+            - "null"
+        node:
+          description: Who accepted it
+          type:
+            - string
+            - "null"
+        createdAt:
+          type: string
+        current:
+          type: boolean
+          description: Whether it is the head, or one of its ancestors
+        slot:
+          type: string
+        target:
+          type:
+            - string
+            - "null"
+        idColumn:
+          type:
+            - string
+            - "null"
+        halves:
+          type: object
+          properties:
+            train:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            test:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - train
+          additionalProperties: false
+          description: Rows in each
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/Column"
+        sql:
+          type: array
+          items:
+            type: string
+          description: The transforms that made it from its parent, in order
+        sha256:
+          type: object
+          properties:
+            train:
+              type: string
+            test:
+              type: string
+          required:
+            - train
+          additionalProperties: false
+        splitByAgent:
+          type: boolean
+          description: Whether an agent that could see the whole table made the split
+      required:
+        - id
+        - name
+        - stage
+        - rows
+        - columns
+        - parent
+        - node
+        - createdAt
+        - current
+        - slot
+        - target
+        - idColumn
+        - halves
+        - schema
+        - sql
+        - sha256
+        - splitByAgent
       additionalProperties: false
   responses:
     Problem:

@@ -1,11 +1,12 @@
 import type { Platform } from "../lib/platform/platform.ts";
 import { stepRun } from "../lib/run/step.ts";
 import type { Invocation } from "../lib/turn/work.ts";
+import type { DataEngine } from "../lib/workspace/engine.ts";
 import { type TaskHandler, taskHandler } from "./task.ts";
 
-/** The turn Lambda makes the agents' calls, and the gate Lambda the critics'. Both replay the same journal. */
-export function turnHandler(platform: Platform, task: Invocation["task"]): TaskHandler {
+/** The turn, gate and data Lambdas all replay the same journal, and each does the part that is its own. */
+export function turnHandler(platform: Platform, task: Invocation["task"], engine?: DataEngine): TaskHandler {
   return taskHandler(platform, (cursor, context) =>
-    stepRun(platform, cursor, { task, remainingMs: () => context.getRemainingTimeInMillis() }),
+    stepRun(platform, cursor, { task, engine, remainingMs: () => context.getRemainingTimeInMillis() }),
   );
 }

@@ -1,8 +1,5 @@
 import { z } from "zod";
-import { knownConnections } from "../connection/registry.ts";
-import { callsTools } from "../model/tool-support.ts";
 import type { Platform } from "../platform/platform.ts";
-import { splitModel } from "../protocol/agent.ts";
 import { readDocument } from "../protocol/document.ts";
 import { type Problem, problemSchema } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
@@ -17,6 +14,7 @@ import {
   writeDraft,
 } from "../store/protocols.ts";
 import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
+import { contextOf } from "./context.ts";
 
 export const findingsSchema = z
   .object({
@@ -50,10 +48,7 @@ export type Examined = { document: unknown; protocol?: Protocol; problems: Probl
 const namedSchema = z.object({ name: z.string() });
 
 export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
-  const { protocol, problems, warnings } = validateProtocol(document, {
-    ...(await knownConnections(platform)),
-    callsTools: (model) => callsTools(splitModel(model).model),
-  });
+  const { protocol, problems, warnings } = validateProtocol(document, await contextOf(platform, document));
   const given = namedSchema.safeParse(document).data?.name ?? name;
   if (given === name || problems.some((problem) => problem.path === "name")) {
     return { document, protocol, problems, warnings };

@@ -1,7 +1,9 @@
 import type { z } from "zod";
+import { knownDatasets } from "../dataset/pins.ts";
 import type { Platform } from "../platform/platform.ts";
 import { PromptTooLargeError } from "../prompt/assemble.ts";
 import { preview, type previewSchema } from "../prompt/preview.ts";
+import { datasetsOf } from "../protocol/datasets.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { invalid } from "../refusal.ts";
@@ -38,8 +40,14 @@ export async function previewNode(
     ? []
     : resolved.problems.filter(({ path }) => !leftOut.includes(path.slice("input.".length)));
   if (problems.length > 0) throw invalid(problems);
+  const datasets = await knownDatasets(platform, datasetsOf(protocol));
   try {
-    return preview(protocol, request.node, request.input);
+    return preview(
+      protocol,
+      request.node,
+      request.input,
+      new Map([...datasets].map(([name, { isSplit }]) => [name, isSplit])),
+    );
   } catch (error) {
     if (error instanceof PromptTooLargeError) throw invalid([{ path: "node", message: error.message }]);
     throw error;

@@ -10,6 +10,7 @@ import { keyCommands } from "./commands/keys.ts";
 import { protocolCommands } from "./commands/protocols.ts";
 import { runCommands } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { workspaceCommands } from "./commands/workspace.ts";
 import { EXIT, failureOf, usageFailure } from "./failure.ts";
 import { packageVersion } from "./package.ts";
 import { failureLines } from "./text/problems.ts";
@@ -21,6 +22,7 @@ const COMMAND_GROUPS = [
   inspectCommands,
   protocolCommands,
   datasetCommands,
+  workspaceCommands,
   connectionCommands,
   keyCommands,
   deleteCommands,

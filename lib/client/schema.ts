@@ -551,6 +551,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/workspace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a run's slots and their versions */
+        get: operations["getWorkspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/workspace/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Compare two versions' rows and columns */
+        get: operations["compareVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/workspace/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a version's columns, and the SQL that made it */
+        get: operations["getManifest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/workspace/versions/{version}/train": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a short-lived URL of a version's train half, as Parquet */
+        get: operations["downloadVersionTrain"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/workspace/versions/{version}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a short-lived URL of a version's test half, as Parquet */
+        get: operations["downloadVersionTest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1395,9 +1480,11 @@ export interface components {
         };
         Node: {
             id: string;
+            /** @enum {string} */
+            type: "agent" | "script" | "score";
             label: string;
             status: components["schemas"]["NodeStatus"];
-            model: string;
+            model: string | null;
             system: string | null;
             /** @description What the first attempt was sent: for a supervisor's brief, or a peer's latest ask */
             prompt: string | null;
@@ -1406,6 +1493,8 @@ export interface components {
                 [key: string]: unknown;
             };
             caveats: string[];
+            /** @description What a script printed, or which version was scored */
+            logs: string[];
             /** @description References that turned out empty */
             unresolved: string[];
             attempts: number;
@@ -1507,6 +1596,97 @@ export interface components {
                 text: string;
             }[];
             createdAt: string;
+        };
+        Workspace: {
+            slots: {
+                [key: string]: {
+                    dataset: string;
+                    datasetVersion: number;
+                    /** @description A version's name */
+                    head: string;
+                    versions: components["schemas"]["WorkspaceVersion"][];
+                };
+            };
+        };
+        WorkspaceVersion: {
+            id: string;
+            /** @description Such as `v1_dc`. A stage that was accepted twice has two versions of one name */
+            name: string;
+            stage: string;
+            /** @description In both halves */
+            rows: number;
+            columns: number;
+            parent: string | null;
+            /** @description Who accepted it */
+            node: string | null;
+            createdAt: string;
+            /** @description Whether it is the head, or one of its ancestors */
+            current: boolean;
+        };
+        Comparison: {
+            from: {
+                id: string;
+                slot: string;
+                /** @description Such as `v1_dc`. A stage that was accepted twice has two versions of one name */
+                name: string;
+                /** @description Rows in each */
+                halves: {
+                    train: number;
+                    test?: number;
+                };
+            };
+            to: {
+                id: string;
+                slot: string;
+                /** @description Such as `v1_dc`. A stage that was accepted twice has two versions of one name */
+                name: string;
+                /** @description Rows in each */
+                halves: {
+                    train: number;
+                    test?: number;
+                };
+            };
+            added: components["schemas"]["Column"][];
+            removed: components["schemas"]["Column"][];
+            /** @description In type, or in missing values */
+            changed: {
+                from: components["schemas"]["Column"];
+                to: components["schemas"]["Column"];
+            }[];
+            /** @description Whether the files are the same, byte for byte */
+            identical: boolean;
+        };
+        Manifest: {
+            id: string;
+            /** @description Such as `v1_dc`. A stage that was accepted twice has two versions of one name */
+            name: string;
+            stage: string;
+            /** @description In both halves */
+            rows: number;
+            columns: number;
+            parent: string | null;
+            /** @description Who accepted it */
+            node: string | null;
+            createdAt: string;
+            /** @description Whether it is the head, or one of its ancestors */
+            current: boolean;
+            slot: string;
+            target: string | null;
+            idColumn: string | null;
+            /** @description Rows in each */
+            halves: {
+                train: number;
+                test?: number;
+            };
+            schema: components["schemas"]["Column"][];
+            /** @description The transforms that made it from its parent, in order */
+            sql: string[];
+            sha256: {
+                train: string;
+                test?: string;
+            };
+            /** @description Whether an agent that could see the whole table made the split */
+            splitByAgent: boolean;
         };
     };
     responses: {
@@ -2659,6 +2839,136 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    compareVersions: {
+        parameters: {
+            query: {
+                from: string;
+                to: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getManifest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description A version's id */
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Manifest"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    downloadVersionTrain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description A version's id */
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        url: string;
+                        sha256: string;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    downloadVersionTest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description A version's id */
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        url: string;
+                        sha256: string;
+                    };
                 };
             };
             default: components["responses"]["Problem"];

@@ -10,7 +10,6 @@ export const pinSchema = z.object({
   version: z.number(),
   table: storedTableSchema,
   dictionary: z.record(z.string(), z.string()),
-  splitByAgent: z.never().optional(),
 });
 export type Pin = z.infer<typeof pinSchema>;
 
@@ -31,9 +30,14 @@ export async function pinDatasets(storage: Storage, names: Iterable<string>): Pr
 
 /** What a protocol is checked against, for each of these datasets that exists. */
 export async function knownDatasets(storage: Storage, names: string[]): Promise<Map<string, KnownDataset>> {
-  const known = new Map<string, KnownDataset>();
-  for (const [name, { table }] of await pinDatasets(storage, names)) {
-    known.set(name, { isSplit: table.test !== undefined, hasTarget: table.target !== undefined });
-  }
-  return known;
+  return knownOf(await pinDatasets(storage, names));
+}
+
+export function knownOf(pins: ReadonlyMap<string, Pin>): Map<string, KnownDataset> {
+  return new Map(
+    [...pins].map(([name, { table }]) => [
+      name,
+      { isSplit: table.test !== undefined, hasTarget: table.target !== undefined },
+    ]),
+  );
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { pinSchema } from "../dataset/pins.ts";
 import type { Storage } from "../platform/platform.ts";
 import { protocolSchema } from "../protocol/schema.ts";
 import { type Body, readBodyText, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
@@ -9,6 +10,8 @@ import type { RunRecord } from "../store/runs.ts";
 const specSchema = z.object({
   protocol: protocolSchema,
   input: z.record(z.string(), z.unknown()),
+  /** The versions of its datasets that were current when it began. */
+  pins: z.array(pinSchema).optional(),
   /** Edges between peers that the draft had already lost when the run began. */
   staleEdges: z.array(z.string()).optional(),
 });

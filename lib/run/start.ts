@@ -4,7 +4,9 @@ import { unpricedModels } from "../budget/prices.ts";
 import { staleLinks } from "../catalog/links.ts";
 import { loadRevision } from "../catalog/revisions.ts";
 import { knownConnections } from "../connection/registry.ts";
+import { knownOf, pinDatasets } from "../dataset/pins.ts";
 import type { Platform } from "../platform/platform.ts";
+import { datasetsOf } from "../protocol/datasets.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import { nameSchema } from "../protocol/schema.ts";
 import { validateProtocol } from "../protocol/validate.ts";
@@ -69,12 +71,14 @@ async function newRun(
   identity: Pick<RunRecord, "id" | "requestHash" | "createdBy">,
   request: NewRun,
 ): Promise<RunRecord> {
-  const [{ protocol, revision }, connections] = await Promise.all([
-    loadRevision(platform, request.protocol, request.revision),
+  const { protocol, revision } = await loadRevision(platform, request.protocol, request.revision);
+  const [connections, pins] = await Promise.all([
     knownConnections(platform),
+    pinDatasets(platform, datasetsOf(protocol)),
   ]);
-  // It was valid when it was published, but a connection may have gone since.
-  const problems = [...validateProtocol(protocol, connections).problems, ...(await unpricedModels(platform, protocol))];
+  // It was valid when it was published, but a connection or a dataset may have gone since.
+  const validated = validateProtocol(protocol, { ...connections, datasets: knownOf(pins) });
+  const problems = [...validated.problems, ...(await unpricedModels(platform, protocol))];
   const input = resolveInputs(protocol, request.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
   const staleEdges = protocol.strategy === "peer" ? await staleLinks(platform, protocol) : undefined;
@@ -83,7 +87,12 @@ async function newRun(
     format: FORMAT,
     protocol: request.protocol,
     revision,
-    spec: await writeSpec(platform, identity.id, { protocol, input: input.value, staleEdges }),
+    spec: await writeSpec(platform, identity.id, {
+      protocol,
+      input: input.value,
+      pins: [...pins.values()],
+      staleEdges,
+    }),
     tags: Object.entries(request.tags),
     status: "pending",
     epoch: 1,

@@ -13,7 +13,7 @@ export async function stepRun(platform: Platform, cursor: Cursor, invocation: In
   const run = stored?.status === "pending" ? await markRunning(platform, cursor) : stored;
   if (!isCurrent(run, cursor.epoch)) return moved(cursor, { outcome: "stopped" });
 
-  const { protocol, input, staleEdges = [] } = await readSpec(platform, run.spec);
+  const { protocol, input, staleEdges = [], pins = [] } = await readSpec(platform, run.spec);
   const step = {
     platform,
     run,
@@ -24,6 +24,7 @@ export async function stepRun(platform: Platform, cursor: Cursor, invocation: In
     protocol,
     input,
     staleEdges,
+    workspace: { storage: platform, runId: run.id, protocol, pins },
   };
   return moved(cursor, await STRATEGIES[protocol.strategy].step(step));
 }

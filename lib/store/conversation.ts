@@ -24,6 +24,8 @@ const utteranceSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ask"),
     ...spoken,
+    /** The ids of the workspace's heads at the time. */
+    heads: z.array(z.string()).optional(),
     /** The turn that answers it, or why none does. */
     answer: z.union([z.object({ turn: z.string() }), z.object({ rejection: rejectionSchema, text: z.string() })]),
   }),
@@ -32,6 +34,8 @@ const utteranceSchema = z.discriminatedUnion("type", [
     ...spoken,
     state: z.enum(["completed", "failed"]),
     fields: z.record(z.string(), z.unknown()),
+    /** The heads that moved since the ask. */
+    moved: z.array(z.object({ slot: z.string(), version: z.string() })).optional(),
   }),
 ]);
 export type Utterance = z.infer<typeof utteranceSchema>;

@@ -28,6 +28,7 @@ const boundToolSchema = z.object({
   source: z.union([
     z.object({ connection: z.string(), tool: z.string(), repeatable: z.boolean() }),
     z.object({ peer: z.string() }),
+    z.object({ workspace: z.literal(true) }),
   ]),
 });
 export type BoundTool = z.infer<typeof boundToolSchema>;
@@ -85,8 +86,15 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answer"), ...answerShape }),
   z.object({ type: z.literal("verdict"), approved: z.boolean(), feedback: z.string() }),
   /** The turn's output. Nothing follows it, so later nodes read the last page alone. */
-  z.object({ type: z.literal("result"), ...answerShape, critic: criticOutcomeSchema.optional() }),
+  z.object({
+    type: z.literal("result"),
+    ...answerShape,
+    critic: criticOutcomeSchema.optional(),
+    logs: z.array(z.string()).optional(),
+  }),
   z.object({ type: z.literal("failure"), code: z.string(), message: z.string(), round: z.number() }),
+  /** A script or a score node has begun. */
+  z.object({ type: z.literal("computing") }),
   /** The failure before it was resumed. */
   z.object({ type: z.literal("reopened") }),
 ]);

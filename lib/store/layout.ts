@@ -28,6 +28,7 @@ export const PREFIXES = {
   revisions: "revision#",
   datasetVersions: "version#",
   journals: "journal#",
+  slots: "slot#",
   conversation: "conversation#",
   /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
   sideJournals: (node: string): string => `journal#${node}:`,
@@ -50,6 +51,7 @@ export const KEYS = {
   }),
   datasetVersionByKey: (name: string, keyHash: string): Key => ({ pk: PARTITIONS.dataset(name), sk: `key#${keyHash}` }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
+  slot: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.slots + key }),
   budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
   utterance: (runId: string, index: number): Key => ({

@@ -5,6 +5,7 @@ const outcomeSchema = z.enum([
   "next",
   "work",
   "review",
+  "data",
   "wait",
   "fan_out",
   // It ends, or a worker's iteration does.
@@ -56,7 +57,7 @@ export const MAX_STEPS = 900;
 /** What a fan-out counts as. Its workers share these, less one each for the Map's own events. */
 export const FAN_OUT_STEPS = 800;
 
-const GOES_ON: ReadonlySet<Outcome> = new Set(["next", "work", "review", "wait", "fan_out"]);
+const GOES_ON: ReadonlySet<Outcome> = new Set(["next", "work", "review", "data", "wait", "fan_out"]);
 
 export function firstCursor(runId: string, epoch: number, turn: string): Cursor {
   return { version: 1, runId, epoch, turn, steps: 0, outcome: "next", waitSeconds: 0 };

@@ -1,5 +1,6 @@
 import { draftLinks, linkOf } from "../catalog/links.ts";
 import { askTools, assembleConsultation, peerReply, rejection } from "../prompt/peer.ts";
+import { headMoved } from "../prompt/wording.ts";
 import { agentOf } from "../protocol/agent.ts";
 import { leadOf } from "../protocol/peers.ts";
 import type { Protocol } from "../protocol/schema.ts";
@@ -8,6 +9,7 @@ import type { Assignment } from "../turn/assignment.ts";
 import { workedMs } from "../turn/exchange.ts";
 import type { Question } from "../turn/tool-plan.ts";
 import { workTurn } from "../turn/work.ts";
+import { movedHeads } from "../workspace/lineage.ts";
 import {
   acceptedAsks,
   askAnsweredBy,
@@ -86,8 +88,17 @@ async function answerAsk(step: Step): Promise<Move> {
     ending.type === "result"
       ? ({ state: "completed", text: ending.text, fields: ending.fields } as const)
       : ({ state: "failed", text: ending.message, fields: {} } as const);
+  const moved = (await movedHeads(step.workspace)).filter(({ id }) => !ask.heads?.includes(id));
   for (let now = await readConversation(platform, run.id); !replyTo(now, ask); ) {
-    const reply = { type: "reply", call: ask.call, from: ask.to, to: ask.from, ...speakerOf(step), ...said } as const;
+    const reply = {
+      type: "reply",
+      call: ask.call,
+      from: ask.to,
+      to: ask.from,
+      ...speakerOf(step),
+      ...said,
+      moved,
+    } as const;
     now = await appendUtterance(platform, run.id, now, reply);
   }
   return { outcome: "next", turn: ask.speaker };
@@ -134,7 +145,8 @@ async function newAsk(
   const answer = reason
     ? { rejection: reason, text: rejection(protocol, reason) }
     : { turn: askTurn(peer, acceptedAsks(conversation).length + 1) };
-  return { type: "ask", call, from, to: peer, text: question, ...speakerOf(step), answer };
+  const heads = (await movedHeads(step.workspace)).map(({ id }) => id);
+  return { type: "ask", call, from, to: peer, text: question, ...speakerOf(step), heads, answer };
 }
 
 function standingOf(protocol: Protocol, conversation: Conversation, ask: Ask): Awaited<ReturnType<Peers["ask"]>> {
@@ -143,7 +155,8 @@ function standingOf(protocol: Protocol, conversation: Conversation, ask: Ask): A
   }
   const reply = replyTo(conversation, ask);
   if (!reply) return ask.answer;
-  const { state, text, fields } = reply;
+  const { state, text, fields, moved = [] } = reply;
   const said = state === "completed" ? { state, text, fields } : { state, text };
-  return { text: peerReply(protocol, ask.to, said), isError: state !== "completed" };
+  const note = moved.length > 0 ? `\n\n${headMoved(moved)}` : "";
+  return { text: peerReply(protocol, ask.to, said) + note, isError: state !== "completed" };
 }

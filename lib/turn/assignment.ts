@@ -18,6 +18,6 @@ export type Assignment = {
 
 /** How a turn hands back to the state machine. */
 export type TurnOutcome =
-  | { outcome: "done" | "failed" | "paused" | "capped" | "stopped" | "work" | "review" }
+  | { outcome: "done" | "failed" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
   | { outcome: "next"; turn: string }
   | { outcome: "wait"; waitSeconds: number };

@@ -5,6 +5,8 @@ import type { Platform } from "../platform/platform.ts";
 import type { Entry, EntryOf } from "../store/entries.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
+import type { DataEngine } from "../workspace/engine.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Assignment } from "./assignment.ts";
 
 /** What each of a turn's actions works with. */
@@ -13,6 +15,8 @@ export type TurnContext = Assignment & {
   run: RunRecord;
   journal: Journal;
   capUsd: number | undefined;
+  workspace: Workspace;
+  engine: DataEngine | undefined;
   /** Aborts once the run is cancelled, or has passed to another execution. */
   stopped: AbortSignal;
   /** Journals facts, unless another delivery of the turn has made them moot. Safe to call concurrently. */

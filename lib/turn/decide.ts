@@ -43,6 +43,7 @@ export function decide(entries: readonly Dated[], assignment: Assignment, moment
 function after(turn: Turn, last: Dated | undefined): Decision {
   switch (last?.type) {
     case undefined:
+    case "computing":
       return open("agent", turn.agent.model, turn.task());
     case "prompt":
     case "tools":
@@ -107,7 +108,8 @@ function proceed(turn: Turn): Decision {
   }
   if (toolStep) return { ...toolStep, timeLeftMs };
 
-  const hasTools = prompt.role === "agent" && agent.tools.length + (peers?.tools.length ?? 0) > 0;
+  const hasTools =
+    prompt.role === "agent" && agent.tools.length + agent.datasets.length + (peers?.tools.length ?? 0) > 0;
   if (hasTools && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
   return {
     type: "call",

@@ -1,9 +1,10 @@
 import { isToolConnection } from "../connection/schema.ts";
-import { splitModel } from "../protocol/agent.ts";
+import { splitTool } from "../protocol/agent.ts";
 import type { BoundTool } from "../store/entries.ts";
 import { listTools, type OfferedTool } from "../tool/list.ts";
 import { toolNames } from "../tool/names.ts";
 import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import { boundDatasetTools } from "./dataset-calls.ts";
 import type { Equip } from "./decide.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
@@ -15,14 +16,14 @@ type Trouble = Pick<Fault, "kind" | "code" | "message"> & Partial<Fault>;
 
 /** Lists the node's tools, and journals them under the names that its model will use. */
 export async function equip(context: TurnContext, step: Equip): Promise<undefined> {
-  const wanted = context.agent.tools.map(splitModel);
+  const wanted = context.agent.tools.map(splitTool);
   const { outcome: offers, durationMs } = await withDeadline(
     context,
     Math.min(step.timeLeftMs, MAX_CALL_MS),
     (signal) =>
       Promise.all(
         [...new Set(wanted.map(({ connection }) => connection))].map((name) => {
-          const names = wanted.filter(({ connection }) => connection === name).map(({ model }) => model);
+          const names = wanted.filter(({ connection }) => connection === name).map(({ tool }) => tool);
           return grantsOf(context, step, name, names, signal);
         }),
       ),
@@ -30,13 +31,13 @@ export async function equip(context: TurnContext, step: Equip): Promise<undefine
   if (context.stopped.aborted) return;
 
   const granted = offers.flatMap((offer) => (Array.isArray(offer) ? offer : []));
-  const asks = context.peers?.tools ?? [];
+  const builtIn = [...boundDatasetTools(context), ...(context.peers?.tools ?? [])];
   const trouble =
-    offers.find((offer): offer is Trouble => !Array.isArray(offer)) ?? tooMany(granted.length + asks.length);
+    offers.find((offer): offer is Trouble => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
   if (trouble) return void (await recordFault(context, { ...trouble, durationMs }));
 
   const places = granted.map(({ connection, name }) => ({ connection, tool: name }));
-  const names = toolNames(places, new Set(asks.map((ask) => ask.name)));
+  const names = toolNames(places, new Set(builtIn.map((tool) => tool.name)));
   const bound = granted.map(
     ({ connection, name: tool, description, inputSchema, repeatable }, index): BoundTool => ({
       name: names[index] ?? tool,
@@ -45,7 +46,7 @@ export async function equip(context: TurnContext, step: Equip): Promise<undefine
       source: { connection, tool, repeatable },
     }),
   );
-  await context.record({ type: "tools", tools: [...bound, ...asks] });
+  await context.record({ type: "tools", tools: [...bound, ...builtIn] });
 }
 
 function tooMany(count: number): Trouble | undefined {

@@ -45,13 +45,16 @@ async function useTool(context: TurnContext, use: ToolUse, timeLeftMs: number): 
   }
 
   const text = outcome.isError ? toolError(outcome.text) : outcome.text;
-  const result = {
-    type: "tool_result",
-    reply: use.reply,
-    index: use.index,
-    isError: outcome.isError,
-    durationMs,
-  } as const;
+  return storeResult(context, use, { text, isError: outcome.isError, durationMs });
+}
+
+/** The model reads the start of an oversized result, and the run keeps all of it. */
+export async function storeResult(
+  { platform, run, record }: TurnContext,
+  { reply, index }: CallPlace,
+  { text, ...facts }: { text: string; isError: boolean; durationMs: number },
+): Promise<void> {
+  const result = { type: "tool_result", reply, index, ...facts } as const;
   const bytes = Buffer.from(text);
   if (bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
   // As a stream, the decoder holds back a character that the cut has split.

@@ -15,6 +15,7 @@ export type ToolUse = CallPlace & {
   source: Extract<BoundTool["source"], { connection: string }>;
   arguments: Record<string, unknown>;
 };
+export type DatasetUse = CallPlace & { tool: string; arguments: Record<string, unknown> };
 export type Question = CallPlace & { peer: string; question: string };
 
 export type ToolStep =
@@ -24,6 +25,7 @@ export type ToolStep =
   | { type: "use"; uses: ToolUse[] }
   /** Calls that another invocation set out to make, and that must not be made twice. */
   | { type: "contested"; uses: ToolUse[]; claimedAt: number }
+  | { type: "dataset"; use: DatasetUse }
   | { type: "ask"; question: Question };
 
 const questionSchema = z.object({ question: z.string().refine((text) => text.trim() !== "") });
@@ -32,7 +34,7 @@ export function errorResult({ reply, index }: CallPlace, text: string): EntryOf<
   return { type: "tool_result", reply, index, text, isError: true, durationMs: 0 };
 }
 
-/** What to do about the latest reply's tool calls; undefined once each has its result. Peers are asked last, in order. */
+/** What to do about the latest reply's tool calls; undefined once each has its result. Asks and dataset tools, which build on each other, come last and in order. */
 export function planTools(entries: readonly Dated[], owner: string): ToolStep | undefined {
   const { toolCalls = [], finishReason } = latest(entries, "reply");
   const tools = lastOf(entries, "tools")?.tools ?? [];
@@ -41,7 +43,7 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
   const reply = repliesIn(entries);
 
   const uses: ToolUse[] = [];
-  const questions: Question[] = [];
+  const serial: ToolStep[] = [];
   for (const [index, call] of toolCalls.entries()) {
     if (answered.has(index)) continue;
     const place = { reply, index };
@@ -49,7 +51,8 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
     const cutOff = finishReason === "length" && index === toolCalls.length - 1;
     const read = cutOff ? wording.ARGUMENTS_CUT_OFF : readCall(place, call, tools);
     if (typeof read === "string") return { type: "record", entry: errorResult(place, read) };
-    if ("peer" in read) questions.push(read);
+    if ("peer" in read) serial.push({ type: "ask", question: read });
+    else if ("tool" in read) serial.push({ type: "dataset", use: read });
     else uses.push(read);
   }
 
@@ -62,11 +65,11 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
   if (uses.length > 0) {
     return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
   }
-  return questions[0] && { type: "ask", question: questions[0] };
+  return serial[0];
 }
 
 /** The call as one that can be made, or the error that goes back to the model. */
-function readCall(place: CallPlace, call: ToolCall, tools: BoundTool[]): ToolUse | Question | string {
+function readCall(place: CallPlace, call: ToolCall, tools: BoundTool[]): ToolUse | DatasetUse | Question | string {
   if (place.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
   const source = tools.find((tool) => tool.name === call.name)?.source;
   if (!source)
@@ -77,6 +80,7 @@ function readCall(place: CallPlace, call: ToolCall, tools: BoundTool[]): ToolUse
   const given = call.arguments.trim() === "" ? {} : parseJsonObject(call.arguments);
   if (!given) return wording.badArguments("they are not a JSON object");
   if ("connection" in source) return { ...place, source, arguments: given };
+  if ("workspace" in source) return { ...place, tool: call.name, arguments: given };
   const { data } = questionSchema.safeParse(given);
   return data
     ? { ...place, peer: source.peer, question: data.question }

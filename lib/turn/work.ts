@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import type { Dated, Entry } from "../store/entries.ts";
+import type { DataEngine } from "../workspace/engine.ts";
 import type { Assignment, TurnOutcome } from "./assignment.ts";
 import { makeCall } from "./call.ts";
 import type { TurnContext } from "./context.ts";
+import { useDatasetTool } from "./dataset-calls.ts";
 import { type Decision, decide } from "./decide.ts";
 import { equip } from "./equip.ts";
 import { recorder } from "./recorder.ts";
@@ -10,10 +12,14 @@ import { MAX_CALL_MS } from "./retry.ts";
 import { askPeer, awaitOwner, useTools } from "./tool-calls.ts";
 import { whileCurrent } from "./watch.ts";
 
-/** The Lambda that is doing the work. The gate makes the critics' calls, and the turn Lambda all others. */
-export type Invocation = { task: "turn" | "gate"; remainingMs(): number };
+/** The Lambda at work. The gate makes critics' calls, the data Lambda has the engine, and the turn Lambda does the rest. */
+export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
 
-export type Workplace = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd"> & { invocation: Invocation };
+export type Workplace = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
+  invocation: Invocation;
+};
+
+const OUTCOME_FOR = { turn: "work", gate: "review", data: "data" } as const;
 
 /** Time to store a reply that arrives at the last moment. */
 const STORE_MARGIN_MS = 20_000;
@@ -27,7 +33,7 @@ export function workTurn({ invocation, ...place }: Workplace, assignment: Assign
   const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {
-    const context: TurnContext = { ...place, ...assignment, stopped, record };
+    const context: TurnContext = { ...place, ...assignment, engine: invocation.engine, stopped, record };
     for (let isFresh = true; !stopped.aborted; ) {
       const decision = next(journal.entries);
       const outcome = elsewhere(decision, invocation, isFresh) ?? (await act(context, decision, owner));
@@ -38,14 +44,15 @@ export function workTurn({ invocation, ...place }: Workplace, assignment: Assign
   });
 }
 
-/** Hands back if the next action is the other Lambda's, or might outlast this one. A fresh Lambda always gets on. */
+/** Hands back if the next action is another Lambda's, or might outlast this one. A fresh Lambda always gets on. */
 function elsewhere(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
   // Calls that are claimed must be made by the invocation that claimed them.
   if (!("timeLeftMs" in decision) || decision.type === "use") return undefined;
-  const task = decision.type === "call" && decision.prompt.role === "critic" ? "gate" : "turn";
+  const isReview = decision.type === "call" && decision.prompt.role === "critic";
+  const task = isReview ? "gate" : decision.type === "dataset" ? "data" : "turn";
   const hasTime = invocation.remainingMs() >= Math.min(decision.timeLeftMs, MAX_CALL_MS) + STORE_MARGIN_MS;
   if (task === invocation.task && (isFresh || hasTime)) return undefined;
-  return { outcome: task === "gate" ? "review" : "work" };
+  return { outcome: OUTCOME_FOR[task] };
 }
 
 /** Undefined means that the journal has moved, and the turn goes on. */
@@ -65,6 +72,8 @@ async function act(context: TurnContext, decision: Decision, owner: string): Pro
       return useTools(context, decision.uses, decision.timeLeftMs);
     case "contested":
       return awaitOwner(context, decision.uses, decision.claimedAt);
+    case "dataset":
+      return useDatasetTool(context, decision.use, decision.timeLeftMs);
     case "ask":
       return askPeer(context, decision.question);
     case "wait":

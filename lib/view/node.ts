@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { agentOf } from "../protocol/agent.ts";
+import { agentOf, labelOf, nodeOf } from "../protocol/agent.ts";
 import { Refusal } from "../refusal.ts";
 import { readSpec } from "../run/spec.ts";
 import { countsForStatus, nodeStatus, nodeStatusSchema } from "../run/summary.ts";
@@ -13,9 +13,10 @@ import { briefTurn, leadingTurn } from "../strategy/turns.ts";
 export const nodeSchema = z
   .object({
     id: z.string(),
+    type: z.enum(["agent", "script", "score"]),
     label: z.string(),
     status: nodeStatusSchema,
-    model: z.string(),
+    model: z.string().nullable(),
     system: z.string().nullable(),
     prompt: z
       .string()
@@ -24,6 +25,7 @@ export const nodeSchema = z
     output: z.string().nullable(),
     fields: z.record(z.string(), z.unknown()),
     caveats: z.array(z.string()),
+    logs: z.array(z.string()).describe("What a script printed, or which version was scored"),
     unresolved: z.array(z.string()).describe("References that turned out empty"),
     attempts: z.number().int(),
     critic: criticOutcomeSchema.nullable(),
@@ -44,7 +46,8 @@ export async function journalsOfNode(storage: Storage, run: RunRecord, id: strin
 export async function viewNode(storage: Storage, run: RunRecord, id: string): Promise<z.infer<typeof nodeSchema>> {
   const journals = await journalsOfNode(storage, run, id);
   const turn = leadingTurn(id, journals.keys());
-  const { label, model } = agentOf((await readSpec(storage, run.spec)).protocol, id);
+  const { protocol } = await readSpec(storage, run.spec);
+  const { type } = nodeOf(protocol, id);
   const counted = (journals.get(turn ?? id) ?? []).filter((entry) => countsForStatus(run, entry));
   const last = counted.at(-1);
   const attempts = counted.filter((entry) => entry.type === "prompt").filter((prompt) => prompt.role === "agent");
@@ -54,16 +57,18 @@ export async function viewNode(storage: Storage, run: RunRecord, id: string): Pr
   const verdict = lastOf(counted, "verdict");
   return {
     id,
-    label,
+    type,
+    label: labelOf(protocol, id),
     status: nodeStatus(run, turn, last && statusAfter(last)),
-    model,
+    model: type === "agent" ? agentOf(protocol, id).model : null,
     system: opening?.system ?? null,
     prompt: opening?.prompt ?? null,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
     caveats: result?.caveats ?? [],
+    logs: result?.logs ?? [],
     unresolved: opening?.unresolved ?? [],
-    attempts: attempts.length,
+    attempts: attempts.length + counted.filter((entry) => entry.type === "computing").length,
     critic:
       result?.critic ?? (verdict ? { approved: verdict.approved, forced: false, feedback: verdict.feedback } : null),
     error: last?.type === "failure" ? { code: last.code, message: last.message } : null,

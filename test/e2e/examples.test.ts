@@ -1,13 +1,21 @@
 import { readdir, readFile } from "node:fs/promises";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { statusesOf } from "../support/api.ts";
+import { addDataset } from "../support/datasets.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api } = useWorld();
 
 const read = async (name: string, file: string) => parse(await readFile(`examples/${name}/${file}`, "utf8"));
 const names = await readdir("examples");
+
+beforeAll(async () =>
+  addDataset(api, "penguins", await readFile("examples/penguins/penguins.csv"), {
+    target: "species",
+    split: { testSize: 0.3 },
+  }),
+);
 
 test("there is an example of each strategy", async () => {
   const strategies = await Promise.all(
@@ -20,12 +28,14 @@ test.each(names)("%s runs on its scripted rules, and every node has its say", as
   const protocol = await read(name, "protocol.yaml");
   const rules = (await read(name, "rules.yaml")).map(({ delayMs: _, ...rule }) => rule);
   await api.ok("PUT", `/v1/connections/${name}`, { type: "scripted", rules });
-  const required = Object.entries(protocol.inputs).filter(([, input]) => input.default === undefined);
+  const required = Object.entries(protocol.inputs ?? {}).filter(([, input]) => input.default === undefined);
   const run = await api.run(
     { ...protocol, model: `${name}/any` },
     Object.fromEntries(required.map(([key]) => [key, "Some text."])),
   );
 
+  const steps = await Promise.all(Object.keys(run.nodes).map((id) => api.steps(run.id, id)));
+  expect(steps.flat().filter((step) => step.isError)).toEqual([]);
   expect(run).toMatchObject({ status: "completed", scripted: true });
   expect(new Set(Object.values(statusesOf(run)))).toEqual(new Set(["completed"]));
 });

@@ -36,7 +36,7 @@ export function nodeReport(node: Schemas["Node"], steps: Schemas["Step"][]): Tex
       Node: [styled("bold", node.id), node.label === node.id ? "" : ` (${node.label})`],
       Status: inStyleOf(node.status),
       Cause: node.error ? `${node.error.message} (${node.error.code})` : undefined,
-      Model: node.model,
+      Model: node.model ?? `none (a ${node.type} node)`,
       Attempts: String(node.attempts),
       Critic: node.critic ? criticOutcome(node.critic) : undefined,
       Usage: usageSummary(node.usage),
@@ -46,6 +46,7 @@ export function nodeReport(node: Schemas["Node"], steps: Schemas["Step"][]): Tex
     ...(node.scripted ? [SCRIPTED_NOTICE] : []),
     ...sentSections(node),
     ...steps.flatMap(stepSection),
+    ...titled("Log", node.logs.join("\n")),
     ...titled("Output", node.output),
     ...titled("Fields", fieldsOf(node.fields)),
   ];

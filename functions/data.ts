@@ -1,0 +1,15 @@
+import type { Context } from "aws-lambda";
+import { z } from "zod";
+import { DATA_ENGINE } from "../lib/data/engine.ts";
+import type { Platform } from "../lib/platform/platform.ts";
+import { ingestHandler } from "./ingest.ts";
+import { turnHandler } from "./turn.ts";
+
+const ingestEventSchema = z.object({ dataset: z.string() });
+
+/** The one Lambda with DuckDB and QuickJS: it reads uploads, and takes the steps of a run that touch data. */
+export function dataHandler(platform: Platform): (event: unknown, context: Context) => Promise<unknown> {
+  const ingest = ingestHandler(platform);
+  const step = turnHandler(platform, "data", DATA_ENGINE);
+  return (event, context) => (ingestEventSchema.safeParse(event).success ? ingest : step)(event, context);
+}

@@ -1,0 +1,101 @@
+import { fetchTable } from "../dataset/files.ts";
+import { DataError, type TableFiles } from "../duckdb/files.ts";
+import { readColumns } from "../duckdb/rows.ts";
+import { nodeOf } from "../protocol/agent.ts";
+import { fieldValues } from "../protocol/fields.ts";
+import type { ScoreNode, ScriptNode } from "../protocol/schema.ts";
+import { type Frame, type FrameColumn, rowsOf, score } from "../score/index.ts";
+import { runScript } from "../script/run.ts";
+import type { Column, Shape } from "../store/tables.ts";
+import type { Computed, Limits, Upstream } from "../workspace/engine.ts";
+import { ownSlots, type Workspace } from "../workspace/workspace.ts";
+import { readHead } from "./reach.ts";
+
+// Steps without a model.
+
+const MAX_SCRIPT_CELLS = 2_000_000;
+const MAX_LINEAR_CELLS = 20_000_000;
+
+type Job = { workspace: Workspace; id: string; limits: Limits; dir: string };
+
+export function compute(job: Job, { inputs, outputs }: Upstream): Promise<Computed> {
+  const node = nodeOf(job.workspace.protocol, job.id);
+  if (node.type === "agent") throw new Error(`${job.id} is an agent`);
+  const nodes = Object.fromEntries([...outputs].map(([id, { text, fields }]) => [id, { output: text, fields }]));
+  return node.type === "script"
+    ? runScriptNode(job, node, { inputs, nodes })
+    : runScoreNode(job, node, { inputs, nodes });
+}
+
+async function frameOf(file: string, columns: Column[], rows: number, dir: string): Promise<Frame> {
+  const values = await readColumns(file, columns, dir);
+  return { rows, columns: columns.map(({ name, type }) => ({ name, type, values: values.get(name) ?? [] })) };
+}
+
+function refuseBeyond(limit: number, who: string, { columns }: Shape, rows: number): void {
+  const cells = rows * columns.length;
+  if (cells > limit) throw new DataError(`The table has ${cells} cells, and ${who} takes ${limit} at most`);
+}
+
+async function runScriptNode(
+  { workspace, id, limits, dir }: Job,
+  node: ScriptNode,
+  argument: object,
+): Promise<Computed> {
+  const [slot] = ownSlots(workspace, id);
+  const table = slot && (await readHead(workspace, slot)).table;
+  if (table) refuseBeyond(MAX_SCRIPT_CELLS, "a script", table, table.rows.train);
+  const files = table && (await fetchTable(workspace.storage.blobs, table, dir, "train"));
+  const train = files && rowsOf(await frameOf(files.train, files.columns, files.rows.train, dir));
+
+  const outcome = await runScript(node.code, { ...argument, train }, limits);
+  if (outcome.type !== "value") return outcome;
+  const fields = fieldValues(node.output, outcome.value);
+  if (!fields.ok) return { type: "error", code: "script_failed", message: fields.message };
+  return { type: "computed", fields: fields.value, caveats: [], logs: outcome.logs };
+}
+
+async function runScoreNode(
+  { workspace, id, limits, dir }: Job,
+  node: ScoreNode,
+  scriptArgument: object,
+): Promise<Computed> {
+  const [slot] = ownSlots(workspace, id);
+  if (!slot) throw new Error(`The score node ${id} has no dataset`);
+  const { table, version, splitByAgent } = await readHead(workspace, slot);
+  const [limit, who] =
+    node.estimator === "linear" ? [MAX_LINEAR_CELLS, "the linear estimator"] : [MAX_SCRIPT_CELLS, "a script"];
+  refuseBeyond(limit, who, table, version.rows);
+  const files = await fetchTable(workspace.storage.blobs, table, dir, "both");
+  if (files.test === undefined) throw new DataError(`${slot.key} was never split, so there is nothing to score it on`);
+
+  const [train, trainTarget] = await halfOf(files, files.train, files.rows.train, dir);
+  const [test, testTarget] = await halfOf(files, files.test, files.rows.test ?? 0, dir);
+  const outcome = await score(
+    { train, test, trainTarget, testTarget, task: node.task, estimator: node.estimator, scriptArgument },
+    limits,
+  );
+  if (outcome.type !== "scored") return outcome;
+  const tainted = splitByAgent
+    ? ["An agent that could see the whole table made the split, so the score may be too high."]
+    : [];
+  return {
+    type: "computed",
+    fields: outcome.fields,
+    caveats: [...tainted, ...outcome.caveats],
+    logs: [`Scored ${version.name} (${version.id})`],
+  };
+}
+
+/** A half's features, which the id column is not among, and its target. */
+async function halfOf(table: TableFiles, file: string, rows: number, dir: string): Promise<[Frame, FrameColumn]> {
+  const { columns } = await frameOf(
+    file,
+    table.columns.filter(({ name }) => name !== table.idColumn),
+    rows,
+    dir,
+  );
+  const target = columns.find(({ name }) => name === table.target);
+  if (!target) throw new DataError("The table has no target to be scored on");
+  return [{ rows, columns: columns.filter((column) => column !== target) }, target];
+}

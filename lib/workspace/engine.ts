@@ -1,0 +1,26 @@
+import type { NodeOutput } from "../prompt/assemble.ts";
+import type { Workspace } from "./workspace.ts";
+
+export type Limits = { signal: AbortSignal; timeoutMs: number };
+
+/** `id` is the same each time that one call is replayed. */
+export type DatasetCall = { id: string; node: string; tool: string; arguments: Record<string, unknown> };
+
+export type Upstream = { inputs: Record<string, unknown>; outputs: ReadonlyMap<string, NodeOutput> };
+
+export type Computed =
+  | { type: "computed"; fields: Record<string, unknown>; caveats: string[]; logs: string[] }
+  | { type: "error"; code: string; message: string }
+  | { type: "aborted" };
+
+/** What only the data Lambda can do, since only it carries DuckDB and QuickJS. */
+export type DataEngine = {
+  /** Undefined if the signal cut the call short. */
+  useTool(
+    workspace: Workspace,
+    call: DatasetCall,
+    limits: Limits,
+  ): Promise<{ text: string; isError: boolean } | undefined>;
+  /** Runs a script or a score node. */
+  compute(workspace: Workspace, node: string, upstream: Upstream, limits: Limits): Promise<Computed>;
+};

@@ -1,0 +1,16 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { withScratch } from "../../lib/dataset/files.ts";
+import { withDatabase } from "../../lib/duckdb/instance.ts";
+import { parquet } from "../../lib/duckdb/sql.ts";
+
+/** The rows of the Parquet file at a download URL. */
+export function rowsAt(url: string) {
+  return withScratch(async (dir) => {
+    const file = join(dir, "half.parquet");
+    await writeFile(file, Buffer.from(await (await fetch(url)).arrayBuffer()));
+    return withDatabase(dir, async (connection) =>
+      (await connection.runAndReadAll(`FROM ${parquet(file)}`)).getRowObjectsJS(),
+    );
+  });
+}
