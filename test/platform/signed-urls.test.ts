@@ -6,7 +6,10 @@ import { s3Blobs } from "../../lib/platform/aws/blobs.ts";
 import { startLocalDeployment } from "../support/deployment.ts";
 import { useWorld } from "../support/world.ts";
 
-// What a URL refuses. A stand-in for S3 checks no signature, so on that side it is what is signed that is tested.
+// moto checks no signature and sets no header that a URL asks for, so on that side it is the URL that is tested.
+
+const UNSAFE_NAME = 'a "b".parquet';
+const DISPOSITION = 'attachment; filename="a__b_.parquet"';
 
 describe("on AWS", () => {
   const blobs = s3Blobs(new S3Client(), "bucket");
@@ -20,9 +23,13 @@ describe("on AWS", () => {
     expect([...searchParams.keys()].filter((name) => /checksum/i.test(name))).toEqual([]);
   });
 
-  test("a download is signed for 15 minutes, and needs no header", async () => {
-    const { searchParams } = new URL(await blobs.downloadUrl("a/b", "b"));
-    expect(Object.fromEntries(searchParams)).toMatchObject({ "X-Amz-Expires": "900", "X-Amz-SignedHeaders": "host" });
+  test("a download is signed for 15 minutes and a safe file name, and needs no header", async () => {
+    const { searchParams } = new URL(await blobs.downloadUrl("a/b", UNSAFE_NAME));
+    expect(Object.fromEntries(searchParams)).toMatchObject({
+      "X-Amz-Expires": "900",
+      "X-Amz-SignedHeaders": "host",
+      "response-content-disposition": DISPOSITION,
+    });
   });
 });
 
@@ -31,6 +38,12 @@ describe("locally", () => {
   const blobs = () => deployment().platform.blobs;
   const put = async (url: string, body: string) => (await fetch(url, { method: "PUT", body })).status;
   afterEach(() => void vi.useRealTimers());
+
+  test("a download is saved under a name that is safe in a header", async () => {
+    await blobs().put("named/a", Buffer.from("a"));
+    const { headers } = await fetch(await blobs().downloadUrl("named/a", UNSAFE_NAME));
+    expect(headers.get("content-disposition")).toBe(DISPOSITION);
+  });
 
   test("an upload of another length is refused", async () => {
     const { url } = await blobs().uploadUrl("length/a", 4);
