@@ -2,6 +2,7 @@ import { APICallError } from "@ai-sdk/provider";
 import { z } from "zod";
 import { parseJsonObject } from "./json-object.ts";
 import { CallFailed, type Failure } from "./outcome.ts";
+import { reportedStatus } from "./reported-status.ts";
 
 // These come as a 400 or a 429, like faults that do pass with time, so only their words tell them apart.
 const QUOTA_SPENT =
@@ -22,8 +23,21 @@ const messageSchema = z.union([
 
 /** What an HTTP error means for the run. */
 export function failureOfResponse(status: number, headers: Headers, body: string): Failure {
-  const said = messageSchema.safeParse(parseJsonObject(body)).data ?? body.trim();
-  const message = `The provider answered ${status}${said === "" ? "" : `: ${said}`}`;
+  const said = quote(body);
+  return classify(status, headers, body, `The provider answered ${status}${said === "" ? "" : `: ${said}`}`);
+}
+
+/** What an error means that came in place of a reply, although HTTP said 200. */
+export function failureOfErrorBody(report: unknown, headers: Headers, assumedStatus = 500): Failure {
+  const message = `The provider answered with an error: ${explain(report)}`;
+  return classify(reportedStatus(report) ?? assumedStatus, headers, JSON.stringify(report), message);
+}
+
+function quote(body: string): string {
+  return messageSchema.safeParse(parseJsonObject(body)).data ?? body.trim();
+}
+
+function classify(status: number, headers: Headers, body: string, message: string): Failure {
   const evidence = `${headers.get("x-amzn-errortype") ?? ""} ${body}`;
 
   if (status === 402 || QUOTA_SPENT.test(evidence)) return { type: "blocked", code: "quota_spent", message };
@@ -37,29 +51,32 @@ export function failureOfResponse(status: number, headers: Headers, body: string
   return { type: "refused", code: "provider_refused", message };
 }
 
-/** What an error event, or a broken connection, means once the provider has begun to answer. */
-export function failureOfStream(error: unknown): Failure {
+/**
+ * What an error event, or a broken connection, means once the provider has begun to answer. `event` is the error as
+ * it was sent: Bedrock's library drops the name that says what kind it is.
+ */
+export function failureOfStream(error: unknown, event?: unknown): Failure {
   const message = `The provider's reply broke off: ${explain(error)}`;
   const evidence = error instanceof Error ? error.message : JSON.stringify(error);
-  return QUOTA_SPENT.test(evidence)
-    ? { type: "blocked", code: "quota_spent", message }
-    : { type: "transient", message };
+  return classify(reportedStatus(event) ?? 500, new Headers(), evidence, message);
 }
 
 /** What anything thrown during a call means. */
 export function failureOfError(error: unknown): Failure {
   if (error instanceof CallFailed) return error.failure;
-  // The SDK gives a status to an error that opens the stream, although HTTP said 200.
-  if (APICallError.isInstance(error) && error.statusCode !== undefined && error.statusCode >= 400) {
-    return failureOfResponse(error.statusCode, new Headers(error.responseHeaders), error.responseBody ?? error.message);
-  }
-  return failureOfStream(error);
+  if (!openedTheStream(error)) return failureOfStream(error);
+  const report = parseJsonObject(error.responseBody ?? "") ?? error.message;
+  return failureOfErrorBody(report, new Headers(error.responseHeaders), error.statusCode);
 }
 
 /** Whether the provider answered the request with an error, or never got it. */
 export function wasDeclined(error: unknown): boolean {
-  if (error instanceof CallFailed || (APICallError.isInstance(error) && (error.statusCode ?? 0) >= 400)) return true;
-  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN/.test(explain(error));
+  return error instanceof CallFailed ? !error.interrupted : openedTheStream(error);
+}
+
+/** The SDK guesses a status for an error that is a stream's first event. */
+function openedTheStream(error: unknown): error is APICallError {
+  return APICallError.isInstance(error) && (error.statusCode ?? 0) >= 400;
 }
 
 /** The innermost cause says the most: "connect ECONNREFUSED", where the outermost says "fetch failed". */

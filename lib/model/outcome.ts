@@ -24,9 +24,11 @@ export type CallOutcome = Reply | (Failure & { interrupted?: true }) | { type: "
 /** Carries a failure that is already understood up through the provider's library. */
 export class CallFailed extends Error {
   readonly failure: Failure;
+  readonly interrupted: boolean;
 
-  constructor(failure: Failure) {
+  constructor(failure: Failure, { interrupted = false }: { interrupted?: boolean } = {}) {
     super(failure.message);
     this.failure = failure;
+    this.interrupted = interrupted;
   }
 }

@@ -1,5 +1,4 @@
-import type { RemoteConnection } from "./connection.ts";
-import type { Failure, Reply } from "./outcome.ts";
+import type { Reply } from "./outcome.ts";
 
 const REDACTED = "[redacted]";
 const MAX_MESSAGE_CHARACTERS = 1000;
@@ -9,26 +8,48 @@ const MAX_MESSAGE_CHARACTERS = 1000;
 const SHORTEST_SECRET_IN_REPLY = 8;
 const SHORTEST_SECRET_IN_ERROR = 4;
 
-export function secretsOf({ apiKey, headers = {} }: RemoteConnection): string[] {
-  const values = Object.values(headers);
-  const bareTokens = values.map((value) => value.replace(/^(Basic|Bearer|Token)\s+/i, ""));
-  return [...(apiKey === undefined ? [] : [apiKey]), ...values, ...bareTokens];
+const CREDENTIAL_HEADER = /auth(?!or)|authori[sz]ation|key(?!word)|token|secret|cookie|passw|signature|credential|jwt/i;
+
+/** Such as "not-needed". A longer run of letters is no word, and may be a real key. */
+const PLACEHOLDER = /^[a-z]{1,12}([-_ ][a-z]{1,12})*$/;
+
+/** An error loses all that might be secret. A reply is someone's work, so it loses only credentials. */
+export type Secrets = { inErrors: string[]; inReplies: string[] };
+
+export function secretsOf({ apiKey, headers = {} }: { apiKey?: string; headers?: Record<string, string> }): Secrets {
+  const keys = apiKey === undefined ? [] : [apiKey];
+  const credentials = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_HEADER.test(name) ? [value] : []));
+  return {
+    inErrors: [...keys, ...Object.values(headers)].flatMap(withBareToken),
+    inReplies: [...keys, ...credentials].filter((value) => !PLACEHOLDER.test(bareToken(value))).flatMap(withBareToken),
+  };
 }
 
-export function redactReply(reply: Reply, secrets: string[]): Reply {
-  const redact = redactor(secrets, SHORTEST_SECRET_IN_REPLY);
+export function withCredentials({ inErrors, inReplies }: Secrets, credentials: string[]): Secrets {
+  return { inErrors: [...inErrors, ...credentials], inReplies: [...inReplies, ...credentials] };
+}
+
+/** For what a model or a tool wrote. */
+export function redactText(text: string, secrets: Secrets): string {
+  return redact(text, secrets.inReplies, SHORTEST_SECRET_IN_REPLY);
+}
+
+export function redactReply(reply: Reply, secrets: Secrets): Reply {
   return {
     ...reply,
-    text: redact(reply.text),
-    toolCalls: reply.toolCalls.map((call) => ({ ...call, name: redact(call.name), arguments: redact(call.arguments) })),
-    ...(reply.replay !== undefined && { replay: redact(reply.replay) }),
+    text: redactText(reply.text, secrets),
+    toolCalls: reply.toolCalls.map((call) => ({
+      ...call,
+      name: redactText(call.name, secrets),
+      arguments: redactText(call.arguments, secrets),
+    })),
+    ...(reply.replay !== undefined && { replay: redactText(reply.replay, secrets) }),
   };
 }
 
 /** Redacts first and cuts after, so that the cut can't leave the first half of a key behind. */
-export function redactFailure(failure: Failure, secrets: string[]): Failure {
-  const redact = redactor(secrets, SHORTEST_SECRET_IN_ERROR);
-  return { ...failure, message: cut(redact(failure.message), MAX_MESSAGE_CHARACTERS) };
+export function redactError(message: string, secrets: Secrets): string {
+  return cut(redact(message, secrets.inErrors, SHORTEST_SECRET_IN_ERROR), MAX_MESSAGE_CHARACTERS);
 }
 
 /** At most `length` UTF-16 units, and never half a character. */
@@ -36,11 +57,19 @@ export function cut(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-function redactor(secrets: string[], shortest: number): (text: string) => string {
+function bareToken(value: string): string {
+  return value.replace(/^(Basic|Bearer|Token)\s+/i, "");
+}
+
+function withBareToken(value: string): string[] {
+  return [value, bareToken(value)];
+}
+
+function redact(text: string, secrets: string[], shortest: number): string {
   const spellings = secrets
     .filter((secret) => secret.length >= shortest)
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
     // Longest first, in case one secret contains another.
     .sort((a, b) => b.length - a.length);
-  return (text) => spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REDACTED), text);
+  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REDACTED), text);
 }

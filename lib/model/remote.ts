@@ -1,13 +1,15 @@
-import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { RemoteConnection } from "./connection.ts";
+import { Exchange, NotStreamed } from "./exchange.ts";
 import { failureOfError, wasDeclined } from "./failure.ts";
 import { toPrompt } from "./history.ts";
 import type { CallOutcome } from "./outcome.ts";
 import { usageOfCall } from "./price.ts";
 import type { Binding, Target } from "./providers/binding.ts";
-import { redactFailure, redactReply, secretsOf } from "./redaction.ts";
+import { redactError, redactReply, secretsOf, withCredentials } from "./redaction.ts";
 import { DEFAULT_MAX_TOKENS, type ModelRequest, offeredTools } from "./request.ts";
 import { readReply } from "./stream.ts";
+import { partsOfWholeReply } from "./whole-reply.ts";
 
 /** Calls the SDK's `doStream` directly: that level has no retries, runs no tools and logs nothing. */
 export async function callRemote(
@@ -17,7 +19,8 @@ export async function callRemote(
 ): Promise<CallOutcome> {
   const { effort, maxTokens = DEFAULT_MAX_TOKENS } = request.settings;
   const options = commonOptions(request);
-  const secrets = secretsOf(connection);
+  let secrets = secretsOf(connection);
+  const exchange = new Exchange();
   const socket = new AbortController();
   const hangUp = (): void => socket.abort();
   signal.addEventListener("abort", hangUp);
@@ -25,12 +28,16 @@ export async function callRemote(
   let stage: "preparing" | "sent" | "streaming" = "preparing";
   try {
     signal.throwIfAborted();
-    const binding = await bind(connection, { model: request.model, maxTokens, effort }, socket.signal);
-    secrets.push(...(binding.secrets ?? []));
+    const target = { model: request.model, maxTokens, effort, fetch: exchange.fetch };
+    const binding = await bind(connection, target, socket.signal);
+    secrets = withCredentials(secrets, binding.secrets ?? []);
     stage = "sent";
-    const { stream } = await binding.model.doStream({ ...options, ...binding.options, abortSignal: socket.signal });
+    const call = { ...options, ...binding.options, abortSignal: socket.signal };
+    const stream = await openStream(binding.model, call);
     stage = "streaming";
-    const { tokens, ...reply } = await readReply(stream, request.messages);
+    const { tokens, ...reply } = await (stream === undefined
+      ? readReply(partsOfWholeReply(binding.model, call), request.messages, () => true)
+      : readReply(stream, request.messages, () => exchange.sawEndMark));
     const usage = await usageOfCall(connection, request.model, tokens);
     return redactReply({ type: "reply", ...reply, usage }, secrets);
   } catch (error) {
@@ -38,9 +45,23 @@ export async function callRemote(
     hangUp();
     if (signal.aborted) return { type: "aborted" };
     const interrupted = stage === "streaming" || (stage === "sent" && !wasDeclined(error));
-    return { ...redactFailure(failureOfError(error), secrets), ...(interrupted && { interrupted }) };
+    const failure = failureOfError(error);
+    return { ...failure, message: redactError(failure.message, secrets), ...(interrupted && { interrupted }) };
   } finally {
     signal.removeEventListener("abort", hangUp);
+  }
+}
+
+/** Undefined where the server ignored `stream: true`, and sent its reply whole. */
+async function openStream(
+  model: LanguageModelV3,
+  options: LanguageModelV3CallOptions,
+): Promise<AsyncIterable<LanguageModelV3StreamPart> | undefined> {
+  try {
+    return (await model.doStream({ ...options, includeRawChunks: true })).stream;
+  } catch (error) {
+    if (error instanceof NotStreamed) return undefined;
+    throw error;
   }
 }
 

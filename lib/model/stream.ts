@@ -1,17 +1,24 @@
-import type {
-  LanguageModelV3FinishReason,
-  LanguageModelV3StreamPart,
-  LanguageModelV3ToolCall,
-  LanguageModelV3Usage,
+import {
+  InvalidResponseDataError,
+  type LanguageModelV3FinishReason,
+  type LanguageModelV3StreamPart,
+  type LanguageModelV3ToolCall,
+  type LanguageModelV3Usage,
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import { failureOfStream } from "./failure.ts";
-import { CallFailed, type FinishReason, type Reply } from "./outcome.ts";
+import { CallFailed, type Failure, type FinishReason, type Reply } from "./outcome.ts";
 import type { Tokens } from "./price.ts";
 import { encodeReplay, type Replay } from "./replay.ts";
 import type { Message, ToolCall } from "./request.ts";
 
 export const MAX_REPLY_BYTES = 2 * 1024 * 1024;
+
+export const REPLY_TOO_LARGE: Failure = {
+  type: "refused",
+  code: "reply_too_large",
+  message: "The model's reply passed the limit of 2 MB. Ask for less, or lower maxTokens.",
+};
 
 /** Gateways to Claude report cache writes here, which the SDK's OpenAI-compatible provider doesn't read. */
 const rawCacheWrites = z
@@ -24,20 +31,34 @@ export type StreamedReply = Omit<Reply, "type" | "usage"> & { tokens: Tokens | u
 type ReasoningPart = Extract<LanguageModelV3StreamPart, { type: `reasoning-${string}` }>;
 type ReasoningBlock = Replay["reasoning"][number];
 
-/** Reads a stream to its finish. Anything less throws, so that no caller can take part of a reply for the whole. */
+/**
+ * Reads a stream to its finish. Anything less throws, so that no caller can take part of a reply for the whole.
+ * `arrivedWhole` says whether the response itself showed that nothing is missing.
+ */
 export async function readReply(
   stream: AsyncIterable<LanguageModelV3StreamPart>,
   history: Message[],
+  arrivedWhole: () => boolean,
 ): Promise<StreamedReply> {
   const draft = new Draft(history);
+  let event: unknown;
   for await (const part of stream) {
-    if (part.type === "error") throw new CallFailed(failureOfStream(part.error));
-    // The SDK makes up a finish for a stream that merely stops. Only a real one has the provider's own reason.
-    if (part.type === "finish" && part.finishReason.raw !== undefined)
-      return draft.finish(part.finishReason, part.usage);
+    if (part.type === "raw") event = part.rawValue;
+    if (part.type === "error" && !lacksFinishReason(part.error))
+      throw new CallFailed(failureOfStream(part.error, event));
+    if (part.type === "finish") {
+      // The SDK makes up a finish for a stream that merely stops. A real one has a reason, or came whole.
+      if (part.finishReason.raw !== undefined) return draft.finish(part.finishReason, part.usage);
+      if (arrivedWhole() && !draft.isEmpty()) return draft.finish({ unified: "stop", raw: undefined }, part.usage);
+    }
     draft.add(part);
   }
   throw new CallFailed(failureOfStream("the stream ended before the model finished"));
+}
+
+/** The OpenAI-compatible library reports this as an error, just before its finish. */
+function lacksFinishReason(error: unknown): boolean {
+  return InvalidResponseDataError.isInstance(error) && error.message.includes("without a finish reason");
 }
 
 class Draft {
@@ -70,6 +91,10 @@ class Draft {
     }
   }
 
+  isEmpty(): boolean {
+    return this.text === "" && this.toolCalls.length === 0;
+  }
+
   finish(reason: LanguageModelV3FinishReason, usage: LanguageModelV3Usage): StreamedReply {
     const callsTools = this.toolCalls.length > 0;
     const replay = callsTools ? encodeReplay(this.replay) : undefined;
@@ -84,9 +109,7 @@ class Draft {
 
   private count(delta: string): void {
     this.bytes += Buffer.byteLength(delta);
-    if (this.bytes <= MAX_REPLY_BYTES) return;
-    const message = "The model's reply passed the limit of 2 MB. Ask for less, or lower maxTokens.";
-    throw new CallFailed({ type: "refused", code: "reply_too_large", message });
+    if (this.bytes > MAX_REPLY_BYTES) throw new CallFailed(REPLY_TOO_LARGE);
   }
 
   private addReasoning(part: ReasoningPart): void {

@@ -4,6 +4,9 @@ import { CallFailed } from "./outcome.ts";
 
 const MAX_ERROR_BYTES = 1024 * 1024;
 
+/** The connection was made, so the provider may have the request. */
+const LOST_WHILE_WAITING = /other side closed|^read E[A-Z]+/;
+
 /** A reasoning model may be silent for longer than the default 300 s. The caller's signal is the only deadline. */
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
@@ -39,7 +42,9 @@ async function send(url: URL, { method, headers, body, signal }: RequestInit): P
       dispatcher,
     });
   } catch (error) {
-    throw new CallFailed({ type: "transient", message: `Could not reach ${url.origin}: ${explain(error)}` });
+    const cause = explain(error);
+    const message = `Could not reach ${url.origin}: ${cause}`;
+    throw new CallFailed({ type: "transient", message }, { interrupted: LOST_WHILE_WAITING.test(cause) });
   }
 }
 

@@ -22,7 +22,8 @@ export function readDocument(text: string): ReadDocument {
     return { line, column: col };
   };
 
-  const tree = readTree(text.replace(/^\uFEFF/, ""), lines);
+  // YAML counts a lone carriage return as a line break, but the parser doesn't.
+  const tree = readTree(text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n"), lines);
   if (Array.isArray(tree)) {
     const faults = tree.slice(0, MAX_PROBLEMS + 1);
     const problems = faults.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));

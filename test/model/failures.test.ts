@@ -19,9 +19,13 @@ describe.each(TYPES)("%s", (type) => {
       async (how) => {
         const fake = await fakeSaying({ text, failMidStream: how });
 
+        // These libraries see an error that precedes all output as the provider declining the request.
+        const declined = text === "" && how === "throttle" && (type === "openai" || type === "azure");
+
         expect(await call(fake.connection(type))).toEqual({
           type: "transient",
           message: expect.not.stringContaining("The capital"),
+          ...(!declined && { interrupted: true }),
         });
       },
     );
@@ -33,6 +37,7 @@ describe.each(TYPES)("%s", (type) => {
     expect(await call({ type, baseUrl })).toEqual({
       type: "transient",
       message: expect.stringContaining(`Could not reach ${baseUrl}`),
+      interrupted: true,
     });
   });
 

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { redactError, redactText, secretsOf } from "../../lib/model/redaction.ts";
 import { call, fakeSaying, replyTo, SEARCH, serve, TYPES } from "./calls.ts";
 
 afterEach(() => {
@@ -20,16 +21,16 @@ describe.each(TYPES)("%s", (type) => {
     expect(JSON.stringify(outcome)).not.toContain("sk-wrong");
   });
 
-  test("no part of a reply holds the key or a header's value", async () => {
+  test("no part of a reply holds the key or a credential header's value", async () => {
     const fake = await fakeSaying();
-    const leak = `${fake.apiKey} and gateway-token`;
+    const leak = `${fake.apiKey} and gateway-t0ken`;
     fake.respond = () => ({ text: leak, reasoning: leak, toolCalls: [{ name: "search", arguments: { leak } }] });
-    const connection = { ...fake.connection(type), headers: { "x-gateway": "Bearer gateway-token" } };
+    const connection = { ...fake.connection(type), headers: { "x-gateway-auth": "Bearer gateway-t0ken" } };
 
     const reply = await replyTo(connection, { tools: [SEARCH] });
 
     expect(reply.text).toBe("[redacted] and [redacted]");
-    expect(JSON.stringify(reply)).not.toMatch(/sk-fake|gateway-token/);
+    expect(JSON.stringify(reply)).not.toMatch(/sk-fake|gateway-t0ken/);
   });
 
   test("a connection without a key is never lent the environment's", async () => {
@@ -83,6 +84,25 @@ test("a dummy key doesn't mangle a reply", async () => {
 
   expect((await replyTo({ ...fake.connection(), apiKey: "ollama", headers })).text).toBe("Install ollama first.");
 });
+
+test.each([
+  [{ headers: { "X-Title": "Acme Research" } }, "Acme Research"],
+  [{ headers: { "X-Author": "Ada Lovelace" } }, "Ada Lovelace"],
+  [{ apiKey: "not-needed" }, "not-needed"],
+  [{ headers: { Authorization: "Bearer no-key-required" } }, "no-key-required"],
+])("%j stays in a reply, and leaves an error", (connection, words) => {
+  expect(redactText(`By ${words}.`, secretsOf(connection))).toBe(`By ${words}.`);
+  expect(redactError(`By ${words}.`, secretsOf(connection))).toBe("By [redacted].");
+});
+
+test.each(["Authorization", "X-Api-Key", "x-token", "Client-Secret", "Cookie", "X-Password", "X-Signature"])(
+  "the value of %s leaves a reply, even if it is all lower-case letters",
+  (name) => {
+    const value = "qzjxkvwpbnmfhdgtrlsc";
+
+    expect(redactText(value, secretsOf({ headers: { [name]: value } }))).toBe("[redacted]");
+  },
+);
 
 describe("bedrock without a key", () => {
   test.each([

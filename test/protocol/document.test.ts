@@ -93,3 +93,8 @@ test("a 2 MB document of 50,000 keys is read", () => {
 test("__proto__ stays an ordinary key, for the schema to refuse", () => {
   expect(JSON.stringify(read("__proto__: {a: 1}"))).toBe('{"__proto__":{"a":1}}');
 });
+
+test.each(["\r", "\r\n", "\n"])("%j is one line break, in values and in positions", (eol) => {
+  expect(read(["# note", "a: 1", "b: |", "  x", "  y", ""].join(eol))).toEqual({ a: 1, b: "x\ny\n" });
+  expect(read(["a: 1", "b: 2", "a: 3"].join(eol))).toMatchObject([{ line: 3 }]);
+});

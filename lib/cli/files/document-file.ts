@@ -16,11 +16,9 @@ export async function readDocumentFile(file: string): Promise<DocumentFile> {
 }
 
 export function parseDocumentFile(file: string, text: string): DocumentFile {
-  // YAML counts a lone carriage return as a line break, but the parser doesn't.
-  const source = text.replace(/\r(?!\n)/g, "\n");
-  const document = readDocument(source);
+  const document = readDocument(text);
   if (!document.ok) {
-    const lines = source.split("\n");
+    const lines = text.split(/\r\n?|\n/);
     throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
   }
   const locate = (fault: Fault): Fault => ({ ...fault, ...document.locate([fault])[0], file });

@@ -8,7 +8,7 @@ export function bindAnthropic(connection: ConnectionOf<"anthropic">, target: Tar
   const root = (connection.baseUrl ?? "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "");
   const { maxOutputTokens, ...anthropic } = claudeThinking(target);
   return {
-    model: createAnthropic(clientSettings(connection, `${root}/v1`)).messages(target.model),
+    model: createAnthropic(clientSettings(connection, `${root}/v1`, target.fetch)).messages(target.model),
     options: { maxOutputTokens, providerOptions: { anthropic } },
   };
 }

@@ -9,7 +9,7 @@ export async function bindBedrock(
   signal: AbortSignal,
 ): Promise<Binding> {
   const region = connection.region ?? (process.env.AWS_REGION || "us-east-1");
-  const settings = { ...clientSettings(connection, connection.baseUrl ?? endpointOf(region)), region };
+  const settings = { ...clientSettings(connection, connection.baseUrl ?? endpointOf(region), target.fetch), region };
   const options = callOptions(target);
   if (connection.apiKey !== undefined) return { model: createAmazonBedrock(settings)(target.model), options };
 

@@ -1,10 +1,10 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import type { RemoteConnection } from "../connection.ts";
 import type { Effort } from "../request.ts";
-import { providerFetch } from "../transport.ts";
+import type { providerFetch } from "../transport.ts";
 
-/** The parts of a request that each provider spells in its own way. */
-export type Target = { model: string; maxTokens: number; effort: Effort | undefined };
+/** The parts of a request that each provider spells in its own way, and the `fetch` that carries it. */
+export type Target = { model: string; maxTokens: number; effort: Effort | undefined; fetch: typeof providerFetch };
 
 /** A provider's model, ready to call. */
 export type Binding = {
@@ -25,6 +25,10 @@ type ClientSettings = {
  * The libraries fill a missing key or URL from the environment, which would send this machine's key to a connection's
  * URL, or a connection's key to this machine's URL. So both are always given, the key as "" if there is none.
  */
-export function clientSettings({ apiKey = "", headers }: RemoteConnection, baseURL: string): ClientSettings {
-  return { baseURL, apiKey, headers, fetch: providerFetch };
+export function clientSettings(
+  { apiKey = "", headers }: RemoteConnection,
+  baseURL: string,
+  fetch: Target["fetch"],
+): ClientSettings {
+  return { baseURL, apiKey, headers, fetch };
 }

@@ -4,9 +4,9 @@ import { type Binding, clientSettings, type Target } from "./binding.ts";
 
 export function bindOpenAiCompatible(
   connection: ConnectionOf<"openai-compatible">,
-  { model, maxTokens, effort }: Target,
+  { model, maxTokens, effort, fetch }: Target,
 ): Binding {
-  const settings = clientSettings(connection, connection.baseUrl);
+  const settings = clientSettings(connection, connection.baseUrl, fetch);
   return {
     model: createOpenAICompatible({ ...settings, name: "compatible", includeUsage: true }).chatModel(model),
     options: { maxOutputTokens: maxTokens, providerOptions: { compatible: { reasoningEffort: effort } } },

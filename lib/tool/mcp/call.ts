@@ -1,11 +1,11 @@
 import type { CallToolResult, ContentBlock, Tool } from "@modelcontextprotocol/client";
+import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
 import type { McpConnection } from "../connection.ts";
 import { objectSchema } from "../input-schema.ts";
 import { errorResult, oversized, resultOf, type ToolRequest, type ToolResult } from "../result.ts";
 import { binaryPart, notRun, outcomeUnknown, resourceLink } from "../stand-ins.ts";
 import { isServersAnswer, SentTooMuch, understood, wasTurnedAway } from "./failure.ts";
 import { readTools } from "./list.ts";
-import { redactError, redactText } from "./redaction.ts";
 import { inSession, type Session } from "./session.ts";
 
 const IDEMPOTENCY_META_KEY = "consort/idempotencyKey";
@@ -25,10 +25,10 @@ export async function callMcpTool(
         { ...session.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
       );
     });
-    return resultOf(redactText(connection, textOf(result)), result.isError === true);
+    return resultOf(redactText(textOf(result), secretsOf(connection)), result.isError === true);
   } catch (error) {
     const failed = understood(error);
-    const cause = redactError(connection, failed.message);
+    const cause = redactError(failed.message, secretsOf(connection));
     if (!sent || wasTurnedAway(failed)) return errorResult(notRun(cause));
     if (failed instanceof SentTooMuch) return oversized();
     return errorResult(isServersAnswer(error) ? cause : outcomeUnknown(cause));

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
 import type { McpConnection } from "../connection.ts";
 import { type InputSchema, objectSchema } from "../input-schema.ts";
 import type { Listing, OfferedTool } from "../offer.ts";
 import { listTooLong } from "../stand-ins.ts";
 import { refused, ServerFailed, understood } from "./failure.ts";
-import { redactError, redactText } from "./redaction.ts";
 import { inSession, type Session } from "./session.ts";
 
 const MAX_TOOLS = 1000;
@@ -29,7 +29,7 @@ export async function listMcpTools(connection: McpConnection, signal: AbortSigna
     return { type: "tools", tools: [...tools.values()].map((tool) => offerOf(connection, tool)) };
   } catch (error) {
     const { failure } = understood(error);
-    return { ...failure, message: redactError(connection, failure.message) };
+    return { ...failure, message: redactError(failure.message, secretsOf(connection)) };
   }
 }
 
@@ -50,7 +50,7 @@ export async function readTools({ client, options }: Session): Promise<Map<strin
 function offerOf(connection: McpConnection, { name, description, inputSchema, annotations }: ListedTool): OfferedTool {
   return {
     name,
-    ...(description && { description: redactText(connection, description) }),
+    ...(description && { description: redactText(description, secretsOf(connection)) }),
     inputSchema: redactSchema(connection, objectSchema(inputSchema)),
     repeatable: annotations?.readOnlyHint === true || annotations?.idempotentHint === true,
   };
@@ -58,6 +58,6 @@ function offerOf(connection: McpConnection, { name, description, inputSchema, an
 
 function redactSchema(connection: McpConnection, schema: InputSchema): InputSchema {
   const redact = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? redactText(connection, value) : value;
+    typeof value === "string" ? redactText(value, secretsOf(connection)) : value;
   return jsonObjectSchema.parse(JSON.parse(JSON.stringify(schema, redact)));
 }

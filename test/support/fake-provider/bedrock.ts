@@ -63,7 +63,7 @@ const codec = new EventStreamCodec(
   (text) => Buffer.from(text),
 );
 
-function frame(kind: "event" | "exception", type: string, payload: object) {
+export function frame(kind: "event" | "exception", type: string, payload: object) {
   return codec.encode({
     headers: {
       ":message-type": { type: "string", value: kind },
