@@ -2500,6 +2500,19 @@ components:
                 $ref: "#/components/schemas/NodeStatus"
               usage:
                 $ref: "#/components/schemas/Usage"
+              retry:
+                description: Why its last call gave no reply
+                type: object
+                properties:
+                  message:
+                    type: string
+                  at:
+                    type: string
+                    description: When the next try is due
+                required:
+                  - message
+                  - at
+                additionalProperties: false
             required:
               - status
               - usage

@@ -18,7 +18,16 @@ function run(what, ...args) {
 
 // A second's slack, since npm writes the two lock files in either order.
 if (changedAt("node_modules/.package-lock.json") + 1000 < changedAt("package-lock.json")) {
-  run("Installing…", process.env.npm_execpath, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
+  run(
+    "Installing…",
+    process.env.npm_execpath,
+    "ci",
+    "--include=dev",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel=error",
+  );
 }
 
 const sources = SOURCES.flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));

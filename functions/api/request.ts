@@ -60,9 +60,12 @@ function readSource(event: APIGatewayProxyEventV2): string {
   }
 }
 
-/** API Gateway joins a repeated parameter with commas, which a value may hold too, so the raw string is read. */
+/**
+ * API Gateway joins a repeated parameter with commas, which a value may hold too, so the raw string is read.
+ * An empty parameter counts as left out.
+ */
 function readQuery(schema: z.ZodObject, raw: string): unknown {
-  const search = new URLSearchParams(raw);
+  const search = new URLSearchParams([...new URLSearchParams(raw)].filter(([, value]) => value !== ""));
   const entries = [...new Set(search.keys())].map((name) => {
     const values = search.getAll(name);
     const repeatable = Object.hasOwn(schema.shape, name) && Array.isArray(schema.shape[name].safeParse([]).data);

@@ -960,6 +960,12 @@ export interface components {
                 [key: string]: {
                     status: components["schemas"]["NodeStatus"];
                     usage: components["schemas"]["Usage"];
+                    /** @description Why its last call gave no reply */
+                    retry?: {
+                        message: string;
+                        /** @description When the next try is due */
+                        at: string;
+                    };
                 };
             };
             usage: components["schemas"]["Usage"];

@@ -20,8 +20,8 @@ export type MachineName = "chain" | "supervisor";
 export type ExecutionStatus = "running" | "ended" | "missing";
 
 export interface Workflows {
-  /** A name starts one execution, however often it is given. */
-  start(machine: MachineName, name: string, input: object): Promise<void>;
+  /** A name starts one execution, however often it is given. False if that one has ended, or had another input. */
+  start(machine: MachineName, name: string, input: object): Promise<boolean>;
   status(machine: MachineName, name: string): Promise<ExecutionStatus>;
 }
 

@@ -23,7 +23,14 @@ export async function startExecution(platform: Platform, run: RunRecord | undefi
   if (!run || !isActive(run)) return;
   const { protocol } = await readSpec(platform, run.spec);
   const { machine, firstTurn } = STRATEGIES[protocol.strategy];
-  await platform.workflows.start(machine, executionName(run), firstCursor(run.id, run.epoch, firstTurn(protocol)));
+  const cursor = firstCursor(run.id, run.epoch, firstTurn(protocol));
+  if (await platform.workflows.start(machine, executionName(run), cursor)) return;
+
+  // A run that is still pending never had that execution: a deleted run with the same idempotency key did.
+  const renamed = await changeRunRecord(platform, run.id, (now) =>
+    now.status === "pending" && now.epoch === run.epoch ? { ...now, epoch: now.epoch + 1 } : undefined,
+  );
+  if (renamed && renamed.epoch > run.epoch) await startExecution(platform, renamed);
 }
 
 async function executionStatus(platform: Platform, run: RunRecord): Promise<ExecutionStatus> {

@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import { walkOrder } from "../protocol/graph.ts";
 import { answeringNode, outputSources, runFields } from "../protocol/outputs.ts";
 import { readBody, writeBody } from "../store/body.ts";
-import type { PageHead } from "../store/journal.ts";
+import { type PageHead, retrySchema } from "../store/journal.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { changeRunRecord, type RunRecord } from "../store/runs.ts";
 import { addUsage, NO_USAGE, type Usage, usageSchema } from "../store/usage.ts";
@@ -21,7 +21,14 @@ export type NodeStatus = z.infer<typeof nodeStatusSchema>;
 export const summarySchema = z.object({
   output: z.string().nullable().describe("The final answer"),
   fields: z.record(z.string(), z.unknown()),
-  nodes: z.record(z.string(), z.object({ status: nodeStatusSchema, usage: usageSchema })),
+  nodes: z.record(
+    z.string(),
+    z.object({
+      status: nodeStatusSchema,
+      usage: usageSchema,
+      retry: retrySchema.optional().describe("Why its last call gave no reply"),
+    }),
+  ),
   usage: usageSchema,
   scripted: z.boolean().describe("True if a scripted connection, and not a model, gave any of the replies"),
 });
@@ -61,9 +68,10 @@ async function summarize(storage: Storage, run: RunRecord): Promise<Summary> {
   const nodes: Summary["nodes"] = {};
   for (const [id, own] of turnsByNode) {
     const leading = leadingTurn(id, own);
-    const status = turns.get(leading ?? id)?.findLast((head) => countsForStatus(run, head))?.status;
+    const last = turns.get(leading ?? id)?.findLast((head) => countsForStatus(run, head));
     nodes[id] = {
-      status: nodeStatus(run, leading, status),
+      status: nodeStatus(run, leading, last?.status),
+      retry: isActive(run) ? last?.retry : undefined,
       usage: usageOf(own.flatMap((turn) => turns.get(turn) ?? [])),
     };
   }

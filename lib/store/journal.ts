@@ -11,6 +11,8 @@ import { addUsage, usageSchema } from "./usage.ts";
 // A journal is a list of pages, each one item, written once. A page holds a fact and what follows from it, such as
 // a reply and the result read from it, so that no crash can come between them.
 
+export const retrySchema = z.object({ message: z.string(), at: z.string().describe("When the next try is due") });
+
 /** What a page says about its turn without its text. */
 const pageHeadSchema = z.object({
   format: formatSchema,
@@ -19,6 +21,7 @@ const pageHeadSchema = z.object({
   status: z.enum(["running", "completed", "failed"]),
   usage: usageSchema.optional(),
   scripted: z.boolean().optional(),
+  retry: retrySchema.optional(),
 });
 export type PageHead = z.infer<typeof pageHeadSchema>;
 
@@ -30,6 +33,11 @@ export type Journal = { runId: string; turn: string; pages: number; entries: Dat
 export function statusAfter(entry: Entry | undefined): PageHead["status"] {
   if (entry?.type === "result") return "completed";
   return entry?.type === "failure" ? "failed" : "running";
+}
+
+function retryAfter(entry: Entry | undefined): PageHead["retry"] {
+  if (entry?.type !== "fault" || entry.kind !== "transient") return undefined;
+  return { message: entry.message, at: new Date(Date.now() + entry.waitMs).toISOString() };
 }
 
 // An answer usually repeats the reply that opens its page, and is then stored with `text: null`.
@@ -101,6 +109,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
     status: statusAfter(entries.at(-1)),
     usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
     scripted: replies.some((reply) => reply.scripted) || undefined,
+    retry: retryAfter(entries.at(-1)),
   };
   if (!(await storage.table.create({ ...KEYS.page(runId, turn, journal.pages), ...page }))) {
     await catchUp(storage, journal);

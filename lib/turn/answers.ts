@@ -17,16 +17,19 @@ export function readAnswer(declared: Fields, reply: Reply): Answer | undefined {
   return output && { text: output.text, fields: output.fields, caveats: caveatsOf(reply) };
 }
 
+/** An extraction call's reply, or the fault that it ended on. */
+export type Extraction = Reply | EntryOf<"fault">;
+
 /** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
-export function extractedAnswer(declared: Fields, reply: Reply, extraction: string | undefined): Answer | string {
-  const fields = extraction === undefined ? undefined : readFields(declared, extraction)?.fields;
+export function extractedAnswer(declared: Fields, reply: Reply, extraction: Extraction): Answer | string {
+  const fields = extraction.type === "reply" ? readFields(declared, extraction.text)?.fields : undefined;
+  const cause = extraction.type === "fault" ? [`It failed: ${extraction.message}`] : [];
   const required = requiredFields(declared);
   if (!fields && required.length > 0) {
     const lead = `Neither the answer nor an extraction call gave the required ${required.join(", ")}.`;
-    return [lead, ...caveatsOf(reply)].join(" ");
+    return [lead, ...cause, ...caveatsOf(reply)].join(" ");
   }
-  const caveat = fields
-    ? "The answer had no JSON block that fits its fields, so a second call extracted them."
-    : "The answer had no JSON block that fits its fields, and a second call could not extract them.";
+  const outcome = fields ? "so a second call extracted them" : "and a second call could not extract them";
+  const caveat = [`The answer had no JSON block that fits its fields, ${outcome}.`, ...cause].join(" ");
   return { text: reply.text, fields: fields ?? {}, caveats: [...caveatsOf(reply), caveat] };
 }

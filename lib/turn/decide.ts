@@ -3,7 +3,7 @@ import { type Assembled, PromptTooLargeError } from "../prompt/assemble.ts";
 import { readVerdict, revisionPrompt } from "../prompt/critic.ts";
 import { extractionPrompt } from "../prompt/output-fields.ts";
 import { type Dated, type Entry, type EntryOf, lastOf, type Role } from "../store/entries.ts";
-import { type Answer, extractedAnswer, readAnswer } from "./answers.ts";
+import { type Answer, type Extraction, extractedAnswer, readAnswer } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
 import { iterations, latest, since, workedMs } from "./exchange.ts";
 import { MAX_TRIES } from "./retry.ts";
@@ -129,7 +129,7 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
     return ms > 0 ? { type: "wait", ms } : proceed(turn);
   }
   const { role } = latest(turn.entries, "prompt");
-  if (role === "extraction") return afterExtraction(turn, undefined);
+  if (role === "extraction") return afterExtraction(turn, fault);
   const whose = role === "critic" ? "The critic's call failed. " : "";
   if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
   const limit = tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
@@ -138,7 +138,7 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
 
 function afterReply(turn: Turn, reply: EntryOf<"reply">): Decision {
   const { role } = latest(turn.entries, "prompt");
-  if (role === "extraction") return afterExtraction(turn, reply.text);
+  if (role === "extraction") return afterExtraction(turn, reply);
   if (role === "critic") {
     const verdict = readVerdict(reply.text);
     if (verdict) return record({ type: "verdict", ...verdict });
@@ -150,7 +150,7 @@ function afterReply(turn: Turn, reply: EntryOf<"reply">): Decision {
   return open("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
 }
 
-function afterExtraction(turn: Turn, extraction: string | undefined): Decision {
+function afterExtraction(turn: Turn, extraction: Extraction): Decision {
   const before = turn.entries.slice(
     0,
     turn.entries.findLastIndex((entry) => entry.type === "prompt"),

@@ -21,6 +21,15 @@ test("a retry is never sooner than Retry-After", async () => {
   expect(arrivals[1] - arrivals[0]).toBeGreaterThanOrEqual(2000);
 });
 
+test("a run that is waiting to try again says why, and until when", async () => {
+  fake.respond = () => ({ error: { status: 429, retryAfter: 4, message: "Slow down" } });
+  const id = await api.start(chain(["a"]));
+  await expect
+    .poll(async () => (await api.get(`/v1/runs/${id}`)).nodes.a.retry)
+    .toEqual({ message: expect.stringContaining("Slow down"), at: expect.any(String) });
+  expect((await api.cancel(id)).nodes.a.retry).toBeUndefined();
+});
+
 test("an outage fails the node after eight tries in all, and resume keeps the finished calls", async () => {
   fake.respond = ({ system }) => (system === "b" ? { error: { status: 503, retryAfter: 0, message: "Down" } } : "ok");
   const failed = await api.run(chain(["a", "b", "c"]));

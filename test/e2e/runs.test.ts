@@ -20,6 +20,16 @@ test("one Idempotency-Key makes one run, however often and however concurrently 
   expect((await post({ protocol, tags: { a: "other" } })).status).toBe(409);
 });
 
+test("once its run is deleted, an Idempotency-Key starts a new one at once", async () => {
+  const protocol = await api.publish(chain(["a"]));
+  for (const epoch of [1, 2]) {
+    const { id } = await api.ok("POST", "/v1/runs", { protocol }, keyed("reused"));
+    expect((await api.wait(id)).status).toBe("completed");
+    await expect.poll(() => deployment().platform.workflows.status("chain", `${id}-${epoch}`)).toBe("ended");
+    await api.ok("DELETE", `/v1/runs/${id}`);
+  }
+});
+
 test("a missing, unknown or mistyped input is refused by name, and no run is made", async () => {
   const inputs = { text: { type: "string" }, count: { type: "integer", default: 1 } };
   const protocol = await api.publish({ inputs, ...chain(["a"]) });
@@ -39,7 +49,7 @@ test("runs list newest first, by protocol, status and tags, in pages", async () 
   }
   const listed = async (query: string) => (await api.list(`/v1/runs?limit=1&${query}`)).map((run) => run.id);
 
-  expect((await listed("")).slice(0, 3)).toEqual(ids);
+  expect((await listed("protocol=&status=&tag=")).slice(0, 3)).toEqual(ids);
   expect(await listed(`protocol=${protocol}`)).toEqual(ids);
   expect(await listed(`protocol=${protocol}&status=failed`)).toEqual([ids[1]]);
   expect(await listed("tag=team:a,b:c")).toEqual([ids[0], ids[2]]);

@@ -36,9 +36,9 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
   const { expected, points } = await survey(scenario);
 
   describe(title, () => {
-    test("has crash points in the table, the blobs, the secrets and the workflows", () => {
+    test("has crash points in the table, the secrets and the workflows", () => {
       const kinds = points.map((point) => point.split(" ")[0]);
-      expect(kinds).toEqual(expect.arrayContaining(["PutItem", "blobs.put", "secrets.create", "workflows.start"]));
+      expect(kinds).toEqual(expect.arrayContaining(["PutItem", "secrets.create", "workflows.start"]));
     });
 
     test.each(

@@ -46,7 +46,7 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
       const epochs = new Set();
       const intercept = (invoke) => (task, cursor) => {
         epochs.add(cursor.epoch);
-        return invoke(task, cursor.epoch === 1 && cursor.steps === 1 ? { ...cursor, steps: MAX_STEPS - 1 } : cursor);
+        return invoke(task, cursor.epoch === 1 && cursor.steps > 0 ? { ...cursor, steps: MAX_STEPS - 1 } : cursor);
       };
       const trial = await trialOf(scenario, { intercept });
 

@@ -1,10 +1,13 @@
 import type { Respond } from "../support/fake-provider/index.ts";
-import { CRITIC, chain, verdict } from "../support/protocols.ts";
+import type { McpTool } from "../support/mcp-server.ts";
+import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
 
 export type Scenario = {
   protocol: object;
   /** A function of the request alone, so that a call that is sent again gets the same answer. */
   respond: Respond;
+  /** Served by an MCP server, as the connection `box`. */
+  tools?: Record<string, McpTool>;
   /** How many calls can be in flight at once. */
   width: number;
 };
@@ -22,6 +25,26 @@ export const SCENARIOS: Record<string, Scenario> = {
       if (system === "a") return prompt.includes("Again.") ? "second draft" : "first draft";
       if (system === "b") return LARGE;
       return system === "c" ? `read ${prompt.length} characters` : '{"rows": 3}';
+    },
+    width: 1,
+  },
+
+  "a supervisor under a cost cap, with a critic on a worker": {
+    protocol: { ...supervised(["w1", "w2"], { w1: { critic: CRITIC } }, "judge"), limits: { costUsd: 1 } },
+    respond: ({ system, prompt }) =>
+      system === "critic" ? verdict(true) : `${system} read ${prompt.length} characters`,
+    width: 2,
+  },
+
+  "a nested consultation, with parallel tools": {
+    protocol: peers(["a", "b", "c"], { a: { critic: CRITIC }, c: { tools: ["box/look"] } }),
+    tools: { look: { readOnly: true, run: ({ at }) => `saw ${at}` } },
+    respond: ({ system, prompt, toolResults }) => {
+      if (system === "critic") return verdict(true);
+      if (toolResults.length > 0)
+        return `${system} heard ${toolResults.map(({ text }) => text)} after ${prompt.length}`;
+      if (system !== "c") return asking([system === "a" ? "b" : "c", `Question of ${system}`]);
+      return { toolCalls: ["x", "y"].map((at) => ({ name: "look", arguments: { at } })) };
     },
     width: 1,
   },

@@ -6,6 +6,7 @@ import type { BackendOptions } from "../../lib/local/backend.ts";
 import { apiOf } from "../support/api.ts";
 import { type LocalDeployment, startLocalDeployment } from "../support/deployment.ts";
 import { startFakeProvider } from "../support/fake-provider/index.ts";
+import { startMcpServer } from "../support/mcp-server.ts";
 import { PRICES } from "../support/world.ts";
 import type { Scenario } from "./scenarios.ts";
 
@@ -13,12 +14,14 @@ import type { Scenario } from "./scenarios.ts";
 export async function openTrial(scenario: Scenario) {
   const folder = await mkdtemp(join(tmpdir(), "consort-test-"));
   const fake = await startFakeProvider(scenario.respond);
+  const mcp = await startMcpServer(scenario.tools ?? {});
   let deployment: LocalDeployment | undefined;
   const api = apiOf(() => deployment);
 
   return {
     api,
     fake,
+    mcp,
     deployment: () => deployment,
     async boot(options: Partial<BackendOptions> = {}) {
       await deployment?.close();
@@ -27,6 +30,7 @@ export async function openTrial(scenario: Scenario) {
     /** All that a client does to get a run. Like a careful client's, it can be repeated after a failure. */
     async submit(): Promise<string> {
       await api.ok("PUT", "/v1/connections/fake", { ...fake.connection(), prices: PRICES });
+      if (scenario.tools) await api.ok("PUT", "/v1/connections/box", mcp.connection());
       const protocol = await api.publish({ ...scenario.protocol, name: "trial" });
       return (await api.ok("POST", "/v1/runs", { protocol }, { headers: { "idempotency-key": "trial" } })).id;
     },
@@ -38,7 +42,7 @@ export async function openTrial(scenario: Scenario) {
     },
     async close() {
       await deployment?.close();
-      await fake.close();
+      await Promise.all([fake.close(), mcp.close()]);
       await rm(folder, { recursive: true, force: true });
     },
   };

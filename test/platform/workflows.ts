@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstCursor } from "../../lib/run/cursor.ts";
+import { firstCursor } from "../../lib/strategy/cursor.ts";
 import { chain } from "../support/protocols.ts";
 import type { useWorld } from "../support/world.ts";
 
@@ -29,7 +29,7 @@ export function workflowsContract({ api, fake, callers, deployment }: ReturnType
     const start = () => workflows().start("chain", "once", firstCursor("run_absent", 1, "a"));
     await start();
     await expect.poll(() => status("once")).toBe("ended");
-    await start();
+    expect(await start()).toBe(false);
     expect(await status("once")).toBe("ended");
   });
 }

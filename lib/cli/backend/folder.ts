@@ -21,9 +21,13 @@ const MAX_SERVER_STARTS = 3;
 /** Through the folder's holder. Without one, this command becomes it or, to detach, starts one. */
 export function folderSite({ folder, env, terminal, detach }: FolderOptions): Site {
   const givenKey = keyFrom(env);
+  let hasReached = false;
   return {
     async reach(): Promise<Endpoint> {
-      const take = detach ? backgroundServer(folder, env) : () => tryStartBackend({ folder, env, housekeeping: false });
+      // To reach the folder again is to take over from a holder that died, with whatever runs it was carrying.
+      const housekeeping = hasReached;
+      hasReached = true;
+      const take = detach ? backgroundServer(folder, env) : () => tryStartBackend({ folder, env, housekeeping });
       const found = await findOrTake(folder, take);
       const { url, apiKey } = found;
       if ("pid" in found) return { kind: "shared", url, apiKey: givenKey ?? apiKey };

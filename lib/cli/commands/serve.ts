@@ -55,7 +55,10 @@ async function takeFolder({ folder, env }: Cli, port: number): Promise<Backend> 
     throw refusal(409, `Port ${port} ${reason}. Choose another with --port, or any free one with --port 0.`);
   });
   if ("pid" in found) {
-    throw refusal(409, `${folder} is already served at ${found.url}, by process ${found.pid}. Use that, or stop it.`);
+    throw refusal(
+      409,
+      `${folder} is already served at ${found.url}, by process ${found.pid}. Stop it, or let its command end.`,
+    );
   }
   return found;
 }

@@ -1,6 +1,6 @@
 import type { Run, Schemas } from "../../client/index.ts";
 import { count, usageCells } from "./quantities.ts";
-import { inStyleOf } from "./run.ts";
+import { inStyleOf, retryNotice } from "./run.ts";
 import { columns, render, styled, type Text } from "./text.ts";
 
 const MARKS: Record<Schemas["NodeStatus"], string> = {
@@ -14,8 +14,9 @@ const MARKS: Record<Schemas["NodeStatus"], string> = {
 
 /** A line for each node that has moved on, for a log. */
 export function changeLines(before: Run | undefined, run: Run): Text[] {
-  return Object.entries(run.nodes).flatMap(([id, { status, usage }]) => {
+  return Object.entries(run.nodes).flatMap(([id, { status, usage, retry }]) => {
     const was = before?.nodes[id];
+    if (retry && retry.at !== was?.retry?.at) return [`${id}: ${retryNotice(retry)}`];
     if (status === "pending" || (status === was?.status && usage.modelCalls === was.usage.modelCalls)) return [];
     const spent = usageCells(usage).join(", ");
     return [`${id}: ${status}${spent && ` (${spent})`}`];
@@ -27,9 +28,10 @@ export function nodeBoard(run: Run, room: { rows: number; columns: number }, spi
   const nodes = Object.entries(run.nodes);
   const atWork = nodes.findIndex(([, { status }]) => status !== "completed");
   const { start, end } = windowAround(atWork < 0 ? nodes.length : atWork, nodes.length, room.rows);
-  const rows = nodes.slice(start, end).map(([id, { status, usage }]) => {
+  const rows = nodes.slice(start, end).map(([id, { status, usage, retry }]) => {
     const mark = inStyleOf(status, status === "running" ? spinner : MARKS[status]);
-    return [[mark, " ", id], inStyleOf(status), ...usageCells(usage).map((cell) => styled("dim", cell))];
+    const facts = retry ? [styled("yellow", retryNotice(retry))] : usageCells(usage).map((cell) => styled("dim", cell));
+    return [[mark, " ", id], inStyleOf(status), ...facts];
   });
   const hidden = (amount: number, where: string): Text[] =>
     amount > 0 ? [styled("dim", `  … ${count(amount, `${where} node`)}`)] : [];

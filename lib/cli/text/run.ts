@@ -30,6 +30,11 @@ export function causeOf({ error }: Run): string | undefined {
   return error ? `${error.node ? `${error.node}: ` : ""}${error.message} (${error.code})` : undefined;
 }
 
+export function retryNotice({ message, at }: NonNullable<Run["nodes"][string]["retry"]>): string {
+  const wait = Date.parse(at) - Date.now();
+  return `trying again${wait > 0 ? ` in ${duration(wait)}` : ""}: ${message.replace(/\s+/g, " ")}`;
+}
+
 /** The text or, from a last node that gave only fields, those. */
 export function answerOf({ output, fields }: Pick<Run, "output" | "fields">): string {
   return output?.trim() ? output : fieldsOf(fields) || (output ?? "");
@@ -75,6 +80,7 @@ export function runReport(run: Run, transcript: Schemas["Message"][]): Text[] {
     ...(run.scripted ? [SCRIPTED_NOTICE] : []),
     "",
     ...columns(Object.entries(run.nodes).map(([id, node]) => [id, inStyleOf(node.status), ...usageCells(node.usage)])),
+    ...Object.entries(run.nodes).flatMap(([id, { retry }]) => (retry ? [`${id} is ${retryNotice(retry)}`] : [])),
     ...transcript.flatMap(messageSection),
     ...(fields ? section(styled("bold", "Fields"), fields) : []),
   ];

@@ -8,10 +8,10 @@ import { unless } from "./error-name.ts";
  */
 export function stepFunctions(client: SFNClient, arnPrefix: () => string): Workflows {
   return {
-    async start(machine: MachineName, name: string, input: object): Promise<void> {
+    async start(machine: MachineName, name: string, input: object): Promise<boolean> {
       const stateMachineArn = arnPrefix() + machine;
       const command = new StartExecutionCommand({ stateMachineArn, name, input: JSON.stringify(input) });
-      await unless("ExecutionAlreadyExists", client.send(command));
+      return (await unless("ExecutionAlreadyExists", client.send(command))) !== undefined;
     },
 
     async status(machine: MachineName, name: string): Promise<ExecutionStatus> {

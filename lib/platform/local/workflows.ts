@@ -40,9 +40,10 @@ export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
   }
 
   return {
-    async start(machine: MachineName, name: string, input: object): Promise<void> {
+    async start(machine: MachineName, name: string, input: object): Promise<boolean> {
       const id = `${machine}:${name}`;
-      if (closed || running.has(id) || ended.has(id)) return;
+      if (ended.has(id)) return false;
+      if (closed || running.has(id)) return true;
       const definition = MACHINES[machine] as StateMachineDefinition;
       const taskResourceLocalHandlers = Object.fromEntries(
         tasksOf(definition).map(([state, task]) => [state, (payload: unknown) => runTask(task, payload)]),
@@ -58,6 +59,7 @@ export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
           ended.set(id, true);
         });
       running.set(id, { abort, ended: settled });
+      return true;
     },
 
     async status(machine: MachineName, name: string): Promise<ExecutionStatus> {
