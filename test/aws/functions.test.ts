@@ -41,7 +41,7 @@ test("every log line is JSON, and a run's lines carry its id and the deployment'
   await expect
     .poll(() => logged().filter(({ runId }) => runId === id))
     .toMatchObject([
-      { level: "WARN", service, node: "a", code: "provider_refused" },
+      { level: "WARN", service, turn: "a", code: "provider_refused" },
       { level: "INFO", service, status: "failed" },
     ]);
 });

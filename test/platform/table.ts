@@ -86,9 +86,9 @@ export function tableContract(table: () => Table) {
       ]);
   });
 
-  test("deleting a range takes more than one batch of items, and nothing outside it", async () => {
+  test("deleting a partition takes more than one batch of items, and spares the one that it is told to", async () => {
     await fill("doomed", [...Array.from({ length: 30 }, (_, index) => `page#${index}`), "run"]);
-    await table().deleteRange({ partition: "doomed", prefix: "page#" });
+    await table().deletePartition("doomed", { pk: "doomed", sk: "run" });
     expect(await sortKeys({ partition: "doomed" })).toEqual(["run"]);
   });
 }

@@ -37,7 +37,8 @@ export function apiOf(endpoint: () => Endpoint) {
 
   async function wait(id: string) {
     for (;;) {
-      const run = await ok("GET", `/v1/runs/${id}?wait=25`);
+      // Short, so that a machine busy with forty cold starts still answers inside the function's timeout.
+      const run = await ok("GET", `/v1/runs/${id}?wait=5`);
       if (run.status !== "pending" && run.status !== "running") return run;
     }
   }
