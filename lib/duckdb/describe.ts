@@ -5,9 +5,11 @@ import type { Column } from "../store/tables.ts";
 import type { TableFiles } from "./files.ts";
 import { withDatabase } from "./instance.ts";
 import { presentValue, type TypedColumn } from "./shape.ts";
-import { parquet } from "./sql.ts";
+import { identifier, parquet } from "./sql.ts";
 import { fromText, type Scalar } from "./values.ts";
 
+/** Opening a wide file is slow, and loading the whole of it takes too much memory. */
+const COLUMNS_PER_BATCH = 32;
 const TOP_VALUES = 5;
 /** Numbers or dates with no more different values than this are probably codes, so their commonest are shown too. */
 const FEW_VALUES = 10;
@@ -37,17 +39,22 @@ const topSchema = z.array(z.tuple([z.string(), count]));
 /** Summarises each column from the train half alone, `missing` included. The same table always gives the same. */
 export function describeTable(table: TableFiles, scratchDir: string): Promise<ColumnSummary[]> {
   return withDatabase(scratchDir, async (connection) => {
-    // One thread adds numbers up in one order. One column at a time keeps memory small, however wide the table.
-    await connection.run("SET threads = 1; SET parquet_metadata_cache = true");
+    // One thread adds numbers up in one order.
+    await connection.run("SET threads = 1");
     const summaries: ColumnSummary[] = [];
-    for (const column of table.columns) summaries.push(await summarise(connection, table.train, column));
+    for (let first = 0; first < table.columns.length; first += COLUMNS_PER_BATCH) {
+      const batch = table.columns.slice(first, first + COLUMNS_PER_BATCH);
+      const names = batch.map(({ name }) => identifier(name));
+      await connection.run(`CREATE OR REPLACE TABLE batch AS SELECT ${names.join(", ")} FROM ${parquet(table.train)}`);
+      for (const column of batch) summaries.push(await summarise(connection, column));
+    }
     return summaries;
   });
 }
 
-async function summarise(connection: DuckDBConnection, file: string, column: TypedColumn): Promise<ColumnSummary> {
+async function summarise(connection: DuckDBConnection, column: TypedColumn): Promise<ColumnSummary> {
   const { name, type } = column;
-  const values = `(SELECT ${presentValue(column)} AS v FROM ${parquet(file)})`;
+  const values = `(SELECT ${presentValue(column)} AS v FROM batch)`;
   const ordered = type !== "string" && type !== "boolean";
   const numeric = type === "integer" || type === "number";
 
