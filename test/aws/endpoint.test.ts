@@ -2,6 +2,7 @@ import { DynamoDBClient, GetItemCommand, ScanCommand } from "@aws-sdk/client-dyn
 import { GetObjectCommand, ListObjectVersionsCommand, S3Client } from "@aws-sdk/client-s3";
 import { SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { s3Blobs } from "../../lib/platform/aws/blobs.ts";
 import { roleNameOf } from "./lane/account.ts";
 import { type AwsDeployment, startAwsDeployment } from "./lane/deployment.ts";
 import { MAX_PAYLOAD_BYTES } from "./lane/lambdas.ts";
@@ -63,6 +64,18 @@ test("a missing object is a 403 to a role without s3:ListBucket", async () => {
   const object = { Bucket: deployment.variables.CONSORT_BUCKET, Key: "runs/1/absent" };
   const get = (name: string) => outcome(new S3Client(as(name)).send(new GetObjectCommand(object)));
   expect([await get("turn"), await get("gate")]).toEqual(["NoSuchKey", "AccessDenied"]);
+});
+
+test("a presigned URL can do only what its signer's role may", async () => {
+  const signer = (name: string) => s3Blobs(new S3Client(as(name)), deployment.variables.CONSORT_BUCKET);
+  async function put(name: string, key: string) {
+    const { url, headers } = await signer(name).uploadUrl(key, 2);
+    return (await fetch(url, { method: "PUT", headers, body: "ok" })).status;
+  }
+  const get = async (name: string, key: string) => (await fetch(await signer(name).downloadUrl(key, "a.csv"))).status;
+
+  expect([await put("api", "uploads/a"), await put("turn", "uploads/a")]).toEqual([200, 403]);
+  expect([await get("data", "uploads/a"), await get("api", "uploads/a")]).toEqual([200, 403]);
 });
 
 test("a call that maps to no action is refused", async () => {

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 
-/** A request to AWS. Its signature is read for the caller and the service, and isn't verified. */
+/** A request to AWS. Its signature, in a header or in a presigned URL, is read for the caller and the service, and isn't verified. */
 export type Call = {
   role: string;
   service: string;
@@ -11,12 +11,13 @@ export type Call = {
   body: Buffer;
 };
 
-const CREDENTIAL = /Credential=(?<role>[^/]+)\/\d+\/[\w-]+\/(?<service>[\w-]+)\/aws4_request/;
+const CREDENTIAL = /(?<role>[^/=]+)\/\d+\/[\w-]+\/(?<service>[\w-]+)\/aws4_request/;
 
 export async function readCall(request: IncomingMessage): Promise<Call> {
   const { method = "", headers } = request;
-  const { role = "nobody", service = "unsigned" } = CREDENTIAL.exec(headers.authorization ?? "")?.groups ?? {};
   const url = new URL(request.url ?? "", `http://${headers.host}`);
+  const signature = headers.authorization ?? url.searchParams.get("X-Amz-Credential") ?? "";
+  const { role = "nobody", service = "unsigned" } = CREDENTIAL.exec(signature)?.groups ?? {};
   return { role, service, method, url, headers, body: await buffer(request) };
 }
 

@@ -46,6 +46,10 @@ function dynamodb(call: Call, stack: Stack): Need[] | undefined {
   }
 }
 
+/** The SDK's own, and those of a presigned URL. */
+const PLAIN_PARAMETER =
+  /^(x-id|x-amz-checksum-mode|response-content-disposition|X-Amz-(Algorithm|Content-Sha256|Credential|Date|Expires|Security-Token|Signature|SignedHeaders))$/;
+
 function s3({ method, url, headers, body }: Call): Need[] | undefined {
   const [, bucketName, ...path] = decodeURIComponent(url.pathname).split("/");
   const [bucket, key, query] = [`arn:aws:s3:::${bucketName}`, path.join("/"), url.searchParams];
@@ -56,7 +60,7 @@ function s3({ method, url, headers, body }: Call): Need[] | undefined {
     ];
     // A version, a copy, tags or an ACL would each need another action.
     const isPlain =
-      [...query.keys()].every((name) => name === "x-id") &&
+      [...query.keys()].every((name) => PLAIN_PARAMETER.test(name)) &&
       !Object.keys(headers).some((name) => /^x-amz-(copy-source|tagging|acl)/.test(name));
     return action && isPlain ? [{ action, resource: `${bucket}/${key}` }] : undefined;
   }

@@ -1,10 +1,12 @@
 import "../../support/offline.ts";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { cp, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App } from "aws-cdk-lib";
 import type { TestProject } from "vitest/node";
 import { ConsortStack } from "../../../lib/infra/index.ts";
+import { findInstalled } from "../../../lib/infra/packages.ts";
 import { BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
 
 declare module "vitest" {
@@ -12,6 +14,20 @@ declare module "vitest" {
     assembly: { folder: string; templateFile: string };
     /** Where each deployment leaves the grants that it had, and those that it used. */
     grantsFolder: string;
+  }
+}
+
+/** The sandboxes run on this machine, so its DuckDB binary takes the place of Lambda's. Nothing else is changed. */
+async function swapInHostBinary(assembly: string): Promise<void> {
+  const name = `@duckdb/node-bindings-${process.platform}-${process.arch}`;
+  const host = findInstalled(name, process.cwd());
+  if (!host) throw new Error(`The lane needs ${name}, which is not installed`);
+  for (const asset of await readdir(assembly)) {
+    const modules = join(assembly, asset, "node_modules");
+    const deployed = join(modules, "@duckdb/node-bindings-linux-arm64");
+    if (!existsSync(deployed)) continue;
+    await rm(deployed, { recursive: true });
+    await cp(host.folder, join(modules, name), { recursive: true });
   }
 }
 
@@ -24,6 +40,7 @@ export default async function synthesise(project: TestProject) {
     const props = { bedrockModels: [BEDROCK_MODEL, BEDROCK_PROFILE], toolFunctions: [TOOL_ARN] };
     const { artifactId } = new ConsortStack(app, "Consort", props);
     const templateFile = app.synth().getStackArtifact(artifactId).templateFullPath;
+    await swapInHostBinary(app.outdir);
     project.provide("assembly", { folder: app.outdir, templateFile });
 
     await mkdir(join(root, "grants"));
