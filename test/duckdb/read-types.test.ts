@@ -50,6 +50,22 @@ describe("a column's type holds every one of its values", () => {
     expect(choices.notes).toEqual([expect.stringContaining('line 30002: "007" in column "v"')]);
   });
 
+  it.each([
+    [["12 kg", "3 kg"], '"12 kg" in column "v" is not a plain number'],
+    [["$5", "$6"], '"$5" in column "v" is not a plain number'],
+    [["15-Jan-2024"], "or an ISO date"],
+    [["1", "2", "?"], "pass it to --null-value"],
+    [["1", "NA"], "was read as a missing value"],
+  ])("comes with a note for %j", async (values, note) => {
+    expect((await read(column(values))).choices.notes).toEqual([expect.stringContaining(note)]);
+  });
+
+  it("comes with a note for a last row of totals", async () => {
+    expect((await read("name,n\na,1\nTotal,1\n")).choices.notes).toEqual([
+      expect.stringContaining("line 3: this looks"),
+    ]);
+  });
+
   it("counts the test half's values too, in whatever order it has the columns", async () => {
     const { types, split } = await read("a,b\n1,2\n", { test: "b,a\n007,0.5\n3,4\n" });
     expect(types).toEqual(["number", "string"]);

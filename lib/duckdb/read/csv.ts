@@ -14,11 +14,13 @@ export async function openCsv(upload: Upload, options: ReadOptions): Promise<Tex
   const columns = columnsOf(upload, layout);
   const skippedLines = header.line - 1;
   const choices = { delimiter, skippedLines, blankRows: 0, notes: notesOn(upload, layout, columns) };
-  const nullValues = options.nullValues ?? [];
+  const nullValues = new Set(options.nullValues);
+  const isMissing = (field: string): boolean => field.length === 0 || (nullValues.size > 0 && nullValues.has(field));
 
   async function* rows(): AsyncGenerator<Row[]> {
     const parser = new RecordParser(upload.name, delimiter, skippedLines);
     let seen = 0;
+    let last = header;
     for await (const lines of linesOf(upload, options.encoding)) {
       const batch: Row[] = [];
       for (const line of lines) {
@@ -28,13 +30,17 @@ export async function openCsv(upload: Upload, options: ReadOptions): Promise<Tex
           choices.blankRows += 1;
           continue;
         }
-        const fields = fieldsOf(upload, layout, columns.length, record);
-        const values = fields.map((field) => (field === "" || nullValues.includes(field) ? null : field));
+        last = record;
+        const values: Row["values"] = fieldsOf(upload, layout, columns.length, record);
+        for (let at = 0; at < values.length; at++) if (isMissing(values[at] ?? "")) values[at] = null;
         batch.push({ line: record.line, values });
       }
       yield batch;
     }
     parser.finish();
+    if (/^(grand )?(totals?|sum)\b/i.test(last.fields.find(Boolean) ?? "")) {
+      choices.notes.push(`${upload.name}, line ${last.line}: this looks like a row of totals, but was read as data`);
+    }
     if (parser.trimmed) choices.notes.push(`${upload.name}: spaces around unquoted fields were removed`);
   }
 

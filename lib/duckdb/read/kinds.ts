@@ -29,6 +29,9 @@ export const GROUP_MARKS = " \u00a0\u202f'’";
 
 const LONGEST_TYPED = 400;
 const SHORT_INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
+const PLAIN_FRACTION = /^-?(?:0|[1-9]\d{0,14})\.(?:\d\d?|\d{4,20})$/;
+const PLAIN_DATE = /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/;
+const MAY_HAVE_TYPE = /^\s*(?:[-+−.,\d#\\tfn]|$)/i;
 const MARKER = /^(?:na|n\/a|#n\/a|nan|null|\\n|)$/i;
 const SPACED_INTEGER = new RegExp(String.raw`^[1-9]\d{0,2}(?:[${GROUP_MARKS}]\d{3}){1,4}$`);
 const POINT = fractionPattern(".", ",");
@@ -39,7 +42,11 @@ const YEAR_FIRST = new RegExp(String.raw`^(\d{4})([-/])(\d\d?)\2(\d\d?)(?:[T ]($
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: (${TIME}))?$`);
 
 export function kindOf(text: string): Kind {
+  // The commonest spellings come first, since this runs for every value of a file.
   if (isDigit(text) || SHORT_INTEGER.test(text)) return "integer";
+  if (PLAIN_FRACTION.test(text)) return "point";
+  if (PLAIN_DATE.test(text)) return "ymd";
+  if (!MAY_HAVE_TYPE.test(text)) return "text";
   const value = text.trim();
   if (value.length > LONGEST_TYPED) return "text";
   if (/^[-+−.,\d]/.test(value)) return numberKind(value.replace(/^−/, "-")) ?? dateKind(value) ?? "text";
@@ -47,9 +54,8 @@ export function kindOf(text: string): Kind {
   return MARKER.test(value) ? "marker" : "text";
 }
 
-/** Most values of a wide table are one digit, and this is several times faster than a pattern. */
 function isDigit(text: string): boolean {
-  return text.length === 1 && text >= "0" && text <= "9";
+  return text.length === 1 && text.charCodeAt(0) >= 0x30 && text.charCodeAt(0) <= 0x39;
 }
 
 function fractionPattern(decimal: string, group: string): RegExp {

@@ -35,20 +35,21 @@ export async function* linesOf(upload: Upload, encoding: string = DEFAULT_ENCODI
 
 async function* decode(upload: Upload, encoding: string): AsyncGenerator<string> {
   const decoder = decoderFor(encoding);
-  const notText = new DataError(
-    `${upload.name} is not ${encoding} text. Name its encoding with --encoding, such as windows-1252 or utf-16le, ` +
-      "or its format with --format",
-  );
+  const notText = (reason: string): DataError =>
+    new DataError(
+      `${upload.name} is not ${encoding} text: ${reason}. Name its encoding with --encoding, such as windows-1252 or ` +
+        "utf-16le, or its format with --format",
+    );
   try {
     for await (const bytes of createReadStream(upload.path)) {
       // Without `stream`, Node 20 reads windows-1252 as Latin-1, which has no euro sign or curly quotes.
       const text = decoder.decode(bytes, { stream: true });
-      if (text.includes("\0")) throw notText;
+      if (text.includes("\0")) throw notText("it holds NUL characters");
       yield text;
     }
     yield decoder.decode();
   } catch (error) {
-    throw error instanceof TypeError ? notText : error;
+    throw error instanceof TypeError ? notText("some bytes are not valid") : error;
   }
 }
 

@@ -32,9 +32,9 @@ export class Profile {
       this.#sightings.set(kind, this.#last);
     }
     this.#last.count += 1;
-    if (value.length > 1 && kind !== "text") {
+    if (value.length > 1 && kind !== "text" && /[^-+.\deE]/.test(value)) {
       this.isPadded ||= value.trim().length < value.length;
-      this.hasMarks ||= /[^-+.\deE]/.test(value);
+      this.hasMarks = true;
     }
   }
 

@@ -8,6 +8,12 @@ import type { Profile, Sighting } from "./profile.ts";
 /** A type, and the kinds of value that it can hold without loss. */
 type Candidate = { type: Column["type"]; kinds: Kind[] };
 
+/** Text that its author may take for a number or a date: $5, 12 kg, (3.5), 15-Jan-2024, Jan 15, 2024 or 1/2/24. */
+const DRESSED = [
+  /^[-(]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,．]*\s?(?:[-)%\p{Sc}]|[\p{L}°/]{1,4})$|^-?\p{Sc}\s?\d|^[０-９]/u,
+  /^(?:\d\d?[-. ]+\p{L}{3,9}|\p{L}{3,9}\.? \d\d?)[-., ]+\d{2,4}$|^\d\d?\/\d\d?\/\d\d$/u,
+];
+
 export type Typing = { type: Column["type"]; decimal: Decimal; dateOrder?: DateOrder; notes: string[] };
 
 /** The declared type, or else the narrowest that holds every value of the column. */
@@ -27,7 +33,10 @@ export function typeColumn(profile: Profile, decimal: Decimal, statedOrder: Date
   const problem = `${profile.cite(misfit)} doesn't fit the type ${type}`;
   const advice = misfit.kind === "text" ? ". If it means a missing value, pass it to --null-value" : "";
   if (declared) throw new DataError(`${problem}, which --type gives it${advice}`);
-  return { type: "string", decimal, notes: share >= 0.5 ? [`${problem}, so the column is text${advice}`] : [] };
+  if (share >= 0.5) return { type: "string", decimal, notes: [`${problem}, so the column is text${advice}`] };
+  const dressed = profile.sightings.find(({ value }) => DRESSED.some((pattern) => pattern.test(value)));
+  const notes = dressed ? [`${profile.cite(dressed)} is not a plain number or an ISO date, so the column is text`] : [];
+  return { type: "string", decimal, notes };
 }
 
 /** Declaring a type accepts the loss of leading zeros, and a number's rounding. */
