@@ -74,7 +74,7 @@ test("a peer that moves the head says so, and the caller's next tool call sees t
 
   const [before, cleaned, after, chatted] = run.output.split("\n");
   expect([JSON.parse(before).head, JSON.parse(after).head, chatted]).toEqual(["v0_raw", "v1_dc", "Hi."]);
-  expect(cleaned).toMatch(/moved[^}]*dataset:cohort[^}]*v1_dc[^}]*$/);
+  expect(cleaned).toContain("dataset:cohort is now at v1_dc");
 });
 
 test("a run keeps the version of its dataset that it began with", async () => {

@@ -1,3 +1,4 @@
+import { accept, IMPUTE, stagedNode, transform, working } from "../support/data-team.ts";
 import type { Respond } from "../support/fake-provider/index.ts";
 import type { McpTool } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
@@ -8,6 +9,8 @@ export type Scenario = {
   respond: Respond;
   /** Served by an MCP server, as the connection `box`. */
   tools?: Record<string, McpTool>;
+  /** Whether the dataset `cohort` is there beforehand. */
+  hasCohort?: true;
   /** How many calls can be in flight at once. */
   width: number;
 };
@@ -46,6 +49,23 @@ export const SCENARIOS: Record<string, Scenario> = {
       if (system !== "c") return asking([system === "a" ? "b" : "c", `Question of ${system}`]);
       return { toolCalls: ["x", "y"].map((at) => ({ name: "look", arguments: { at } })) };
     },
+    width: 1,
+  },
+
+  "a staged run that is scored": {
+    protocol: {
+      nodes: {
+        ...chain(["a"], { a: stagedNode("dc", { critic: CRITIC }) }).nodes,
+        s: { type: "score", datasets: ["cohort"] },
+      },
+      edges: [["a", "s"]],
+    },
+    hasCohort: true,
+    // The second transform would fail, or change the score, if it were applied twice.
+    respond: (call) =>
+      call.system === "critic"
+        ? verdict(true)
+        : working({ a: [transform(IMPUTE), transform("SELECT _row, x + noise AS z FROM input"), accept()] })(call),
     width: 1,
   },
 };

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { BackendOptions } from "../../lib/local/backend.ts";
 import { apiOf } from "../support/api.ts";
+import { COHORT, SPLIT } from "../support/data-team.ts";
+import { addDataset } from "../support/datasets.ts";
 import { type LocalDeployment, startLocalDeployment } from "../support/deployment.ts";
 import { startFakeProvider } from "../support/fake-provider/index.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
@@ -17,6 +19,10 @@ export async function openTrial(scenario: Scenario) {
   const mcp = await startMcpServer(scenario.tools ?? {});
   let deployment: LocalDeployment | undefined;
   const api = apiOf(() => deployment);
+  if (scenario.hasCohort) {
+    deployment = await startLocalDeployment({ folder });
+    await addDataset(api, "cohort", COHORT, SPLIT);
+  }
 
   return {
     api,
@@ -38,7 +44,11 @@ export async function openTrial(scenario: Scenario) {
     async outcome(id: string) {
       const { status, revision, output, fields, error, nodes, usage } = await api.wait(id);
       const transcript = (await api.transcript(id)).map(({ createdAt: _, ...message }) => message);
-      return { status, revision, output, fields, error, nodes, usage, transcript };
+      const { slots } = await api.get(`/v1/runs/${id}/workspace`);
+      const versions = Object.values(slots).flatMap((slot) =>
+        slot.versions.map((version) => [version.id, version.name]),
+      );
+      return { status, revision, output, fields, error, nodes, usage, transcript, versions };
     },
     async close() {
       await deployment?.close();
