@@ -2336,8 +2336,7 @@ components:
           description: The protocol's name, as it appears in URLs
         strategy:
           default: sequential
-          description:
-            "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
+          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
             briefs workers and answers from their reports; `peer` lets agents ask each other"
           type: string
           enum:

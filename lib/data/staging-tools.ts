@@ -72,12 +72,6 @@ async function standingOf(
   };
 }
 
-/** Says which columns have blanks, but not how many, as that would count the test half. */
-function outline({ rows, columns }: StoredTable): object {
-  const withMissing = columns.filter(({ missing }) => missing > 0).map(({ name }) => name);
-  return { rows, columns: columns.map(({ name }) => name), withMissing };
-}
-
 async function withVersion(
   { workspace, call }: Desk,
   slot: Slot,
@@ -117,7 +111,12 @@ export function transform(desk: Desk, given: InStage & { sql: string }): Promise
     const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, given.sql] });
     return {
       state: { ...state, scratch: { stage: stage.id, parent: parent.id, manifest } },
-      report: { slot: slot.key, scratchOfStage: stage.id, ...outline(table) },
+      report: {
+        slot: slot.key,
+        scratchOfStage: stage.id,
+        rows: table.rows,
+        columns: table.columns.map(({ name }) => name),
+      },
     };
   });
 }

@@ -1,16 +1,13 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Split, SplitOptions } from "../dataset/options.ts";
 import { quote } from "../protocol/phrases.ts";
-import { ROW_KEY, type Roles } from "../store/tables.ts";
+import { MAX_INTEGER_CLASSES, ROW_KEY, type Roles } from "../store/tables.ts";
 import { DataError, type TableFiles } from "./files.ts";
 import { withDatabase } from "./instance.ts";
 import { writeHalves } from "./read/halves.ts";
 import { requireColumn } from "./read/names.ts";
 import { type Shuffle, shuffleFor } from "./read/shuffle.ts";
 import { identifier, parquet } from "./sql.ts";
-
-/** An integer target with more values than this is a quantity. */
-const MOST_INTEGER_CLASSES = 20;
 
 export type SplitResult = { table: TableFiles; split: Split };
 
@@ -59,7 +56,7 @@ async function isCategorical(connection: DuckDBConnection, target: string): Prom
   const type = String((await connection.run(`SELECT ${identifier(target)} FROM keyed LIMIT 0`)).columnType(0));
   if (type !== "BIGINT") return type === "VARCHAR" || type === "BOOLEAN";
   const [values = 0] = await numbers(connection, `SELECT count(DISTINCT ${identifier(target)}) FROM keyed`);
-  return values <= MOST_INTEGER_CLASSES;
+  return values <= MAX_INTEGER_CLASSES;
 }
 
 /** Each class gives its share rounded down, and those with the largest remainders one more, which makes exactly `wanted`. */

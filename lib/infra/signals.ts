@@ -22,7 +22,13 @@ export function signalsOf({ name: service }: Settings, watched: Watched): Signal
       new Metric({ namespace: METRIC_NAMESPACE, metricName, dimensionsMap: { service }, statistic }),
     // Counted by request, which unlike the table's throttle events takes in those that an index caused.
     tableThrottles: watched.table.metricThrottledRequestsForOperations({
-      operations: [Operation.GET_ITEM, Operation.PUT_ITEM, Operation.QUERY],
+      operations: [
+        Operation.GET_ITEM,
+        Operation.PUT_ITEM,
+        Operation.QUERY,
+        Operation.BATCH_GET_ITEM,
+        Operation.UPDATE_ITEM,
+      ],
       statistic: Stats.SUM,
     }),
   };

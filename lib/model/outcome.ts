@@ -32,3 +32,6 @@ export class CallFailed extends Error {
     this.interrupted = interrupted;
   }
 }
+
+/** The provider opened a stream only to report an error in it, which is as good as an HTTP error. */
+export class DeclinedInStream extends CallFailed {}

@@ -3,7 +3,7 @@ import type { RemoteConnection } from "./connection.ts";
 import { Exchange, NotStreamed } from "./exchange.ts";
 import { failureOfError, wasDeclined } from "./failure.ts";
 import { toPrompt } from "./history.ts";
-import type { CallOutcome } from "./outcome.ts";
+import { type CallOutcome, DeclinedInStream } from "./outcome.ts";
 import { usageOfCall } from "./price.ts";
 import type { Binding, Target } from "./providers/binding.ts";
 import { redactError, redactReply, secretsOf, withCredentials } from "./redaction.ts";
@@ -44,7 +44,8 @@ export async function callRemote(
     // A provider goes on writing, and billing, for as long as the socket is open.
     hangUp();
     if (signal.aborted) return { type: "aborted" };
-    const interrupted = stage === "streaming" || (stage === "sent" && !wasDeclined(error));
+    const interrupted =
+      stage === "streaming" ? !(error instanceof DeclinedInStream) : stage === "sent" && !wasDeclined(error);
     const failure = failureOfError(error);
     return { ...failure, message: redactError(failure.message, secrets), ...(interrupted && { interrupted }) };
   } finally {

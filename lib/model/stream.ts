@@ -7,7 +7,7 @@ import {
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import { failureOfStream } from "./failure.ts";
-import { CallFailed, type Failure, type FinishReason, type Reply } from "./outcome.ts";
+import { CallFailed, DeclinedInStream, type Failure, type FinishReason, type Reply } from "./outcome.ts";
 import type { Tokens } from "./price.ts";
 import { encodeReplay, type Replay } from "./replay.ts";
 import type { Message, ToolCall } from "./request.ts";
@@ -44,8 +44,11 @@ export async function readReply(
   let event: unknown;
   for await (const part of stream) {
     if (part.type === "raw") event = part.rawValue;
-    if (part.type === "error" && !lacksFinishReason(part.error))
-      throw new CallFailed(failureOfStream(part.error, event));
+    if (part.type === "error" && !lacksFinishReason(part.error)) {
+      // An `Error` is the library's or the network's; anything else is the provider's own event.
+      const Failed = draft.hasBegun() || part.error instanceof Error ? CallFailed : DeclinedInStream;
+      throw new Failed(failureOfStream(part.error, event));
+    }
     if (part.type === "finish") {
       // The SDK makes up a finish for a stream that merely stops. A real one has a reason, or came whole.
       if (part.finishReason.raw !== undefined) return draft.finish(part.finishReason, part.usage);
@@ -89,6 +92,10 @@ class Draft {
         this.addToolCall(part);
         break;
     }
+  }
+
+  hasBegun(): boolean {
+    return this.bytes > 0 || this.openReasoning.size > 0 || !this.isEmpty();
   }
 
   isEmpty(): boolean {

@@ -1,9 +1,9 @@
+import { MAX_INTEGER_CLASSES } from "../store/tables.ts";
 import { ScoreFailure } from "./failure.ts";
 import type { Task } from "./fields.ts";
 import { type Frame, type FrameColumn, isBlank, type Value } from "./frame.ts";
 import type { Pace } from "./pace.ts";
 
-const MAX_INTEGER_CLASSES = 20;
 const MAX_CLASSES = 100;
 
 /** A half's features and target, row for row. */

@@ -45,6 +45,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     system: z.string().optional(),
     prompt: z.string(),
     unresolved: z.array(z.string()),
+    /** Takes the agent's last conversation up again, tool results and all, to ask only for its answer once more. */
+    continues: z.literal(true).optional(),
   }),
   /** Listed once, so that a replay offers the same tools whatever their servers say by then. */
   z.object({ type: z.literal("tools"), tools: z.array(boundToolSchema) }),
@@ -66,6 +68,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     text: z.string(),
     isError: z.boolean(),
     durationMs: z.number(),
+    /** A limit rejected this ask. */
+    overLimit: z.boolean().optional(),
     /** All of a result that was cut. */
     whole: bodySchema.optional(),
   }),

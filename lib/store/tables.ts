@@ -32,3 +32,6 @@ export const storedTableSchema = shapeSchema.extend({
   test: fileSchema.optional(),
 });
 export type StoredTable = z.infer<typeof storedTableSchema>;
+
+/** An integer target with at most this many values is taken for classes, in splitting and in scoring alike. */
+export const MAX_INTEGER_CLASSES = 20;

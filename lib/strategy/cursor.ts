@@ -49,13 +49,13 @@ export type Cursor = z.infer<typeof cursorSchema>;
 export type Move = Pick<Cursor, "outcome"> & Partial<Pick<Cursor, "turn" | "waitSeconds" | "fanOut">>;
 
 /**
- * An execution's history holds 25,000 events. A step adds at most 27: 5 for its task, 3 for each of 6 retries, and 2
- * each for a Choice and a Wait. After 900 steps (24,300 events) the run goes on in a new execution.
+ * An execution's history holds 25,000 events. A step adds at most 33: 5 for its task, 3 for each of 8 retries, and 2
+ * each for a Choice and a Wait. After 750 steps (24,750 events) the run goes on in a new execution.
  */
-export const MAX_STEPS = 900;
+export const MAX_STEPS = 750;
 
 /** What a fan-out counts as. Its workers share these, less one each for the Map's own events. */
-export const FAN_OUT_STEPS = 800;
+export const FAN_OUT_STEPS = 700;
 
 const GOES_ON: ReadonlySet<Outcome> = new Set(["next", "work", "review", "data", "wait", "fan_out"]);
 

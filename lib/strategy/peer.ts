@@ -151,7 +151,11 @@ async function newAsk(
 
 function standingOf(protocol: Protocol, conversation: Conversation, ask: Ask): Awaited<ReturnType<Peers["ask"]>> {
   if ("rejection" in ask.answer) {
-    return { text: peerReply(protocol, ask.to, { state: "rejected", text: ask.answer.text }), isError: true };
+    return {
+      text: peerReply(protocol, ask.to, { state: "rejected", text: ask.answer.text }),
+      isError: true,
+      overLimit: ask.answer.rejection !== "edge_removed",
+    };
   }
   const reply = replyTo(conversation, ask);
   if (!reply) return ask.answer;

@@ -12,7 +12,7 @@ export type Assignment = {
   peers?: {
     tools: BoundTool[];
     /** The peer's reply if there is one by now; else the turn that must be worked on to get it. */
-    ask(question: Question): Promise<{ text: string; isError: boolean } | { turn: string }>;
+    ask(question: Question): Promise<{ text: string; isError: boolean; overLimit?: boolean } | { turn: string }>;
   };
 };
 

@@ -7,16 +7,15 @@ import type { ModelConnection } from "../model/connection.ts";
 import type { CallOutcome } from "../model/outcome.ts";
 import type { ModelRequest } from "../model/request.ts";
 import { splitModel } from "../protocol/agent.ts";
-import { lastOf } from "../store/entries.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decide.ts";
-import { messagesOf } from "./exchange.ts";
+import { messagesOf, toolsOnOffer } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
 function requestOf({ agent, journal }: TurnContext, { prompt, mayUseTools }: Call): ModelRequest {
-  const tools = mayUseTools ? (lastOf(journal.entries, "tools")?.tools ?? []) : [];
+  const tools = mayUseTools ? toolsOnOffer(journal.entries) : [];
   return {
     model: splitModel(prompt.model).model,
     system: prompt.system,
@@ -45,7 +44,7 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   const reservation = await reserve(platform, run.id, capUsd, worstUsd);
   if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
   if (reservation.type === "capped") {
-    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of limits.costUsd ($${capUsd}) is left`;
+    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of limits.costUsd ($${capUsd}) is left, counting any call that broke off at its worst case`;
     const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
     return refuse("capped", "cost_cap", `${left}, and ${worst}`);
   }

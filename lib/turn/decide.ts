@@ -5,7 +5,7 @@ import { extractionPrompt } from "../prompt/output-fields.ts";
 import { type Dated, type Entry, type EntryOf, lastOf, type Role } from "../store/entries.ts";
 import { type Answer, type Extraction, extractedAnswer, readAnswer } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
-import { iterations, latest, since, workedMs } from "./exchange.ts";
+import { iterations, latest, since, toolsOnOffer, workedMs } from "./exchange.ts";
 import { MAX_TRIES } from "./retry.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
 
@@ -116,7 +116,7 @@ function proceed(turn: Turn): Decision {
     prompt,
     tries,
     timeLeftMs,
-    mayUseTools: hasTools && iterations(entries) < agent.maxIterations,
+    mayUseTools: hasTools && iterations(entries) < agent.maxIterations && toolsOnOffer(entries).length > 0,
   };
 }
 
@@ -165,7 +165,7 @@ function afterExtraction(turn: Turn, extraction: Extraction): Decision {
 
 /** Adds a caveat if the answer came from the last call, which offers no tools. */
 function noting(entries: readonly Dated[], { agent }: Turn, answer: Answer): Answer {
-  if (iterations(entries) <= agent.maxIterations) return answer;
+  if (iterations(entries) < agent.maxIterations) return answer;
   const caveat = `The agent reached maxIterations (${agent.maxIterations}), and had to answer without further tools.`;
   return { ...answer, caveats: [...answer.caveats, caveat] };
 }
@@ -205,8 +205,12 @@ function afterReopening(turn: Turn): Decision {
   const { code } = latest(turn.entries, "failure");
   if (code === "prompt_too_large" || code === "critic_rejected") return after(turn, cause);
   if (code !== "fields_missing" || cause?.type === "fault") return proceed(turn);
-  const opening = turn.entries.findLast((entry) => entry.type === "prompt" && entry.role === "agent");
-  return open("agent", turn.agent.model, opening?.type === "prompt" ? opening : turn.task());
+  const opening = latest(
+    turn.entries.filter((entry) => entry.type === "prompt" && entry.role === "agent"),
+    "prompt",
+  );
+  const { role, model, system, prompt, unresolved } = opening;
+  return record({ type: "prompt", role, model, system, prompt, unresolved, continues: true });
 }
 
 function quote(text: string): string {

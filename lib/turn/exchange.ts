@@ -1,5 +1,5 @@
 import type { Message } from "../model/request.ts";
-import { type Dated, type Entry, type EntryOf, lastOf } from "../store/entries.ts";
+import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf } from "../store/entries.ts";
 
 // An exchange is one conversation with a model: the journal's latest prompt, and all that came after it.
 
@@ -14,16 +14,26 @@ export function since(entries: readonly Dated[], isStart: (entry: Entry) => bool
 }
 
 function exchangeOf(entries: readonly Dated[]): readonly Dated[] {
-  return since(entries, (entry) => entry.type === "prompt");
+  const { role } = latest(entries, "prompt");
+  return since(entries, (entry) => entry.type === "prompt" && entry.role === role && !entry.continues);
 }
 
 export function repliesIn(entries: readonly Entry[]): number {
   return entries.filter((entry) => entry.type === "reply").length;
 }
 
-/** How many times the model has answered in this exchange. */
+/** How many replies of this exchange have called tools. */
 export function iterations(entries: readonly Dated[]): number {
-  return repliesIn(exchangeOf(entries));
+  return exchangeOf(entries).filter((entry) => entry.type === "reply" && entry.toolCalls).length;
+}
+
+/** The turn's tools. A model that was told of a limit and asked again loses its peers: asking on only costs calls. */
+export function toolsOnOffer(entries: readonly Dated[]): BoundTool[] {
+  const rejected = exchangeOf(entries).flatMap((entry) =>
+    entry.type === "tool_result" && entry.overLimit ? [entry.reply] : [],
+  );
+  const mayAsk = new Set(rejected).size < 2;
+  return (lastOf(entries, "tools")?.tools ?? []).filter(({ source }) => mayAsk || !("peer" in source));
 }
 
 /** Tool results go back in the order of their calls, whatever order they landed in. */
@@ -47,18 +57,22 @@ export function messagesOf(entries: readonly Dated[]): Message[] {
 }
 
 /**
- * The time that these entries took: calls, retry waits, and the slowest of each reply's tools. It leaves out pauses,
- * downtime, and a peer's work.
+ * The time that these entries took: calls, retry waits, and the slowest of each batch of tools that ran side by side.
+ * It leaves out pauses, downtime, and a peer's work.
  */
 export function workedMs(entries: readonly Entry[]): number {
-  const slowestTools = new Map<number, number>();
   let total = 0;
-  for (const entry of entries) {
+  let batch = { calls: new Set<number>(), slowestMs: 0 };
+  for (const [place, entry] of entries.entries()) {
+    const startsBatch = entry.type === "tool_intent" && entries[place - 1]?.type !== "tool_intent";
+    if (startsBatch || entry.type === "reply") batch = { calls: new Set(), slowestMs: 0 };
+    if (entry.type === "tool_intent") batch.calls.add(entry.index);
     if (entry.type === "reply") total += entry.durationMs;
     if (entry.type === "fault") total += entry.durationMs + entry.waitMs;
-    if (entry.type === "tool_result") {
-      slowestTools.set(entry.reply, Math.max(entry.durationMs, slowestTools.get(entry.reply) ?? 0));
-    }
+    if (entry.type !== "tool_result") continue;
+    const overlapMs = batch.calls.has(entry.index) ? Math.min(batch.slowestMs, entry.durationMs) : 0;
+    total += entry.durationMs - overlapMs;
+    if (batch.calls.has(entry.index)) batch.slowestMs = Math.max(batch.slowestMs, entry.durationMs);
   }
-  return [...slowestTools.values()].reduce((sum, ms) => sum + ms, total);
+  return total;
 }

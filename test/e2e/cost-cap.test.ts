@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { statusesOf } from "../support/api.ts";
 import { billed, CALL_USD, DEAR_REPLY, OVERSTAFFED } from "../support/ledger.ts";
 import { CRITIC, chain, numbered, supervised } from "../support/protocols.ts";
-import { useWorld } from "../support/world.ts";
+import { PRICES, useWorld } from "../support/world.ts";
 
 const { api, fake, callers } = useWorld();
 
@@ -54,6 +54,15 @@ test("a request that was turned away costs nothing, but one that broke off is ch
   expect((await api.run(capped(0.03, chain(["a"])))).status).toBe("limit_reached");
   expect(fake.calls).toHaveLength(1);
 });
+
+test.each(["openai-compatible", "anthropic", "bedrock"])(
+  "%s: an error that opens a stream costs nothing",
+  async (type) => {
+    await api.ok("PUT", "/v1/connections/busy", { ...fake.connection(type), prices: PRICES });
+    fake.respond = () => (fake.calls.length === 1 ? { text: "", failMidStream: "throttle" } : "ok");
+    expect((await api.run({ ...capped(0.03, chain(["a"])), model: "busy/model" })).status).toBe("completed");
+  },
+);
 
 test("a cap with an unpriced model is refused at the start", async () => {
   const protocol = await api.publish(capped(1, chain(["a"], { a: { critic: { ...CRITIC, model: "fake/unpriced" } } })));

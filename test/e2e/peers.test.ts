@@ -49,14 +49,13 @@ test("two asks in one reply are answered in order, the second peer having read t
 test("case 11: two who always ask each other end limit_reached with an answer, inside one budget", async () => {
   fake.respond = ({ system, tools }) =>
     tools.length > 0 ? asking([system === "a" ? "b" : "a", "Well?"]) : `${system} gives in`;
-  const run = await api.run({
-    ...peers(["a", "b"], { a: { maxIterations: 3 }, b: { maxIterations: 3 } }),
-    limits: { peerCalls: 4 },
-  });
+  const run = await api.run({ ...peers(["a", "b"]), limits: { peerCalls: 4 } });
 
   expect(run).toMatchObject({ status: "limit_reached", output: "a gives in", error: { code: "peer_depth" } });
   const lines = linesOf(await api.transcript(run.id));
   expect(lines.filter((line) => line.endsWith(":completed"))).toHaveLength(4);
+  // Four accepted asks, and for each of the five turns two rejected asks and an answer.
+  expect(fake.calls).toHaveLength(19);
   expect([lines.at(-2), lines.at(-1)]).toEqual(["b>a:rejected", "a>user"]);
 });
 

@@ -118,6 +118,16 @@ test("a revision has the tools again, and the critic never does", async () => {
   expect(fake.calls.map((call) => call.tools.length)).toEqual([1, 0, 1, 0]);
 });
 
+test("resuming for a missing field asks again with the tool results that the agent had, and repeats no tool", async () => {
+  callsThenAnswers(use("add", { a: 2, b: 3 }));
+  const failed = await api.run(equipped({ output: { sum: { type: "integer", required: true } } }));
+  expect(failed.error.code).toBe("fields_missing");
+
+  fake.respond = ({ toolResults }) => `{"sum": ${toolResults[0].text}}`;
+  expect((await api.resume(failed.id)).fields).toEqual({ sum: 5 });
+  expect(mcp.calls).toHaveLength(1);
+});
+
 test("a missing tool fails the node, and a refused key pauses the run, before any model is paid", async () => {
   expect((await api.run(equipped({ tools: ["box/subtract"] }))).error).toMatchObject({
     code: "tool_missing",

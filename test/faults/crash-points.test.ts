@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { listUnsettledRuns } from "../../lib/store/runs.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
-import { aroundEveryCall, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
 
 /** The crash points are whatever an undisturbed run is seen to write. */
 async function survey(scenario) {
@@ -13,23 +13,6 @@ async function survey(scenario) {
     return perform();
   });
   return { expected: await undisturbed(scenario, { instrument }), points };
-}
-
-/** From the crash on, nothing that the process does reaches the outside. */
-function crashAt(point: string, moment: string) {
-  const pointOf = pointNamer();
-  const state = { dead: false };
-  const die = () => {
-    state.dead = true;
-    throw new Error(`Crashed ${moment} ${point}`);
-  };
-  const instrument = aroundEveryCall(async (operation, perform) => {
-    const here = operation.isWrite && pointOf(operation) === point;
-    if (state.dead || (here && moment === "before")) die();
-    const result = await perform();
-    return state.dead || here ? die() : result;
-  });
-  return { state, instrument };
 }
 
 for (const [title, scenario] of Object.entries(SCENARIOS)) {

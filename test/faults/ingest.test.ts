@@ -4,7 +4,7 @@ import type { BackendOptions } from "../../lib/local/backend.ts";
 import { listUnsweptVersions } from "../../lib/store/datasets.ts";
 import { addDataset, newDataset, upload, waitForVersion } from "../support/datasets.ts";
 import { openTrial } from "./trial.ts";
-import { aroundEveryCall, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
 
 const CSV = "x,y\n1,a\n2,b\n3,a\n4,b\n5,a\n6,b\n7,a\n8,b\n";
 // Large enough that the request and the contents are objects of their own.
@@ -48,23 +48,6 @@ async function trialOf(options?: Partial<BackendOptions>) {
   const trial = await open(options);
   onTestFinished(trial.close);
   return trial;
-}
-
-/** From the crash on, nothing that the process does reaches the outside. */
-function crashAt(point: string, moment: string) {
-  const pointOf = pointNamer();
-  const state = { dead: false };
-  const die = () => {
-    state.dead = true;
-    throw new Error(`Crashed ${moment} ${point}`);
-  };
-  const instrument = aroundEveryCall(async (operation, perform) => {
-    const here = operation.isWrite && pointOf(operation) === point;
-    if (state.dead || (here && moment === "before")) die();
-    const result = await perform();
-    return state.dead || here ? die() : result;
-  });
-  return { state, instrument };
 }
 
 /** Holds the reader just before it stores the table. */

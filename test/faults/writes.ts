@@ -49,3 +49,20 @@ export function pointNamer(): (operation: Operation) => string {
     return `${name} (${counts.get(name)})`;
   };
 }
+
+/** From the crash on, nothing that the process does reaches the outside. */
+export function crashAt(point: string, moment: string) {
+  const pointOf = pointNamer();
+  const state = { dead: false };
+  const die = () => {
+    state.dead = true;
+    throw new Error(`Crashed ${moment} ${point}`);
+  };
+  const instrument = aroundEveryCall(async (operation, perform) => {
+    const here = operation.isWrite && pointOf(operation) === point;
+    if (state.dead || (here && moment === "before")) die();
+    const result = await perform();
+    return state.dead || here ? die() : result;
+  });
+  return { state, instrument };
+}

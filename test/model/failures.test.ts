@@ -18,9 +18,7 @@ describe.each(TYPES)("%s", (type) => {
       "a stream's %s is transient, and the text is dropped",
       async (how) => {
         const fake = await fakeSaying({ text, failMidStream: how });
-
-        // These libraries see an error that precedes all output as the provider declining the request.
-        const declined = text === "" && how === "throttle" && (type === "openai" || type === "azure");
+        const declined = text === "" && how === "throttle";
 
         expect(await call(fake.connection(type))).toEqual({
           type: "transient",

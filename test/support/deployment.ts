@@ -1,9 +1,10 @@
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { housekeepingHandler } from "../../functions/housekeeping.ts";
 import { type Backend, type BackendOptions, startBackend } from "../../lib/local/backend.ts";
+import { lambdaContext } from "../../lib/local/context.ts";
 import type { LogFields, Platform } from "../../lib/platform/platform.ts";
-import { keepHouse } from "../../lib/run/housekeeping.ts";
 import { TOOL_ARN } from "../aws/lane/account.ts";
 
 /** A running Consort. The scenarios in test/e2e know no more of it than this, so they run in either lane. */
@@ -71,7 +72,7 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
       tool = handler;
       return TOOL_ARN;
     },
-    keepHouse: (event) => keepHouse(backend.platform, { ...event, hasTime: () => true }),
+    keepHouse: (event = {}) => housekeepingHandler(backend.platform)(event, lambdaContext("housekeeping")),
     async close() {
       await backend.close();
       if (!options.folder) await rm(folder, { recursive: true, force: true });

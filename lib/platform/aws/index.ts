@@ -17,7 +17,8 @@ import { stepFunctions } from "./workflows.ts";
 const ADMIN_KEY_CACHE_MS = 60_000;
 
 // A reply that can't be stored has to be paid for again, so storage calls get more than the SDK's three tries.
-const CLIENT_OPTIONS = { maxAttempts: 8 };
+// By default the SDK would wait on a stalled socket until the Lambda died. Silence is timed, as files can be large.
+const CLIENT_OPTIONS = { maxAttempts: 8, requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 } };
 
 export function awsPlatform(): Platform {
   const secretsManager = new SecretsManagerClient(CLIENT_OPTIONS);
@@ -30,7 +31,9 @@ export function awsPlatform(): Platform {
     table: new Table(new DynamoDBClient(CLIENT_OPTIONS), variable("CONSORT_TABLE")),
     blobs: s3Blobs(new S3Client(CLIENT_OPTIONS), variable("CONSORT_BUCKET")),
     secrets: managedSecrets(secretsManager, () => variable("CONSORT_SECRET_PREFIX")),
-    workflows: stepFunctions(new SFNClient(), () => variable("CONSORT_MACHINE_ARN_PREFIX")),
+    workflows: stepFunctions(new SFNClient({ ...CLIENT_OPTIONS, maxAttempts: 3 }), () =>
+      variable("CONSORT_MACHINE_ARN_PREFIX"),
+    ),
     toolFunctions: lambdaToolFunctions(listVariable("CONSORT_TOOL_FUNCTIONS")),
     log: structuredLog(variable("POWERTOOLS_SERVICE_NAME")),
     measure: embeddedMetrics(variable("POWERTOOLS_SERVICE_NAME")),

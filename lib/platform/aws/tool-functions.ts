@@ -15,14 +15,17 @@ const declinedSchema = z.object({
 });
 
 export function lambdaToolFunctions(allowed: readonly string[]): ToolFunctions {
-  let client: LambdaClient | undefined;
+  const clients = new Map<string | undefined, LambdaClient>();
 
   return {
     allowed,
     async invoke(arn: string, payload: object, signal: AbortSignal): Promise<Invocation> {
       const { InvokeCommand, LambdaClient } = await import("@aws-sdk/client-lambda");
+      // A function can be invoked only through its own region.
+      const region = arn.split(":")[3];
       // The SDK would also retry a 5xx or a lost reply, when the function may have run.
-      client ??= new LambdaClient({ maxAttempts: 1 });
+      const client = clients.get(region) ?? new LambdaClient({ region, maxAttempts: 1 });
+      clients.set(region, client);
       const input = { FunctionName: arn, Payload: JSON.stringify(payload) };
 
       for (let retries = 0; ; retries++) {
