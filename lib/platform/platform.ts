@@ -38,6 +38,22 @@ export interface Workflows {
   status(machine: MachineName, name: string): Promise<ExecutionStatus>;
 }
 
+export interface Queue {
+  /** The dispatch function gets it as JSON: at least once, and in any order. */
+  send(message: object): Promise<void>;
+}
+
+/** `cron` has Unix's five fields, and is read in the IANA `timezone`. */
+export type When = { cron: string; timezone: string };
+
+/** Each time that one is due, the tick function gets `{version: 1, schedule: name, scheduledTime}`, at least once. */
+export interface Schedules {
+  /** Replaces any schedule of that name. */
+  put(name: string, when: When): Promise<void>;
+  /** Does nothing if there is no such schedule. */
+  delete(name: string): Promise<void>;
+}
+
 /** `failed` if the function threw, or Lambda declined to run it. `payload` is JSON either way. */
 export type Invocation = { failed: boolean; payload: string };
 
@@ -66,6 +82,8 @@ export interface Storage {
 export interface Platform extends Storage {
   secrets: Secrets;
   workflows: Workflows;
+  queue: Queue;
+  schedules: Schedules;
   toolFunctions: ToolFunctions;
   log: Log;
   measure: Measure;
