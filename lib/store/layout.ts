@@ -22,6 +22,7 @@ export const PARTITIONS = {
   datasets: "datasets",
   dataset: (name: string): string => `dataset#${name}`,
   run: (id: string): string => `run#${id}`,
+  schedules: "schedules",
 };
 
 export const PREFIXES = {
@@ -38,6 +39,7 @@ export const PREFIXES = {
 export const KEYS = {
   key: (id: string): Key => ({ pk: PARTITIONS.keys, sk: id }),
   connection: (name: string): Key => ({ pk: PARTITIONS.connections, sk: name }),
+  schedule: (name: string): Key => ({ pk: PARTITIONS.schedules, sk: name }),
   protocol: (name: string): Key => ({ pk: PARTITIONS.protocols, sk: name }),
   revision: (name: string, revision: number): Key => ({
     pk: PARTITIONS.protocol(name),
@@ -70,4 +72,5 @@ export const FOLDERS = {
   dataset: (name: string): string => `datasets/${Buffer.from(name).toString("hex")}`,
   uploads: (dataset: string): string => `uploads/${Buffer.from(dataset).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
+  schedule: (name: string): string => `schedules/${Buffer.from(name).toString("hex")}`,
 };

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { deleteSchedule, describeSchedule, putSchedule, scheduleOf } from "../../../lib/schedule/schedules.ts";
+import { newScheduleSchema, scheduleRequestSchema, scheduleSchema } from "../../../lib/schedule/schema.ts";
+import { listScheduleRecords, type ScheduleRecord } from "../../../lib/store/schedules.ts";
+import { NAME_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
+import { type Route, route } from "../route.ts";
+
+const params = z.object({ name: nameSchema });
+const path = "/v1/schedules/{name}";
+
+export const scheduleRoutes: Route[] = [
+  route({
+    id: "listSchedules",
+    method: "GET",
+    path: "/v1/schedules",
+    summary: "List schedules",
+    scopes: ["read"],
+    query: pagingSchema,
+    reply: pageSchema(scheduleSchema),
+    handle: ({ platform, query }) =>
+      page(query, {
+        position: NAME_POSITION,
+        positionOf: (record: ScheduleRecord) => record.name,
+        after: (name) => listScheduleRecords(platform, name),
+        view: (record) => scheduleOf(platform, record),
+      }),
+  }),
+  route({
+    id: "putSchedule",
+    method: "PUT",
+    path,
+    summary: "Create or replace a schedule",
+    description: "Each tick sweeps the experiment, or runs the protocol's live revision. Earlier ticks stay on record.",
+    scopes: ["write"],
+    params,
+    body: scheduleRequestSchema,
+    documentedBody: newScheduleSchema,
+    reply: scheduleSchema,
+    handle: ({ platform, params, body, actor }) => putSchedule(platform, params.name, body, actor),
+  }),
+  route({
+    id: "getSchedule",
+    method: "GET",
+    path,
+    summary: "Get a schedule, with its next time and its recent ticks",
+    scopes: ["read"],
+    params,
+    reply: scheduleSchema,
+    handle: ({ platform, params }) => describeSchedule(platform, params.name),
+  }),
+  route({
+    id: "deleteSchedule",
+    method: "DELETE",
+    path,
+    summary: "Delete a schedule",
+    description: "A run or sweep that it started goes on.",
+    scopes: ["write"],
+    params,
+    handle: ({ platform, params }) => deleteSchedule(platform, params.name),
+  }),
+];

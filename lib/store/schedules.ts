@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { bodySchema } from "./body.ts";
+import { FOLDERS, KEYS, PARTITIONS } from "./layout.ts";
+import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
+
+export const tickSchema = z
+  .object({
+    scheduledTime: z.string(),
+    outcome: z.enum(["started", "skipped", "refused"]),
+    runId: z.string().optional().describe("The run that it started"),
+    sweepId: z.string().optional().describe("The sweep that it started"),
+    cause: z.string().optional().describe("Why it started nothing"),
+  })
+  .meta({ id: "Tick" });
+export type Tick = z.infer<typeof tickSchema>;
+
+const scheduleRecordSchema = z.object({
+  format: formatSchema,
+  name: z.string(),
+  cron: z.string(),
+  timezone: z.string(),
+  target: bodySchema,
+  /** The most recent, newest first. */
+  ticks: z.array(tickSchema),
+  /** Kept apart from the ticks, since a long run outlasts the one that started it. */
+  lastRunId: z.string().optional(),
+  updatedAt: z.string(),
+  updatedBy: actorSchema,
+});
+export type ScheduleRecord = z.infer<typeof scheduleRecordSchema>;
+
+export function getScheduleRecord({ table }: Storage, name: string): Promise<ScheduleRecord | undefined> {
+  return getRecord(table, KEYS.schedule(name), scheduleRecordSchema);
+}
+
+export function changeScheduleRecord(
+  { table }: Storage,
+  name: string,
+  edit: Edit<ScheduleRecord>,
+): Promise<ScheduleRecord | undefined> {
+  return changeRecord(table, KEYS.schedule(name), scheduleRecordSchema, edit);
+}
+
+export function listScheduleRecords({ table }: Storage, after?: string): AsyncGenerator<ScheduleRecord> {
+  const range = { partition: PARTITIONS.schedules, after: after ? KEYS.schedule(after) : undefined };
+  return queryRecords(table, range, scheduleRecordSchema);
+}
+
+/** The record goes first, so that no schedule is ever listed without its target. */
+export async function deleteScheduleRecord({ table, blobs }: Storage, name: string): Promise<void> {
+  await table.delete(KEYS.schedule(name));
+  await blobs.deleteFolder(FOLDERS.schedule(name));
+}
