@@ -1,0 +1,98 @@
+import { fieldsOf, splitModel } from "../protocol/agent.ts";
+import { type Field, misfit } from "../protocol/fields.ts";
+import { own } from "../protocol/json.ts";
+import { answeringNode, parseSource } from "../protocol/outputs.ts";
+import { advice, quote } from "../protocol/phrases.ts";
+import { type Problem, pathOf } from "../protocol/problem.ts";
+import type { Protocol } from "../protocol/schema.ts";
+import type { ValidationContext } from "../protocol/validate.ts";
+import { claimedField } from "./metrics.ts";
+import type { Experiment, Metric } from "./schema.ts";
+import { numberOf } from "./values.ts";
+
+/** Faults in the columns and connections that the experiment names. Undefined `columns` can't be checked. */
+export function* nameProblems(
+  { cases, metrics }: Experiment,
+  { modelConnections }: ValidationContext,
+  columns: string[] | undefined,
+): Generator<Problem> {
+  const columnProblems = (path: string, column: string | undefined): Problem[] =>
+    column === undefined || !columns || columns.includes(column)
+      ? []
+      : [{ path, message: `the cases have no column ${quote(column)}; ${advice(column, columns, "columns")}` }];
+
+  yield* columnProblems("cases.id", cases?.id);
+  for (const [name, metric] of Object.entries(metrics)) {
+    for (const key of ["equals", "contains"] as const) {
+      if (!metric[key]) continue;
+      const path = pathOf("metrics", name, key, "column");
+      if (cases) yield* columnProblems(path, metric[key].column);
+      else yield { path, message: "there are no cases to compare with; name a dataset under cases" };
+    }
+    const connection = metric.judge && splitModel(metric.judge.model).connection;
+    if (connection === undefined || modelConnections.has(connection)) continue;
+    const hint = advice(connection, [...modelConnections].sort(), "connections");
+    const message = `unknown model connection ${quote(connection)}; ${hint}`;
+    yield { path: pathOf("metrics", name, "judge", "model"), message };
+  }
+}
+
+/** Metrics that none of these valid protocols could yield. */
+export function* metricProblems({ metrics }: Experiment, protocols: Protocol[]): Generator<Problem> {
+  for (const [name, metric] of Object.entries(metrics)) {
+    const [first] = protocols;
+    if (!first || protocols.some((protocol) => metricFault(name, metric, protocol) === undefined)) continue;
+    const path = metric.from === undefined ? pathOf("metrics", name) : pathOf("metrics", name, "from");
+    yield { path, message: metricFault(name, metric, first) ?? "" };
+  }
+}
+
+function metricFault(name: string, metric: Metric, protocol: Protocol): string | undefined {
+  const isCompared = (metric.equals ?? metric.contains) !== undefined;
+  if (metric.judge || (isCompared && metric.from === undefined)) return undefined;
+  const { node, path } =
+    metric.from === undefined ? { node: answeringNode(protocol), path: [] } : parseSource(metric.from);
+  if (!Object.hasOwn(protocol.nodes, node)) {
+    return `there is no node ${quote(node)}; ${advice(node, Object.keys(protocol.nodes), "nodes")}`;
+  }
+  const fields = fieldsOf(protocol, node);
+  const [key = claimedField(name, Object.keys(fields)) ?? name, ...inner] = path;
+  const field = own(fields, key);
+  if (!field) {
+    const remedy =
+      metric.from === undefined ? "without from, a metric reads the last node's field of its name, and " : "";
+    return `${remedy}${node} has no field ${quote(key)}; ${advice(key, Object.keys(fields), "fields")}`;
+  }
+  const isNested = field.type === "object" || field.type === "array";
+  if (inner.length > 0) return isNested ? undefined : `${node}.${key} is of type ${field.type}, and has no keys`;
+  if (isCompared || (!isNested && mayBeNumber(field))) return undefined;
+  return `${node}.${key} is not a number or a boolean; compare it by equals or contains, or read another field`;
+}
+
+function mayBeNumber({ type, enum: values }: Field): boolean {
+  return type !== "string" || !values || values.some((value) => numberOf(value) !== undefined);
+}
+
+/** Fixed inputs that fit no declaration, and required ones that nothing supplies. */
+export function* inputProblems(
+  { cases, input: fixed = {} }: Experiment,
+  protocols: Protocol[],
+  columns: string[] | undefined,
+): Generator<Problem> {
+  const declared = new Set<string>();
+  for (const [name, input] of protocols.flatMap(({ inputs }) => Object.entries(inputs))) {
+    declared.add(name);
+    const path = pathOf("input", name);
+    const value = own(fixed, name);
+    if (value !== undefined) {
+      const message = value === null && input.default === null ? undefined : misfit(input, value);
+      if (message) yield { path, message };
+    } else if (input.default === undefined && !(cases && (columns?.includes(name) ?? true))) {
+      yield { path, message: "is required: give it here, as a column of the cases, or as a default in the protocol" };
+    }
+  }
+  for (const name of Object.keys(fixed).filter((given) => !declared.has(given))) {
+    const message = `unknown input ${quote(name)}; ${advice(name, [...declared], "inputs")}`;
+    yield { path: pathOf("input", name), message };
+  }
+}
