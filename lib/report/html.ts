@@ -1,0 +1,89 @@
+import type { Analysis } from "../stats/schema.ts";
+import { findings, summary } from "./findings.ts";
+import { cellsPlot, costPlot, effectsPlot } from "./plots.ts";
+import { STYLE } from "./style.ts";
+import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "./tables.ts";
+
+export type Report = { title: string; scripted: boolean; analyses: Analysis[] };
+
+const SCRIPTED = `<p class="notice"><strong>The replies in these runs were scripted.</strong> No model wrote them, so \
+the figures show how a report reads, and say nothing about any real model.</p>`;
+
+const EFFECTS = `Each effect is averaged over the other factors. Bars are 95% intervals, not corrected for the number \
+of terms. A filled dot marks a term whose p-value, corrected where the table corrects it, is below 0.05.`;
+
+const COSTS = `Filled dots are the frontier: by observed means, no other cell is both as cheap and as good. Bars are \
+95% intervals; where they overlap widely, more runs may move the frontier.`;
+
+const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstrap bound. "Not shown" means that the \
+data don't settle it, or that the cell is worse.`;
+
+/** One file that loads nothing and runs nothing. This module is heavy, for its plots: import it when it is needed. */
+export function reportHtml({ title, scripted, analyses }: Report): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escaped(title)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+<h1>${escaped(title)}</h1>
+${scripted ? SCRIPTED : ""}
+${analyses.map(section).join("\n") || "<p>There are no results to analyse yet.</p>"}
+</main>
+</body>
+</html>
+`;
+}
+
+function section(analysis: Analysis): string {
+  return [
+    `<section>\n<h2>${escaped(analysis.metric)}</h2>`,
+    `<p class="aside">${escaped(summary(analysis))}</p>`,
+    part("Findings", "", bullets(findings(analysis))),
+    part("Notes", "", bullets(analysis.notes)),
+    part("Effects", EFFECTS, wide(effectsPlot(analysis)), tableOf(effectsTable(analysis))),
+    part("Cells", cellsCaption(analysis), wide(cellsPlot(analysis)), tableOf(cellsTable(analysis))),
+    part("Cost against quality", COSTS, wide(costPlot(analysis))),
+    part("Non-inferiority", MARGIN, tableOf(nonInferiorityTable(analysis))),
+    "</section>",
+  ].join("\n");
+}
+
+function cellsCaption({ unit }: Analysis): string {
+  const pairing =
+    unit === "case" ? " Effects compare cells within each case, so they can be clear where these overlap." : "";
+  return `Each cell's mean, with its 95% t interval across ${unit}s.${pairing}`;
+}
+
+/** Nothing at all where there is no content. */
+function part(heading: string, caption: string, ...contents: string[]): string {
+  const content = contents.join("");
+  return content && `<h3>${heading}</h3>\n${caption && `<p class="aside">${caption}</p>\n`}${content}`;
+}
+
+function wide(markup: string | undefined): string {
+  return markup ? `<div class="wide">${markup}</div>\n` : "";
+}
+
+function bullets(sentences: string[]): string {
+  return sentences.length === 0 ? "" : `<ul>\n${sentences.map((text) => `<li>${escaped(text)}</li>\n`).join("")}</ul>`;
+}
+
+function tableOf({ headings, rows, labels }: Table): string {
+  if (rows.length === 0) return "";
+  const row = (tag: "th" | "td", cells: string[]): string => {
+    const tagged = cells.map((text, at) => `<${tag}${at < labels ? "" : ' class="figure"'}>${escaped(text)}</${tag}>`);
+    return `<tr>${tagged.join("")}</tr>\n`;
+  };
+  const body = rows.map((cells) => row("td", cells)).join("");
+  return wide(`<table>\n<thead>${row("th", headings)}</thead>\n<tbody>\n${body}</tbody>\n</table>`);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,46 @@
+const USUAL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+const PRECISE = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+
+export const NONE = "–";
+
+export type Interval = { low: number | null; high: number | null };
+
+/** Three significant digits; more where `span`, the width of its interval, would otherwise be rounded away. */
+export function figure(value: number | null, span?: number): string {
+  if (value === null || !Number.isFinite(value)) return NONE;
+  const size = Math.abs(value);
+  if (size === 0) return "0";
+  if (size < 1e-6 || size >= 1e15) return value.toExponential(2);
+  if (span !== undefined && span > 1e-7 && Number.isFinite(span)) {
+    const digits = Math.max(0, 1 - Math.floor(Math.log10(span)));
+    const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+    // An end that rounds to zero would hide which side of zero it is on.
+    if (size >= 10 ** -digits) return value.toLocaleString("en-US", places);
+    return value.toLocaleString("en-US", { maximumSignificantDigits: 1 });
+  }
+  return (size >= 1000 ? WHOLE : size >= 1 ? PRECISE : USUAL).format(value);
+}
+
+/** A value to the same decimal place as its interval. */
+export function estimate(value: number | null, { low, high }: Interval): string {
+  return figure(value, low === null || high === null ? undefined : high - low);
+}
+
+export function interval(range: Interval): string {
+  if (range.low === null || range.high === null) return NONE;
+  return `${estimate(range.low, range)} to ${estimate(range.high, range)}`;
+}
+
+export function probability(p: number | undefined): string {
+  if (p === undefined) return "";
+  if (p < 0.001) return "<0.001";
+  // Never rounded up to the threshold that it is below.
+  return (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(p < 0.1 ? 3 : 2);
+}
+
+export function dollars(usd: number | null): string {
+  if (usd === null) return NONE;
+  return usd < 0.1 ? `$${figure(usd)}` : DOLLARS.format(usd);
+}

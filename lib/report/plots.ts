@@ -1,0 +1,123 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import { clip } from "../protocol/phrases.ts";
+import type { Analysis } from "../stats/schema.ts";
+import { cellName, isClear } from "./findings.ts";
+import { dollars, type Interval } from "./numbers.ts";
+
+const WIDTH = 760;
+const ROW_HEIGHT = 26;
+const CHARACTER_WIDTH = 7;
+const LONGEST_LABEL = 48;
+/** More rows than this can't be taken in as a picture, and the tables hold them all. */
+const MOST_ROWS = 100;
+const MOST_POINT_LABELS = 12;
+
+type Row = Interval & { name: string; value: number; isMarked: boolean };
+
+// Each plot is SVG text, or undefined where there is nothing to draw. Names reach it only as text nodes, never as
+// attributes or <title> elements, which linkedom doesn't fully escape.
+
+export function effectsPlot({ effects, factors, scale, metric }: Analysis): string | undefined {
+  const rows = effects.flatMap((effect): Row[] => {
+    const { term, effect: value, contrasts = [] } = effect;
+    const levels = factors.find(({ name }) => name === term)?.levels;
+    const name = levels ? `${term}: ${levels.join(" → ")}` : term;
+    if (value !== null) return [{ ...effect, name, value, isMarked: isClear(effect) }];
+    return contrasts.map((pair) => ({
+      ...pair,
+      name: `${term}: ${pair.from} → ${pair.to}`,
+      value: pair.effect,
+      isMarked: false,
+    }));
+  });
+  if (scale === "difference") return intervalPlot(rows, { label: `Difference in ${metric}` }, 0);
+  const x = { label: `Ratio of ${metric} (log scale)`, type: "log", tickFormat: "~g" } as const;
+  return intervalPlot(rows, x, 1);
+}
+
+export function cellsPlot(analysis: Analysis): string | undefined {
+  return intervalPlot(measured(analysis), { label: `Mean ${analysis.metric}` });
+}
+
+export function costPlot(analysis: Analysis): string | undefined {
+  const points = measured(analysis).flatMap(({ costUsd, frontier, ...row }) =>
+    costUsd === null ? [] : [{ ...row, cost: costUsd, isMarked: frontier }],
+  );
+  if (points.length > MOST_ROWS || new Set(points.map(({ cost }) => cost)).size < 2) return undefined;
+  const frontier = points.filter(({ isMarked }) => isMarked).toSorted((a, b) => a.cost - b.cost);
+  const named = frontier.length <= MOST_POINT_LABELS ? frontier : [];
+  const text = ({ name }: Row): string => clip(name, LONGEST_LABEL);
+  const at = { x: "cost", y: "value" };
+  return draw({
+    height: 380,
+    marginTop: 32,
+    marginLeft: 64,
+    marginRight: Math.max(32, widthOf(named.slice(-1).map(text)) - 40),
+    inset: 16,
+    x: { label: "Mean cost of a run", ticks: 6, tickFormat: dollars, grid: true },
+    y: { label: `Mean ${analysis.metric}`, grid: true },
+    marks: [
+      Plot.ruleX(points, { x: "cost", y1: "low", y2: "high", stroke: "var(--muted)", strokeOpacity: 0.5 }),
+      Plot.line(frontier, { ...at, stroke: "var(--accent)", strokeDasharray: "4 4" }),
+      ...dots(points, at),
+      Plot.text(named, {
+        ...at,
+        text,
+        textAnchor: "start",
+        dx: 8,
+        dy: 11,
+        fill: "currentColor",
+        stroke: "var(--page)",
+      }),
+    ],
+  });
+}
+
+function measured(analysis: Analysis): (Row & { costUsd: number | null; frontier: boolean })[] {
+  return analysis.cells.flatMap((cell) =>
+    cell.mean === null ? [] : [{ ...cell, name: cellName(analysis, cell), value: cell.mean, isMarked: true }],
+  );
+}
+
+function intervalPlot(rows: Row[], x: Plot.ScaleOptions, noEffect?: number): string | undefined {
+  if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
+  const names = rows.map(({ name }) => clip(name, LONGEST_LABEL));
+  // Placed by position, since two names may be alike once clipped.
+  const placed = rows.map((row, place) => ({ ...row, place }));
+  const stroke = ({ isMarked }: Row): string => (isMarked ? "var(--accent)" : "var(--muted)");
+  return draw({
+    height: rows.length * ROW_HEIGHT + 56,
+    marginTop: 8,
+    marginLeft: widthOf(names) + 16,
+    marginRight: 32,
+    color: { type: "identity" },
+    x: { ...x, grid: true, ticks: 6, inset: 12 },
+    y: { type: "point", label: null, tickSize: 0, tickFormat: (place: number): string => names[place] ?? "" },
+    marks: [
+      noEffect === undefined ? null : Plot.ruleX([noEffect], { strokeOpacity: 0.6 }),
+      Plot.ruleY(placed, { y: "place", x1: "low", x2: "high", stroke, strokeWidth: 2 }),
+      ...dots(placed, { x: "value", y: "place" }),
+    ],
+  });
+}
+
+/** Filled or hollow, so that the difference doesn't rest on colour. */
+function dots(rows: Row[], at: { x: string; y: string }): Plot.Markish[] {
+  const marked = rows.filter(({ isMarked }) => isMarked);
+  const plain = rows.filter(({ isMarked }) => !isMarked);
+  return [
+    Plot.dot(plain, { ...at, r: 4, fill: "var(--page)", stroke: "var(--muted)" }),
+    Plot.dot(marked, { ...at, r: 4.5, fill: "var(--accent)" }),
+  ];
+}
+
+function widthOf(labels: string[]): number {
+  return Math.max(0, ...labels.map(({ length }) => length)) * CHARACTER_WIDTH;
+}
+
+function draw(options: Plot.PlotOptions): string {
+  const { document } = parseHTML("<!doctype html><html><body></body></html>");
+  const x = { ...options.x, labelAnchor: "center", labelArrow: "none", labelOffset: 40 } as const;
+  return Plot.plot({ ...options, x, document, width: WIDTH, marginBottom: 48, className: "plot" }).outerHTML;
+}
