@@ -43,7 +43,7 @@ const cellSchema = z.object({
   mean: z.number().nullable(),
   low: z.number().nullable().describe("The lower end of the mean's 95% t interval; null below two units."),
   high: z.number().nullable(),
-  costUsd: z.number().nullable().describe("The mean cost of a run; null where a price is unknown."),
+  costUsd: z.number().nullable().describe("The mean cost of a run; null if a run that did not fail has no price."),
   frontier: z.boolean().describe("Whether no other cell is as cheap and as good, and better in one of the two."),
 });
 export type CellSummary = z.infer<typeof cellSchema>;

@@ -1,0 +1,67 @@
+import type { Family } from "./schema.ts";
+
+export type Factor = { name: string; levels: string[] };
+
+export type AnalysisRow = {
+  levels: Record<string, string>;
+  /** A value counts even if the run failed: a metric may score a failure as 0. */
+  value: number | null;
+  case?: string;
+  failed?: boolean;
+  costUsd?: number | null;
+};
+
+export type AnalysisRequest = {
+  metric: string;
+  family: Family;
+  direction: "maximize" | "minimize";
+  /** The first level of each is its reference. */
+  factors: Factor[];
+  /** Labels for the cells; one is made for any that is not listed. */
+  cells?: { label: string; levels: Record<string, string> }[];
+  rows: AnalysisRow[];
+  /** `reference` is a cell's label. */
+  nonInferiority?: { reference: string; margin: number };
+  seed?: number;
+};
+
+/** The request is wrong; the message is meant for whoever made it. */
+export class AnalysisError extends Error {
+  override readonly name = "AnalysisError";
+}
+
+/** The data are valid, but too thin or too uniform for effects. The message names the cause and becomes a note. */
+export class NotEstimable extends Error {
+  override readonly name = "NotEstimable";
+}
+
+type Range = { holds: (value: number) => boolean; needs: string };
+
+const COUNTS: Range = { holds: (value) => Number.isInteger(value) && value >= 0, needs: "whole numbers from 0 up" };
+const RANGES: Record<Family, Range> = {
+  gaussian: { holds: () => true, needs: "numbers" },
+  gamma: { holds: (value) => value > 0, needs: "values above 0" },
+  poisson: COUNTS,
+  negbin: COUNTS,
+  beta: { holds: (value) => value > 0 && value < 1, needs: "values strictly between 0 and 1" },
+};
+
+// Sums of cubes of anything larger overflow.
+const LARGEST = 1e90;
+
+export function checkValues({ metric, family, rows }: AnalysisRequest): void {
+  const { holds, needs } = RANGES[family];
+  for (const [index, { value }] of rows.entries()) {
+    if (value === null) continue;
+    const found = `${metric} is ${value} in row ${index + 1}`;
+    if (!(Math.abs(value) <= LARGEST)) throw new AnalysisError(`${found}; a value must be a number within ±${LARGEST}`);
+    if (!holds(value)) {
+      throw new AnalysisError(`${found}, but the ${family} family needs ${needs}; gaussian takes any number`);
+    }
+  }
+}
+
+export function listed(names: string[]): string {
+  const shown = names.slice(0, 5).join(", ");
+  return names.length > 5 ? `${shown} and ${names.length - 5} more` : shown;
+}
