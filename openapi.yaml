@@ -1814,6 +1814,384 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/experiments:
+    get:
+      operationId: listExperiments
+      summary: List experiments
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/ExperimentListing"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}:
+    put:
+      operationId: putExperiment
+      summary: Create or change an experiment
+      description: Pins its revision, datasets and cases. Results that no longer fit become stale, and are kept.
+      tags:
+        - experiments
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Experiment"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Experiment"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Design"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: getExperiment
+      summary: Get an experiment's cells, what is pending or stale, and the forecast
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Design"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteExperiment
+      summary: Delete an experiment, with its sweeps and results
+      description: Its runs are kept.
+      tags:
+        - experiments
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}/results:
+    get:
+      operationId: listResults
+      summary: List an experiment's results, as JSON or CSV
+      description: "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next."
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: sweep
+          schema:
+            description: Only the results of this sweep
+            type: string
+            maxLength: 64
+          description: Only the results of this sweep
+        - in: query
+          name: stale
+          schema:
+            description: Include stale results
+            type: string
+          description: Include stale results
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Result"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+            text/csv:
+              schema:
+                type: string
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}/analysis:
+    get:
+      operationId: getAnalysis
+      summary: Analyse one metric of the current results
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: metric
+          schema:
+            description: The primary one by default
+            type: string
+            maxLength: 200
+          description: The primary one by default
+        - in: query
+          name: sweep
+          schema:
+            description: Only the results of this sweep
+            type: string
+            maxLength: 64
+          description: Only the results of this sweep
+        - in: query
+          name: reference
+          schema:
+            description: The label of the cell to compare with; the first by default
+            type: string
+            maxLength: 2000
+          description: The label of the cell to compare with; the first by default
+        - in: query
+          name: margin
+          schema:
+            description: Tests each cell for being no worse than the reference by this much
+            type: number
+            minimum: 0
+          description: Tests each cell for being no worse than the reference by this much
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Analysis"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}/sweeps:
+    post:
+      operationId: startSweep
+      summary: Run what an experiment has pending
+      tags:
+        - experiments
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: Idempotency-Key
+          schema:
+            description: Repeating a request with this key repeats no work
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: Repeating a request with this key repeats no work
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SweepOptions"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/SweepOptions"
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/sweeps/{id}:
+    get:
+      operationId: getSweep
+      summary: Get a sweep, or wait for it to stop
+      tags:
+        - sweeps
+      security:
+        - key:
+            - read
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+        - in: query
+          name: wait
+          schema:
+            default: 0
+            description: Seconds to wait at most
+            type: number
+            minimum: 0
+            maximum: 25
+          description: Seconds to wait at most
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/sweeps/{id}/cancel:
+    post:
+      operationId: cancelSweep
+      summary: Cancel a sweep and its runs in flight, keeping its results
+      tags:
+        - sweeps
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/sweeps/{id}/resume:
+    post:
+      operationId: resumeSweep
+      summary: Carry on a paused or interrupted sweep
+      tags:
+        - sweeps
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sweep"
+        default:
+          $ref: "#/components/responses/Problem"
 components:
   schemas:
     NewConnection:
@@ -2955,6 +3333,196 @@ components:
         - cancelled
         - failed
         - awaiting_operator
+    Experiment:
+      type: object
+      properties:
+        name:
+          description: The experiment's name, as it appears in URLs
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        protocol:
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: The protocol that the factors vary
+        revision:
+          description: By default the one that is live when the experiment is put
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+        factors:
+          description: What varies; cells are the cross product
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z][\w-]{0,63}$
+          additionalProperties:
+            type: object
+            properties:
+              levels:
+                anyOf:
+                  - type: array
+                    items: {}
+                  - type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                description: A list of values or of { label, value }, or a map from label to value. The first is the reference
+              bind:
+                description: The paths in the protocol that take the level's value; without it, each level has its own `set`
+                minItems: 1
+                maxItems: 400
+                type: array
+                items:
+                  type: string
+                  maxLength: 256
+                  pattern: ^[\w-]+(\.[\w-]+)*$
+            required:
+              - levels
+            additionalProperties: false
+        replicates:
+          default: 1
+          description: Runs of each cell, or of each case in each cell
+          type: integer
+          minimum: 1
+          maximum: 100000
+        input:
+          description: Inputs for every run; a case's columns override them
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z_][\w-]{0,63}$
+          additionalProperties: {}
+        cases:
+          description: Each row is one run's inputs
+          type: object
+          properties:
+            dataset:
+              type: string
+              pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+              description: The dataset whose rows are the cases
+            id:
+              description: The column that names each case
+              type: string
+              minLength: 1
+          required:
+            - dataset
+          additionalProperties: false
+        metrics:
+          default: {}
+          description: What to measure besides cost and time
+          type: object
+          propertyNames:
+            type: string
+            pattern: ^[A-Za-z][\w-]{0,63}$
+          additionalProperties:
+            type: object
+            properties:
+              from:
+                description: <node>.<field>; by default the last node's field of this name
+                type: string
+                maxLength: 256
+                pattern: ^[\w-]+(\.[\w-]+)+$
+              equals:
+                description: 1 if the answer is the case's value, else 0
+                type: object
+                properties:
+                  column:
+                    type: string
+                    minLength: 1
+                    description: A column of the cases
+                required:
+                  - column
+                additionalProperties: false
+              contains:
+                description: 1 if the answer holds the case's value, else 0
+                type: object
+                properties:
+                  column:
+                    type: string
+                    minLength: 1
+                    description: A column of the cases
+                required:
+                  - column
+                additionalProperties: false
+              judge:
+                description: Asks a model to score the run's output
+                type: object
+                properties:
+                  model:
+                    type: string
+                    pattern: ^[^\s/]{1,64}\/\S{1,2048}$
+                    description: <connection>/<model id>
+                  rubric:
+                    type: string
+                    pattern: \S
+                    description: What to judge the answer by; plain text
+                  scale:
+                    default:
+                      - 1
+                      - 5
+                    description: The lowest and the highest score
+                    minItems: 2
+                    maxItems: 2
+                    type: array
+                    items:
+                      type: number
+                required:
+                  - model
+                  - rubric
+                additionalProperties: false
+              primary:
+                description: Marks the metric that is analysed by default
+                type: boolean
+              direction:
+                description: Which way is better; maximize by default
+                type: string
+                enum:
+                  - maximize
+                  - minimize
+              family:
+                default: gaussian
+                description: The distribution that the analysis assumes
+                type: string
+                enum:
+                  - gaussian
+                  - gamma
+                  - poisson
+                  - negbin
+                  - beta
+            additionalProperties: false
+        locked:
+          default: false
+          description: Refuses any later change but to the replicate count
+          type: boolean
+      required:
+        - protocol
+      additionalProperties: false
+      description: Factors to vary in a protocol, and metrics to compare its runs by
+    SweepOptions:
+      type: object
+      properties:
+        concurrency:
+          default: 4
+          description: The most runs in flight at once
+          type: integer
+          minimum: 1
+          maximum: 100
+        costUsd:
+          description: A hard cap on the whole sweep, judges included
+          type: number
+          exclusiveMinimum: 0
+          maximum: 1000000
+        maxRuns:
+          description: Runs only this much of what is pending, as a pilot
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+        addReplicates:
+          description: Raises the experiment's replicate count first
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+      additionalProperties: false
     ProblemDocument:
       type: object
       properties:
@@ -4419,6 +4987,572 @@ components:
         - sql
         - sha256
         - splitByAgent
+      additionalProperties: false
+    ExperimentListing:
+      type: object
+      properties:
+        name:
+          type: string
+        protocol:
+          type: string
+        revision:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        replicates:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        locked:
+          type: boolean
+        sweep:
+          description: The id of its latest sweep
+          type: string
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - name
+        - protocol
+        - revision
+        - replicates
+        - locked
+        - updatedAt
+        - updatedBy
+      additionalProperties: false
+    Design:
+      type: object
+      properties:
+        name:
+          type: string
+        protocol:
+          type: string
+        revision:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        replicates:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        locked:
+          type: boolean
+        sweep:
+          description: The id of its latest sweep
+          type: string
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+        definition:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+          description: As it was put, with every default spelled out
+        factors:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              levels:
+                type: array
+                items:
+                  type: string
+            required:
+              - name
+              - levels
+            additionalProperties: false
+        metrics:
+          type: array
+          items:
+            type: string
+        primaryMetric:
+          type: string
+        cases:
+          anyOf:
+            - type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            - type: "null"
+        cells:
+          type: array
+          items:
+            type: object
+            properties:
+              label:
+                type: string
+              levels:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              finished:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              failed:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              pending:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+            required:
+              - label
+              - levels
+              - finished
+              - failed
+              - pending
+            additionalProperties: false
+        pending:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Runs that a sweep would make
+        stale:
+          type: array
+          items:
+            type: object
+            properties:
+              cell:
+                type: string
+              results:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              reason:
+                type: string
+            required:
+              - cell
+              - results
+              - reason
+            additionalProperties: false
+        forecast:
+          type: object
+          properties:
+            runs:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            costUsd:
+              description: From the runs so far, judges left out
+              type:
+                - number
+                - "null"
+          required:
+            - runs
+            - costUsd
+          additionalProperties: false
+        scripted:
+          type: boolean
+          description: True if a scripted connection gave any current result
+      required:
+        - name
+        - protocol
+        - revision
+        - replicates
+        - locked
+        - updatedAt
+        - updatedBy
+        - definition
+        - factors
+        - metrics
+        - primaryMetric
+        - cases
+        - cells
+        - pending
+        - stale
+        - forecast
+        - scripted
+      additionalProperties: false
+    Result:
+      type: object
+      properties:
+        cell:
+          type: string
+        levels:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        replicate:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        case:
+          type: string
+        runId:
+          type: string
+        sweepId:
+          type: string
+        status:
+          type: string
+          enum:
+            - completed
+            - limit_reached
+            - failed
+        metrics:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type:
+              - number
+              - "null"
+          description: Null where one is missing
+        stale:
+          type: boolean
+        metRemovedEdge:
+          type: boolean
+          description: Such a run is left out of the analysis
+        scripted:
+          type: boolean
+      required:
+        - cell
+        - levels
+        - replicate
+        - runId
+        - sweepId
+        - status
+        - metrics
+        - stale
+        - metRemovedEdge
+        - scripted
+      additionalProperties: false
+    Analysis:
+      type: object
+      properties:
+        metric:
+          type: string
+        family:
+          type: string
+          enum:
+            - gaussian
+            - gamma
+            - poisson
+            - negbin
+            - beta
+          description: "How a metric is distributed: any number, positive amounts, counts, spread-out counts, or proportions."
+        direction:
+          type: string
+          enum:
+            - maximize
+            - minimize
+        unit:
+          type: string
+          enum:
+            - replicate
+            - case
+          description: What counts as one independent observation.
+        scale:
+          type: string
+          enum:
+            - difference
+            - ratio
+          description: No effect reads 0 as a difference and 1 as a ratio.
+        factors:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              levels:
+                type: array
+                items:
+                  type: string
+                description: The reference comes first.
+            required:
+              - name
+              - levels
+            additionalProperties: false
+        effects:
+          type: array
+          items:
+            type: object
+            properties:
+              term:
+                type: string
+                description: A factor, as `model`, or an interaction, as `model:critic`.
+              coefficient:
+                description: On the link scale, with the reference at −1 and the other level at +1.
+                type:
+                  - number
+                  - "null"
+              se:
+                description: The coefficient's standard error.
+                type:
+                  - number
+                  - "null"
+              p:
+                type: number
+                description: Two-sided, for the coefficient; a joint test where `df` is more than 1.
+              effect:
+                description: The difference or ratio of marginal means; see `scale`.
+                type:
+                  - number
+                  - "null"
+              low:
+                description: The lower end of the effect's 95% interval.
+                type:
+                  - number
+                  - "null"
+              high:
+                description: The upper end of the effect's 95% interval.
+                type:
+                  - number
+                  - "null"
+              df:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: The term's degrees of freedom. Above 1, coefficient, se, effect, low and high are null.
+              pHolm:
+                description: "Main effects only: `p` after Holm's correction over the main effects."
+                type: number
+              pPermutation:
+                description: "Gaussian only: a permutation p-value, corrected over all terms."
+                type: number
+              contrasts:
+                description: Each pair of levels of a factor that has more than two.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    from:
+                      type: string
+                    to:
+                      type: string
+                    effect:
+                      type: number
+                      description: The marginal mean at `to` minus, or on the ratio scale over, that at `from`.
+                    low:
+                      type: number
+                    high:
+                      type: number
+                    p:
+                      type: number
+                      description: Two-sided, and not corrected for the other pairs.
+                  required:
+                    - from
+                    - to
+                    - effect
+                    - low
+                    - high
+                    - p
+                  additionalProperties: false
+            required:
+              - term
+              - coefficient
+              - se
+              - p
+              - effect
+              - low
+              - high
+              - df
+            additionalProperties: false
+          description: Main effects, then interactions. When empty, `notes` says why.
+        cells:
+          type: array
+          items:
+            type: object
+            properties:
+              label:
+                type: string
+              levels:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              n:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: "The units that have a value: replicates or cases, as `unit` says."
+              failed:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: Runs that failed.
+              missing:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: Runs that did not fail, yet have no value.
+              failureRate:
+                description: Failed runs over all the cell's runs; null without runs.
+                type:
+                  - number
+                  - "null"
+              mean:
+                type:
+                  - number
+                  - "null"
+              low:
+                description: The lower end of the mean's 95% t interval; null below two units.
+                type:
+                  - number
+                  - "null"
+              high:
+                type:
+                  - number
+                  - "null"
+              costUsd:
+                description: The mean cost of a run; null if a run that did not fail has no price.
+                type:
+                  - number
+                  - "null"
+              frontier:
+                type: boolean
+                description: Whether no other cell is as cheap and as good, and better in one of the two.
+            required:
+              - label
+              - levels
+              - n
+              - failed
+              - missing
+              - failureRate
+              - mean
+              - low
+              - high
+              - costUsd
+              - frontier
+            additionalProperties: false
+        nonInferiority:
+          type: object
+          properties:
+            reference:
+              type: string
+              description: The label of the cell that the others are compared with.
+            margin:
+              type: number
+              description: How much worse than the reference a cell may be, in the metric's units.
+            cells:
+              type: array
+              items:
+                type: object
+                properties:
+                  label:
+                    type: string
+                  difference:
+                    type: number
+                    description: This cell's mean minus the reference's.
+                  bound:
+                    type: number
+                    description: "The one-sided 95% BCa bound: lower when maximizing, upper when minimizing."
+                  p:
+                    type: number
+                    description: The bootstrap p-value for being worse by the margin or more, after Holm's correction.
+                  nonInferior:
+                    type: boolean
+                    description: Whether the bound is inside the margin and `p` is below 0.05.
+                required:
+                  - label
+                  - difference
+                  - bound
+                  - p
+                  - nonInferior
+                additionalProperties: false
+          required:
+            - reference
+            - margin
+            - cells
+          additionalProperties: false
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out or could not be estimated, in plain sentences.
+      required:
+        - metric
+        - family
+        - direction
+        - unit
+        - scale
+        - factors
+        - effects
+        - cells
+        - notes
+      additionalProperties: false
+      description: What each factor of an experiment does to one metric.
+    Sweep:
+      type: object
+      properties:
+        id:
+          type: string
+        experiment:
+          type: string
+        status:
+          $ref: "#/components/schemas/RunStatus"
+        total:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        finished:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: The failed included
+        failed:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        running:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        concurrency:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        costUsd:
+          description: Spent by the replicates that have ended, judges included
+          type:
+            - number
+            - "null"
+        capUsd:
+          type:
+            - number
+            - "null"
+        scripted:
+          type: boolean
+        error:
+          anyOf:
+            - $ref: "#/components/schemas/RunError"
+            - type: "null"
+          description: Why it is paused, or stopped short
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        stoppedAt:
+          type:
+            - string
+            - "null"
+      required:
+        - id
+        - experiment
+        - status
+        - total
+        - finished
+        - failed
+        - running
+        - concurrency
+        - costUsd
+        - capUsd
+        - scripted
+        - error
+        - createdAt
+        - createdBy
+        - stoppedAt
       additionalProperties: false
   responses:
     Problem:

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { keepDatasets } from "../lib/dataset/housekeeping.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { keepHouse } from "../lib/run/housekeeping.ts";
+import { keepSweeps } from "../lib/sweep/control.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
 
@@ -15,7 +16,11 @@ export function housekeepingHandler(platform: Platform): (event: unknown, contex
     const { retentionDays } = eventSchema.parse(event);
     const hasTime = (): boolean => context.getRemainingTimeInMillis() > MARGIN_MS && !platform.closing.aborted;
     // Side by side, so that a backlog or a failure in one doesn't hold up the other.
-    const passes = [keepHouse(platform, { retentionDays, hasTime }), keepDatasets(platform, hasTime)];
+    const passes = [
+      keepHouse(platform, { retentionDays, hasTime }),
+      keepDatasets(platform, hasTime),
+      keepSweeps(platform),
+    ];
     await Promise.allSettled(passes);
     await Promise.all(passes);
   });

@@ -18,7 +18,16 @@ const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosnif
 const COMPRESS_FROM_BYTES = 256 * 1024;
 
 async function answer(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
-  const result = await route.handle(await readRequest(platform, route, event));
+  const request = await readRequest(platform, route, event);
+  if (route.csv && event.headers.accept?.includes("text/csv")) {
+    const { text, nextCursor } = await route.csv(request);
+    const headers = {
+      "content-type": "text/csv; charset=utf-8",
+      ...(nextCursor && { "consort-next-cursor": nextCursor }),
+    };
+    return { statusCode: 200, headers, body: text };
+  }
+  const result = await route.handle(request);
   if (!route.reply) return { statusCode: 204 };
   const body = route.mediaType ? String(result) : JSON.stringify(result);
   const reply = { statusCode: route.status ?? 200, headers: { "content-type": route.mediaType ?? "application/json" } };

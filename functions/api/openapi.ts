@@ -22,7 +22,10 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
     ? {
         [route.status ?? 200]: {
           description: route.status === 202 ? "Accepted" : "Done",
-          content: { [route.mediaType ?? "application/json"]: { schema: route.reply } },
+          content: {
+            [route.mediaType ?? "application/json"]: { schema: route.reply },
+            ...(route.csv && { "text/csv": { schema: z.string() } }),
+          },
         },
       }
     : { 204: { description: "Done" } };

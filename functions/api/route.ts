@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Platform } from "../../lib/platform/platform.ts";
 import type { Scope } from "../../lib/store/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
@@ -36,6 +36,8 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   reply?: z.ZodType<Reply>;
   /** For a reply that is text, not JSON. */
   mediaType?: string;
+  /** Answers in its place under `Accept: text/csv`. */
+  csv?(request: RouteRequest<Params, Query, Body>): Promise<{ text: string; nextCursor: string | null }>;
   handle(request: RouteRequest<Params, Query, Body>): Promise<NoInfer<Reply>>;
 };
 
@@ -43,3 +45,8 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
 export function route<Params, Query, Body, Reply = void>(definition: Route<Params, Query, Body, Reply>): Route {
   return definition;
 }
+
+/** At most 25 s, which is inside API Gateway's 30. */
+export const waitingSchema = z.strictObject({
+  wait: z.coerce.number<number>().min(0).max(25).default(0).describe("Seconds to wait at most"),
+});

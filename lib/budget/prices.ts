@@ -7,21 +7,28 @@ import type { Protocol } from "../protocol/schema.ts";
 import { worstCaseUsd } from "./worst-case.ts";
 
 export function unpricedMessage(model: string): string {
-  return `${model} has no known price, so limits.costUsd can't be kept; add it to its connection's prices`;
+  return `${model} has no known price, so a cost cap can't be kept; add it to its connection's prices`;
+}
+
+export async function unpricedOf(platform: Platform, references: Iterable<string>): Promise<string[]> {
+  const unpriced: string[] = [];
+  for (const reference of new Set(references)) {
+    const { connection: name, model } = splitModel(reference);
+    const connection = await connectionSettings(platform, name);
+    if (typeof connection === "string" || !isModelConnection(connection)) continue;
+    if ((await worstCaseUsd(connection, { model, messages: [], settings: {} })) === null) unpriced.push(reference);
+  }
+  return unpriced;
 }
 
 /** A cap can be kept only if every model under it has a price. */
 export async function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
-  if (protocol.limits.costUsd === undefined) return [];
-  const uses = modelsOf(protocol);
-  const unpriced = new Set<string>();
-  for (const reference of new Set(uses.map((use) => use.model))) {
-    const { connection: name, model } = splitModel(reference);
-    const connection = await connectionSettings(platform, name);
-    if (typeof connection === "string" || !isModelConnection(connection)) continue;
-    if ((await worstCaseUsd(connection, { model, messages: [], settings: {} })) === null) unpriced.add(reference);
-  }
+  const uses = protocol.limits.costUsd === undefined ? [] : modelsOf(protocol);
+  const unpriced = await unpricedOf(
+    platform,
+    uses.map((use) => use.model),
+  );
   return uses
-    .filter(({ model }) => unpriced.has(model))
+    .filter(({ model }) => unpriced.includes(model))
     .map(({ path, model }) => ({ path, message: unpricedMessage(model) }));
 }

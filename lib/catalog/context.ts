@@ -16,8 +16,8 @@ const listingSchema = z.object({
 const MAX_DATASETS = 10 * MAX_NODES;
 
 /** What exists for a document to refer to. */
-export async function contextOf(platform: Platform, document: unknown): Promise<ValidationContext> {
-  const nodes = Object.values(listingSchema.safeParse(document).data?.nodes ?? {});
+export async function contextOf(platform: Platform, ...documents: unknown[]): Promise<ValidationContext> {
+  const nodes = documents.flatMap((document) => Object.values(listingSchema.safeParse(document).data?.nodes ?? {}));
   const names = [...new Set(nodes.flatMap(({ datasets }) => datasets))].filter(Boolean).slice(0, MAX_DATASETS);
   const [connections, datasets] = await Promise.all([knownConnections(platform), knownDatasets(platform, names)]);
   return { ...connections, datasets, callsTools: (model: string) => callsTools(splitModel(model).model) };

@@ -636,6 +636,153 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/experiments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List experiments */
+        get: operations["listExperiments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/experiments/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an experiment's cells, what is pending or stale, and the forecast */
+        get: operations["getExperiment"];
+        /**
+         * Create or change an experiment
+         * @description Pins its revision, datasets and cases. Results that no longer fit become stale, and are kept.
+         */
+        put: operations["putExperiment"];
+        post?: never;
+        /**
+         * Delete an experiment, with its sweeps and results
+         * @description Its runs are kept.
+         */
+        delete: operations["deleteExperiment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/experiments/{name}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List an experiment's results, as JSON or CSV
+         * @description Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next.
+         */
+        get: operations["listResults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/experiments/{name}/analysis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Analyse one metric of the current results */
+        get: operations["getAnalysis"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/experiments/{name}/sweeps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run what an experiment has pending */
+        post: operations["startSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sweeps/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a sweep, or wait for it to stop */
+        get: operations["getSweep"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sweeps/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a sweep and its runs in flight, keeping its results */
+        post: operations["cancelSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sweeps/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Carry on a paused or interrupted sweep */
+        post: operations["resumeSweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1192,6 +1339,108 @@ export interface components {
         };
         /** @enum {string} */
         RunStatus: "pending" | "running" | "paused" | "completed" | "limit_reached" | "cancelled" | "failed" | "awaiting_operator";
+        /** @description Factors to vary in a protocol, and metrics to compare its runs by */
+        Experiment: {
+            /** @description The experiment's name, as it appears in URLs */
+            name?: string;
+            /** @description The protocol that the factors vary */
+            protocol: string;
+            /** @description By default the one that is live when the experiment is put */
+            revision?: number;
+            /** @description What varies; cells are the cross product */
+            factors?: {
+                [key: string]: {
+                    /** @description A list of values or of { label, value }, or a map from label to value. The first is the reference */
+                    levels: unknown[] | {
+                        [key: string]: unknown;
+                    };
+                    /** @description The paths in the protocol that take the level's value; without it, each level has its own `set` */
+                    bind?: string[];
+                };
+            };
+            /**
+             * @description Runs of each cell, or of each case in each cell
+             * @default 1
+             */
+            replicates?: number;
+            /** @description Inputs for every run; a case's columns override them */
+            input?: {
+                [key: string]: unknown;
+            };
+            /** @description Each row is one run's inputs */
+            cases?: {
+                /** @description The dataset whose rows are the cases */
+                dataset: string;
+                /** @description The column that names each case */
+                id?: string;
+            };
+            /**
+             * @description What to measure besides cost and time
+             * @default {}
+             */
+            metrics?: {
+                [key: string]: {
+                    /** @description <node>.<field>; by default the last node's field of this name */
+                    from?: string;
+                    /** @description 1 if the answer is the case's value, else 0 */
+                    equals?: {
+                        /** @description A column of the cases */
+                        column: string;
+                    };
+                    /** @description 1 if the answer holds the case's value, else 0 */
+                    contains?: {
+                        /** @description A column of the cases */
+                        column: string;
+                    };
+                    /** @description Asks a model to score the run's output */
+                    judge?: {
+                        /** @description <connection>/<model id> */
+                        model: string;
+                        /** @description What to judge the answer by; plain text */
+                        rubric: string;
+                        /**
+                         * @description The lowest and the highest score
+                         * @default [
+                         *       1,
+                         *       5
+                         *     ]
+                         */
+                        scale?: number[];
+                    };
+                    /** @description Marks the metric that is analysed by default */
+                    primary?: boolean;
+                    /**
+                     * @description Which way is better; maximize by default
+                     * @enum {string}
+                     */
+                    direction?: "maximize" | "minimize";
+                    /**
+                     * @description The distribution that the analysis assumes
+                     * @default gaussian
+                     * @enum {string}
+                     */
+                    family?: "gaussian" | "gamma" | "poisson" | "negbin" | "beta";
+                };
+            };
+            /**
+             * @description Refuses any later change but to the replicate count
+             * @default false
+             */
+            locked?: boolean;
+        };
+        SweepOptions: {
+            /**
+             * @description The most runs in flight at once
+             * @default 4
+             */
+            concurrency?: number;
+            /** @description A hard cap on the whole sweep, judges included */
+            costUsd?: number;
+            /** @description Runs only this much of what is pending, as a pilot */
+            maxRuns?: number;
+            /** @description Raises the experiment's replicate count first */
+            addReplicates?: number;
+        };
         /** @description An RFC 9457 problem document */
         ProblemDocument: {
             type: string;
@@ -1693,6 +1942,203 @@ export interface components {
             };
             /** @description Whether an agent that could see the whole table made the split */
             splitByAgent: boolean;
+        };
+        ExperimentListing: {
+            name: string;
+            protocol: string;
+            revision: number;
+            replicates: number;
+            locked: boolean;
+            /** @description The id of its latest sweep */
+            sweep?: string;
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+        };
+        Design: {
+            name: string;
+            protocol: string;
+            revision: number;
+            replicates: number;
+            locked: boolean;
+            /** @description The id of its latest sweep */
+            sweep?: string;
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+            /** @description As it was put, with every default spelled out */
+            definition: {
+                [key: string]: unknown;
+            };
+            factors: {
+                name: string;
+                levels: string[];
+            }[];
+            metrics: string[];
+            primaryMetric: string;
+            cases: number | null;
+            cells: {
+                label: string;
+                levels: {
+                    [key: string]: string;
+                };
+                finished: number;
+                failed: number;
+                pending: number;
+            }[];
+            /** @description Runs that a sweep would make */
+            pending: number;
+            stale: {
+                cell: string;
+                results: number;
+                reason: string;
+            }[];
+            forecast: {
+                runs: number;
+                /** @description From the runs so far, judges left out */
+                costUsd: number | null;
+            };
+            /** @description True if a scripted connection gave any current result */
+            scripted: boolean;
+        };
+        Result: {
+            cell: string;
+            levels: {
+                [key: string]: string;
+            };
+            replicate: number;
+            case?: string;
+            runId: string;
+            sweepId: string;
+            /** @enum {string} */
+            status: "completed" | "limit_reached" | "failed";
+            /** @description Null where one is missing */
+            metrics: {
+                [key: string]: number | null;
+            };
+            stale: boolean;
+            /** @description Such a run is left out of the analysis */
+            metRemovedEdge: boolean;
+            scripted: boolean;
+        };
+        /** @description What each factor of an experiment does to one metric. */
+        Analysis: {
+            metric: string;
+            /**
+             * @description How a metric is distributed: any number, positive amounts, counts, spread-out counts, or proportions.
+             * @enum {string}
+             */
+            family: "gaussian" | "gamma" | "poisson" | "negbin" | "beta";
+            /** @enum {string} */
+            direction: "maximize" | "minimize";
+            /**
+             * @description What counts as one independent observation.
+             * @enum {string}
+             */
+            unit: "replicate" | "case";
+            /**
+             * @description No effect reads 0 as a difference and 1 as a ratio.
+             * @enum {string}
+             */
+            scale: "difference" | "ratio";
+            factors: {
+                name: string;
+                /** @description The reference comes first. */
+                levels: string[];
+            }[];
+            /** @description Main effects, then interactions. When empty, `notes` says why. */
+            effects: {
+                /** @description A factor, as `model`, or an interaction, as `model:critic`. */
+                term: string;
+                /** @description On the link scale, with the reference at −1 and the other level at +1. */
+                coefficient: number | null;
+                /** @description The coefficient's standard error. */
+                se: number | null;
+                /** @description Two-sided, for the coefficient; a joint test where `df` is more than 1. */
+                p: number;
+                /** @description The difference or ratio of marginal means; see `scale`. */
+                effect: number | null;
+                /** @description The lower end of the effect's 95% interval. */
+                low: number | null;
+                /** @description The upper end of the effect's 95% interval. */
+                high: number | null;
+                /** @description The term's degrees of freedom. Above 1, coefficient, se, effect, low and high are null. */
+                df: number;
+                /** @description Main effects only: `p` after Holm's correction over the main effects. */
+                pHolm?: number;
+                /** @description Gaussian only: a permutation p-value, corrected over all terms. */
+                pPermutation?: number;
+                /** @description Each pair of levels of a factor that has more than two. */
+                contrasts?: {
+                    from: string;
+                    to: string;
+                    /** @description The marginal mean at `to` minus, or on the ratio scale over, that at `from`. */
+                    effect: number;
+                    low: number;
+                    high: number;
+                    /** @description Two-sided, and not corrected for the other pairs. */
+                    p: number;
+                }[];
+            }[];
+            cells: {
+                label: string;
+                levels: {
+                    [key: string]: string;
+                };
+                /** @description The units that have a value: replicates or cases, as `unit` says. */
+                n: number;
+                /** @description Runs that failed. */
+                failed: number;
+                /** @description Runs that did not fail, yet have no value. */
+                missing: number;
+                /** @description Failed runs over all the cell's runs; null without runs. */
+                failureRate: number | null;
+                mean: number | null;
+                /** @description The lower end of the mean's 95% t interval; null below two units. */
+                low: number | null;
+                high: number | null;
+                /** @description The mean cost of a run; null if a run that did not fail has no price. */
+                costUsd: number | null;
+                /** @description Whether no other cell is as cheap and as good, and better in one of the two. */
+                frontier: boolean;
+            }[];
+            nonInferiority?: {
+                /** @description The label of the cell that the others are compared with. */
+                reference: string;
+                /** @description How much worse than the reference a cell may be, in the metric's units. */
+                margin: number;
+                cells: {
+                    label: string;
+                    /** @description This cell's mean minus the reference's. */
+                    difference: number;
+                    /** @description The one-sided 95% BCa bound: lower when maximizing, upper when minimizing. */
+                    bound: number;
+                    /** @description The bootstrap p-value for being worse by the margin or more, after Holm's correction. */
+                    p: number;
+                    /** @description Whether the bound is inside the margin and `p` is below 0.05. */
+                    nonInferior: boolean;
+                }[];
+            };
+            /** @description What was left out or could not be estimated, in plain sentences. */
+            notes: string[];
+        };
+        Sweep: {
+            id: string;
+            experiment: string;
+            status: components["schemas"]["RunStatus"];
+            total: number;
+            /** @description The failed included */
+            finished: number;
+            failed: number;
+            running: number;
+            concurrency: number;
+            /** @description Spent by the replicates that have ended, judges included */
+            costUsd: number | null;
+            capUsd: number | null;
+            scripted: boolean;
+            /** @description Why it is paused, or stopped short */
+            error: components["schemas"]["RunError"] | null;
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            stoppedAt: string | null;
         };
     };
     responses: {
@@ -2975,6 +3421,278 @@ export interface operations {
                         url: string;
                         sha256: string;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listExperiments: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["ExperimentListing"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getExperiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Design"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putExperiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Experiment"];
+                "application/yaml": components["schemas"]["Experiment"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Design"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteExperiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listResults: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                /** @description Only the results of this sweep */
+                sweep?: string;
+                /** @description Include stale results */
+                stale?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Result"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                    "text/csv": string;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getAnalysis: {
+        parameters: {
+            query?: {
+                /** @description The primary one by default */
+                metric?: string;
+                /** @description Only the results of this sweep */
+                sweep?: string;
+                /** @description The label of the cell to compare with; the first by default */
+                reference?: string;
+                /** @description Tests each cell for being no worse than the reference by this much */
+                margin?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Analysis"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    startSweep: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Repeating a request with this key repeats no work */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SweepOptions"];
+                "application/yaml": components["schemas"]["SweepOptions"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getSweep: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait at most */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    cancelSweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    resumeSweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sweep"];
                 };
             };
             default: components["responses"]["Problem"];

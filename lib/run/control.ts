@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { awaitStop } from "../polling.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../store/hash.ts";
 import type { Actor } from "../store/record.ts";
@@ -8,9 +8,6 @@ import { isActive } from "../turn/watch.ts";
 import { carryOn, stopped, tryStartExecution } from "./execution.ts";
 
 // What a person can do to a run.
-
-const FIRST_POLL_MS = 10;
-const MAX_POLL_MS = 250;
 
 function found(id: string, run: RunRecord | undefined): RunRecord {
   if (!run || run.deleting) throw new Refusal("not_found", `There is no run with the id "${id}"`);
@@ -22,14 +19,8 @@ export async function requireRun(storage: Storage, id: string): Promise<RunRecor
 }
 
 /** The run as soon as it stops, or as it stands after `seconds`. */
-export async function awaitRun(platform: Platform, id: string, seconds: number): Promise<RunRecord> {
-  const deadline = Date.now() + seconds * 1000;
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(MAX_POLL_MS, pause * 1.25)) {
-    const run = await requireRun(platform, id);
-    const left = deadline - Date.now();
-    if (!isActive(run) || left <= 0 || platform.closing.aborted) return run;
-    await sleep(Math.min(pause, left));
-  }
+export function awaitRun(platform: Platform, id: string, seconds: number): Promise<RunRecord> {
+  return awaitStop(platform, seconds, () => requireRun(platform, id), isActive);
 }
 
 /** A run that has already ended stays as it is: the first of cancel and finish wins. */

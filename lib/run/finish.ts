@@ -6,6 +6,7 @@ import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from
 import { firstLimitMet } from "../strategy/conversation.ts";
 import type { Cursor } from "../strategy/cursor.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
+import { nudge } from "../sweep/message.ts";
 import { isCurrent } from "../turn/watch.ts";
 import { startExecution, stopped } from "./execution.ts";
 import { settleRun } from "./summary.ts";
@@ -29,6 +30,7 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   const settled = await settleRun(platform, cursor.runId);
   // That late reply must not outlive a run that was deleted meanwhile.
   if (!settled) return deleteRunRecords(platform, cursor.runId);
+  if (settled.sweep) await nudge(platform, settled.sweep.id, settled.sweep.job);
   const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
   if (measured) platform.measure(measured);
   platform.log.info("An execution ended", {

@@ -1,11 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { pinSchema } from "../dataset/pins.ts";
 import type { Storage } from "../platform/platform.ts";
 import { protocolSchema } from "../protocol/schema.ts";
-import { type Body, readBodyText, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
+import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { FOLDERS } from "../store/layout.ts";
-import type { RunRecord } from "../store/runs.ts";
 
 const specSchema = z.object({
   protocol: protocolSchema,
@@ -19,19 +17,9 @@ const specSchema = z.object({
 /** What a run is pinned to. */
 export type Spec = z.infer<typeof specSchema>;
 
-// Keyed by content, so never stale. Without it, every turn of a long chain would read and parse the whole protocol.
-const parsed = new LRUCache<string, Spec>({ max: 500, maxSize: 32 * 1024 * 1024 });
-
 export function writeSpec({ blobs }: Storage, runId: string, spec: Spec): Promise<Body> {
   return writeBody(blobs, FOLDERS.run(runId), spec, SMALL_INLINE_BYTES);
 }
 
-export async function readSpec({ blobs }: Storage, body: RunRecord["spec"]): Promise<Spec> {
-  const key = typeof body === "string" ? body : body.blob;
-  const cached = parsed.get(key);
-  if (cached) return cached;
-  const text = await readBodyText(blobs, body);
-  const spec = specSchema.parse(JSON.parse(text));
-  parsed.set(key, spec, { size: text.length });
-  return spec;
-}
+/** Without the cache, every turn of a long chain would read and parse the whole protocol. */
+export const readSpec = cachedReader(specSchema);

@@ -15,7 +15,7 @@ import { sha256 } from "../store/hash.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
 import { tryStartExecution } from "./execution.ts";
-import { writeSpec } from "./spec.ts";
+import { type Spec, writeSpec } from "./spec.ts";
 
 const MAX_TAGS = 20;
 
@@ -81,19 +81,22 @@ async function newRun(
   const problems = [...validated.problems, ...(await unpricedModels(platform, protocol))];
   const input = resolveInputs(protocol, request.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
-  const staleEdges = protocol.strategy === "peer" ? await staleLinks(platform, protocol) : undefined;
+  const spec = { protocol, input: input.value, pins: [...pins.values()] };
+  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags) }, spec);
+}
+
+/** A run that is ready to be stored, its spec already written. */
+export async function runRecordOf(
+  platform: Platform,
+  identity: Pick<RunRecord, "id" | "requestHash" | "createdBy" | "revision" | "tags" | "sweep">,
+  spec: Spec,
+): Promise<RunRecord> {
+  const staleEdges = spec.protocol.strategy === "peer" ? await staleLinks(platform, spec.protocol) : undefined;
   return {
     ...identity,
     format: FORMAT,
-    protocol: request.protocol,
-    revision,
-    spec: await writeSpec(platform, identity.id, {
-      protocol,
-      input: input.value,
-      pins: [...pins.values()],
-      staleEdges,
-    }),
-    tags: Object.entries(request.tags),
+    protocol: spec.protocol.name,
+    spec: await writeSpec(platform, identity.id, { ...spec, staleEdges }),
     status: "pending",
     epoch: 1,
     round: 0,

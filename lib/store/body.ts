@@ -1,5 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import type { Blobs } from "../platform/platform.ts";
+import type { Blobs, Storage } from "../platform/platform.ts";
 import { sha256 } from "./hash.ts";
 
 /**
@@ -28,7 +29,7 @@ export async function writeBody(
   return { blob };
 }
 
-export async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
+async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
   if (typeof body === "string") return body;
   const bytes = await blobs.get(body.blob);
   if (!bytes) throw new Error(`The stored object ${body.blob} is missing`);
@@ -37,4 +38,18 @@ export async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
 
 export async function readBody<T>(blobs: Blobs, body: Body, schema: z.ZodType<T>): Promise<T> {
   return schema.parse(JSON.parse(await readBodyText(blobs, body)));
+}
+
+/** Reads bodies that are named by their content, and so never go stale, at most once while they are in use. */
+export function cachedReader<T extends object>(schema: z.ZodType<T>): (storage: Storage, body: Body) => Promise<T> {
+  const parsed = new LRUCache<string, T>({ max: 500, maxSize: 32 * 1024 * 1024 });
+  return async ({ blobs }, body) => {
+    const key = typeof body === "string" ? body : body.blob;
+    const cached = parsed.get(key);
+    if (cached) return cached;
+    const text = await readBodyText(blobs, body);
+    const value = schema.parse(JSON.parse(text));
+    parsed.set(key, value, { size: text.length });
+    return value;
+  };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { KEYS } from "./layout.ts";
+import type { Key } from "../platform/table.ts";
 import { FORMAT, formatSchema, getRecord } from "./record.ts";
 
 // A cap is one item. `committed` is what has been spent plus every hold, in whole billionths of a dollar, and each
@@ -13,8 +13,8 @@ export type Hold = z.infer<typeof holdSchema> & { id: string };
 
 const budgetSchema = z.looseObject({ format: formatSchema, committed: z.number() });
 
-export async function readBudget({ table }: Storage, runId: string): Promise<{ committed: number; holds: Hold[] }> {
-  const item = await getRecord(table, KEYS.budget(runId), budgetSchema);
+export async function readBudget({ table }: Storage, key: Key): Promise<{ committed: number; holds: Hold[] }> {
+  const item = await getRecord(table, key, budgetSchema);
   const holds = Object.entries(item ?? {})
     .filter(([name]) => name.startsWith(HOLD_PREFIX))
     .map(([name, hold]) => ({ ...holdSchema.parse(hold), id: name.slice(HOLD_PREFIX.length) }));
@@ -22,15 +22,10 @@ export async function readBudget({ table }: Storage, runId: string): Promise<{ c
 }
 
 /** False if the hold doesn't fit under the cap, or is there already. */
-export async function addHold(
-  { table }: Storage,
-  runId: string,
-  { id, ...hold }: Hold,
-  capNanos: number,
-): Promise<boolean> {
+export async function addHold({ table }: Storage, key: Key, { id, ...hold }: Hold, capNanos: number): Promise<boolean> {
   if (hold.nanos > capNanos) return false;
   const fits = "attribute_not_exists(#committed) OR #committed <= :room";
-  return table.update(KEYS.budget(runId), {
+  return table.update(key, {
     UpdateExpression: "SET #hold = :hold, #format = :format ADD #committed :nanos",
     ConditionExpression: `attribute_not_exists(#hold) AND (${fits})`,
     ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id, "#format": "format", "#committed": "committed" },
@@ -43,8 +38,8 @@ export async function addHold(
   });
 }
 
-export async function renewHold({ table }: Storage, runId: string, { id, ...hold }: Hold): Promise<void> {
-  await table.update(KEYS.budget(runId), {
+export async function renewHold({ table }: Storage, key: Key, { id, ...hold }: Hold): Promise<void> {
+  await table.update(key, {
     UpdateExpression: "SET #hold = :hold",
     ConditionExpression: "attribute_exists(#hold)",
     ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id },
@@ -53,8 +48,8 @@ export async function renewHold({ table }: Storage, runId: string, { id, ...hold
 }
 
 /** Swaps the hold for the real cost, once. */
-export async function settleHold({ table }: Storage, runId: string, hold: Hold, costNanos: number): Promise<void> {
-  await table.update(KEYS.budget(runId), {
+export async function settleHold({ table }: Storage, key: Key, hold: Hold, costNanos: number): Promise<void> {
+  await table.update(key, {
     UpdateExpression: "REMOVE #hold ADD #committed :difference",
     ConditionExpression: "attribute_exists(#hold)",
     ExpressionAttributeNames: { "#hold": HOLD_PREFIX + hold.id, "#committed": "committed" },

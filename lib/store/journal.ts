@@ -21,6 +21,7 @@ const pageHeadSchema = z.object({
   status: z.enum(["running", "completed", "failed"]),
   usage: usageSchema.optional(),
   scripted: z.boolean().optional(),
+  rejected: z.boolean().optional(),
   retry: retrySchema.optional(),
 });
 export type PageHead = z.infer<typeof pageHeadSchema>;
@@ -109,6 +110,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
     status: statusAfter(entries.at(-1)),
     usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
     scripted: replies.some((reply) => reply.scripted) || undefined,
+    rejected: entries.some((entry) => entry.type === "verdict" && !entry.approved) || undefined,
     retry: retryAfter(entries.at(-1)),
   };
   if (!(await storage.table.create({ ...KEYS.page(runId, turn, journal.pages), ...page }))) {

@@ -21,6 +21,9 @@ export const PARTITIONS = {
   protocol: (name: string): string => `protocol#${name}`,
   datasets: "datasets",
   dataset: (name: string): string => `dataset#${name}`,
+  experiments: "experiments",
+  experiment: (name: string): string => `experiment#${name}`,
+  sweep: (id: string): string => `sweep#${id}`,
   run: (id: string): string => `run#${id}`,
   schedules: "schedules",
 };
@@ -28,6 +31,8 @@ export const PARTITIONS = {
 export const PREFIXES = {
   revisions: "revision#",
   datasetVersions: "version#",
+  results: "result#",
+  sweepLinks: "sweep#",
   journals: "journal#",
   slots: "slot#",
   conversation: "conversation#",
@@ -52,6 +57,14 @@ export const KEYS = {
     sk: PREFIXES.datasetVersions + ordinal(version),
   }),
   datasetVersionByKey: (name: string, keyHash: string): Key => ({ pk: PARTITIONS.dataset(name), sk: `key#${keyHash}` }),
+  experiment: (name: string): Key => ({ pk: PARTITIONS.experiments, sk: name }),
+  parts: (name: string, fingerprint: string): Key => ({ pk: PARTITIONS.experiment(name), sk: `parts#${fingerprint}` }),
+  result: (name: string, position: string): Key => ({
+    pk: PARTITIONS.experiment(name),
+    sk: PREFIXES.results + position,
+  }),
+  sweep: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "sweep" }),
+  sweepBudget: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "budget" }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
   slot: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.slots + key }),
   budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
@@ -71,6 +84,7 @@ export const FOLDERS = {
   protocol: (name: string): string => `protocols/${Buffer.from(name).toString("hex")}`,
   dataset: (name: string): string => `datasets/${Buffer.from(name).toString("hex")}`,
   uploads: (dataset: string): string => `uploads/${Buffer.from(dataset).toString("hex")}`,
+  experiment: (name: string): string => `experiments/${Buffer.from(name).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
   schedule: (name: string): string => `schedules/${Buffer.from(name).toString("hex")}`,
 };

@@ -25,6 +25,8 @@ export const runRecordSchema = z.object({
   /** Tells a repeated request from another one under the same idempotency key. */
   requestHash: z.string(),
   tags: z.array(z.tuple([z.string(), z.string()])),
+  /** The sweep that it is a job of, and whose cap it shares. */
+  sweep: z.object({ id: z.string(), job: z.number(), capUsd: z.number().optional() }).optional(),
   status: runStatusSchema,
   /** Counts executions. Only the newest may change the status. */
   epoch: z.number(),

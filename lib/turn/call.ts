@@ -1,4 +1,4 @@
-import { RENEW_HOLD_MS, reserve } from "../budget/holds.ts";
+import { capsOf, RENEW_HOLD_MS, reserve } from "../budget/holds.ts";
 import { unpricedMessage } from "../budget/prices.ts";
 import { worstCaseUsd } from "../budget/worst-case.ts";
 import { isModelConnection } from "../connection/schema.ts";
@@ -37,16 +37,19 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
   const request = requestOf(context, call);
   const send = (): Promise<number | null> => sendAndRecord(context, call, connection, request);
-  if (capUsd === undefined) return void (await send());
+  const caps = capsOf(run, capUsd);
+  if (caps.length === 0) return void (await send());
 
   const worstUsd = await worstCaseUsd(connection, request);
   if (worstUsd === null) return refuse("blocked", "price_unknown", unpricedMessage(model));
-  const reservation = await reserve(platform, run.id, capUsd, worstUsd);
+  const reservation = await reserve(platform, caps, worstUsd);
   if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
   if (reservation.type === "capped") {
-    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of limits.costUsd ($${capUsd}) is left, counting any call that broke off at its worst case`;
+    const { of, usd } = reservation.cap;
+    const [code, cap] = of === "run" ? ["cost_cap", "limits.costUsd"] : ["sweep_cost_cap", "the sweep's costUsd"];
+    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of ${cap} ($${usd}) is left, counting any call that broke off at its worst case`;
     const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
-    return refuse("capped", "cost_cap", `${left}, and ${worst}`);
+    return refuse("capped", code, `${left}, and ${worst}`);
   }
   // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
   await reservation.settle(await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send));

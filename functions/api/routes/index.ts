@@ -2,9 +2,11 @@ import { z } from "zod";
 import { type Route, route } from "../route.ts";
 import { connectionRoutes } from "./connections.ts";
 import { datasetRoutes } from "./datasets.ts";
+import { experimentRoutes } from "./experiments.ts";
 import { keyRoutes } from "./keys.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { runRoutes } from "./runs.ts";
+import { sweepRoutes } from "./sweeps.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
 export const ROUTES: readonly Route[] = [
@@ -33,4 +35,6 @@ export const ROUTES: readonly Route[] = [
   ...protocolRoutes,
   ...runRoutes,
   ...workspaceRoutes,
+  ...experimentRoutes,
+  ...sweepRoutes,
 ];

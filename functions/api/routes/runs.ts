@@ -10,15 +10,12 @@ import { matchesFilter, runSchema, viewRun } from "../../../lib/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/view/steps.ts";
 import { type Message, messageSchema, transcriptOf } from "../../../lib/view/transcript.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, waitingSchema } from "../route.ts";
 
 const path = "/v1/runs/{id}";
 const params = z.object({ id: z.string().max(64) });
 const nodeParams = params.extend({ node: z.string().max(64) });
 const readers: Scope[] = ["read", "run"];
-
-/** Inside API Gateway's 30 s. */
-const MAX_WAIT_SECONDS = 25;
 
 export const runRoutes: Route[] = [
   route({
@@ -67,9 +64,7 @@ export const runRoutes: Route[] = [
     summary: "Get a run, or wait for it to stop",
     scopes: readers,
     params,
-    query: z.strictObject({
-      wait: z.coerce.number<number>().min(0).max(MAX_WAIT_SECONDS).default(0).describe("Seconds to wait at most"),
-    }),
+    query: waitingSchema,
     reply: runSchema,
     handle: async ({ platform, params, query }) => viewRun(platform, await awaitRun(platform, params.id, query.wait)),
   }),

@@ -1,0 +1,143 @@
+import { z } from "zod";
+import { experimentSchema } from "../../../lib/design/schema.ts";
+import { deleteExperiment, putExperiment, requireExperiment } from "../../../lib/experiment/definition.ts";
+import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
+import type { Platform } from "../../../lib/platform/platform.ts";
+import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { analysisSchema } from "../../../lib/stats/schema.ts";
+import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
+import { listResults, positionOf, type ResultRecord } from "../../../lib/store/results.ts";
+import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/view/experiment.ts";
+import {
+  analysisOf,
+  type Result,
+  type ResultFilter,
+  resultSchema,
+  resultsCsv,
+  resultViewer,
+} from "../../../lib/view/results.ts";
+import { NAME_POSITION, type Page, type Paging, page, pageSchema, pagingSchema } from "../paging.ts";
+import { type Route, route } from "../route.ts";
+
+const path = "/v1/experiments/{name}";
+const params = z.object({ name: nameSchema });
+const sweep = z.string().max(64).optional().describe("Only the results of this sweep");
+
+/** A CSV page ignores `limit`, and holds as much as fits in a reply. */
+const CSV_ROWS = 10_000;
+
+async function planNamed(platform: Platform, name: string): Promise<Plan> {
+  return readPlan(platform, (await requireExperiment(platform, name)).plan);
+}
+
+function pageOfResults(
+  platform: Platform,
+  name: string,
+  plan: Plan,
+  query: Paging & ResultFilter,
+): Promise<Page<Result>> {
+  return page(query, {
+    position: /^[0-9a-f]{16}#([0-9a-f]{16}|-)#\d{6}$/,
+    positionOf: (record: ResultRecord) => positionOf(record),
+    after: (position) => listResults(platform, name, position),
+    view: resultViewer(platform, plan, query),
+  });
+}
+
+export const experimentRoutes: Route[] = [
+  route({
+    id: "listExperiments",
+    method: "GET",
+    path: "/v1/experiments",
+    summary: "List experiments",
+    scopes: ["read"],
+    query: pagingSchema,
+    reply: pageSchema(experimentListingSchema),
+    handle: ({ platform, query }) =>
+      page(query, {
+        position: NAME_POSITION,
+        positionOf: (record: ExperimentRecord) => record.name,
+        after: (name) => listExperimentRecords(platform, name),
+        view: (record) => experimentListingSchema.parse(record),
+      }),
+  }),
+  route({
+    id: "putExperiment",
+    method: "PUT",
+    path,
+    summary: "Create or change an experiment",
+    description: "Pins its revision, datasets and cases. Results that no longer fit become stale, and are kept.",
+    scopes: ["write"],
+    params,
+    body: experimentSchema,
+    reply: designSchema,
+    async handle({ platform, params, body, actor }) {
+      await putExperiment(platform, params.name, body, actor);
+      return viewExperiment(platform, await requireExperiment(platform, params.name));
+    },
+  }),
+  route({
+    id: "getExperiment",
+    method: "GET",
+    path,
+    summary: "Get an experiment's cells, what is pending or stale, and the forecast",
+    scopes: ["read"],
+    params,
+    reply: designSchema,
+    handle: async ({ platform, params }) => viewExperiment(platform, await requireExperiment(platform, params.name)),
+  }),
+  route({
+    id: "deleteExperiment",
+    method: "DELETE",
+    path,
+    summary: "Delete an experiment, with its sweeps and results",
+    description: "Its runs are kept.",
+    scopes: ["write"],
+    params,
+    handle: ({ platform, params }) => deleteExperiment(platform, params.name),
+  }),
+  route({
+    id: "listResults",
+    method: "GET",
+    path: `${path}/results`,
+    summary: "List an experiment's results, as JSON or CSV",
+    description:
+      "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next.",
+    scopes: ["read"],
+    params,
+    query: pagingSchema.extend({ sweep, stale: z.stringbool().default(false).describe("Include stale results") }),
+    reply: pageSchema(resultSchema),
+    handle: async ({ platform, params, query }) =>
+      pageOfResults(platform, params.name, await planNamed(platform, params.name), query),
+    async csv({ platform, params, query }) {
+      const plan = await planNamed(platform, params.name);
+      const { items, nextCursor } = await pageOfResults(platform, params.name, plan, { ...query, limit: CSV_ROWS });
+      return { text: resultsCsv(plan, items), nextCursor };
+    },
+  }),
+  route({
+    id: "getAnalysis",
+    method: "GET",
+    path: `${path}/analysis`,
+    summary: "Analyse one metric of the current results",
+    scopes: ["read"],
+    params,
+    query: z.strictObject({
+      metric: z.string().max(200).optional().describe("The primary one by default"),
+      sweep,
+      reference: z
+        .string()
+        .max(2000)
+        .optional()
+        .describe("The label of the cell to compare with; the first by default"),
+      margin: z.coerce
+        .number<number>()
+        .min(0)
+        .optional()
+        .describe("Tests each cell for being no worse than the reference by this much"),
+    }),
+    reply: analysisSchema,
+    handle: async ({ platform, params, query }) =>
+      analysisOf(platform, params.name, await planNamed(platform, params.name), query),
+  }),
+];

@@ -1,0 +1,24 @@
+import middy from "@middy/core";
+import type { Context, SQSBatchResponse, SQSEvent } from "aws-lambda";
+import type { Platform } from "../lib/platform/platform.ts";
+import { advanceSweep } from "../lib/sweep/advance.ts";
+import { nudgeSchema } from "../lib/sweep/message.ts";
+
+/** A message that fails goes back to the queue alone, and in the end to the dead-letter queue. */
+export function dispatchHandler(platform: Platform): (event: SQSEvent, context: Context) => Promise<SQSBatchResponse> {
+  return middy<SQSEvent, SQSBatchResponse>({ timeoutEarlyInMillis: 0 }).handler(async ({ Records }) => {
+    const batchItemFailures: SQSBatchResponse["batchItemFailures"] = [];
+    for (const { messageId, body } of Records) {
+      try {
+        await advanceSweep(platform, nudgeSchema.parse(JSON.parse(body)));
+      } catch (error) {
+        platform.log.error("A sweep's message failed", {
+          messageId,
+          error: error instanceof Error ? error.stack : String(error),
+        });
+        batchItemFailures.push({ itemIdentifier: messageId });
+      }
+    }
+    return { batchItemFailures };
+  });
+}

@@ -1,0 +1,63 @@
+import { parquetReadObjects } from "hyparquet";
+import { pinDatasets } from "../dataset/pins.ts";
+import type { Experiment } from "../design/schema.ts";
+import type { Storage } from "../platform/platform.ts";
+import { invalid } from "../refusal.ts";
+import { sha256 } from "../store/hash.ts";
+import { type Column, ROW_KEY } from "../store/tables.ts";
+import { type Case, NO_CASE } from "./plan.ts";
+
+export const MAX_RUNS = 100_000;
+const MAX_CASE_CELLS = 1_000_000;
+const MAX_CASE_BYTES = 16 * 1024 * 1024;
+
+/** A hash that tells equal contents apart by their turn, so that each is measured on its own. */
+export function distinctHashes(): (content: string) => string {
+  const seen = new Map<string, number>();
+  return (content) => {
+    const hash = sha256(content).slice(0, 16);
+    const turn = seen.get(hash) ?? 0;
+    seen.set(hash, turn + 1);
+    return turn === 0 ? hash : sha256(`${hash} ${turn}`).slice(0, 16);
+  };
+}
+
+function jsonValue(value: unknown, { type }: Column): unknown {
+  if (value instanceof Date) return type === "date" ? value.toISOString().slice(0, 10) : value.toISOString();
+  if (typeof value !== "bigint") return value ?? null;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+/** The rows of the cases' dataset. Of a split one that is the train half, as the other is for scoring alone. */
+export async function readCases(
+  storage: Storage,
+  { cases }: Experiment,
+): Promise<{ cases: Case[]; columns?: string[] }> {
+  if (!cases) return { cases: [{ hash: NO_CASE }] };
+  const refuse = (key: string, message: string): Error => invalid([{ path: `cases.${key}`, message }]);
+  const table = (await pinDatasets(storage, [cases.dataset])).get(cases.dataset)?.table;
+  if (!table) throw refuse("dataset", `there is no dataset "${cases.dataset}"; add it with consort dataset add`);
+  const tooLarge = refuse("dataset", `may have ${MAX_RUNS} rows, ${MAX_CASE_CELLS} values and 16 MB of text at most`);
+  if (table.rows.train > MAX_RUNS || table.rows.train * table.columns.length > MAX_CASE_CELLS) throw tooLarge;
+  const columns = table.columns.map(({ name }) => name);
+  const id = cases.id ?? table.idColumn;
+  if (id !== undefined && !columns.includes(id))
+    throw refuse("id", `there is no column "${id}"; there are ${columns.join(", ")}`);
+
+  const bytes = (await storage.blobs.get(table.train.blob)) ?? new Uint8Array();
+  if (bytes.length > MAX_CASE_BYTES) throw tooLarge;
+  const hashOf = distinctHashes();
+  let size = 0;
+  const read = (await parquetReadObjects({ file: new Uint8Array(bytes).buffer })).map((stored): Case => {
+    const row = Object.fromEntries(
+      table.columns.map((column) => [column.name, jsonValue(stored[column.name], column)]),
+    );
+    const text = JSON.stringify(row);
+    size += text.length;
+    if (size > MAX_CASE_BYTES) throw tooLarge;
+    return { id: String(id === undefined ? stored[ROW_KEY] : row[id]), hash: hashOf(text), row };
+  });
+  if (new Set(read.map((each) => each.id)).size < read.length)
+    throw refuse("id", `the values of "${id}" are not all different`);
+  return { cases: read.sort((a, b) => (a.hash < b.hash ? -1 : 1)), columns };
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { answeringNode } from "../protocol/outputs.ts";
+import { readSpec } from "../run/spec.ts";
+import { summaryOf } from "../run/summary.ts";
+import { readConversation } from "../store/conversation.ts";
+import type { RunRecord } from "../store/runs.ts";
+import { readEndings } from "../strategy/results.ts";
+import { headsByTurn, leadingTurn } from "../strategy/turns.ts";
+
+export const observationSchema = z.object({
+  output: z.string().nullable(),
+  answerer: z.string(),
+  fields: z.record(z.string(), z.record(z.string(), z.unknown())),
+  runtime: z.object({
+    costUsd: z.number().nullable(),
+    durationSeconds: z.number(),
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    modelCalls: z.number(),
+    criticRejections: z.number(),
+  }),
+  /** The case that it was given. */
+  row: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
+
+/** All that any metric could ask of a run that has ended. */
+export async function observe(storage: Storage, run: RunRecord): Promise<Observed> {
+  const [{ protocol }, summary, turns] = await Promise.all([
+    readSpec(storage, run.spec),
+    summaryOf(storage, run),
+    headsByTurn(storage, run.id),
+  ]);
+  const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
+  const { outputs } = await readEndings(storage, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
+  const conversation = protocol.strategy === "peer" ? await readConversation(storage, run.id) : [];
+  const { costUsd, inputTokens, outputTokens, modelCalls } = summary.usage;
+  const runtime = {
+    costUsd,
+    durationSeconds: (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000,
+    inputTokens,
+    outputTokens,
+    modelCalls,
+    criticRejections: [...turns.values()].flat().filter((head) => head.rejected).length,
+  };
+  const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
+  return {
+    observation: { output: summary.output, answerer: answeringNode(protocol), fields, runtime },
+    scripted: summary.scripted,
+    metRemovedEdge: conversation.some(
+      (said) => said.type === "ask" && "rejection" in said.answer && said.answer.rejection === "edge_removed",
+    ),
+  };
+}

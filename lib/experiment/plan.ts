@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { pinSchema } from "../dataset/pins.ts";
+import { experimentSchema } from "../design/schema.ts";
+import { protocolSchema } from "../protocol/schema.ts";
+import { cachedReader } from "../store/body.ts";
+
+/** The case of an experiment that has none. */
+export const NO_CASE = "-";
+
+const caseSchema = z.object({
+  id: z.string().optional(),
+  hash: z.string(),
+  row: z.record(z.string(), z.unknown()).optional(),
+});
+export type Case = z.infer<typeof caseSchema>;
+
+const planSchema = z.object({
+  experiment: experimentSchema,
+  revision: z.number(),
+  base: protocolSchema,
+  pins: z.array(pinSchema),
+  cells: z.array(z.object({ label: z.string(), levels: z.record(z.string(), z.string()), fingerprint: z.string() })),
+  /** Never empty: without cases there is one, with no row. */
+  cases: z.array(caseSchema),
+  /** Every model that a cell or a judge uses, and whether any cell has a cost cap of its own. */
+  models: z.array(z.string()),
+  hasCaps: z.boolean(),
+});
+
+/** An experiment with all that it depends on pinned. */
+export type Plan = z.infer<typeof planSchema>;
+
+export const readPlan = cachedReader(planSchema);

@@ -1,0 +1,46 @@
+import { judgesOf } from "../design/judge.ts";
+import type { Job } from "../design/order.ts";
+import type { Storage } from "../platform/platform.ts";
+import { listResultHeads, positionOf, type Replicate, type ResultHead } from "../store/results.ts";
+import type { Plan } from "./plan.ts";
+
+/** How an experiment's results stand against its design. */
+export type Standing = {
+  pending: Job[];
+  /** Results that belong to the design as it is, by cell. */
+  current: ResultHead[][];
+  stale: ResultHead[];
+};
+
+export function replicateOf({ cells, cases }: Plan, [cell, caseIndex, replicate]: Job): Replicate {
+  return { fingerprint: cells[cell]?.fingerprint ?? "", caseHash: cases[caseIndex]?.hash ?? "", replicate };
+}
+
+/** Gives the place in the plan of a result's cell, or undefined if the result is stale. */
+export function cellFinder({ cells, cases }: Plan): (result: Replicate) => number | undefined {
+  const places = new Map(cells.map(({ fingerprint }, index) => [fingerprint, index]));
+  const hashes = new Set(cases.map(({ hash }) => hash));
+  return ({ fingerprint, caseHash }) => (hashes.has(caseHash) ? places.get(fingerprint) : undefined);
+}
+
+/** A replicate is pending until it has a result that didn't fail, and every judge has seen it. */
+export async function standingOf(storage: Storage, name: string, plan: Plan, replicates: number): Promise<Standing> {
+  const standing: Standing = { pending: [], current: plan.cells.map(() => []), stale: [] };
+  const judges = judgesOf(plan.experiment);
+  const cellOf = cellFinder(plan);
+  const done = new Set<string>();
+  for await (const result of listResultHeads(storage, name)) {
+    (standing.current[cellOf(result) ?? -1] ?? standing.stale).push(result);
+    if (result.status !== "failed" && judges.every(({ key }) => Object.hasOwn(result.judged, key)))
+      done.add(positionOf(result));
+  }
+  for (const cell of plan.cells.keys()) {
+    for (const caseIndex of plan.cases.keys()) {
+      for (let replicate = 1; replicate <= replicates; replicate++) {
+        const job: Job = [cell, caseIndex, replicate];
+        if (!done.has(positionOf(replicateOf(plan, job)))) standing.pending.push(job);
+      }
+    }
+  }
+  return standing;
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { type Body, bodySchema } from "./body.ts";
+import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { actorSchema, changeRecord, type Edit, FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
+
+const experimentRecordSchema = z.object({
+  format: formatSchema,
+  name: z.string(),
+  protocol: z.string(),
+  revision: z.number(),
+  /** The design, with everything that it pinned. */
+  plan: bodySchema,
+  /** The design's count, and any that sweeps have added since. */
+  replicates: z.number(),
+  locked: z.boolean(),
+  /** Its latest sweep. Only the one named here may start runs. */
+  sweep: z.string().optional(),
+  updatedAt: z.string(),
+  updatedBy: actorSchema,
+});
+export type ExperimentRecord = z.infer<typeof experimentRecordSchema>;
+
+/** What a fingerprint was made of, kept so that a stale result can say why it is stale. */
+const partsRecordSchema = z.object({ format: formatSchema, parts: bodySchema });
+
+export function getExperimentRecord({ table }: Storage, name: string): Promise<ExperimentRecord | undefined> {
+  return getRecord(table, KEYS.experiment(name), experimentRecordSchema);
+}
+
+export function changeExperimentRecord(
+  { table }: Storage,
+  name: string,
+  edit: Edit<ExperimentRecord>,
+): Promise<ExperimentRecord | undefined> {
+  return changeRecord(table, KEYS.experiment(name), experimentRecordSchema, edit);
+}
+
+export function listExperimentRecords({ table }: Storage, after?: string): AsyncGenerator<ExperimentRecord> {
+  const range = { partition: PARTITIONS.experiments, after: after ? KEYS.experiment(after) : undefined };
+  return queryRecords(table, range, experimentRecordSchema);
+}
+
+export async function putParts({ table }: Storage, name: string, fingerprint: string, parts: Body): Promise<void> {
+  await table.create({ ...KEYS.parts(name, fingerprint), format: FORMAT, parts });
+}
+
+export async function getParts({ table }: Storage, name: string, fingerprint: string): Promise<Body | undefined> {
+  return (await getRecord(table, KEYS.parts(name, fingerprint), partsRecordSchema))?.parts;
+}
+
+const sweepLinkSchema = z.object({ format: formatSchema, sweep: z.string() });
+
+export async function linkSweep({ table }: Storage, name: string, sweep: string): Promise<void> {
+  await table.create({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + sweep, format: FORMAT, sweep });
+}
+
+/** The experiment's own record goes last, so that a deletion cut short can be asked for again. */
+export async function deleteExperimentRecords({ table, blobs }: Storage, name: string): Promise<void> {
+  const links = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.sweepLinks };
+  for await (const { sweep } of queryRecords(table, links, sweepLinkSchema))
+    await table.deletePartition(PARTITIONS.sweep(sweep));
+  await table.deletePartition(PARTITIONS.experiment(name));
+  await blobs.deleteFolder(FOLDERS.experiment(name));
+  await table.delete(KEYS.experiment(name));
+}

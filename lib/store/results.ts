@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import { bodySchema } from "./body.ts";
+import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
+
+/** A replicate's identity, which is its result's key: so it can have only one. */
+export type Replicate = { fingerprint: string; caseHash: string; replicate: number };
+
+const resultHeadSchema = z.object({
+  format: formatSchema,
+  fingerprint: z.string(),
+  caseHash: z.string(),
+  replicate: z.number(),
+  cell: z.string(),
+  status: z.enum(["completed", "limit_reached", "failed"]),
+  costUsd: z.number().nullable(),
+  scripted: z.boolean(),
+  /** Each judge's score, by the judge's hash. Null where it gave none that could be read. */
+  judged: z.record(z.string(), z.number().nullable()),
+});
+export type ResultHead = z.infer<typeof resultHeadSchema>;
+
+const resultRecordSchema = resultHeadSchema.extend({
+  levels: z.array(z.tuple([z.string(), z.string()])),
+  case: z.string().optional(),
+  runId: z.string(),
+  sweepId: z.string(),
+  metRemovedEdge: z.boolean(),
+  /** All that metrics are computed from, so that they can change after the run, or its deletion. */
+  observation: bodySchema,
+});
+export type ResultRecord = z.infer<typeof resultRecordSchema>;
+
+export function positionOf({ fingerprint, caseHash, replicate }: Replicate): string {
+  return `${fingerprint}#${caseHash}#${String(replicate).padStart(6, "0")}`;
+}
+
+export function getResult({ table }: Storage, name: string, replicate: Replicate): Promise<ResultRecord | undefined> {
+  return getRecord(table, KEYS.result(name, positionOf(replicate)), resultRecordSchema);
+}
+
+export function changeResult(
+  { table }: Storage,
+  name: string,
+  replicate: Replicate,
+  edit: Edit<ResultRecord>,
+): Promise<ResultRecord | undefined> {
+  return changeRecord(table, KEYS.result(name, positionOf(replicate)), resultRecordSchema, edit);
+}
+
+export function listResults({ table }: Storage, name: string, after?: string): AsyncGenerator<ResultRecord> {
+  const range = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results };
+  return queryRecords(table, { ...range, after: after ? KEYS.result(name, after) : undefined }, resultRecordSchema);
+}
+
+export function listResultHeads({ table }: Storage, name: string): AsyncGenerator<ResultHead> {
+  const attributes = Object.keys(resultHeadSchema.shape);
+  return queryRecords(
+    table,
+    { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results, attributes },
+    resultHeadSchema,
+  );
+}

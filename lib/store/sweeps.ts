@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
+import type { Item } from "../platform/table.ts";
+import { bodySchema } from "./body.ts";
+import { INDEXES, KEYS } from "./layout.ts";
+import { actorSchema, formatSchema, getRecord } from "./record.ts";
+import { runErrorSchema, runStatusSchema } from "./runs.ts";
+
+const SWEEP_KIND = "sweep";
+
+const sweepRecordSchema = z.object({
+  format: formatSchema,
+  id: z.string(),
+  experiment: z.string(),
+  /** The design as it stood, so that editing the experiment doesn't disturb its sweep. */
+  plan: bodySchema,
+  /** The replicates to run, in order. A job is its place in this list. */
+  jobs: bodySchema,
+  /** The sweep that the experiment named, and its replicate count, when the jobs were listed. */
+  previous: z.string().optional(),
+  replicates: z.number(),
+  requestHash: z.string(),
+  concurrency: z.number(),
+  capUsd: z.number().optional(),
+  status: runStatusSchema,
+  total: z.number(),
+  /** Jobs before this one have been started. */
+  next: z.number(),
+  inFlight: z.array(z.number()),
+  finished: z.number(),
+  failed: z.number(),
+  costUsd: z.number().nullable(),
+  scripted: z.boolean(),
+  /** Counts resumes, so that news of a pause from before one is ignored. */
+  resumes: z.number(),
+  /** With the code `cost_cap`, no further job starts. */
+  error: runErrorSchema.optional(),
+  createdAt: z.string(),
+  createdBy: actorSchema,
+  stoppedAt: z.string().optional(),
+});
+export type SweepRecord = z.infer<typeof sweepRecordSchema>;
+
+export function isGoing({ status }: SweepRecord): boolean {
+  return status === "pending" || status === "running";
+}
+
+function toItem(sweep: SweepRecord): Item {
+  const isUnsettled = isGoing(sweep) || (sweep.status === "cancelled" && sweep.inFlight.length > 0);
+  return { ...sweep, created: `${sweep.createdAt}#${sweep.id}`, unsettled: isUnsettled ? SWEEP_KIND : undefined };
+}
+
+export function createSweepRecord({ table }: Storage, sweep: SweepRecord): Promise<boolean> {
+  return table.create({ ...KEYS.sweep(sweep.id), ...toItem(sweep) });
+}
+
+export function getSweepRecord({ table }: Storage, id: string): Promise<SweepRecord | undefined> {
+  return getRecord(table, KEYS.sweep(id), sweepRecordSchema);
+}
+
+export async function changeSweepRecord(
+  { table }: Storage,
+  id: string,
+  edit: (sweep: SweepRecord) => SweepRecord | undefined,
+): Promise<SweepRecord | undefined> {
+  const item = await table.change(KEYS.sweep(id), (current) => {
+    const edited = current && edit(sweepRecordSchema.parse(current));
+    return edited && toItem(edited);
+  });
+  return sweepRecordSchema.optional().parse(item);
+}
+
+export async function* listUnsettledSweepIds({ table }: Storage): AsyncGenerator<string> {
+  for await (const entry of table.query({ ordering: INDEXES.unsettled, partition: SWEEP_KIND })) {
+    yield z.string().parse(entry.created).replace(/^.*#/, "");
+  }
+}

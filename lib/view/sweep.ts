@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { actorSchema } from "../store/record.ts";
+import { runErrorSchema, runStatusSchema } from "../store/runs.ts";
+import type { SweepRecord } from "../store/sweeps.ts";
+
+export const sweepSchema = z
+  .object({
+    id: z.string(),
+    experiment: z.string(),
+    status: runStatusSchema,
+    total: z.number().int(),
+    finished: z.number().int().describe("The failed included"),
+    failed: z.number().int(),
+    running: z.number().int(),
+    concurrency: z.number().int(),
+    costUsd: z.number().nullable().describe("Spent by the replicates that have ended, judges included"),
+    capUsd: z.number().nullable(),
+    scripted: z.boolean(),
+    error: runErrorSchema.nullable().describe("Why it is paused, or stopped short"),
+    createdAt: z.string(),
+    createdBy: actorSchema,
+    stoppedAt: z.string().nullable(),
+  })
+  .meta({ id: "Sweep" });
+
+export function viewSweep({ capUsd, error, stoppedAt, ...sweep }: SweepRecord): z.infer<typeof sweepSchema> {
+  const absent = { capUsd: capUsd ?? null, error: error ?? null, stoppedAt: stoppedAt ?? null };
+  return sweepSchema.parse({ ...sweep, ...absent, running: sweep.inFlight.length });
+}
