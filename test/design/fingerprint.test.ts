@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Pin } from "../../lib/dataset/pins.ts";
+import { differences, fingerprintOf, partsOf, WORDING_VERSION } from "../../lib/design/fingerprint.ts";
+import { sha256 } from "../../lib/store/hash.ts";
+import { agents, protocolOf, SEEDED, wired } from "../protocol/drafts.ts";
+import { TEAM } from "./designs.ts";
+
+type Keys = Record<string, unknown>;
+const parts = (keys: Keys, pins: Pin[] = [], input: Keys = {}) =>
+  partsOf(protocolOf({ ...TEAM, ...keys }), pins, input);
+const withA = (keys: Keys) => ({ nodes: { ...TEAM.nodes, a: { ...TEAM.nodes.a, ...keys } } });
+
+test.each([
+  { name: "other" },
+  withA({ model: "openai/gpt-5-mini", label: "a", maxIterations: 15, settings: {} }),
+  withA({ critic: { enabled: false, prompt: "Check." } }),
+  withA({ lead: true, description: "Unread in a chain" }),
+  { supervisor: { maxConcurrency: 2 }, limits: { peerCalls: 1 } },
+])("what cannot change an answer keeps the fingerprint (%#)", (keys) => {
+  expect(parts(keys)).toEqual(parts({}));
+});
+
+test.each([
+  [{ strategy: "pipeline" }, ["strategy"]],
+  [withA({ prompt: "Other." }), ["nodes.a.prompt"]],
+  [withA({ critic: {} }), ["nodes.a.critic"]],
+  [withA({ output: { quality: TEAM.nodes.a.output.quality, rows: "integer" } }), ["nodes.a.output"]],
+  [{ model: "openai/gpt-5" }, ["nodes.a.model", "nodes.b.model"]],
+  [{ nodes: { b: TEAM.nodes.b, a: TEAM.nodes.a } }, ["nodes"]],
+  [{ nodes: { ...TEAM.nodes, ...agents("c") }, edges: [["a", "b", "c"]] }, ["edges", "nodes", "nodes.c"]],
+  [{ limits: { costUsd: 1 } }, ["limits.costUsd"]],
+])("what can change an answer is named (%#)", (keys, paths) => {
+  expect(differences(parts({}), parts(keys))).toEqual(paths);
+  expect(fingerprintOf(parts(keys))).not.toBe(fingerprintOf(parts({})));
+});
+
+test("edges count by their links and order, not by how they are written", () => {
+  expect(parts(wired("pipeline", "abc", "abc"))).toEqual(parts(wired("pipeline", "abc", "ab bc")));
+  expect(parts(wired("pipeline", "abc", "ac bc"))).not.toEqual(parts(wired("pipeline", "abc", "bc ac")));
+});
+
+test("a dataset counts by content, and a stage plan with it", () => {
+  const pin = (version: number, hash: string): Pin => {
+    const table = { rows: { train: 1 }, columns: [], train: { blob: `v${version}`, sha256: hash } };
+    return { name: "cohort", version, table, dictionary: {} };
+  };
+  const keys = withA({ datasets: ["cohort"] });
+  const before = parts(keys, [pin(1, "x")]);
+  expect(parts({ ...keys, stages: "tabular_ml" }, [pin(2, "x")])).toEqual(before);
+  expect(differences(before, parts({ ...keys, stages: [{ id: "s" }] }, [pin(2, "y")]))).toEqual([
+    "datasets.cohort",
+    "stages",
+  ]);
+});
+
+test("a fixed input counts by value, as a default does", () => {
+  const inputs = { q: { type: "string", default: "x" } };
+  expect(parts({ inputs }, [], { q: "x" })).toEqual(parts({ inputs }));
+  expect(differences(parts({ inputs }), parts({ inputs }, [], { q: "y" }))).toEqual(["inputs.q"]);
+});
+
+test("fingerprints are equal exactly when prompts are, in whatever order the parts are stored", () => {
+  const prompt = fc.string({ unit: fc.constantFrom("a", " ", '"'), maxLength: 2 });
+  fc.assert(
+    fc.property(prompt, prompt, (one, other) => {
+      const reversed = Object.fromEntries(Object.entries(parts(withA({ prompt: other }))).reverse());
+      expect(fingerprintOf(reversed)).toMatch(/^[0-9a-f]{16}$/);
+      expect(fingerprintOf(parts(withA({ prompt: one }))) === fingerprintOf(reversed)).toBe(one === other);
+    }),
+    SEEDED,
+  );
+});
+
+test("a stored fingerprint keeps its meaning", () => {
+  expect(fingerprintOf({ ...parts({}), wording: "" })).toMatchInlineSnapshot(`"b638dada2e5c6675"`);
+});
+
+/** The hash of the golden prompts at each version, from 1. Append to it; never edit an entry. */
+const WORDINGS = ["dc9e8bb07134f2f2"];
+
+test("the golden prompts change only together with WORDING_VERSION", () => {
+  const folder = new URL("../fixtures/golden/", import.meta.url);
+  const texts = readdirSync(folder)
+    .sort()
+    .map((name) => readFileSync(new URL(name, folder), "utf8"));
+  expect(WORDINGS).toHaveLength(WORDING_VERSION);
+  expect(sha256(texts.join("\0")).slice(0, 16), "raise WORDING_VERSION, and append this hash").toBe(WORDINGS.at(-1));
+});
