@@ -1,6 +1,7 @@
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
+import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import type { FunctionName } from "../platform/functions.ts";
 import type { MachineName } from "../platform/platform.ts";
@@ -10,11 +11,12 @@ import { deleteObjects, readAndWriteObjects, readObjects, writeObjects } from ".
 import { describeExecutions, startExecutions } from "./machines.ts";
 import type { Access } from "./permissions.ts";
 import type { Settings } from "./props.ts";
+import { receiveMessages, sendMessages } from "./queue.ts";
 import { readAdminKey, useConnectionSecrets } from "./secrets.ts";
 import { queryIndexes, useItems } from "./table.ts";
 import { callTools, knowTools } from "./tools.ts";
 
-type Stores = { table: ITable; bucket: IBucket; adminKey: ISecret };
+type Resources = { table: ITable; bucket: IBucket; adminKey: ISecret; queue: IQueue; manageSchedules: Access };
 
 const RUNS = PARTITIONS.run("*");
 const RUN_FOLDERS = FOLDERS.run("*");
@@ -22,6 +24,10 @@ const PROTOCOL_FOLDERS = `${FOLDERS.protocol("")}*`;
 const DATASET_VERSIONS = PARTITIONS.dataset("*");
 const DATASET_FOLDERS = `${FOLDERS.dataset("")}*`;
 const UPLOAD_FOLDERS = `${FOLDERS.uploads("")}*`;
+const SWEEPS = PARTITIONS.sweep("*");
+const RESULTS = PARTITIONS.experiment("*");
+const EXPERIMENT_FOLDERS = `${FOLDERS.experiment("")}*`;
+const SCHEDULE_FOLDERS = `${FOLDERS.schedule("")}*`;
 
 const RUN_MACHINES: MachineName[] = ["chain", "supervisor"];
 
@@ -29,11 +35,13 @@ const RUN_MACHINES: MachineName[] = ["chain", "supervisor"];
 export function accessByFunction(
   scope: Construct,
   settings: Settings,
-  { table, bucket, adminKey }: Stores,
+  { table, bucket, adminKey, queue, manageSchedules }: Resources,
 ): Record<FunctionName, Access[]> {
-  // These handle what models say, so they delete nothing, write only to runs, and can read no caller's key.
+  // These handle what models say, so they delete nothing, write only to runs and sweeps, and can read no caller's key.
   const workTurns = [
     useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query", "UpdateItem"], [RUNS]),
+    // For a sweep's budget. IAM can't tell one item of a partition from another.
+    useItems(table, ["GetItem", "UpdateItem"], [SWEEPS]),
     useItems(table, ["GetItem"], [PARTITIONS.connections]),
     readAndWriteObjects(bucket, [RUN_FOLDERS]),
     useConnectionSecrets(scope, settings, ["GetSecretValue"]),
@@ -53,20 +61,38 @@ export function accessByFunction(
     describeExecutions(scope, settings, ["dataset"]),
   ];
 
+  const startSweepsAndRuns = [
+    useItems(table, ["GetItem", "PutItem"], [RUNS, SWEEPS, PARTITIONS.experiments]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS, EXPERIMENT_FOLDERS]),
+    // A run of peers notes which edges the draft has already lost.
+    useItems(table, ["GetItem"], [PARTITIONS.protocols]),
+    readObjects(bucket, [PROTOCOL_FOLDERS]),
+    startExecutions(scope, settings, RUN_MACHINES),
+    sendMessages(queue),
+  ];
+
   return {
     api: [
       useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], "any"),
       queryIndexes(table, [INDEXES.byKind, INDEXES.byOwner]),
       // A signed URL can do only what its signer may.
-      readAndWriteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS, DATASET_FOLDERS]),
+      readAndWriteObjects(bucket, [
+        RUN_FOLDERS,
+        PROTOCOL_FOLDERS,
+        DATASET_FOLDERS,
+        EXPERIMENT_FOLDERS,
+        SCHEDULE_FOLDERS,
+      ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
-      deleteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS]),
+      deleteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS, EXPERIMENT_FOLDERS, SCHEDULE_FOLDERS]),
       readAdminKey(adminKey),
       useConnectionSecrets(scope, settings, ["CreateSecret", "DeleteSecret", "GetSecretValue"]),
       startExecutions(scope, settings, RUN_MACHINES),
       describeExecutions(scope, settings, RUN_MACHINES),
       ...manageDatasets,
       knowTools(settings.toolFunctions),
+      sendMessages(queue),
+      manageSchedules,
     ],
     turn: [
       ...workTurns,
@@ -85,7 +111,7 @@ export function accessByFunction(
       // An upload once it is read, and what was stored for a version that failed or was deleted meanwhile.
       deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS]),
     ],
-    finish: manageRuns,
+    finish: [...manageRuns, sendMessages(queue)],
     housekeeping: [
       ...manageRuns,
       useItems(table, ["BatchGetItem"], [RUNS]),
@@ -94,6 +120,22 @@ export function accessByFunction(
       ...manageDatasets,
       useItems(table, ["BatchWriteItem", "GetItem", "PutItem", "Query"], [DATASET_VERSIONS]),
       useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.datasets]),
+      sendMessages(queue),
+    ],
+    dispatch: [
+      ...startSweepsAndRuns,
+      receiveMessages(queue),
+      useItems(table, ["Query"], [RUNS]),
+      useItems(table, ["GetItem", "PutItem"], [RESULTS]),
+    ],
+    tick: [
+      ...startSweepsAndRuns,
+      useItems(table, ["GetItem", "PutItem"], [PARTITIONS.schedules]),
+      useItems(table, ["PutItem", "Query"], [RESULTS]),
+      // What it starts is checked as the API would check it, which takes no secret.
+      useItems(table, ["GetItem"], [PARTITIONS.protocol("*"), PARTITIONS.connections, PARTITIONS.datasets]),
+      useItems(table, ["Query"], [PARTITIONS.connections, DATASET_VERSIONS]),
+      readObjects(bucket, [SCHEDULE_FOLDERS, DATASET_FOLDERS]),
     ],
   };
 }

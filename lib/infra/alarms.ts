@@ -101,7 +101,7 @@ function runWatches({ machines, own }: Signals): Watch[] {
   ];
 }
 
-function serviceWatches({ api, tableThrottles }: Signals): Watch[] {
+function serviceWatches({ api, tableThrottles, deadLetters }: Signals): Watch[] {
   return [
     {
       id: "api-5xx",
@@ -116,6 +116,13 @@ function serviceWatches({ api, tableThrottles }: Signals): Watch[] {
       meaning: "DynamoDB has been throttling requests.",
       metric: tableThrottles,
       trigger: atLeast(1, 2),
+    },
+    {
+      id: "dead-letters",
+      runbook: "Dead letters",
+      meaning: "The dispatch function kept failing on a message, so a sweep may be stuck.",
+      metric: deadLetters.metricApproximateNumberOfMessagesVisible(),
+      trigger: atLeast(1),
     },
   ];
 }

@@ -13,7 +13,7 @@ function graph(title: string, left: IMetric[], right: IMetric[] = []): GraphWidg
 export function createDashboard(
   scope: Construct,
   { name }: Settings,
-  { api, functions, machines, own, tableThrottles }: Signals,
+  { api, functions, machines, own, tableThrottles, queue, deadLetters }: Signals,
   alarms: readonly Alarm[],
 ): Dashboard {
   const lambdas = Object.entries(functions);
@@ -58,8 +58,12 @@ export function createDashboard(
           lambdas.map(([label, lambda]) => lambda.metricErrors({ label })),
         ),
         graph(
-          "Function throttles",
-          lambdas.map(([label, lambda]) => lambda.metricThrottles({ label })),
+          "Sweep queue",
+          [
+            queue.metricApproximateNumberOfMessagesVisible({ label: "waiting" }),
+            deadLetters.metricApproximateNumberOfMessagesVisible({ label: "dead letters" }),
+          ],
+          [queue.metricApproximateAgeOfOldestMessage({ label: "age of the oldest" })],
         ),
       ],
     ],

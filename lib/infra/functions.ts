@@ -1,6 +1,6 @@
 import { Duration, Size, Validations } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Architecture, Function as LambdaFunction, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
 import { LogGroup } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
 import { type FunctionName, TIMEOUT_SECONDS } from "../platform/functions.ts";
@@ -19,13 +19,21 @@ const MEMORY_MB: Record<FunctionName, number> = {
   data: 3008,
   finish: 512,
   housekeeping: 512,
+  dispatch: 1024,
+  tick: 512,
 };
+
+/**
+ * A sweep is one long chain: dispatch, a state machine's tasks, finish, the queue, and dispatch again. Lambda would
+ * take that for a runaway loop after 16 rounds and drop the invocation. The sweep's own count of runs bounds it.
+ */
+const IN_A_SWEEP: FunctionName[] = ["dispatch", "turn", "gate", "data", "finish"];
 
 /** A 500 MB upload, its decoded copy, the Parquet files and what DuckDB spills. It adds under 1% to the price. */
 const DATA_DISK = Size.gibibytes(10);
 
 /** None reserves concurrency: a new account has too little to spare, and the deploy would fail. */
-function createFunction(parent: Construct, name: FunctionName, settings: Settings, access: Access[]): LambdaFunction {
+function createFunction(parent: Construct, name: FunctionName, settings: Settings): LambdaFunction {
   const scope = new Construct(parent, name);
   const logGroup = new LogGroup(scope, "Logs", {
     retention: settings.logRetention,
@@ -35,9 +43,7 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
   // The default role could write to every log group in the account.
   const role = new Role(scope, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   allow(role, { actions: ["logs:CreateLogStream", "logs:PutLogEvents"], resources: [logGroup.logGroupArn] });
-  for (const permission of access.flatMap(({ permissions }) => permissions)) allow(role, permission);
 
-  const variables = access.flatMap(({ environment = {} }) => Object.entries(environment));
   const lambda = new LambdaFunction(scope, "Function", {
     description: `Consort's ${name} function`,
     code: bundleOf(name),
@@ -47,7 +53,8 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
     memorySize: MEMORY_MB[name],
     ephemeralStorageSize: name === "data" ? DATA_DISK : undefined,
     timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
-    environment: { POWERTOOLS_SERVICE_NAME: settings.name, ...Object.fromEntries(variables) },
+    environment: { POWERTOOLS_SERVICE_NAME: settings.name },
+    recursiveLoop: IN_A_SWEEP.includes(name) ? RecursiveLoop.ALLOW : undefined,
     logGroup,
     role,
   });
@@ -59,13 +66,9 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
   return lambda;
 }
 
-export function createFunctions(
-  parent: Construct,
-  settings: Settings,
-  access: Record<FunctionName, Access[]>,
-): Functions {
+export function createFunctions(parent: Construct, settings: Settings): Functions {
   const scope = new Construct(parent, "Functions");
-  const create = (name: FunctionName): LambdaFunction => createFunction(scope, name, settings, access[name]);
+  const create = (name: FunctionName): LambdaFunction => createFunction(scope, name, settings);
   return {
     api: create("api"),
     turn: create("turn"),
@@ -73,5 +76,19 @@ export function createFunctions(
     data: create("data"),
     finish: create("finish"),
     housekeeping: create("housekeeping"),
+    dispatch: create("dispatch"),
+    tick: create("tick"),
   };
+}
+
+/** Apart from creating them, because what one function may do can name another. */
+export function giveAccess(functions: Functions, access: Record<string, Access[]>): void {
+  for (const [name, lambda] of Object.entries(functions)) {
+    const { role } = lambda;
+    if (!role || !Role.isRole(role)) throw new Error(`The ${name} function has no role of its own`);
+    for (const { environment = {}, permissions } of access[name] ?? []) {
+      for (const [variable, value] of Object.entries(environment)) lambda.addEnvironment(variable, value);
+      for (const permission of permissions) allow(role, permission);
+    }
+  }
 }

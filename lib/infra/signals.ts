@@ -5,8 +5,9 @@ import { METRIC_NAMESPACE, type MetricName } from "../platform/metrics.ts";
 import type { Functions } from "./functions.ts";
 import type { Machines } from "./machines.ts";
 import type { Settings } from "./props.ts";
+import type { Queues } from "./queue.ts";
 
-type Watched = { api: HttpApi; table: ITable; functions: Functions; machines: Machines };
+type Watched = Queues & { api: HttpApi; table: ITable; functions: Functions; machines: Machines };
 
 /** What the alarms and the dashboard look at. Every metric has CloudWatch's default period of five minutes. */
 export type Signals = Watched & {

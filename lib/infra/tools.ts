@@ -1,8 +1,8 @@
 import { Token } from "aws-cdk-lib";
 import type { Access } from "./permissions.ts";
 
-/** A Lambda's environment holds 4,096 bytes, and the other variables take less than 1,000. */
-export const MAX_TOOL_ARN_BYTES = 3000;
+/** A Lambda's environment holds 4,096 bytes, and the other variables take less than 1,500. */
+export const MAX_TOOL_ARN_BYTES = 2500;
 
 /** Room for an ARN that is known only at deploy time: a 64-character name, its region and account, and an alias. */
 const UNRESOLVED_ARN_BYTES = 140;

@@ -4,19 +4,22 @@ import { join } from "node:path";
 import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Context } from "aws-lambda";
 import { apiHandler } from "../../functions/api/handler.ts";
+import { dispatchHandler } from "../../functions/dispatch.ts";
 import { finishHandler } from "../../functions/finish.ts";
 import { housekeepingHandler } from "../../functions/housekeeping.ts";
+import { tickHandler } from "../../functions/tick.ts";
 import { turnHandler } from "../../functions/turn.ts";
-import { isReadingDataset } from "../dataset/execution.ts";
 import { folderBlobs } from "../platform/local/blobs.ts";
 import { openDatabase } from "../platform/local/database.ts";
 import { writePrivate } from "../platform/local/files.ts";
+import { localQueue } from "../platform/local/queue.ts";
+import { localSchedules } from "../platform/local/schedules.ts";
 import { fileSecrets } from "../platform/local/secrets.ts";
 import { urlSigner } from "../platform/local/signed-urls.ts";
 import { type Invoke, localWorkflows } from "../platform/local/workflows.ts";
-import type { Log, LogFields, Platform, Secrets, ToolFunctions } from "../platform/platform.ts";
+import type { Log, LogFields, Platform, Schedules, Secrets, ToolFunctions } from "../platform/platform.ts";
 import { Table } from "../platform/table.ts";
-import { hasLiveRun } from "../run/execution.ts";
+import { restoreSchedules } from "../schedule/schedules.ts";
 import { lambdaContext } from "./context.ts";
 import { openGateway } from "./gateway.ts";
 import { announceHolder, FolderBusyError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
@@ -30,7 +33,7 @@ export type BackendOptions = {
   port?: number;
   /** Gives the admin key (`CONSORT_API_KEY`) and the preset connections. */
   env: NodeJS.ProcessEnv;
-  /** Whether to carry on interrupted runs. A short command doesn't, as it would cut their calls off when it ends. */
+  /** Whether to carry on interrupted work and fire schedules. A short command would cut their calls off at its end. */
   housekeeping: boolean;
   log?: Log;
   /** None by default, as local mode contacts AWS only for Bedrock. */
@@ -45,7 +48,7 @@ export type Backend = {
   url: string;
   apiKey: string;
   platform: Platform;
-  /** Whether a run is under way or a dataset is being read in this process, or a request is being answered. */
+  /** Whether a run or a sweep is under way or a dataset is being read in this process, or a request is being answered. */
   isBusy(): Promise<boolean>;
   /** Aborts calls in flight. Their runs carry on when the folder is next served. */
   close(): Promise<void>;
@@ -64,6 +67,9 @@ const NO_TOOL_FUNCTIONS: ToolFunctions = {
   invoke: () => Promise.reject(new Error("Local mode calls no Lambda function")),
 };
 
+/** The table has the schedules, and a backend that keeps house sets their timers when it starts. */
+const NO_TIMERS: Schedules = { async put(): Promise<void> {}, async delete(): Promise<void> {} };
+
 /** The whole product in this process: the deployed handlers and state machines, over a folder. */
 export async function startBackend(options: BackendOptions): Promise<Backend> {
   const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
@@ -81,11 +87,15 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
     log,
   );
+  const queue = localQueue((event) => dispatch(event, lambdaContext("dispatch")), log);
+  const timers = options.housekeeping ? localSchedules((event) => tick(event, lambdaContext("tick"))) : undefined;
   const bare: Platform = {
     table: new Table(database.client, TABLE_NAME),
     blobs: folderBlobs(blobFolder, signer),
     secrets,
     workflows,
+    queue,
+    schedules: timers ?? NO_TIMERS,
     toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
     log,
     measure(): void {},
@@ -103,6 +113,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
       (await import("../../functions/data.ts")).dataHandler(platform)(event, context),
   };
 
+  const dispatch = dispatchHandler(platform);
+  const tick = tickHandler(platform);
   const api = apiHandler(platform);
   const instance = randomUUID();
   const gateway = await openGateway(
@@ -117,18 +129,22 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     throw error;
   });
   await announceHolder(folder, { url: gateway.url, apiKey, pid: process.pid, instance });
+  if (timers)
+    await restoreSchedules(platform).catch((error: unknown) =>
+      log.error("Schedules could not be restored", { error: String(error) }),
+    );
   const stopHousekeeping = options.housekeeping ? await startHousekeeping(platform) : undefined;
 
   return {
     url: gateway.url,
     apiKey,
     platform,
-    isBusy: async (): Promise<boolean> =>
-      gateway.isBusy() || (await hasLiveRun(platform)) || (await isReadingDataset(platform)),
+    // Each hands work to the next before it is done, and all are read in one instant, so a sweep shows no gap.
+    isBusy: async (): Promise<boolean> => gateway.isBusy() || queue.isBusy() || workflows.isBusy(),
     async close(): Promise<void> {
       await withdrawHolder(folder);
       closing.abort();
-      await Promise.all([workflows.close(), gateway.close(), stopHousekeeping?.()]);
+      await Promise.all([timers?.close(), queue.close(), workflows.close(), gateway.close(), stopHousekeeping?.()]);
       await database.close();
     },
   };

@@ -24,12 +24,25 @@ function folders(name: string, action: string): string[] {
 }
 
 test.each([
-  ["api", ["ADMIN_KEY_SECRET", "MACHINE_ARN_PREFIX", "SECRET_PREFIX"]],
+  [
+    "api",
+    [
+      "ADMIN_KEY_SECRET",
+      "MACHINE_ARN_PREFIX",
+      "SECRET_PREFIX",
+      "QUEUE_URL",
+      "SCHEDULE_GROUP",
+      "SCHEDULE_ROLE",
+      "SCHEDULE_TARGET",
+    ],
+  ],
   ["turn", ["SECRET_PREFIX"]],
   ["gate", ["SECRET_PREFIX"]],
   ["data", []],
-  ["finish", ["MACHINE_ARN_PREFIX"]],
-  ["housekeeping", ["MACHINE_ARN_PREFIX"]],
+  ["finish", ["MACHINE_ARN_PREFIX", "QUEUE_URL"]],
+  ["housekeeping", ["MACHINE_ARN_PREFIX", "QUEUE_URL"]],
+  ["dispatch", ["MACHINE_ARN_PREFIX", "QUEUE_URL"]],
+  ["tick", ["MACHINE_ARN_PREFIX", "QUEUE_URL"]],
 ])("%s gets only the variables that it reads", (name, own) => {
   const expected = [...["TABLE", "BUCKET", ...own].map((suffix) => `CONSORT_${suffix}`), "POWERTOOLS_SERVICE_NAME"];
   expect(Object.keys(stack.variables(name)).sort()).toEqual(expected.sort());
@@ -47,11 +60,36 @@ test("only the api function can read the admin key", () => {
 });
 
 test.each([
-  ["turn", { reads: ["connections", "protocols", "run#*"], writes: ["run#*"] }],
-  ["gate", { reads: ["connections", "run#*"], writes: ["run#*"] }],
+  ["turn", { reads: ["connections", "protocols", "run#*", "sweep#*"], writes: ["run#*", "sweep#*"] }],
+  ["gate", { reads: ["connections", "run#*", "sweep#*"], writes: ["run#*", "sweep#*"] }],
   ["data", { reads: ["dataset#*", "run#*"], writes: ["dataset#*", "run#*"] }],
   ["finish", { reads: ["run#*"], writes: ["run#*"] }],
   ["housekeeping", { reads: ["dataset#*", "datasets", "run#*"], writes: ["dataset#*", "datasets", "run#*"] }],
+  [
+    "dispatch",
+    {
+      reads: ["experiment#*", "experiments", "protocols", "run#*", "sweep#*"],
+      writes: ["experiment#*", "experiments", "run#*", "sweep#*"],
+    },
+  ],
+  [
+    "tick",
+    {
+      reads: [
+        "connections",
+        "dataset#*",
+        "datasets",
+        "experiment#*",
+        "experiments",
+        "protocol#*",
+        "protocols",
+        "run#*",
+        "schedules",
+        "sweep#*",
+      ],
+      writes: ["experiment#*", "experiments", "run#*", "schedules", "sweep#*"],
+    },
+  ],
 ])("%s reaches only the partitions of its work, and so no key", (name, expected) => {
   const reached = (verbs: string[]) =>
     [...new Set(verbs.flatMap((verb) => [...partitions(name, `dynamodb:${verb}`)]))].sort();
@@ -62,19 +100,29 @@ test.each([
 });
 
 test.each([
-  ["api", "datasets protocols runs", "datasets protocols runs uploads", "datasets protocols runs uploads"],
+  [
+    "api",
+    "datasets experiments protocols runs schedules",
+    "datasets experiments protocols runs schedules uploads",
+    "datasets experiments protocols runs schedules uploads",
+  ],
   ["turn", "protocols runs", "runs", ""],
   ["gate", "runs", "runs", ""],
   ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
   ["finish", "runs", "runs", "runs"],
   ["housekeeping", "runs", "runs", "datasets runs uploads"],
+  ["dispatch", "experiments protocols runs", "experiments runs", ""],
+  ["tick", "datasets experiments protocols runs schedules", "experiments runs", ""],
 ])("%s reads objects in [%s], writes them in [%s] and deletes them in [%s]", (name, ...expected) => {
   expect(["s3:Get", "s3:Put", "s3:Delete"].map((action) => folders(name, action).join(" "))).toEqual(expected);
 });
 
 test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
-  for (const action of ["dynamodb:DeleteItem", "dynamodb:BatchWriteItem", "states:"]) {
+  for (const action of ["dynamodb:DeleteItem", "dynamodb:BatchWriteItem"]) {
     expect(allowedTo(action)).toEqual(["api", "finish", "housekeeping"]);
+  }
+  for (const action of ["states:", "sqs:"]) {
+    expect(allowedTo(action)).toEqual(["api", "finish", "housekeeping", "dispatch", "tick"]);
   }
 });
 
@@ -94,6 +142,27 @@ test.each(FUNCTIONS)("%s is told that an object is missing, not that it is forbi
   const listing = stack.statements(name).find(({ Action }) => Action.includes("s3:ListBucket"));
   expect(listing).toMatchObject({ Resource: [`<${stack.one("S3::Bucket", "DataBucket").id}.Arn>`] });
   expect(listing?.Condition).toBeUndefined();
+});
+
+test("only the api manages schedules, in its own group, with a role that can only invoke tick", () => {
+  const [group, role] = [stack.one("Scheduler::ScheduleGroup"), stack.one("IAM::Role", "SchedulesRole")];
+  expect([allowedTo("scheduler:"), allowedTo("iam:")]).toEqual([["api"], ["api"]]);
+  expect(stack.statements("api", "scheduler:")).toMatchObject([
+    { Resource: [`arn:aws:scheduler:us-east-1:${ACCOUNT}:schedule/${group.Properties.Name}/*`] },
+  ]);
+  expect(stack.statements("api", "iam:")).toEqual([
+    {
+      Action: ["iam:PassRole"],
+      Resource: [`<${role.id}.Arn>`],
+      Condition: { StringEquals: { "iam:PassedToService": "scheduler.amazonaws.com" } },
+    },
+  ]);
+  expect(stack.statements("Schedules")).toEqual([
+    { Action: ["lambda:InvokeFunction"], Resource: [`<${stack.lambda("tick").id}.Arn>`] },
+  ]);
+  expect(role.Properties.AssumeRolePolicyDocument).toMatchObject({
+    Statement: [{ Condition: { StringEquals: { "aws:SourceArn": `<${group.id}.Arn>` } } }],
+  });
 });
 
 test("no model or tool can be called until the props name it", () => {

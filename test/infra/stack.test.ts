@@ -109,8 +109,42 @@ describe("the default stack", () => {
     const starters = Object.keys(TIMEOUT_SECONDS).filter((name) =>
       stack.statements(name, "states:StartExecution").some(({ Resource }) => Resource.includes(arn)),
     );
-    expect(starters).toEqual(machine === "dataset" ? ["api", "housekeeping"] : ["api", "finish", "housekeeping"]);
+    expect(starters).toEqual(
+      machine === "dataset" ? ["api", "housekeeping"] : ["api", "finish", "housekeeping", "dispatch", "tick"],
+    );
     for (const name of starters) expect(stack.variables(name).CONSORT_MACHINE_ARN_PREFIX + machine).toBe(arn);
+  });
+
+  test("feeds dispatch from a queue that outwaits it and sets aside what keeps failing", () => {
+    const [queue, deadLetters] = ["DispatchQueue", "DeadLetters"].map((id) => stack.one("SQS::Queue", id));
+    expect(queue.Properties).toMatchObject({
+      VisibilityTimeout: 6 * TIMEOUT_SECONDS.dispatch,
+      RedrivePolicy: { deadLetterTargetArn: `<${deadLetters.id}.Arn>`, maxReceiveCount: 5 },
+    });
+    expect(stack.one("Lambda::EventSourceMapping").Properties).toEqual({
+      EventSourceArn: `<${queue.id}.Arn>`,
+      FunctionName: `<${stack.lambda("dispatch").id}>`,
+      BatchSize: 1,
+      FunctionResponseTypes: ["ReportBatchItemFailures"],
+      ScalingConfig: { MaximumConcurrency: 3 },
+    });
+  });
+
+  test("has only encrypted queues that refuse plain HTTP", () => {
+    for (const { id, Properties } of stack.all("SQS::Queue")) {
+      expect(Properties.SqsManagedSseEnabled).toBe(true);
+      const policy = stack.all("SQS::QueuePolicy").find((found) => String(found.Properties.Queues) === `<${id}>`);
+      expect(policy?.Properties.PolicyDocument).toMatchObject({
+        Statement: [{ Effect: "Deny", Condition: { Bool: { "aws:SecureTransport": "false" } } }],
+      });
+    }
+  });
+
+  test("turns off Lambda's loop detection only along a sweep's chain", () => {
+    const allowed = Object.keys(TIMEOUT_SECONDS).filter(
+      (name) => stack.lambda(name).Properties.RecursiveLoop === "Allow",
+    );
+    expect(allowed).toEqual(["turn", "gate", "data", "finish", "dispatch"]);
   });
 
   test("keeps house every minute, and expires no run", () => {

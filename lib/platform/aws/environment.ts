@@ -6,6 +6,10 @@ export type Variable =
   | "CONSORT_SECRET_PREFIX"
   | "CONSORT_ADMIN_KEY_SECRET"
   | "CONSORT_MACHINE_ARN_PREFIX"
+  | "CONSORT_QUEUE_URL"
+  | "CONSORT_SCHEDULE_GROUP"
+  | "CONSORT_SCHEDULE_TARGET"
+  | "CONSORT_SCHEDULE_ROLE"
   | "CONSORT_TOOL_FUNCTIONS";
 
 export function variable(name: Variable): string {

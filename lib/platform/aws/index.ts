@@ -3,12 +3,13 @@ import { S3Client } from "@aws-sdk/client-s3";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SFNClient } from "@aws-sdk/client-sfn";
 import { LRUCache } from "lru-cache";
-import type { Platform } from "../platform.ts";
+import type { Platform, Schedules, When } from "../platform.ts";
 import { Table } from "../table.ts";
 import { s3Blobs } from "./blobs.ts";
 import { listVariable, variable } from "./environment.ts";
 import { structuredLog } from "./log.ts";
 import { embeddedMetrics } from "./metrics.ts";
+import { sqsQueue } from "./queue.ts";
 import { managedSecrets, readSecret } from "./secrets.ts";
 import { lambdaToolFunctions } from "./tool-functions.ts";
 import { stepFunctions } from "./workflows.ts";
@@ -20,12 +21,41 @@ const ADMIN_KEY_CACHE_MS = 60_000;
 // By default the SDK would wait on a stalled socket until the Lambda died. Silence is timed, as files can be large.
 const CLIENT_OPTIONS = { maxAttempts: 8, requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 } };
 
+/** For what few invocations use, so that no other pays to load it. */
+function onFirstUse<T>(load: () => Promise<T>): () => Promise<T> {
+  let loaded: Promise<T> | undefined;
+  return (): Promise<T> => {
+    loaded ??= load();
+    return loaded;
+  };
+}
+
+function lazySchedules(): Schedules {
+  const schedules = onFirstUse(async () => {
+    const { SchedulerClient } = await import("@aws-sdk/client-scheduler");
+    const { eventBridgeSchedules } = await import("./schedules.ts");
+    return eventBridgeSchedules(new SchedulerClient({ ...CLIENT_OPTIONS, maxAttempts: 3 }), () => ({
+      group: variable("CONSORT_SCHEDULE_GROUP"),
+      targetArn: variable("CONSORT_SCHEDULE_TARGET"),
+      roleArn: variable("CONSORT_SCHEDULE_ROLE"),
+    }));
+  });
+  return {
+    put: async (name: string, when: When): Promise<void> => (await schedules()).put(name, when),
+    delete: async (name: string): Promise<void> => (await schedules()).delete(name),
+  };
+}
+
 export function awsPlatform(): Platform {
   const secretsManager = new SecretsManagerClient(CLIENT_OPTIONS);
   const adminKeys = new LRUCache<string, string>({
     max: 1,
     ttl: ADMIN_KEY_CACHE_MS,
     fetchMethod: (arn) => readSecret(secretsManager, arn),
+  });
+  const sqs = onFirstUse(async () => {
+    const { SQSClient } = await import("@aws-sdk/client-sqs");
+    return new SQSClient({ ...CLIENT_OPTIONS, maxAttempts: 3, useQueueUrlAsEndpoint: false });
   });
   return {
     table: new Table(new DynamoDBClient(CLIENT_OPTIONS), variable("CONSORT_TABLE")),
@@ -34,6 +64,8 @@ export function awsPlatform(): Platform {
     workflows: stepFunctions(new SFNClient({ ...CLIENT_OPTIONS, maxAttempts: 3 }), () =>
       variable("CONSORT_MACHINE_ARN_PREFIX"),
     ),
+    queue: sqsQueue(sqs, () => variable("CONSORT_QUEUE_URL")),
+    schedules: lazySchedules(),
     toolFunctions: lambdaToolFunctions(listVariable("CONSORT_TOOL_FUNCTIONS")),
     log: structuredLog(variable("POWERTOOLS_SERVICE_NAME")),
     measure: embeddedMetrics(variable("POWERTOOLS_SERVICE_NAME")),

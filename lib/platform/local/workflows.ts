@@ -4,7 +4,7 @@ import { MACHINES, type TaskFunction, tasksOf } from "../machines.ts";
 import type { ExecutionStatus, Log, MachineName, Workflows } from "../platform.ts";
 
 export type Invoke = (task: TaskFunction, payload: unknown) => Promise<unknown>;
-export type LocalWorkflows = Workflows & { close(): Promise<void> };
+export type LocalWorkflows = Workflows & { isBusy(): boolean; close(): Promise<void> };
 
 type Execution = { abort(): void; ended: Promise<void> };
 
@@ -67,6 +67,8 @@ export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
       if (running.has(id)) return "running";
       return ended.has(id) ? "ended" : "missing";
     },
+
+    isBusy: (): boolean => running.size > 0,
 
     async close(): Promise<void> {
       closed = true;

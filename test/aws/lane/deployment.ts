@@ -2,17 +2,20 @@ import { randomUUID } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { paginateListObjectsV2 } from "@aws-sdk/client-s3";
+import { GetScheduleCommand } from "@aws-sdk/client-scheduler";
 import { inject } from "vitest";
 import { s3Blobs } from "../../../lib/platform/aws/blobs.ts";
+import { sqsQueue } from "../../../lib/platform/aws/queue.ts";
 import { managedSecrets, readSecret } from "../../../lib/platform/aws/secrets.ts";
 import { stepFunctions } from "../../../lib/platform/aws/workflows.ts";
 import { Table } from "../../../lib/platform/table.ts";
 import type { Deployment } from "../../support/deployment.ts";
 import { roleNameOf, TOOL_ARN } from "./account.ts";
 import { Endpoint } from "./endpoint.ts";
+import { pollQueue } from "./event-source.ts";
 import { Faults } from "./faults.ts";
 import { httpApi } from "./http-api.ts";
-import { Lambdas } from "./lambdas.ts";
+import { Lambdas, type StandIn } from "./lambdas.ts";
 import { listen } from "./listener.ts";
 import { type Moto, startMoto } from "./moto.ts";
 import { type Created, createStack, type Stack } from "./resources.ts";
@@ -23,12 +26,17 @@ export type AwsDeployment = Deployment & {
   moto: Moto;
   /** The functions' `AWS_ENDPOINT_URL`. */
   endpointUrl: string;
+  deadLetterUrl: string;
   /** The variables of all the functions together. */
   variables: Record<string, string>;
   /** One of the stack's functions, by its name in functions/lambda. */
   lambda(name: string): Created;
   /** Invokes that function directly. If it fails, this throws. */
   invoke(name: string, event: object): Promise<unknown>;
+  /** Has `handler` answer in that function's place, until what this returns is called. */
+  standInFor(name: string, handler: StandIn): () => void;
+  /** Does what Scheduler would when that schedule of the deployment's group is due. */
+  fire(name: string, scheduledTime: string): Promise<unknown>;
   /** Has a server answer for Bedrock, and gives the `baseUrl` through which IAM is asked first. */
   standInForBedrock(url: string): string;
 };
@@ -55,7 +63,9 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
     const faults = new Faults();
     const roles = new Roles(stack);
     const lambdas = own(new Lambdas(stack, back.url, faults));
-    const endpoint = new Endpoint({ stack, roles, lambdas, faults, motoUrl: moto.url });
+    const [mapping] = stack.all("Lambda::EventSourceMapping");
+    const poller = own(pollQueue(mapping, { stack, roles, lambdas, faults, moto }));
+    const endpoint = new Endpoint({ stack, roles, lambdas, faults, motoUrl: moto.url, onMessage: poller.wake });
     back.serve((request, response) => endpoint.answer(request, response));
     front.serve(httpApi(stack, lambdas, faults));
 
@@ -74,6 +84,7 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
       payloadBytes: endpoint.payloadBytes,
       moto,
       endpointUrl: back.url,
+      deadLetterUrl: named(stack, "SQS::Queue", "DeadLetters").attributes.Ref,
       lambda: (name) => named(stack, "Lambda::Function", `Functions${name}Function`),
       invoke: (name, event) =>
         invoke(named(stack, "Lambda::Function", `Functions${name}Function`).attributes.Arn, event),
@@ -81,6 +92,17 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
         const { Arn, RoleArn, Input } = named(stack, "Scheduler::Schedule", "Housekeeping").Properties.Target;
         roles.authorize(roleNameOf(RoleArn), [{ action: "lambda:InvokeFunction", resource: Arn }]);
         await invoke(Arn, { ...JSON.parse(Input), ...event });
+      },
+      async fire(Name, scheduledTime) {
+        const GroupName = named(stack, "Scheduler::ScheduleGroup", "Schedules").attributes.Ref;
+        const { Target } = await moto.scheduler.send(new GetScheduleCommand({ Name, GroupName }));
+        roles.authorize(roleNameOf(Target.RoleArn), [{ action: "lambda:InvokeFunction", resource: Target.Arn }]);
+        return invoke(Target.Arn, JSON.parse(Target.Input.replaceAll("<aws.scheduler.scheduled-time>", scheduledTime)));
+      },
+      standInFor(name, handler) {
+        const { Arn } = named(stack, "Lambda::Function", `Functions${name}Function`).attributes;
+        lambdas.standIns.set(Arn, handler);
+        return () => void lambdas.standIns.delete(Arn);
       },
       standInForTool(handler) {
         lambdas.standIns.set(TOOL_ARN, handler);
@@ -123,6 +145,10 @@ function behindTheApi(stack: Stack, moto: Moto): Pick<AwsDeployment, "variables"
       blobs,
       secrets: managedSecrets(moto.secrets, () => variables.CONSORT_SECRET_PREFIX),
       workflows: stepFunctions(moto.sfn, () => variables.CONSORT_MACHINE_ARN_PREFIX),
+      queue: sqsQueue(
+        async () => moto.sqs,
+        () => variables.CONSORT_QUEUE_URL,
+      ),
     },
     async objects(Prefix) {
       const objects = new Map<string, string>();

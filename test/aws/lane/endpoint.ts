@@ -9,7 +9,7 @@ import { needsOf, needsToLearnOfAbsence } from "./needs.ts";
 import type { Stack } from "./resources.ts";
 import { AccessDenied, type Roles } from "./roles.ts";
 
-type Parts = { stack: Stack; roles: Roles; lambdas: Lambdas; faults: Faults; motoUrl: string };
+type Parts = { stack: Stack; roles: Roles; lambdas: Lambdas; faults: Faults; motoUrl: string; onMessage(): void };
 
 const MAX_STATE_BYTES = 256 * 1024;
 
@@ -38,6 +38,7 @@ export class Endpoint {
       roles.authorize(call.role, needs);
       if (operationOf(call) === "StartExecution") fitState(call, inputOf(call).input ?? "");
       await (call.service === "lambda" ? this.#invoke(call, needs[0].resource, response) : this.#pass(call, response));
+      if (call.service === "sqs") this.#parts.onMessage();
     } catch (error) {
       faults.add(error.message);
       if (error instanceof AccessDenied) deny(call, response, error.message);

@@ -4,8 +4,10 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
+import { SchedulerClient } from "@aws-sdk/client-scheduler";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SFNClient } from "@aws-sdk/client-sfn";
+import { SQSClient } from "@aws-sdk/client-sqs";
 import { REGION } from "./account.ts";
 import { PYTHON } from "./toolchain.ts";
 
@@ -33,6 +35,8 @@ export async function startMoto(endpoint: string) {
     s3: new S3Client(options),
     secrets: new SecretsManagerClient(options),
     sfn: new SFNClient(options),
+    sqs: new SQSClient(options),
+    scheduler: new SchedulerClient(options),
     async close() {
       child.kill("SIGKILL");
       await exited;

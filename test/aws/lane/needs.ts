@@ -118,7 +118,23 @@ function bedrock({ url }: Call): Need[] | undefined {
   return [{ action, resource: profile }, ...models.map((resource) => ({ action, resource, context }))];
 }
 
-const SERVICES = { dynamodb, s3, secretsmanager, states, lambda, bedrock };
+function sqs(call: Call): Need[] | undefined {
+  if (operationOf(call) !== "SendMessage") return undefined;
+  return [{ action: "sqs:SendMessage", resource: arnOf("sqs", inputOf(call).QueueUrl.split("/").at(-1)) }];
+}
+
+function scheduler(call: Call): Need[] | undefined {
+  const name = /^\/schedules\/([^/]+)$/.exec(decodeURIComponent(call.url.pathname))?.[1];
+  const verb = { POST: "Create", PUT: "Update", DELETE: "Delete", GET: "Get" }[call.method];
+  if (name === undefined || verb === undefined) return undefined;
+  const { GroupName = call.url.searchParams.get("groupName"), Target } = call.body.length > 0 ? inputOf(call) : {};
+  const resource = arnOf("scheduler", `schedule/${GroupName ?? "default"}/${name}`);
+  const context = { "iam:PassedToService": ["scheduler.amazonaws.com"] };
+  const passRole = Target ? [{ action: "iam:PassRole", resource: Target.RoleArn, context }] : [];
+  return [{ action: `scheduler:${verb}Schedule`, resource }, ...passRole];
+}
+
+const SERVICES = { dynamodb, s3, secretsmanager, states, lambda, bedrock, sqs, scheduler };
 
 export function needsOf(call: Call, stack: Stack): Need[] {
   const needs = SERVICES[call.service]?.(call, stack);

@@ -1,7 +1,9 @@
 import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { CreateBucketCommand, PutBucketVersioningCommand } from "@aws-sdk/client-s3";
+import { CreateScheduleGroupCommand } from "@aws-sdk/client-scheduler";
 import { CreateSecretCommand, GetRandomPasswordCommand } from "@aws-sdk/client-secrets-manager";
 import { CreateStateMachineCommand } from "@aws-sdk/client-sfn";
+import { CreateQueueCommand } from "@aws-sdk/client-sqs";
 import { ACCOUNT, arnOf } from "./account.ts";
 import type { Moto } from "./moto.ts";
 import { type Attributes, type Resource, resolve, type Template } from "./template.ts";
@@ -12,7 +14,7 @@ export type Stack = { all(type: string): Created[]; outputs: Record<string, { Va
 
 /** Types that no function or state machine can observe. Any other must be in `CREATORS`. */
 const LEFT_OUT =
-  /^AWS::(CloudWatch::.+|ApiGatewayV2::(Route|Stage)|Lambda::(Permission|EventInvokeConfig)|S3::BucketPolicy)$/;
+  /^AWS::(CloudWatch::.+|ApiGatewayV2::(Route|Stage)|Lambda::(Permission|EventInvokeConfig)|S3::BucketPolicy|SQS::QueuePolicy)$/;
 
 /** By type. Those that moto isn't asked for are played by the lane, from their properties. */
 const CREATORS = {
@@ -46,6 +48,21 @@ const CREATORS = {
     return { Ref: stateMachineArn, Arn: stateMachineArn, Name: name };
   },
 
+  async "AWS::SQS::Queue"(id, { QueueName = id, VisibilityTimeout = 30, RedrivePolicy }, moto) {
+    const Attributes = {
+      VisibilityTimeout: String(VisibilityTimeout),
+      ...(RedrivePolicy && { RedrivePolicy: JSON.stringify(RedrivePolicy) }),
+    };
+    const { QueueUrl } = await moto.sqs.send(new CreateQueueCommand({ QueueName, Attributes }));
+    return { Ref: QueueUrl, Arn: arnOf("sqs", QueueName), QueueName };
+  },
+
+  async "AWS::Scheduler::ScheduleGroup"(id, { Name = id }, moto) {
+    const { ScheduleGroupArn } = await moto.scheduler.send(new CreateScheduleGroupCommand({ Name }));
+    return { Ref: Name, Arn: ScheduleGroupArn };
+  },
+
+  "AWS::Lambda::EventSourceMapping": () => ({}),
   "AWS::Lambda::Function": (id, { FunctionName: Ref = id }) => ({ Ref, Arn: arnOf("lambda", `function:${Ref}`) }),
   "AWS::Logs::LogGroup": (id) => ({ Ref: id, Arn: arnOf("logs", `log-group:${id}:*`) }),
   "AWS::IAM::Role": (id) => ({ Ref: id, Arn: `arn:aws:iam::${ACCOUNT}:role/${id}` }),

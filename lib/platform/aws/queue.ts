@@ -1,0 +1,12 @@
+import type { SQSClient } from "@aws-sdk/client-sqs";
+import type { Queue } from "../platform.ts";
+
+/** The SDK's client is loaded on first use, as most invocations send nothing. */
+export function sqsQueue(connect: () => Promise<SQSClient>, url: () => string): Queue {
+  return {
+    async send(message: object): Promise<void> {
+      const [client, { SendMessageCommand }] = await Promise.all([connect(), import("@aws-sdk/client-sqs")]);
+      await client.send(new SendMessageCommand({ QueueUrl: url(), MessageBody: JSON.stringify(message) }));
+    },
+  };
+}
