@@ -54,7 +54,7 @@ function effectsOrCause(
     }
     if (family === "gaussian") notes.push(...addPermutationP(tested, fit, cells, seededRandom(seed)));
     const fixed = factors.filter(({ levels }) => levels.length === 1).map(({ name }) => name);
-    if (fixed.length > 0) notes.push(`With only one level, ${listed(fixed)} can have no effect estimated.`);
+    if (fixed.length > 0) notes.push(`No effect is estimated for a factor with only one level: ${listed(fixed)}.`);
     return { effects, notes: [...fit.notes, ...notes] };
   } catch (error) {
     if (!(error instanceof NotEstimable)) throw error;
