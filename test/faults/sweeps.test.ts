@@ -1,0 +1,113 @@
+import { describe, expect, test } from "vitest";
+import { dispatchHandler } from "../../functions/dispatch.ts";
+import { billed, DEAR_REPLY } from "../support/ledger.ts";
+import { chain } from "../support/protocols.ts";
+import { sweepsOf, TONE } from "../support/sweeps.ts";
+import { PRICES } from "../support/world.ts";
+import { killable } from "./killed.ts";
+import { openTrial, trialOf } from "./trial.ts";
+import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+
+const PROTOCOL = { ...chain(["a"]), name: "trial", settings: { maxTokens: 10_000 } };
+const SCENARIO = { protocol: PROTOCOL, respond: () => "ok", width: 1 };
+
+async function prepared(trial, design: object) {
+  await trial.api.ok("PUT", "/v1/connections/fake", { ...trial.fake.connection(), prices: PRICES });
+  const sweeps = sweepsOf(trial.api);
+  await sweeps.define(PROTOCOL, design);
+  return sweeps;
+}
+
+test("after kill -9 in a sweep each replicate has one result, and neither cap is passed", async () => {
+  let hangFrom = 4;
+  const server = await killable(() => (server.fake.calls.length >= hangFrom ? { hang: true } : DEAR_REPLY));
+  const { start, wait, results } = await prepared(server, { factors: TONE, replicates: 6 });
+  const { id } = await start("trial", { concurrency: 2, costUsd: 0.22 });
+  await expect.poll(() => server.fake.calls.length).toBe(5);
+
+  await server.killAndRestart(() => {
+    hangFrom = Number.POSITIVE_INFINITY;
+  });
+
+  expect(await wait(id)).toMatchObject({ status: "limit_reached", finished: 8 });
+  expect(server.fake.calls).toHaveLength(10);
+  expect(billed(server.fake.calls)).toBeLessThanOrEqual(0.22);
+  expect(new Set((await results("trial")).map(({ runId }) => runId)).size).toBe(8);
+});
+
+test("with every message delivered twice, at once and again later, each replicate runs once, within both caps", async () => {
+  const duplicates: Promise<unknown>[] = [];
+  const instrument = (bare) => {
+    const send = async (message: object) => {
+      duplicates.push(dispatchHandler(bare)({ Records: [{ messageId: "twin", body: JSON.stringify(message) }] }, {}));
+      await bare.queue.send(message);
+      await bare.queue.send(message);
+    };
+    return { ...bare, queue: { send } };
+  };
+  const trial = await trialOf(SCENARIO, { instrument });
+  let most = 0;
+  trial.fake.respond = () => {
+    most = Math.max(most, trial.fake.calls.filter(({ finished }) => !finished).length);
+    return { ...DEAR_REPLY, delayMs: 30 };
+  };
+  const { sweep, results } = await prepared(trial, { factors: TONE, replicates: 8 });
+
+  expect(await sweep("trial", { concurrency: 3, costUsd: 0.22 })).toMatchObject({
+    status: "limit_reached",
+    finished: 10,
+  });
+  expect([trial.fake.calls.length, (await results("trial")).length]).toEqual([10, 10]);
+  expect(most).toBeLessThanOrEqual(3);
+  expect((await Promise.all(duplicates)).flatMap((reply) => reply.batchItemFailures)).toEqual([]);
+});
+
+const submit = ({ api }) =>
+  api.ok(
+    "POST",
+    "/v1/experiments/trial/sweeps",
+    { concurrency: 1, addReplicates: 1 },
+    { headers: { "idempotency-key": "trial" } },
+  );
+
+/** The writes that a sweep makes beyond its runs' own, which have a suite of their own. */
+async function survey() {
+  const trial = await openTrial(SCENARIO);
+  await trial.boot();
+  const { wait } = await prepared(trial, {});
+  const points: string[] = [];
+  const pointOf = pointNamer();
+  await trial.boot({
+    instrument: aroundEveryCall((operation, perform) => {
+      if (operation.isWrite) points.push(pointOf(operation));
+      return perform();
+    }),
+  });
+  await wait((await submit(trial)).id);
+  await trial.close();
+  return points.filter((point) => !point.includes("journal#"));
+}
+
+const points = await survey();
+
+describe("a sweep", () => {
+  test.each(points.flatMap((point) => ["before", "after"].map((moment) => [moment, point])))(
+    "that crashes %s %s ends with one result and one call for each replicate",
+    async (moment, point) => {
+      const trial = await trialOf(SCENARIO);
+      const { wait, results, design } = await prepared(trial, {});
+      const { state, instrument } = crashAt(point, moment);
+      await trial.boot({ instrument });
+      const accepted = await submit(trial).catch(() => undefined);
+      await expect.poll(() => state.dead, { interval: 5 }).toBe(true);
+
+      await trial.boot({ housekeeping: true });
+      const { id } = accepted ?? (await submit(trial));
+
+      expect(await wait(id)).toMatchObject({ status: "completed", finished: 2, costUsd: 0.00004 });
+      expect([(await results("trial")).length, (await design("trial")).replicates]).toEqual([2, 2]);
+      // One may have been in flight.
+      expect(trial.fake.calls.length).toBeLessThanOrEqual(3);
+    },
+  );
+});
