@@ -7,6 +7,9 @@ const DATA_FUNCTION = "^functions/(data|ingest|lambda/data)\\.ts$";
 const ENGINES = "^lib/(duckdb|script)/|node_modules/(@duckdb|quickjs-emscripten)/";
 const TABLE_FILES = "^lib/duckdb/files\\.ts$";
 
+// What `import` and `analyze` do with a user's own files needs no backend.
+const OFFLINE = "^lib/cli/(commands/import|files/results-table)\\.ts$";
+
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
@@ -44,8 +47,13 @@ module.exports = {
     // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
     forbid(
       "cli-uses-the-api",
-      { path: "^lib/cli/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|local|protocol)/" },
+      { path: "^lib/cli/", pathNot: OFFLINE },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|local|protocol|stats|report)/" },
+    ),
+    forbid(
+      "offline-commands-use-no-backend",
+      { path: OFFLINE },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|protocol|import|duckdb|dataset)/" },
     ),
   ],
   options: {

@@ -1,4 +1,4 @@
-import { list } from "../protocol/phrases.ts";
+import { list, quote } from "../protocol/phrases.ts";
 import type { Analysis, CellSummary, Effect } from "../stats/schema.ts";
 import { dollars, estimate, figure, interval, probability } from "./numbers.ts";
 
@@ -41,6 +41,15 @@ export function summary({ family, unit, direction, cells }: Analysis): string {
   return `${cells.length} cell${cells.length === 1 ? "" : "s"} of ${size}; ${family} family; ${better} is better`;
 }
 
+/** Why an interval may exclude "no effect" beside a large p-value, or the reverse. */
+export function linkCaveat({ family, effects }: Analysis): string[] {
+  if (family === "gaussian" || effects.length < 2) return [];
+  const link = family === "beta" ? "logit" : "log";
+  return [
+    `The p-values test terms on the ${link} scale, while the intervals compare plain means, so the two can disagree.`,
+  ];
+}
+
 function stated(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${probability(p)}`;
 }
@@ -53,17 +62,20 @@ function mainEffect({ effects, metric, scale, factors }: Analysis, factor: Analy
     const verdict = isClear(effect) ? "differs" : "shows no clear difference";
     return [`${factor.name}: ${metric} ${verdict} between its ${factor.levels.length} levels (${test}).`];
   }
-  const [reference, other] = factor.levels;
+  const [reference, other] = factor.levels.map(quote);
+  // "Lower" carries the sign, so its interval is turned round too.
+  const isLower = scale === "difference" && effect.effect < 0;
+  const extent = isLower ? { low: -(effect.high ?? 0), high: -(effect.low ?? 0) } : effect;
   const size = estimate(scale === "ratio" ? effect.effect : Math.abs(effect.effect), effect);
   const change =
     scale === "ratio"
       ? `${size} times as high with ${other} as with ${reference}`
-      : `${size} ${effect.effect < 0 ? "lower" : "higher"} with ${other} than with ${reference}`;
-  const observed = `${factor.name}: ${metric} was ${change} (95% interval ${interval(effect)}; ${test})`;
+      : `${size} ${isLower ? "lower" : "higher"} with ${other} than with ${reference}`;
+  const observed = `${factor.name}: ${metric} was ${change} (95% interval ${interval(extent)}; ${test})`;
   if (isClear(effect)) return [`${observed}.`];
   if (effect.p < ALPHA)
     return [`${observed}, which could be chance, given that ${factors.length} factors were tested.`];
-  const range = `a ${scale} of ${interval(effect)} with ${other} against ${reference}`;
+  const range = `a ${scale} of ${interval(effect)} for ${other} against ${reference}`;
   return [`${factor.name}: no clear effect on ${metric}. The data allow ${range} (95% interval; ${test}).`];
 }
 

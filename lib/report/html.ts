@@ -1,5 +1,5 @@
 import type { Analysis } from "../stats/schema.ts";
-import { findings, summary } from "./findings.ts";
+import { findings, linkCaveat, summary } from "./findings.ts";
 import { cellsPlot, costPlot, effectsPlot } from "./plots.ts";
 import { STYLE } from "./style.ts";
 import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "./tables.ts";
@@ -10,10 +10,12 @@ const SCRIPTED = `<p class="notice"><strong>The replies in these runs were scrip
 the figures show how a report reads, and say nothing about any real model.</p>`;
 
 const EFFECTS = `Each effect is averaged over the other factors. Bars are 95% intervals, not corrected for the number \
-of terms. A filled dot marks a term whose p-value, corrected where the table corrects it, is below 0.05.`;
+of terms. A filled dot marks a term with p below 0.05: Holm's for a factor, and for an interaction the permutation's if \
+there is one. A pair of levels within a larger factor is never filled.`;
 
-const COSTS = `Filled dots are the frontier: by observed means, no other cell is both as cheap and as good. Bars are \
-95% intervals; where they overlap widely, more runs may move the frontier.`;
+const COSTS = `Cells are numbered as in the plot above. Filled dots are the frontier: by observed means, no other \
+cell is both as cheap and as good. Bars are 95% intervals; where they overlap widely, more runs \
+may move the frontier.`;
 
 const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstrap bound. "Not shown" means that the \
 data don't settle it, or that the cell is worse.`;
@@ -45,7 +47,7 @@ function section(analysis: Analysis): string {
     `<section>\n<h2>${escaped(analysis.metric)}</h2>`,
     `<p class="aside">${escaped(summary(analysis))}</p>`,
     part("Findings", "", bullets(findings(analysis))),
-    part("Notes", "", bullets(analysis.notes)),
+    part("Notes", "", bullets([...analysis.notes, ...linkCaveat(analysis)])),
     part("Effects", EFFECTS, wide(effectsPlot(analysis)), tableOf(effectsTable(analysis))),
     part("Cells", cellsCaption(analysis), wide(cellsPlot(analysis)), tableOf(cellsTable(analysis))),
     part("Cost against quality", COSTS, wide(costPlot(analysis))),

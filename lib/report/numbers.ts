@@ -2,6 +2,8 @@ const USUAL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 const PRECISE = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+/** An interval narrower than this is rounding error around a constant. */
+const LEAST_SPAN = 1e-7;
 
 export const NONE = "–";
 
@@ -13,7 +15,7 @@ export function figure(value: number | null, span?: number): string {
   const size = Math.abs(value);
   if (size === 0) return "0";
   if (size < 1e-6 || size >= 1e15) return value.toExponential(2);
-  if (span !== undefined && span > 1e-7 && Number.isFinite(span)) {
+  if (span !== undefined && span > LEAST_SPAN && Number.isFinite(span)) {
     const digits = Math.max(0, 1 - Math.floor(Math.log10(span)));
     const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
     // An end that rounds to zero would hide which side of zero it is on.
@@ -28,9 +30,15 @@ export function estimate(value: number | null, { low, high }: Interval): string 
   return figure(value, low === null || high === null ? undefined : high - low);
 }
 
-export function interval(range: Interval): string {
-  if (range.low === null || range.high === null) return NONE;
-  return `${estimate(range.low, range)} to ${estimate(range.high, range)}`;
+export function interval({ low, high }: Interval, span?: number): string {
+  if (low === null || high === null) return NONE;
+  return `${figure(low, span ?? high - low)} to ${figure(high, span ?? high - low)}`;
+}
+
+/** The narrowest real interval's width, so that a column of figures shares one decimal place. */
+export function commonSpan(ranges: Interval[]): number | undefined {
+  const spans = ranges.map(({ low, high }) => (high ?? 0) - (low ?? 0)).filter((span) => span > LEAST_SPAN);
+  return spans.toSorted((a, b) => a - b)[0];
 }
 
 export function probability(p: number | undefined): string {

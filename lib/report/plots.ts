@@ -1,6 +1,5 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { clip } from "../protocol/phrases.ts";
 import type { Analysis } from "../stats/schema.ts";
 import { cellName, isClear } from "./findings.ts";
 import { dollars, type Interval } from "./numbers.ts";
@@ -11,9 +10,9 @@ const CHARACTER_WIDTH = 7;
 const LONGEST_LABEL = 48;
 /** More rows than this can't be taken in as a picture, and the tables hold them all. */
 const MOST_ROWS = 100;
-const MOST_POINT_LABELS = 12;
 
 type Row = Interval & { name: string; value: number; isMarked: boolean };
+type Point = Row & { number: number; costUsd: number | null; frontier: boolean };
 
 // Each plot is SVG text, or undefined where there is nothing to draw. Names reach it only as text nodes, never as
 // attributes or <title> elements, which linkedom doesn't fully escape.
@@ -37,7 +36,8 @@ export function effectsPlot({ effects, factors, scale, metric }: Analysis): stri
 }
 
 export function cellsPlot(analysis: Analysis): string | undefined {
-  return intervalPlot(measured(analysis), { label: `Mean ${analysis.metric}` });
+  const rows = measured(analysis).map((point) => ({ ...point, name: `${point.number}. ${point.name}` }));
+  return intervalPlot(rows, { label: `Mean ${analysis.metric}` });
 }
 
 export function costPlot(analysis: Analysis): string | undefined {
@@ -46,43 +46,41 @@ export function costPlot(analysis: Analysis): string | undefined {
   );
   if (points.length > MOST_ROWS || new Set(points.map(({ cost }) => cost)).size < 2) return undefined;
   const frontier = points.filter(({ isMarked }) => isMarked).toSorted((a, b) => a.cost - b.cost);
-  const named = frontier.length <= MOST_POINT_LABELS ? frontier : [];
-  const text = ({ name }: Row): string => clip(name, LONGEST_LABEL);
   const at = { x: "cost", y: "value" };
   return draw({
     height: 380,
     marginTop: 32,
     marginLeft: 64,
-    marginRight: Math.max(32, widthOf(named.slice(-1).map(text)) - 40),
+    marginRight: 32,
     inset: 16,
     x: { label: "Mean cost of a run", ticks: 6, tickFormat: dollars, grid: true },
-    y: { label: `Mean ${analysis.metric}`, grid: true },
+    y: { label: `Mean ${analysis.metric}`, grid: true, ticks: 6 },
     marks: [
       Plot.ruleX(points, { x: "cost", y1: "low", y2: "high", stroke: "var(--muted)", strokeOpacity: 0.5 }),
       Plot.line(frontier, { ...at, stroke: "var(--accent)", strokeDasharray: "4 4" }),
       ...dots(points, at),
-      Plot.text(named, {
+      Plot.text(points, {
         ...at,
-        text,
+        text: ({ number }: Point): string => String(number),
         textAnchor: "start",
-        dx: 8,
-        dy: 11,
-        fill: "currentColor",
-        stroke: "var(--page)",
+        dx: 7,
+        dy: 9,
       }),
     ],
   });
 }
 
-function measured(analysis: Analysis): (Row & { costUsd: number | null; frontier: boolean })[] {
-  return analysis.cells.flatMap((cell) =>
-    cell.mean === null ? [] : [{ ...cell, name: cellName(analysis, cell), value: cell.mean, isMarked: true }],
+function measured(analysis: Analysis): Point[] {
+  return analysis.cells.flatMap((cell, at) =>
+    cell.mean === null
+      ? []
+      : [{ ...cell, number: at + 1, name: cellName(analysis, cell), value: cell.mean, isMarked: true }],
   );
 }
 
 function intervalPlot(rows: Row[], x: Plot.ScaleOptions, noEffect?: number): string | undefined {
   if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
-  const names = rows.map(({ name }) => clip(name, LONGEST_LABEL));
+  const names = rows.map(({ name }) => shortened(name));
   // Placed by position, since two names may be alike once clipped.
   const placed = rows.map((row, place) => ({ ...row, place }));
   const stroke = ({ isMarked }: Row): string => (isMarked ? "var(--accent)" : "var(--muted)");
@@ -92,7 +90,7 @@ function intervalPlot(rows: Row[], x: Plot.ScaleOptions, noEffect?: number): str
     marginLeft: widthOf(names) + 16,
     marginRight: 32,
     color: { type: "identity" },
-    x: { ...x, grid: true, ticks: 6, inset: 12 },
+    x: { ...x, grid: true, ticks: (WIDTH - widthOf(names)) / 110, inset: 12 },
     y: { type: "point", label: null, tickSize: 0, tickFormat: (place: number): string => names[place] ?? "" },
     marks: [
       noEffect === undefined ? null : Plot.ruleX([noEffect], { strokeOpacity: 0.6 }),
@@ -110,6 +108,13 @@ function dots(rows: Row[], at: { x: string; y: string }): Plot.Markish[] {
     Plot.dot(plain, { ...at, r: 4, fill: "var(--page)", stroke: "var(--muted)" }),
     Plot.dot(marked, { ...at, r: 4.5, fill: "var(--accent)" }),
   ];
+}
+
+/** Cut in the middle, since long names often differ only at the end. */
+function shortened(name: string): string {
+  const characters = [...name];
+  if (characters.length <= LONGEST_LABEL) return name;
+  return [...characters.slice(0, LONGEST_LABEL / 2), "…", ...characters.slice(1 - LONGEST_LABEL / 2)].join("");
 }
 
 function widthOf(labels: string[]): number {

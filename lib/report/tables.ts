@@ -1,6 +1,6 @@
 import type { Analysis } from "../stats/schema.ts";
 import { nameOfLabel } from "./findings.ts";
-import { dollars, estimate, figure, interval, NONE, probability } from "./numbers.ts";
+import { commonSpan, dollars, estimate, figure, interval, NONE, probability } from "./numbers.ts";
 
 /** The first `labels` columns hold names, and the rest figures. */
 export type Table = { headings: string[]; rows: string[][]; labels: number };
@@ -31,11 +31,12 @@ export function effectsTable({ effects, factors, scale }: Analysis): Table {
 export function cellsTable({ cells, factors, unit }: Analysis): Table {
   const hasLosses = cells.some(({ failed, missing }) => failed + missing > 0);
   const hasCosts = cells.some(({ costUsd }) => costUsd !== null);
+  const span = commonSpan(cells);
   const rows = cells.map((cell) => [
     ...factors.map(({ name }) => cell.levels[name] ?? NONE),
     String(cell.n),
-    estimate(cell.mean, cell),
-    interval(cell),
+    figure(cell.mean, span),
+    interval(cell, span),
     ...[cell.failed, cell.missing].map((runs) => (hasLosses ? String(runs) : "")),
     hasCosts ? dollars(cell.costUsd) : "",
     hasCosts && cell.frontier ? "yes" : "",
@@ -46,10 +47,11 @@ export function cellsTable({ cells, factors, unit }: Analysis): Table {
 }
 
 export function nonInferiorityTable(analysis: Analysis): Table {
+  const span = commonSpan(analysis.cells);
   const rows = (analysis.nonInferiority?.cells ?? []).map(({ label, difference, bound, p, nonInferior }) => [
     nameOfLabel(analysis, label),
-    figure(difference),
-    figure(bound),
+    figure(difference, span),
+    figure(bound, span),
     probability(p),
     nonInferior ? "yes" : "not shown",
   ]);

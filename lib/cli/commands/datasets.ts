@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/index.ts";
-import { fraction, nonEmpty, pairs, repeated, wholeNumber } from "../arguments.ts";
+import { fraction, nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT, usageFailure } from "../failure.ts";
 import { type DatasetOptions, readDataset } from "../files/dataset.ts";
 import { download } from "../files/download.ts";
+import { withReadFlags } from "../files/read-flags.ts";
 import { registerDataset } from "../follow/dataset.ts";
 import { datasetReport, datasetTable, versionTable } from "../text/dataset.ts";
 import { styled } from "../text/text.ts";
@@ -21,7 +22,7 @@ export function datasetCommands(program: Command, cli: Cli): void {
     .commandsGroup("Data:")
     .command("dataset")
     .description("add, list, show, download or remove tables for agents to work on");
-  group
+  const adding = group
     .command("add <name> <file>")
     .description("add a CSV, TSV, JSON Lines or Parquet file as a dataset's next version")
     .option("--target <column>", "the column to predict")
@@ -37,17 +38,8 @@ export function datasetCommands(program: Command, cli: Cli): void {
         "seed",
         "groupColumn",
       ]),
-    )
-    .optionsGroup("Reading:")
-    .option("--format <format>", "csv, tsv, jsonl or parquet (default: by the file's extension)")
-    .option("--encoding <name>", "such as utf-16le or windows-1252 (default: utf-8)")
-    .option("--delimiter <character>", "the character between fields, or tab")
-    .option("--decimal <mark>", 'the decimal mark, "." or ","')
-    .option("--date-order <order>", "dmy or mdy, for dates such as 01/02/2024")
-    .option("--skip <lines>", "the number of lines above the header", wholeNumber(0))
-    .option("--null-value <text>", "a text that means a missing value, such as NA; repeatable", repeated)
-    .option("--type <column=type>", "integer, number, boolean, string, date or timestamp; repeatable", pairs("="))
-    .action((name: string, file: string, options: DatasetOptions) => add(cli, name, file, options));
+    );
+  withReadFlags(adding).action((name: string, file: string, options: DatasetOptions) => add(cli, name, file, options));
   group
     .command("list [name]")
     .description("list datasets, or one dataset's versions")

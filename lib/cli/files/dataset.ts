@@ -1,12 +1,12 @@
 import type { Schemas } from "../../client/index.ts";
 import { own } from "../../protocol/json.ts";
-import type { Pairs } from "../arguments.ts";
 import { type Fault, usageFailure } from "../failure.ts";
 import { readDictionary } from "./dictionary.ts";
 import { forApiToJudge } from "./document-file.ts";
+import type { ReadFlags } from "./read-flags.ts";
 import { describeFile } from "./upload.ts";
 
-export type DatasetOptions = {
+export type DatasetOptions = ReadFlags & {
   target?: string;
   idColumn?: string;
   dictionary?: string;
@@ -14,14 +14,6 @@ export type DatasetOptions = {
   seed?: number;
   groupColumn?: string;
   testFile?: string;
-  format?: string;
-  encoding?: string;
-  delimiter?: string;
-  decimal?: string;
-  dateOrder?: string;
-  skip?: number;
-  nullValue?: string[];
-  type?: Pairs;
 };
 
 /** `paths` says where each file of the body is on this machine. */

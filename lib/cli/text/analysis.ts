@@ -1,4 +1,4 @@
-import { findings, summary } from "../../report/findings.ts";
+import { findings, linkCaveat, summary } from "../../report/findings.ts";
 import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "../../report/tables.ts";
 import type { Analysis } from "../../stats/schema.ts";
 import { styled, type Text, table } from "./text.ts";
@@ -10,7 +10,7 @@ export function analysisReport(analysis: Analysis): Text[] {
     ...titled("Effects", aligned(effectsTable(analysis))),
     ...titled("Cells", aligned(cellsTable(analysis))),
     ...titled("Non-inferiority", aligned(nonInferiorityTable(analysis))),
-    ...titled("Notes", analysis.notes.map(bullet)),
+    ...titled("Notes", [...analysis.notes, ...linkCaveat(analysis)].map(bullet)),
   ];
 }
 

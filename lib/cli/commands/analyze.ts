@@ -1,0 +1,112 @@
+import { writeFile } from "node:fs/promises";
+import { basename, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { advice, quote } from "../../protocol/phrases.ts";
+import type { AnalysisRequest } from "../../stats/request.ts";
+import { type Analysis, type Family, familySchema } from "../../stats/schema.ts";
+import { nonEmpty, type Pairs, pairs } from "../arguments.ts";
+import type { Cli } from "../cli.ts";
+import { codeOf, refusal, usageFailure } from "../failure.ts";
+import { type ReadFlags, withReadFlags } from "../files/read-flags.ts";
+import type { ResultColumns, ResultRow } from "../files/results-table.ts";
+import { analysisReport } from "../text/analysis.ts";
+
+type AnalyzeOptions = ReadFlags &
+  ResultColumns & { reference?: Pairs; family: Family; minimize?: boolean; margin?: number; report?: string };
+
+export function analyzeCommand(program: Command, cli: Cli): void {
+  const command = program
+    .commandsGroup("Experiments:")
+    .command("analyze <file>")
+    .description("estimate each factor's effect from any table with one row for each run")
+    .requiredOption("--factors <columns>", "the columns that say what was varied, such as model,critic", names)
+    .requiredOption("--metric <column>", "the column to explain", nonEmpty)
+    .option("--reference <factor=level,...>", "the levels to compare with (default: the first, sorted)", levels)
+    .addOption(
+      new Option("--family <family>", "how the metric is distributed")
+        .choices(familySchema.options)
+        .default("gaussian"),
+    )
+    .option("--case <column>", "names the case that a run answered; effects are then tested across cases", nonEmpty)
+    .option("--cost <column>", "a run's cost in US dollars, for cost against quality", nonEmpty)
+    .option("--minimize", "a lower value of the metric is better")
+    .option("--margin <amount>", "test that each cell is no more than this worse than the reference cell", positive)
+    .option("--report <file>", "also write an HTML report", nonEmpty);
+  withReadFlags(command).action((file: string, options: AnalyzeOptions) => analyzeFile(cli, file, options));
+}
+
+function names(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((name) => nonEmpty(name.trim()))];
+}
+
+/** A comma starts another pair only before a name and `=`, so that a level may hold one. */
+function levels(text: string, earlier: Pairs = new Map()): Pairs {
+  return text.split(/,\s*(?=[^,=]+=)/).reduce((all, pair) => pairs("=")(pair, all), earlier);
+}
+
+function positive(text: string): number {
+  const number = Number(text);
+  if (number > 0 && Number.isFinite(number)) return number;
+  throw new InvalidArgumentError("It must be a number above 0, in the metric's units.");
+}
+
+async function analyzeFile(cli: Cli, file: string, options: AnalyzeOptions): Promise<void> {
+  checkOptions(file, options);
+  const { readResults } = await import("../files/results-table.ts");
+  const { rows, notes } = await readResults(file, options, options);
+  for (const note of notes) cli.terminal.warn(note);
+  const analysis = await analysisOf(requestOf(rows, options));
+  if (options.report !== undefined) await writeReport(options.report, basename(file), analysis);
+  cli.result(analysis, analysisReport(analysis));
+  if (options.report !== undefined) cli.terminal.note(`Wrote the report to ${options.report}`);
+}
+
+function checkOptions(file: string, { factors, metric, reference, report, ...options }: AnalyzeOptions): void {
+  const columns = [...factors, metric, ...(options.case === undefined ? [] : [options.case])];
+  const twice = columns.find((name, at) => columns.indexOf(name) !== at);
+  if (twice !== undefined) throw usageFailure(`${quote(twice)} is named twice among --factors, --metric and --case`);
+  for (const name of reference?.keys() ?? []) {
+    if (factors.includes(name)) continue;
+    throw usageFailure(`--reference: ${quote(name)} is not among --factors; ${advice(name, factors, "factors")}`);
+  }
+  if (report !== undefined && resolve(report) === resolve(file))
+    throw usageFailure("--report would overwrite the table");
+}
+
+function requestOf(rows: ResultRow[], options: AnalyzeOptions): AnalysisRequest {
+  const { metric, family, margin, minimize, reference } = options;
+  const factors = options.factors.map((name) => ({ name, levels: levelsOf(rows, name, reference?.get(name)) }));
+  const request = { metric, family, direction: minimize ? "minimize" : "maximize", factors, rows } as const;
+  if (margin === undefined) return request;
+  const cell = referenceCell(factors);
+  return { ...request, cells: [cell], nonInferiority: { reference: cell.label, margin } };
+}
+
+function levelsOf(rows: ResultRow[], factor: string, reference: string | undefined): string[] {
+  const found = [...new Set(rows.flatMap((row) => row.levels[factor] ?? []))];
+  const sorted = found.sort().sort(new Intl.Collator("en", { numeric: true }).compare);
+  if (reference === undefined) return sorted;
+  if (sorted.includes(reference)) return [reference, ...sorted.filter((level) => level !== reference)];
+  throw refusal(422, `--reference: ${factor} has no level ${quote(reference)}; ${advice(reference, sorted, "levels")}`);
+}
+
+function referenceCell(factors: AnalysisRequest["factors"]): { label: string; levels: Record<string, string> } {
+  const firsts = factors.map(({ name, levels: [first = ""] }) => [name, first]);
+  return { label: firsts.map((pair) => pair.join("_")).join("__"), levels: Object.fromEntries(firsts) };
+}
+
+async function analysisOf(request: AnalysisRequest): Promise<Analysis> {
+  const { analyze, AnalysisError } = await import("../../stats/analyze.ts");
+  try {
+    return analyze(request);
+  } catch (error) {
+    throw error instanceof AnalysisError ? refusal(422, error.message) : error;
+  }
+}
+
+async function writeReport(path: string, title: string, analysis: Analysis): Promise<void> {
+  const { reportHtml } = await import("../../report/html.ts");
+  await writeFile(path, reportHtml({ title, scripted: false, analyses: [analysis] })).catch((error: unknown) => {
+    throw codeOf(error) === "ENOENT" ? refusal(400, `--report: the folder of ${path} does not exist`) : error;
+  });
+}
