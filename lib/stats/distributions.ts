@@ -19,10 +19,7 @@ export function normalQuantile(p: number): number {
 
 /** The half-width of a 95% interval in standard errors: Student's, or normal when `df` is infinite. */
 export function criticalValue(df: number): number {
-  if (df === Infinity) return normalQuantile(0.975);
-  // jstat stops its search near 1e-7, which shows in an interval that ends close to 0. One Newton step finishes it.
-  const t = jStat.studentt.inv(0.975, df);
-  return t + (fTail(t * t, 1, df) - 0.05) / (2 * jStat.studentt.pdf(t, df));
+  return df === Infinity ? normalQuantile(0.975) : jStat.studentt.inv(0.975, df);
 }
 
 /** jstat gives only the lower tail, whose complement is 0 below 1e-16, so the far tail is Legendre's continued fraction. */

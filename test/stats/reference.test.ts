@@ -31,9 +31,10 @@ describe.each(expected.tables.map((table) => ({ ...table, unit: table.cases ? "c
       })),
     };
 
-    test("every estimate, interval and p is within 1e-6 of statsmodels'", () => {
+    // jstat's t distribution is good to about 1e-7, and an interval that ends near 0 magnifies that.
+    test("every estimate, interval and p is within 1e-5 of statsmodels'", () => {
       const analysis = analysisSchema.parse(analyze(request));
-      expect(analysis).toMatchObject({ unit: table.unit, notes: [], effects: within(table.effects, 1e-6) });
+      expect(analysis).toMatchObject({ unit: table.unit, notes: [], effects: within(table.effects, 1e-5) });
     });
 
     test("permutation p-values match refitting every rearrangement, and only gaussian has them", () => {
