@@ -2192,6 +2192,133 @@ paths:
                 $ref: "#/components/schemas/Sweep"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/schedules:
+    get:
+      operationId: listSchedules
+      summary: List schedules
+      tags:
+        - schedules
+      security:
+        - key:
+            - read
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Schedule"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/schedules/{name}:
+    put:
+      operationId: putSchedule
+      summary: Create or replace a schedule
+      description: Each tick sweeps the experiment, or runs the protocol's live revision. Earlier ticks stay on record.
+      tags:
+        - schedules
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewSchedule"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewSchedule"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: getSchedule
+      summary: Get a schedule, with its next time and its recent ticks
+      tags:
+        - schedules
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteSchedule
+      summary: Delete a schedule
+      description: A run or sweep that it started goes on.
+      tags:
+        - schedules
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
 components:
   schemas:
     NewConnection:
@@ -3522,6 +3649,75 @@ components:
           type: integer
           minimum: 1
           maximum: 9007199254740991
+      additionalProperties: false
+    NewSchedule:
+      type: object
+      properties:
+        cron:
+          type: string
+          maxLength: 256
+          description: Five-field Unix cron. The day or the weekday must be *
+        timezone:
+          default: UTC
+          type: string
+          maxLength: 50
+        target:
+          anyOf:
+            - type: object
+              properties:
+                experiment:
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                concurrency:
+                  default: 4
+                  description: The most runs in flight at once
+                  type: integer
+                  minimum: 1
+                  maximum: 100
+                costUsd:
+                  description: A hard cap on the whole sweep, judges included
+                  type: number
+                  exclusiveMinimum: 0
+                  maximum: 1000000
+                maxRuns:
+                  description: Runs only this much of what is pending, as a pilot
+                  type: integer
+                  minimum: 1
+                  maximum: 9007199254740991
+                addReplicates:
+                  description: Raises the experiment's replicate count first
+                  type: integer
+                  minimum: 1
+                  maximum: 9007199254740991
+              required:
+                - experiment
+              additionalProperties: false
+            - type: object
+              properties:
+                protocol:
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                input:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
+                tags:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                    pattern: ^[A-Za-z0-9][\w./-]{0,63}$
+                  additionalProperties:
+                    type: string
+                    maxLength: 256
+              required:
+                - protocol
+              additionalProperties: false
+      required:
+        - cron
+        - target
       additionalProperties: false
     ProblemDocument:
       type: object
@@ -5553,6 +5749,119 @@ components:
         - createdAt
         - createdBy
         - stoppedAt
+      additionalProperties: false
+    Schedule:
+      type: object
+      properties:
+        name:
+          type: string
+        cron:
+          type: string
+        timezone:
+          type: string
+        target:
+          anyOf:
+            - type: object
+              properties:
+                experiment:
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                concurrency:
+                  default: 4
+                  description: The most runs in flight at once
+                  type: integer
+                  minimum: 1
+                  maximum: 100
+                costUsd:
+                  description: A hard cap on the whole sweep, judges included
+                  type: number
+                  exclusiveMinimum: 0
+                  maximum: 1000000
+                maxRuns:
+                  description: Runs only this much of what is pending, as a pilot
+                  type: integer
+                  minimum: 1
+                  maximum: 9007199254740991
+                addReplicates:
+                  description: Raises the experiment's replicate count first
+                  type: integer
+                  minimum: 1
+                  maximum: 9007199254740991
+              required:
+                - experiment
+                - concurrency
+              additionalProperties: false
+            - type: object
+              properties:
+                protocol:
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                input:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
+                tags:
+                  default: {}
+                  type: object
+                  propertyNames:
+                    type: string
+                    pattern: ^[A-Za-z0-9][\w./-]{0,63}$
+                  additionalProperties:
+                    type: string
+                    maxLength: 256
+              required:
+                - protocol
+                - input
+                - tags
+              additionalProperties: false
+        nextAt:
+          type:
+            - string
+            - "null"
+        ticks:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tick"
+          description: The most recent, newest first
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+      required:
+        - name
+        - cron
+        - timezone
+        - target
+        - nextAt
+        - ticks
+        - updatedAt
+        - updatedBy
+      additionalProperties: false
+    Tick:
+      type: object
+      properties:
+        scheduledTime:
+          type: string
+        outcome:
+          type: string
+          enum:
+            - started
+            - skipped
+            - refused
+        runId:
+          description: The run that it started
+          type: string
+        sweepId:
+          description: The sweep that it started
+          type: string
+        cause:
+          description: Why it started nothing
+          type: string
+      required:
+        - scheduledTime
+        - outcome
       additionalProperties: false
   responses:
     Problem:

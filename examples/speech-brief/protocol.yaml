@@ -25,12 +25,13 @@ nodes:
     label: Writer
     system: You are a writer of plain, exact briefs.
     prompt: |
-      Write a brief of at most 120 words for {{input.audience}}. Quote the speech at least once.
+      Write a brief of at most 120 words for {{input.audience}}. Quote what the speaker says is being tested.
       Its thesis: {{node:analyst.thesis}}
       {{input.speech|fenced}}
     critic:
       system: You are a fact checker.
       prompt: Send the brief back if any quotation differs from the speech, even by a word. Otherwise approve it.
+      enabled: true
       maxRevisions: 2
 
   editor:
@@ -39,6 +40,7 @@ nodes:
     prompt: Tighten this brief, and put a headline above it.
     output:
       headline: { type: string, required: true }
+      quotations: { type: string, description: Every quotation in the brief }
 
 edges:
   - [analyst, writer, editor]

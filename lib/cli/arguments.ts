@@ -24,6 +24,12 @@ export function fraction(text: string): number {
   throw new InvalidArgumentError("It must be a number between 0 and 1, such as 0.3.");
 }
 
+export function positiveNumber(text: string): number {
+  const number = Number(text);
+  if (number > 0 && Number.isFinite(number)) return number;
+  throw new InvalidArgumentError("It must be a number above 0, such as 2.5.");
+}
+
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }

@@ -1,15 +1,20 @@
 import { Command, CommanderError } from "commander";
 import { nonEmpty } from "./arguments.ts";
 import { Cli, DEFAULT_FOLDER } from "./cli.ts";
+import { analyzeCommand } from "./commands/analyze.ts";
 import { connectionCommands } from "./commands/connections.ts";
 import { datasetCommands } from "./commands/datasets.ts";
 import { deleteCommands } from "./commands/delete.ts";
 import { demoCommand } from "./commands/demo.ts";
+import { experimentCommands } from "./commands/experiments.ts";
+import { importCommands } from "./commands/import.ts";
 import { inspectCommands } from "./commands/inspect.ts";
 import { keyCommands } from "./commands/keys.ts";
 import { protocolCommands } from "./commands/protocols.ts";
 import { runCommands } from "./commands/runs.ts";
+import { scheduleCommands } from "./commands/schedules.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { sweepCommand } from "./commands/sweep.ts";
 import { workspaceCommands } from "./commands/workspace.ts";
 import { EXIT, failureOf, usageFailure } from "./failure.ts";
 import { packageVersion } from "./package.ts";
@@ -21,6 +26,11 @@ const COMMAND_GROUPS = [
   runCommands,
   inspectCommands,
   protocolCommands,
+  sweepCommand,
+  experimentCommands,
+  scheduleCommands,
+  analyzeCommand,
+  importCommands,
   datasetCommands,
   workspaceCommands,
   connectionCommands,

@@ -783,6 +783,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List schedules */
+        get: operations["listSchedules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a schedule, with its next time and its recent ticks */
+        get: operations["getSchedule"];
+        /**
+         * Create or replace a schedule
+         * @description Each tick sweeps the experiment, or runs the protocol's live revision. Earlier ticks stay on record.
+         */
+        put: operations["putSchedule"];
+        post?: never;
+        /**
+         * Delete a schedule
+         * @description A run or sweep that it started goes on.
+         */
+        delete: operations["deleteSchedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1440,6 +1482,36 @@ export interface components {
             maxRuns?: number;
             /** @description Raises the experiment's replicate count first */
             addReplicates?: number;
+        };
+        NewSchedule: {
+            /** @description Five-field Unix cron. The day or the weekday must be * */
+            cron: string;
+            /** @default UTC */
+            timezone?: string;
+            target: {
+                experiment: string;
+                /**
+                 * @description The most runs in flight at once
+                 * @default 4
+                 */
+                concurrency?: number;
+                /** @description A hard cap on the whole sweep, judges included */
+                costUsd?: number;
+                /** @description Runs only this much of what is pending, as a pilot */
+                maxRuns?: number;
+                /** @description Raises the experiment's replicate count first */
+                addReplicates?: number;
+            } | {
+                protocol: string;
+                /** @default {} */
+                input?: {
+                    [key: string]: unknown;
+                };
+                /** @default {} */
+                tags?: {
+                    [key: string]: string;
+                };
+            };
         };
         /** @description An RFC 9457 problem document */
         ProblemDocument: {
@@ -2139,6 +2211,51 @@ export interface components {
             createdAt: string;
             createdBy: components["schemas"]["Actor"];
             stoppedAt: string | null;
+        };
+        Schedule: {
+            name: string;
+            cron: string;
+            timezone: string;
+            target: {
+                experiment: string;
+                /**
+                 * @description The most runs in flight at once
+                 * @default 4
+                 */
+                concurrency: number;
+                /** @description A hard cap on the whole sweep, judges included */
+                costUsd?: number;
+                /** @description Runs only this much of what is pending, as a pilot */
+                maxRuns?: number;
+                /** @description Raises the experiment's replicate count first */
+                addReplicates?: number;
+            } | {
+                protocol: string;
+                /** @default {} */
+                input: {
+                    [key: string]: unknown;
+                };
+                /** @default {} */
+                tags: {
+                    [key: string]: string;
+                };
+            };
+            nextAt: string | null;
+            /** @description The most recent, newest first */
+            ticks: components["schemas"]["Tick"][];
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+        };
+        Tick: {
+            scheduledTime: string;
+            /** @enum {string} */
+            outcome: "started" | "skipped" | "refused";
+            /** @description The run that it started */
+            runId?: string;
+            /** @description The sweep that it started */
+            sweepId?: string;
+            /** @description Why it started nothing */
+            cause?: string;
         };
     };
     responses: {
@@ -3694,6 +3811,107 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Sweep"];
                 };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listSchedules: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Schedule"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    putSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSchedule"];
+                "application/yaml": components["schemas"]["NewSchedule"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: components["responses"]["Problem"];
         };

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { CHAIN, createProject, type Project, runIdIn } from "./project.ts";
 
@@ -16,6 +17,18 @@ test("the demo spends nothing though a key is set, says it is scripted, and show
   expect(project.provider.calls).toEqual([]);
   const writer = await project.consort("show", runIdIn(stderr), "writer");
   expect(writer.stdout).toMatch(/Attempt 1, verdict: rejected.*Attempt 2, verdict: approved/s);
+});
+
+test("the demo ends in effects and a report, both labelled as scripted, and can be run twice", async () => {
+  const report = join(project.folder, "consort-demo.html");
+  for (const outcome of ["24 of 24 runs", "nothing was pending"]) {
+    const { code, stdout, stderr } = await project.consort("demo");
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/Scripted:.*ExactQuote.*Effects.*critic.*writer/s);
+    expect(stderr).toContain(outcome);
+    expect(stderr).toContain(report);
+  }
+  expect(await readFile(report, "utf8")).toContain("were scripted");
 });
 
 test("the demo leaves a user's connection and protocol of the same names alone", async () => {
@@ -37,6 +50,15 @@ test("the demo uses the model that it is given", async () => {
     scripted: false,
   });
   expect(project.provider.calls[0]?.prompt).toContain("Four score and seven years ago");
+  const { sweep } = await project.json("experiments", "consort-demo");
+  expect(await project.json("cancel", sweep)).toMatchObject({ status: "completed", total: 24, capUsd: 1 });
+});
+
+test("the demo says how many runs it will make, and goes on without a cap where no price is known", async () => {
+  project.provider.respond = () => 'Text.\n```json\n{"thesis": "t", "approved": true, "headline": "h"}\n```';
+  const { code, stderr } = await project.consort("demo", "--model", "openai/home-made");
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/up to 24 runs.*only the number of runs is capped/s);
 });
 
 test("the pipeline example runs on its rules, and show prints its fork and join", async () => {

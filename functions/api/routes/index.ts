@@ -6,6 +6,7 @@ import { experimentRoutes } from "./experiments.ts";
 import { keyRoutes } from "./keys.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { runRoutes } from "./runs.ts";
+import { scheduleRoutes } from "./schedules.ts";
 import { sweepRoutes } from "./sweeps.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
@@ -37,4 +38,5 @@ export const ROUTES: readonly Route[] = [
   ...workspaceRoutes,
   ...experimentRoutes,
   ...sweepRoutes,
+  ...scheduleRoutes,
 ];

@@ -2,7 +2,10 @@ import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 
 export function deleteCommands(program: Command, cli: Cli): void {
-  const group = program.commandsGroup("Administration:").command("delete").description("delete a run or a protocol");
+  const group = program
+    .commandsGroup("Administration:")
+    .command("delete")
+    .description("delete a run, a protocol or an experiment");
   group
     .command("run <id>")
     .description("delete a stopped run, with all that it stored")
@@ -16,5 +19,12 @@ export function deleteCommands(program: Command, cli: Cli): void {
     .action(async (name: string) => {
       await cli.connect().request((client) => client.DELETE("/v1/protocols/{name}", { params: { path: { name } } }));
       cli.terminal.note(`Deleted the protocol ${name}; its runs are kept`);
+    });
+  group
+    .command("experiment <name>")
+    .description("delete an experiment's design, sweeps and results; its runs are kept")
+    .action(async (name: string) => {
+      await cli.connect().request((client) => client.DELETE("/v1/experiments/{name}", { params: { path: { name } } }));
+      cli.terminal.note(`Deleted the experiment ${name}; its runs are kept`);
     });
 }

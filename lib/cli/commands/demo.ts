@@ -1,24 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
+import { EXIT } from "../failure.ts";
 import { readConnection } from "../files/connection.ts";
-import { bundledFile } from "../package.ts";
+import { cost } from "../text/quantities.ts";
 import { columns, styled } from "../text/text.ts";
 import { readConnections } from "./connections.ts";
+import { DEMO_CAP_USD, DEMO_RUNS, demoExperiment, exampleFile } from "./demo-experiment.ts";
 import { runFile } from "./runs.ts";
 
 const CONNECTION = "consort-demo";
 const REVIEWED_NODE = "writer";
 
-function exampleFile(name: string): string {
-  return bundledFile("examples", "speech-brief", name);
-}
-
 export function demoCommand(program: Command, cli: Cli): void {
   program
     .commandsGroup("Runs:")
     .command("demo")
-    .description("run the bundled example; needs no key")
+    .description("run the bundled example, then an experiment on it; needs no key")
     .option("--model <ref>", "use this <connection>/<model id> in place of scripted answers")
     .action(({ model }: { model?: string }) => demo(cli, model));
 }
@@ -27,7 +25,7 @@ export function demoCommand(program: Command, cli: Cli): void {
 async function demo(cli: Cli, model: string | undefined): Promise<void> {
   cli.terminal.note(
     "Three agents and a critic turn the Gettysburg Address into a short brief.",
-    model === undefined ? "The answers are scripted: no model is called, and nothing is spent." : `They use ${model}.`,
+    model === undefined ? "The answers are scripted: no model is called, and nothing is spent." : spendingNotice(model),
     "",
   );
   const protocol = exampleFile("protocol.yaml");
@@ -35,16 +33,28 @@ async function demo(cli: Cli, model: string | undefined): Promise<void> {
     model: model ?? `${await scriptedConnection(cli)}/scripted`,
     inputFile: new Map([["speech", exampleFile("gettysburg-address.txt")]]),
   });
-  if (run.status !== "completed") return;
+  if (run.status !== "completed" || cli.exitCode !== EXIT.finished) return;
+
+  cli.terminal.note("", "Now an experiment: what keeps a quotation exact, the critic or a warning to the writer?", "");
+  const experiment = await demoExperiment(cli, run);
+  if (!experiment) return;
 
   const withRealModel = `OPENAI_API_KEY=... ${cli.suggest("demo", "--model", "openai/gpt-5-mini")}`;
   const steps: [string, string][] = [
+    ["The report", experiment.report],
+    ["Every result", cli.suggest("results", experiment.name)],
     ["The conversation", cli.suggest("show", run.id)],
     ["The critic at work", cli.suggest("show", run.id, REVIEWED_NODE)],
     ["The protocol", protocol],
+    ["The experiment", exampleFile("experiment.yaml")],
   ];
   if (model === undefined) steps.push(["With a real model", withRealModel]);
   cli.terminal.note("", ...columns(steps.map(([what, how]) => [styled("dim", what), how])));
+}
+
+function spendingNotice(model: string): string {
+  const cap = `capped at ${cost(DEMO_CAP_USD)} if the model has a known price`;
+  return `They use ${model}: one run, then an experiment of up to ${DEMO_RUNS} runs, ${cap}.`;
 }
 
 /** The name of a connection with the example's rules. One that holds anything else is the user's, and is left alone. */

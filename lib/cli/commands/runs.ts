@@ -6,12 +6,15 @@ import { tracing } from "../failure.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
 import { readProtocolFile } from "../files/protocol-file.ts";
 import { type Launch, launchRun } from "../follow/follow.ts";
+import { cancelSweep, resumingSweep } from "../follow/sweep.ts";
 import { publishFile } from "../publishing.ts";
 import { inStyleOf } from "../text/run.ts";
+import { seeSweepThrough } from "./sweep.ts";
 
 type RunOptions = InputOptions & { model?: string; tag?: Pairs; detach?: boolean };
 
-const DETACH = "print the run's id, and leave it going in the background";
+const SWEEP_PREFIX = "swp_";
+const DETACH = "print the id, and leave it going in the background";
 
 export function runCommands(program: Command, cli: Cli): void {
   program.commandsGroup("Runs:");
@@ -22,13 +25,13 @@ export function runCommands(program: Command, cli: Cli): void {
     .option("--detach", DETACH)
     .action(async (path: string, options: RunOptions) => void (await runFile(cli, path, options)));
   program
-    .command("resume <run>")
-    .description("carry on a paused, failed or interrupted run")
+    .command("resume <id>")
+    .description("carry on a paused, failed or interrupted run or sweep")
     .option("--detach", DETACH)
     .action((id: string, options: { detach?: boolean }) => resume(cli, id, options));
   program
-    .command("cancel <run>")
-    .description("stop a run for good")
+    .command("cancel <id>")
+    .description("stop a run or a sweep for good")
     .action((id: string) => cancel(cli, id));
 }
 
@@ -45,12 +48,15 @@ export async function runFile(cli: Cli, path: string, options: RunOptions): Prom
 }
 
 async function resume(cli: Cli, id: string, options: { detach?: boolean }): Promise<void> {
+  if (id.startsWith(SWEEP_PREFIX)) return seeSweepThrough(cli, resumingSweep(id), options);
   const carryOn: Launch = (client, header) => client.POST("/v1/runs/{id}/resume", { params: { path: { id }, header } });
   await launchRun(cli, carryOn, options);
 }
 
 async function cancel(cli: Cli, id: string): Promise<void> {
   const params = { path: { id } };
-  const run = await cli.connect().request((client) => client.POST("/v1/runs/{id}/cancel", { params }));
-  cli.result(run, [[id, run.status === "cancelled" ? " is " : " had already ended: ", inStyleOf(run.status)]]);
+  const work = id.startsWith(SWEEP_PREFIX)
+    ? await cancelSweep(cli, id)
+    : await cli.connect().request((client) => client.POST("/v1/runs/{id}/cancel", { params }));
+  cli.result(work, [[id, work.status === "cancelled" ? " is " : " had already ended: ", inStyleOf(work.status)]]);
 }

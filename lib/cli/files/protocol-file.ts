@@ -2,7 +2,7 @@ import type { Schemas } from "../../client/index.ts";
 import { isObject, valueAt } from "../../protocol/json.ts";
 import { nameSchema } from "../../protocol/schema.ts";
 import type { Fault } from "../failure.ts";
-import { forApiToJudge, readDocumentFile } from "./document-file.ts";
+import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
 
 export type ProtocolFile = {
   /** For the URL. A file without a valid name gets a stand-in, so that the API can list all its faults. */
@@ -13,13 +13,24 @@ export type ProtocolFile = {
 };
 
 export async function readProtocolFile(path: string, model?: string): Promise<ProtocolFile> {
-  const { value, locate } = await readDocumentFile(path);
+  return protocolIn(await readDocumentFile(path), model);
+}
+
+/** An `experiment:` key is for `consort sweep`, and no part of the protocol. */
+export function protocolIn({ value: whole, locate }: DocumentFile, model?: string): ProtocolFile {
+  const value = withoutExperiment(whole);
   return {
     name: nameSchema.catch("unnamed").parse(valueAt(value, ["name"])),
     document: forApiToJudge(model === undefined ? value : withModel(value, model)),
     locate: (fault: Fault): Fault =>
       model !== undefined && fault.path === "model" ? { ...fault, flag: "--model" } : locate(fault),
   };
+}
+
+function withoutExperiment(document: unknown): unknown {
+  if (!isObject(document)) return document;
+  const { experiment: _experiment, ...protocol } = document;
+  return protocol;
 }
 
 /** Leaves one model in the whole document, so that a dry run can't reach a real provider. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ConsortClient, Run } from "../../client/index.ts";
-import type { Send, Session } from "../backend/session.ts";
+import type { Send } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { trapping } from "../signals.ts";
@@ -8,12 +8,10 @@ import { isActive } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 import { reportOutcome } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
+import { pollSeconds, type Watched, watcher } from "./watcher.ts";
 
-/** Starts or resumes a run. The header makes it safe to repeat. */
-export type Launch = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<Run>>;
-
-/** Each poll of a deployment is a billed request. */
-const POLL_SECONDS = { local: 0.3, remote: 2 };
+/** Starts or resumes a run or a sweep. The header makes it safe to repeat. */
+export type Launch<T = Run> = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<T>>;
 
 /** Sets a run going, and then either sees it to its stop or leaves it to the backend. */
 export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boolean }): Promise<Run> {
@@ -34,7 +32,7 @@ export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boole
 async function leave(cli: Cli, started: Run): Promise<Run> {
   const session = cli.connect();
   // A holder that was closing as it took the run won't answer again, and the run then goes to the next one.
-  const run = (await session.kind()) === "remote" ? started : await watcher(session, started.id)(0);
+  const run = (await session.kind()) === "remote" ? started : await watcher(session, watchedRun(started.id))(0);
   cli.result(run, [run.id]);
   cli.terminal.note(`The run goes on in the background. See: ${cli.suggest("show", run.id)}`);
   return run;
@@ -43,8 +41,8 @@ async function leave(cli: Cli, started: Run): Promise<Run> {
 async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<Run> {
   const session = cli.connect();
   const { id, protocol, revision } = started;
-  const wait = (await session.kind()) === "remote" ? POLL_SECONDS.remote : POLL_SECONDS.local;
-  const poll = watcher(session, id, interrupt);
+  const wait = await pollSeconds(session);
+  const poll = watcher(session, watchedRun(id), interrupt);
 
   cli.terminal.note([styled("bold", protocol), styled("dim", ` revision ${revision}, ${id}`)]);
   const progress = showProgress(cli.terminal);
@@ -66,18 +64,10 @@ async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<R
   return run;
 }
 
-/** Reads a run, and gives it a new execution if the process that was carrying it has gone. */
-function watcher(session: Session, id: string, stop?: AbortSignal): (wait: number) => Promise<Run> {
+function watchedRun(id: string): Watched<Run> {
   const path = { id };
-  let handoversSeen = 0;
-  return async (wait: number): Promise<Run> => {
-    const run = await session.persist(
-      (client) => client.GET("/v1/runs/{id}", { params: { path, query: { wait } } }),
-      stop,
-    );
-    // A run that has paused or failed meanwhile is for a person to resume.
-    if (session.handovers === handoversSeen || !isActive(run)) return run;
-    handoversSeen = session.handovers;
-    return session.persist((client) => client.POST("/v1/runs/{id}/resume", { params: { path } }), stop);
+  return {
+    read: (wait) => (client) => client.GET("/v1/runs/{id}", { params: { path, query: { wait } } }),
+    resume: (client) => client.POST("/v1/runs/{id}/resume", { params: { path } }),
   };
 }

@@ -36,7 +36,7 @@ export function nextSteps(cli: Cli, { id, status, error }: Run): Text[] {
   return [...details, `Try again, keeping every finished call, with: ${resume}`];
 }
 
-function exitCodeOf({ status }: Run): number {
+export function exitCodeOf({ status }: Pick<Run, "status">): number {
   if (status === "completed" || status === "awaiting_operator") return EXIT.finished;
   return status === "paused" ? EXIT.paused : EXIT.failed;
 }

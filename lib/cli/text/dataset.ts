@@ -1,6 +1,7 @@
 import type { Schemas } from "../../client/index.ts";
 import { own } from "../../protocol/json.ts";
 import { clip } from "../../protocol/phrases.ts";
+import { bar } from "./bar.ts";
 import { count, moment } from "./quantities.ts";
 import { details, styled, type Text, table } from "./text.ts";
 
@@ -8,7 +9,6 @@ type Version = Schemas["DatasetVersion"];
 
 const KB = 1024;
 const MB = 1024 * KB;
-const BAR_CELLS = 24;
 const MEANING_LENGTH = 60;
 
 export function size(bytes: number): string {
@@ -18,9 +18,7 @@ export function size(bytes: number): string {
 
 export function transferBar(done: number, total: number): Text {
   const share = Math.min(1, done / total);
-  const filled = Math.floor(share * BAR_CELLS);
-  const bar = [styled("cyan", "█".repeat(filled)), styled("dim", "░".repeat(BAR_CELLS - filled))];
-  return [bar, ` ${Math.floor(share * 100)}% of ${size(total)}`];
+  return [bar(share), ` ${Math.floor(share * 100)}% of ${size(total)}`];
 }
 
 /** The columns come first, so that what was decided is still on the screen after a hundred of them. */

@@ -22,7 +22,7 @@ export function inStyleOf(status: Status, text: string = status): Text {
   return styled(STATUS_STYLES[status], text);
 }
 
-export function isActive({ status }: Run): boolean {
+export function isActive({ status }: { status: Status }): boolean {
   return status === "pending" || status === "running";
 }
 

@@ -1,0 +1,73 @@
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+import { printEffects, putExperiment, readDesign, unfinishedSweep, unlessMissing } from "../experiments.ts";
+import { EXIT, refusal, tracing } from "../failure.ts";
+import { type ExperimentFile, readExperimentFile } from "../files/experiment-file.ts";
+import type { Launch } from "../follow/follow.ts";
+import { launchSweep, resumingSweep } from "../follow/sweep.ts";
+import { publishFile } from "../publishing.ts";
+import { type SweepFlags, startingSweep, sweepOptionsOf, traceToFlag, withSweepFlags } from "../sweep-flags.ts";
+import { type Design, designSummary } from "../text/experiment.ts";
+import { count } from "../text/quantities.ts";
+import type { Sweep } from "../text/sweep.ts";
+
+type SweepOptions = SweepFlags & { model?: string; detach?: boolean };
+
+export function sweepCommand(program: Command, cli: Cli): void {
+  withSweepFlags(program.commandsGroup("Experiments:").command("sweep <file>"))
+    .description("make an experiment's pending runs, and print its effects")
+    .option("--model <ref>", "use this <connection>/<model id> for every node, critic and judge")
+    .option("--detach", "print the sweep's id, and leave it going in the background")
+    .action((path: string, options: SweepOptions) => sweepFile(cli, path, options));
+}
+
+async function sweepFile(cli: Cli, path: string, options: SweepOptions): Promise<void> {
+  const file = await readExperimentFile(path, options.model);
+  // The first request settles which process carries the sweep, so --detach must be known before it.
+  const session = cli.connect({ detach: options.detach });
+  const pinned = file.protocol && { revision: (await publishFile(cli, file.protocol, { live: false })).revision };
+  const before = await unlessMissing(readDesign(cli, file.name));
+  const unfinished = await unfinishedSweep(cli, before);
+  if (unfinished) {
+    // Carrying on would call the sweep's own models, which a dry run must never do.
+    const isOtherModel = options.model !== undefined && pinned?.revision !== before?.revision;
+    if (unfinished.status === "paused" || isOtherModel || (await session.kind()) === "remote") {
+      const [resume, cancel] = ["resume", "cancel"].map((command) => cli.suggest(command, unfinished.id));
+      throw refusal(
+        409,
+        `The last sweep is ${unfinished.status}. Carry it on with: ${resume}\nOr end it with: ${cancel}`,
+      );
+    }
+    cli.terminal.note("Carrying on the unfinished sweep, with the design and options that it started with.");
+    return seeSweepThrough(cli, resumingSweep(unfinished.id), options);
+  }
+
+  const replicates = options.addReplicates === undefined ? undefined : replicatesSoFar(file, before);
+  const design = await putExperiment(cli, { ...file, document: { ...file.document, ...pinned, ...replicates } });
+  cli.terminal.note(...designSummary(design));
+  if (options.addReplicates) {
+    const runs = options.addReplicates * design.cells.length * (design.cases ?? 1);
+    cli.terminal.note(`Adding ${count(options.addReplicates, "replicate")}, of ${count(runs, "run")} in all`);
+  }
+  await tracing(traceToFlag, seeSweepThrough(cli, startingSweep(file.name, sweepOptionsOf(options)), options));
+}
+
+/** The file doesn't know of replicates added before, and going back to its count would leave nothing to add. */
+function replicatesSoFar({ document }: ExperimentFile, before: Design | undefined): { replicates: number } | undefined {
+  const { replicates = 1 } = document;
+  const hasGrown = before && typeof replicates === "number" && before.replicates > replicates;
+  return hasGrown ? { replicates: before.replicates } : undefined;
+}
+
+export async function seeSweepThrough(cli: Cli, launch: Launch<Sweep>, options: { detach?: boolean }): Promise<void> {
+  const sweep = await launchSweep(cli, launch, options);
+  if (options.detach) return cli.result(sweep, [sweep.id]);
+  if (cli.exitCode === EXIT.finished || sweep.status === "limit_reached") {
+    const design = await readDesign(cli, sweep.experiment);
+    await printEffects(cli, design);
+    const report = cli.suggest("report", design.name, "--out", `${design.name}.html`);
+    const pending = design.pending > 0 ? [`Still pending: ${count(design.pending, "run")}`] : [];
+    cli.terminal.note("", ...pending, `For plots and the other metrics: ${report}`);
+  }
+  cli.result(sweep);
+}

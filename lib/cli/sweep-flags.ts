@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { positiveNumber, wholeNumber } from "./arguments.ts";
+import type { Fault } from "./failure.ts";
+import type { Launch } from "./follow/follow.ts";
+import type { Sweep } from "./text/sweep.ts";
+
+export type SweepFlags = { concurrency?: number; costUsd?: number; maxRuns?: number; addReplicates?: number };
+
+export function withSweepFlags(command: Command): Command {
+  return command
+    .option("--concurrency <n>", "the most runs in flight at once (default: 4)", wholeNumber(1))
+    .option("--cost-usd <dollars>", "a hard cap on what the sweep spends, judges included", positiveNumber)
+    .option("--max-runs <n>", "make only this many of the pending runs, as a pilot", wholeNumber(1))
+    .option("--add-replicates <n>", "add this many replicates to every cell first", wholeNumber(1));
+}
+
+export function sweepOptionsOf({ concurrency, costUsd, maxRuns, addReplicates }: SweepFlags): SweepFlags {
+  return { concurrency, costUsd, maxRuns, addReplicates };
+}
+
+export function startingSweep(name: string, body: SweepFlags): Launch<Sweep> {
+  return (client, header) => client.POST("/v1/experiments/{name}/sweeps", { params: { path: { name }, header }, body });
+}
+
+/** Names the flag behind a fault in a sweep's options or a schedule, whose keys are the flags' own names. */
+export function traceToFlag(fault: Fault): Fault {
+  if (!fault.path) return fault;
+  const [key = "", inner] = fault.path.replace(/^target\./, "").split(".");
+  const flag = key === "tags" ? "--tag" : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return { ...fault, flag: inner ? `${flag} ${inner}` : flag };
+}

@@ -1,0 +1,72 @@
+import type { Schemas } from "../../client/index.ts";
+import { cost, count, moment } from "./quantities.ts";
+import { inStyleOf } from "./run.ts";
+import { styled, type Text, table } from "./text.ts";
+
+export type Design = Schemas["Design"];
+
+const STALE_REASONS_SHOWN = 5;
+const FIGURE = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6, useGrouping: false });
+
+/** Its size, then what is stale, pending and forecast. */
+export function designSummary(design: Design): Text[] {
+  const { name, protocol, revision, cells, cases, replicates, pending, forecast, locked } = design;
+  const size = [count(cells.length, "cell"), cases && count(cases, "case"), count(replicates, "replicate")];
+  const outlook = forecast.costUsd === null ? "no cost forecast yet" : `forecast ${cost(forecast.costUsd)}`;
+  return [
+    [styled("bold", name), styled("dim", ` on ${protocol} revision ${revision}${locked ? ", locked" : ""}`)],
+    `${size.filter(Boolean).join(" × ")}: ${count(pending, "run")} pending${pending > 0 ? `, ${outlook}` : ""}`,
+    ...staleLines(design),
+  ];
+}
+
+function staleLines({ stale }: Design): Text[] {
+  const byReason = new Map<string, number>();
+  for (const { reason, results } of stale) byReason.set(reason, (byReason.get(reason) ?? 0) + results);
+  const lines = [...byReason].map(([reason, results]) => `${count(results, "stale result")} left out (${reason})`);
+  const hidden = lines.splice(STALE_REASONS_SHOWN).length;
+  return [...lines, ...(hidden > 0 ? [`… and ${count(hidden, "other reason")}`] : [])];
+}
+
+export function designReport(design: Design): Text[] {
+  const rows = design.cells.map(({ label, finished, failed, pending }) =>
+    [label, finished, failed, pending].map(String),
+  );
+  return [
+    ...designSummary(design),
+    ...(design.sweep ? [`Latest sweep: ${design.sweep}`] : []),
+    "",
+    ...table(["CELL", "FINISHED", "FAILED", "PENDING"], rows),
+  ];
+}
+
+export function experimentTable(experiments: Schemas["ExperimentListing"][]): Text[] {
+  const rows = experiments.map(({ name, protocol, revision, replicates, updatedAt }) =>
+    [name, protocol, revision, replicates, moment(updatedAt)].map(String),
+  );
+  return table(["EXPERIMENT", "PROTOCOL", "REVISION", "REPLICATES", "UPDATED"], rows);
+}
+
+/** The declared metrics, with cost and time. The token counts and the like are in the CSV. */
+export function headlineMetrics({ metrics, definition: { metrics: declared }, primaryMetric }: Design): string[] {
+  const names = [...Object.keys(declared ?? {}), "costUsd", "durationSeconds"];
+  return [...new Set([primaryMetric, ...metrics.filter((metric) => names.includes(metric))])];
+}
+
+export function resultTable(design: Design, results: Schemas["Result"][]): Text[] {
+  const metrics = headlineMetrics(design);
+  const hasCases = design.cases !== null;
+  const rows = results.map((result) => [
+    result.cell,
+    ...(hasCases ? [result.case ?? ""] : []),
+    String(result.replicate),
+    result.runId,
+    inStyleOf(result.status),
+    ...metrics.map((metric) => figure(result.metrics[metric])),
+  ]);
+  return table(["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS", ...metrics], rows);
+}
+
+function figure(value: number | null | undefined): string {
+  return typeof value === "number" ? FIGURE.format(value) : "-";
+}

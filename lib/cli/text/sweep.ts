@@ -1,0 +1,26 @@
+import type { Schemas } from "../../client/index.ts";
+import { cost, count, duration } from "./quantities.ts";
+import { inStyleOf } from "./run.ts";
+import type { Text } from "./text.ts";
+
+export type Sweep = Schemas["Sweep"];
+
+const HOUR_MS = 3_600_000;
+
+export function sweepStanding({ finished, total, failed, costUsd, capUsd }: Sweep): string {
+  const spend = capUsd === null ? cost(costUsd) : `${cost(costUsd)} of ${cost(capUsd)}`;
+  const runs = `${finished.toLocaleString("en-US")} of ${count(total, "run")}`;
+  return [runs, ...(failed > 0 ? [`${failed} failed`] : []), spend].join(", ");
+}
+
+/** At the pace of the runs seen to finish. Runs in flight end together, so fewer than one round of them says little. */
+export function timeLeft({ total, finished, concurrency }: Sweep, seen: number, elapsedMs: number): string | undefined {
+  if (seen < concurrency || finished === total) return undefined;
+  const left = ((total - finished) * elapsedMs) / seen;
+  return `about ${left < HOUR_MS ? duration(left) : `${(left / HOUR_MS).toFixed(1)} h`} left`;
+}
+
+export function sweepOutcome(sweep: Sweep): Text[] {
+  const standing = sweep.total === 0 ? "nothing was pending" : sweepStanding(sweep);
+  return [["Sweep ", inStyleOf(sweep.status), `: ${standing}`], ...(sweep.error ? [sweep.error.message] : [])];
+}
