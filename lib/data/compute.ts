@@ -1,14 +1,16 @@
 import { fetchTable } from "../dataset/files.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 import { readColumns } from "../duckdb/rows.ts";
-import { nodeOf } from "../protocol/agent.ts";
+import { nodeOf, stageOf } from "../protocol/agent.ts";
 import { fieldValues } from "../protocol/fields.ts";
+import { ancestors } from "../protocol/graph.ts";
 import type { ScoreNode, ScriptNode } from "../protocol/schema.ts";
-import { type Frame, type FrameColumn, rowsOf, score } from "../score/index.ts";
+import type { Task } from "../score/fields.ts";
+import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "../score/index.ts";
 import { runScript } from "../script/run.ts";
 import type { Column, Shape } from "../store/tables.ts";
 import type { Computed, Limits, Upstream } from "../workspace/engine.ts";
-import { ownSlots, type Workspace } from "../workspace/workspace.ts";
+import { ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 import { readHead } from "./reach.ts";
 
 // Steps without a model.
@@ -62,7 +64,7 @@ async function runScoreNode(
 ): Promise<Computed> {
   const [slot] = ownSlots(workspace, id);
   if (!slot) throw new Error(`The score node ${id} has no dataset`);
-  const { table, version, splitByAgent } = await readHead(workspace, slot);
+  const { table, version, lineage, splitByAgent } = await readHead(workspace, slot);
   const [limit, who] =
     node.estimator === "linear" ? [MAX_LINEAR_CELLS, "the linear estimator"] : [MAX_SCRIPT_CELLS, "a script"];
   refuseBeyond(limit, who, table, version.rows);
@@ -72,19 +74,47 @@ async function runScoreNode(
   const [train, trainTarget] = await halfOf(files, files.train, files.rows.train, dir);
   const [test, testTarget] = await halfOf(files, files.test, files.rows.test ?? 0, dir);
   const outcome = await score(
-    { train, test, trainTarget, testTarget, task: node.task, estimator: node.estimator, scriptArgument },
+    {
+      train,
+      test,
+      trainTarget,
+      testTarget,
+      task: node.task ?? (await taskOfDataset(workspace, slot, trainTarget, dir)),
+      estimator: node.estimator,
+      scriptArgument,
+    },
     limits,
   );
   if (outcome.type !== "scored") return outcome;
   const tainted = splitByAgent
     ? ["An agent that could see the whole table made the split, so the score may be too high."]
     : [];
+  const { protocol } = workspace;
+  const owed = ancestors(protocol, id).flatMap(
+    (node) => (nodeOf(protocol, node).datasets.includes(slot.pin.name) && stageOf(protocol, node)) || [],
+  );
+  const missing = [...new Set(owed)].filter((stage) => !lineage.some((accepted) => accepted.stage === stage));
+  const unfinished =
+    missing.length > 0 ? [`This is the score of ${version.name}: ${missing.join(", ")} was never accepted.`] : [];
   return {
     type: "computed",
     fields: outcome.fields,
-    caveats: [...tainted, ...outcome.caveats],
+    caveats: [...unfinished, ...tainted, ...outcome.caveats],
     logs: [`Scored ${version.name} (${version.id})`],
   };
+}
+
+/** Goes by the dataset as it was pinned, or an agent could turn a quantity into classes by dropping train rows. */
+async function taskOfDataset(workspace: Workspace, { pin }: Slot, target: FrameColumn, dir: string): Promise<Task> {
+  if (target.type !== "integer") return taskOf(target);
+  const raw = await fetchTable(workspace.storage.blobs, pin.table, dir, "train");
+  const { columns } = await frameOf(
+    raw.train,
+    raw.columns.filter(({ name }) => name === target.name),
+    raw.rows.train,
+    dir,
+  );
+  return taskOf(columns[0] ?? target);
 }
 
 /** A half's features, which the id column is not among, and its target. */

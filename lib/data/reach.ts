@@ -3,7 +3,7 @@ import { DataError, type TableFiles } from "../duckdb/files.ts";
 import { readableWorkerSlots } from "../protocol/datasets.ts";
 import { type Manifest, readSlot } from "../store/slots.ts";
 import type { DatasetCall, Limits } from "../workspace/engine.ts";
-import { headOf, manifestOf, type Version } from "../workspace/lineage.ts";
+import { headOf, lineageOf, manifestOf, type Version } from "../workspace/lineage.ts";
 import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 
 /** One dataset tool's call, with a scratch folder for its files. */
@@ -33,9 +33,13 @@ export function chooseSlot(desk: Desk, name: string | undefined, purpose: "read"
 }
 
 /** Read at each call, never once a turn: a peer may have moved it meanwhile. */
-export async function readHead(workspace: Workspace, slot: Slot): Promise<Manifest & { version: Version }> {
-  const version = headOf(slot, await readSlot(workspace.storage, workspace.runId, slot.key));
-  return { ...(await manifestOf(workspace, slot, version)), version };
+export async function readHead(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<Manifest & { version: Version; lineage: Version[] }> {
+  const state = await readSlot(workspace.storage, workspace.runId, slot.key);
+  const version = headOf(slot, state);
+  return { ...(await manifestOf(workspace, slot, version)), version, lineage: lineageOf(slot, state) };
 }
 
 export async function fetchTrainHalf({ workspace, dir }: Desk, slot: Slot): Promise<TableFiles> {

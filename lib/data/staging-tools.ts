@@ -49,9 +49,9 @@ function chooseStage({ workspace: { protocol }, call }: Desk, id: string | undef
   throw new DataError(`Give as stage one that you may write: ${writable.map((candidate) => candidate.id).join(", ")}`);
 }
 
-/** A stage's input, and its scratch if that was built on this input. */
+/** A stage's input, and its scratch if this node built that on this input. */
 async function standingOf(
-  { workspace }: Desk,
+  { workspace, call }: Desk,
   slot: Slot,
   state: SlotState,
   stage: Stage,
@@ -64,7 +64,7 @@ async function standingOf(
   const parent = inputOf(slot, state, previous);
   if (!parent) throw new DataError(`The stage ${stage.id} reads ${previous?.name}, which has not been accepted`);
   const { scratch } = state;
-  const isOwn = scratch?.stage === stage.id && scratch.parent === parent.id;
+  const isOwn = scratch?.node === call.node && scratch.stage === stage.id && scratch.parent === parent.id;
   return {
     parent,
     input: await manifestOf(workspace, slot, parent),
@@ -110,10 +110,11 @@ export function transform(desk: Desk, given: InStage & { sql: string }): Promise
     const table = await storeTable(storage.blobs, FOLDERS.run(runId), await runTransform(request, desk.limits));
     const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, given.sql] });
     return {
-      state: { ...state, scratch: { stage: stage.id, parent: parent.id, manifest } },
+      state: { ...state, scratch: { node: desk.call.node, stage: stage.id, parent: parent.id, manifest } },
       report: {
         slot: slot.key,
         scratchOfStage: stage.id,
+        builtOn: from === scratch ? "the last transform" : parent.name,
         rows: table.rows,
         columns: table.columns.map(({ name }) => name),
       },

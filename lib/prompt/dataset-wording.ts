@@ -50,7 +50,7 @@ export function transform({ datasets, stages }: Reach): string {
     ...stages.map(({ id, fixedInput }) =>
       fixedInput
         ? `- ${id}: each transform starts again from the stage's input, and replaces the last`
-        : `- ${id}: each transform builds on the last`,
+        : `- ${id}: each transform builds on the last; after an accept, the next starts from the stage's input again`,
     ),
   );
 }
@@ -88,7 +88,7 @@ function gateRules({ missing, columns, rows }: Gate): string {
 }
 
 function otherSlots(datasets: readonly string[]): string {
-  return `To join another dataset's train half, write its name or slot key in double quotes: ${tables(datasets)}.`;
+  return `To join another dataset's train half, write its name or slot key in double quotes: ${tables(datasets)}. Join on its columns, never on \`${ROW_KEY}\`; if it is split, only its train rows are there.`;
 }
 
 function tables(names: readonly string[]): string {

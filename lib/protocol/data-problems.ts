@@ -1,11 +1,12 @@
 import { nodeOf, stageOf } from "./agent.ts";
-import { ancestors } from "./graph.ts";
+import { ancestors, leadsTo } from "./graph.ts";
 import { advice, clip, nearest, quote } from "./phrases.ts";
 import { type Problem, pathOf } from "./problem.ts";
 import { isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import { MAX_STAGES } from "./stage-schema.ts";
 import { stagePlan } from "./stages.ts";
+import { draftRoles } from "./supervisor-roles.ts";
 import { isWiringKnown } from "./wiring.ts";
 
 /** The datasets that exist, by name. */
@@ -16,6 +17,8 @@ export function* dataProblems(subject: Subject, known: KnownDatasets): Generator
   yield* misplacedSteps(subject);
   yield* datasetProblems(subject, known);
   yield* stageProblems(subject);
+  if (isWiringKnown(subject)) yield* unorderedScores(subject);
+  yield* strandedWorkers(subject);
 }
 
 function* misplacedSteps({ protocol }: Subject): Generator<Problem> {
@@ -79,5 +82,30 @@ function* stageProblems({ protocol, lost }: Subject): Generator<Problem> {
     if (!planned.includes(stage)) {
       yield { path, message: `the plan has no stage ${quote(stage)}; ${advice(stage, planned, "stages")}` };
     }
+  }
+}
+
+/** A pipeline's branches share one slot, so a score on one branch could be of another's work. */
+function* unorderedScores({ protocol }: Subject): Generator<Problem> {
+  const nodes = isTeam(protocol) ? [] : Object.entries(protocol.nodes);
+  for (const [id, { datasets }] of nodes.filter(([, { type }]) => type === "score")) {
+    const [rival] =
+      nodes.find(([other, node]) => {
+        const writes = stageOf(protocol, other) !== undefined && node.datasets.some((name) => datasets.includes(name));
+        return writes && !leadsTo(protocol, other, id) && !leadsTo(protocol, id, other);
+      }) ?? [];
+    if (rival === undefined) continue;
+    const cause = `${clip(rival)} writes the same dataset on another branch, so this could score its work`;
+    yield { path: pathOf("nodes", id, "datasets"), message: `${cause}; lead one into the other` };
+  }
+}
+
+/** A worker's slot is its own, so nobody else can accept the stages before its one. */
+function* strandedWorkers({ protocol }: Subject): Generator<Problem> {
+  const [first, ...later] = stagePlan(protocol).map(({ id }) => id);
+  for (const id of draftRoles(protocol)?.workers ?? []) {
+    if (!later.includes(stageOf(protocol, id) ?? "")) continue;
+    const message = `a worker starts from the raw version, so its stage can only be ${first}; leave stage out to let it write them all`;
+    yield { path: pathOf("nodes", id, "stage"), message };
   }
 }

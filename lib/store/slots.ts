@@ -28,7 +28,7 @@ export type StoredVersion = z.infer<typeof versionSchema>;
 const stateSchema = z.object({
   /** In order of acceptance, so the last is the head. */
   versions: z.array(versionSchema),
-  scratch: z.object({ stage: z.string(), parent: z.string(), manifest: bodySchema }).optional(),
+  scratch: z.object({ node: z.string(), stage: z.string(), parent: z.string(), manifest: bodySchema }).optional(),
   /** The latest tool calls that changed the slot, with what each was told, so that a replay changes nothing. */
   applied: z.array(z.object({ call: z.string(), told: z.string().optional() })),
 });

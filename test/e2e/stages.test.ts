@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { accept, COHORT, IMPUTE, SPLIT, stagedNode, transform, use, working } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
 import { rowsAt } from "../support/parquet.ts";
-import { CRITIC, chain, verdict } from "../support/protocols.ts";
+import { CRITIC, chain, supervised, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api, fake } = useWorld();
@@ -165,4 +165,48 @@ test("an unsplit dataset has no stages until an agent splits it, and its score s
   expect((await api.node(run.id, "s")).caveats[0]).toContain("agent that could see the whole table");
   const preview = await api.ok("POST", `/v1/protocols/${run.protocol}/preview`, { node: "a" });
   expect([preview.prompt, preview.tools]).toEqual([fake.calls[0].prompt, fake.calls[0].tools]);
+});
+
+const scored = ({ nodes }, dataset = "cohort") => ({
+  nodes: { ...nodes, s: { type: "score", datasets: [dataset] } },
+  edges: [[...Object.keys(nodes), "s"]],
+});
+
+test("a scratch that its node left unaccepted is nobody else's, and the score says which stages it lacks", async () => {
+  fake.respond = working({ a: [transform("SELECT _row, 1 AS junk FROM input")], b: [accept()] });
+  const run = await api.run(scored(team({ a: "dc", b: "dc" })));
+
+  expect(await namesOf(run)).toEqual(["v0_raw"]);
+  expect((await api.node(run.id, "s")).caveats[0]).toBe("This is the score of v0_raw: dc was never accepted.");
+});
+
+test("dropping train rows can't turn a regression into a classification", async () => {
+  await addDataset(api, "counts", ["x,y", ...Array.from({ length: 60 }, (_, n) => `${n},${n}`)].join("\n"), {
+    target: "y",
+    split: { testSize: 0.2 },
+  });
+  fake.respond = working({
+    a: [transform("SELECT * FROM input WHERE _row NOT IN (SELECT _row FROM train WHERE y > 15)"), accept()],
+  });
+  const run = await api.run(scored(team({ a: "dc" }, { datasets: ["counts"] }), "counts"));
+  expect(Object.keys(run.fields)).toEqual(["rmse", "mae", "r2"]);
+});
+
+test("publishing refuses a score that another branch could write under, and a worker whose stage it could never reach", async () => {
+  const faultsOf = async (protocol: object) =>
+    (await api.ok("POST", "/v1/protocols/p/check", { name: "p", model: "fake/model", ...protocol })).problems.map(
+      ({ path }) => path,
+    );
+  const { nodes } = scored(
+    chain(["start", "left", "right", "end"], { left: stagedNode("dc"), right: stagedNode("dc") }),
+  );
+  const edges = [
+    ["start", "left", "s", "end"],
+    ["start", "right", "end"],
+  ];
+
+  expect(await faultsOf({ strategy: "pipeline", nodes, edges })).toEqual(["nodes.s.datasets"]);
+  expect(await faultsOf(supervised(["w1", "w2"], { w1: stagedNode("dc"), w2: stagedNode("fs") }))).toEqual([
+    "nodes.w2.stage",
+  ]);
 });

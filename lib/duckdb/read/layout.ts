@@ -35,6 +35,7 @@ export async function layoutOf(upload: Upload, options: ReadOptions): Promise<La
   const title = records.filter(({ line }) => line < full.line);
   const isTitle =
     options.skip === undefined &&
+    title.length <= records.length - title.length &&
     title.every(({ fields }) => filled(fields) === 1) &&
     records.some(({ line, fields }) => line > full.line && fields.length === width && !fields.every(isName));
   return isTitle

@@ -31,7 +31,7 @@ const withClauseSchema = z.object({ map: z.array(z.object({ key: z.string(), val
 /** Checks that `sql` is one SELECT over nothing but the `known` tables, and says which it reads. It runs none of it. */
 export async function checkSelect(database: DatabaseProcess, sql: string, known: string[]): Promise<Set<string>> {
   const byFoldedName = new Map(known.map((name) => [foldCase(name), name]));
-  const named = tablesIn(await parse(database, sql), []).map((name) => {
+  const named = tablesOf(await parse(database, sql)).map((name) => {
     const table = byFoldedName.get(foldCase(name));
     if (table !== undefined) return table;
     // Without quotes, dataset:x means the table x under the alias dataset.
@@ -59,6 +59,14 @@ async function parse(database: DatabaseProcess, sql: string): Promise<unknown> {
   }
   const hint = /\bpivot/i.test(sql) ? " A PIVOT must list its values: ON colour IN ('red', 'blue')." : "";
   throw new DataError(`Exactly one SELECT is allowed, and no other kind of statement.${hint}`);
+}
+
+function tablesOf(statement: unknown): string[] {
+  try {
+    return tablesIn(statement, []);
+  } catch (error) {
+    throw error instanceof RangeError ? new DataError("The SQL nests too deeply. Split it into smaller steps.") : error;
+  }
 }
 
 /** The tables that part of a syntax tree reads, apart from `ctes`, which a WITH has defined for that part. */
