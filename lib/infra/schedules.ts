@@ -9,9 +9,10 @@ import type { Settings } from "./props.ts";
 const SCHEDULER = "scheduler.amazonaws.com";
 
 /** The group for users' schedules, which go when it does, and their role. Returns what it takes to manage them. */
-export function createScheduleGroup(parent: Construct, { name }: Settings, tick: IFunction): Access {
+export function createScheduleGroup(parent: Construct, settings: Settings, tick: IFunction): Access {
   const scope = new Construct(parent, "Schedules");
   const stack = Stack.of(scope);
+  const name = `${settings.name}-schedules`;
   const group = new CfnScheduleGroup(scope, "Group", { name });
 
   const role = new Role(scope, "Role", {
