@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { awaitStop } from "../polling.ts";
 import { Refusal } from "../refusal.ts";
 import {
   changeVersionRecord,
@@ -11,9 +11,6 @@ import { carryOnReading } from "./execution.ts";
 import { contentsOf, noSuchDataset, requireVersion } from "./versions.ts";
 
 // What a person can do to a dataset once it is uploaded.
-
-const FIRST_POLL_MS = 10;
-const MAX_POLL_MS = 250;
 
 /** Harmless to repeat: for a version that is already being read, it only makes sure of an execution. */
 export async function completeVersion(platform: Platform, name: string, version: number): Promise<VersionRecord> {
@@ -31,19 +28,14 @@ export async function completeVersion(platform: Platform, name: string, version:
 }
 
 /** The version as soon as it is ready or has failed, or as it stands after `seconds`. */
-export async function awaitVersion(
+export function awaitVersion(
   platform: Platform,
   name: string,
   version: number,
   seconds: number,
 ): Promise<VersionRecord> {
-  const deadline = Date.now() + seconds * 1000;
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(MAX_POLL_MS, pause * 1.25)) {
-    const record = await requireVersion(platform, name, version);
-    const left = deadline - Date.now();
-    if (record.status === "ready" || record.status === "failed" || left <= 0 || platform.closing.aborted) return record;
-    await sleep(Math.min(pause, left));
-  }
+  const isGoing = ({ status }: VersionRecord): boolean => status !== "ready" && status !== "failed";
+  return awaitStop(platform, seconds, () => requireVersion(platform, name, version), isGoing);
 }
 
 export async function downloadOfHalf(

@@ -40,6 +40,13 @@ test.each(names)("%s runs on its scripted rules, and every node has its say", as
   expect(new Set(Object.values(statusesOf(run)))).toEqual(new Set(["completed"]));
 });
 
+test("the README's experiment is valid on its protocol", async () => {
+  const readme = (await readFile("README.md", "utf8")).replaceAll("openai/", "fake/");
+  const [protocol, { experiment }] = [...readme.matchAll(/```yaml\n(.*?)```/gs)].map(([, source]) => parse(source));
+  const name = await api.publish(protocol);
+  expect((await api.ok("PUT", `/v1/experiments/${name}`, { ...experiment, protocol: name })).pending).toBe(40);
+});
+
 test("the README's protocol is valid", async () => {
   const [, source] = /```yaml\n(.*?)```/s.exec(await readFile("README.md", "utf8"));
   const protocol = { ...parse(source), model: "fake/model" };

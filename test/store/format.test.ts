@@ -33,6 +33,7 @@ test("what format 1 stored opens whole, under a key of that time", async () => {
   for (const [path, answer] of Object.entries(frozen.answers)) {
     expect(abridged(await api.ok("GET", path, undefined, { key: frozen.key })), path).toMatchObject(answer);
   }
+  expect(await api.get("/v1/schedules/nightly")).toMatchObject({ cron: "0 3 * * *" });
   expect(await api.get("/v1/connections/frozen")).toMatchObject({ type: "openai-compatible", hasApiKey: true });
 });
 

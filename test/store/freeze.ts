@@ -9,6 +9,7 @@ import { hasLiveRun } from "../../lib/run/execution.ts";
 import { SCENARIOS } from "../faults/scenarios.ts";
 import { openTrial } from "../faults/trial.ts";
 import { chain } from "../support/protocols.ts";
+import { sweepsOf, TONE } from "../support/sweeps.ts";
 import { abridged } from "./abridged.ts";
 
 const scenarios = Object.values(SCENARIOS);
@@ -29,6 +30,12 @@ for (const { protocol, respond } of scenarios.slice(1)) {
   fake.respond = respond;
   ids.push((await api.run(protocol)).id);
 }
+fake.respond = ({ model }) => (model === "judge" ? '{"score": 4}' : "Said.");
+const sweeps = sweepsOf(api);
+const judge = { model: "fake/judge", rubric: "Is it clear?", scale: [1, 5] };
+const experiment = await sweeps.define(chain(["a"]), { factors: TONE, metrics: { Clear: { judge } } });
+const sweep = await sweeps.sweep(experiment);
+await api.ok("PUT", "/v1/schedules/nightly", { cron: "0 3 * * *", target: { experiment } });
 fake.respond = ({ system }) => (system === "a" ? "Kept." : { error: { status: 401 } });
 const paused = await api.run(chain(["a", "b"]));
 await api.ok("PUT", "/v1/protocols/trial", { name: "trial", model: "fake/model", ...chain(["a"]) });
@@ -36,6 +43,7 @@ const { key } = await api.ok("POST", "/v1/keys", { name: "reader", scopes: ["rea
 while (await hasLiveRun(trial.deployment().backend.platform));
 
 const paths = ["/v1/protocols/trial", "/v1/protocols/trial/revisions/1", "/v1/datasets/cohort", "/v1/runs"];
+paths.push(`/v1/experiments/${experiment}`, `/v1/experiments/${experiment}/results`, `/v1/sweeps/${sweep.id}`);
 for (const id of [...ids, paused.id]) {
   const nodes = Object.keys((await api.get(`/v1/runs/${id}`)).nodes).flatMap((node) => [node, `${node}/steps`]);
   paths.push(

@@ -12,15 +12,12 @@ import {
   type VersionRecord,
 } from "../../../lib/store/datasets.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, waitingSchema } from "../route.ts";
 
 const path = "/v1/datasets/{name}";
 const versionPath = `${path}/versions/{version}`;
 const params = z.object({ name: nameSchema });
 const versionParams = params.extend({ version: z.coerce.number<number>().int().positive() });
-
-/** Inside API Gateway's 30 s. */
-const MAX_WAIT_SECONDS = 25;
 
 const uploadSchema = z
   .object({ url: z.string(), headers: z.record(z.string(), z.string()) })
@@ -121,9 +118,7 @@ export const datasetRoutes: Route[] = [
     summary: "Get a version, or wait until it is ready or has failed",
     scopes: ["read", "write"],
     params: versionParams,
-    query: z.strictObject({
-      wait: z.coerce.number<number>().min(0).max(MAX_WAIT_SECONDS).default(0).describe("Seconds to wait at most"),
-    }),
+    query: waitingSchema,
     reply: datasetVersionSchema,
     handle: async ({ platform, params, query }) =>
       viewVersion(platform, await awaitVersion(platform, params.name, params.version, query.wait)),
