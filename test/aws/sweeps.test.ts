@@ -1,6 +1,7 @@
 import { GetScheduleCommand, ListSchedulesCommand } from "@aws-sdk/client-scheduler";
 import { GetQueueAttributesCommand } from "@aws-sdk/client-sqs";
 import { expect, test } from "vitest";
+import { changeSweepRecord } from "../../lib/store/sweeps.ts";
 import { addDataset } from "../support/datasets.ts";
 import { CRITIC, chain, peers, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
@@ -103,6 +104,21 @@ test("housekeeping carries on a sweep whose message was lost", async () => {
 
   await deployment().keepHouse();
   expect(await ended(id)).toMatchObject({ status: "completed", finished: 1 });
+});
+
+test("a job that already has its result needs no run: dispatch sends itself the message", async () => {
+  const { id } = await api.ok("POST", `/v1/experiments/${await putExperiment(chain(["a"]))}/sweeps`, {});
+  await ended(id);
+  await changeSweepRecord(deployment().platform, id, (sweep) => ({
+    ...sweep,
+    status: "running",
+    next: 0,
+    finished: 0,
+  }));
+
+  await deployment().keepHouse();
+  expect(await ended(id)).toMatchObject({ status: "completed", finished: 1 });
+  expect(fake.calls).toHaveLength(1);
 });
 
 test("a message that dispatch can't read ends in the dead-letter queue", async () => {
