@@ -7,7 +7,7 @@ import { startLocalDeployment } from "../support/deployment.ts";
 import { chain } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api, fake, deployment } = useWorld(() => startLocalDeployment());
+const { api, fake, deployment } = useWorld(() => startLocalDeployment({ housekeeping: true }));
 afterEach(() => vi.useRealTimers());
 
 const RARELY = "30 9 29 feb *";
