@@ -5403,6 +5403,11 @@ components:
               - number
               - "null"
           description: Null where one is missing
+        failedBefore:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Failed runs of this replicate that later sweeps replaced
         stale:
           type: boolean
         metRemovedEdge:
@@ -5418,6 +5423,7 @@ components:
         - sweepId
         - status
         - metrics
+        - failedBefore
         - stale
         - metRemovedEdge
         - scripted

@@ -2086,6 +2086,8 @@ export interface components {
             metrics: {
                 [key: string]: number | null;
             };
+            /** @description Failed runs of this replicate that later sweeps replaced */
+            failedBefore: number;
             stale: boolean;
             /** @description Such a run is left out of the analysis */
             metRemovedEdge: boolean;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ExecutionStatus, Platform } from "../platform/platform.ts";
-import { changeVersionRecord, listVersionsBeingRead, type VersionRecord } from "../store/datasets.ts";
+import { changeVersionRecord, type VersionRecord } from "../store/datasets.ts";
 
 // The table says whether a version is being read. An execution is only the means, and can be replaced at any time.
 
@@ -44,11 +44,4 @@ export async function carryOnReading(platform: Platform, record: VersionRecord):
     return { ...now, status: "failed", error: `Its execution died ${MAX_EXECUTIONS} times. Add the file again.` };
   });
   await startExecution(platform, revived);
-}
-
-export async function isReadingDataset(platform: Platform): Promise<boolean> {
-  for await (const record of listVersionsBeingRead(platform)) {
-    if ((await executionStatus(platform, record)) === "running") return true;
-  }
-  return false;
 }

@@ -20,7 +20,18 @@ export const RUNTIME_METRICS = [
   "criticRejections",
 ] as const;
 
-const RESERVED = new Set<string>(["cell", "replicate", "case", "runId", "sweepId", "status", ...RUNTIME_METRICS]);
+const RESERVED = new Set<string>([
+  "cell",
+  "replicate",
+  "case",
+  "runId",
+  "sweepId",
+  "stale",
+  "scripted",
+  "metRemovedEdge",
+  "status",
+  ...RUNTIME_METRICS,
+]);
 
 /** No name looks like an index, so factors and metrics keep their order. */
 const columnNameSchema = z

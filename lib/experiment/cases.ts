@@ -12,7 +12,7 @@ const MAX_CASE_CELLS = 1_000_000;
 const MAX_CASE_BYTES = 16 * 1024 * 1024;
 
 /** A hash that tells equal contents apart by their turn, so that each is measured on its own. */
-export function distinctHashes(): (content: string) => string {
+function distinctHashes(): (content: string) => string {
   const seen = new Map<string, number>();
   return (content) => {
     const hash = sha256(content).slice(0, 16);

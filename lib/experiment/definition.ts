@@ -25,7 +25,8 @@ import {
 import { FOLDERS } from "../store/layout.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
 import { getSweepRecord, isGoing } from "../store/sweeps.ts";
-import { distinctHashes, MAX_RUNS, readCases } from "./cases.ts";
+import { MAX_RUNS, readCases } from "./cases.ts";
+import { withFingerprints } from "./fingerprints.ts";
 import { type Case, type Plan, readPlan } from "./plan.ts";
 
 const MAX_CASE_PROBLEMS = 20;
@@ -69,6 +70,7 @@ function caseProblems(protocols: Protocol[], experiment: Experiment, cases: Case
 async function planOf(
   platform: Platform,
   experiment: Experiment,
+  before: Plan | undefined,
 ): Promise<{ plan: Plan; parts: Record<string, string>[] }> {
   const { protocol: base, revision } = await loadRevision(platform, experiment.protocol, experiment.revision);
   const { cases, columns } = await readCases(platform, experiment);
@@ -78,8 +80,11 @@ async function planOf(
   const protocols = cells.map((cell) => cell.protocol);
   const pins = [...(await pinDatasets(platform, protocols.flatMap(datasetsOf))).values()];
   const parts = protocols.map((protocol) => partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}));
-  // Two cells that come to the same protocol are still measured apart.
-  const distinct = distinctHashes();
+  const contents = cells.map(({ label, levels }, index) => ({
+    label,
+    levels,
+    content: fingerprintOf(parts[index] ?? {}),
+  }));
   const models = [...protocols.flatMap(modelsOf), ...judgesOf(experiment).map(({ judge }) => judge)].map(
     ({ model }) => model,
   );
@@ -88,14 +93,10 @@ async function planOf(
     revision,
     base,
     pins,
-    cells: cells.map(({ label, levels }, index) => ({
-      label,
-      levels,
-      fingerprint: distinct(fingerprintOf(parts[index] ?? {})),
-    })),
+    cells: withFingerprints(contents, before?.cells ?? []),
     cases,
     models: [...new Set(models)],
-    hasCaps: protocols.some(({ limits }) => limits.costUsd !== undefined),
+    hasCaps: protocols.some((limits) => limits.costUsd !== undefined),
   };
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = caseProblems(protocols, experiment, cases);
@@ -118,7 +119,8 @@ export async function putExperiment(
   if ((experiment.name ?? name) !== name) {
     throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
   }
-  const { plan, parts } = await planOf(platform, experiment);
+  const stored = await getExperimentRecord(platform, name);
+  const { plan, parts } = await planOf(platform, experiment, stored && (await readPlan(platform, stored.plan)));
   const folder = FOLDERS.experiment(name);
   await changeExperimentRecord(platform, name, async (current) => {
     if (current?.locked && lockedPart(await readPlan(platform, current.plan)) !== lockedPart(plan)) {

@@ -19,7 +19,14 @@ const planSchema = z.object({
   revision: z.number(),
   base: protocolSchema,
   pins: z.array(pinSchema),
-  cells: z.array(z.object({ label: z.string(), levels: z.record(z.string(), z.string()), fingerprint: z.string() })),
+  cells: z.array(
+    z.object({
+      label: z.string(),
+      levels: z.record(z.string(), z.string()),
+      content: z.string(),
+      fingerprint: z.string(),
+    }),
+  ),
   /** Never empty: without cases there is one, with no row. */
   cases: z.array(caseSchema),
   /** Every model that a cell or a judge uses, and whether any cell has a cost cap of its own. */

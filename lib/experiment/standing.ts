@@ -7,6 +7,8 @@ import type { Plan } from "./plan.ts";
 /** How an experiment's results stand against its design. */
 export type Standing = {
   pending: Job[];
+  /** By cell, how many of the pending need the team to run, and not only a judge. */
+  teamRuns: number[];
   /** Results that belong to the design as it is, by cell. */
   current: ResultHead[][];
   stale: ResultHead[];
@@ -25,22 +27,37 @@ export function cellFinder({ cells, cases }: Plan): (result: Replicate) => numbe
 
 /** A replicate is pending until it has a result that didn't fail, and every judge has seen it. */
 export async function standingOf(storage: Storage, name: string, plan: Plan, replicates: number): Promise<Standing> {
-  const standing: Standing = { pending: [], current: plan.cells.map(() => []), stale: [] };
+  const standing: Standing = {
+    pending: [],
+    teamRuns: plan.cells.map(() => 0),
+    current: plan.cells.map(() => []),
+    stale: [],
+  };
   const judges = judgesOf(plan.experiment);
   const cellOf = cellFinder(plan);
-  const done = new Set<string>();
+  const isJudged = new Map<string, boolean>();
   for await (const result of listResultHeads(storage, name)) {
     (standing.current[cellOf(result) ?? -1] ?? standing.stale).push(result);
-    if (result.status !== "failed" && judges.every(({ key }) => Object.hasOwn(result.judged, key)))
-      done.add(positionOf(result));
+    if (result.status === "failed") continue;
+    isJudged.set(
+      positionOf(result),
+      judges.every(({ key }) => Object.hasOwn(result.judged, key)),
+    );
   }
   for (const cell of plan.cells.keys()) {
     for (const caseIndex of plan.cases.keys()) {
       for (let replicate = 1; replicate <= replicates; replicate++) {
         const job: Job = [cell, caseIndex, replicate];
-        if (!done.has(positionOf(replicateOf(plan, job)))) standing.pending.push(job);
+        const judged = isJudged.get(positionOf(replicateOf(plan, job)));
+        if (!judged) standing.pending.push(job);
+        if (judged === undefined) standing.teamRuns[cell] = (standing.teamRuns[cell] ?? 0) + 1;
       }
     }
   }
   return standing;
+}
+
+export async function highestReplicate(storage: Storage, name: string, plan: Plan): Promise<number> {
+  const { current } = await standingOf(storage, name, plan, 0);
+  return current.flat().reduce((highest, { replicate }) => Math.max(highest, replicate), 0);
 }

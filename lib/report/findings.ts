@@ -83,6 +83,12 @@ function interactions({ effects, factors }: Analysis): string[] {
   const terms = effects.filter(({ term }) => !factors.some(({ name }) => name === term));
   const clear = terms.filter(isClear);
   if (clear.length === 0) {
+    const doubtful = terms.filter(({ p }) => p < ALPHA).map(({ term }) => term);
+    if (doubtful.length > 0) {
+      return [
+        `${doubtful.join(", ")}: an interaction may be there, but is not clear once corrected for all ${effects.length} terms.`,
+      ];
+    }
     return terms.length > 0 ? ["No interaction between factors is clear, which does not rule one out."] : [];
   }
   return clear.map(({ term, p, pPermutation }) => {

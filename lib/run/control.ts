@@ -43,6 +43,12 @@ export async function resumeRun(
     await carryOn(platform, before);
     return requireRun(platform, id);
   }
+  if (before.sweep && before.status === "failed") {
+    throw new Refusal(
+      "conflict",
+      `${id} is a replicate whose failure is on record; sweep its experiment again to retry it`,
+    );
+  }
   if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;
 
   const resume = (run: RunRecord): RunRecord | undefined => {

@@ -1,5 +1,5 @@
 import type { ExecutionStatus, Platform } from "../platform/platform.ts";
-import { changeRunRecord, listUnsettledRuns, type RunError, type RunRecord, type RunStatus } from "../store/runs.ts";
+import { changeRunRecord, type RunError, type RunRecord, type RunStatus } from "../store/runs.ts";
 import { type Cursor, firstCursor } from "../strategy/cursor.ts";
 import { STRATEGIES } from "../strategy/index.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
@@ -49,13 +49,6 @@ export function markRunning(platform: Platform, cursor: Cursor): Promise<RunReco
   return changeRunRecord(platform, cursor.runId, (run) =>
     run.status === "pending" && run.epoch === cursor.epoch ? { ...run, status: "running" } : undefined,
   );
-}
-
-export async function hasLiveRun(platform: Platform): Promise<boolean> {
-  for await (const run of listUnsettledRuns(platform)) {
-    if (isActive(run) && (await executionStatus(platform, run)) === "running") return true;
-  }
-  return false;
 }
 
 /** Gives an active run a live execution, if it has none. */

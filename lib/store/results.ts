@@ -27,6 +27,8 @@ const resultRecordSchema = resultHeadSchema.extend({
   runId: z.string(),
   sweepId: z.string(),
   metRemovedEdge: z.boolean(),
+  /** Failed runs of this replicate that later sweeps replaced. */
+  failedBefore: z.number().optional(),
   /** All that metrics are computed from, so that they can change after the run, or its deletion. */
   observation: bodySchema,
 });

@@ -33,7 +33,8 @@ const sweepRecordSchema = z.object({
   scripted: z.boolean(),
   /** Counts resumes, so that news of a pause from before one is ignored. */
   resumes: z.number(),
-  /** With the code `cost_cap`, no further job starts. */
+  /** What the cap said when it stopped a run. From then on no job starts. */
+  capped: z.string().optional(),
   error: runErrorSchema.optional(),
   createdAt: z.string(),
   createdBy: actorSchema,

@@ -25,17 +25,17 @@ export function afterReports(sweep: SweepRecord, reports: Report[], resumes: num
     next.failed += report.state === "failed" ? 1 : 0;
     next.costUsd = addUsage({ ...NO_USAGE, costUsd: next.costUsd }, { ...NO_USAGE, costUsd: report.costUsd }).costUsd;
     next.scripted ||= report.scripted;
-    if (report.state === "capped" && next.status === "running") {
-      next.error = { code: "cost_cap", message: report.error?.message ?? "", node: null };
-    }
+    if (report.state === "capped") next.capped = report.error?.message ?? "";
   }
   if (next.status !== "running") return next;
 
-  const isCapped = next.error?.code === "cost_cap";
-  while (!isCapped && next.inFlight.length < next.concurrency && next.next < next.total)
+  const { capped } = next;
+  while (capped === undefined && next.inFlight.length < next.concurrency && next.next < next.total)
     next.inFlight.push(next.next++);
   if (next.inFlight.length > 0) return next;
-  return { ...next, status: isCapped ? "limit_reached" : "completed", stoppedAt: new Date().toISOString() };
+  const stoppedAt = new Date().toISOString();
+  if (capped === undefined) return { ...next, status: "completed", stoppedAt };
+  return { ...next, status: "limit_reached", error: { code: "cost_cap", message: capped, node: null }, stoppedAt };
 }
 
 async function reportOn(platform: Platform, sweep: SweepRecord, job: number): Promise<Report> {

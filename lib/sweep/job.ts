@@ -20,9 +20,7 @@ import { FOLDERS } from "../store/layout.ts";
 import { FORMAT } from "../store/record.ts";
 import { changeResult, getResult, type Replicate, type ResultRecord } from "../store/results.ts";
 import { createRunRecord, getRunRecord, type RunError, type RunRecord } from "../store/runs.ts";
-import type { SweepRecord } from "../store/sweeps.ts";
-import { STRATEGIES } from "../strategy/index.ts";
-import { readOpening } from "../strategy/strategy.ts";
+import { getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
 import { isActive } from "../turn/watch.ts";
 
 // A job is one replicate: the team's run, and then a run for each judge.
@@ -98,8 +96,10 @@ async function endedRun(
       sweep: { id: sweep.id, job, capUsd: sweep.capUsd },
     };
     run = await runRecordOf(platform, { ...identity, revision: plan.revision, tags: Object.entries(tags) }, spec);
-    // The writer that won starts it; if that one died, housekeeping does.
     if (!(await createRunRecord(platform, run))) run = (await getRunRecord(platform, id)) ?? run;
+    // A cancel that came meanwhile found no run to stop.
+    const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
+    if (isCancelled) run = await cancelRun(platform, id, sweep.createdBy);
     if (run.status === "pending") await startExecution(platform, run);
   }
   if (sweep.status === "cancelled") run = await cancelRun(platform, id, sweep.createdBy);
@@ -132,18 +132,20 @@ async function recordResult(
     judged: {},
     observation: await writeBody(platform.blobs, FOLDERS.experiment(sweep.experiment), { ...observation, row }),
   };
-  return changeResult(platform, sweep.experiment, replicate, (now) =>
-    !now || isRetried(now, sweep) ? result : undefined,
-  );
+  return changeResult(platform, sweep.experiment, replicate, (now) => {
+    if (!now) return result;
+    return isRetried(now, sweep) ? { ...result, failedBefore: (now.failedBefore ?? 0) + 1 } : undefined;
+  });
 }
 
 async function judgeResult(place: Place, result: ResultRecord): Promise<Progress> {
   const { platform, sweep, plan, cell } = place;
   for (const { key, judge } of judgesOf(plan.experiment).filter(({ key }) => !Object.hasOwn(result.judged, key))) {
-    const { output, answerer, fields } = await readBody(platform.blobs, result.observation, observationSchema);
+    const { output, answerer, fields, row } = await readBody(platform.blobs, result.observation, observationSchema);
     const specify = async (): Promise<{ protocol: Protocol; input: Record<string, unknown> }> => {
       const team = protocolSchema.parse(cellDocument(plan.base, plan.experiment, cell));
-      const task = (await readOpening(platform, result.runId, STRATEGIES[team.strategy].firstTurn(team)))?.text ?? "";
+      // The inputs, and no prompt: a prompt may be a factor, and the judge must not see which cell it is judging.
+      const task = caseInput(team, plan.experiment, row);
       const answer = output || JSON.stringify(fields[answerer] ?? {});
       return { protocol: judgeProtocol(judge), input: judgeInput(judge, { answer, task }) };
     };

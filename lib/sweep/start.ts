@@ -4,7 +4,7 @@ import { unpricedMessage, unpricedOf } from "../budget/prices.ts";
 import { balancedOrder } from "../design/order.ts";
 import { refuseTooManyRuns, refuseWhileSweeping, requireExperiment } from "../experiment/definition.ts";
 import { readPlan } from "../experiment/plan.ts";
-import { standingOf } from "../experiment/standing.ts";
+import { highestReplicate, standingOf } from "../experiment/standing.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
@@ -67,7 +67,9 @@ async function newSweep(
   if (experiment.sweep === identity.id && (await getSweepRecord(platform, identity.id))) return undefined;
   await refuseWhileSweeping(platform, experiment);
   const plan = await readPlan(platform, experiment.plan);
-  const replicates = experiment.replicates + addReplicates;
+  // Putting the experiment again lowers its count, and added replicates must still be new ones.
+  const highest = addReplicates > 0 ? await highestReplicate(platform, name, plan) : 0;
+  const replicates = Math.max(experiment.replicates, highest) + addReplicates;
   refuseTooManyRuns(plan, replicates, "addReplicates");
   const unpriced = capUsd !== undefined || plan.hasCaps ? await unpricedOf(platform, plan.models) : [];
   if (unpriced.length > 0)

@@ -63,9 +63,9 @@ function meanCost(results: ResultHead[]): number | undefined {
 }
 
 /** A cell that has no result yet is taken to cost what the others did. */
-function forecastUsd({ current, stale }: Standing, pending: number[]): number | null {
-  const overall = meanCost(current.flat()) ?? meanCost(stale) ?? Number.NaN;
-  const total = pending.reduce(
+function forecastUsd({ current, stale, teamRuns }: Standing): number | null {
+  const overall = meanCost(current.flat()) ?? meanCost(stale.filter(({ scripted }) => !scripted)) ?? Number.NaN;
+  const total = teamRuns.reduce(
     (sum, runs, cell) => (runs === 0 ? sum : sum + runs * (meanCost(current[cell] ?? []) ?? overall)),
     0,
   );
@@ -118,7 +118,7 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
     }),
     pending: standing.pending.length,
     stale: await staleOf(storage, record.name, plan, standing.stale),
-    forecast: { runs: standing.pending.length, costUsd: forecastUsd(standing, pending) },
+    forecast: { runs: standing.pending.length, costUsd: forecastUsd(standing) },
     scripted: standing.current.some((results) => results.some(({ scripted }) => scripted)),
   };
 }

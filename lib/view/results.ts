@@ -23,6 +23,7 @@ export const resultSchema = z
     sweepId: z.string(),
     status: z.enum(["completed", "limit_reached", "failed"]),
     metrics: z.record(z.string(), z.number().nullable()).describe("Null where one is missing"),
+    failedBefore: z.number().int().describe("Failed runs of this replicate that later sweeps replaced"),
     stale: z.boolean(),
     metRemovedEdge: z.boolean().describe("Such a run is left out of the analysis"),
     scripted: z.boolean(),
@@ -53,6 +54,7 @@ export function resultViewer(
       sweepId,
       status,
       metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
+      failedBefore: record.failedBefore ?? 0,
       stale: !cell,
       metRemovedEdge,
       scripted,
@@ -67,10 +69,24 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
   const inert = (text: string = ""): string =>
     /^[\s]*[=+\-@]|^[\t\r]/.test(text) && !/^-?\d+(\.\d+)?$/.test(text) ? `'${text}` : text;
   const rows = results.map(
-    ({ cell, levels, replicate, case: id, runId, sweepId, status, stale, scripted, metrics: values }) => [
+    ({
+      cell,
+      levels,
+      replicate,
+      case: id,
+      runId,
+      sweepId,
+      status,
+      stale,
+      scripted,
+      metRemovedEdge,
+      metrics: values,
+    }) => [
       ...[cell, ...factors.map((factor) => levels[factor])].map((text) => inert(text)),
       replicate,
-      ...[id, runId, sweepId, status, String(stale), String(scripted)].map((text) => inert(text)),
+      ...[id, runId, sweepId, status, String(stale), String(scripted), String(metRemovedEdge)].map((text) =>
+        inert(text),
+      ),
       ...metrics.map((metric) => values[metric]),
     ],
   );
@@ -84,6 +100,7 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
     "status",
     "stale",
     "scripted",
+    "metRemovedEdge",
     ...metrics,
   ];
   return stringify([header.map((text) => inert(text)), ...rows]);
@@ -111,6 +128,8 @@ export async function analysisOf(
     if (!result) continue;
     const { levels, metrics, status } = result;
     const unit = plan.experiment.cases && record.caseHash;
+    // A retry replaces a failure as the result, but not in the cell's failure rate.
+    for (let n = 0; n < result.failedBefore; n++) rows.push({ levels, value: null, case: unit, failed: true });
     rows.push({
       levels,
       value: metrics[metric] ?? null,

@@ -59,6 +59,8 @@ test("case 17: five replicates of one prompt make five calls, and sweeping again
 
   const more = await sweep(name, { addReplicates: 2 });
   expect((await results(name, `sweep=${more.id}`)).map(({ replicate }) => replicate)).toEqual([6, 7]);
+  await put(name, { replicates: 5 });
+  expect((await sweep(name, { addReplicates: 1 })).total).toBe(1);
 });
 
 test("an edit makes just its cells stale, says why, and undoing it brings them back", async () => {
@@ -80,6 +82,16 @@ test("an edit makes just its cells stale, says why, and undoing it brings them b
 
   await api.publish({ ...chain(["a", "b"]), name });
   expect(await put(name, toned("loud"))).toMatchObject({ pending: 0, stale: [] });
+});
+
+test("cells that come to the same protocol are measured apart, and each keeps its own results", async () => {
+  const twins = (one: string) => ({ factors: { tone: { levels: { one, two: "same" }, bind: ["nodes.a.prompt"] } } });
+  const name = await define(chain(["a"]), twins("same"));
+  await sweep(name);
+  const second = (await results(name)).filter(({ cell }) => cell === "tone_two");
+
+  expect((await put(name, twins("edited"))).stale).toMatchObject([{ cell: "tone_one" }]);
+  expect([fake.calls.length, await results(name)]).toEqual([2, second]);
 });
 
 test("each case is a run's input; another case keeps every result, and a changed metric needs no run", async () => {
@@ -121,6 +133,8 @@ test("case 18: a judge's nonsense is a missing score, not a zero; a new judge re
   await sweep(name);
   expect(await scores()).toEqual({ calm: 4, loud: null });
   expect(fake.calls.filter(({ model }) => model !== "judge")).toHaveLength(2);
+  // The prompt is the factor here, so the judge may meet it only inside the answer.
+  expect(fake.calls.filter(({ prompt }) => prompt.split("calm").length > 2)).toEqual([]);
 });
 
 test("in the CSV a level that a spreadsheet would run stays text, and a negative number stays a number", async () => {

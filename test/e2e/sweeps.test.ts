@@ -68,7 +68,13 @@ test("failures are counted by cell, and the next sweep retries those alone", asy
   expect(await sweep(name)).toMatchObject({ status: "completed", finished: 4, failed: 2 });
   expect((await design(name)).cells.map(({ failed }) => failed)).toEqual([0, 2]);
 
+  const { runId } = (await results(name)).find(({ status }) => status === "failed");
+  expect((await api.send("POST", `/v1/runs/${runId}/resume`)).status).toBe(409);
+
   fake.respond = () => "ok";
   expect(await sweep(name)).toMatchObject({ total: 2, failed: 0 });
   expect((await results(name)).map(({ status }) => status)).toEqual(Array(4).fill("completed"));
+  expect((await api.get(`/v1/experiments/${name}/analysis`)).cells.map(({ failureRate }) => failureRate)).toEqual([
+    0, 0.5,
+  ]);
 });

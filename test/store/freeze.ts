@@ -2,10 +2,10 @@
 // with what the API answers about them.
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import "../support/offline.ts";
-import { hasLiveRun } from "../../lib/run/execution.ts";
 import { SCENARIOS } from "../faults/scenarios.ts";
 import { openTrial } from "../faults/trial.ts";
 import { chain } from "../support/protocols.ts";
@@ -40,7 +40,7 @@ fake.respond = ({ system }) => (system === "a" ? "Kept." : { error: { status: 40
 const paused = await api.run(chain(["a", "b"]));
 await api.ok("PUT", "/v1/protocols/trial", { name: "trial", model: "fake/model", ...chain(["a"]) });
 const { key } = await api.ok("POST", "/v1/keys", { name: "reader", scopes: ["read"] });
-while (await hasLiveRun(trial.deployment().backend.platform));
+while (await trial.deployment().backend.isBusy()) await sleep(10);
 
 const paths = ["/v1/protocols/trial", "/v1/protocols/trial/revisions/1", "/v1/datasets/cohort", "/v1/runs"];
 paths.push(`/v1/experiments/${experiment}`, `/v1/experiments/${experiment}/results`, `/v1/sweeps/${sweep.id}`);
