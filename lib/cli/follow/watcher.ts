@@ -1,4 +1,4 @@
-import type { Run } from "../../client/index.ts";
+import { ApiError, type Run } from "../../client/index.ts";
 import type { Send, Session } from "../backend/session.ts";
 import { isActive } from "../text/run.ts";
 
@@ -24,6 +24,10 @@ export function watcher<T extends Pick<Run, "status">>(
     // What has paused or failed meanwhile is for a person to resume.
     if (session.handovers === handoversSeen || !isActive(work)) return work;
     handoversSeen = session.handovers;
-    return session.persist(resume, stop);
+    return session.persist(resume, stop).catch((error: unknown) => {
+      // The new holder may have carried it on by itself, and to its end.
+      if (error instanceof ApiError && error.problem.status === 409) return session.persist(read(0), stop);
+      throw error;
+    });
   };
 }
