@@ -34,6 +34,16 @@ async function takeLock(path: string): Promise<ClassicLevel | undefined> {
   }
 }
 
+/** dynalite ends a query by calling its iterator's `return`, which Level's lack, so each query would leak one. */
+async function letIteratorsReturn(level: ClassicLevel): Promise<void> {
+  for (const sample of [level.values(), level.keys()]) {
+    Object.getPrototypeOf(sample).return ??= function (this: { close(): Promise<void> }): Promise<void> {
+      return this.close();
+    };
+    await sample.close();
+  }
+}
+
 /**
  * Starts dynalite in `folder`, reachable only through a socket that is this user's alone.
  * Undefined if another process has it open.
@@ -41,6 +51,7 @@ async function takeLock(path: string): Promise<ClassicLevel | undefined> {
 export async function openDatabase(folder: string, table: CreateTableCommandInput): Promise<Database | undefined> {
   const lock = await takeLock(join(folder, "lock"));
   if (!lock) return undefined;
+  await letIteratorsReturn(lock);
   // Not in the data folder, whose path may be longer than the hundred or so bytes that a socket's may be.
   const socketFolder = await mkdtemp(join(tmpdir(), "consort-"));
   const socket = join(process.platform === "win32" ? "\\\\?\\pipe" : "", socketFolder, "dynamodb");
