@@ -96,7 +96,7 @@ async function planOf(
     cells: withFingerprints(contents, before?.cells ?? []),
     cases,
     models: [...new Set(models)],
-    hasCaps: protocols.some((limits) => limits.costUsd !== undefined),
+    hasCaps: protocols.some(({ limits }) => limits.costUsd !== undefined),
   };
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = caseProblems(protocols, experiment, cases);

@@ -48,6 +48,8 @@ test("costUsd is a hard cap on the whole sweep, and what it cut short stays pend
 
   const unpriced = await define({ ...chain(["a"]), model: "fake/unpriced" });
   expect((await api.send("POST", `/v1/experiments/${unpriced}/sweeps`, { costUsd: 1 })).status).toBe(422);
+  const selfCapped = await define({ ...chain(["a"]), model: "fake/unpriced", limits: { costUsd: 1 } });
+  expect((await api.send("POST", `/v1/experiments/${selfCapped}/sweeps`)).status).toBe(422);
 });
 
 test("spent quota pauses the sweep, and fails no run; resume carries on", async () => {
