@@ -1,7 +1,6 @@
 import { judgesOf } from "../design/judge.ts";
 import type { Job } from "../design/order.ts";
-import type { Storage } from "../platform/platform.ts";
-import { listResultHeads, positionOf, type Replicate, type ResultHead } from "../store/results.ts";
+import { positionOf, type Replicate, type ResultHead } from "../store/results.ts";
 import type { Plan } from "./plan.ts";
 
 /** How an experiment's results stand against its design. */
@@ -26,7 +25,7 @@ export function cellFinder({ cells, cases }: Plan): (result: Replicate) => numbe
 }
 
 /** A replicate is pending until it has a result that didn't fail, and every judge has seen it. */
-export async function standingOf(storage: Storage, name: string, plan: Plan, replicates: number): Promise<Standing> {
+export function standingOf(results: ResultHead[], plan: Plan, replicates: number): Standing {
   const standing: Standing = {
     pending: [],
     teamRuns: plan.cells.map(() => 0),
@@ -36,7 +35,7 @@ export async function standingOf(storage: Storage, name: string, plan: Plan, rep
   const judges = judgesOf(plan.experiment);
   const cellOf = cellFinder(plan);
   const isJudged = new Map<string, boolean>();
-  for await (const result of listResultHeads(storage, name)) {
+  for (const result of results) {
     (standing.current[cellOf(result) ?? -1] ?? standing.stale).push(result);
     if (result.status === "failed") continue;
     isJudged.set(
@@ -57,7 +56,8 @@ export async function standingOf(storage: Storage, name: string, plan: Plan, rep
   return standing;
 }
 
-export async function highestReplicate(storage: Storage, name: string, plan: Plan): Promise<number> {
-  const { current } = await standingOf(storage, name, plan, 0);
-  return current.flat().reduce((highest, { replicate }) => Math.max(highest, replicate), 0);
+export function highestReplicate(results: ResultHead[], plan: Plan): number {
+  const cellOf = cellFinder(plan);
+  const current = results.filter((result) => cellOf(result) !== undefined);
+  return current.reduce((highest, { replicate }) => Math.max(highest, replicate), 0);
 }

@@ -56,11 +56,10 @@ export function listResults({ table }: Storage, name: string, after?: string): A
   return queryRecords(table, { ...range, after: after ? KEYS.result(name, after) : undefined }, resultRecordSchema);
 }
 
-export function listResultHeads({ table }: Storage, name: string): AsyncGenerator<ResultHead> {
+export async function readResultHeads({ table }: Storage, name: string): Promise<ResultHead[]> {
   const attributes = Object.keys(resultHeadSchema.shape);
-  return queryRecords(
-    table,
-    { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results, attributes },
-    resultHeadSchema,
-  );
+  const range = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results, attributes };
+  const heads: ResultHead[] = [];
+  for await (const head of queryRecords(table, range, resultHeadSchema)) heads.push(head);
+  return heads;
 }

@@ -35,11 +35,11 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
     cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
     reasoningTokens: a.reasoningTokens + b.reasoningTokens,
-    costUsd: a.costUsd === null || b.costUsd === null ? null : addDollars(a.costUsd, b.costUsd),
+    costUsd: addDollars(a.costUsd, b.costUsd),
   };
 }
 
 /** Rounded to a trillionth of a dollar, so that a total doesn't depend on the order of its terms. */
-function addDollars(a: number, b: number): number {
-  return Math.round((a + b) * 1e12) / 1e12;
+export function addDollars(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? null : Math.round((a + b) * 1e12) / 1e12;
 }

@@ -2,7 +2,7 @@ import pMap from "p-map";
 import type { Platform } from "../platform/platform.ts";
 import { summaryOf } from "../run/summary.ts";
 import { changeSweepRecord, getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
-import { addUsage, NO_USAGE } from "../store/usage.ts";
+import { addDollars, addUsage, NO_USAGE } from "../store/usage.ts";
 import { advanceJob, type Progress, runsOfJob } from "./job.ts";
 import { type Nudge, nudge } from "./message.ts";
 import { claim } from "./start.ts";
@@ -23,7 +23,7 @@ export function afterReports(sweep: SweepRecord, reports: Report[], resumes: num
     next.inFlight = next.inFlight.filter((job) => job !== report.job);
     next.finished += report.state === "finished" || report.state === "failed" ? 1 : 0;
     next.failed += report.state === "failed" ? 1 : 0;
-    next.costUsd = addUsage({ ...NO_USAGE, costUsd: next.costUsd }, { ...NO_USAGE, costUsd: report.costUsd }).costUsd;
+    next.costUsd = addDollars(next.costUsd, report.costUsd);
     next.scripted ||= report.scripted;
     if (report.state === "capped") next.capped = report.error?.message ?? "";
   }

@@ -12,6 +12,7 @@ import { changeExperimentRecord, linkSweep } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
+import { readResultHeads } from "../store/results.ts";
 import { changeSweepRecord, createSweepRecord, getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
 import { nudge } from "./message.ts";
 
@@ -67,15 +68,16 @@ async function newSweep(
   if (experiment.sweep === identity.id && (await getSweepRecord(platform, identity.id))) return undefined;
   await refuseWhileSweeping(platform, experiment);
   const plan = await readPlan(platform, experiment.plan);
+  const results = await readResultHeads(platform, name);
   // Putting the experiment again lowers its count, and added replicates must still be new ones.
-  const highest = addReplicates > 0 ? await highestReplicate(platform, name, plan) : 0;
+  const highest = addReplicates > 0 ? highestReplicate(results, plan) : 0;
   const replicates = Math.max(experiment.replicates, highest) + addReplicates;
   refuseTooManyRuns(plan, replicates, "addReplicates");
   const unpriced = capUsd !== undefined || plan.hasCaps ? await unpricedOf(platform, plan.models) : [];
   if (unpriced.length > 0)
     throw invalid(unpriced.map((model) => ({ path: "costUsd", message: unpricedMessage(model) })));
 
-  const { pending } = await standingOf(platform, name, plan, replicates);
+  const { pending } = standingOf(results, plan, replicates);
   const jobs = balancedOrder(pending, identity.id).slice(0, maxRuns);
   await linkSweep(platform, name, identity.id);
   return {

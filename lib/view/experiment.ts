@@ -8,7 +8,7 @@ import type { Storage } from "../platform/platform.ts";
 import { readBody } from "../store/body.ts";
 import { type ExperimentRecord, getParts } from "../store/experiments.ts";
 import { actorSchema } from "../store/record.ts";
-import type { ResultHead } from "../store/results.ts";
+import { type ResultHead, readResultHeads } from "../store/results.ts";
 
 const count = z.number().int();
 
@@ -101,7 +101,7 @@ async function staleOf(storage: Storage, name: string, plan: Plan, results: Resu
 
 export async function viewExperiment(storage: Storage, record: ExperimentRecord): Promise<Design> {
   const plan = await readPlan(storage, record.plan);
-  const standing = await standingOf(storage, record.name, plan, record.replicates);
+  const standing = standingOf(await readResultHeads(storage, record.name), plan, record.replicates);
   const pending = plan.cells.map(() => 0);
   for (const [cell] of standing.pending) pending[cell] = (pending[cell] ?? 0) + 1;
   return {
