@@ -10,6 +10,8 @@ export type Reply = {
   replay?: string;
   finishReason: FinishReason;
   usage: Usage;
+  /** What a reader of the answer should know about the call, such as a setting that the model doesn't take. */
+  caveats?: string[];
 };
 
 /** Sorted by remedy: `transient` needs time, `blocked` needs a person, and `refused` needs another request. */

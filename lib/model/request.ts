@@ -9,8 +9,22 @@ export type ModelRequest = {
   messages: Message[];
   tools?: ToolSpec[];
   toolChoice?: "auto" | "none";
-  /** `maxTokens` bounds all output, reasoning included, with every provider. */
-  settings: { temperature?: number; maxTokens?: number; effort?: Effort };
+  /**
+   * Asks for a reply that is one JSON object of this schema. Where the provider can't enforce it, the call is made
+   * without, so the prompt must describe the object too, and the reply must still be checked.
+   */
+  responseSchema?: Record<string, unknown>;
+  settings: ModelSettings;
+};
+
+export type ModelSettings = {
+  temperature?: number;
+  topP?: number;
+  seed?: number;
+  stop?: string[];
+  /** Bounds all output, reasoning included, with every provider. */
+  maxTokens?: number;
+  effort?: Effort;
 };
 
 export type ToolSpec = { name: string; description?: string; inputSchema: Record<string, unknown> };

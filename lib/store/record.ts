@@ -1,11 +1,22 @@
 import { z } from "zod";
 import type { Item, Key, Range, Table } from "../platform/table.ts";
 
-/** The version of every stored record's shape. A record of another version is refused, never half read. */
+/** The format of a record that every release can read whole. */
 export const FORMAT = 1;
-export const formatSchema = z.literal(FORMAT, {
+
+/** A record of a later format than these is refused, never half read. */
+export const formatSchema = z.literal([FORMAT, 2], {
   error: "this record was written by a newer Consort: upgrade to read it",
 });
+export type Format = z.infer<typeof formatSchema>;
+
+/**
+ * A release drops the fields that it doesn't know, and would erase them with its next write. So a record that holds
+ * anything added since format 1 is marked as format 2, which that release refuses. Other records stay format 1.
+ */
+export function formatOf(usesFormat2: boolean): Format {
+  return usesFormat2 ? 2 : FORMAT;
+}
 
 export const actorSchema = z.object({ type: z.literal("key"), id: z.string(), name: z.string() }).meta({ id: "Actor" });
 export type Actor = z.infer<typeof actorSchema>;
