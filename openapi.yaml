@@ -4117,6 +4117,27 @@ components:
                 - low
                 - medium
                 - high
+            topP:
+              description: "Nucleus sampling: the share of probability to sample from"
+              type: number
+              minimum: 0
+              maximum: 1
+            seed:
+              description: Makes sampling repeatable, where the provider can
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            stop:
+              description: Texts at which the model stops writing
+              maxItems: 4
+              type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 256
+            structured:
+              description: Asks for output fields and verdicts as one JSON object, through the provider's structured output
+              type: boolean
           additionalProperties: false
         inputs:
           description: What a run is given
@@ -4230,6 +4251,27 @@ components:
                           - low
                           - medium
                           - high
+                      topP:
+                        description: "Nucleus sampling: the share of probability to sample from"
+                        type: number
+                        minimum: 0
+                        maximum: 1
+                      seed:
+                        description: Makes sampling repeatable, where the provider can
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      stop:
+                        description: Texts at which the model stops writing
+                        maxItems: 4
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                      structured:
+                        description: Asks for output fields and verdicts as one JSON object, through the provider's structured output
+                        type: boolean
                     additionalProperties: false
                   output:
                     description: Typed fields to read from the reply
@@ -4238,60 +4280,7 @@ components:
                       type: string
                       pattern: ^[A-Za-z_][\w-]{0,63}$
                     additionalProperties:
-                      anyOf:
-                        - description: The value's type; str, int, float, bool, list and dict are aliases
-                          type: string
-                          enum:
-                            - string
-                            - integer
-                            - number
-                            - boolean
-                            - array
-                            - object
-                            - str
-                            - int
-                            - float
-                            - bool
-                            - list
-                            - dict
-                        - type: object
-                          properties:
-                            type:
-                              description: The value's type; str, int, float, bool, list and dict are aliases
-                              type: string
-                              enum:
-                                - string
-                                - integer
-                                - number
-                                - boolean
-                                - array
-                                - object
-                                - str
-                                - int
-                                - float
-                                - bool
-                                - list
-                                - dict
-                            enum:
-                              description: The only values allowed
-                              minItems: 1
-                              maxItems: 500
-                              type: array
-                              items:
-                                type:
-                                  - string
-                                  - number
-                                  - boolean
-                            required:
-                              default: false
-                              description: Whether the node fails without a value for this field
-                              type: boolean
-                            description:
-                              description: Shown to the model beside the field's name
-                              type: string
-                          required:
-                            - type
-                          additionalProperties: false
+                      $ref: "#/components/schemas/Field"
                   critic:
                     description: Reviews the answer, and may send it back
                     type: object
@@ -4332,6 +4321,27 @@ components:
                               - low
                               - medium
                               - high
+                          topP:
+                            description: "Nucleus sampling: the share of probability to sample from"
+                            type: number
+                            minimum: 0
+                            maximum: 1
+                          seed:
+                            description: Makes sampling repeatable, where the provider can
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                          stop:
+                            description: Texts at which the model stops writing
+                            maxItems: 4
+                            type: array
+                            items:
+                              type: string
+                              minLength: 1
+                              maxLength: 256
+                          structured:
+                            description: Asks for output fields and verdicts as one JSON object, through the provider's structured output
+                            type: boolean
                         additionalProperties: false
                       maxRevisions:
                         default: 1
@@ -4418,60 +4428,7 @@ components:
                       type: string
                       pattern: ^[A-Za-z_][\w-]{0,63}$
                     additionalProperties:
-                      anyOf:
-                        - description: The value's type; str, int, float, bool, list and dict are aliases
-                          type: string
-                          enum:
-                            - string
-                            - integer
-                            - number
-                            - boolean
-                            - array
-                            - object
-                            - str
-                            - int
-                            - float
-                            - bool
-                            - list
-                            - dict
-                        - type: object
-                          properties:
-                            type:
-                              description: The value's type; str, int, float, bool, list and dict are aliases
-                              type: string
-                              enum:
-                                - string
-                                - integer
-                                - number
-                                - boolean
-                                - array
-                                - object
-                                - str
-                                - int
-                                - float
-                                - bool
-                                - list
-                                - dict
-                            enum:
-                              description: The only values allowed
-                              minItems: 1
-                              maxItems: 500
-                              type: array
-                              items:
-                                type:
-                                  - string
-                                  - number
-                                  - boolean
-                            required:
-                              default: false
-                              description: Whether the node fails without a value for this field
-                              type: boolean
-                            description:
-                              description: Shown to the model beside the field's name
-                              type: string
-                          required:
-                            - type
-                          additionalProperties: false
+                      $ref: "#/components/schemas/Field"
                   datasets:
                     default: []
                     description: The dataset whose train half `main` gets, if any
@@ -4678,6 +4635,132 @@ components:
         - nodes
       additionalProperties: false
       description: A team of agents and how work passes between them
+    Field:
+      anyOf:
+        - description: The value's type; str, int, float, bool, list and dict are aliases
+          type: string
+          enum:
+            - string
+            - integer
+            - number
+            - boolean
+            - array
+            - object
+            - str
+            - int
+            - float
+            - bool
+            - list
+            - dict
+        - type: object
+          properties:
+            type:
+              description: The value's type; str, int, float, bool, list and dict are aliases
+              type: string
+              enum:
+                - string
+                - integer
+                - number
+                - boolean
+                - array
+                - object
+                - str
+                - int
+                - float
+                - bool
+                - list
+                - dict
+            enum:
+              description: The only values allowed
+              minItems: 1
+              maxItems: 500
+              type: array
+              items:
+                type:
+                  - string
+                  - number
+                  - boolean
+            required:
+              default: false
+              description: Whether the node fails without a value for this field
+              type: boolean
+            description:
+              description: Shown to the model beside the field's name
+              type: string
+            properties:
+              description: The fields of an object
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[A-Za-z_][\w-]{0,63}$
+              additionalProperties:
+                $ref: "#/components/schemas/Field"
+            items:
+              $ref: "#/components/schemas/__schema0"
+          required:
+            - type
+          additionalProperties: false
+    FieldItem:
+      anyOf:
+        - description: The value's type; str, int, float, bool, list and dict are aliases
+          type: string
+          enum:
+            - string
+            - integer
+            - number
+            - boolean
+            - array
+            - object
+            - str
+            - int
+            - float
+            - bool
+            - list
+            - dict
+        - type: object
+          properties:
+            type:
+              description: The value's type; str, int, float, bool, list and dict are aliases
+              type: string
+              enum:
+                - string
+                - integer
+                - number
+                - boolean
+                - array
+                - object
+                - str
+                - int
+                - float
+                - bool
+                - list
+                - dict
+            enum:
+              description: The only values allowed
+              minItems: 1
+              maxItems: 500
+              type: array
+              items:
+                type:
+                  - string
+                  - number
+                  - boolean
+            description:
+              description: Shown to the model beside the field's name
+              type: string
+            properties:
+              description: The fields of an object
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[A-Za-z_][\w-]{0,63}$
+              additionalProperties:
+                $ref: "#/components/schemas/Field"
+            items:
+              $ref: "#/components/schemas/__schema0"
+          required:
+            - type
+          additionalProperties: false
     NewRun:
       type: object
       properties:
@@ -5056,6 +5139,24 @@ components:
                 - low
                 - medium
                 - high
+            topP:
+              description: "Nucleus sampling: the share of probability to sample from"
+              type: number
+              minimum: 0
+              maximum: 1
+            seed:
+              description: Makes sampling repeatable, where the provider can
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            stop:
+              description: Texts at which the model stops writing
+              maxItems: 4
+              type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 256
           additionalProperties: false
         runner:
           description: Has this pool's runners do the turns, checks and commits, in git. Models and tools are then unused
@@ -5110,6 +5211,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []
@@ -5169,6 +5288,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []
@@ -5241,6 +5378,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []
@@ -5667,6 +5822,9 @@ components:
           additionalProperties: false
       description: "`unable` fits any order. It pauses the run, and uses up no attempt"
       type: object
+    __schema0:
+      description: What each item of an array must be
+      $ref: "#/components/schemas/FieldItem"
     ProblemDocument:
       type: object
       properties:
@@ -6229,6 +6387,12 @@ components:
         prompt:
           type: string
           description: The user message
+        responseSchema:
+          description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
         role:
           anyOf:
             - type: string
@@ -6255,6 +6419,12 @@ components:
                 prompt:
                   type: string
                   description: The user message
+                responseSchema:
+                  description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
               required:
                 - system
                 - prompt
@@ -6321,6 +6491,12 @@ components:
                 prompt:
                   type: string
                   description: The user message
+                responseSchema:
+                  description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
+                  type: object
+                  propertyNames:
+                    type: string
+                  additionalProperties: {}
               required:
                 - system
                 - prompt
@@ -8083,6 +8259,24 @@ components:
                 - low
                 - medium
                 - high
+            topP:
+              description: "Nucleus sampling: the share of probability to sample from"
+              type: number
+              minimum: 0
+              maximum: 1
+            seed:
+              description: Makes sampling repeatable, where the provider can
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            stop:
+              description: Texts at which the model stops writing
+              maxItems: 4
+              type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 256
           additionalProperties: false
         runner:
           description: Has this pool's runners do the turns, checks and commits, in git. Models and tools are then unused
@@ -8137,6 +8331,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []
@@ -8199,6 +8411,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []
@@ -8276,6 +8506,24 @@ components:
                     - low
                     - medium
                     - high
+                topP:
+                  description: "Nucleus sampling: the share of probability to sample from"
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                seed:
+                  description: Makes sampling repeatable, where the provider can
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                stop:
+                  description: Texts at which the model stops writing
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 256
               additionalProperties: false
             tools:
               default: []

@@ -1,4 +1,6 @@
 import type { Agent, ModelUse } from "../protocol/agent.ts";
+import { settingsNeedFormat2 } from "../protocol/format.ts";
+import { type Format, formatOf } from "../store/record.ts";
 import type { AgentRole, Backlog } from "./schema.ts";
 
 export function rolesOf({ review }: Backlog): AgentRole[] {
@@ -20,4 +22,9 @@ export function agentIn(backlog: Backlog, role: AgentRole, id: string): Agent {
   if (model === undefined) throw new Error(`The ${role} agent of backlog ${backlog.name} has no model`);
   const merged = { ...backlog.settings, ...settings };
   return { id, label: id, model, settings: merged, output: {}, tools, datasets: [], timeoutSeconds, maxIterations };
+}
+
+/** The format of a record that holds this definition. */
+export function formatFor({ settings, dev, review, triage }: Backlog): Format {
+  return formatOf([settings, dev.settings, review.settings, triage.settings].some(settingsNeedFormat2));
 }

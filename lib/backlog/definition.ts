@@ -9,7 +9,7 @@ import { changeHead, type Head } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
-import { modelsOf } from "./agents.ts";
+import { formatFor, modelsOf } from "./agents.ts";
 import { advanced, isCommitted } from "./board.ts";
 import { drainOutbox, found, revised, writeDocument } from "./head.ts";
 import { type Backlog, backlogSchema } from "./schema.ts";
@@ -61,7 +61,7 @@ export async function putBacklog(platform: Platform, backlog: Backlog, updatedBy
     const before =
       now ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
     const definition = await writeDocument(platform, name, backlog);
-    return withStories(platform, { ...before, definition, updatedAt, updatedBy }, backlog);
+    return withStories(platform, { ...before, format: formatFor(backlog), definition, updatedAt, updatedBy }, backlog);
   };
   const head = found(name, await changeHead(platform, name, put));
   await drainOutbox(platform, head);

@@ -1,19 +1,19 @@
 import { z } from "zod";
 import { LIST_LIMITS } from "../park/finish.ts";
-import { agentNodeSchema, nameSchema, protocolSchema } from "../protocol/schema.ts";
+import { agentNodeSchema, modelSettingsSchema, nameSchema } from "../protocol/schema.ts";
 import { storyStatusSchema } from "../store/boards.ts";
 import { pathSchema } from "./paths.ts";
 
 export const MAX_STORIES = 1000;
 const MAX_CHECKS = 50;
 
-const { model, settings, tools, timeoutSeconds } = agentNodeSchema.shape;
+const { model, tools, timeoutSeconds } = agentNodeSchema.shape;
 
 const agentShape = {
   system: z.string().optional().describe("The system message"),
   prompt: z.string().optional().describe("The start of the user message, before the story"),
   model: model.describe("<connection>/<model id>; by default the backlog's"),
-  settings: settings.describe("Overrides the backlog's settings, key by key"),
+  settings: modelSettingsSchema.optional().describe("Overrides the backlog's settings, key by key"),
   tools,
   maxIterations: z.int().min(1).max(100).default(50).describe("The most model calls in one turn that may use tools"),
   timeoutSeconds: timeoutSeconds.describe("Time allowed for one turn"),
@@ -88,7 +88,7 @@ export const backlogSchema = z
   .strictObject({
     name: nameSchema.describe("The backlog's name, as it appears in URLs"),
     model: model.describe("<connection>/<model id>: the default for its agents"),
-    settings: protocolSchema.shape.settings.describe("Model settings: the defaults for its agents"),
+    settings: modelSettingsSchema.default({}).describe("Model settings: the defaults for its agents"),
     runner: z
       .strictObject({
         pool: nameSchema,

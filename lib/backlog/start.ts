@@ -10,6 +10,7 @@ import { FOLDERS } from "../store/layout.ts";
 import { readLedger } from "../store/ledgers.ts";
 import type { Actor } from "../store/record.ts";
 import { type BacklogAction, changeRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
+import { formatFor } from "./agents.ts";
 import { problemsOf } from "./definition.ts";
 import { readDefinition, requireHead } from "./head.ts";
 import { holdBacklog, refuseIfHeld } from "./hold.ts";
@@ -40,6 +41,7 @@ export async function startBacklogRun(
     const spec = await writeBody(platform.blobs, FOLDERS.run(identity.id), pinned, SMALL_INLINE_BYTES);
     return freshRun({
       ...identity,
+      format: formatFor(backlog),
       protocol: name,
       revision: 0,
       tags: Object.entries(tags),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Platform } from "../platform/platform.ts";
 import { readDocument } from "../protocol/document.ts";
+import { needsFormat2 } from "../protocol/format.ts";
 import { type Problem, problemSchema } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { validateProtocol } from "../protocol/validate.ts";
@@ -13,7 +14,7 @@ import {
   readDraft,
   writeDraft,
 } from "../store/protocols.ts";
-import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
+import { type Actor, actorSchema, FORMAT, formatOf } from "../store/record.ts";
 import { contextOf } from "./context.ts";
 
 export const findingsSchema = z
@@ -76,10 +77,11 @@ export async function touchProtocol(
   platform: Platform,
   name: string,
   actor: Actor,
-  change: Pick<ProtocolRecord, "draft" | "live">,
+  change: Partial<Pick<ProtocolRecord, "format" | "draft" | "live">>,
 ): Promise<ProtocolRecord> {
-  const touched = { format: FORMAT, name, updatedAt: new Date().toISOString(), updatedBy: actor, ...change } as const;
-  return (await changeProtocolRecord(platform, name, (current) => ({ ...current, ...touched }))) ?? touched;
+  const touched = { name, updatedAt: new Date().toISOString(), updatedBy: actor, ...change };
+  const touch = (current?: ProtocolRecord): ProtocolRecord => ({ format: FORMAT, ...current, ...touched });
+  return (await changeProtocolRecord(platform, name, touch)) ?? touch();
 }
 
 export function listingOf({ name, live, updatedAt, updatedBy }: ProtocolRecord): z.infer<typeof protocolListingSchema> {
@@ -101,7 +103,8 @@ export async function putDraft(platform: Platform, name: string, source: string,
   const examined = await examineSource(platform, name, source);
   if (!examined.protocol) throw invalid(examined.problems);
   const draft = await writeDraft(platform, name, { source, edges: examined.protocol.edges });
-  return draftOf(await touchProtocol(platform, name, actor, { draft }), source, examined);
+  const format = formatOf(needsFormat2(examined.protocol));
+  return draftOf(await touchProtocol(platform, name, actor, { format, draft }), source, examined);
 }
 
 /** Problems are found afresh, since connections come and go. */

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Platform } from "../platform/platform.ts";
+import { needsFormat2 } from "../protocol/format.ts";
 import { problemSchema } from "../protocol/problem.ts";
 import { type Protocol, protocolSchema } from "../protocol/schema.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { readBody } from "../store/body.ts";
 import { addRevision, getRevision, type ProtocolRecord, type RevisionRecord, readDraft } from "../store/protocols.ts";
-import { type Actor, actorSchema } from "../store/record.ts";
+import { type Actor, actorSchema, formatOf } from "../store/record.ts";
 import { type Examined, examine, examineSource, requireProtocol, touchProtocol } from "./drafts.ts";
 
 export const revisionSchema = z
@@ -44,7 +45,7 @@ export async function publish(
   if (!protocol || problems.length > 0) throw invalid(problems);
   // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
   const touched = await touchProtocol(platform, name, actor, {});
-  const revision = await addRevision(platform, name, protocol, actor);
+  const revision = await addRevision(platform, name, protocol, formatOf(needsFormat2(protocol)), actor);
   const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }) : touched;
   return { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
 }

@@ -1440,6 +1440,14 @@ export interface components {
                  * @enum {string}
                  */
                 effort?: "minimal" | "low" | "medium" | "high";
+                /** @description Nucleus sampling: the share of probability to sample from */
+                topP?: number;
+                /** @description Makes sampling repeatable, where the provider can */
+                seed?: number;
+                /** @description Texts at which the model stops writing */
+                stop?: string[];
+                /** @description Asks for output fields and verdicts as one JSON object, through the provider's structured output */
+                structured?: boolean;
             };
             /** @description What a run is given */
             inputs?: {
@@ -1487,25 +1495,18 @@ export interface components {
                          * @enum {string}
                          */
                         effort?: "minimal" | "low" | "medium" | "high";
+                        /** @description Nucleus sampling: the share of probability to sample from */
+                        topP?: number;
+                        /** @description Makes sampling repeatable, where the provider can */
+                        seed?: number;
+                        /** @description Texts at which the model stops writing */
+                        stop?: string[];
+                        /** @description Asks for output fields and verdicts as one JSON object, through the provider's structured output */
+                        structured?: boolean;
                     };
                     /** @description Typed fields to read from the reply */
                     output?: {
-                        [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
-                            /**
-                             * @description The value's type; str, int, float, bool, list and dict are aliases
-                             * @enum {string}
-                             */
-                            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
-                            /** @description The only values allowed */
-                            enum?: (string | number | boolean)[];
-                            /**
-                             * @description Whether the node fails without a value for this field
-                             * @default false
-                             */
-                            required?: boolean;
-                            /** @description Shown to the model beside the field's name */
-                            description?: string;
-                        };
+                        [key: string]: components["schemas"]["Field"];
                     };
                     /** @description Reviews the answer, and may send it back */
                     critic?: {
@@ -1531,6 +1532,14 @@ export interface components {
                              * @enum {string}
                              */
                             effort?: "minimal" | "low" | "medium" | "high";
+                            /** @description Nucleus sampling: the share of probability to sample from */
+                            topP?: number;
+                            /** @description Makes sampling repeatable, where the provider can */
+                            seed?: number;
+                            /** @description Texts at which the model stops writing */
+                            stop?: string[];
+                            /** @description Asks for output fields and verdicts as one JSON object, through the provider's structured output */
+                            structured?: boolean;
                         };
                         /**
                          * @description How often a rejected answer may be rewritten
@@ -1593,22 +1602,7 @@ export interface components {
                     code: string;
                     /** @description The typed fields that `main` returns */
                     output?: {
-                        [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
-                            /**
-                             * @description The value's type; str, int, float, bool, list and dict are aliases
-                             * @enum {string}
-                             */
-                            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
-                            /** @description The only values allowed */
-                            enum?: (string | number | boolean)[];
-                            /**
-                             * @description Whether the node fails without a value for this field
-                             * @default false
-                             */
-                            required?: boolean;
-                            /** @description Shown to the model beside the field's name */
-                            description?: string;
-                        };
+                        [key: string]: components["schemas"]["Field"];
                     };
                     /**
                      * @description The dataset whose train half `main` gets, if any
@@ -1743,6 +1737,43 @@ export interface components {
                  */
                 conversationSeconds?: number;
             };
+        };
+        Field: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+            /**
+             * @description The value's type; str, int, float, bool, list and dict are aliases
+             * @enum {string}
+             */
+            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+            /** @description The only values allowed */
+            enum?: (string | number | boolean)[];
+            /**
+             * @description Whether the node fails without a value for this field
+             * @default false
+             */
+            required?: boolean;
+            /** @description Shown to the model beside the field's name */
+            description?: string;
+            /** @description The fields of an object */
+            properties?: {
+                [key: string]: components["schemas"]["Field"];
+            };
+            items?: components["schemas"]["__schema0"];
+        };
+        FieldItem: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+            /**
+             * @description The value's type; str, int, float, bool, list and dict are aliases
+             * @enum {string}
+             */
+            type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+            /** @description The only values allowed */
+            enum?: (string | number | boolean)[];
+            /** @description Shown to the model beside the field's name */
+            description?: string;
+            /** @description The fields of an object */
+            properties?: {
+                [key: string]: components["schemas"]["Field"];
+            };
+            items?: components["schemas"]["__schema0"];
         };
         NewRun: {
             protocol: string;
@@ -1933,6 +1964,12 @@ export interface components {
                  * @enum {string}
                  */
                 effort?: "minimal" | "low" | "medium" | "high";
+                /** @description Nucleus sampling: the share of probability to sample from */
+                topP?: number;
+                /** @description Makes sampling repeatable, where the provider can */
+                seed?: number;
+                /** @description Texts at which the model stops writing */
+                stop?: string[];
             };
             /** @description Has this pool's runners do the turns, checks and commits, in git. Models and tools are then unused */
             runner?: {
@@ -1965,6 +2002,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*
@@ -2004,6 +2047,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*
@@ -2053,6 +2102,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*
@@ -2267,6 +2322,8 @@ export interface components {
             code: "runner_refused" | "runner_failed";
             message: string;
         };
+        /** @description What each item of an array must be */
+        __schema0: components["schemas"]["FieldItem"];
         /** @description An RFC 9457 problem document */
         ProblemDocument: {
             type: string;
@@ -2471,6 +2528,10 @@ export interface components {
             system: string | null;
             /** @description The user message */
             prompt: string;
+            /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
+            responseSchema?: {
+                [key: string]: unknown;
+            };
             /** @description The node's part in its strategy; null if the wiring gives it none */
             role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score") | null;
             /** @description What a supervisor is sent for its final answer; otherwise null */
@@ -2479,6 +2540,10 @@ export interface components {
                 system: string | null;
                 /** @description The user message */
                 prompt: string;
+                /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
+                responseSchema?: {
+                    [key: string]: unknown;
+                };
             } | null;
             /** @description Ids of the nodes whose work or questions reach this one */
             receives: string[];
@@ -2504,6 +2569,10 @@ export interface components {
                 system: string | null;
                 /** @description The user message */
                 prompt: string;
+                /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
+                responseSchema?: {
+                    [key: string]: unknown;
+                };
             } | null;
         };
         Run: {
@@ -3130,6 +3199,12 @@ export interface components {
                  * @enum {string}
                  */
                 effort?: "minimal" | "low" | "medium" | "high";
+                /** @description Nucleus sampling: the share of probability to sample from */
+                topP?: number;
+                /** @description Makes sampling repeatable, where the provider can */
+                seed?: number;
+                /** @description Texts at which the model stops writing */
+                stop?: string[];
             };
             /** @description Has this pool's runners do the turns, checks and commits, in git. Models and tools are then unused */
             runner?: {
@@ -3159,6 +3234,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*
@@ -3195,6 +3276,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*
@@ -3241,6 +3328,12 @@ export interface components {
                      * @enum {string}
                      */
                     effort?: "minimal" | "low" | "medium" | "high";
+                    /** @description Nucleus sampling: the share of probability to sample from */
+                    topP?: number;
+                    /** @description Makes sampling repeatable, where the provider can */
+                    seed?: number;
+                    /** @description Texts at which the model stops writing */
+                    stop?: string[];
                 };
                 /**
                  * @description Each <connection>/<tool>, or <connection>/*

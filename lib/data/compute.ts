@@ -2,7 +2,7 @@ import { fetchTable } from "../dataset/files.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 import { readColumns } from "../duckdb/rows.ts";
 import { nodeOf, stageOf } from "../protocol/agent.ts";
-import { fieldValues } from "../protocol/fields.ts";
+import { fieldValues } from "../protocol/field-values.ts";
 import { ancestors } from "../protocol/graph.ts";
 import type { ScoreNode, ScriptNode } from "../protocol/schema.ts";
 import type { Task } from "../score/fields.ts";

@@ -98,7 +98,9 @@ function agentValues(protocol: Protocol, id: string, node: AgentNode): Values {
 }
 
 function settingsOf(settings: Settings): [string, unknown][] {
-  return sorted(settings).filter(([, value]) => value !== undefined);
+  return sorted({ ...settings, structured: settings.structured || undefined }).filter(
+    ([, value]) => value !== undefined,
+  );
 }
 
 /** Each link once and in order, whether it is written alone or in a longer path. */

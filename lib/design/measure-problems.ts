@@ -1,10 +1,11 @@
 import { fieldsOf, splitModel } from "../protocol/agent.ts";
-import { type Field, misfit } from "../protocol/fields.ts";
+import { isNested, misfit, type Shape, shapeInside } from "../protocol/fields.ts";
 import { own } from "../protocol/json.ts";
 import { answeringNode, parseSource } from "../protocol/outputs.ts";
 import { advice, quote } from "../protocol/phrases.ts";
 import { type Problem, pathOf } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
+import { innerFault } from "../protocol/scope.ts";
 import type { ValidationContext } from "../protocol/validate.ts";
 import { claimedField } from "./metrics.ts";
 import type { Experiment, Metric } from "./schema.ts";
@@ -63,13 +64,19 @@ function metricFault(name: string, metric: Metric, protocol: Protocol): string |
       metric.from === undefined ? "without from, a metric reads the last node's field of its name, and " : "";
     return `${remedy}${node} has no field ${quote(key)}; ${advice(key, Object.keys(fields), "fields")}`;
   }
-  const isNested = field.type === "object" || field.type === "array";
-  if (inner.length > 0) return isNested ? undefined : `${node}.${key} is of type ${field.type}, and has no keys`;
-  if (isCompared || (!isNested && mayBeNumber(field))) return undefined;
-  return `${node}.${key} is not a number or a boolean; compare it by equals or contains, or read another field`;
+  if (inner.length > 0 && !isContainer(field)) return `${node}.${key} is of type ${field.type}, and has no keys`;
+  const fault = isNested(field) ? innerFault(field, key, inner, (at) => `${node}.${at}`) : undefined;
+  const shape = inner.reduce<Shape | undefined>((outer, step) => outer && shapeInside(outer, step), field);
+  if (fault || !shape || isCompared || (!isContainer(shape) && mayBeNumber(shape))) return fault;
+  const source = [node, key, ...inner].join(".");
+  return `${source} is not a number or a boolean; compare it by equals or contains, or read another field`;
 }
 
-function mayBeNumber({ type, enum: values }: Field): boolean {
+function isContainer({ type }: Shape): boolean {
+  return type === "object" || type === "array";
+}
+
+function mayBeNumber({ type, enum: values }: Shape): boolean {
   return type !== "string" || !values || values.some((value) => numberOf(value) !== undefined);
 }
 

@@ -10,6 +10,7 @@ import { documentsOf, validateDesign } from "../design/validate.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { modelsOf } from "../protocol/agent.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
+import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import type { Problem } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
@@ -23,7 +24,7 @@ import {
   putParts,
 } from "../store/experiments.ts";
 import { FOLDERS } from "../store/layout.ts";
-import { type Actor, FORMAT } from "../store/record.ts";
+import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isGoing } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
 import { withFingerprints } from "./fingerprints.ts";
@@ -71,7 +72,7 @@ async function planOf(
   platform: Platform,
   experiment: Experiment,
   before: Plan | undefined,
-): Promise<{ plan: Plan; parts: Record<string, string>[] }> {
+): Promise<{ plan: Plan; parts: Record<string, string>[]; format: Format }> {
   const { protocol: base, revision } = await loadRevision(platform, experiment.protocol, experiment.revision);
   const { cases, columns } = await readCases(platform, experiment);
   const context = await contextOf(platform, ...documentsOf(base, experiment));
@@ -101,7 +102,7 @@ async function planOf(
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = caseProblems(protocols, experiment, cases);
   if (unfit.length > 0) throw invalid(unfit);
-  return { plan, parts };
+  return { plan, parts, format: formatOf([base, ...protocols].some(needsFormat2)) };
 }
 
 /** All of a plan that a lock protects. */
@@ -120,7 +121,7 @@ export async function putExperiment(
     throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
   }
   const stored = await getExperimentRecord(platform, name);
-  const { plan, parts } = await planOf(platform, experiment, stored && (await readPlan(platform, stored.plan)));
+  const { plan, parts, format } = await planOf(platform, experiment, stored && (await readPlan(platform, stored.plan)));
   const folder = FOLDERS.experiment(name);
   await changeExperimentRecord(platform, name, async (current) => {
     if (current?.locked && lockedPart(await readPlan(platform, current.plan)) !== lockedPart(plan)) {
@@ -133,7 +134,7 @@ export async function putExperiment(
       putParts(platform, name, fingerprint, await writeBody(platform.blobs, folder, parts[index]));
     await pMap(plan.cells, keep, { concurrency: 16 });
     return {
-      format: FORMAT,
+      format,
       name,
       protocol: experiment.protocol,
       revision: plan.revision,

@@ -2,6 +2,7 @@ import { agentNodeOf, fieldsOf, labelOf } from "../protocol/agent.ts";
 import { own } from "../protocol/json.ts";
 import { sendersOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
+import { isStructured } from "../protocol/structured.ts";
 import { fenced, inserted, type Piece, trusted } from "./fence.ts";
 import { NODE_FINISH, statusGuide } from "./finish-wording.ts";
 import { datasetCue, FAILURE, FIELDS_LINE, labelWithId, outputFormat, senderHeading } from "./wording.ts";
@@ -76,7 +77,7 @@ export function parkSection(protocol: Protocol, id: string): Piece[] {
 /** The request for a node's fields; no pieces if it declares none. */
 export function formatSection(protocol: Protocol, id: string): Piece[] {
   const { output } = agentNodeOf(protocol, id);
-  return Object.keys(output).length > 0 ? [trusted(outputFormat(output))] : [];
+  return Object.keys(output).length > 0 ? [trusted(outputFormat(output, isStructured(protocol, id)))] : [];
 }
 
 /** A store need not keep the order of keys, and the prompt must not depend on it. */

@@ -1,5 +1,6 @@
 import { agentNodeOf } from "../protocol/agent.ts";
 import type { Protocol } from "../protocol/schema.ts";
+import { isCriticStructured } from "../protocol/structured.ts";
 import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
 import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
 import { type Assembled, compose } from "./message.ts";
@@ -27,7 +28,7 @@ export function assembleReview(
     filler.fill(critic?.prompt),
     headed(wording.REVIEW_TASK, taskBlock(task)),
     headed(answerHeading, outputBlock(inDeclaredOrder(protocol, id, answer))),
-    [trusted(wording.outputFormat(wording.VERDICT_FIELDS))],
+    [trusted(wording.outputFormat(wording.VERDICT_FIELDS, isCriticStructured(protocol, id)))],
   ];
   const messages = compose(filler.fill(critic?.system), sections, [...VALUE_FENCES, "TASK"]);
   return { ...messages, unresolved: filler.unresolved };
@@ -54,6 +55,20 @@ export function readVerdict(reply: string): Verdict | undefined {
   // An approval followed by a garbled verdict may only be a quotation from the answer under review.
   if (approved === true && ANOTHER_VERDICT.test(found.after)) return undefined;
   return { approved: approved === true, feedback: typeof feedback === "string" ? feedback : "" };
+}
+
+/** Whether a reply without a readable verdict may be repaired. One that may be quoting an approval is not. */
+export function isRepairable(review: string): boolean {
+  return review.trim() !== "" && findFields(wording.VERDICT_FIELDS, review) === undefined;
+}
+
+/** Asks a model what a review decided. */
+export function repairPrompt(review: string): Assembled {
+  const sections = [
+    headed(wording.REPAIR_REVIEW, fenced("UPSTREAM_OUTPUT", inserted(review))),
+    [trusted(wording.outputFormat(wording.REPAIR_FIELDS, true))],
+  ];
+  return { ...compose([], sections), unresolved: [] };
 }
 
 /** The task has a fence of its own name, so that the fences inside it reach the critic as the node saw them. */

@@ -1,5 +1,6 @@
-import { type Fields, fieldFault } from "../protocol/fields.ts";
-import { isObject, own } from "../protocol/json.ts";
+import { fieldValues } from "../protocol/field-values.ts";
+import type { Fields } from "../protocol/fields.ts";
+import { isObject } from "../protocol/json.ts";
 import type { NodeOutput } from "./blocks.ts";
 import { fenced, inserted, trusted } from "./fence.ts";
 import { jsonBlocks } from "./json-blocks.ts";
@@ -40,13 +41,8 @@ export function requiredFields(declared: Fields): string[] {
 /** Exactly the declared fields, in their order. An object with none of them is about something else. */
 function fit(declared: Fields, candidate: unknown): Record<string, unknown> | undefined {
   if (!isObject(candidate) || !Object.keys(candidate).some((key) => Object.hasOwn(declared, key))) return undefined;
-  const entries: [string, unknown][] = [];
-  for (const [name, field] of Object.entries(declared)) {
-    const value = own(candidate, name) ?? null;
-    if (fieldFault(field, value)) return undefined;
-    entries.push([name, value]);
-  }
-  return Object.fromEntries(entries);
+  const fields = fieldValues(declared, candidate, "drop");
+  return fields.ok ? fields.value : undefined;
 }
 
 function parseJson(text: string): unknown {

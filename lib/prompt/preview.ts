@@ -4,20 +4,26 @@ import { own } from "../protocol/json.ts";
 import { leadOf, peersOf } from "../protocol/peers.ts";
 import { type Target, tokenOf } from "../protocol/references.ts";
 import { contactsOf, idleCriticReason, ROLES, roleOf } from "../protocol/roles.ts";
-import type { Protocol } from "../protocol/schema.ts";
+import type { Fields, Protocol } from "../protocol/schema.ts";
 import { targetsInScope } from "../protocol/scope.ts";
+import { isCriticStructured, isStructured } from "../protocol/structured.ts";
 import { type Assembled, assemble, sourcesOf } from "./assemble.ts";
 import { type NodeOutput, Placeholder, type Sources } from "./blocks.ts";
 import { assembleReview } from "./critic.ts";
 import { datasetTools } from "./dataset-tools.ts";
 import { FINISH } from "./finish-tool.ts";
 import { askTools, assembleConsultation } from "./peer.ts";
+import { responseSchemaOf } from "./response-schema.ts";
 import { assembleBrief } from "./supervisor.ts";
 import * as wording from "./wording.ts";
 
 const messageKeys = {
   system: z.string().nullable().describe("The system message; null if none is sent"),
   prompt: z.string().describe("The user message"),
+  responseSchema: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("The JSON Schema that the provider is asked to enforce, under `settings.structured`"),
 };
 
 export const previewSchema = z
@@ -45,7 +51,7 @@ export const previewSchema = z
   .meta({ id: "Preview", description: "What a node will be sent, with placeholders for text that only a run has" });
 
 export type Preview = z.infer<typeof previewSchema>;
-type Messages = Pick<Preview, "system" | "prompt">;
+type Messages = Pick<Preview, "system" | "prompt" | "responseSchema">;
 
 const NOTHING_SENT = { system: null, prompt: "", final: null, critic: null };
 
@@ -72,10 +78,11 @@ export function preview(
   const task = role === "peer" ? previewConsultation(protocol, id, sources) : assemble(protocol, id, sources);
   const isReviewed = criticOf(protocol, id) !== undefined && idleCriticReason(protocol, id) === undefined;
   const review = isReviewed ? assembleReview(protocol, id, sources, task, previewOutput(protocol, id)) : undefined;
+  const answering = messagesOf(task, isStructured(protocol, id) ? node.output : undefined);
   return {
-    ...messagesOf(role === "supervisor" ? assembleBrief(protocol, sources) : task),
+    ...(role === "supervisor" ? messagesOf(assembleBrief(protocol, sources)) : answering),
     role: role ?? null,
-    final: role === "supervisor" ? messagesOf(task) : null,
+    final: role === "supervisor" ? answering : null,
     ...contactsOf(protocol, id),
     askTools: askTools(protocol, id).map(({ name, description }) => ({ name, description })),
     tools: [
@@ -88,12 +95,12 @@ export function preview(
       label: targetLabel(protocol, target),
     })),
     unresolved: [...new Set([...task.unresolved, ...(review?.unresolved ?? [])])],
-    critic: review ? messagesOf(review) : null,
+    critic: review ? messagesOf(review, isCriticStructured(protocol, id) ? wording.VERDICT_FIELDS : undefined) : null,
   };
 }
 
-function messagesOf({ system, prompt }: Assembled): Messages {
-  return { system: system ?? null, prompt };
+function messagesOf({ system, prompt }: Assembled, enforced?: Fields): Messages {
+  return { system: system ?? null, prompt, ...(enforced && { responseSchema: responseSchemaOf(enforced) }) };
 }
 
 /** Shows the lead as the one who asks, unless only other nodes can. */

@@ -1,5 +1,5 @@
 // Every word that Consort adds to a message. A change here changes users' experiments, so golden files pin it.
-import type { Field, Fields } from "../protocol/fields.ts";
+import type { Fields, Shape } from "../protocol/fields.ts";
 import { quote } from "../protocol/phrases.ts";
 
 export type FenceName = "UPSTREAM_OUTPUT" | "INPUT" | "TASK";
@@ -35,8 +35,15 @@ export function datasetCue(datasets: readonly string[], stage?: string): string 
     : `${reading} Your stage is ${stage}: write it with transform, and finish it with accept_stage.`;
 }
 
-export function outputFormat(fields: Fields): string {
-  return fieldRequest("End your reply with a fenced JSON block that holds these fields:", fields);
+/** A structured reply gets no template of nulls: a weak model would copy them wherever its schema allows. */
+export function outputFormat(fields: Fields, isStructured = false): string {
+  if (!isStructured) return fieldRequest("End your reply with a fenced JSON block that holds these fields:", fields);
+  const hasOptional = Object.values(fields).some(({ required }) => !required);
+  return [
+    "Reply with one JSON object and nothing else. It holds these fields:",
+    ...fieldLines(fields),
+    ...(hasOptional ? ["A field that is not required may be null."] : []),
+  ].join("\n");
 }
 
 export const EXTRACTION_TEXT = "Here is a text:";
@@ -54,6 +61,17 @@ export const REVIEW_ANSWER_WITH_FIELDS =
 export const VERDICT_FIELDS: Fields = {
   approved: { type: "boolean", required: true, description: "true to accept the answer, false to send it back" },
   feedback: { type: "string", required: false, description: "what must change, if you send it back" },
+};
+
+export const REPAIR_REVIEW = "Here is a review of an answer. Say what the reviewer decided:";
+
+/** Only the decision is asked for. The review itself is the feedback, so a weak model has no string to ramble in. */
+export const REPAIR_FIELDS: Fields = {
+  approved: {
+    type: "boolean",
+    required: true,
+    description: "true only if the reviewer clearly accepts the answer, otherwise false",
+  },
 };
 
 export const REVISION_ANSWER = "Your last answer:";
@@ -163,11 +181,12 @@ export function inputPlaceholder(name: string): string {
 }
 
 function fieldRequest(request: string, fields: Fields): string {
-  const entries = Object.entries(fields);
-  const template = entries.map(([name]) => `"${name}": null`).join(", ");
+  const template = Object.keys(fields)
+    .map((name) => `"${name}": null`)
+    .join(", ");
   return [
     request,
-    ...entries.map(([name, field]) => fieldLine(name, field)),
+    ...fieldLines(fields),
     "Replace each null with the value. Only a field that is not required may stay null.",
     "```json",
     `{${template}}`,
@@ -175,9 +194,18 @@ function fieldRequest(request: string, fields: Fields): string {
   ].join("\n");
 }
 
-function fieldLine(name: string, { type, enum: values, required, description }: Field): string {
+function fieldLines(fields: Fields): string[] {
+  return Object.entries(fields).flatMap(([name, field]) => shapeLines(name, field, field.required));
+}
+
+function shapeLines(name: string, shape: Shape, required: boolean): string[] {
+  const { type, enum: values, description, properties = {}, items } = shape;
   const traits: string[] = [type];
   if (required) traits.push("required");
   if (values) traits.push(`one of ${values.map((value) => JSON.stringify(value)).join(", ")}`);
-  return `- ${name} (${traits.join(", ")})${description ? `: ${description}` : ""}`;
+  const inner = items ? shapeLines("each item", items, false) : fieldLines(properties);
+  return [
+    `- ${name} (${traits.join(", ")})${description ? `: ${description}` : ""}`,
+    ...inner.map((line) => `  ${line}`),
+  ];
 }

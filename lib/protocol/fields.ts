@@ -1,9 +1,12 @@
 import { z } from "zod";
-import { isObject, isTooDeep, own, TOO_DEEP } from "./json.ts";
-import { advice, kindOf, list, quote } from "./phrases.ts";
+import { isObject, own } from "./json.ts";
+import { kindOf, list } from "./phrases.ts";
 
 export const MAX_FIELDS = 100;
 const MAX_ENUM_VALUES = 500;
+/** A node's own fields are level 1, and each `properties` or `items` adds a level. */
+const MAX_FIELD_LEVELS = 5;
+const MAX_DECLARATIONS = 500;
 
 const canonicalType = z.enum(["string", "integer", "number", "boolean", "array", "object"]);
 type FieldType = z.infer<typeof canonicalType>;
@@ -54,28 +57,19 @@ export function misfit(declared: Typed, value: unknown): string | undefined {
   return undefined;
 }
 
-export type FieldValues = { ok: true; value: Record<string, unknown> } | { ok: false; message: string };
+/** What a value must be. Without `properties` or `items`, an object or a list may hold anything. */
+export type Shape = Typed & { description?: string; properties?: Fields; items?: Shape };
+export type Field = Shape & { required: boolean };
+export type Fields = Record<string, Field>;
 
-/** What a script returned as exactly the declared fields, in their order; or the first thing that is wrong with it. */
-export function fieldValues(declared: Fields, value: unknown): FieldValues {
-  if (!isObject(value)) return { ok: false, message: `the result must be an object of fields, not ${kindOf(value)}` };
-  const names = Object.keys(declared);
-  const stray = Object.keys(value).find((key) => !Object.hasOwn(declared, key));
-  if (stray !== undefined) {
-    return { ok: false, message: `field ${quote(stray)} is not declared in output; ${advice(stray, names, "fields")}` };
-  }
-  for (const [name, field] of Object.entries(declared)) {
-    const fault = fieldFault(field, own(value, name) ?? null);
-    if (fault) return { ok: false, message: `field ${quote(name)} ${fault}` };
-  }
-  return { ok: true, value: Object.fromEntries(names.map((name) => [name, own(value, name) ?? null])) };
+/** The declaration of one key or index inside a value; undefined if the shape declares none there. */
+export function shapeInside({ properties, items }: Shape, key: string): Shape | undefined {
+  if (properties) return own(properties, key);
+  return /^\d+$/.test(key) ? items : undefined;
 }
 
-/** Why a value, which is null if absent, cannot be this field's; undefined when it can. */
-export function fieldFault(field: Field, value: unknown): string | undefined {
-  if (value === null) return field.required ? "is required" : undefined;
-  if (typeof value === "number" && !Number.isFinite(value)) return `cannot be ${value}`;
-  return misfit(field, value) ?? (isTooDeep(value) ? TOO_DEEP : undefined);
+export function isNested({ properties, items }: Shape): boolean {
+  return properties !== undefined || items !== undefined;
 }
 
 function checkEnum({ type, enum: values = [] }: Typed, context: z.RefinementCtx): void {
@@ -90,15 +84,41 @@ function orBareType<T>(declaration: z.ZodType<T>): z.ZodType<T> {
   return z.union([typeSchema.transform((type): unknown => ({ type })).pipe(declaration), declaration]);
 }
 
-export const fieldSchema = orBareType(
+function checkShape(shape: Shape, context: z.RefinementCtx): void {
+  checkEnum(shape, context);
+  const report = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+  if (shape.items && shape.type !== "array") report("items", `needs the type array, not ${shape.type}`);
+  if (!shape.properties) return;
+  if (shape.type !== "object") report("properties", `needs the type object, not ${shape.type}`);
+  else if (Object.keys(shape.properties).length === 0)
+    report("properties", "must not be empty; omit it to allow any keys");
+}
+
+const innerKeys = {
+  description: z.string().optional().describe("Shown to the model beside the field's name"),
+  properties: z
+    .lazy(() => byFieldName(fieldSchema))
+    .optional()
+    .describe("The fields of an object"),
+  items: z
+    .lazy(() => itemSchema)
+    .optional()
+    .describe("What each item of an array must be"),
+};
+
+const itemSchema: z.ZodType<Shape> = orBareType(
+  z.strictObject({ ...typedKeys, ...innerKeys }).superRefine(checkShape),
+).meta({ id: "FieldItem" });
+
+export const fieldSchema: z.ZodType<Field> = orBareType(
   z
     .strictObject({
       ...typedKeys,
       required: z.boolean().default(false).describe("Whether the node fails without a value for this field"),
-      description: z.string().optional().describe("Shown to the model beside the field's name"),
+      ...innerKeys,
     })
-    .superRefine(checkEnum),
-);
+    .superRefine(checkShape),
+).meta({ id: "Field" });
 
 export const inputSchema = orBareType(
   z
@@ -121,6 +141,33 @@ export function byFieldName<T extends z.ZodType>(entry: T): z.ZodRecord<z.ZodStr
     .refine((entries) => Object.keys(entries).length <= MAX_FIELDS, `must have at most ${MAX_FIELDS} entries`);
 }
 
-export type Field = z.infer<typeof fieldSchema>;
-export type Fields = Record<string, Field>;
+/** The path of every declaration, nested ones too, and its level. */
+function* declarationsIn(shape: Shape, path: string[], level: number): Generator<{ path: string[]; level: number }> {
+  yield { path, level };
+  if (shape.items) yield* declarationsIn(shape.items, [...path, "items"], level + 1);
+  for (const [name, field] of Object.entries(shape.properties ?? {})) {
+    yield* declarationsIn(field, [...path, "properties", name], level + 1);
+  }
+}
+
+function checkSize(fields: Fields, context: z.RefinementCtx): void {
+  const all = Object.entries(fields).flatMap(([name, field]) => [...declarationsIn(field, [name], 1)]);
+  const deep = all.find(({ level }) => level > MAX_FIELD_LEVELS);
+  if (deep) {
+    context.addIssue({
+      code: "custom",
+      path: deep.path,
+      message: `is nested more than ${MAX_FIELD_LEVELS} levels deep`,
+    });
+  } else if (all.length > MAX_DECLARATIONS) {
+    const message = `declares ${all.length} fields and items in all, and may declare ${MAX_DECLARATIONS}`;
+    context.addIssue({ code: "custom", message });
+  }
+}
+
+/** A node's `output`. Its size is checked once its entries are sound. */
+export const outputSchema = byFieldName(fieldSchema).superRefine(checkSize, {
+  when: ({ issues }: z.core.ParsePayload): boolean => issues.length === 0,
+});
+
 export type Input = z.infer<typeof inputSchema>;

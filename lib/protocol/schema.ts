@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { byFieldName, fieldSchema, inputSchema } from "./fields.ts";
+import { byFieldName, inputSchema, outputSchema } from "./fields.ts";
 import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
 
 export type { Fields } from "./fields.ts";
@@ -8,6 +8,8 @@ export const MAX_NODES = 200;
 export const MAX_EDGES = 2000;
 const MAX_TOOL_ENTRIES = 200;
 const MAX_NODE_DATASETS = 10;
+/** The most that every provider takes. */
+const MAX_STOP_SEQUENCES = 4;
 /** A script or a fit must end within one Lambda invocation. */
 const MAX_COMPUTE_SECONDS = 840;
 
@@ -31,10 +33,24 @@ const toolSchema = z
   .string()
   .regex(/^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$/, "must be <connection>/<tool>, or <connection>/* for all of its tools");
 
-const settingsSchema = z.strictObject({
+export const modelSettingsSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional().describe("Sampling temperature"),
   maxTokens: z.int().min(1).optional().describe("The most tokens in one reply"),
   effort: z.enum(["minimal", "low", "medium", "high"]).optional().describe("Reasoning effort"),
+  topP: z.number().min(0).max(1).optional().describe("Nucleus sampling: the share of probability to sample from"),
+  seed: z.int().optional().describe("Makes sampling repeatable, where the provider can"),
+  stop: z
+    .array(z.string().min(1).max(256))
+    .max(MAX_STOP_SEQUENCES)
+    .optional()
+    .describe("Texts at which the model stops writing"),
+});
+
+const settingsSchema = modelSettingsSchema.extend({
+  structured: z
+    .boolean()
+    .optional()
+    .describe("Asks for output fields and verdicts as one JSON object, through the provider's structured output"),
 });
 
 export const criticSchema = z.strictObject({
@@ -60,7 +76,7 @@ export const agentNodeSchema = z.strictObject({
   prompt: z.string().optional().describe("The start of the user message; may hold references"),
   model: modelSchema.optional().describe("<connection>/<model id>; by default the protocol's"),
   settings: settingsSchema.optional().describe("Overrides the protocol's settings, key by key"),
-  output: byFieldName(fieldSchema).default({}).describe("Typed fields to read from the reply"),
+  output: outputSchema.default({}).describe("Typed fields to read from the reply"),
   critic: criticSchema.optional().describe("Reviews the answer, and may send it back"),
   tools: z.array(toolSchema).max(MAX_TOOL_ENTRIES).default([]).describe("Each <connection>/<tool>, or <connection>/*"),
   datasets: z
@@ -102,7 +118,7 @@ export const scriptNodeSchema = z.strictObject({
   label: nodeLabelSchema,
   description: z.string().optional().describe("What this script is for"),
   ...programKeys,
-  output: byFieldName(fieldSchema).default({}).describe("The typed fields that `main` returns"),
+  output: outputSchema.default({}).describe("The typed fields that `main` returns"),
   datasets: z.array(nameSchema).max(1).default([]).describe("The dataset whose train half `main` gets, if any"),
   timeoutSeconds: computeSecondsSchema.default(60).describe("Time allowed for the script"),
 });

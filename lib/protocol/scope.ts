@@ -1,5 +1,5 @@
 import { fieldsOf } from "./agent.ts";
-import type { Typed } from "./fields.ts";
+import { type Shape, shapeInside } from "./fields.ts";
 import { leadsTo, linksInto, walkOrder } from "./graph.ts";
 import { own } from "./json.ts";
 import { clip, list, quote } from "./phrases.ts";
@@ -29,7 +29,9 @@ export function targetsInScope(protocol: Protocol, id: string): Target[] {
   const inputs = Object.keys(protocol.inputs).map((name): Target => ({ kind: "input", path: [name] }));
   const outputs = walkOrder(protocol).flatMap((node): Target[] => [
     { kind: "output", node },
-    ...Object.keys(fieldsOf(protocol, node)).map((name): Target => ({ kind: "field", node, path: [name] })),
+    ...Object.entries(fieldsOf(protocol, node))
+      .flatMap(([name, field]) => pathsIn(field, [name]))
+      .map((path): Target => ({ kind: "field", node, path })),
   ]);
   const targets: Target[] = [...inputs, { kind: "previous" }, ...outputs];
   return targets.filter((target) => isInScope(protocol, id, target));
@@ -83,12 +85,30 @@ export function declarationFault({ protocol, lost }: Subject, target: Target): s
   return pathFault(clip(target.node), "field", fieldsOf(protocol, target.node), target.path);
 }
 
-function pathFault(owner: string, noun: string, declared: Record<string, Typed>, path: string[]): string | undefined {
-  const [name = "", inner] = path;
-  const type = own(declared, name)?.type;
-  if (type === undefined) {
-    return `${owner} has no ${noun} ${quote(name)}; it declares ${list(Object.keys(declared)) || "none"}`;
-  }
-  if (inner === undefined || type === "object" || (type === "array" && /^\d+$/.test(inner))) return undefined;
-  return `${noun} ${quote(name)} of ${owner} has the type ${type}, so there is no ${quote(inner)} inside it`;
+function pathFault(owner: string, noun: string, declared: Record<string, Shape>, path: string[]): string | undefined {
+  const [name = "", ...inner] = path;
+  const shape = own(declared, name);
+  if (!shape) return `${owner} has no ${noun} ${quote(name)}; it declares ${list(Object.keys(declared)) || "none"}`;
+  return innerFault(shape, name, inner, (at) => `${noun} ${quote(at)} of ${owner}`);
+}
+
+/** Why these keys lead nowhere inside a value of this shape. `describe` words the place that a path names. */
+export function innerFault(
+  shape: Shape,
+  at: string,
+  [key, ...rest]: string[],
+  describe: (at: string) => string,
+): string | undefined {
+  if (key === undefined) return undefined;
+  const inside = shapeInside(shape, key);
+  if (inside) return innerFault(inside, `${at}.${key}`, rest, describe);
+  const { type, properties } = shape;
+  if (properties) return `${describe(at)} has no ${quote(key)}; it declares ${list(Object.keys(properties))}`;
+  if (type === "object" || (type === "array" && /^\d+$/.test(key))) return undefined;
+  return `${describe(at)} has the type ${type}, so there is no ${quote(key)} inside it`;
+}
+
+/** The path of a field, and of each property that is declared inside it. Items have no name to list. */
+function pathsIn({ properties = {} }: Shape, path: string[]): string[][] {
+  return [path, ...Object.entries(properties).flatMap(([name, field]) => pathsIn(field, [...path, name]))];
 }

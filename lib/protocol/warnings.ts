@@ -7,6 +7,7 @@ import { idleCriticReason, isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
 import { stagePlan } from "./stages.ts";
+import { isStructured, wantsStructured } from "./structured.ts";
 import { isWiringKnown } from "./wiring.ts";
 
 /** Whether a `<connection>/<model id>` can call tools; undefined if that is not known. */
@@ -16,6 +17,7 @@ export type CallsTools = (model: string) => boolean | undefined;
 export function* warningsOf(subject: Subject, callsTools: CallsTools | undefined): Generator<Problem> {
   const { protocol, lost } = subject;
   yield* idleCritics(protocol);
+  yield* structuredBesideTools(protocol);
   if (protocol.strategy === "peer" && isWiringKnown(subject) && !lost.has("limits")) yield* unreachablePeers(protocol);
   if (!isTeam(protocol) && isWiringKnown(subject) && !lost.has("stages")) yield* stagesOutOfOrder(protocol);
   if (callsTools) yield* unusableTools(subject, callsTools);
@@ -25,6 +27,16 @@ function* idleCritics(protocol: Protocol): Generator<Problem> {
   for (const id of Object.keys(protocol.nodes)) {
     const reason = idleCriticReason(protocol, id);
     if (reason) yield { path: pathOf("nodes", id, "critic"), message: `never runs: ${reason}` };
+  }
+}
+
+function* structuredBesideTools(protocol: Protocol): Generator<Problem> {
+  for (const [id] of agentNodes(protocol)) {
+    if (!wantsStructured(protocol, id) || isStructured(protocol, id)) continue;
+    yield {
+      path: pathOf("nodes", id, "settings", "structured"),
+      message: `does not apply, because ${clip(id)} has tools; it is asked for a JSON block at the end of its answer`,
+    };
   }
 }
 

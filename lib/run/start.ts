@@ -7,12 +7,13 @@ import { knownConnections } from "../connection/registry.ts";
 import { knownOf, pinDatasets } from "../dataset/pins.ts";
 import type { Platform } from "../platform/platform.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
+import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import { nameSchema } from "../protocol/schema.ts";
 import { validateProtocol } from "../protocol/validate.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { sha256 } from "../store/hash.ts";
-import { type Actor, FORMAT } from "../store/record.ts";
+import { type Actor, formatOf } from "../store/record.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
 import { tryStartExecution } from "./execution.ts";
 import { type Spec, writeSpec } from "./spec.ts";
@@ -109,12 +110,15 @@ export async function runRecordOf(
 ): Promise<RunRecord> {
   const staleEdges = spec.protocol.strategy === "peer" ? await staleLinks(platform, spec.protocol) : undefined;
   const body = await writeSpec(platform, identity.id, { ...spec, staleEdges });
-  return freshRun({ ...identity, protocol: spec.protocol.name, spec: body });
+  return freshRun({
+    ...identity,
+    format: formatOf(needsFormat2(spec.protocol)),
+    protocol: spec.protocol.name,
+    spec: body,
+  });
 }
 
-export function freshRun(
-  facts: Omit<RunRecord, "format" | "status" | "epoch" | "round" | "deaths" | "createdAt">,
-): RunRecord {
+export function freshRun(facts: Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "createdAt">): RunRecord {
   const createdAt = new Date().toISOString();
-  return { ...facts, format: FORMAT, status: "pending", epoch: 1, round: 0, deaths: 0, createdAt };
+  return { ...facts, status: "pending", epoch: 1, round: 0, deaths: 0, createdAt };
 }

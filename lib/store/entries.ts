@@ -56,6 +56,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     unresolved: z.array(z.string()),
     /** Takes the agent's last conversation up again, tool results and all, to ask only for its answer once more. */
     continues: z.literal(true).optional(),
+    /** Asks the critic's model what its last reply, which had no readable verdict, decided. */
+    repairs: z.literal(true).optional(),
   }),
   /** Listed once, so that a replay offers the same tools whatever their servers say by then. */
   z.object({ type: z.literal("tools"), tools: z.array(boundToolSchema) }),
@@ -67,6 +69,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     finishReason: finishReasonSchema,
     usage: usageSchema,
     scripted: z.boolean(),
+    /** What the provider's adapter had to say about the call. */
+    caveats: z.array(z.string()).optional(),
     durationMs: z.number(),
   }),
   /** Written before a tool is called, by the invocation that will call it. */
@@ -123,6 +127,12 @@ export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>
 
 /** An entry with the time of the write that stored it. */
 export type Dated<T extends Entry = Entry> = T & { at: string };
+
+/** Whether the entry holds anything that format 1 lacks. */
+export function entryNeedsFormat2(entry: Entry): boolean {
+  if (entry.type === "prompt") return entry.repairs !== undefined;
+  return entry.type === "reply" && entry.caveats !== undefined;
+}
 
 export function lastOf<T extends Entry, Type extends Entry["type"]>(
   entries: readonly T[],

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Range } from "../platform/table.ts";
 import { bodySchema, readBody, writeBody } from "./body.ts";
-import { type Dated, type Entry, entrySchema } from "./entries.ts";
+import { type Dated, type Entry, entryNeedsFormat2, entrySchema } from "./entries.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { FORMAT, formatSchema, queryRecords, recordOf } from "./record.ts";
+import { formatOf, formatSchema, queryRecords, recordOf } from "./record.ts";
 import { type RunRecord, runRecordSchema } from "./runs.ts";
 import { addUsage, usageSchema } from "./usage.ts";
 
@@ -104,7 +104,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
   const page: z.infer<typeof pageSchema> = {
-    format: FORMAT,
+    format: formatOf(entries.some(entryNeedsFormat2)),
     turn,
     entries: await writeBody(storage.blobs, FOLDERS.run(runId), pack(entries)),
     at: new Date().toISOString(),

@@ -9,6 +9,7 @@ import {
   changeRecord,
   type Edit,
   FORMAT,
+  type Format,
   formatSchema,
   getRecord,
   queryRecords,
@@ -82,7 +83,13 @@ export function listRevisions({ table }: Storage, name: string, before?: number)
  * Whoever adds revision n + 1 first files n under its hash, so every revision but the newest can be found by content,
  * whatever crashed or raced.
  */
-export async function addRevision(storage: Storage, name: string, protocol: unknown, actor: Actor): Promise<number> {
+export async function addRevision(
+  storage: Storage,
+  name: string,
+  protocol: unknown,
+  format: Format,
+  actor: Actor,
+): Promise<number> {
   const { table, blobs } = storage;
   const hash = sha256(JSON.stringify(protocol));
   for (;;) {
@@ -95,7 +102,7 @@ export async function addRevision(storage: Storage, name: string, protocol: unkn
       if (earlier) return earlier.revision;
     }
     const record: RevisionRecord = {
-      format: FORMAT,
+      format,
       revision: (newest?.revision ?? 0) + 1,
       hash,
       protocol: await writeBody(blobs, FOLDERS.protocol(name), protocol, SMALL_INLINE_BYTES),

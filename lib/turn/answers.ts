@@ -8,9 +8,22 @@ import { type LastWord, wasRefused } from "./finishing.ts";
 export type Answer = Omit<EntryOf<"answer">, "type">;
 
 function caveatsOf(reply: LastWord): string[] {
-  if (reply.finishReason === "length") return ["The answer was cut off at the token limit; raise settings.maxTokens."];
-  if (reply.finishReason === "content_filter") return ["The answer was cut off by the provider's content filter."];
+  const how = cutOff(reply);
+  if (how) return [`The answer was cut off ${how}.`];
   return reply.text.trim() === "" ? ["The model's answer was empty."] : [];
+}
+
+/** How a reply was stopped before its end, to follow "was cut off"; undefined if it wasn't. */
+export function cutOff({ finishReason }: EntryOf<"reply">): string | undefined {
+  if (finishReason === "length") return "at the token limit; raise settings.maxTokens";
+  return finishReason === "content_filter" ? "by the provider's content filter" : undefined;
+}
+
+/** Why a reply was cut off before any text; undefined if it has text, or ended by itself. */
+export function emptyCause(reply: EntryOf<"reply">): string | undefined {
+  if (reply.text.trim() !== "" || !cutOff(reply)) return undefined;
+  if (reply.finishReason === "content_filter") return "The provider's content filter stopped it.";
+  return "It reached the token limit first, which reasoning counts towards: raise settings.maxTokens, or lower settings.effort.";
 }
 
 /** Undefined if the node declares fields and the reply doesn't give them. */
@@ -22,10 +35,17 @@ export function readAnswer(declared: Fields, reply: LastWord): Answer | undefine
 /** An extraction call's reply, or the fault that it ended on. */
 export type Extraction = EntryOf<"reply"> | EntryOf<"fault">;
 
+/** What went wrong with an extraction or a repair call itself, if anything did. */
+export function troubleOf(call: Extraction): string[] {
+  if (call.type === "fault") return [`It failed: ${call.message}`];
+  const how = cutOff(call);
+  return how ? [`It was cut off ${how}.`] : [];
+}
+
 /** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
 export function extractedAnswer(declared: Fields, reply: LastWord, extraction: Extraction): Answer | string {
   const fields = extraction.type === "reply" ? readFields(declared, extraction.text)?.fields : undefined;
-  const cause = extraction.type === "fault" ? [`It failed: ${extraction.message}`] : [];
+  const cause = fields ? [] : troubleOf(extraction);
   const required = requiredFields(declared);
   if (!fields && required.length > 0) {
     const lead = `Neither the answer nor an extraction call gave the required ${required.join(", ")}.`;

@@ -6,6 +6,7 @@ import { callModel } from "../model/call.ts";
 import type { ModelConnection } from "../model/connection.ts";
 import type { CallOutcome } from "../model/outcome.ts";
 import type { ModelRequest } from "../model/request.ts";
+import { responseSchemaOf } from "../prompt/response-schema.ts";
 import { splitModel } from "../protocol/agent.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
@@ -14,13 +15,17 @@ import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
-function requestOf({ agent, journal }: TurnContext, { prompt, tools }: Call): ModelRequest {
+function requestOf({ agent, journal }: TurnContext, { prompt, tools, enforced }: Call): ModelRequest {
+  const { structured: _, stop, ...settings } = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
+  // Stop sequences are written for the user's own prompts, and could cut the JSON that Consort's ask for.
+  const isOwnPrompt = prompt.role === "extraction" || prompt.repairs;
   return {
     model: splitModel(prompt.model).model,
     system: prompt.system,
     messages: messagesOf(journal.entries),
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
-    settings: (prompt.role === "critic" && agent.critic?.settings) || agent.settings,
+    ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
+    settings: isOwnPrompt || !stop?.length ? settings : { ...settings, stop },
   };
 }
 
@@ -83,7 +88,8 @@ async function sendAndRecord(
   // Where a model may use no tool, its text is its answer, whatever else it asked for.
   const tools = call.tools.length > 0 && toolCalls.length > 0 && { toolCalls, replay };
   const scripted = connection.type === "scripted";
-  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, durationMs });
+  const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
+  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, caveats, durationMs });
   return usage.costUsd;
 }
 

@@ -1,15 +1,17 @@
 import { BLANK_MESSAGE, orStandIn } from "../model/stand-ins.ts";
 import { type Assembled, PromptTooLargeError } from "../prompt/assemble.ts";
-import { readVerdict, revisionPrompt } from "../prompt/critic.ts";
+import { readVerdict, repairPrompt, revisionPrompt } from "../prompt/critic.ts";
 import { extractionPrompt } from "../prompt/output-fields.ts";
-import { clip } from "../protocol/phrases.ts";
+import { REPAIR_FIELDS, VERDICT_FIELDS } from "../prompt/wording.ts";
+import type { Fields } from "../protocol/schema.ts";
 import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../store/entries.ts";
-import { type Answer, type Extraction, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
+import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
-import { iterations, latest, since, toolsOnOffer, workedMs } from "./exchange.ts";
+import { beforeLastPrompt, iterations, latest, since, toolsOnOffer, workedMs } from "./exchange.ts";
 import { finishEntry, type LastWord, lastWord } from "./finishing.ts";
 import { MAX_TRIES } from "./retry.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
+import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
 
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
 
@@ -17,7 +19,8 @@ import { planTools, type ToolStep } from "./tool-plan.ts";
 export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string };
 
 type Attempt = { tries: number; timeLeftMs: number };
-export type Call = Attempt & { type: "call"; prompt: EntryOf<"prompt">; tools: BoundTool[] };
+/** `enforced` are the fields that the provider is asked to hold the reply to. */
+export type Call = Attempt & { type: "call"; prompt: EntryOf<"prompt">; tools: BoundTool[]; enforced?: Fields };
 export type Equip = Attempt & { type: "equip" };
 
 export type Decision =
@@ -29,8 +32,6 @@ export type Decision =
   | { type: "stop"; outcome: "done" | "failed" | "paused" | "capped" };
 
 type Turn = Assignment & Moment & { entries: readonly Dated[] };
-
-const MESSAGE_QUOTE_LENGTH = 1000;
 
 export function decide(entries: readonly Dated[], assignment: Assignment, moment: Moment): Decision {
   const turn = { ...assignment, ...moment, entries };
@@ -74,9 +75,22 @@ function record(entry: Entry): Decision {
   return { type: "record", entry };
 }
 
-function open(role: Role, model: string, { system, prompt, unresolved }: Assembled): Decision {
+function open(
+  role: Role,
+  model: string,
+  { system, prompt, unresolved }: Assembled,
+  marks: Pick<EntryOf<"prompt">, "continues" | "repairs"> = {},
+): Decision {
   // The stand-in for a blank prompt is applied here too, so that the record is what the model really gets.
-  return record({ type: "prompt", role, model, system, prompt: orStandIn(prompt, BLANK_MESSAGE), unresolved });
+  return record({
+    type: "prompt",
+    role,
+    model,
+    system,
+    prompt: orStandIn(prompt, BLANK_MESSAGE),
+    unresolved,
+    ...marks,
+  });
 }
 
 function fail(turn: Turn, code: string, message: string): Decision {
@@ -115,7 +129,16 @@ function proceed(turn: Turn): Decision {
   const isEquipped = prompt.role === "agent" && hasTools(turn);
   if (isEquipped && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
   const tools = isEquipped ? toolsOnOffer(entries, agent.maxIterations) : [];
-  return { type: "call", prompt, tries, timeLeftMs, tools };
+  return { type: "call", prompt, tries, timeLeftMs, tools, enforced: enforcedFields(turn, prompt) };
+}
+
+function enforcedFields(turn: Turn, { role, repairs }: EntryOf<"prompt">): Fields | undefined {
+  const { output, settings, critic } = turn.agent;
+  if (repairs) return REPAIR_FIELDS;
+  if (role === "critic") return critic?.settings.structured ? VERDICT_FIELDS : undefined;
+  // A schema would force a model to invent the required fields of an empty answer.
+  if (role === "extraction") return lastWord(beforeLastPrompt(turn.entries)).text.trim() === "" ? undefined : output;
+  return settings.structured && Object.keys(output).length > 0 && !hasTools(turn) ? output : undefined;
 }
 
 function hasTools({ agent, peers, files }: Turn): boolean {
@@ -133,7 +156,8 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
     const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
     return ms > 0 ? { type: "wait", ms } : proceed(turn);
   }
-  const { role } = latest(turn.entries, "prompt");
+  const { role, repairs } = latest(turn.entries, "prompt");
+  if (repairs) return afterRepair(turn, fault);
   if (role === "extraction") return afterExtraction(turn, fault);
   const whose = role === "critic" ? "The critic's call failed. " : "";
   if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
@@ -142,24 +166,32 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
 }
 
 function afterReply(turn: Turn, reply: LastWord): Decision {
-  const { role } = latest(turn.entries, "prompt");
-  if (role === "extraction") return afterExtraction(turn, reply);
+  const { role, model, repairs } = latest(turn.entries, "prompt");
+  if (repairs) return afterRepair(turn, reply);
   if (role === "critic") {
     const verdict = readVerdict(reply.text);
     if (verdict) return record({ type: "verdict", ...verdict });
-    const cause = reply.finishReason === "length" ? "was cut off before its verdict" : "has no readable verdict";
-    return fail(turn, "verdict_unreadable", `The critic's reply ${cause}: ${quote(reply.text)}`);
+    if (mayRepair(reply)) return open("critic", model, repairPrompt(reply.text), { repairs: true });
+    return fail(turn, "verdict_unreadable", unreadableMessage(reply));
   }
+  const cause = emptyCause(reply);
+  const whose = role === "extraction" ? "The extraction call's" : "The model's";
+  if (cause) return fail(turn, "empty_reply", `${whose} reply has no text. ${cause}`);
+  if (role === "extraction") return afterExtraction(turn, reply);
   const answer = readAnswer(turn.agent.output, reply);
   if (answer) return answered(turn, withHistory(turn.entries, turn.agent, answer));
   return open("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
 }
 
+function afterRepair(turn: Turn, repair: Extraction): Decision {
+  const review = latest(beforeLastPrompt(turn.entries), "reply");
+  const verdict = repairedVerdict(review, repair);
+  if (verdict) return record({ type: "verdict", ...verdict });
+  return fail(turn, "verdict_unreadable", unreadableMessage(review, repair));
+}
+
 function afterExtraction(turn: Turn, extraction: Extraction): Decision {
-  const before = turn.entries.slice(
-    0,
-    turn.entries.findLastIndex((entry) => entry.type === "prompt"),
-  );
+  const before = beforeLastPrompt(turn.entries);
   const answer = extractedAnswer(turn.agent.output, lastWord(before), extraction);
   return typeof answer === "string"
     ? fail(turn, "fields_missing", answer)
@@ -192,7 +224,7 @@ function afterVerdict(turn: Turn, { approved, feedback }: EntryOf<"verdict">): D
   const critic = { approved, forced: false, feedback };
   if (approved) return record({ type: "result", text, fields, caveats, finish, critic });
   if (rejections(turn) > (turn.agent.critic?.maxRevisions ?? 0)) {
-    return fail(turn, "critic_rejected", `The critic rejected the last attempt: ${quote(feedback)}`);
+    return fail(turn, "critic_rejected", `The critic rejected the last attempt: ${quoteReview(feedback)}`);
   }
   return open("agent", turn.agent.model, revisionPrompt(firstPrompt(turn), { text, fields }, feedback));
 }
@@ -202,15 +234,13 @@ function afterReopening(turn: Turn): Decision {
   const cause = turn.entries.findLast((entry) => entry.type !== "failure" && entry.type !== "reopened");
   const { code } = latest(turn.entries, "failure");
   if (code === "prompt_too_large" || code === "critic_rejected") return after(turn, cause);
+  if (code === "verdict_unreadable" && latest(turn.entries, "prompt").repairs) {
+    return review(turn, latest(turn.entries, "answer"));
+  }
   if (code !== "fields_missing" || cause?.type === "fault") return proceed(turn);
   const opening = latest(
     turn.entries.filter((entry) => entry.type === "prompt" && entry.role === "agent"),
     "prompt",
   );
-  const { role, model, system, prompt, unresolved } = opening;
-  return record({ type: "prompt", role, model, system, prompt, unresolved, continues: true });
-}
-
-function quote(text: string): string {
-  return JSON.stringify(clip(text, MESSAGE_QUOTE_LENGTH));
+  return open("agent", opening.model, opening, { continues: true });
 }

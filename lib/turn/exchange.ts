@@ -18,6 +18,14 @@ export function exchangeOf(entries: readonly Dated[]): readonly Dated[] {
   return since(entries, (entry) => entry.type === "prompt" && entry.role === role && !entry.continues);
 }
 
+/** The journal as it was when the exchange before this one ended. */
+export function beforeLastPrompt(entries: readonly Dated[]): readonly Dated[] {
+  return entries.slice(
+    0,
+    entries.findLastIndex((entry) => entry.type === "prompt"),
+  );
+}
+
 export function repliesIn(entries: readonly Entry[]): number {
   return entries.filter((entry) => entry.type === "reply").length;
 }

@@ -88,7 +88,7 @@ export async function viewNode(storage: Storage, run: RunRecord, id: string): Pr
     prompt: opening?.prompt ?? null,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
-    caveats: result?.caveats ?? [],
+    caveats: [...new Set([...(result?.caveats ?? []), ...replies.flatMap((reply) => reply.caveats ?? [])])],
     logs: result?.logs ?? [],
     unresolved: opening?.unresolved ?? [],
     attempts: attempts.length + counted.filter((entry) => entry.type === "computing").length,

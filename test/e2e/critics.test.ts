@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { statusesOf } from "../support/api.ts";
+import type { Reply } from "../support/fake-provider/index.ts";
 import { CRITIC, chain, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
@@ -69,17 +70,56 @@ test("with onExhausted: accept the last attempt passes unreviewed, and is record
   expect(await api.node(run.id, "a")).toMatchObject({ output: "draft 2", critic: { approved: null, forced: true } });
 });
 
-test.each(["Looks good, approved!", '{"approved": "yes"}', ""])(
-  "the unreadable verdict %j fails the node, and resuming asks only the critic again",
-  async (reply) => {
-    criticSays(reply, verdict(true));
-    const run = await api.run(reviewed({ onExhausted: "accept" }));
-    expect(run.error).toMatchObject({ code: "verdict_unreadable", node: "a" });
+test("a review without a readable verdict gets one repair call, and its text is the feedback", async () => {
+  const reviews = ["No: it is too vague.", "Looks good, approved!"];
+  fake.respond = ({ system, prompt }) => {
+    if (system === undefined) return JSON.stringify({ approved: prompt.includes("Looks good") });
+    return system === "critic" ? (reviews.shift() ?? "") : "draft";
+  };
+  const run = await api.run(reviewed({ model: "fake/judge", settings: { maxTokens: 99 } }));
 
-    expect((await api.resume(run.id)).status).toBe("completed");
-    expect(callers()).toEqual(["a", "critic", "critic", "b"]);
-  },
-);
+  expect(callers()).toEqual(["a", "critic", undefined, "a", "critic", undefined, "b"]);
+  expect(fake.calls[2]).toMatchObject({ model: "judge", maxTokens: 99 });
+  expect(fake.calls[3].prompt).toContain("No: it is too vague.");
+  expect(await api.node(run.id, "a")).toMatchObject({
+    attempts: 2,
+    critic: { approved: true, forced: false, feedback: "Looks good, approved!" },
+  });
+});
+
+test.each<[string, Reply, string]>([
+  ["is unreadable too", '{"approved": "yes"}', "could not read one"],
+  ["is refused", { error: { status: 400, message: "No way" } }, "No way"],
+  ["is cut off", { text: "", finishReason: "length" }, "settings.maxTokens"],
+])("if the repair %s the node fails, and resuming asks only the critic again", async (_, repair, cause) => {
+  const reviews = ["Looks good, approved!", verdict(true)];
+  fake.respond = ({ system }) =>
+    system === undefined ? repair : system === "critic" ? (reviews.shift() ?? "") : "text";
+  const run = await api.run(reviewed({ onExhausted: "accept" }));
+  expect(run.error).toMatchObject({ code: "verdict_unreadable", node: "a" });
+  expect(run.error.message).toContain("Looks good, approved!");
+  expect(run.error.message).toContain(cause);
+
+  expect((await api.resume(run.id)).status).toBe("completed");
+  expect(callers()).toEqual(["a", "critic", undefined, "critic", "b"]);
+  expect(fake.calls[3].prompt).toBe(fake.calls[1].prompt);
+});
+
+test.each<[string, Reply, string]>([
+  ["is empty", " ", "no readable verdict"],
+  ["is cut off", { text: "Good so far, but", finishReason: "length" }, "settings.maxTokens"],
+  ["is all reasoning", { text: "", finishReason: "length" }, "settings.maxTokens"],
+  ["is filtered", { text: "Good so far, but", finishReason: "content_filter" }, "content filter"],
+  ["may only quote an approval", `${verdict(true)}\nMine is approved: no`, "no readable verdict"],
+])("a review that %s is never repaired into an approval", async (_, review, cause) => {
+  const reviews = [review];
+  fake.respond = ({ system }) => (system === "critic" && reviews.shift()) || verdict(true);
+  const run = await api.run(reviewed());
+  expect(run.error).toMatchObject({ code: "verdict_unreadable", message: expect.stringContaining(cause) });
+
+  expect((await api.resume(run.id)).status).toBe("completed");
+  expect(callers()).toEqual(["a", "critic", "critic", "b"]);
+});
 
 test("case 14: a verdict in a fence, after prose, with backticks in a string, is read", async () => {
   const feedback = "Use ```json fences``` and `ticks`.";

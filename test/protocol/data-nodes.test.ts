@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { agentOf, labelOf, modelsOf, nodeOf } from "../../lib/protocol/agent.ts";
 import { datasetsOf } from "../../lib/protocol/datasets.ts";
-import { type Fields, fieldValues } from "../../lib/protocol/fields.ts";
+import { fieldValues } from "../../lib/protocol/field-values.ts";
+import type { Fields } from "../../lib/protocol/fields.ts";
 import { protocolSchema } from "../../lib/protocol/schema.ts";
 import { faults, protocolOf, warnings, wired } from "./drafts.ts";
 

@@ -21,6 +21,9 @@ export function previewReport(id: string, preview: Schemas["Preview"]): Text[] {
       Tools: [...preview.tools, ...preview.askTools.map((tool) => tool.name)].join(", "),
       Receives: preview.receives.join(", "),
       Sends: preview.sends.join(", "),
+      Structured: [(preview.final ?? preview).responseSchema && "answer", preview.critic?.responseSchema && "verdict"]
+        .filter(Boolean)
+        .join(", "),
       Empty: preview.unresolved.join(", "),
     }),
     ...sentSections(preview),

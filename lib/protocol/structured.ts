@@ -1,0 +1,24 @@
+import { agentNodeOf } from "./agent.ts";
+import { peersOf } from "./peers.ts";
+import type { Protocol } from "./schema.ts";
+
+/** Whether the node has `settings.structured`, and fields for it to apply to. */
+export function wantsStructured(protocol: Protocol, id: string): boolean {
+  const { settings, output } = agentNodeOf(protocol, id);
+  return (settings?.structured ?? protocol.settings.structured) === true && Object.keys(output).length > 0;
+}
+
+/**
+ * Whether the node's answer is asked for as one JSON object. One with tools of any kind answers in the usual way,
+ * because many providers refuse a schema beside tools, and others then never call one.
+ */
+export function isStructured(protocol: Protocol, id: string): boolean {
+  if (!wantsStructured(protocol, id)) return false;
+  const { tools, datasets, mayPark } = agentNodeOf(protocol, id);
+  const hasPeers = protocol.strategy === "peer" && peersOf(protocol, id).length > 0;
+  return tools.length === 0 && datasets.length === 0 && !mayPark && !hasPeers;
+}
+
+export function isCriticStructured(protocol: Protocol, id: string): boolean {
+  return (agentNodeOf(protocol, id).critic?.settings?.structured ?? protocol.settings.structured) === true;
+}

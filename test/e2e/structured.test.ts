@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { KEYS } from "../../lib/store/layout.ts";
+import { CRITIC, chain, peers, supervised, withBlock } from "../support/protocols.ts";
+import { useWorld } from "../support/world.ts";
+
+const { api, fake, callers, deployment } = useWorld();
+
+const MOOD = { mood: { type: "string", enum: ["glad", "sad"], required: true } };
+const ORDER = {
+  order: {
+    type: "object",
+    properties: { total: "number", lines: { type: "array", items: { type: "object", properties: { sku: "string" } } } },
+  },
+};
+const STRUCTURED = { settings: { structured: true } };
+
+function document(name: string, protocol: object) {
+  return { name, model: "fake/model", ...protocol };
+}
+
+async function formatAt(key: { pk: string; sk: string }) {
+  return (await deployment().platform.table.get(key))?.format;
+}
+
+test("a structured node and its critic are asked for one object, as the preview shows, and the node has no text", async () => {
+  fake.respond = ({ system }) =>
+    system === "critic" ? '{"approved": true, "feedback": null}' : '{"mood": "glad"}  \n';
+  const protocol = await api.publish({ ...chain(["a", "b"], { a: { output: MOOD, critic: CRITIC } }), ...STRUCTURED });
+  const preview = await api.ok("POST", `/v1/protocols/${protocol}/preview`, { node: "a" });
+  const run = await api.wait((await api.ok("POST", "/v1/runs", { protocol })).id);
+
+  expect(callers()).toEqual(["a", "critic", "b"]);
+  expect(fake.calls[0].prompt).toBe(preview.prompt);
+  for (const call of fake.calls.slice(0, 2)) expect(call.prompt).toContain("one JSON object and nothing else");
+  expect([preview.responseSchema.required, preview.critic.responseSchema.required]).toEqual([
+    ["mood"],
+    ["approved", "feedback"],
+  ]);
+  expect(await api.node(run.id, "a")).toMatchObject({ output: "", fields: { mood: "glad" }, caveats: [] });
+  expect(fake.calls[2].prompt).toContain('Structured fields: mood="glad"');
+});
+
+test("a supervisor's brief is not structured, and its final answer is", async () => {
+  const protocol = await api.publish(supervised(["w"], { boss: { output: MOOD, ...STRUCTURED } }));
+  const preview = await api.ok("POST", `/v1/protocols/${protocol}/preview`, { node: "boss" });
+  expect([preview.responseSchema, preview.final.responseSchema.required]).toEqual([undefined, ["mood"]]);
+});
+
+test.each([
+  ["finish", chain(["a"], { a: { output: MOOD, mayPark: true } })],
+  ["a peer", peers(["a", "b"], { a: { output: MOOD } })],
+])("a node that has %s answers in the usual way, and publishing says so", async (_, team) => {
+  fake.respond = () => withBlock("Fine.", { mood: "glad" });
+  const protocol = document("with-tools", { ...team, ...STRUCTURED });
+  const { warnings } = await api.ok("POST", "/v1/protocols/with-tools/revisions", { protocol });
+  const preview = await api.ok("POST", "/v1/protocols/with-tools/preview", { node: "a" });
+  const run = await api.run(protocol);
+
+  expect(warnings).toMatchObject([{ path: "nodes.a.settings.structured" }]);
+  expect(preview.responseSchema).toBeUndefined();
+  expect(fake.calls[0].prompt).toContain("End your reply with a fenced JSON block");
+  expect(fake.calls[0].body.response_format).toBeUndefined();
+  expect(run).toMatchObject({ output: "Fine.", fields: { mood: "glad" } });
+});
+
+test("references and outputs reach into the nested fields of a script and of an agent", async () => {
+  fake.respond = () => withBlock("Done.", { order: { total: 7, extra: 1 } });
+  const code = 'function main() { return { order: { lines: [{ sku: "A-1" }] } }; }';
+  const run = await api.run({
+    nodes: {
+      s: { type: "script", code, output: ORDER },
+      a: { prompt: "Price {{node:s.order.lines.0.sku}}.", output: ORDER },
+    },
+    edges: [["s", "a"]],
+    outputs: { total: "a.order.total", order: "a.order" },
+  });
+  expect(fake.calls[0].prompt).toMatch(/^Price A-1\./);
+  expect(run.fields).toEqual({ total: 7, order: { total: 7, lines: null } });
+});
+
+test("a reference or a metric that leaves a nested declaration is refused", async () => {
+  const team = chain(["a", "b"], { a: { output: ORDER }, b: { prompt: "{{node:a.order.lines.0.skew}}" } });
+  const published = await api.send("POST", "/v1/protocols/stray/revisions", { protocol: document("stray", team) });
+  expect(published.body.errors).toMatchObject([
+    { path: "nodes.b.prompt", message: expect.stringContaining('has no "skew"; it declares sku') },
+  ]);
+
+  const protocol = await api.publish(chain(["a"], { a: { output: ORDER } }));
+  const metrics = { good: { from: "a.order.total" }, typo: { from: "a.order.totl" }, list: { from: "a.order.lines" } };
+  const put = await api.send("PUT", "/v1/experiments/stray", { protocol, metrics });
+  expect(put.body.errors.map(({ path }: { path: string }) => path)).toEqual(["metrics.typo.from", "metrics.list.from"]);
+});
+
+test.each<[string, object, number]>([
+  ["old-keys", { settings: { temperature: 0, maxTokens: 50 }, output: { order: "object" } }, 1],
+  ["seed", { settings: { seed: 7 } }, 2],
+  ["critic-stop", { critic: { enabled: false, settings: { stop: ["END"] } } }, 2],
+  ["nested", { output: ORDER }, 2],
+])("the draft, revision, run and experiment of %s have its format", async (name, node, format) => {
+  await api.ok("PUT", `/v1/protocols/${name}`, document(name, chain(["a"], { a: node })));
+  await api.ok("POST", `/v1/protocols/${name}/revisions`, {});
+  const run = await api.wait((await api.ok("POST", "/v1/runs", { protocol: name })).id);
+  await api.ok("PUT", `/v1/experiments/${name}`, { protocol: name });
+
+  const keys = [KEYS.protocol(name), KEYS.revision(name, 1), KEYS.run(run.id), KEYS.experiment(name)];
+  expect(await Promise.all(keys.map(formatAt))).toEqual(keys.map(() => format));
+});
+
+test("a factor may bind a new setting, which makes its experiment format 2", async () => {
+  const protocol = await api.publish(chain(["a"]));
+  const factors = { seed: { bind: ["nodes.a.settings.seed"], levels: [1, 2] } };
+  await api.ok("PUT", "/v1/experiments/seeds", { protocol, factors });
+  expect(await formatAt(KEYS.experiment("seeds"))).toBe(2);
+});
+
+test("a backlog takes the new model settings as format 2, and has no use for structured", async () => {
+  const put = (settings: object) =>
+    api.send("PUT", "/v1/backlogs/tuned", document("tuned", { dev: { settings }, stories: [] }));
+  expect((await put({ structured: true })).body.errors).toMatchObject([{ path: "dev.settings.structured" }]);
+  await put({ topP: 0.5 });
+  expect(await formatAt(KEYS.backlog("tuned"))).toBe(2);
+});
