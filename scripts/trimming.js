@@ -11,7 +11,7 @@ export const ENGLISH_ZOD = {
 };
 
 /** The providers that lib/model/price.ts looks up, and those whose prices Azure falls back on. */
-const PRICED = ["openai", "azure", "anthropic", "aws", "deepseek", "x-ai", "moonshotai"];
+const PRICED = ["openai", "azure", "anthropic", "aws", "google", "deepseek", "x-ai", "moonshotai"];
 
 /** The price catalogue opens with a list of some forty providers. Should its layout change, it is bundled whole. */
 export const OWN_PRICES = {

@@ -1,6 +1,8 @@
 import type { ModelConnection } from "../model/connection.ts";
+import { capabilitiesOf } from "../model/known-models.ts";
+import { maxTokensOf } from "../model/plan.ts";
 import { costOf } from "../model/price.ts";
-import { DEFAULT_MAX_TOKENS, type ModelRequest } from "../model/request.ts";
+import type { ModelRequest } from "../model/request.ts";
 
 /** What providers add around the messages, and around tools, for which Anthropic has a system prompt of its own. */
 const FRAMING_TOKENS = 64;
@@ -11,10 +13,12 @@ const TOOL_FRAMING_TOKENS = 1024;
  * there are bytes, and every token is taken at the dearest rate that could apply to it.
  */
 export async function worstCaseUsd(connection: ModelConnection, request: ModelRequest): Promise<number | null> {
-  const { system, messages, tools = [], settings } = request;
-  const framing = FRAMING_TOKENS + (tools.length > 0 ? TOOL_FRAMING_TOKENS : 0);
-  const inputTokens = Buffer.byteLength(JSON.stringify([system, messages, tools])) + framing;
-  const outputTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS;
+  const { system, messages, tools = [], responseSchema, settings } = request;
+  // Some providers take a response schema as a tool.
+  const schemas = responseSchema ? [...tools, responseSchema] : tools;
+  const framing = FRAMING_TOKENS + (schemas.length > 0 ? TOOL_FRAMING_TOKENS : 0);
+  const inputTokens = Buffer.byteLength(JSON.stringify([system, messages, schemas])) + framing;
+  const outputTokens = maxTokensOf(settings, capabilitiesOf(connection, request.model));
 
   const plain = { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 };
   const inputs = [plain, { ...plain, cacheWriteTokens: inputTokens }, { ...plain, cacheReadTokens: inputTokens }];

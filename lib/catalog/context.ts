@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { knownConnections } from "../connection/registry.ts";
 import { knownDatasets } from "../dataset/pins.ts";
-import { callsTools } from "../model/tool-support.ts";
+import { callsTools } from "../model/known-models.ts";
 import type { Platform } from "../platform/platform.ts";
 import { splitModel } from "../protocol/agent.ts";
 import { MAX_NODES, nameSchema } from "../protocol/schema.ts";

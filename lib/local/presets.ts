@@ -4,7 +4,7 @@ export function presetConnections(env: NodeJS.ProcessEnv): Map<string, unknown> 
     ["bedrock", { type: "bedrock" }],
     ["ollama", { type: "openai-compatible", baseUrl: "http://127.0.0.1:11434/v1" }],
   ]);
-  for (const type of ["openai", "anthropic"]) {
+  for (const type of ["openai", "anthropic", "gemini"]) {
     const apiKey = env[`${type.toUpperCase()}_API_KEY`];
     const baseUrl = env[`${type.toUpperCase()}_BASE_URL`];
     if (apiKey) presets.set(type, { type, apiKey, ...(baseUrl && { baseUrl }) });

@@ -4,11 +4,10 @@ import type { ModelRequest } from "./request.ts";
 import { callScripted } from "./scripted.ts";
 
 export type { CallOutcome } from "./outcome.ts";
-export { DEFAULT_MAX_TOKENS } from "./request.ts";
 
 /**
  * One attempt at one reply. Whatever the provider does comes back as an outcome, free of the connection's secrets.
- * Nothing here retries or times out: the caller decides both, and ends a call through `signal`.
+ * Nothing here repeats a request or sets a deadline: the caller decides both, and ends a call through `signal`.
  */
 export async function callModel(
   connection: ModelConnection,

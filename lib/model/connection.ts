@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { apiSchema, modelOverrideSchema } from "./capabilities.ts";
+
+export const DEFAULT_IDLE_SECONDS = 240;
 
 const dollars = z.number().nonnegative();
 
@@ -43,7 +46,20 @@ export const secretsShape = {
   headers: z.record(headerName, headerValue).optional().describe("Sent with every call. The values are secrets"),
 };
 
-const remote = { baseUrl: baseUrl.optional(), ...secretsShape, prices };
+const remote = {
+  baseUrl: baseUrl.optional(),
+  ...secretsShape,
+  prices,
+  models: z.record(z.string().min(1), modelOverrideSchema).optional().describe("What each model accepts, by model id"),
+  idleSeconds: z
+    .int()
+    .min(1)
+    .max(840)
+    .optional()
+    .describe(`How long a reply may fall silent once it has begun; ${DEFAULT_IDLE_SECONDS} by default`),
+};
+
+const api = apiSchema.optional().describe("By default Chat Completions, unless a call needs Responses");
 
 const region = z.string().regex(/^[a-z]+(-[a-z]+)+-\d+$/, "must be an AWS region, such as us-east-1");
 
@@ -68,12 +84,13 @@ const scriptedRuleSchema = z
   .meta({ id: "ScriptedRule" });
 
 export const modelConnectionSchemas = [
-  z.strictObject({ type: z.literal("openai"), ...remote }),
-  z.strictObject({ type: z.literal("openai-compatible"), ...remote, baseUrl }),
-  z.strictObject({ type: z.literal("azure"), ...remote, baseUrl }),
+  z.strictObject({ type: z.literal("openai"), ...remote, api }),
+  z.strictObject({ type: z.literal("openai-compatible"), ...remote, baseUrl, api }),
+  z.strictObject({ type: z.literal("azure"), ...remote, baseUrl, api }),
   z.strictObject({ type: z.literal("anthropic"), ...remote }),
   z.strictObject({ type: z.literal("bedrock"), region: region.optional(), ...remote }),
   z.strictObject({ type: z.literal("scripted"), rules: z.array(scriptedRuleSchema).min(1), prices }),
+  z.strictObject({ type: z.literal("gemini"), ...remote }),
 ] as const;
 
 export type ModelConnection = z.infer<(typeof modelConnectionSchemas)[number]>;

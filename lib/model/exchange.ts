@@ -1,83 +1,170 @@
-import { z } from "zod";
 import { failureOfErrorBody, failureOfStream } from "./failure.ts";
 import { parseJsonObject } from "./json-object.ts";
-import { CallFailed } from "./outcome.ts";
-import { MAX_REPLY_BYTES, REPLY_TOO_LARGE } from "./stream.ts";
+import { CallFailed, MAX_REPLY_BYTES, REPLY_TOO_LARGE } from "./outcome.ts";
 import { askProvider, type Fetch } from "./transport.ts";
 
 /** JSON may spend six bytes on one byte of a reply, and needs some for its envelope. */
-const MAX_BODY_BYTES = 7 * MAX_REPLY_BYTES;
+const MAX_EVENT_BYTES = 7 * MAX_REPLY_BYTES;
 
-/** OpenAI's last event, and Anthropic's. A model can't write either, because JSON escapes its line breaks. */
-const END_MARK = /[\r\n](data: ?\[DONE\]|event: ?message_stop)/;
-const END_MARK_CHARACTERS = 32;
+/** A stream spends some 250 bytes on each token, of about four bytes. This is twice what the largest reply takes. */
+const MAX_STREAM_BYTES = 128 * MAX_REPLY_BYTES;
 
-/** OpenAI's library insists on an `index`, which simple servers leave out. */
-const indexedChoices = z.looseObject({ choices: z.array(z.looseObject({ index: z.number().catch(0) })) });
+/** How long a server has to end a response whose reply is complete, so that its socket can be used again. */
+const LINGER_MS = 1000;
 
 /** Stops the library's streaming call, which would find no events in a reply that came whole. */
 export class NotStreamed extends Error {}
 
-/** One request to a provider, and what its response shows that the provider's library doesn't tell. */
-export class Exchange {
-  /** The server itself said that its stream is complete. */
-  sawEndMark = false;
-  private wholeReply: Record<string, unknown> | undefined;
+/** Mends what a server sends, before the provider's library reads it. */
+export type Repair = {
+  whole(json: Record<string, unknown>): Record<string, unknown>;
+  /** Returns the events that these bytes complete. It is called once more, with none, if the response ends cleanly. */
+  stream(bytes: Uint8Array | undefined): { events: Uint8Array; isLast: boolean };
+};
 
-  /** After it throws `NotStreamed`, it answers with the reply that it holds, and sends nothing. */
+/** One request to a provider. It bounds the response in size and in silence, which the provider's library doesn't. */
+export class Exchange {
+  repair: Repair | undefined;
+  /** The server itself said that its reply is complete. */
+  isComplete = false;
+  /** Why the stream stopped early. The library is shown a clean end, so that it gives up a reply that was finished. */
+  brokeOff: unknown;
+
+  private readonly socket = new AbortController();
+  private readonly asksForStream: boolean;
+  private readonly idleSeconds: number;
+  private body: AsyncIterator<Uint8Array> | undefined;
+  private wholeReply: Record<string, unknown> | undefined;
+  private stream: ReadableStreamDefaultController<Uint8Array> | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private eventBytes = 0;
+  private streamBytes = 0;
+
+  constructor(asksForStream: boolean, idleSeconds: number) {
+    this.asksForStream = asksForStream;
+    this.idleSeconds = idleSeconds;
+  }
+
+  get signal(): AbortSignal {
+    return this.socket.signal;
+  }
+
+  get cameWhole(): boolean {
+    return this.wholeReply !== undefined;
+  }
+
   readonly fetch: Fetch = async (input, init) => {
     if (this.wholeReply !== undefined) return Response.json(this.wholeReply);
+    // Gemini's library would continue a long reply with further requests, for which no money was set aside.
+    if (this.body !== undefined) return new Response("");
 
     const { headers, body } = await askProvider(input, init);
-    const { isJson, chunks } = await sniff(body);
-    if (!isJson) return new Response(ReadableStream.from(this.watchForEndMark(chunks)), { headers });
+    this.body = body[Symbol.asyncIterator]();
+    const { head, isJson } = await this.sniff();
+    if (!isJson && this.asksForStream) return new Response(this.streamFrom(head), { headers });
 
-    const json = await readWhole(chunks);
+    const json = await this.readWhole(head);
     if (json.error) throw new CallFailed(failureOfErrorBody(json, headers));
-    this.wholeReply = indexedChoices.safeParse(json).data ?? json;
-    throw new NotStreamed();
+    this.wholeReply = this.repair?.whole(json) ?? json;
+    this.isComplete = true;
+    if (this.asksForStream) throw new NotStreamed();
+    return Response.json(this.wholeReply);
   };
 
-  private async *watchForEndMark(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    let tail = "";
-    for await (const chunk of chunks) {
-      const text = tail + chunk.toString("latin1");
-      this.sawEndMark ||= END_MARK.test(text);
-      tail = text.slice(-END_MARK_CHARACTERS);
-      yield chunk;
+  /** Silence counts only once there is output: before that, a model may be reasoning or reading a long prompt. */
+  sawEvent(hasOutput: boolean): void {
+    this.eventBytes = 0;
+    if (!hasOutput || this.stream === undefined) return;
+    this.idleTimer ??= setTimeout(
+      () => this.endStream(new Error(`it was silent for ${this.idleSeconds} s (the connection's idleSeconds)`)),
+      this.idleSeconds * 1000,
+    );
+    this.idleTimer.refresh();
+  }
+
+  /** The provider has sent its last event, so whatever then happens to the socket is of no consequence. */
+  sawLastEvent(): void {
+    this.isComplete = true;
+    this.endStream();
+  }
+
+  hangUp(): void {
+    clearTimeout(this.idleTimer);
+    this.socket.abort();
+  }
+
+  /** Lets the response end in the background, and hangs up on a server that leaves it open. */
+  release(): void {
+    clearTimeout(this.idleTimer);
+    const timer = setTimeout(() => this.hangUp(), LINGER_MS).unref();
+    const drain = async (): Promise<void> => {
+      while ((await this.nextChunk()) !== undefined);
+      clearTimeout(timer);
+    };
+    drain().catch(() => {});
+  }
+
+  private async nextChunk(): Promise<Uint8Array | undefined> {
+    const next = await this.body?.next();
+    if (next === undefined || next.done) return undefined;
+    this.eventBytes += next.value.length;
+    this.streamBytes += next.value.length;
+    if (this.eventBytes <= MAX_EVENT_BYTES && this.streamBytes <= MAX_STREAM_BYTES) return next.value;
+    throw new CallFailed(REPLY_TOO_LARGE, { interrupted: true });
+  }
+
+  /** Goes by the first character, because simple servers label a stream as JSON, and JSON as anything. */
+  private async sniff(): Promise<{ head: Uint8Array[]; isJson: boolean }> {
+    const decoder = new TextDecoder();
+    const head: Uint8Array[] = [];
+    for (let chunk = await this.nextChunk(); chunk !== undefined; chunk = await this.nextChunk()) {
+      head.push(chunk);
+      const opening = decoder.decode(chunk, { stream: true }).trimStart();
+      if (opening !== "") return { head, isJson: opening.startsWith("{") };
     }
+    return { head, isJson: false };
   }
-}
 
-/** Goes by the first character, because simple servers label a stream as JSON, and JSON as anything. */
-async function sniff(body: AsyncIterable<Buffer>): Promise<{ isJson: boolean; chunks: AsyncIterable<Buffer> }> {
-  const rest = body[Symbol.asyncIterator]();
-  const decoder = new TextDecoder();
-  const head: Buffer[] = [];
-  let opening = "";
-  for (let bytes = 0; opening === "" && bytes <= MAX_BODY_BYTES; ) {
-    const { done, value } = await rest.next();
-    if (done) break;
-    head.push(value);
-    bytes += value.length;
-    opening = decoder.decode(value, { stream: true }).trimStart();
+  private async readWhole(chunks: Uint8Array[]): Promise<Record<string, unknown>> {
+    for (let chunk = await this.nextChunk(); chunk !== undefined; chunk = await this.nextChunk()) chunks.push(chunk);
+    const json = parseJsonObject(new TextDecoder().decode(Buffer.concat(chunks)));
+    if (json === undefined) throw new CallFailed(failureOfStream("its JSON is incomplete"), { interrupted: true });
+    return json;
   }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    yield* head;
-    yield* { [Symbol.asyncIterator]: () => rest };
-  }
-  return { isJson: opening.startsWith("{"), chunks: chunks() };
-}
 
-async function readWhole(body: AsyncIterable<Buffer>): Promise<Record<string, unknown>> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw new CallFailed(REPLY_TOO_LARGE, { interrupted: true });
-    chunks.push(chunk);
+  private streamFrom(head: Uint8Array[]): ReadableStream<Uint8Array> {
+    return new ReadableStream({
+      start: (controller) => {
+        this.stream = controller;
+        this.pass(Buffer.concat(head));
+      },
+      pull: async () => {
+        try {
+          while (this.stream !== undefined && !this.pass(await this.nextChunk()));
+        } catch (error) {
+          this.endStream(error);
+        }
+      },
+      cancel: () => {
+        this.stream = undefined;
+      },
+    });
   }
-  const json = parseJsonObject(new TextDecoder().decode(Buffer.concat(chunks)));
-  if (json === undefined) throw new CallFailed(failureOfStream("its JSON is incomplete"), { interrupted: true });
-  return json;
+
+  /** Hands the library what it can read of a chunk, and says whether that was anything. No chunk is the end. */
+  private pass(chunk: Uint8Array | undefined): boolean {
+    const { events, isLast } = this.repair?.stream(chunk) ?? { events: chunk, isLast: false };
+    const hasEvents = events !== undefined && events.length > 0;
+    if (hasEvents) this.stream?.enqueue(events);
+    if (isLast) this.sawLastEvent();
+    if (chunk === undefined) this.endStream();
+    return hasEvents;
+  }
+
+  private endStream(cause?: unknown): void {
+    if (this.stream === undefined) return;
+    this.brokeOff = cause;
+    this.stream.close();
+    this.stream = undefined;
+  }
 }

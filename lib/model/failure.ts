@@ -7,6 +7,13 @@ import { reportedStatus } from "./reported-status.ts";
 // These come as a 400 or a 429, like faults that do pass with time, so only their words tell them apart.
 const QUOTA_SPENT =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance is too low|specified (workspace )?API usage limits|spend(ing)?[ _]limit|too many tokens per day/i;
+const DAILY_LIMIT = /\bper[ -]day\b|PerDay/;
+/** One request that is larger than the limit for a whole minute. */
+const NEVER_FITS = /\bRequest too large\b/i;
+/** Bedrock's ways to say that the account may not use this model yet. A retired model is gone for good. */
+const NOT_ENABLED =
+  /ResourceNotFoundException(?!.*end of its life)|have access to the model|aws-marketplace|PAYMENT_INSTRUMENT/s;
+const ENABLE_MODEL = "Enable this model for the AWS account and region, then resume.";
 const BAD_CREDENTIALS = /ExpiredToken|UnrecognizedClient|invalid_api_key|API_KEY_INVALID/;
 const BEDROCK_BUSY = /ThrottlingException|ServiceQuotaExceededException/;
 
@@ -40,12 +47,18 @@ function quote(body: string): string {
 function classify(status: number, headers: Headers, body: string, message: string): Failure {
   const evidence = `${headers.get("x-amzn-errortype") ?? ""} ${body}`;
 
-  if (status === 402 || QUOTA_SPENT.test(evidence)) return { type: "blocked", code: "quota_spent", message };
+  if (NEVER_FITS.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
+  if (status === 402 || QUOTA_SPENT.test(evidence) || (status >= 429 && DAILY_LIMIT.test(evidence))) {
+    return { type: "blocked", code: "quota_spent", message };
+  }
+  if (headers.has("x-amzn-errortype") && NOT_ENABLED.test(evidence)) {
+    return { type: "blocked", code: "model_unavailable", message: `${ENABLE_MODEL} ${message}` };
+  }
   if (status === 401 || status === 403 || BAD_CREDENTIALS.test(evidence)) {
     return { type: "blocked", code: "bad_credentials", message };
   }
   if (status >= 500 || TRANSIENT_STATUSES.has(status) || BEDROCK_BUSY.test(evidence)) {
-    const retryAfterSeconds = retryAfter(headers);
+    const retryAfterSeconds = retryAfter(headers, body);
     return { type: "transient", message, ...(retryAfterSeconds !== undefined && { retryAfterSeconds }) };
   }
   return { type: "refused", code: "provider_refused", message };
@@ -57,8 +70,9 @@ function classify(status: number, headers: Headers, body: string, message: strin
  */
 export function failureOfStream(error: unknown, event?: unknown): Failure {
   const message = `The provider's reply broke off: ${explain(error)}`;
-  const evidence = error instanceof Error ? error.message : JSON.stringify(error);
-  return classify(reportedStatus(event) ?? 500, new Headers(), evidence, message);
+  const said = APICallError.isInstance(error) ? error.responseBody : undefined;
+  const evidence = said ?? (error instanceof Error ? error.message : JSON.stringify(error));
+  return classify(reportedStatus(event) ?? reportedStatus(error) ?? 500, new Headers(), evidence, message);
 }
 
 /** What anything thrown during a call means. */
@@ -87,12 +101,14 @@ export function explain(error: unknown): string {
 }
 
 /** In whole seconds, rounded up, which is what a Wait state takes. */
-function retryAfter(headers: Headers): number | undefined {
+function retryAfter(headers: Headers, body: string): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const seconds = [
     decimal(headers.get("retry-after-ms") ?? "") / 1000,
     decimal(value),
     (Date.parse(value) - Date.now()) / 1000,
+    // Gemini has it in the body.
+    decimal(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1] ?? ""),
   ].find(Number.isFinite);
   return seconds === undefined ? undefined : Math.max(0, Math.ceil(seconds));
 }

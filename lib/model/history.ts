@@ -1,7 +1,12 @@
-import type { LanguageModelV3Message, LanguageModelV3Prompt, LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+  LanguageModelV3ToolCallPart,
+  SharedV3ProviderOptions,
+} from "@ai-sdk/provider";
+import { decodeReplay } from "../store/replay.ts";
 import { parseJsonObject } from "./json-object.ts";
-import { decodeReplay } from "./replay.ts";
-import { type AssistantMessage, type Message, type ModelRequest, offeredTools, type ToolCall } from "./request.ts";
+import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
 import {
   BLANK_MESSAGE,
   BLANK_TOOL_RESULT,
@@ -15,13 +20,22 @@ import {
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
-/** The conversation in a form that the strictest provider, Bedrock, accepts. Every provider gets the same one. */
-export function toPrompt(request: ModelRequest): LanguageModelV3Prompt {
-  const { system = "" } = request;
-  // Bedrock refuses tool history unless tools are on offer, and has no way to offer tools yet forbid them.
-  const messages = offeredTools(request).length > 0 ? request.messages : request.messages.map(withToolsAsText);
-  const conversation = joinUserMessages(messages).map(toSdkMessage);
-  return isBlank(system) ? conversation : [{ role: "system", content: system }, ...conversation];
+/**
+ * The conversation in a form that the strictest provider, Bedrock, accepts. Every provider gets the same one.
+ * `cacheMarker` goes on the last message, to store all of it, and on the one that was last in the call before, to
+ * find that again: the provider looks back only twenty blocks by itself.
+ */
+export function toPrompt(
+  { system = "", messages }: ModelRequest,
+  historyAsText: boolean,
+  cacheMarker?: SharedV3ProviderOptions,
+): LanguageModelV3Prompt {
+  const conversation = joinUserMessages(historyAsText ? messages.map(withToolsAsText) : messages).map(toSdkMessage);
+  if (cacheMarker) {
+    const sent = conversation.filter(({ role }) => role !== "assistant");
+    for (const message of sent.slice(-2)) message.providerOptions = cacheMarker;
+  }
+  return isBlank(system) ? conversation : [{ role: "system", content: system.toWellFormed() }, ...conversation];
 }
 
 function withToolsAsText(message: Message): Message {
@@ -56,9 +70,9 @@ function joinUserMessages(messages: Message[]): Message[] {
 function toSdkMessage(message: Message): LanguageModelV3Message {
   switch (message.role) {
     case "user":
-      return { role: "user", content: [{ type: "text", text: orStandIn(message.text, BLANK_MESSAGE) }] };
+      return { role: "user", content: [{ type: "text", text: sendable(message.text) }] };
     case "assistant":
-      return { role: "assistant", content: assistantContent(message) };
+      return assistantMessage(message);
     case "tool":
       return {
         role: "tool",
@@ -66,28 +80,33 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
           type: "tool-result",
           toolCallId: result.id,
           toolName: legalToolName(result.name),
-          output: { type: result.isError ? "error-text" : "text", value: orStandIn(result.text, BLANK_TOOL_RESULT) },
+          output: { type: result.isError ? "error-text" : "text", value: sendable(result.text, BLANK_TOOL_RESULT) },
         })),
       };
   }
 }
 
-function assistantContent({ text, toolCalls, replay }: AssistantMessage): AssistantContent {
-  if (toolCalls.length === 0) return [{ type: "text", text: orStandIn(text, BLANK_MESSAGE) }];
+function assistantMessage({ text, toolCalls, replay }: AssistantMessage): LanguageModelV3Message {
+  if (toolCalls.length === 0) return { role: "assistant", content: [{ type: "text", text: sendable(text) }] };
 
-  const { reasoning, thoughtSignatures } = decodeReplay(replay);
-  const signatures = new Map(Object.entries(thoughtSignatures));
-  const reasoningAfter = (calls: number): AssistantContent =>
-    reasoning
-      .filter((block) => block.afterCalls === calls)
-      .map((block) => ({ type: "reasoning", text: block.text, providerOptions: block.metadata }));
+  const { blocks, fields, thoughtSignatures } = decodeReplay(replay, text, toolCalls.length);
+  // Given reasoning, the library for Chat Completions would add it under a name of its own.
+  const hasFields = Object.keys(fields).length > 0;
+  let calls = 0;
+  const content = blocks.flatMap((block): AssistantContent => {
+    if (block.type === "call") {
+      const call = toolCalls[calls++];
+      return call ? [toolCallPart(call, thoughtSignatures.get(call.id))] : [];
+    }
+    if (block.type === "text" ? isBlank(block.text) : hasFields) return [];
+    return [{ type: block.type, text: block.text.toWellFormed(), providerOptions: block.metadata }];
+  });
+  return { role: "assistant", content, ...(hasFields && { providerOptions: { openaiCompatible: fields } }) };
+}
 
-  const content = reasoningAfter(0);
-  if (!isBlank(text)) content.push({ type: "text", text });
-  for (const [index, call] of toolCalls.entries()) {
-    content.push(toolCallPart(call, signatures.get(call.id)), ...reasoningAfter(index + 1));
-  }
-  return content;
+/** Providers refuse blank text, and half of a surrogate pair. */
+function sendable(text: string, standIn = BLANK_MESSAGE): string {
+  return orStandIn(text, standIn).toWellFormed();
 }
 
 function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): LanguageModelV3ToolCallPart {

@@ -17,8 +17,16 @@ export type Reply = {
 /** Sorted by remedy: `transient` needs time, `blocked` needs a person, and `refused` needs another request. */
 export type Failure =
   | { type: "transient"; message: string; retryAfterSeconds?: number }
-  | { type: "blocked"; code: "bad_credentials" | "quota_spent"; message: string }
+  | { type: "blocked"; code: "bad_credentials" | "quota_spent" | "model_unavailable"; message: string }
   | { type: "refused"; code: "provider_refused" | "reply_too_large"; message: string };
+
+export const MAX_REPLY_BYTES = 2 * 1024 * 1024;
+
+export const REPLY_TOO_LARGE: Failure = {
+  type: "refused",
+  code: "reply_too_large",
+  message: "The model's reply passed the limit of 2 MB. Ask for less, or lower maxTokens.",
+};
 
 /** `interrupted` marks a failure after the provider may have begun to work, and so to bill. */
 export type CallOutcome = Reply | (Failure & { interrupted?: true }) | { type: "aborted" };

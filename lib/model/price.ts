@@ -1,6 +1,7 @@
 import { storableNumber } from "../store/number.ts";
 import { NO_USAGE, type Usage } from "../store/usage.ts";
 import type { ModelConnection, Price } from "./connection.ts";
+import { knownAs } from "./known-models.ts";
 
 export type Tokens = Omit<Usage, "modelCalls" | "costUsd">;
 
@@ -10,6 +11,7 @@ const CATALOGUE_PROVIDERS: Partial<Record<ModelConnection["type"], string>> = {
   azure: "azure",
   anthropic: "anthropic",
   bedrock: "aws",
+  gemini: "google",
 };
 
 /** The usage of one call. Without token counts its cost is unknown, whatever the prices. */
@@ -25,7 +27,7 @@ export async function usageOfCall(
 /** In US dollars, to a trillionth; null where the price is unknown. */
 export async function costOf(connection: ModelConnection, model: string, tokens: Tokens): Promise<number | null> {
   const price = new Map(Object.entries(connection.prices ?? {})).get(model);
-  const cost = price === undefined ? await defaultCost(connection.type, model, tokens) : costAt(price, tokens);
+  const cost = price ? costAt(price, tokens) : await defaultCost(connection.type, knownAs(connection, model), tokens);
   return cost === null ? null : storableNumber(Math.round(cost * 1e12) / 1e12);
 }
 

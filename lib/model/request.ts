@@ -1,7 +1,6 @@
-/** Modest on purpose: Bedrock reserves the whole maximum from the account's quota while a call runs. */
-export const DEFAULT_MAX_TOKENS = 4096;
-
-export type Effort = "minimal" | "low" | "medium" | "high";
+/** From least to most. */
+export const EFFORTS = ["minimal", "low", "medium", "high"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export type ModelRequest = {
   model: string;
@@ -42,4 +41,15 @@ export type Message = { role: "user"; text: string } | AssistantMessage | { role
 /** The tools that the model may call in answer to this request. */
 export function offeredTools(request: ModelRequest): ToolSpec[] {
   return request.toolChoice === "none" ? [] : (request.tools ?? []);
+}
+
+export function textsOf(message: Message): string[] {
+  switch (message.role) {
+    case "user":
+      return [message.text];
+    case "assistant":
+      return [message.text, ...message.toolCalls.flatMap((call) => [call.name, call.arguments])];
+    case "tool":
+      return message.results.map((result) => result.text);
+  }
 }

@@ -3,7 +3,7 @@ import { clip } from "../protocol/phrases.ts";
 import type { ConnectionOf, ScriptedRule } from "./connection.ts";
 import type { CallOutcome } from "./outcome.ts";
 import { usageOfCall } from "./price.ts";
-import { type Message, type ModelRequest, offeredTools } from "./request.ts";
+import { type ModelRequest, offeredTools, textsOf } from "./request.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 const QUOTED_CHARACTERS = 200;
@@ -62,17 +62,6 @@ function containsAll(text: string | undefined, wanted: string | string[] | undef
 
 function promptOf(request: ModelRequest): string {
   return request.messages.find((message) => message.role === "user")?.text ?? "";
-}
-
-function textsOf(message: Message): string[] {
-  switch (message.role) {
-    case "user":
-      return [message.text];
-    case "assistant":
-      return [message.text, ...message.toolCalls.flatMap((call) => [call.name, call.arguments])];
-    case "tool":
-      return message.results.map((result) => result.text);
-  }
 }
 
 function estimateTokens(texts: string[]): number {

@@ -1,13 +1,17 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
+import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
 import { callModel } from "../../lib/model/call.ts";
 import type { ModelConnection } from "../../lib/model/connection.ts";
-import type { Message, ModelRequest } from "../../lib/model/request.ts";
+import type { AssistantMessage, Message, ModelRequest } from "../../lib/model/request.ts";
 import { type Reply, startFakeProvider } from "../support/fake-provider/index.ts";
 
-export const TYPES = ["openai", "openai-compatible", "azure", "anthropic", "bedrock"] as const;
+export const TYPES = ["openai", "openai-compatible", "azure", "anthropic", "bedrock", "gemini"] as const;
+
+/** Each way to speak to a model, for `fake.connection`. */
+export const WIRES = [...TYPES, "responses"] as const;
 
 export const SEARCH = {
   name: "search",
@@ -41,6 +45,24 @@ export async function fakeSaying(reply: Reply = "ok") {
   const fake = await startFakeProvider(() => reply);
   onTestFinished(() => fake.close());
   return fake;
+}
+
+/** The conversation after a reply with tool calls, each of which found "Lima". */
+export function answered({ text, toolCalls, replay }: Omit<AssistantMessage, "role">, before = [QUESTION]): Message[] {
+  const results = toolCalls.map(({ id, name }) => ({ id, name, text: "Lima", isError: false }));
+  return [...before, { role: "assistant", text, toolCalls, replay }, { role: "tool", results }];
+}
+
+export const sse = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
+
+/** A server that gives every request these bytes, and keeps the requests' bodies. */
+export async function answering(body: string | Uint8Array, contentType = "application/json") {
+  const requests: Record<string, unknown>[] = [];
+  const baseUrl = await serve(async (request, response) => {
+    requests.push(await json(request));
+    response.writeHead(200, { "content-type": contentType }).end(body);
+  });
+  return { baseUrl, requests };
 }
 
 /** The URL of a server that lasts for one test, for answers that no provider would give. */

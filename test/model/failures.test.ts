@@ -40,12 +40,12 @@ describe.each(TYPES)("%s", (type) => {
   });
 
   test("any other refusal quotes the provider", async () => {
-    const fake = await fakeSaying({ error: { status: 404, message: "No such model." } });
+    const fake = await fakeSaying({ error: { status: 400, message: "No such model." } });
 
     expect(await call(fake.connection(type))).toEqual({
       type: "refused",
       code: "provider_refused",
-      message: "The provider answered 404: No such model.",
+      message: "The provider answered 400: No such model.",
     });
   });
 });
@@ -59,6 +59,27 @@ test.each([
   ["bedrock", { status: 429, message: "Too many tokens per day, please wait before trying again." }, "quota_spent"],
   ["bedrock", { status: 400, code: "ExpiredTokenException", message: "The token is expired" }, "bad_credentials"],
   ["azure", { status: 403, message: "Access denied." }, "bad_credentials"],
+  [
+    "openai-compatible",
+    { status: 429, message: "Rate limit reached on tokens per day (TPD): Limit 100000." },
+    "quota_spent",
+  ],
+  ["openai-compatible", { status: 429, message: "Rate limit exceeded: free-models-per-day." }, "quota_spent"],
+  [
+    "gemini",
+    { status: 429, code: "GenerateRequestsPerDayPerProjectPerModel", message: "You exceeded your current quota." },
+    "quota_spent",
+  ],
+  [
+    "bedrock",
+    { status: 404, message: "Model use case details have not been submitted for this account." },
+    "model_unavailable",
+  ],
+  [
+    "bedrock",
+    { status: 403, message: "You don't have access to the model with the specified model ID." },
+    "model_unavailable",
+  ],
 ] as const)("%s's %j blocks the run, since waiting won't help", async (type, error, code) => {
   const fake = await fakeSaying({ error });
 
@@ -72,6 +93,10 @@ test.each([
 test.each([
   ["azure", { status: 429, message: "You exceeded the token rate limit. Request a quota increase." }],
   ["bedrock", { status: 400, code: "ServiceQuotaExceededException" }],
+  [
+    "gemini",
+    { status: 429, code: "GenerateRequestsPerMinutePerProjectPerModel", message: "You exceeded your current quota." },
+  ],
 ] as const)("%s's %j speaks of quota but passes with time", async (type, error) => {
   const fake = await fakeSaying({ error });
 
@@ -114,4 +139,26 @@ test("a baseUrl that serves a web page is refused, not tried again", async () =>
     type: "refused",
     message: expect.stringContaining("baseUrl"),
   });
+});
+
+test.each([
+  [
+    "openai",
+    { status: 429, message: "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 35000." },
+  ],
+  ["openai-compatible", { status: 413, code: "rate_limit_exceeded", message: "Request too large for model `x`." }],
+  ["openai-compatible", { status: 501, message: "This server does not support that." }],
+  ["bedrock", { status: 404, message: "This model version has reached the end of its life." }],
+] as const)("%s's %j is a refusal, since neither waiting nor a person would help", async (type, error) => {
+  const fake = await fakeSaying({ error });
+
+  expect(await call(fake.connection(type))).toMatchObject({ type: "refused", code: "provider_refused" });
+  expect(fake.calls).toHaveLength(1);
+});
+
+test("Gemini's wait is read from its error's body", async () => {
+  const error = { code: 429, message: "Slow down.", details: [{ retryDelay: "45.5s" }] };
+  const baseUrl = await serve((_, response) => response.writeHead(429).end(JSON.stringify({ error }, null, 2)));
+
+  expect(await call({ type: "gemini", baseUrl })).toMatchObject({ type: "transient", retryAfterSeconds: 46 });
 });

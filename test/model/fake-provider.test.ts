@@ -4,7 +4,7 @@ import { fakeSaying } from "./calls.ts";
 
 const user = (...content: object[]) => ({ role: "user", content });
 const assistant = (...content: object[]) => ({ role: "assistant", content });
-const tools = (name: string) => ({ tools: [{ toolSpec: { name } }] });
+const tools = (name: string) => ({ tools: [{ toolSpec: { name, inputSchema: { json: {} } } }] });
 const toolUse = (input: unknown = {}) => ({ toolUse: { toolUseId: "a", name: "search", input } });
 const toolResult = (text: string) => ({ toolResult: { toolUseId: "a", content: [{ text }] } });
 const thought = (text: string) => ({ reasoningContent: { reasoningText: { text, signature: signatureOf("Hmm.") } } });
@@ -40,6 +40,8 @@ test.each([
   ["a tool name of 65 characters", { toolConfig: tools("a".repeat(65)) }, "must match"],
   ["tool input that is no object", { messages: LEGAL.messages.with(1, assistant(toolUse("{"))) }, "JSON object"],
   ["altered reasoning", { messages: LEGAL.messages.with(1, assistant(thought("Hmm"), toolUse())) }, "signature"],
+  ["reasoning under other tools", { toolConfig: tools("finish") }, "different conversation"],
+  ["half a surrogate pair", { messages: [user({ text: "\ud83d" })] }, "surrogate"],
   ["dropped reasoning", { messages: LEGAL.messages.with(1, assistant(toolUse())) }, "reasoning block"],
 ])("the fake Bedrock refuses %s", async (_, change, words) => {
   const send = await bedrock();

@@ -1,22 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { MAX_REPLY_BYTES } from "../../lib/model/stream.ts";
+import { MAX_REPLY_BYTES } from "../../lib/model/outcome.ts";
 import { frame } from "../support/fake-provider/bedrock.ts";
-import { call, replyTo, SEARCH, serve, TYPES } from "./calls.ts";
+import { answering, call, replyTo, SEARCH, sse, TYPES } from "./calls.ts";
 
 const OPENAI_TYPES = ["openai", "openai-compatible", "azure"] as const;
 
-const sse = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
 const delta = (change: object) => sse({ choices: [{ index: 0, delta: change }] });
 const TOOL_CALL = { index: 0, id: "c1", type: "function", function: { name: "search", arguments: '{"query":"Peru"}' } };
-
-async function answering(body: string | Uint8Array, contentType = "application/json") {
-  const server = { baseUrl: "", requests: 0 };
-  server.baseUrl = await serve((request, response) => {
-    server.requests++;
-    request.resume().on("end", () => response.writeHead(200, { "content-type": contentType }).end(body));
-  });
-  return server;
-}
 
 function completion(type: string, text: string): string {
   if (type === "anthropic") {
@@ -40,7 +30,7 @@ describe.each([...OPENAI_TYPES, "anthropic"] as const)("%s, from a server that d
       finishReason: "tool_calls",
       usage: { modelCalls: 1, inputTokens: 7, outputTokens: 3 },
     });
-    expect(server.requests).toBe(1);
+    expect(server.requests).toHaveLength(1);
   });
 
   test.each([1, 8])("a reply of %i times the bound, and a tool call, is too large", async (times) => {
@@ -122,4 +112,74 @@ test("Bedrock's validationException in a stream is refused", async () => {
   const { baseUrl } = await answering(frame("exception", "validationException", { message: "Not so." }));
 
   expect(await call({ type: "bedrock", baseUrl, apiKey: "sk-12345" })).toMatchObject({ type: "refused", ...quoted });
+});
+
+describe.each(OPENAI_TYPES)("%s, from a server that strays from OpenAI's format", (type) => {
+  const usage = { prompt_tokens: 7, completion_tokens: 3 };
+  const text = delta({ content: "Lima" });
+  const stop = sse({ choices: [{ delta: {}, finish_reason: "stop" }] });
+  const end = `${stop}${sse({ choices: [], usage })}`;
+
+  test.each([
+    ["null choices beside the usage", text + stop + sse({ choices: null, usage })],
+    ["no choices beside the usage", text + stop + sse({ usage })],
+    ["usage under x_groq", text + sse({ choices: [{ finish_reason: "stop" }], x_groq: { usage } })],
+    ["usage inside the choice", text + sse({ choices: [{ finish_reason: "stop", usage }] })],
+    ["a null error", sse({ error: null, choices: [{ delta: { content: "Lima" } }] }) + end],
+    ["another role", delta({ role: "model", content: "Lima" }) + end],
+    [
+      "an id and a time of other types",
+      sse({ id: 1, created: "now", choices: [{ delta: { content: "Lima" } }] }) + end,
+    ],
+    ["comments, empty events and CRLF", `: wait\n\ndata:\n\n${text}${end}`.replaceAll("\n", "\r\n")],
+    ["no blank line after the last event", (text + end).trimEnd()],
+    ["more after [DONE]", `${text}${end}data: [DONE]\n\ndata: oops\n\n`],
+  ])("a stream with %s is a reply, with its usage", async (_, body) => {
+    const { baseUrl } = await answering(body);
+
+    expect(await call({ type, baseUrl })).toMatchObject({
+      text: "Lima",
+      finishReason: "stop",
+      usage: { inputTokens: 7, outputTokens: 3 },
+    });
+  });
+
+  test("a tool call whose id comes before its function is read", async () => {
+    const parts = [
+      { index: 0, id: "c1" },
+      { index: 0, function: TOOL_CALL.function },
+    ];
+    const { baseUrl } = await answering(parts.map((part) => delta({ tool_calls: [part] })).join("") + end);
+
+    expect(await call({ type, baseUrl })).toMatchObject({ toolCalls: [{ id: "c1", ...TOOL_CALL.function }] });
+  });
+
+  test.each([
+    ["an empty finish reason", sse({ choices: [{ delta: { content: "Li" }, finish_reason: "" }] })],
+    ["an error inside the choice", `${text}${sse({ choices: [{ error: { code: 502, message: "Lost" } }] })}${end}`],
+    ["an error as an object of its own", `${text}${sse({ object: "error", message: "Lost", code: 500 })}${end}`],
+    ["an event that is no JSON", `${text}data: {"cho\n\n${end}`],
+    ...["error", "network_error", "abort", "insufficient_system_resource"].map((finish_reason) => [
+      `the finish reason ${finish_reason}`,
+      `${text}${sse({ choices: [{ finish_reason }] })}data: [DONE]\n\n`,
+    ]),
+  ])("half a sentence and then %s is no answer, and may be tried again", async (_, body) => {
+    const { baseUrl } = await answering(body);
+
+    expect(await call({ type, baseUrl })).toMatchObject({ type: "transient", interrupted: true });
+  });
+});
+
+test("a tool call that Gemini couldn't read is no answer, and may be tried again", async () => {
+  const { baseUrl } = await answering(sse({ candidates: [{ finishReason: "MALFORMED_FUNCTION_CALL" }] }));
+
+  expect(await call({ type: "gemini", baseUrl })).toMatchObject({ type: "transient", interrupted: true });
+});
+
+test("a reply that Gemini offers to continue is cut off, and no more is bought", async () => {
+  const candidate = { content: { parts: [{ text: "Li" }] }, finishReason: "CONTINUATION", continuationToken: "more" };
+  const { baseUrl, requests } = await answering(sse({ candidates: [candidate] }));
+
+  expect(await call({ type: "gemini", baseUrl })).toMatchObject({ text: "Li", finishReason: "length" });
+  expect(requests).toHaveLength(1);
 });

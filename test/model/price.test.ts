@@ -1,26 +1,30 @@
 import { expect, test } from "vitest";
 import { addUsage } from "../../lib/store/usage.ts";
-import { fakeSaying, replyTo, TYPES } from "./calls.ts";
+import { fakeSaying, replyTo, WIRES } from "./calls.ts";
 
 const PRICE = { inputPerMTok: 2, outputPerMTok: 10 };
 const CACHED = { input: 1000, output: 100, cacheRead: 600, cacheWrite: 300 };
 
-test.each(TYPES)("%s: three calls with cache reads and writes add up to the provider's totals", async (type) => {
-  const fake = await fakeSaying({ text: "ok", usage: CACHED });
-  const prices = { "test-model": { ...PRICE, cacheReadPerMTok: 0.2, cacheWritePerMTok: 2.5 } };
+// Gemini has no count of cache writes.
+test.each(WIRES.filter((type) => type !== "gemini"))(
+  "%s: three calls with cache reads and writes add up to the provider's totals",
+  async (type) => {
+    const fake = await fakeSaying({ text: "ok", usage: CACHED });
+    const prices = { "test-model": { ...PRICE, cacheReadPerMTok: 0.2, cacheWritePerMTok: 2.5 } };
 
-  const replies = await Promise.all([1, 2, 3].map(() => replyTo({ ...fake.connection(type), prices })));
+    const replies = await Promise.all([1, 2, 3].map(() => replyTo({ ...fake.connection(type), prices })));
 
-  expect(replies.map((reply) => reply.usage).reduce(addUsage)).toEqual({
-    modelCalls: 3,
-    inputTokens: 3000,
-    outputTokens: 300,
-    cacheReadTokens: 1800,
-    cacheWriteTokens: 900,
-    reasoningTokens: 0,
-    costUsd: (3 * (100 * 2 + 600 * 0.2 + 300 * 2.5 + 100 * 10)) / 1e6,
-  });
-});
+    expect(replies.map((reply) => reply.usage).reduce(addUsage)).toEqual({
+      modelCalls: 3,
+      inputTokens: 3000,
+      outputTokens: 300,
+      cacheReadTokens: 1800,
+      cacheWriteTokens: 900,
+      reasoningTokens: 0,
+      costUsd: (3 * (100 * 2 + 600 * 0.2 + 300 * 2.5 + 100 * 10)) / 1e6,
+    });
+  },
+);
 
 test.each([
   [PRICE, 1000 * 2 + 100 * 10],
@@ -73,11 +77,13 @@ test.each(TYPES)("%s: a reply without usage has an unknown cost, even at a known
   expect(usage).toMatchObject({ modelCalls: 1, costUsd: null });
 });
 
-test("counts that contradict each other lose the cost, not the reply", async () => {
-  const fake = await fakeSaying({ text: "ok", usage: { input: 10, output: 5, cacheRead: 50 } });
+test.each([
+  ["gemini", "gemini-2.5-flash", undefined, 0.3 + 0.25],
+  ["azure", "prod", { prod: { like: "gpt-5-mini" } }, 0.25 + 0.2],
+] as const)("%s %s is priced from the catalogue, as the model that it is", async (type, model, models, dollars) => {
+  const fake = await fakeSaying({ text: "ok", usage: { input: 100_000, output: 10_000 } });
 
-  expect(await replyTo(fake.connection("openai"), { model: "gpt-5-mini" })).toMatchObject({
-    text: "ok",
-    usage: { costUsd: null },
-  });
+  const { usage } = await replyTo({ ...fake.connection(type), models }, { model });
+
+  expect(usage.costUsd).toBeCloseTo(dollars / 10, 9);
 });

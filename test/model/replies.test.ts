@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { DEFAULT_MAX_TOKENS } from "../../lib/model/call.ts";
-import { MAX_REPLY_BYTES } from "../../lib/model/stream.ts";
-import { call, fakeSaying, QUESTION, replyTo, SEARCH, TYPES, toolHistory } from "./calls.ts";
+import { MAX_REPLY_BYTES } from "../../lib/model/outcome.ts";
+import { DEFAULT_MAX_TOKENS } from "../../lib/model/plan.ts";
+import { call, fakeSaying, QUESTION, replyTo, SEARCH, toolHistory, WIRES } from "./calls.ts";
 
-describe.each(TYPES)("%s", (type) => {
+describe.each(WIRES)("%s", (type) => {
   test("the provider gets the request as given, with a maximum, and its reply comes back", async () => {
     const fake = await fakeSaying("Lima.");
     const request = { model: "vendor/model:1", system: "Be brief." };
@@ -26,7 +26,11 @@ describe.each(TYPES)("%s", (type) => {
   });
 
   test("tool calls come back in order, their arguments as the model wrote them", async () => {
-    const toolCalls = ['{ "query": "ñu" }', '{"query": oops'].map((json) => ({ name: "search", arguments: json }));
+    // Gemini sends an object, which has no spacing to keep.
+    const toolCalls = [type === "gemini" ? '{"query":"ñu"}' : '{ "query": "ñu" }', '{"query": oops'].map((json) => ({
+      name: "search",
+      arguments: json,
+    }));
     const fake = await fakeSaying({ text: "Looking.", toolCalls });
 
     const reply = await replyTo(fake.connection(type), { tools: [SEARCH] });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import type { Message } from "../../lib/model/request.ts";
-import { call, fakeSaying, QUESTION, replyTo, SEARCH, serve, TYPES, toolHistory } from "./calls.ts";
+import { call, fakeSaying, QUESTION, replyTo, SEARCH, serve, toolHistory, WIRES } from "./calls.ts";
 
-describe.each(TYPES)("%s", (type) => {
+describe.each(WIRES)("%s", (type) => {
   test("reasoning goes back unchanged with the results of its tool calls", async () => {
     const fake = await fakeSaying({
       reasoning: " Hmm, Perú…\n",
@@ -91,6 +91,7 @@ describe.each(TYPES)("%s", (type) => {
 describe("effort", () => {
   const budget = (budget_tokens: number) => ({ thinking: { type: "enabled", budget_tokens } });
   const adaptive = (effort: string) => ({ thinking: { type: "adaptive" }, output_config: { effort } });
+  const thinking = (thinkingConfig: object) => ({ generationConfig: { thinkingConfig } });
   const onBedrock = (fields: object) => ({ additionalModelRequestFields: fields });
 
   test.each([
@@ -105,10 +106,15 @@ describe("effort", () => {
     ["bedrock", "us.anthropic.claude-sonnet-4-5-20250929-v1:0", "high", onBedrock(budget(3072))],
     ["bedrock", "openai.gpt-oss-120b-1:0", "high", onBedrock({ reasoning_effort: "high" })],
     ["bedrock", "us.amazon.nova-2-lite-v1:0", "low", onBedrock({ reasoningConfig: { maxReasoningEffort: "low" } })],
+    ["responses", "gpt-5.6", "high", { reasoning: { effort: "high" } }],
+    ["gemini", "gemini-3-flash-preview", "minimal", thinking({ thinkingLevel: "minimal" })],
+    ["gemini", "gemini-3-pro-preview", "medium", thinking({ thinkingLevel: "high" })],
+    ["gemini", "gemini-2.5-flash", "minimal", thinking({ thinkingBudget: 0 })],
+    ["gemini", "gemini-2.5-pro", "minimal", thinking({ thinkingBudget: 1024 })],
   ] as const)("%s %s is asked for %s effort in its own terms, within maxTokens", async (type, model, effort, body) => {
     const fake = await fakeSaying();
 
-    await replyTo(fake.connection(type), { model, settings: { effort } });
+    await replyTo(fake.connection(type), { model, settings: { effort, maxTokens: 4096 } });
 
     expect(fake.calls[0]).toMatchObject({ body, maxTokens: 4096 });
   });
@@ -134,6 +140,8 @@ test.each([
   ["anthropic", "", "/v1/messages"],
   ["anthropic", "/v1/", "/v1/messages"],
   ["openai", "/v1/", "/v1/chat/completions"],
+  ["gemini", "/", "/v1beta/models/test-model:streamGenerateContent"],
+  ["gemini", "/v1beta/", "/v1beta/models/test-model:streamGenerateContent"],
 ] as const)("%s works with a baseUrl that ends in %j", async (type, ending, path) => {
   const fake = await fakeSaying();
 

@@ -34,7 +34,13 @@ describe.each(TYPES)("%s", (type) => {
   });
 
   test("a connection without a key is never lent the environment's", async () => {
-    for (const name of ["OPENAI_API_KEY", "AZURE_API_KEY", "ANTHROPIC_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]) {
+    for (const name of [
+      "OPENAI_API_KEY",
+      "AZURE_API_KEY",
+      "ANTHROPIC_API_KEY",
+      "AWS_BEARER_TOKEN_BEDROCK",
+      "GOOGLE_GENERATIVE_AI_API_KEY",
+    ]) {
       vi.stubEnv(name, "from-the-environment");
     }
     const fake = await fakeSaying();

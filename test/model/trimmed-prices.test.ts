@@ -16,7 +16,7 @@ test("the catalogue as the Lambdas carry it prices every model of Consort's prov
   const trimmed = module.exports;
   expect(trimmed.findProvider({ providerId: "groq" })).toBeUndefined();
 
-  const providers = ["openai", "azure", "anthropic", "aws"];
+  const providers = ["openai", "azure", "anthropic", "aws", "google"];
   const withFallbacks = providers.flatMap((id) => [
     id,
     ...(findProvider({ providerId: id }).fallback_model_providers ?? []),

@@ -1,20 +1,26 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import type { RemoteConnection } from "../connection.ts";
-import type { Effort } from "../request.ts";
+import type { Exchange } from "../exchange.ts";
+import type { Plan } from "../plan.ts";
+import type { SchemaDialect } from "../tool-schema.ts";
 import type { Fetch } from "../transport.ts";
 
-/** The parts of a request that each provider spells in its own way, and the `fetch` that carries it. */
-export type Target = { model: string; maxTokens: number; effort: Effort | undefined; fetch: Fetch };
+/** The model to call, how, and the exchange that carries the call. */
+export type Target = { model: string; plan: Plan; exchange: Exchange };
 
-/** A provider's model, ready to call. */
+/** A provider's model, ready to call, with the parts of a request that this provider spells in its own way. */
 export type Binding = {
   model: LanguageModelV3;
   options: { maxOutputTokens?: number; providerOptions?: SharedV3ProviderOptions };
+  schemaDialect: SchemaDialect;
+  toolOptions?: { strict: boolean };
+  /** Marks the message up to which a conversation is to be cached, where the provider must be asked. */
+  cacheMarker?: SharedV3ProviderOptions;
   /** Any that the call will carry besides the connection's own. */
   secrets?: string[];
 };
 
-type ClientSettings = {
+export type ClientSettings = {
   baseURL: string;
   apiKey: string;
   headers?: Record<string, string>;
@@ -28,7 +34,7 @@ type ClientSettings = {
 export function clientSettings(
   { apiKey = "", headers }: RemoteConnection,
   baseURL: string,
-  fetch: Target["fetch"],
+  fetch: Fetch,
 ): ClientSettings {
   return { baseURL, apiKey, headers, fetch };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { pieces } from "./pieces.ts";
+import { turnsWith } from "./transcript.ts";
 import type { Block, WireFormat } from "./types.ts";
 
 const texts = z.union([
@@ -27,6 +28,8 @@ const block = z.union([
     ),
 ]);
 
+const schema = z.record(z.string(), z.unknown());
+
 const requestSchema = z
   .object({
     model: z.string(),
@@ -34,7 +37,9 @@ const requestSchema = z
     max_tokens: z.int().positive(),
     thinking: z.object({ budget_tokens: z.int().min(1024).optional() }).optional(),
     system: texts.default([]),
-    tools: z.array(z.object({ name: z.string() })).default([]),
+    temperature: z.number().max(1).optional(),
+    output_config: z.object({ format: z.object({ schema }).optional() }).optional(),
+    tools: z.array(z.object({ name: z.string(), input_schema: schema })).default([]),
     messages: z.array(
       z.object({
         role: z.enum(["user", "assistant"]),
@@ -68,9 +73,19 @@ export const anthropic: WireFormat = {
   },
 
   read(_path, body) {
-    const { model, system, messages, tools, max_tokens } = requestSchema.parse(body);
+    const { model, system, messages, tools, max_tokens, temperature, output_config } = requestSchema.parse(body);
     const turns = messages.map(({ role, content }) => ({ role, blocks: content }));
-    return { model, system, turns, tools: tools.map((tool) => tool.name), maxTokens: max_tokens };
+    return {
+      model,
+      system,
+      turns,
+      tools: tools.map((tool) => tool.name),
+      toolSchemas: tools.map((tool) => tool.input_schema),
+      maxTokens: max_tokens,
+      temperature,
+      responseSchema: output_config?.format?.schema,
+      cacheMarkers: turnsWith("cache_control", body),
+    };
   },
 
   content({ text, reasoning, toolCalls, usage }) {

@@ -1,9 +1,10 @@
 import { EventStreamCodec } from "@smithy/eventstream-codec";
 import { z } from "zod";
 import { pieces } from "./pieces.ts";
+import { turnsWith } from "./transcript.ts";
 import type { Block, FakeUsage, WireFormat } from "./types.ts";
 
-const PATH = /^\/model\/([^/]+)\/converse-stream$/;
+const PATH = /^\/model\/([^/]+)\/converse(-stream)?$/;
 
 const texts = z.array(z.object({ text: z.string() }).transform((part) => part.text));
 
@@ -33,12 +34,21 @@ const block = z.union([
   ),
 ]);
 
-const toolSpec = z.object({ name: z.string(), description: z.string().min(1).optional() });
+const cachePoint = z.object({ cachePoint: z.object({ type: z.literal("default") }) }).transform(() => []);
+
+const schema = z.record(z.string(), z.unknown());
+const toolSpec = z.object({
+  name: z.string(),
+  description: z.string().min(1).optional(),
+  inputSchema: z.object({ json: schema }),
+});
 
 const requestSchema = z.object({
   system: texts.default([]),
-  messages: z.array(z.object({ role: z.enum(["user", "assistant"]), content: z.array(block) })),
-  inferenceConfig: z.object({ maxTokens: z.int().positive().optional() }).optional(),
+  messages: z.array(z.object({ role: z.enum(["user", "assistant"]), content: z.array(block.or(cachePoint)) })),
+  inferenceConfig: z
+    .object({ maxTokens: z.int().positive().optional(), temperature: z.number().max(1).optional() })
+    .optional(),
   toolConfig: z.object({ tools: z.array(z.object({ toolSpec })).min(1) }).optional(),
 });
 
@@ -76,11 +86,11 @@ export function frame(kind: "event" | "exception", type: string, payload: object
 
 const event = (type: string, payload: object) => frame("event", type, payload);
 
-function wireUsage({ input, output, cacheRead = 0, cacheWrite = 0 }: FakeUsage) {
+function wireUsage({ input, output, cacheRead = 0, cacheWrite = 0, total = input + output }: FakeUsage) {
   return {
     inputTokens: input - cacheRead - cacheWrite,
     outputTokens: output,
-    totalTokens: input + output,
+    totalTokens: total,
     cacheReadInputTokens: cacheRead,
     cacheWriteInputTokens: cacheWrite,
   };
@@ -103,9 +113,24 @@ export const bedrock: WireFormat = {
     return {
       model: decodeURIComponent(PATH.exec(path)?.[1] ?? ""),
       system,
-      turns: messages.map(({ role, content }) => ({ role, blocks: content })),
+      turns: messages.map(({ role, content }) => ({ role, blocks: content.flat() })),
       tools: (toolConfig?.tools ?? []).map((tool) => tool.toolSpec.name),
       maxTokens: inferenceConfig?.maxTokens,
+      toolSchemas: (toolConfig?.tools ?? []).map((tool) => tool.toolSpec.inputSchema.json),
+      temperature: inferenceConfig?.temperature,
+      cacheMarkers: turnsWith("cachePoint", body),
+      isWhole: !path.endsWith("-stream"),
+    };
+  },
+
+  whole({ text, toolCalls, finishReason, usage }) {
+    const calls = toolCalls.map(({ id, name, arguments: json }) => ({
+      toolUse: { toolUseId: id, name, input: JSON.parse(json) },
+    }));
+    return {
+      output: { message: { role: "assistant", content: [...(text ? [{ text }] : []), ...calls] } },
+      stopReason: STOP_REASONS[finishReason],
+      usage: usage && wireUsage(usage),
     };
   },
 

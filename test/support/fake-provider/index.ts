@@ -6,9 +6,12 @@ import { z } from "zod";
 import type { RemoteConnection } from "../../../lib/model/connection.ts";
 import { anthropic } from "./anthropic.ts";
 import { bedrock } from "./bedrock.ts";
+import { gemini } from "./gemini.ts";
+import { modelRefusal } from "./model-rules.ts";
 import { openai } from "./openai.ts";
 import { splitMidCharacter } from "./pieces.ts";
-import { firstBrokenRule, signatureOf } from "./rules.ts";
+import { responses } from "./responses.ts";
+import { firstBrokenRule, prefixOf, signatureOf } from "./rules.ts";
 import { transcriptOf } from "./transcript.ts";
 import type { Answer, Conversation, FakeCall, FakeError, Reply, ReplyOptions, WireFormat } from "./types.ts";
 
@@ -16,8 +19,8 @@ export type { FakeCall, Reply } from "./types.ts";
 
 export type Respond = (call: FakeCall) => Reply | Promise<Reply>;
 
-const FORMATS = [openai, anthropic, bedrock];
-const BASE_PATHS = { openai: "/v1", "openai-compatible": "/v1", azure: "", anthropic: "/v1", bedrock: "" };
+const FORMATS = [openai, responses, anthropic, bedrock, gemini];
+const BASE_PATHS = { openai: "/v1", "openai-compatible": "/v1", azure: "", anthropic: "/v1", bedrock: "", gemini: "" };
 
 export async function startFakeProvider(respond: Respond = () => "ok"): Promise<FakeProvider> {
   return new FakeProvider(respond).start();
@@ -28,11 +31,13 @@ export class FakeProvider {
   readonly apiKey = "sk-fake-7c1e94b0d2a85f36";
   /** Every well-formed request, in order of arrival, those that were then refused too. */
   readonly calls: FakeCall[] = [];
+  /** The model behind a deployment's name, whose rules then apply to that name. */
+  readonly deployments = new Map<string, string>();
   url = "";
   respond: Respond;
 
   private callIds = 0;
-  private readonly reasonedCalls = new Set<string>();
+  private readonly reasonedCalls = new Map<string, string>();
   private readonly server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     this.serve(request, response).catch((error: unknown) => {
       // A 400 ends the run at once with this message, where a 500 would be tried again and again.
@@ -51,7 +56,9 @@ export class FakeProvider {
     return this;
   }
 
-  connection(type: RemoteConnection["type"] = "openai-compatible"): RemoteConnection {
+  /** `responses` stands for the type `openai`, held to that API. */
+  connection(type: RemoteConnection["type"] | "responses" = "openai-compatible"): RemoteConnection {
+    if (type === "responses") return { ...this.connection("openai"), type: "openai", api: "responses" };
     return { type, baseUrl: this.url + BASE_PATHS[type], apiKey: this.apiKey };
   }
 
@@ -85,7 +92,10 @@ export class FakeProvider {
 
     const denial = format.authenticate(path, headers, this.apiKey);
     if (denial) return refuse(response, format, denial);
-    const fault = firstBrokenRule(format.name, conversation, this.reasonedCalls);
+    const model = this.deployments.get(conversation.model) ?? conversation.model;
+    const fault =
+      firstBrokenRule(format.name, conversation, this.reasonedCalls) ??
+      modelRefusal({ ...conversation, model, format: format.name });
     if (fault) return refuse(response, format, { status: 400, message: fault });
 
     const given = await this.respond(call);
@@ -94,9 +104,16 @@ export class FakeProvider {
     if (reply.hang || response.destroyed) return;
     if (reply.error) return refuse(response, format, reply.error);
 
-    const answer = this.answerFor(reply);
+    const answer = this.answerFor(reply, conversation);
+    const finish = () => Object.assign(call, { finished: true, usage: answer.usage });
+    if (conversation.isWhole) {
+      finish();
+      return void response
+        .writeHead(200, { "content-type": "application/json" })
+        .end(JSON.stringify(format.whole?.(answer)));
+    }
     response.writeHead(200, { "content-type": format.contentType });
-    await write(response, format.content(answer));
+    await write(response, format.content(answer, body));
     if (response.destroyed) return;
 
     switch (reply.failMidStream) {
@@ -109,20 +126,25 @@ export class FakeProvider {
         return void response.end();
       case "throttle":
         return void response.end(format.throttle());
-      case undefined:
-        call.finished = true;
-        call.usage = answer.usage;
-        return void response.end(Buffer.concat(format.ending(answer, body)));
     }
+
+    finish();
+    const ending = Buffer.concat(format.ending(answer, body));
+    if (reply.afterEnd === undefined) return void response.end(ending);
+    dropped = reply.afterEnd === "drop";
+    response.write(ending, () => dropped && response.destroy());
   }
 
-  private answerFor({ text = "", reasoning, toolCalls = [], finishReason, usage }: ReplyOptions): Answer {
+  private answerFor(
+    { text = "", reasoning, toolCalls = [], finishReason, usage }: ReplyOptions,
+    conversation: Conversation,
+  ): Answer {
     const calls = toolCalls.map((call) => ({
       id: call.id ?? `call_fake_${++this.callIds}`,
       name: call.name,
       arguments: typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments),
     }));
-    if (reasoning) for (const call of calls) this.reasonedCalls.add(call.id);
+    if (reasoning) for (const call of calls) this.reasonedCalls.set(call.id, prefixOf(conversation));
     return {
       text,
       reasoning: reasoning ? { text: reasoning, signature: signatureOf(reasoning) } : undefined,

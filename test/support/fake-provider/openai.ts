@@ -9,13 +9,18 @@ const texts = z.union([
 
 const toolCall = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
 
+const schema = z.record(z.string(), z.unknown());
+
 const requestSchema = z.object({
   model: z.string(),
   stream: z.literal(true),
   max_tokens: z.int().positive().optional(),
   max_completion_tokens: z.int().positive().optional(),
+  temperature: z.number().optional(),
+  reasoning_effort: z.string().optional(),
+  response_format: z.object({ json_schema: z.object({ schema, strict: z.boolean() }) }).optional(),
   tools: z
-    .array(z.object({ function: z.object({ name: z.string() }) }))
+    .array(z.object({ function: z.object({ name: z.string(), parameters: schema }) }))
     .min(1)
     .optional(),
   messages: z.array(
@@ -41,11 +46,11 @@ const delta = (change: object, finish_reason: string | null = null) =>
   chunk({ choices: [{ index: 0, delta: change, finish_reason }] });
 const textBlocks = (content: string[]) => content.map((text): Block => ({ type: "text", text }));
 
-function wireUsage({ input, output, cacheRead = 0, cacheWrite, reasoning = 0 }: FakeUsage) {
+function wireUsage({ input, output, cacheRead = 0, cacheWrite, reasoning = 0, total = input + output }: FakeUsage) {
   return {
     prompt_tokens: input,
     completion_tokens: output,
-    total_tokens: input + output,
+    total_tokens: total,
     prompt_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
     completion_tokens_details: { reasoning_tokens: reasoning },
   };
@@ -89,6 +94,12 @@ export const openai: WireFormat = {
       turns,
       tools,
       maxTokens: request.max_completion_tokens ?? request.max_tokens,
+      usesMaxTokens: request.max_tokens !== undefined,
+      toolSchemas: (request.tools ?? []).map((tool) => tool.function.parameters),
+      temperature: request.temperature,
+      effort: request.reasoning_effort,
+      responseSchema: request.response_format?.json_schema.schema,
+      isStrict: request.response_format?.json_schema.strict,
     };
   },
 

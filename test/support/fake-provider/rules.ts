@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { arraysHaveItems, noTopLevelUnion, strictIsClosed } from "./schema-rules.ts";
 import type { Block, Conversation, WireFormat } from "./types.ts";
 
 /** Says what is wrong with a request, or nothing. */
@@ -68,33 +69,71 @@ const reasoningIsUnchanged: Rule = ({ turns }) =>
   blocksOf("reasoning", ...turns).some((block) => block.signature !== signatureOf(block.text)) &&
   "A reasoning block has an invalid signature.";
 
-/** `reasonedCalls` holds the ids of the tool calls that this server sent along with reasoning. */
-function reasoningComesBack(reasonedCalls: ReadonlySet<string>): Rule {
+/** The tool calls that this server sent along with reasoning: by id, the prefix of the request that they answered. */
+export type ReasonedCalls = ReadonlyMap<string, string>;
+
+export function prefixOf({ system, tools, toolSchemas }: Conversation): string {
+  return JSON.stringify([system, tools, toolSchemas]);
+}
+
+function reasoningComesBack(reasoned: ReasonedCalls): Rule {
   return ({ turns }) =>
     turns.some(
-      (turn) =>
-        blocksOf("call", turn).some((call) => reasonedCalls.has(call.id)) && turn.blocks[0]?.type !== "reasoning",
+      (turn) => blocksOf("call", turn).some((call) => reasoned.has(call.id)) && turn.blocks[0]?.type !== "reasoning",
     ) && "An assistant message with tool calls must start with its reasoning block.";
 }
+
+/** Claude binds its thinking to the system message and the tools that it saw. */
+function prefixIsUnchanged(reasoned: ReasonedCalls): Rule {
+  return (conversation) =>
+    blocksOf("call", ...conversation.turns).some(
+      ({ id }) => reasoned.has(id) && reasoned.get(id) !== prefixOf(conversation),
+    ) && "The thinking block is bound to a different conversation: the system prompt or the tools differ.";
+}
+
+function firstCallIsSigned(reasoned: ReasonedCalls): Rule {
+  return ({ turns }) =>
+    turns.some((turn) => {
+      const [first] = blocksOf("call", turn);
+      return first && reasoned.has(first.id) && !/^[\w+/]{43}=$/.test(first.signature ?? "");
+    }) && "Function call is missing its signature in functionCall parts.";
+}
+
+const wellFormedText: Rule = (conversation) =>
+  /(?<!\\)\\ud[89a-f]/.test(JSON.stringify(conversation)) &&
+  "The request body is not valid JSON: no low surrogate in string.";
 
 export function firstBrokenRule(
   format: WireFormat["name"],
   conversation: Conversation,
-  reasonedCalls: ReadonlySet<string>,
+  reasoned: ReasonedCalls,
 ): string | undefined {
-  const everywhere = [hasMessages, legalToolNames, distinctTools, distinctCallIds, callsHaveResults];
-  const strict = [
+  const everywhere = [
+    hasMessages,
+    legalToolNames,
+    distinctTools,
+    distinctCallIds,
+    callsHaveResults,
+    wellFormedText,
+    noTopLevelUnion,
+  ];
+  const openai = [...everywhere, arraysHaveItems, strictIsClosed];
+  const claude = [
+    ...everywhere,
     noBlankText,
     startsWithUser,
     toolHistoryHasTools,
     inputsAreObjects,
     reasoningIsUnchanged,
-    reasoningComesBack(reasonedCalls),
+    reasoningComesBack(reasoned),
+    prefixIsUnchanged(reasoned),
   ];
   const rules = {
-    openai: everywhere,
-    anthropic: [...everywhere, ...strict],
-    bedrock: [...everywhere, ...strict, rolesAlternate],
+    openai,
+    responses: [...openai, reasoningIsUnchanged, reasoningComesBack(reasoned)],
+    anthropic: claude,
+    bedrock: [...claude, rolesAlternate],
+    gemini: [...everywhere, arraysHaveItems, noBlankText, inputsAreObjects, firstCallIsSigned(reasoned)],
   }[format];
   return rules.map((rule) => rule(conversation)).find((fault) => fault !== false);
 }

@@ -1,9 +1,13 @@
 import type { Conversation, FakeCall, FakeMessage } from "./types.ts";
 
-type Transcript = Pick<FakeCall, "model" | "system" | "prompt" | "messages" | "tools" | "toolResults" | "maxTokens">;
+type Transcript = Pick<
+  FakeCall,
+  "model" | "system" | "prompt" | "messages" | "tools" | "toolResults" | "maxTokens" | "responseSchema" | "cacheMarkers"
+>;
 
 /** What a test wants to know of a request, the same for every format. */
-export function transcriptOf({ model, system, turns, tools, maxTokens }: Conversation): Transcript {
+export function transcriptOf(conversation: Conversation): Transcript {
+  const { model, system, turns, tools, maxTokens, responseSchema, cacheMarkers = [] } = conversation;
   const toolNames = new Map<string, string>();
   const messages: FakeMessage[] = [];
 
@@ -33,5 +37,12 @@ export function transcriptOf({ model, system, turns, tools, maxTokens }: Convers
       .flatMap((it) => (it.role === "tool" ? it.results : []))
       .map(({ name, text }) => ({ name, text })),
     maxTokens,
+    responseSchema,
+    cacheMarkers,
   };
+}
+
+/** The places of a request's messages that have a block with this key. */
+export function turnsWith(key: string, body): number[] {
+  return body.messages.flatMap(({ content }, index) => ([content].flat().some((block) => block[key]) ? [index] : []));
 }

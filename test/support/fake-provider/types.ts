@@ -1,7 +1,15 @@
 import type { IncomingHttpHeaders } from "node:http";
 
 /** `input` includes the cached tokens, and `output` the reasoning. Each format splits them in its own way. */
-export type FakeUsage = { input: number; output: number; cacheRead?: number; cacheWrite?: number; reasoning?: number };
+export type FakeUsage = {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+  /** Their sum by default. */
+  total?: number;
+};
 
 export type FakeError = { status: number; code?: string; message?: string; retryAfter?: number | string };
 
@@ -21,6 +29,8 @@ export type ReplyOptions = {
   error?: FakeError;
   /** After the content: an error event, a reset socket, a clean end without the finish, or silence. */
   failMidStream?: "throttle" | "drop" | "end" | "hang";
+  /** After the whole reply: a reset socket, or one that is left open. */
+  afterEnd?: "drop" | "hang";
 };
 
 export type Reply = string | ReplyOptions;
@@ -32,8 +42,8 @@ export type FakeMessage =
   | { role: "tool"; results: { id: string; name: string; text: string; isError: boolean }[] };
 
 export type FakeCall = {
-  /** Azure and compatible servers speak `openai`. */
-  format: "openai" | "anthropic" | "bedrock";
+  /** `openai` is Chat Completions, which Azure and compatible servers speak too. */
+  format: "openai" | "responses" | "anthropic" | "bedrock" | "gemini";
   path: string;
   model: string;
   system: string | undefined;
@@ -43,6 +53,9 @@ export type FakeCall = {
   tools: string[];
   toolResults: { name: string; text: string }[];
   maxTokens: number | undefined;
+  responseSchema: Record<string, unknown> | undefined;
+  /** The turns, counted from 0, that carry a cache marker. */
+  cacheMarkers: number[];
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
   /** The client hung up before the answer was complete. */
@@ -56,7 +69,7 @@ export type FakeCall = {
 export type Block =
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string; signature: string | undefined }
-  | { type: "call"; id: string; name: string; input: unknown }
+  | { type: "call"; id: string; name: string; input: unknown; signature?: string }
   | { type: "result"; id: string; text: string; isError: boolean };
 
 /** A request of any format, as the rules read it. Tool results are blocks of a user turn. */
@@ -65,7 +78,17 @@ export type Conversation = {
   system: string[];
   turns: { role: "user" | "assistant"; blocks: Block[] }[];
   tools: string[];
+  toolSchemas: Record<string, unknown>[];
   maxTokens: number | undefined;
+  /** Chat Completions was given the limit under its older name. */
+  usesMaxTokens?: boolean;
+  temperature?: number;
+  effort?: string;
+  responseSchema?: Record<string, unknown>;
+  isStrict?: boolean;
+  cacheMarkers?: number[];
+  /** It asks for no stream. */
+  isWhole?: boolean;
 };
 
 /** A reply with its defaults filled in. */
@@ -85,7 +108,9 @@ export type WireFormat = {
   authenticate(path: string, headers: IncomingHttpHeaders, apiKey: string): FakeError | undefined;
   /** Throws if the body isn't of this format. */
   read(path: string, body: unknown): Conversation;
-  content(answer: Answer): Uint8Array[];
+  /** For a request that asks for no stream. */
+  whole?(answer: Answer): object;
+  content(answer: Answer, body: Record<string, unknown>): Uint8Array[];
   ending(answer: Answer, body: Record<string, unknown>): Uint8Array[];
   throttle(): Uint8Array;
   error(error: FakeError & { message: string }): { headers?: Record<string, string>; body: object };

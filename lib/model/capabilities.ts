@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { EFFORTS } from "./request.ts";
+
+export const apiSchema = z.enum(["chat", "responses"]);
+export type Api = z.infer<typeof apiSchema>;
+
+const capabilitiesSchema = z.strictObject({
+  api: apiSchema.optional().describe("Chat Completions or Responses, for the types that have both"),
+  temperature: z.boolean().describe("Whether it takes `temperature`"),
+  topP: z.boolean().describe("Whether it takes `topP`"),
+  seed: z.boolean().describe("Whether it takes `seed`"),
+  stop: z.boolean().describe("Whether it takes `stop`"),
+  efforts: z.array(z.enum(EFFORTS)).describe("The efforts that it takes. Another is sent as the nearest of these"),
+  defaultMaxTokens: z.int().min(1).optional().describe("For a node that sets no `maxTokens`"),
+  maxCompletionTokens: z.boolean().describe("Whether Chat Completions must call the limit `max_completion_tokens`"),
+  structuredOutput: z.boolean().describe("Whether its reply can be held to a JSON Schema"),
+  promptCache: z.boolean().describe("Whether it takes Claude's cache markers"),
+  stream: z.boolean().describe("Whether it can stream"),
+  streamTools: z.boolean().describe("Whether it can stream a call that offers tools"),
+  streamUsage: z.boolean().describe("Whether Chat Completions takes `stream_options`"),
+});
+
+/** What a connection says about one model. Each key replaces what Consort knows of it. */
+export const modelOverrideSchema = capabilitiesSchema
+  .partial()
+  .extend({ like: z.string().min(1).optional().describe("The model behind a deployment's name, an alias or an ARN") })
+  .meta({ id: "ModelOverride" });
+
+/** What a model accepts. */
+export type Capabilities = z.infer<typeof capabilitiesSchema> & {
+  /** It may reason without being asked to, and that counts towards its token limit. */
+  reasons: boolean;
+  /** It takes a number of thinking tokens in place of an effort. */
+  thinkingBudget: boolean;
+  /** Which of its calls OpenAI serves only through Responses. */
+  needsResponses: "never" | "for tools with effort" | "for tools" | "always";
+  tools: boolean;
+  /** Whether its earlier reasoning and tool calls can be sent back as they came. */
+  replay: boolean;
+};

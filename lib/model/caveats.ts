@@ -1,0 +1,48 @@
+import type { SharedV3Warning } from "@ai-sdk/provider";
+import { notSent } from "./plan.ts";
+import type { Tokens } from "./price.ts";
+import { type ModelRequest, textsOf } from "./request.ts";
+
+// What is known of a call only once it has been made. `plan.ts` has what is known before.
+
+const SETTING_OF_FEATURE = new Map([
+  ["temperature", "temperature"],
+  ["topP", "topP"],
+  ["seed", "seed"],
+  ["stopSequences", "stop"],
+  ["reasoningEffort", "effort"],
+  ["maxOutputTokens", "maxTokens"],
+]);
+
+/** The SDK leaves out or limits a setting that an API lacks, such as a seed for Claude, and says so in a warning. */
+export function warningCaveats(model: string, warnings: SharedV3Warning[]): string[] {
+  return warnings.flatMap((warning) => {
+    const setting = warning.type === "unsupported" && SETTING_OF_FEATURE.get(warning.feature);
+    if (!setting) return [];
+    const details = warning.details?.replace(/\.$/, "");
+    return details ? `settings.${setting} was not sent to ${model} as given: ${details}.` : notSent(setting, model);
+  });
+}
+
+/** No context window is smaller. A lower count comes from a server that counts badly, or leaves out what it cached. */
+const SMALLEST_WINDOW = 256;
+
+/** Ordinary text has about four characters to a token. */
+const ORDINARY_CHARACTERS_PER_TOKEN = 5;
+
+/** What takes a token at least, with any tokeniser: a word, or a few characters of a script that has no spaces. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,4}|[\p{L}\p{N}]{1,24}/gu;
+
+/** Ollama drops the start of a prompt that passes its context window, and only its count of tokens shows that. */
+export function promptCutCaveats({ system = "", messages }: ModelRequest, tokens: Tokens | undefined): string[] {
+  const read = tokens?.inputTokens ?? 0;
+  const texts = [system, ...messages.flatMap(textsOf)];
+  const characters = texts.reduce((sum, text) => sum + text.length, 0);
+  if (read < SMALLEST_WINDOW || read * ORDINARY_CHARACTERS_PER_TOKEN > characters) return [];
+
+  const words = texts.reduce((sum, text) => sum + (text.match(WORD)?.length ?? 0), 0);
+  if (read >= 0.9 * words) return [];
+  return [
+    `The server seems to have cut the prompt: it counted only ${read} tokens. Give the model a larger context window (with Ollama, OLLAMA_CONTEXT_LENGTH), or send less.`,
+  ];
+}

@@ -1,0 +1,99 @@
+import type { Api, Capabilities } from "./capabilities.ts";
+import type { ModelConnection } from "./connection.ts";
+import { EFFORTS, type Effort, type ModelRequest, type ModelSettings, offeredTools } from "./request.ts";
+
+/** Modest on purpose: Bedrock reserves the whole maximum from the account's quota while a call runs. */
+export const DEFAULT_MAX_TOKENS = 4096;
+
+/** Reasoning alone often passes the plain default, which leaves no room for an answer. */
+export const REASONING_MAX_TOKENS = 16_384;
+
+const SAMPLING = ["temperature", "topP", "seed", "stop"] as const;
+
+/** How a request is to be sent to one model. */
+export type Plan = {
+  capabilities: Capabilities;
+  /** Only those that the model takes. */
+  settings: ModelSettings & { maxTokens: number };
+  /** Means something only for the types that speak OpenAI's APIs. */
+  api: Api;
+  stream: boolean;
+  responseSchema: ModelRequest["responseSchema"];
+  /** Whether earlier tool use is sent as plain text, without its reasoning. */
+  historyAsText: boolean;
+  /** Whether to ask the provider to cache the conversation so far. */
+  cache: boolean;
+  /** Each way in which this differs from what was asked for. */
+  caveats: string[];
+};
+
+export function planCall(type: ModelConnection["type"], request: ModelRequest, capabilities: Capabilities): Plan {
+  const { model, settings: wanted, messages } = request;
+  const hasTools = offeredTools(request).length > 0;
+  const usedTools = messages.some((message) => message.role === "tool");
+  const effort = nearestEffort(wanted.effort, capabilities.efforts);
+
+  const settings = { ...wanted, effort, maxTokens: maxTokensOf(wanted, capabilities) };
+  const dropped = SAMPLING.filter((key) => wanted[key] !== undefined && !capabilities[key]);
+  for (const key of dropped) settings[key] = undefined;
+
+  const caveats = dropped.map((key) => notSent(key, model));
+  if (effort !== wanted.effort) {
+    const instead = `settings.effort was sent as ${effort}: ${model} doesn't take ${wanted.effort}.`;
+    caveats.push(effort === undefined ? notSent("effort", model) : instead);
+  }
+  if (request.responseSchema && !capabilities.structuredOutput) {
+    caveats.push(`${model} was asked for JSON in words alone: it doesn't take this schema as structured output.`);
+  }
+  if (hasTools && usedTools && !capabilities.replay) {
+    caveats.push(`${model} refused its own earlier reasoning, so its tool calls were sent back as text without it.`);
+  }
+
+  // Bedrock refuses tool history unless tools are on offer, and has no way to offer tools yet forbid them.
+  const historyAsText = usedTools && !(hasTools && capabilities.replay);
+  return {
+    capabilities,
+    settings,
+    api: capabilities.api ?? defaultApi(type, capabilities, hasTools, effort),
+    stream: capabilities.stream && (capabilities.streamTools || !hasTools),
+    responseSchema: capabilities.structuredOutput ? request.responseSchema : undefined,
+    historyAsText,
+    // Writing to the cache costs extra, so it starts only once a conversation has gone on.
+    cache: capabilities.promptCache && messages.length > 1 && !historyAsText,
+    caveats,
+  };
+}
+
+export function maxTokensOf({ maxTokens, effort }: ModelSettings, capabilities: Capabilities): number {
+  const { reasons, efforts, thinkingBudget, defaultMaxTokens } = capabilities;
+  // A thinking budget is a share of the limit, so it always leaves room for the answer.
+  const mayReason = reasons || (effort !== undefined && efforts.length > 0 && !thinkingBudget);
+  return maxTokens ?? defaultMaxTokens ?? (mayReason ? REASONING_MAX_TOKENS : DEFAULT_MAX_TOKENS);
+}
+
+export function notSent(setting: string, model: string): string {
+  return `settings.${setting} was not sent: ${model} doesn't take it.`;
+}
+
+/** The next one up if there is one, since too little reasoning does more harm than too much. */
+function nearestEffort(wanted: Effort | undefined, accepted: Effort[]): Effort | undefined {
+  if (wanted === undefined) return undefined;
+  const choices = EFFORTS.filter((effort) => accepted.includes(effort));
+  return choices.find((effort) => EFFORTS.indexOf(effort) >= EFFORTS.indexOf(wanted)) ?? choices.at(-1);
+}
+
+/** Chat Completions wherever it will do, because it is all that many gateways speak. */
+function defaultApi(
+  type: ModelConnection["type"],
+  { needsResponses }: Capabilities,
+  hasTools: boolean,
+  effort: Effort | undefined,
+): Api {
+  const needs = {
+    never: false,
+    "for tools with effort": hasTools && effort !== undefined,
+    "for tools": hasTools,
+    always: true,
+  };
+  return (type === "openai" || type === "azure") && needs[needsResponses] ? "responses" : "chat";
+}

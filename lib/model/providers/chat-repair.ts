@@ -1,0 +1,63 @@
+import { createParser } from "eventsource-parser";
+import { z } from "zod";
+import type { Repair } from "../exchange.ts";
+import { parseJsonObject } from "../json-object.ts";
+
+// Servers that speak Chat Completions differ from OpenAI in small ways, over which the library would drop a paid reply.
+
+const messageSchema = z
+  .looseObject({ tool_calls: z.array(z.looseObject({ function: z.looseObject({}).catch({}) })).nullish() })
+  .transform(({ role: _role, ...message }) => message);
+
+const choiceSchema = z.object({
+  delta: messageSchema.nullish(),
+  message: messageSchema.nullish(),
+  // Some write "" until they have finished.
+  finish_reason: z.string().min(1).optional().catch(undefined),
+  usage: z.unknown().optional(),
+  error: z.unknown().optional(),
+});
+
+const completionSchema = z
+  .object({
+    choices: z.array(choiceSchema).nullish(),
+    usage: z.unknown().optional(),
+    x_groq: z.object({ usage: z.unknown().optional() }).nullish(),
+    error: z.unknown().optional(),
+  })
+  .transform(({ choices, usage, x_groq, error }) => {
+    const reported = error || choices?.[0]?.error;
+    if (reported) return { error: typeof reported === "string" ? { message: reported } : reported };
+    return { choices: choices ?? [], usage: usage ?? x_groq?.usage ?? choices?.[0]?.usage };
+  });
+
+function repaired(json: Record<string, unknown>): Record<string, unknown> {
+  // vLLM reports an error as an event of its own, with no `error` key.
+  if (json.object === "error") return { error: json };
+  return completionSchema.safeParse(json).data ?? json;
+}
+
+/** For one response. */
+export function chatRepair(): Repair {
+  const decoder = new TextDecoder();
+  let events = "";
+  let isLast = false;
+  const parser = createParser({
+    onEvent({ data }) {
+      isLast ||= data.trim() === "[DONE]";
+      if (isLast || data.trim() === "") return;
+      const json = parseJsonObject(data);
+      // What can't be read goes on as a string, for the library to report.
+      events += `data: ${JSON.stringify(json ? repaired(json) : data)}\n\n`;
+    },
+  });
+  return {
+    whole: repaired,
+    stream(bytes) {
+      events = "";
+      // The last event may lack its blank line.
+      parser.feed(bytes ? decoder.decode(bytes, { stream: true }) : "\n\n");
+      return { events: Buffer.from(events), isLast };
+    },
+  };
+}
