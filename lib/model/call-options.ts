@@ -5,6 +5,7 @@ import type { Binding } from "./providers/binding.ts";
 import { type ModelRequest, offeredTools } from "./request.ts";
 import { strictSchema } from "./strict-schema.ts";
 import { toolSchemaFor } from "./tool-schema.ts";
+import { wellFormed } from "./well-formed.ts";
 
 /** A planned request in the AI SDK's terms. */
 export function callOptions(request: ModelRequest, plan: Plan, binding: Binding): LanguageModelV3CallOptions {
@@ -13,11 +14,11 @@ export function callOptions(request: ModelRequest, plan: Plan, binding: Binding)
   const tools = offeredTools(request).map(({ name, description, inputSchema }) => ({
     type: "function" as const,
     name,
-    description: description?.toWellFormed(),
+    description,
     inputSchema: toolSchemaFor(binding.schemaDialect, inputSchema),
     ...binding.toolOptions,
   }));
-  return {
+  return wellFormed({
     prompt: toPrompt(request, plan.historyAsText, plan.cache ? binding.cacheMarker : undefined),
     maxOutputTokens: maxTokens,
     temperature,
@@ -27,5 +28,5 @@ export function callOptions(request: ModelRequest, plan: Plan, binding: Binding)
     ...(tools.length > 0 && { tools }),
     ...(schema && { responseFormat: { type: "json", schema } }),
     ...binding.options,
-  };
+  });
 }

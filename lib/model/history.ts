@@ -35,7 +35,7 @@ export function toPrompt(
     const sent = conversation.filter(({ role }) => role !== "assistant");
     for (const message of sent.slice(-2)) message.providerOptions = cacheMarker;
   }
-  return isBlank(system) ? conversation : [{ role: "system", content: system.toWellFormed() }, ...conversation];
+  return isBlank(system) ? conversation : [{ role: "system", content: system }, ...conversation];
 }
 
 function withToolsAsText(message: Message): Message {
@@ -70,7 +70,7 @@ function joinUserMessages(messages: Message[]): Message[] {
 function toSdkMessage(message: Message): LanguageModelV3Message {
   switch (message.role) {
     case "user":
-      return { role: "user", content: [{ type: "text", text: sendable(message.text) }] };
+      return { role: "user", content: [{ type: "text", text: orStandIn(message.text, BLANK_MESSAGE) }] };
     case "assistant":
       return assistantMessage(message);
     case "tool":
@@ -80,14 +80,15 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
           type: "tool-result",
           toolCallId: result.id,
           toolName: legalToolName(result.name),
-          output: { type: result.isError ? "error-text" : "text", value: sendable(result.text, BLANK_TOOL_RESULT) },
+          output: { type: result.isError ? "error-text" : "text", value: orStandIn(result.text, BLANK_TOOL_RESULT) },
         })),
       };
   }
 }
 
 function assistantMessage({ text, toolCalls, replay }: AssistantMessage): LanguageModelV3Message {
-  if (toolCalls.length === 0) return { role: "assistant", content: [{ type: "text", text: sendable(text) }] };
+  if (toolCalls.length === 0)
+    return { role: "assistant", content: [{ type: "text", text: orStandIn(text, BLANK_MESSAGE) }] };
 
   const { blocks, fields, thoughtSignatures } = decodeReplay(replay, text, toolCalls.length);
   // Given reasoning, the library for Chat Completions would add it under a name of its own.
@@ -99,14 +100,9 @@ function assistantMessage({ text, toolCalls, replay }: AssistantMessage): Langua
       return call ? [toolCallPart(call, thoughtSignatures.get(call.id))] : [];
     }
     if (block.type === "text" ? isBlank(block.text) : hasFields) return [];
-    return [{ type: block.type, text: block.text.toWellFormed(), providerOptions: block.metadata }];
+    return [{ type: block.type, text: block.text, providerOptions: block.metadata }];
   });
   return { role: "assistant", content, ...(hasFields && { providerOptions: { openaiCompatible: fields } }) };
-}
-
-/** Providers refuse blank text, and half of a surrogate pair. */
-function sendable(text: string, standIn = BLANK_MESSAGE): string {
-  return orStandIn(text, standIn).toWellFormed();
 }
 
 function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): LanguageModelV3ToolCallPart {
@@ -114,11 +110,14 @@ function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): Lan
     type: "tool-call",
     toolCallId: call.id,
     toolName: legalToolName(call.name),
-    input: isBlank(call.arguments)
-      ? {}
-      : (parseJsonObject(call.arguments) ?? { [BROKEN_ARGUMENTS_KEY]: call.arguments }),
+    input: isBlank(call.arguments) ? {} : (exactObject(call.arguments) ?? { [BROKEN_ARGUMENTS_KEY]: call.arguments }),
     ...(thoughtSignature !== undefined && { providerOptions: { google: { thoughtSignature } } }),
   };
+}
+
+/** Undefined too where reading it would round a number, and so show the model a call that it didn't make. */
+function exactObject(json: string): Record<string, unknown> | undefined {
+  return parseJsonObject(json);
 }
 
 /** A model may invent a tool name that its own provider then refuses to read back. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { bodySchema } from "./body.ts";
 import { finishSchema } from "./finish.ts";
+import { isFormat2Replay } from "./replay.ts";
 import { fileChangeSchema } from "./trees.ts";
 import { usageSchema } from "./usage.ts";
 
@@ -131,7 +132,7 @@ export type Dated<T extends Entry = Entry> = T & { at: string };
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {
   if (entry.type === "prompt") return entry.repairs !== undefined;
-  return entry.type === "reply" && entry.caveats !== undefined;
+  return entry.type === "reply" && (entry.caveats !== undefined || isFormat2Replay(entry.replay));
 }
 
 export function lastOf<T extends Entry, Type extends Entry["type"]>(
