@@ -3541,6 +3541,25 @@ components:
                 minLength: 1
               additionalProperties:
                 $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+            api:
+              description: By default Chat Completions, unless a call needs Responses
+              type: string
+              enum:
+                - chat
+                - responses
           required:
             - type
           additionalProperties: false
@@ -3574,6 +3593,25 @@ components:
                 minLength: 1
               additionalProperties:
                 $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+            api:
+              description: By default Chat Completions, unless a call needs Responses
+              type: string
+              enum:
+                - chat
+                - responses
           required:
             - type
             - baseUrl
@@ -3608,6 +3646,25 @@ components:
                 minLength: 1
               additionalProperties:
                 $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+            api:
+              description: By default Chat Completions, unless a call needs Responses
+              type: string
+              enum:
+                - chat
+                - responses
           required:
             - type
             - baseUrl
@@ -3642,6 +3699,19 @@ components:
                 minLength: 1
               additionalProperties:
                 $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
           required:
             - type
           additionalProperties: false
@@ -3678,6 +3748,19 @@ components:
                 minLength: 1
               additionalProperties:
                 $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
           required:
             - type
           additionalProperties: false
@@ -3702,6 +3785,52 @@ components:
           required:
             - type
             - rules
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: gemini
+            baseUrl:
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            prices:
+              description: By model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/Price"
+            models:
+              description: What each model accepts, by model id
+              type: object
+              propertyNames:
+                type: string
+                minLength: 1
+              additionalProperties:
+                $ref: "#/components/schemas/ModelOverride"
+            idleSeconds:
+              description: How long a reply may fall silent once it has begun; 240 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+          required:
+            - type
           additionalProperties: false
         - type: object
           properties:
@@ -3839,6 +3968,65 @@ components:
         - outputPerMTok
       additionalProperties: false
       description: US dollars per million tokens
+    ModelOverride:
+      type: object
+      properties:
+        api:
+          description: Chat Completions or Responses, for the types that have both
+          type: string
+          enum:
+            - chat
+            - responses
+        temperature:
+          type: boolean
+          description: Whether it takes `temperature`
+        topP:
+          type: boolean
+          description: Whether it takes `topP`
+        seed:
+          type: boolean
+          description: Whether it takes `seed`
+        stop:
+          type: boolean
+          description: Whether it takes `stop`
+        efforts:
+          type: array
+          items:
+            type: string
+            enum:
+              - minimal
+              - low
+              - medium
+              - high
+          description: The efforts that it takes. Another is sent as the nearest of these
+        defaultMaxTokens:
+          description: For a node that sets no `maxTokens`
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+        maxCompletionTokens:
+          type: boolean
+          description: Whether Chat Completions must call the limit `max_completion_tokens`
+        structuredOutput:
+          type: boolean
+          description: Whether its reply can be held to a JSON Schema
+        promptCache:
+          type: boolean
+          description: Whether it takes Claude's cache markers
+        stream:
+          type: boolean
+          description: Whether it can stream
+        streamTools:
+          type: boolean
+          description: Whether it can stream a call that offers tools
+        streamUsage:
+          type: boolean
+          description: Whether Chat Completions takes `stream_options`
+        like:
+          description: The model behind a deployment's name, an alias or an ARN
+          type: string
+          minLength: 1
+      additionalProperties: false
     ScriptedRule:
       type: object
       properties:

@@ -1196,6 +1196,17 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
+            /**
+             * @description By default Chat Completions, unless a call needs Responses
+             * @enum {string}
+             */
+            api?: "chat" | "responses";
         } | {
             /** @constant */
             type: "openai-compatible";
@@ -1210,6 +1221,17 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
+            /**
+             * @description By default Chat Completions, unless a call needs Responses
+             * @enum {string}
+             */
+            api?: "chat" | "responses";
         } | {
             /** @constant */
             type: "azure";
@@ -1224,6 +1246,17 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
+            /**
+             * @description By default Chat Completions, unless a call needs Responses
+             * @enum {string}
+             */
+            api?: "chat" | "responses";
         } | {
             /** @constant */
             type: "anthropic";
@@ -1238,6 +1271,12 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
         } | {
             /** @constant */
             type: "bedrock";
@@ -1253,6 +1292,12 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
         } | {
             /** @constant */
             type: "scripted";
@@ -1261,6 +1306,26 @@ export interface components {
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             };
+        } | {
+            /** @constant */
+            type: "gemini";
+            baseUrl?: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description By model id */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            };
+            /** @description What each model accepts, by model id */
+            models?: {
+                [key: string]: components["schemas"]["ModelOverride"];
+            };
+            /** @description How long a reply may fall silent once it has begun; 240 by default */
+            idleSeconds?: number;
         } | {
             /** @constant */
             type: "mcp";
@@ -1312,6 +1377,39 @@ export interface components {
             cacheWritePerMTok?: number;
             /** @description The output price by default */
             reasoningPerMTok?: number;
+        };
+        ModelOverride: {
+            /**
+             * @description Chat Completions or Responses, for the types that have both
+             * @enum {string}
+             */
+            api?: "chat" | "responses";
+            /** @description Whether it takes `temperature` */
+            temperature?: boolean;
+            /** @description Whether it takes `topP` */
+            topP?: boolean;
+            /** @description Whether it takes `seed` */
+            seed?: boolean;
+            /** @description Whether it takes `stop` */
+            stop?: boolean;
+            /** @description The efforts that it takes. Another is sent as the nearest of these */
+            efforts?: ("minimal" | "low" | "medium" | "high")[];
+            /** @description For a node that sets no `maxTokens` */
+            defaultMaxTokens?: number;
+            /** @description Whether Chat Completions must call the limit `max_completion_tokens` */
+            maxCompletionTokens?: boolean;
+            /** @description Whether its reply can be held to a JSON Schema */
+            structuredOutput?: boolean;
+            /** @description Whether it takes Claude's cache markers */
+            promptCache?: boolean;
+            /** @description Whether it can stream */
+            stream?: boolean;
+            /** @description Whether it can stream a call that offers tools */
+            streamTools?: boolean;
+            /** @description Whether Chat Completions takes `stream_options` */
+            streamUsage?: boolean;
+            /** @description The model behind a deployment's name, an alias or an ARN */
+            like?: string;
         };
         ScriptedRule: {
             when?: {

@@ -50,7 +50,7 @@ export async function attemptCall(
       stage === "streaming" || exchange.cameWhole
         ? !(error instanceof DeclinedInStream)
         : stage === "sent" && !wasDeclined(error);
-    const failure = failureOfError(error);
+    const failure = failureOfError(error instanceof CallFailed ? error : (exchange.brokeOff ?? error));
     return { ...failure, message: redactError(failure.message, secrets), ...(interrupted && { interrupted }) };
   } finally {
     signal.removeEventListener("abort", hangUp);

@@ -30,16 +30,15 @@ beforeAll(async () => {
 });
 afterAll(() => aimock.stop());
 
-describe.each(["openai", "openai-compatible", "azure", "anthropic", "bedrock"])("%s", (type) => {
+describe.each(["openai", "openai-compatible", "azure", "anthropic", "bedrock", "gemini", "responses"])("%s", (type) => {
   const model = `${type}-wire/model`;
   const connect = (connection: object) => api.ok("PUT", `/v1/connections/${type}-wire`, connection);
   const servers = {
     "the strict fake": () => fake.connection(type),
-    aimock: () => ({
-      type,
-      baseUrl: type.startsWith("openai") ? `${aimock.url}/v1` : aimock.url,
-      apiKey: "aimock-key",
-    }),
+    aimock: () => {
+      const connection = fake.connection(type);
+      return { ...connection, baseUrl: connection.baseUrl.replace(fake.url, aimock.url), apiKey: "aimock-key" };
+    },
   };
 
   test.each(Object.keys(servers))("the bundled example runs through %s", async (server) => {

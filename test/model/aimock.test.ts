@@ -1,6 +1,6 @@
 import { LLMock } from "@copilotkit/aimock";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { call, QUESTION, replyTo, SEARCH, TYPES } from "./calls.ts";
+import { call, QUESTION, replyTo, SEARCH, WIRES } from "./calls.ts";
 
 // Someone else's reading of the wire formats, so that a mistake shared by our client and our fake still shows.
 const mock = new LLMock({ host: "127.0.0.1", port: 0 });
@@ -16,10 +16,10 @@ beforeAll(async () => {
 
 afterAll(() => mock.stop());
 
-describe.each(TYPES)("%s", (type) => {
+describe.each(WIRES)("%s", (type) => {
   const connection = () => ({
-    type,
-    baseUrl: type.startsWith("openai") ? `${mock.url}/v1` : mock.url,
+    ...(type === "responses" ? { type: "openai", api: type } : { type }),
+    baseUrl: /openai|responses/.test(type) ? `${mock.url}/v1` : mock.url,
     apiKey: "aimock-key",
   });
 

@@ -69,7 +69,7 @@ test.each([
   expect(usage).toMatchObject({ inputTokens: 10, costUsd: null });
 });
 
-test.each(TYPES)("%s: a reply without usage has an unknown cost, even at a known price", async (type) => {
+test.each(WIRES)("%s: a reply without usage has an unknown cost, even at a known price", async (type) => {
   const fake = await fakeSaying({ text: "ok", usage: null });
 
   const { usage } = await replyTo({ ...fake.connection(type), prices: { "test-model": PRICE } });

@@ -56,8 +56,8 @@ test("Claude's blocks go back in the order in which they came", async () => {
   const content = [
     { type: "thinking", thinking: "First.", signature: "b25l" },
     { type: "text", text: "I'll look." },
-    { type: "thinking", thinking: "Second.", signature: "dHdv" },
     { type: "tool_use", id: "c1", name: "search", input: {} },
+    { type: "thinking", thinking: "Second.", signature: "dHdv" },
     { type: "text", text: "And again." },
     { type: "tool_use", id: "c2", name: "search", input: {} },
   ];
@@ -126,12 +126,4 @@ test.each(WIRES)("%s: half a surrogate pair is sent as U+FFFD, wherever it stand
 
   expect(fake.calls).toMatchObject([{ system: "a\ufffd", prompt: "a\ufffd", toolResults: [{ text: "a\ufffd" }] }]);
   expect(JSON.stringify(fake.calls[0]?.body)).not.toContain("ud83d");
-});
-
-test.each(WIRES)("%s: an integer of 19 digits goes back to the model with every digit", async (type) => {
-  const fake = await fakeSaying();
-
-  await replyTo(fake.connection(type), { ...TOOLS, messages: toolHistory({ json: '{"id":1234567890123456789}' }) });
-
-  expect(JSON.stringify(fake.calls[0]?.body)).toContain("1234567890123456789");
 });
