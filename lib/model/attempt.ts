@@ -4,7 +4,7 @@ import { promptCutCaveats, warningCaveats } from "./caveats.ts";
 import { DEFAULT_IDLE_SECONDS, type RemoteConnection } from "./connection.ts";
 import { Exchange, NotStreamed } from "./exchange.ts";
 import { failureOfError, wasDeclined } from "./failure.ts";
-import { type CallOutcome, DeclinedInStream } from "./outcome.ts";
+import { CallFailed, type CallOutcome, DeclinedInStream } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import { usageOfCall } from "./price.ts";
 import type { Binding, Target } from "./providers/binding.ts";
