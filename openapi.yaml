@@ -228,6 +228,41 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/connections/{name}/test:
+    post:
+      operationId: testConnection
+      summary: Run one check of a model, which the provider bills
+      description: A check that fails is still a 200, with the cause and what to change. A tool or webhook connection is a 409.
+      tags:
+        - connections
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/NewConnectionCheck"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/NewConnectionCheck"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ConnectionCheck"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/datasets:
     post:
       operationId: addDatasetVersion
@@ -4105,6 +4140,54 @@ components:
       required:
         - name
       additionalProperties: false
+    NewConnectionCheck:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^\S{1,2048}$
+          description: The model's id, without the connection's name
+        check:
+          description: "`tool` makes two model calls, and the others one"
+          $ref: "#/components/schemas/CheckName"
+        settings:
+          description: As in a protocol. maxTokens is 2048 by default
+          type: object
+          properties:
+            temperature:
+              description: Sampling temperature
+              type: number
+              minimum: 0
+              maximum: 2
+            maxTokens:
+              description: The most tokens in one reply
+              type: integer
+              minimum: 1
+              maximum: 9007199254740991
+            effort:
+              description: Reasoning effort
+              type: string
+              enum:
+                - minimal
+                - low
+                - medium
+                - high
+          additionalProperties: false
+        timeoutSeconds:
+          description: Shortens the check's time limit, which is 25 on AWS and 270 locally
+          type: number
+          minimum: 0.001
+          maximum: 900
+      required:
+        - model
+        - check
+      additionalProperties: false
+    CheckName:
+      type: string
+      enum:
+        - plain
+        - tool
+        - structured
     NewDataset:
       type: object
       properties:
@@ -6132,6 +6215,106 @@ components:
         - inputSchema
         - repeatable
       additionalProperties: false
+    ConnectionCheck:
+      type: object
+      properties:
+        check:
+          $ref: "#/components/schemas/CheckName"
+        passed:
+          type: boolean
+        problem:
+          description: Why it failed
+          $ref: "#/components/schemas/CheckFinding"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/CheckFinding"
+        skipRest:
+          type: boolean
+          description: True if later checks would fail for the same reason
+        reply:
+          description: The start of the model's last text
+          type: string
+        scripted:
+          type: boolean
+          description: True if a scripted connection, and not a model, gave the replies
+        usage:
+          $ref: "#/components/schemas/Usage"
+        durationMs:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+      required:
+        - check
+        - passed
+        - warnings
+        - skipRest
+        - scripted
+        - usage
+        - durationMs
+      additionalProperties: false
+    CheckFinding:
+      type: object
+      properties:
+        code:
+          type: string
+          description: Such as bad_credentials, unknown_model or price_unknown
+        message:
+          type: string
+          description: What happened. It may quote the provider
+        advice:
+          description: What to change
+          type: string
+        connectionYaml:
+          description: The keys that the advice says to add to the connection
+          type: string
+      required:
+        - code
+        - message
+      additionalProperties: false
+    Usage:
+      type: object
+      properties:
+        modelCalls:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        inputTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: All input, cached tokens included
+        outputTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: All output, reasoning tokens included
+        cacheReadTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        reasoningTokens:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        costUsd:
+          description: Null where any call's price is unknown
+          type:
+            - number
+            - "null"
+      required:
+        - modelCalls
+        - inputTokens
+        - outputTokens
+        - cacheReadTokens
+        - cacheWriteTokens
+        - reasoningTokens
+        - costUsd
+      additionalProperties: false
     DatasetVersionStatus:
       type: string
       enum:
@@ -6843,49 +7026,6 @@ components:
         - failed
         - skipped
         - cancelled
-    Usage:
-      type: object
-      properties:
-        modelCalls:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-        inputTokens:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: All input, cached tokens included
-        outputTokens:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: All output, reasoning tokens included
-        cacheReadTokens:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-        cacheWriteTokens:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-        reasoningTokens:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-        costUsd:
-          description: Null where any call's price is unknown
-          type:
-            - number
-            - "null"
-      required:
-        - modelCalls
-        - inputTokens
-        - outputTokens
-        - cacheReadTokens
-        - cacheWriteTokens
-        - reasoningTokens
-        - costUsd
-      additionalProperties: false
     StoryOutcome:
       type: object
       properties:

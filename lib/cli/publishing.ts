@@ -7,17 +7,21 @@ import { warningLine } from "./text/problems.ts";
 
 export type Findings = { problems: Fault[]; warnings: Fault[] };
 
-const MISSING_PRESET = /^unknown model connection "(openai|anthropic)"/;
+const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
+const KEYED_PRESETS = ["openai", "anthropic"];
 
 /** Traces a fault to its place in the file, with any advice that only the CLI can give. */
 export async function tracerFor(cli: Cli, file: Pick<ProtocolFile, "locate">): Promise<(fault: Fault) => Fault> {
   const kind = await cli.connect().kind();
-  return (fault: Fault): Fault => file.locate({ ...fault, message: fault.message + presetHint(fault, kind) });
+  return (fault: Fault): Fault => {
+    const hint = presetHint(UNKNOWN_CONNECTION.exec(fault.message)?.[1] ?? "", kind);
+    return file.locate({ ...fault, message: fault.message + hint });
+  };
 }
 
-function presetHint({ message }: Fault, kind: Endpoint["kind"]): string {
-  const preset = MISSING_PRESET.exec(message)?.[1];
-  if (!preset || kind === "remote") return "";
+/** What to append to a message about a missing connection, if an environment variable would provide it. */
+export function presetHint(preset: string, kind: Endpoint["kind"]): string {
+  if (!KEYED_PRESETS.includes(preset) || kind === "remote") return "";
   const where = kind === "shared" ? " for the process that holds the data folder, and start that again" : "";
   return `. To get "${preset}", set ${preset.toUpperCase()}_API_KEY${where}`;
 }

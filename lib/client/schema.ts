@@ -93,6 +93,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connections/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run one check of a model, which the provider bills
+         * @description A check that fails is still a 200, with the cause and what to change. A tool or webhook connection is a 409.
+         */
+        post: operations["testConnection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/datasets": {
         parameters: {
             query?: never;
@@ -1443,6 +1463,28 @@ export interface components {
             /** @description A second call changes nothing more, so one may be repeated */
             idempotent?: boolean;
         };
+        NewConnectionCheck: {
+            /** @description The model's id, without the connection's name */
+            model: string;
+            /** @description `tool` makes two model calls, and the others one */
+            check: components["schemas"]["CheckName"];
+            /** @description As in a protocol. maxTokens is 2048 by default */
+            settings?: {
+                /** @description Sampling temperature */
+                temperature?: number;
+                /** @description The most tokens in one reply */
+                maxTokens?: number;
+                /**
+                 * @description Reasoning effort
+                 * @enum {string}
+                 */
+                effort?: "minimal" | "low" | "medium" | "high";
+            };
+            /** @description Shortens the check's time limit, which is 25 on AWS and 270 locally */
+            timeoutSeconds?: number;
+        };
+        /** @enum {string} */
+        CheckName: "plain" | "tool" | "structured";
         NewDataset: {
             name: string;
             file: components["schemas"]["DatasetFile"];
@@ -2474,6 +2516,43 @@ export interface components {
             /** @description Declared read-only or idempotent, so a call may be repeated after a crash */
             repeatable: boolean;
         };
+        ConnectionCheck: {
+            check: components["schemas"]["CheckName"];
+            passed: boolean;
+            /** @description Why it failed */
+            problem?: components["schemas"]["CheckFinding"];
+            warnings: components["schemas"]["CheckFinding"][];
+            /** @description True if later checks would fail for the same reason */
+            skipRest: boolean;
+            /** @description The start of the model's last text */
+            reply?: string;
+            /** @description True if a scripted connection, and not a model, gave the replies */
+            scripted: boolean;
+            usage: components["schemas"]["Usage"];
+            durationMs: number;
+        };
+        CheckFinding: {
+            /** @description Such as bad_credentials, unknown_model or price_unknown */
+            code: string;
+            /** @description What happened. It may quote the provider */
+            message: string;
+            /** @description What to change */
+            advice?: string;
+            /** @description The keys that the advice says to add to the connection */
+            connectionYaml?: string;
+        };
+        Usage: {
+            modelCalls: number;
+            /** @description All input, cached tokens included */
+            inputTokens: number;
+            /** @description All output, reasoning tokens included */
+            outputTokens: number;
+            cacheReadTokens: number;
+            cacheWriteTokens: number;
+            reasoningTokens: number;
+            /** @description Null where any call's price is unknown */
+            costUsd: number | null;
+        };
         /** @enum {string} */
         DatasetVersionStatus: "uploading" | "reading" | "ready" | "failed";
         Column: {
@@ -2728,18 +2807,6 @@ export interface components {
         };
         /** @enum {string} */
         NodeStatus: "pending" | "running" | "completed" | "failed" | "skipped" | "cancelled";
-        Usage: {
-            modelCalls: number;
-            /** @description All input, cached tokens included */
-            inputTokens: number;
-            /** @description All output, reasoning tokens included */
-            outputTokens: number;
-            cacheReadTokens: number;
-            cacheWriteTokens: number;
-            reasoningTokens: number;
-            /** @description Null where any call's price is unknown */
-            costUsd: number | null;
-        };
         StoryOutcome: {
             key: string;
             /** @enum {string} */
@@ -4063,6 +4130,34 @@ export interface operations {
                         /** @description Null on the last page. An earlier one may be short, or empty */
                         nextCursor: string | null;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    testConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewConnectionCheck"];
+                "application/yaml": components["schemas"]["NewConnectionCheck"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionCheck"];
                 };
             };
             default: components["responses"]["Problem"];

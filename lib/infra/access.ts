@@ -134,6 +134,8 @@ export function accessByFunction(
       describeExecutions(scope, settings, RUN_MACHINES),
       ...manageDatasets,
       knowTools(settings.toolFunctions),
+      // To test a connection with the very grant that a run has. It can already start a run that calls these models.
+      callModels(scope, settings.bedrockModels),
       sendMessages(queue),
       publishEvents(bus),
       queueDeliveries(deliveries),

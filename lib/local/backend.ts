@@ -118,6 +118,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     consoleKey,
     presetConnections: presetConnections(env),
     stops: new EventEmitter().setMaxListeners(0),
+    // Node's fetch waits 300 s for a response.
+    maxRequestSeconds: 270,
     closing: closing.signal,
   };
   const platform: Platform = options.instrument?.(bare, database.client) ?? bare;

@@ -12,6 +12,12 @@ export function confined(operation, draft: Draft, servers: Thawed): Draft {
     name === "wait" && value > 0 && value <= 25 ? "0.01" : value,
   ]);
   const body = draft.body === undefined ? undefined : JSON.parse(JSON.stringify(draft.body).replaceAll(UNCALLED, ""));
+  if (operation.operationId === "testConnection") {
+    // A generated scripted rule may wait for minutes.
+    const isLong = body?.model && (body.timeoutSeconds === undefined || body.timeoutSeconds > 2);
+    const params = { name: draft.params.name.replaceAll(UNCALLED, "absent-") };
+    return { ...draft, query, params, body: isLong ? { ...body, timeoutSeconds: 2 } : body };
+  }
   if (operation.operationId !== "putConnection" || typeof body !== "object" || body === null) {
     return { ...draft, query, body };
   }

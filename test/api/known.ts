@@ -51,6 +51,10 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       { type: "webhook", url: `${hook.url}/hook`, secret: WEBHOOK_SECRET, events: ["park.opened"] },
       { type: "anthropic", apiKey: "dummy-key" },
     ],
+    testConnection: [
+      "/v1/connections/fake/test",
+      ...["plain", "tool", "structured"].map((check) => ({ model: "model", check, settings: { maxTokens: 100 } })),
+    ],
     addDatasetVersion: ["/v1/datasets", newDataset("more", COHORT, SPLIT)],
     completeDatasetVersion: ["/v1/datasets/fresh/versions/1/complete"],
     createKey: ["/v1/keys", { name: "ci", scopes: ["read", "run"] }],

@@ -33,6 +33,16 @@ test.each([BEDROCK_MODEL, BEDROCK_PROFILE])("an agent and its critic call %s, ea
   expect(fake.calls[0].headers).toHaveProperty("x-amz-security-token");
 });
 
+test.each([BEDROCK_MODEL, BEDROCK_PROFILE])("a connection test calls %s as the api function's role", async (model) => {
+  await api.ok("PUT", "/v1/connections/role", { type: "bedrock", baseUrl: deployment().standInForBedrock(fake.url) });
+  const result = await api.ok("POST", "/v1/connections/role/test", { model, check: "plain" });
+
+  expect(result.passed).toBe(true);
+  expect(fake.calls.map(({ headers }) => headers.authorization)).toEqual([
+    expect.stringMatching(/Credential=\w+apiRole/),
+  ]);
+});
+
 test("every log line is JSON, and a run's lines carry its id and the deployment's name", async () => {
   fake.respond = () => ({ error: { status: 400 } });
   const { id } = await api.run(chain(["a"]));

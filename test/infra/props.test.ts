@@ -28,10 +28,10 @@ describe("a construct with every prop set", () => {
   });
   const stack = new Synthesised(own);
 
-  test("lets agents and critics stream from a profile, and reach its model only through it", () => {
+  test("lets agents, critics and connection tests stream from a profile, and reach its model only through it", () => {
     const Action = ["bedrock:InvokeModelWithResponseStream"];
     const profile = `${PROFILES}/us.amazon.nova-pro-v1:0`;
-    for (const name of ["turn", "gate"]) {
+    for (const name of ["turn", "gate", "api"]) {
       expect(stack.statements(name, "bedrock:")).toEqual([
         { Action, Resource: [profile] },
         {
@@ -41,7 +41,9 @@ describe("a construct with every prop set", () => {
         },
       ]);
     }
-    expect(stack.statements("api", "bedrock:")).toEqual([]);
+    for (const name of ["data", "finish", "housekeeping", "dispatch", "tick", "deliver"]) {
+      expect(stack.statements(name, "bedrock:")).toEqual([]);
+    }
   });
 
   test("tells the api and turn functions of the tools, and lets only turn call them", () => {

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { deleteConnection, putConnection } from "../../../lib/connection/changes.ts";
+import { checkConnection } from "../../../lib/connection/check/run.ts";
+import { checkRequestSchema, checkResultSchema } from "../../../lib/connection/check/schema.ts";
 import { describeConnection, listConnections } from "../../../lib/connection/registry.ts";
 import { connectionSchema, connectionViewSchema } from "../../../lib/connection/schema.ts";
 import { connectionTools } from "../../../lib/connection/tools.ts";
@@ -63,6 +65,26 @@ export const connectionRoutes: Route[] = [
         positionOf: ({ place }) => place,
         view: ({ tool }) => tool,
       });
+    },
+  }),
+  route({
+    id: "testConnection",
+    method: "POST",
+    path: `${path}/test`,
+    summary: "Run one check of a model, which the provider bills",
+    description:
+      "A check that fails is still a 200, with the cause and what to change. A tool or webhook connection is a 409.",
+    // Such a key can already call any model through any connection, by publishing a protocol and sweeping it.
+    scopes: ["write"],
+    params,
+    body: checkRequestSchema,
+    reply: checkResultSchema,
+    async handle({ platform, params: { name }, body, actor }) {
+      const result = await checkConnection(platform, name, body);
+      const { check, problem, usage } = result;
+      const fields = { connection: name, keyId: actor.id, check, code: problem?.code, costUsd: usage.costUsd };
+      platform.log.info("A connection was tested", fields);
+      return result;
     },
   }),
   route({

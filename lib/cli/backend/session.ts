@@ -28,12 +28,12 @@ export class Session {
   }
 
   /** A holder answers every request that it has taken before it closes, so one that it dropped is sent to the next. */
-  async request<T>(send: Send<T>): Promise<T> {
+  async request<T>(send: Send<T>, timeoutMs: number = TIMEOUT_MS): Promise<T> {
     for (let tries = 1; ; tries++) {
       const reached = this.reach();
       const endpoint = await reached;
       try {
-        return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithDeadline })));
+        return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithin(timeoutMs) })));
       } catch (error) {
         const isGone = endpoint.kind === "shared" && isNetworkFault(error);
         if (!isGone || tries > MAX_HANDOVERS) throw explained(error, endpoint);
@@ -74,8 +74,8 @@ export class Session {
   }
 }
 
-function fetchWithDeadline(request: Request): Promise<Response> {
-  return fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+function fetchWithin(timeoutMs: number): (request: Request) => Promise<Response> {
+  return (request) => fetch(request, { signal: AbortSignal.timeout(timeoutMs) });
 }
 
 /** fetch reports these as a TypeError with a cause, which a bug's TypeError lacks. */

@@ -6,6 +6,7 @@ import { tracing } from "../failure.ts";
 import { type ConnectionOptions, readConnection } from "../files/connection.ts";
 import { count, moment } from "../text/quantities.ts";
 import { details, styled, type Text, table } from "../text/text.ts";
+import { connectionTestCommand } from "./connection-test.ts";
 
 type Connection = Schemas["Connection"];
 
@@ -15,7 +16,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
   const group = program
     .commandsGroup("Administration:")
     .command("connection")
-    .description("add, list, show or remove connections to models, tools and webhooks");
+    .description("add, list, show, test or remove connections to models, tools and webhooks");
   group
     .command("add <name>")
     .description("create or replace a connection")
@@ -49,6 +50,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .command("show <name>")
     .description("show a connection, less its secrets")
     .action((name: string) => show(cli, name));
+  connectionTestCommand(group, cli);
   group
     .command("tools <name>")
     .description("list the tools that an mcp or lambda connection offers")

@@ -1,4 +1,4 @@
-import { type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
+import { type MouseEvent, type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
 import { Failure } from "./states.tsx";
 
 type Props = {
@@ -23,6 +23,11 @@ export function useModal(): RefObject<HTMLDialogElement | null> {
   return dialog;
 }
 
+/** A double click submits once, even if the first request is over before the second click. */
+function ignoreRepeatClick(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+}
+
 export function FormDialog({ title, action, state, onSubmit, onClose, children }: Props): ReactNode {
   const dialog = useModal();
   const heading = useId();
@@ -39,7 +44,7 @@ export function FormDialog({ title, action, state, onSubmit, onClose, children }
         {children}
         {state.error && <Failure error={state.error} />}
         <div className="row">
-          <button type="submit" className="primary" aria-disabled={state.isPending}>
+          <button type="submit" className="primary" aria-disabled={state.isPending} onClick={ignoreRepeatClick}>
             {action}
           </button>
           <button type="button" onClick={() => dialog.current?.close()}>

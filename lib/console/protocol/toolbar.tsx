@@ -7,9 +7,9 @@ import { Failure } from "../parts/states.tsx";
 import type { Draft } from "./draft.ts";
 import { publishText, type Stored } from "./queries.ts";
 
-type Props = { stored: Stored; draft: Draft; hasProblems: boolean; onRun(): void };
+type Props = { stored: Stored; draft: Draft; hasProblems: boolean; onTest(): void; onRun(): void };
 
-export function Toolbar({ stored, draft, hasProblems, onRun }: Props): ReactNode {
+export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): ReactNode {
   const { name, live, from } = stored;
   const { source, isEdited, save } = draft;
   const publish = useMutation({
@@ -47,6 +47,9 @@ export function Toolbar({ stored, draft, hasProblems, onRun }: Props): ReactNode
         </button>
         <button type="button" disabled={hasProblems || isBusy} onClick={saveAndPublish}>
           Publish
+        </button>
+        <button type="button" onClick={onTest}>
+          Test model
         </button>
         <button type="button" className="primary" disabled={hasProblems} onClick={onRun}>
           Run

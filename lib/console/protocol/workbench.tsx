@@ -6,6 +6,7 @@ import { useAddress } from "../parts/address.ts";
 import { useSpec } from "../run/queries.ts";
 import { useDraft } from "./draft.ts";
 import { useLastKnown } from "./last-known.ts";
+import { ModelTest } from "./model-test.tsx";
 import { RunStrip, useNewestRun } from "./newest-run.tsx";
 import { Problems } from "./problems.tsx";
 import { type Stored, useFindings, useSettled } from "./queries.ts";
@@ -35,6 +36,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
   const newest = useNewestRun(name);
   const lastInput = useSpec(newest.run?.id).data?.input;
   const [isAsking, setAsking] = useState(false);
+  const [isTesting, setTesting] = useState(false);
 
   const editor = useRef<YamlHandle>(null);
   const address = useAddress();
@@ -51,7 +53,14 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
 
   return (
     <>
-      <Toolbar stored={stored} draft={draft} hasProblems={Boolean(problems?.length)} onRun={() => setAsking(true)} />
+      <Toolbar
+        stored={stored}
+        draft={draft}
+        hasProblems={Boolean(problems?.length)}
+        onTest={() => setTesting(true)}
+        onRun={() => setAsking(true)}
+      />
+      {isTesting && <ModelTest protocol={protocol} onClose={() => setTesting(false)} />}
       {isAsking && (
         <RunDialog
           name={name}

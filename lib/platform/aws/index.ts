@@ -101,6 +101,8 @@ export function awsPlatform(): Platform {
     measure: embeddedMetrics(variable("POWERTOOLS_SERVICE_NAME")),
     adminKey: () => adminKeys.forceFetch(variable("CONSORT_ADMIN_KEY_SECRET")),
     presetConnections: new Map([["bedrock", { type: "bedrock" }]]),
+    // API Gateway waits 30 s, which must also cover a cold start.
+    maxRequestSeconds: 25,
     closing: new AbortController().signal,
   };
 }
