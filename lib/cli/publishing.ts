@@ -8,7 +8,7 @@ import { warningLine } from "./text/problems.ts";
 export type Findings = { problems: Fault[]; warnings: Fault[] };
 
 const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
-const KEYED_PRESETS = ["openai", "anthropic"];
+const KEYED_PRESETS = ["openai", "anthropic", "gemini"];
 
 /** Traces a fault to its place in the file, with any advice that only the CLI can give. */
 export async function tracerFor(cli: Cli, file: Pick<ProtocolFile, "locate">): Promise<(fault: Fault) => Fault> {

@@ -64,3 +64,19 @@ test("a preset whose key isn't set names the variable, and a missing --model is 
   expect(unset).toMatchObject({ code: 1, stderr: expect.stringContaining("set OPENAI_API_KEY") });
   expect((await project.consort("connection", "test", "openai")).code).toBe(2);
 });
+
+test("--api and models are stored, shown and used, and gemini is a type that takes no --api", async () => {
+  await project.serve();
+  await project.write("models.yaml", "models: { prod: { temperature: false } }\n");
+  const add = (name: string, ...flags: string[]) =>
+    project.consort("connection", "add", name, "--api-key-env", "OPENAI_API_KEY", ...flags);
+  const { url } = project.provider;
+  await add("gate", "--type", "openai", "--base-url", `${url}/v1`, "--api", "responses", "--file", "models.yaml");
+  const gemini = ["--type", "gemini", "--base-url", url];
+
+  expect((await project.consort("connection", "show", "gate")).stdout).toMatch(/API +responses.*Models +\{"prod"/s);
+  expect(await project.json("connection", "test", "gate", "--model", "prod")).toMatchObject({ passed: true });
+  expect(new Set(project.provider.calls.map(({ path }) => path))).toEqual(new Set(["/v1/responses"]));
+  expect((await add("google", ...gemini)).stdout).toContain("Saved the gemini connection");
+  expect((await add("google", ...gemini, "--api", "chat")).stderr).toContain("--api: ");
+});

@@ -11,7 +11,7 @@ const check = (kind: string, name = "fake", more = {}) =>
 const calling = (name: string, args: object | string) => ({ toolCalls: [{ name, arguments: args }] });
 const codesOf = (result) => result.warnings.map(({ code }) => code);
 
-describe.each(["openai", "openai-compatible", "azure", "anthropic", "bedrock"])("%s", (type) => {
+describe.each(["openai", "openai-compatible", "azure", "anthropic", "gemini", "bedrock"])("%s", (type) => {
   test("a capable model passes every check in four bounded calls, and gets its reasoning back with the tool's result", async () => {
     fake.respond = capableModel;
     await put(type, { ...fake.connection(type), prices: PRICES });
@@ -83,6 +83,25 @@ test("settings reach the provider, and one that is refused names the key that le
 
   expect(fake.calls[0]).toMatchObject({ maxTokens: 77, body: { temperature: 0.2 } });
   expect(problem.connectionYaml).toBe('models: { "model": { temperature: false } }');
+});
+
+test("a setting that the model doesn't take is shown as a caveat, once for both calls", async () => {
+  fake.respond = capableModel;
+  await put("cold", { ...fake.connection(), prices: PRICES, models: { model: { temperature: false } } });
+
+  expect(await check("tool", "cold", { settings: { temperature: 0 } })).toMatchObject({
+    passed: true,
+    warnings: [{ code: "caveat", message: expect.stringContaining("temperature") }],
+  });
+});
+
+test("the structured check sends its schema to the provider", async () => {
+  fake.respond = capableModel;
+  await check("structured");
+
+  expect(fake.calls[0].body).toMatchObject({
+    response_format: { json_schema: { schema: { required: ["sentiment", "product"] } } },
+  });
 });
 
 test("a refusal of the tool's result is told from a refusal of tools, and the first call is still counted", async () => {

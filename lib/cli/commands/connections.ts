@@ -20,10 +20,14 @@ export function connectionCommands(program: Command, cli: Cli): void {
   group
     .command("add <name>")
     .description("create or replace a connection")
-    .option("--type <type>", "openai, openai-compatible, azure, anthropic, bedrock, scripted, mcp, lambda or webhook")
+    .option(
+      "--type <type>",
+      "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda or webhook",
+    )
     .option("--base-url <url>", "where the provider or the MCP server is served")
     .option("--url <url>", "where a webhook's events are posted")
     .option("--region <region>", "the AWS region, for bedrock")
+    .option("--api <api>", "chat or responses: the API to call, for openai, azure and openai-compatible")
     .option("--api-key-env <variable>", "read the provider's key from this environment variable")
     .addOption(new Option("--api-key-stdin", "read the provider's key from standard input").conflicts("apiKeyEnv"))
     .option("--secret-env <variable>", "read a webhook's signing secret from this environment variable")
@@ -39,7 +43,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .option("--rules <file>", "the rules of a scripted connection")
     .option(
       "--file <file>",
-      "the connection as YAML or JSON, for headers, prices and a function's tools; flags override it",
+      "the connection as YAML or JSON, for headers, prices, models and a function's tools; flags override it",
     )
     .action((name: string, options: ConnectionOptions) => add(cli, name, options));
   group
@@ -113,12 +117,13 @@ async function show(cli: Cli, name: string): Promise<void> {
 }
 
 function connectionReport(connection: Connection): Text[] {
-  const { rules, prices, updatedAt, updatedBy } = connection;
+  const { api, rules, prices, models, updatedAt, updatedBy } = connection;
   return details({
     Connection: styled("bold", connection.name),
     Type: connection.type,
     URL: connection.baseUrl,
     Region: connection.region,
+    API: typeof api === "string" ? api : undefined,
     Key: connection.hasApiKey || connection.hasSecret ? "set" : "none",
     Headers: connection.headerNames.join(", "),
     Events: listed(connection.events),
@@ -126,6 +131,7 @@ function connectionReport(connection: Connection): Text[] {
     Backlogs: listed(connection.backlogs),
     Rules: Array.isArray(rules) ? count(rules.length, "rule") : undefined,
     Prices: prices ? JSON.stringify(prices) : undefined,
+    Models: models ? JSON.stringify(models) : undefined,
     Source: updatedAt && updatedBy ? `stored ${moment(updatedAt)} by ${updatedBy.name}` : "preset",
   });
 }

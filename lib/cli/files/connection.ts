@@ -9,6 +9,7 @@ export type ConnectionOptions = {
   baseUrl?: string;
   url?: string;
   region?: string;
+  api?: string;
   apiKeyEnv?: string;
   apiKeyStdin?: boolean;
   secretEnv?: string;
@@ -27,16 +28,17 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
   if (!options.type && !options.file) throw usageFailure("Give the connection's --type, or a --file that holds it");
   const file = options.file === undefined ? undefined : await readDocumentFile(options.file);
   const rules = options.rules === undefined ? undefined : await readDocumentFile(options.rules);
-  const { type, baseUrl, url, region, events, protocols, backlogs } = options;
+  const { type, baseUrl, url, region, api, events, protocols, backlogs } = options;
   const apiKey = await readSecret("--api-key", options.apiKeyStdin, options.apiKeyEnv, env);
   const secret = await readSecret("--secret", options.secretStdin, options.secretEnv, env);
-  const flagged = { type, baseUrl, url, region, apiKey, secret, events, protocols, backlogs, rules: rules?.value };
+  const flagged = { type, baseUrl, url, region, api, apiKey, secret, events, protocols, backlogs, rules: rules?.value };
   const given = Object.fromEntries(Object.entries(flagged).filter(([, value]) => value !== undefined));
   const flags: Record<string, string> = {
     type: "--type",
     baseUrl: "--base-url",
     url: "--url",
     region: "--region",
+    api: "--api",
     apiKey: options.apiKeyStdin ? "--api-key-stdin" : "--api-key-env",
     secret: options.secretStdin ? "--secret-stdin" : "--secret-env",
     events: "--events",
