@@ -66,7 +66,7 @@ test.each([
   ["plain", 503, "Loading model", "provider_unavailable", "test again"],
   ["plain", 402, "Pay up", "quota_spent", "Add credit"],
   ["tool", 400, "model does not support tools", "provider_refused", "tools: false"],
-  ["tool", 400, "This model doesn't support tool use in streaming mode.", "provider_refused", "streamTools: false"],
+  ["tool", 400, "Cannot use tools with stream", "provider_refused", "streamTools: false"],
   ["tool", 500, "tools param requires --jinja flag", "provider_refused", "Restart the server"],
 ])("the %s check tells a %i %j as %s, with its cure", async (kind, status, message, code, cure) => {
   fake.respond = () => ({ error: { status, message } });
@@ -105,7 +105,7 @@ test("the structured check sends its schema to the provider", async () => {
 });
 
 test("a refusal of the tool's result is told from a refusal of tools, and the first call is still counted", async () => {
-  const error = { status: 400, message: "Function call is missing a thought_signature" };
+  const error = { status: 400, message: "Invalid tool message at index 2" };
   fake.respond = (call) => (call.toolResults.length > 0 ? { error } : capableModel(call));
 
   expect(await check("tool")).toMatchObject({
