@@ -11,7 +11,7 @@ const TABLE_FILES = "^lib/duckdb/files\\.ts$";
 const OFFLINE = "^lib/cli/(commands/import|files/results-table)\\.ts$";
 
 // The runner shares the server's types and its pure checks of files, and otherwise knows it by its API.
-const RUNNER_IMPORTS = "^lib/(runner|client|protocol)/|^lib/backlog/(checks|paths)\\.ts$";
+const RUNNER_IMPORTS = "^lib/(runner|client|http|protocol)/|^lib/backlog/(checks|paths)\\.ts$";
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
@@ -46,12 +46,13 @@ module.exports = {
       { path: ENGINES, pathNot: TABLE_FILES, reachable: true },
     ),
     forbid("table-files-load-nothing", { path: TABLE_FILES }, { dependencyTypesNot: ["type-only"] }),
+    forbid("http-stands-alone", { path: "^lib/http/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/http/" }),
     forbid("client-stands-alone", { path: "^lib/client/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/client/" }),
     // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
     forbid(
       "cli-uses-the-api",
       { path: "^lib/cli/", pathNot: OFFLINE },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|local|protocol|stats|report|runner)/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|http|local|protocol|stats|report|runner)/" },
     ),
     forbid(
       "runner-uses-the-api",

@@ -3874,7 +3874,7 @@ components:
               const: mcp
             baseUrl:
               type: string
-              description: The server's Streamable HTTP endpoint
+              description: "The server's Streamable HTTP endpoint. A query is a secret: never shown again. A bare `?` removes it"
             apiKey:
               description: "A secret: never shown again"
               type: string
@@ -6160,6 +6160,9 @@ components:
         hasSecret:
           description: True for a webhook
           type: boolean
+        hasQuery:
+          description: True if an MCP server's URL has a query, which baseUrl leaves out
+          type: boolean
         headerNames:
           type: array
           items:
@@ -6178,7 +6181,7 @@ components:
         - headerNames
         - preset
       additionalProperties: {}
-      description: A connection as it was put, less its key, its secret and its headers' values
+      description: A connection as it was put, less its key, its secret, its URL's query and its headers' values
     Actor:
       type: object
       properties:

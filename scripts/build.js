@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import { build, licenceNotices } from "./bundler.js";
-import { ENGLISH_ZOD, OWN_PRICES } from "./trimming.js";
+import { ENGLISH_ZOD, OWN_PRICES, SLIM_UNDICI } from "./trimming.js";
 
 const COMMON = { bundle: true, splitting: true, platform: "node", format: "esm", logLevel: "warning" };
 
@@ -49,7 +49,7 @@ function buildLambda(file) {
     target: "node24",
     external: DATA_PACKAGES,
     mainFields: ["module", "main"],
-    plugins: [ENGLISH_ZOD, OWN_PRICES],
+    plugins: [ENGLISH_ZOD, OWN_PRICES, SLIM_UNDICI],
     // Names are kept, so that a stack trace in the log can be read.
     minifySyntax: true,
     minifyWhitespace: true,

@@ -25,3 +25,17 @@ export const OWN_PRICES = {
       ),
     })),
 };
+
+/** undici's index also loads fetch, WebSocket, caches and mocks. This is the part that lib/http/client.ts uses. */
+export const SLIM_UNDICI = {
+  name: "slim-undici",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /node_modules[\\/]undici[\\/]index\.js$/ }, () => ({
+      contents: `
+        const { prototype } = require("./lib/dispatcher/dispatcher");
+        prototype.request = require("./lib/api/api-request");
+        prototype.connect = require("./lib/api/api-connect");
+        exports.Agent = require("./lib/dispatcher/agent");
+        exports.buildConnector = require("./lib/core/connect");`,
+    })),
+};

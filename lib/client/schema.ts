@@ -1349,7 +1349,7 @@ export interface components {
         } | {
             /** @constant */
             type: "mcp";
-            /** @description The server's Streamable HTTP endpoint */
+            /** @description The server's Streamable HTTP endpoint. A query is a secret: never shown again. A bare `?` removes it */
             baseUrl: string;
             /** @description A secret: never shown again */
             apiKey?: string;
@@ -2483,7 +2483,7 @@ export interface components {
             /** @description Column in the submitted text, from 1 */
             column?: number;
         };
-        /** @description A connection as it was put, less its key, its secret and its headers' values */
+        /** @description A connection as it was put, less its key, its secret, its URL's query and its headers' values */
         Connection: {
             type: string;
             baseUrl?: string;
@@ -2492,6 +2492,8 @@ export interface components {
             hasApiKey: boolean;
             /** @description True for a webhook */
             hasSecret?: boolean;
+            /** @description True if an MCP server's URL has a query, which baseUrl leaves out */
+            hasQuery?: boolean;
             headerNames: string[];
             /** @description True if it comes from the backend's environment, and isn't stored */
             preset: boolean;

@@ -7,7 +7,7 @@ import {
   deleteConnectionRecord,
   getConnectionRecord,
 } from "../store/connections.ts";
-import { type Actor, FORMAT } from "../store/record.ts";
+import { type Actor, formatOf } from "../store/record.ts";
 import { describeConnection, secretsOf, settingsOf } from "./registry.ts";
 import {
   type Connection,
@@ -46,22 +46,27 @@ export async function putConnection(
     const headerNames = Object.keys(secrets.headers ?? {});
     const hasApiKey = secrets.apiKey !== undefined;
     const hasSecret = secrets.secret === undefined ? undefined : true;
+    const hasQuery = secrets.query ? true : undefined;
     if (settings.type === "webhook" && !hasSecret) throw invalid([{ path: "secret", message: NEEDS_SECRET }]);
-    written = hasApiKey || hasSecret || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
+    written = hasApiKey || hasSecret || hasQuery || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
     if (written) await platform.secrets.create(written, within(MAX_SECRETS_BYTES, "A key and headers", secrets));
     if (current?.secret) obsolete.add(current.secret.name);
     return {
-      format: FORMAT,
+      format: formatOf(hasQuery ?? usesFormat2(settings)),
       name,
       type: settings.type,
       settings: settingsText,
-      secret: written ? { name: written, hasApiKey, hasSecret, headerNames } : undefined,
+      secret: written ? { name: written, hasApiKey, hasSecret, hasQuery, headerNames } : undefined,
       updatedAt: new Date().toISOString(),
       updatedBy: actor,
     };
   });
   for (const unused of obsolete) await platform.secrets.delete(unused);
   return describeConnection(platform, name);
+}
+
+function usesFormat2({ type, api, models }: ConnectionSettings): boolean {
+  return type === "gemini" || api !== undefined || models !== undefined;
 }
 
 function requireAllowed({ toolFunctions }: Platform, functionArn: string): void {
@@ -88,9 +93,13 @@ async function keptSecrets(
     current.secret?.hasSecret && given.secret === undefined && "secret",
     current.secret?.headerNames.length && given.headers === undefined && "headers",
   ].filter((path) => typeof path === "string");
-  if (missing.length === 0) return undefined;
   const message = `must be given again, because ${moved} changed; to do without it, delete the connection first`;
-  throw invalid(missing.map((path) => ({ path, message })));
+  const problems = missing.map((path) => ({ path, message }));
+  if (current.secret?.hasQuery && given.query === undefined) {
+    problems.push({ path: "baseUrl", message: `its query ${message}` });
+  }
+  if (problems.length > 0) throw invalid(problems);
+  return undefined;
 }
 
 function within(limit: number, what: string, value: object): string {

@@ -15,6 +15,7 @@ import {
   connectionSchema,
   connectionSecretsSchema,
   connectionSettingsSchema,
+  joinSecrets,
   MODEL_TYPES,
   splitSecrets,
   TOOL_TYPES,
@@ -36,7 +37,7 @@ export async function resolveConnection(platform: Platform, name: string): Promi
   const record = await getConnectionRecord(platform, name);
   if (!record) return resolvePreset(platform, name);
   const secrets = await secretsOf(platform, record);
-  if (secrets) return connectionSchema.parse({ ...settingsOf(record), ...secrets });
+  if (secrets) return joinSecrets(settingsOf(record), secrets);
   const replaced = (await getConnectionRecord(platform, name))?.secret?.name !== record.secret?.name;
   return replaced ? resolveConnection(platform, name) : `The secret of the connection "${name}" is gone; put it again`;
 }
@@ -63,6 +64,7 @@ function viewOf(record: ConnectionRecord): ConnectionView {
     ...settingsOf(record),
     hasApiKey: record.secret?.hasApiKey ?? false,
     hasSecret: record.secret?.hasSecret,
+    hasQuery: record.secret?.hasQuery,
     headerNames: record.secret?.headerNames ?? [],
     preset: false,
     updatedAt: record.updatedAt,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { webhookConnectionSchema } from "../event/webhook.ts";
 import { type ModelConnection, modelConnectionSchemas } from "../model/connection.ts";
 import { actorSchema } from "../store/record.ts";
-import { type ToolConnection, toolConnectionSchemas } from "../tool/connection.ts";
+import { splitQuery, type ToolConnection, toolConnectionSchemas } from "../tool/connection.ts";
 
 export const connectionSchema = z
   .discriminatedUnion("type", [...modelConnectionSchemas, ...toolConnectionSchemas, webhookConnectionSchema])
@@ -27,6 +27,8 @@ export const connectionSecretsSchema = z.object({
   apiKey: z.string().optional(),
   secret: z.string().optional(),
   headers: z.record(z.string(), z.string()).optional(),
+  /** Of an MCP server's URL, without the `?`. */
+  query: z.string().optional(),
 });
 export type ConnectionSecrets = z.infer<typeof connectionSecretsSchema>;
 
@@ -43,6 +45,7 @@ export const connectionViewSchema = connectionSettingsSchema
     name: z.string(),
     hasApiKey: z.boolean(),
     hasSecret: z.boolean().optional().describe("True for a webhook"),
+    hasQuery: z.boolean().optional().describe("True if an MCP server's URL has a query, which baseUrl leaves out"),
     headerNames: z.array(z.string()),
     preset: z.boolean().describe("True if it comes from the backend's environment, and isn't stored"),
     updatedAt: z.string().optional(),
@@ -50,7 +53,7 @@ export const connectionViewSchema = connectionSettingsSchema
   })
   .meta({
     id: "Connection",
-    description: "A connection as it was put, less its key, its secret and its headers' values",
+    description: "A connection as it was put, less its key, its secret, its URL's query and its headers' values",
   });
 export type ConnectionView = z.infer<typeof connectionViewSchema>;
 
@@ -63,5 +66,12 @@ export function splitSecrets(connection: Connection): { settings: ConnectionSett
   } = connectionSettingsSchema.parse(connection);
   // Under either of its names, a webhook's URL is the one that its secret is bound to.
   if (connection.type === "webhook") settings.baseUrl ??= connection.url;
-  return { settings, secrets: connectionSecretsSchema.parse(connection) };
+  const secrets = connectionSecretsSchema.parse(connection);
+  if (connection.type !== "mcp") return { settings, secrets };
+  const { url, query } = splitQuery(connection.baseUrl);
+  return { settings: { ...settings, baseUrl: url }, secrets: query === undefined ? secrets : { ...secrets, query } };
+}
+
+export function joinSecrets(settings: ConnectionSettings, { query, ...secrets }: ConnectionSecrets): Connection {
+  return connectionSchema.parse({ ...settings, ...secrets, ...(query && { baseUrl: `${settings.baseUrl}?${query}` }) });
 }

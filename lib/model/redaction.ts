@@ -1,5 +1,6 @@
 import { clip } from "../protocol/phrases.ts";
 import type { Reply } from "./outcome.ts";
+import { findSecrets } from "./secret-search.ts";
 
 const REDACTED = "[redacted]";
 const MAX_MESSAGE_CHARACTERS = 1000;
@@ -17,13 +18,25 @@ const PLACEHOLDER = /^[a-z]{1,12}([-_ ][a-z]{1,12})*$/;
 /** An error loses all that might be secret. A reply is someone's work, so it loses only credentials. */
 export type Secrets = { inErrors: string[]; inReplies: string[] };
 
-export function secretsOf({ apiKey, headers = {} }: { apiKey?: string; headers?: Record<string, string> }): Secrets {
-  const keys = apiKey === undefined ? [] : [apiKey];
+type Credentials = { apiKey?: string; headers?: Record<string, string>; baseUrl?: string };
+
+export function secretsOf({ apiKey, headers = {}, baseUrl = "" }: Credentials): Secrets {
+  const keys = [...(apiKey === undefined ? [] : [apiKey]), ...querySecrets(baseUrl)];
   const credentials = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_HEADER.test(name) ? [value] : []));
   return {
-    inErrors: [...keys, ...Object.values(headers)].flatMap(withBareToken),
-    inReplies: [...keys, ...credentials].filter((value) => !PLACEHOLDER.test(bareToken(value))).flatMap(withBareToken),
+    inErrors: [...keys, ...Object.values(headers)].flatMap(withParts),
+    inReplies: [...keys, ...credentials].flatMap((value) =>
+      withParts(value).filter((part) => !PLACEHOLDER.test(bareToken(part))),
+    ),
   };
+}
+
+/** A URL's whole query, and each value in it, both as it is sent and as a server reads it. */
+function querySecrets(url: string): string[] {
+  const query = URL.parse(url)?.search.slice(1);
+  if (!query) return [];
+  const sent = query.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1));
+  return [query, ...sent, ...new URLSearchParams(query).values()];
 }
 
 export function withCredentials({ inErrors, inReplies }: Secrets, credentials: string[]): Secrets {
@@ -57,15 +70,23 @@ function bareToken(value: string): string {
   return value.replace(/^(Basic|Bearer|Token)\s+/i, "");
 }
 
-function withBareToken(value: string): string[] {
-  return [value, bareToken(value)];
+/** A server may echo a header whole, its token alone, or the user and password that a Basic token holds. */
+function withParts(value: string): string[] {
+  const token = bareToken(value);
+  if (!/^Basic\s/i.test(value)) return [value, token];
+  const login = Buffer.from(token, "base64").toString();
+  const [user = "", ...password] = login.split(":");
+  // Some services take the key as the user, with no password.
+  return [value, token, login, password.join(":") || user];
 }
 
 function redact(text: string, secrets: string[], shortest: number): string {
-  const spellings = secrets
-    .filter((secret) => secret.length >= shortest)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
-    // Longest first, in case one secret contains another.
-    .sort((a, b) => b.length - a.length);
-  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REDACTED), text);
+  const long = secrets.filter((secret) => secret.length >= shortest);
+  let redacted = "";
+  let position = 0;
+  for (const { start, end } of findSecrets(text, long)) {
+    redacted += text.slice(position, start) + REDACTED;
+    position = end;
+  }
+  return redacted + text.slice(position);
 }

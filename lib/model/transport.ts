@@ -1,59 +1,51 @@
-import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
-import https from "node:https";
+import { type HttpResponse, sendRequest } from "../http/client.ts";
+import { textOf } from "../http/fetch.ts";
+import { ProxyError } from "../http/proxy.ts";
 import { explain, failureOfResponse } from "./failure.ts";
 import { CallFailed } from "./outcome.ts";
 
 const MAX_ERROR_BYTES = 1024 * 1024;
 
 /** The connection was made, so the provider may have the request. */
-const LOST_WHILE_WAITING = /socket hang up|^read E[A-Z]+/;
-
-/** The timeout closes only idle sockets, before a server would. A call's one deadline is its caller's signal. */
-const POOLING = { keepAlive: true, timeout: 4000 };
-const PLAIN = { request: http.request, agent: new http.Agent(POOLING) };
-const SECURE = { request: https.request, agent: new https.Agent(POOLING) };
+const LOST_WHILE_WAITING = /^other side closed|^read E[A-Z]+/;
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 type Answer = { headers: Headers; body: AsyncIterable<Buffer> };
 
 /**
  * Sends what a provider's library would fetch. It returns only a response worth streaming and throws `CallFailed` for
- * the rest, so all providers fail alike. It follows no redirect, which would carry the key to another address.
- * Node's own `fetch` would give up on a reasoning model after 300 s of silence.
+ * the rest, so all providers fail alike.
  */
 export async function askProvider(input: string | URL | Request, init: RequestInit = {}): Promise<Answer> {
   const url = new URL(input instanceof Request ? input.url : input);
-  const body = await send(url, init);
-  const status = body.statusCode ?? 0;
-  const headers = new Headers(Object.entries(body.headers).map(([name, value]) => [name, String(value)]));
+  const { status, headers, body } = await send(url, init);
   if (status >= 400) throw new CallFailed(failureOfResponse(status, headers, await readErrorBody(body)));
 
   if (status >= 300) {
+    body.destroy();
     const target = headers.get("location") ?? "another address";
     throw refusal(`${url.origin} redirected the call to ${target}. Model calls follow no redirect: correct baseUrl.`);
   }
   if (headers.get("content-type")?.startsWith("text/html")) {
+    body.destroy();
     throw refusal(`${url.href} answered with a web page, not a model's reply: correct baseUrl.`);
   }
   return { headers, body };
 }
 
-async function send(url: URL, { method, headers, body, signal }: RequestInit): Promise<IncomingMessage> {
-  const { request, agent } = url.protocol === "https:" ? SECURE : PLAIN;
+async function send(url: URL, { method, headers, body, signal }: RequestInit): Promise<HttpResponse> {
+  const wasAborted = signal?.aborted;
   try {
-    signal?.throwIfAborted();
-    const outgoing = request(url, { method, headers: withoutBlankKeys(headers), agent });
-    // Given the signal itself, Node would raise an uncaught error on a socket whose response has come but is unread.
-    signal?.addEventListener("abort", () => outgoing.destroy());
-    // Once there is a response, reading it reports any error.
-    outgoing.on("error", () => {}).end(body ?? undefined);
-    const [response] = await once(outgoing, "response");
-    return response;
+    return await sendRequest(url, { method, headers: withoutBlankKeys(headers), body: textOf(body), signal });
   } catch (error) {
     const cause = explain(error);
     const message = `Could not reach ${url.origin}: ${cause}`;
-    throw new CallFailed({ type: "transient", message }, { interrupted: LOST_WHILE_WAITING.test(cause) });
+    const proxyFault = error instanceof ProxyError ? error.code : undefined;
+    if (proxyFault === "PROXY_INVALID") throw refusal(message);
+    if (proxyFault === "PROXY_AUTHENTICATION")
+      throw new CallFailed({ type: "blocked", code: "bad_credentials", message });
+    const interrupted = (signal?.aborted === true && !wasAborted) || LOST_WHILE_WAITING.test(cause);
+    throw new CallFailed({ type: "transient", message }, { interrupted });
   }
 }
 

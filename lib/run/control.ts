@@ -9,6 +9,7 @@ import { deleteParkRecord } from "../store/parks.ts";
 import type { Actor } from "../store/record.ts";
 import { changeRunRecord, deleteRunRecords, getRunRecord, type RunRecord } from "../store/runs.ts";
 import { headsByTurn } from "../strategy/turns.ts";
+import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isActive } from "../turn/watch.ts";
 import { carryOn, tryStartExecution } from "./execution.ts";
 import { settleRun } from "./settle.ts";
@@ -39,7 +40,8 @@ export async function cancelRun(platform: Platform, id: string, actor: Actor): P
   };
   const run = await changeRunRecord(platform, id, cancel);
   platform.stops?.emit(id);
-  // A paused run has no execution to settle it.
+  // A paused run has no execution to end its sessions or to settle it.
+  if (wasPaused) await endToolSessions(platform, id);
   return found(id, wasPaused ? await settleRun(platform, id) : run);
 }
 

@@ -4,6 +4,7 @@ import { readRunAndJournal } from "../store/journal.ts";
 import { type Cursor, moved } from "../strategy/cursor.ts";
 import { STRATEGIES } from "../strategy/index.ts";
 import { keepResult } from "../strategy/recent-results.ts";
+import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isCurrent } from "../turn/watch.ts";
 import type { Invocation } from "../turn/work.ts";
 import { markRunning } from "./execution.ts";
@@ -13,6 +14,8 @@ import { readSpec } from "./spec.ts";
 export async function stepRun(platform: Platform, cursor: Cursor, invocation: Invocation): Promise<Cursor> {
   const { run: stored, journal } = await readRunAndJournal(platform, cursor.runId, cursor.turn);
   const run = stored?.status === "pending" ? await markRunning(platform, cursor) : stored;
+  // A run that was cancelled between two tasks, as in a wait, had no turn at work to end its sessions.
+  if (run?.status === "cancelled" && invocation.task !== "data") await endToolSessions(platform, run.id);
   if (!isCurrent(run, cursor.epoch)) return moved(cursor, { outcome: "stopped" });
 
   if (run.backlog) {

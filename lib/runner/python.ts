@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { httpFetch } from "../http/fetch.ts";
 import type { Order } from "../job/orders.ts";
 import { endOf, startOf } from "../protocol/phrases.ts";
 import { type Report, unable } from "./job.ts";
@@ -54,7 +55,7 @@ async function download(url: string, file: string, signal?: AbortSignal): Promis
     try {
       await sleep(tries * 1000, undefined, { signal });
       const signals = [AbortSignal.timeout(DOWNLOAD_MS), ...(signal ? [signal] : [])];
-      const response = await fetch(url, { redirect: "error", signal: AbortSignal.any(signals) });
+      const response = await httpFetch(url, { signal: AbortSignal.any(signals) });
       const bytes = Buffer.from(await response.arrayBuffer());
       if (response.ok) return await writeFile(file, bytes).then(() => undefined);
       fault = `the server answered ${response.status}`;

@@ -15,6 +15,7 @@ const connectionRecordSchema = z.object({
       name: z.string(),
       hasApiKey: z.boolean(),
       hasSecret: z.boolean().optional(),
+      hasQuery: z.boolean().optional(),
       headerNames: z.array(z.string()),
     })
     .optional(),

@@ -42,6 +42,8 @@ export const PREFIXES = {
   parkLinks: "park#",
   jobLinks: "job#",
   outcomes: "outcome#",
+  toolSessions: "session#",
+  toolSessionsOf: (turn: string): string => `session#${turn}#`,
   storyJournal: (key: string): string => `story#${key}#`,
   /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
   sideJournals: (node: string): string => `journal#${node}:`,
@@ -76,6 +78,10 @@ export const KEYS = {
   slot: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.slots + key }),
   budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
+  toolSession: (runId: string, turn: string, connection: string): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: PREFIXES.toolSessionsOf(turn) + connection,
+  }),
   utterance: (runId: string, index: number): Key => ({
     pk: PARTITIONS.run(runId),
     sk: PREFIXES.conversation + ordinal(index),

@@ -14,6 +14,18 @@ const timeoutSeconds = z
   .optional()
   .describe(`How long one call may take; ${DEFAULT_TIMEOUT_SECONDS} by default`);
 
+/** Hosted servers often take their key in the query. What comes before it follows the rules of any other URL. */
+const endpoint = z
+  .string()
+  .trim()
+  .superRefine((given, context) => {
+    if (given.includes("#")) return context.addIssue("must not have a fragment");
+    const { url, query = "" } = splitQuery(given);
+    if (/\s/.test(query)) context.addIssue("must not have a space in its query; write %20");
+    for (const { message } of baseUrl.safeParse(url).error?.issues ?? []) context.addIssue(message);
+  })
+  .describe("The server's Streamable HTTP endpoint. A query is a secret: never shown again. A bare `?` removes it");
+
 const functionArn = z
   .string()
   .regex(
@@ -54,7 +66,7 @@ const lambdaTools = z
 export const toolConnectionSchemas = [
   z.strictObject({
     type: z.literal("mcp"),
-    baseUrl: baseUrl.describe("The server's Streamable HTTP endpoint"),
+    baseUrl: endpoint,
     ...secretsShape,
     timeoutSeconds,
   }),
@@ -67,4 +79,10 @@ export type LambdaConnection = Extract<ToolConnection, { type: "lambda" }>;
 
 export function timeoutSecondsOf(connection: ToolConnection): number {
   return connection.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+}
+
+/** The query is undefined if the URL has no `?`. */
+export function splitQuery(given: string): { url: string; query?: string } {
+  const mark = given.indexOf("?");
+  return mark < 0 ? { url: given } : { url: given.slice(0, mark), query: given.slice(mark + 1) };
 }

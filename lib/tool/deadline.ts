@@ -1,3 +1,4 @@
+import { withTimeout } from "../http/abort.ts";
 import { noAnswer } from "./stand-ins.ts";
 
 export class TimedOut extends Error {
@@ -6,36 +7,11 @@ export class TimedOut extends Error {
   }
 }
 
-/**
- * Gives `work` a signal that aborts with the caller's, or with `TimedOut`. It leaves nothing attached to the caller's
- * signal, which may last as long as the process; `AbortSignal.any` would.
- */
-export async function withDeadline<T>(
+/** Gives `work` a signal that aborts with the caller's, or with `TimedOut`. */
+export function withDeadline<T>(
   seconds: number,
   signal: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const deadline = new AbortController();
-  const passOn = (): void => deadline.abort(signal.reason);
-  const timer = setTimeout(() => deadline.abort(new TimedOut(seconds)), seconds * 1000);
-  signal.addEventListener("abort", passOn);
-  if (signal.aborted) passOn();
-  try {
-    return await work(deadline.signal);
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", passOn);
-  }
-}
-
-/** Rejects with the signal's reason as soon as it aborts, whether or not `work` heeds it. */
-export function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const giveUp = (): void => reject(signal.reason);
-    signal.addEventListener("abort", giveUp);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", giveUp));
-  });
+  return withTimeout(seconds * 1000, new TimedOut(seconds), signal, work);
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { untilAborted } from "../http/abort.ts";
 import { explain } from "../model/failure.ts";
 import { parseJsonObject } from "../model/json-object.ts";
 import type { ToolFunctions } from "../platform/platform.ts";
 import { parseWith } from "../protocol/problem.ts";
 import type { LambdaConnection } from "./connection.ts";
-import { TimedOut, untilAborted } from "./deadline.ts";
+import { TimedOut } from "./deadline.ts";
 import { argumentsSchema, objectSchema } from "./input-schema.ts";
 import type { OfferedTool } from "./offer.ts";
 import { errorResult, resultOf, type ToolRequest, type ToolResult } from "./result.ts";

@@ -6,6 +6,8 @@ export type ToolRequest = {
   idempotencyKey: string;
   runId: string;
   node: string;
+  /** The tool is read-only or idempotent. */
+  repeatable?: boolean;
 };
 
 export type ToolResult = { type: "result"; text: string; isError: boolean };

@@ -28,6 +28,9 @@ export const FUNCTION_NOT_ALLOWED = "Its function is not among the stack's toolF
 
 export const BROKE_OFF = "The tool server's reply broke off.";
 
+export const SESSION_LOST =
+  "The session with the tool server was lost, and a new one has begun. Any state from earlier calls, such as an open page, is gone: set it up again if you need it.";
+
 export function noSuchTool(name: string): string {
   return `The connection has no tool named ${JSON.stringify(name)}.`;
 }

@@ -4,12 +4,13 @@ import { writeBody } from "../store/body.ts";
 import { sha256 } from "../store/hash.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { leaseRenewedAt, renewLease } from "../store/leases.ts";
-import { callTool } from "../tool/call.ts";
+import { callTool, type SessionKeeper } from "../tool/call.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, type TurnContext, withDeadline } from "./context.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { type BuiltInUse, type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
+import { sessionKeeper } from "./tool-sessions.ts";
 
 const MAX_RESULT_BYTES = 50 * 1024;
 
@@ -23,22 +24,31 @@ export async function useTools(context: TurnContext, uses: ToolUse[], timeLeftMs
   const renew = async (): Promise<void> => {
     if (uses.some((use) => !use.source.repeatable)) await renewLease(platform, run.id, journal.turn);
   };
+  const keepers = new Map<string, SessionKeeper>();
   // One call's failure to be stored must not abandon the others halfway.
   const settled = await withHeartbeat(platform.log, RENEW_LEASE_MS, renew, () =>
-    Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs))),
+    Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs, keepers))),
   );
   for (const result of settled) if (result.status === "rejected") throw result.reason;
 }
 
-async function useTool(context: TurnContext, use: ToolUse, timeLeftMs: number): Promise<void> {
+async function useTool(
+  context: TurnContext,
+  use: ToolUse,
+  timeLeftMs: number,
+  keepers: Map<string, SessionKeeper>,
+): Promise<void> {
   const { platform, run, journal, agent, record } = context;
-  const connection = await connectionFor(context, use.source.connection, isToolConnection);
+  const { connection: name, tool, repeatable } = use.source;
+  const connection = await connectionFor(context, name, isToolConnection);
   if (typeof connection === "string") return record(errorResult(use, toolError(connection)));
+  if (connection.type === "mcp" && !keepers.has(name))
+    keepers.set(name, sessionKeeper(context, name, connection, use.reply));
 
   const idempotencyKey = sha256(`${run.id} ${run.createdAt} ${journal.turn} ${use.reply} ${use.index}`).slice(0, 32);
-  const call = { tool: use.source.tool, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
+  const call = { tool, repeatable, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
   const { outcome, durationMs } = await withDeadline(context, Math.min(timeLeftMs, MAX_CALL_MS), (signal) =>
-    callTool(platform, connection, call, signal),
+    callTool(platform, connection, call, signal, keepers.get(name)),
   );
   if (outcome.type === "aborted") {
     return context.stopped.aborted ? undefined : record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Dated, Entry } from "../store/entries.ts";
+import { getRunRecord } from "../store/runs.ts";
 import type { DataEngine } from "../workspace/engine.ts";
 import type { Assignment, TurnOutcome } from "./assignment.ts";
 import { makeCall } from "./call.ts";
@@ -10,6 +11,7 @@ import { equip } from "./equip.ts";
 import { recorder } from "./recorder.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
+import { endToolSessions } from "./tool-sessions.ts";
 import { whileCurrent } from "./watch.ts";
 
 /** The Lambda at work. The gate makes critics' calls, the data Lambda has the engine, and the turn Lambda does the rest. */
@@ -37,11 +39,26 @@ export function workTurn({ invocation, ...place }: Workplace, assignment: Assign
     for (let isFresh = true; !stopped.aborted; ) {
       const decision = next(journal.entries);
       const outcome = elsewhere(decision, invocation, isFresh) ?? (await act(context, decision, owner));
-      if (outcome) return outcome;
+      if (outcome) return leave(context, invocation, outcome);
       isFresh &&= decision.type === "record";
     }
-    return { outcome: "stopped" };
+    return leave(context, invocation, { outcome: "stopped" });
   });
+}
+
+/** Ends the turn's MCP sessions if it is over. They outlast a wait, a pause, a handover and a shutdown. */
+async function leave(context: TurnContext, { task }: Invocation, move: TurnOutcome): Promise<TurnOutcome> {
+  const { platform, run, journal, peers } = context;
+  const isCutShort = move.outcome === "stopped" || move.outcome === "capped";
+  // The turns that wait for this peer's answer end with it.
+  const endsAskers = isCutShort && peers !== undefined;
+  const isOver = isCutShort || move.outcome === "done" || move.outcome === "failed";
+  if (!isOver || !(endsAskers || journal.entries.some((entry) => entry.type === "tool_intent"))) return move;
+  // The data Lambda can read no connection. The turn Lambda will come to the same outcome.
+  if (task === "data") return { outcome: "work" };
+  if (move.outcome === "stopped" && (await getRunRecord(platform, run.id))?.status !== "cancelled") return move;
+  await endToolSessions(platform, run.id, endsAskers ? undefined : journal.turn);
+  return move;
 }
 
 /** Hands back if the next action is another Lambda's, or might outlast this one. A fresh Lambda always gets on. */

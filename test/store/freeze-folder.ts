@@ -12,6 +12,7 @@ import {
   addExperiments,
   addJobs,
   addPipeline,
+  addToolSession,
   pathsOfAll,
 } from "./records.ts";
 import { answersAt, trialWithRuns } from "./runs.ts";
@@ -23,6 +24,7 @@ const { trial, key, pausedRun, paths } = await trialWithRuns();
 const [uncalled, hook] = await Promise.all([startSink(400), startSink(503)]);
 await addConnections(trial, uncalled.url);
 await addPipeline(trial);
+await addToolSession(trial);
 const made = {
   key,
   pausedRun,

@@ -7,6 +7,7 @@ import type { Api } from "../support/api.ts";
 import { putBacklog, stories } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset, newDataset, upload } from "../support/datasets.ts";
+import { startMcpServer } from "../support/mcp-server.ts";
 import { CRITIC, chain, verdict } from "../support/protocols.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
@@ -16,7 +17,7 @@ import { JUDGE, pathsOfRun } from "./runs.ts";
 
 /** Begins the name of every connection whose type has a host of its own. No protocol names one. */
 export const UNCALLED = "uncalled-";
-export const HOSTED_TYPES = ["openai", "anthropic", "azure", "bedrock"];
+export const HOSTED_TYPES = ["openai", "anthropic", "azure", "bedrock", "gemini"];
 export const WEBHOOK_SECRET = Buffer.from("a dummy secret that signs events").toString("base64");
 
 /** Long enough to be stored as an object, and not in its item. */
@@ -30,6 +31,15 @@ export async function addConnections({ api, fake, mcp }, uncalledUrl: string) {
   await put("box", { ...mcp.connection(), ...secrets });
   await put("scripted", { type: "scripted", rules: [{ reply: "A scripted reply." }] });
   await put("function", { type: "lambda", functionArn: TOOL_ARN, tools: [{ name: "shout" }] });
+}
+
+/** A connection whose URL has a query, and a turn's session with its server. */
+export async function addToolSession({ api, fake }) {
+  const mcp = await startMcpServer({ open: { run: () => "Opened." } }, { style: "stateful" });
+  await api.ok("PUT", "/v1/connections/browser", { type: "mcp", baseUrl: `${mcp.url}?token=dummy` });
+  fake.respond = ({ toolResults }) => toolResults[0]?.text ?? { toolCalls: [{ name: "open", arguments: {} }] };
+  await api.run({ ...chain(["a"], { a: { tools: ["browser/open"] } }), name: "browsing" });
+  await mcp.close();
 }
 
 export async function addPipeline({ api, fake, deployment }) {

@@ -20,7 +20,7 @@ export type McpTool = {
   readOnly?: boolean;
   idempotent?: boolean;
   /** A string is text; an object with a `content` list is the whole result; any other is structured content. */
-  run(args: Record<string, unknown>): string | object | Promise<string | object>;
+  run(args: Record<string, unknown>, sessionId?: string): string | object | Promise<string | object>;
 };
 
 type McpCall = {
@@ -68,7 +68,7 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
       });
       const tool = mcp.tools[params.name];
       if (!tool) throw new ProtocolError(INVALID_PARAMS, `Unknown tool ${params.name}`);
-      const result = await resultOf(tool, call.arguments);
+      const result = await resultOf(tool, call.arguments, context.sessionId);
       call.finished = true;
       return result;
     });
@@ -78,6 +78,7 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
   async function serveLegacy(request: IncomingMessage, response: ServerResponse) {
     const open = sessions.get(String(request.headers["mcp-session-id"]));
     if (open) return open.handleRequest(request, response);
+    if (request.headers["mcp-session-id"]) return void response.writeHead(404).end();
     const transport: NodeStreamableHTTPServerTransport = new NodeStreamableHTTPServerTransport({
       sessionIdGenerator: style === "stateful" ? randomUUID : undefined,
       onsessioninitialized: (id) => void sessions.set(id, transport),
@@ -90,6 +91,7 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
 
   const serve = style === "modern" ? toNodeHandler(modern) : serveLegacy;
   const http = createServer((request, response) => {
+    mcp.paths.push(request.url);
     const { authorization } = request.headers;
     if (apiKey === undefined || authorization === `Bearer ${apiKey}`) void serve(request, response);
     else response.writeHead(401).end(`Not a key of ours: ${authorization}`);
@@ -101,6 +103,10 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
     url,
     tools,
     calls: [] as McpCall[],
+    /** As after a restart. */
+    forgetSessions: () => sessions.clear(),
+    /** The path and query of every request. */
+    paths: [] as string[],
     openSessions: () => sessions.size,
     connection: () => ({ type: "mcp" as const, baseUrl: url, ...(apiKey !== undefined && { apiKey }) }),
     async close() {
@@ -125,9 +131,9 @@ function definitionOf(name: string, tool: McpTool): Tool {
   };
 }
 
-async function resultOf(tool: McpTool, args: Record<string, unknown>): Promise<CallToolResult> {
+async function resultOf(tool: McpTool, args: Record<string, unknown>, sessionId?: string): Promise<CallToolResult> {
   try {
-    const value = await tool.run(inputOf(tool).parse(args));
+    const value = await tool.run(inputOf(tool).parse(args), sessionId);
     if (typeof value === "string") return { content: [{ type: "text", text: value }] };
     if ("content" in value && Array.isArray(value.content)) return value as CallToolResult;
     return { content: [], structuredContent: value };

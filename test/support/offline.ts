@@ -1,6 +1,6 @@
 // No test, and no process that a test starts, can find a real account or a real key.
 for (const name of Object.keys(process.env)) {
-  if (/^(AWS|OPENAI|ANTHROPIC|AZURE|OLLAMA|CONSORT)_/.test(name)) delete process.env[name];
+  if (/^(AWS|OPENAI|ANTHROPIC|AZURE|OLLAMA|CONSORT)_|^(https?|no)_proxy$/i.test(name)) delete process.env[name];
 }
 
 Object.assign(process.env, {

@@ -106,3 +106,55 @@ test("a tool that is listed twice, or without a schema, is offered once with an 
     tools: [{ name: "a", inputSchema: { type: "object", properties: {} }, repeatable: false }],
   });
 });
+
+test.each<[string, (response: ServerResponse) => void]>([
+  ["a 500", (response) => response.writeHead(500).end("Missing handler for request type")],
+  ["a 501", (response) => response.writeHead(501).end()],
+  ["an empty 200", (response) => response.end()],
+  ["a 202 and then nothing", (response) => response.writeHead(202).end()],
+  ["broken JSON", (response) => response.writeHead(200, { "content-type": "application/json" }).end("{")],
+  ["an empty stream", (response) => stream(response).end()],
+  ["a dropped connection", (response) => response.destroy()],
+])("a 2025 server that answers server/discover with %s is greeted with initialize", async (_name, fault) => {
+  const server = await faultyServer(
+    ({ answer }) => answer({ tools: [{ name: "a" }] }),
+    ({ response }) => fault(response),
+  );
+
+  expect(await list(server.connection)).toMatchObject({ tools: [{ name: "a" }] });
+});
+
+test("a 2026 server's passing 500 stays transient, though it refuses initialize", async () => {
+  const baseUrl = await httpServer((response, body) => response.writeHead(body.includes("discover") ? 500 : 400).end());
+
+  expect(await list({ type: "mcp", baseUrl })).toMatchObject({ type: "transient" });
+});
+
+const NULLS = { annotations: null, _meta: null };
+
+test.each([
+  [{ content: [{ type: "text", text: "a", ...NULLS }], structuredContent: null, isError: null, _meta: null }, "a"],
+  [{ content: [{ type: "text", text: "a", annotations: { audience: null, priority: null } }] }, "a"],
+  [{ content: null, structuredContent: { owner: null, list: [null] } }, '{"owner":null,"list":[null]}'],
+  [{ content: [null, { type: "text", text: null }] }, ""],
+  [{ content: [{ type: "resource", resource: { uri: "a:b", text: "c", mimeType: null, blob: null } }] }, "c"],
+])("nulls that stand for absent fields don't cost a result: %j", async (result, text) => {
+  const message = (id: unknown) => JSON.stringify({ jsonrpc: "2.0", id, result, error: null });
+  const plain = await faultyServer(({ answer }) => answer(result));
+  const streamed = await faultyServer(({ id, response }) => stream(response).end(`data: ${message(id)}\r\n\r\n`));
+
+  for (const { connection } of [plain, streamed]) {
+    expect(await call(connection, "tool")).toEqual({ type: "result", text, isError: false });
+  }
+});
+
+test("nulls in a listing are absent fields, except inside a schema", async () => {
+  const inputSchema = { type: "object", properties: { a: { default: null } } };
+  const tools = [{ name: "a", title: null, outputSchema: null, inputSchema, ...NULLS }];
+  const server = await faultyServer(({ answer }) => answer({ tools, nextCursor: null, _meta: null }));
+
+  expect(await list(server.connection)).toEqual({
+    type: "tools",
+    tools: [{ name: "a", inputSchema, repeatable: false }],
+  });
+});

@@ -100,6 +100,21 @@ test.each([
   ["no content is no text", { content: [] }, ""],
   ["structured content alone is its JSON", { rows: 3 }, '{"rows":3}'],
   ["structured content doesn't repeat the text", { content: [part("3")], structuredContent: { rows: 3 } }, "3"],
+  [
+    "a summary is followed by the data",
+    { content: [part("Done")], structuredContent: { rows: 3 } },
+    'Done\n{"rows":3}',
+  ],
+  [
+    "data in another layout isn't repeated",
+    { content: [part('{ "b": 2, "a": 1 }')], structuredContent: { a: 1, b: 2 } },
+    '{ "b": 2, "a": 1 }',
+  ],
+  [
+    "a list with a part for each item isn't repeated",
+    { content: [part("1"), part("2")], structuredContent: { result: [1, 2] } },
+    "1\n2",
+  ],
   ["an image is a note", { content: [image] }, "[image (image/png) left out: only text is passed on]"],
   ["a resource gives its text", { content: [{ type: "resource", resource: { uri: "a:b", text: "c" } }] }, "c"],
   ["a link keeps its address", { content: [{ type: "resource_link", name: "n", uri: "a:b" }] }, "[Link to n: a:b]"],

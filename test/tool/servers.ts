@@ -34,10 +34,10 @@ export async function httpServer(handle: (response: ServerResponse, body: string
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-type Exchange = { response: ServerResponse; answer(result: object): void };
+type Exchange = { id: unknown; response: ServerResponse; answer(result: object): void };
 
 /** Shakes hands properly, then lets `handle` answer as no well-made server would. */
-export async function faultyServer(handle: (exchange: Exchange) => void) {
+export async function faultyServer(handle: (exchange: Exchange) => void, discover?: (exchange: Exchange) => void) {
   const requests: string[] = [];
   const baseUrl = await httpServer((response, body) => {
     const { id, method, params } = JSON.parse(body);
@@ -50,8 +50,9 @@ export async function faultyServer(handle: (exchange: Exchange) => void) {
       answer({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo });
     } else if (method.startsWith("tools/")) {
       requests.push(method);
-      handle({ response, answer });
-    } else response.writeHead(id === undefined ? 202 : 400).end();
+      handle({ id, response, answer });
+    } else if (method === "server/discover" && discover) discover({ id, response, answer });
+    else response.writeHead(id === undefined ? 202 : 400).end();
   });
   return { connection: { type: "mcp" as const, baseUrl }, requests };
 }

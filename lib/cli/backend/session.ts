@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type ConsortClient, createClient, type Schemas, unwrap } from "../../client/index.ts";
+import { httpFetch } from "../../http/fetch.ts";
+import { ProxyError } from "../../http/proxy.ts";
 import { codeOf, refusal } from "../failure.ts";
 import type { Terminal } from "../terminal.ts";
 import type { Endpoint, Site } from "./site.ts";
@@ -75,7 +77,11 @@ export class Session {
 }
 
 function fetchWithin(timeoutMs: number): (request: Request) => Promise<Response> {
-  return (request) => fetch(request, { signal: AbortSignal.timeout(timeoutMs) });
+  return async (request) => {
+    const { url, method, headers } = request;
+    const body = request.body ? await request.text() : undefined;
+    return httpFetch(url, { method, headers, body, signal: AbortSignal.timeout(timeoutMs) });
+  };
 }
 
 /** fetch reports these as a TypeError with a cause, which a bug's TypeError lacks. */
@@ -89,6 +95,10 @@ function isTransient(error: unknown): error is ApiError {
 
 function explained(error: unknown, { url }: Endpoint): unknown {
   if (isNetworkFault(error)) {
+    if (error.cause instanceof ProxyError) {
+      const status = error.cause.code === "PROXY_FAILED" ? 503 : 400;
+      return new ApiError(refusal(status, `Can't reach ${url}: ${error.cause.message}`).problem);
+    }
     const reason = codeOf(error.cause) ?? (error.cause instanceof Error ? error.cause : error).message;
     return new ApiError(refusal(503, `Can't reach ${url} (${reason})`).problem);
   }

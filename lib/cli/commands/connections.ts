@@ -25,6 +25,12 @@ export function connectionCommands(program: Command, cli: Cli): void {
       "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda or webhook",
     )
     .option("--base-url <url>", "where the provider or the MCP server is served")
+    .addOption(
+      new Option(
+        "--base-url-env <variable>",
+        "read an MCP URL whose query is a secret from this environment variable",
+      ).conflicts("baseUrl"),
+    )
     .option("--url <url>", "where a webhook's events are posted")
     .option("--region <region>", "the AWS region, for bedrock")
     .option("--api <api>", "chat or responses: the API to call, for openai, azure and openai-compatible")
@@ -122,6 +128,7 @@ function connectionReport(connection: Connection): Text[] {
     Connection: styled("bold", connection.name),
     Type: connection.type,
     URL: connection.baseUrl,
+    Query: connection.hasQuery ? "set" : undefined,
     Region: connection.region,
     API: typeof api === "string" ? api : undefined,
     Key: connection.hasApiKey || connection.hasSecret ? "set" : "none",

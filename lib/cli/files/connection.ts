@@ -7,6 +7,7 @@ import { readText } from "./text-file.ts";
 export type ConnectionOptions = {
   type?: string;
   baseUrl?: string;
+  baseUrlEnv?: string;
   url?: string;
   region?: string;
   api?: string;
@@ -28,14 +29,15 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
   if (!options.type && !options.file) throw usageFailure("Give the connection's --type, or a --file that holds it");
   const file = options.file === undefined ? undefined : await readDocumentFile(options.file);
   const rules = options.rules === undefined ? undefined : await readDocumentFile(options.rules);
-  const { type, baseUrl, url, region, api, events, protocols, backlogs } = options;
+  const { type, url, region, api, events, protocols, backlogs } = options;
+  const baseUrl = options.baseUrl ?? (await readSecret("--base-url", false, options.baseUrlEnv, env));
   const apiKey = await readSecret("--api-key", options.apiKeyStdin, options.apiKeyEnv, env);
   const secret = await readSecret("--secret", options.secretStdin, options.secretEnv, env);
   const flagged = { type, baseUrl, url, region, api, apiKey, secret, events, protocols, backlogs, rules: rules?.value };
   const given = Object.fromEntries(Object.entries(flagged).filter(([, value]) => value !== undefined));
   const flags: Record<string, string> = {
     type: "--type",
-    baseUrl: "--base-url",
+    baseUrl: options.baseUrlEnv ? "--base-url-env" : "--base-url",
     url: "--url",
     region: "--region",
     api: "--api",

@@ -2,8 +2,9 @@ import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
+import { sendRequest } from "../../http/client.ts";
 import { refusal } from "../failure.ts";
-import { transferFailure } from "./transfer-failure.ts";
+import { TRANSFER_IDLE_MS, transferFailure } from "./transfer-failure.ts";
 
 /** Streams a signed URL to a file, which appears whole or not at all. Given a hash, it must match. */
 export async function download(url: string, file: string, sha256?: string): Promise<void> {
@@ -17,9 +18,9 @@ export async function download(url: string, file: string, sha256?: string): Prom
   }
 
   try {
-    const { body, ok, status } = await fetch(url, { redirect: "error" });
-    if (!ok || !body) {
-      await body?.cancel();
+    const { body, status } = await sendRequest(new URL(url), { idleMs: TRANSFER_IDLE_MS });
+    if (status !== 200) {
+      body.destroy();
       throw refusal(502, `${file}: the download was refused with HTTP ${status}`);
     }
     await pipeline(hashed(body), createWriteStream(partial));

@@ -3,9 +3,10 @@ import { access, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { Readable } from "node:stream";
 import type { Schemas } from "../../client/index.ts";
+import { sendRequest } from "../../http/client.ts";
 import { refusal } from "../failure.ts";
 import { unreadable } from "./text-file.ts";
-import { transferFailure } from "./transfer-failure.ts";
+import { TRANSFER_IDLE_MS, transferFailure } from "./transfer-failure.ts";
 
 /** A URL is signed for an exact size, so a pipe won't do. */
 export async function describeFile(path: string): Promise<Schemas["DatasetFile"]> {
@@ -30,12 +31,15 @@ export async function upload(path: string, to: Schemas["Upload"], onSent: (bytes
   }
 
   try {
-    // fetch would keep a copy of the whole body, in case of a redirect.
-    const { request } = await import("undici");
     const body = Readable.from(counted(), { objectMode: false });
-    const reply = await request(to.url, { method: "PUT", headers: to.headers, body });
-    await reply.body.dump();
-    if (reply.statusCode !== 200) throw refusal(502, `${path}: the upload was refused with HTTP ${reply.statusCode}`);
+    const reply = await sendRequest(new URL(to.url), {
+      method: "PUT",
+      headers: to.headers,
+      body,
+      idleMs: TRANSFER_IDLE_MS,
+    });
+    reply.body.destroy();
+    if (reply.status !== 200) throw refusal(502, `${path}: the upload was refused with HTTP ${reply.status}`);
   } catch (error) {
     throw transferFailure(`${path}: the upload failed`, error);
   }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
+import { sdkHandler } from "../../http/sdk-handler.ts";
 import { explain } from "../failure.ts";
 import { CallFailed } from "../outcome.ts";
 
@@ -16,7 +17,10 @@ export async function findAwsCredentials(signal: AbortSignal): Promise<AwsCreden
   // The chain takes no signal, and some of its sources are slow.
   const aborted = once(signal, "abort").then(() => Promise.reject(signal.reason));
   try {
-    return await Promise.race([defaultProvider({ ignoreCache: true, logger })(), aborted]);
+    return await Promise.race([
+      defaultProvider({ ignoreCache: true, logger, clientConfig: { requestHandler: sdkHandler(signal) } })(),
+      aborted,
+    ]);
   } catch (error) {
     const message = `Found no usable AWS credentials for Bedrock. Sign in to AWS, or give the connection an apiKey. (${explain(error)})`;
     throw new CallFailed({ type: "blocked", code: "bad_credentials", message });

@@ -1,37 +1,87 @@
-import type { CallToolResult, ContentBlock, Tool } from "@modelcontextprotocol/client";
+import type { Tool } from "@modelcontextprotocol/client";
 import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
 import type { McpConnection } from "../connection.ts";
 import { objectSchema } from "../input-schema.ts";
 import { errorResult, oversized, resultOf, type ToolRequest, type ToolResult } from "../result.ts";
-import { binaryPart, notRun, outcomeUnknown, resourceLink } from "../stand-ins.ts";
-import { isServersAnswer, SentTooMuch, understood, wasTurnedAway } from "./failure.ts";
+import { notRun, outcomeUnknown, SESSION_LOST } from "../stand-ins.ts";
+import type { Link } from "./client.ts";
+import { isServersAnswer, isUnknownSession, SentTooMuch, understood, wasTurnedAway } from "./failure.ts";
 import { readTools } from "./list.ts";
-import { inSession, type Session } from "./session.ts";
+import { resultText } from "./result-text.ts";
+import { endSession, inSession, type McpSession, openSession } from "./session.ts";
 
 const IDEMPOTENCY_META_KEY = "consort/idempotencyKey";
 
+/** A session to call in. `isReplacement` means that the model chose the call with an earlier session in mind. */
+export type Joined = { session: McpSession; isReplacement: boolean };
+
+/** Keeps a session between calls. It opens one if it has none, or only the one that `lostId` names. */
+export type SessionKeeper = (open: () => Promise<McpSession>, lostId?: string) => Promise<Joined>;
+
+class NotOpened extends Error {}
+
+/** Without a keeper, the call has a session of its own. Only a keeper's own errors are thrown. */
 export async function callMcpTool(
   connection: McpConnection,
+  request: ToolRequest,
+  signal: AbortSignal,
+  keeper?: SessionKeeper,
+): Promise<ToolResult> {
+  const open = (): Promise<McpSession> =>
+    openSession(connection, signal).catch((cause: unknown) => Promise.reject(new NotOpened("", { cause })));
+  try {
+    if (keeper) return await callInKeptSession(connection, request, signal, (lostId) => keeper(open, lostId));
+    const session = await open();
+    return (await send(connection, session, request, signal).finally(() => endSession(connection, session))).result;
+  } catch (error) {
+    if (!(error instanceof NotOpened)) throw error;
+    return errorResult(notRun(redactError(understood(error.cause).message, secretsOf(connection))));
+  }
+}
+
+async function callInKeptSession(
+  connection: McpConnection,
+  request: ToolRequest,
+  signal: AbortSignal,
+  join: (lostId?: string) => Promise<Joined>,
+): Promise<ToolResult> {
+  let joined = await join();
+  if (!joined.isReplacement) {
+    const { result, isSessionLost } = await send(connection, joined.session, request, signal);
+    if (!isSessionLost) return result;
+    joined = await join(joined.session.id);
+  }
+  // The call may build on state that is gone, so only one that is safe to repeat goes to the new session.
+  if (!request.repeatable) return errorResult(notRun(SESSION_LOST));
+  const { result } = await send(connection, joined.session, request, signal);
+  return { ...result, text: `[${SESSION_LOST}]\n${result.text}` };
+}
+
+async function send(
+  connection: McpConnection,
+  session: McpSession,
   { tool, arguments: given, idempotencyKey }: ToolRequest,
   signal: AbortSignal,
-): Promise<ToolResult> {
+): Promise<{ result: ToolResult; isSessionLost?: boolean }> {
   let sent = false;
   try {
-    const result = await inSession(connection, signal, async (session) => {
-      const toolDefinition = await definitionOf(session, tool);
+    const result = await inSession(connection, session, signal, async (link) => {
+      const toolDefinition = await definitionOf(link, tool);
       sent = true;
-      return session.client.callTool(
+      return link.client.callTool(
         { name: tool, arguments: given, _meta: { [IDEMPOTENCY_META_KEY]: idempotencyKey } },
-        { ...session.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
+        { ...link.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
       );
     });
-    return resultOf(redactText(textOf(result), secretsOf(connection)), result.isError === true);
+    return { result: resultOf(redactText(resultText(result), secretsOf(connection)), result.isError === true) };
   } catch (error) {
     const failed = understood(error);
     const cause = redactError(failed.message, secretsOf(connection));
-    if (!sent || wasTurnedAway(failed)) return errorResult(notRun(cause));
-    if (failed instanceof SentTooMuch) return oversized();
-    return errorResult(isServersAnswer(error) ? cause : outcomeUnknown(cause));
+    if (!sent || wasTurnedAway(failed)) {
+      return { result: errorResult(notRun(cause)), isSessionLost: session.id !== "" && isUnknownSession(failed) };
+    }
+    if (failed instanceof SentTooMuch) return { result: oversized() };
+    return { result: errorResult(isServersAnswer(error) ? cause : outcomeUnknown(cause)) };
   }
 }
 
@@ -39,26 +89,7 @@ export async function callMcpTool(
  * Since the protocol of 2026, a tool's schema may ask for arguments to be copied into headers. Without a definition,
  * the library would find that out by sending the call, and then send it again.
  */
-async function definitionOf(session: Session, name: string): Promise<Tool> {
-  const listed = session.client.getProtocolEra() === "modern" ? (await readTools(session)).get(name) : undefined;
+async function definitionOf(link: Link, name: string): Promise<Tool> {
+  const listed = link.client.getProtocolEra() === "modern" ? (await readTools(link)).get(name) : undefined;
   return { name, inputSchema: objectSchema(listed?.inputSchema) };
-}
-
-function textOf({ content, structuredContent }: CallToolResult): string {
-  const hasText = content.some((part) => part.type === "text" && part.text.trim() !== "");
-  const structured = hasText || structuredContent === undefined ? [] : [JSON.stringify(structuredContent)];
-  return [...structured, ...content.map(partText)].filter((text) => text !== "").join("\n");
-}
-
-function partText(part: ContentBlock): string {
-  switch (part.type) {
-    case "text":
-      return part.text;
-    case "resource":
-      return "text" in part.resource ? part.resource.text : binaryPart(part.type, part.resource.mimeType);
-    case "resource_link":
-      return resourceLink(part.name, part.uri);
-    default:
-      return binaryPart(part.type, part.mimeType);
-  }
 }

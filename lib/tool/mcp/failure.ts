@@ -1,8 +1,9 @@
-import { INTERNAL_ERROR, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
+import { INTERNAL_ERROR, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { ProxyError } from "../../http/proxy.ts";
 import { explain, failureOfResponse } from "../../model/failure.ts";
 import { TimedOut } from "../deadline.ts";
 import type { ServerFailure } from "../offer.ts";
-import { BROKE_OFF, notUnderstood, serverAnswered, serverError } from "../stand-ins.ts";
+import { BROKE_OFF, connectionFailed, notUnderstood, serverAnswered, serverError } from "../stand-ins.ts";
 
 /** Marks the error that stands in for a reply whose stream ended without it. No server can send a symbol. */
 export const UNANSWERED = Symbol("unanswered");
@@ -32,6 +33,14 @@ export function failureOfStatus(status: number, headers: Headers, body: string):
   return meaning.code === "bad_credentials" ? { type: "blocked", code: meaning.code, message } : refused(message);
 }
 
+export function networkFault(error: unknown): ServerFailed {
+  const message = connectionFailed(explain(error));
+  const proxyFault = error instanceof Error && error.cause instanceof ProxyError ? error.cause.code : undefined;
+  if (proxyFault === "PROXY_AUTHENTICATION")
+    return new ServerFailed({ type: "blocked", code: "bad_credentials", message }, 407);
+  return new ServerFailed(proxyFault === "PROXY_INVALID" ? refused(message) : { type: "transient", message });
+}
+
 /** What anything thrown during a session means. */
 export function understood(error: unknown): ServerFailed {
   if (error instanceof ServerFailed) return error;
@@ -39,6 +48,9 @@ export function understood(error: unknown): ServerFailed {
   if (error instanceof SdkHttpError) {
     const body = typeof error.data.text === "string" ? error.data.text : "";
     return new ServerFailed(failureOfStatus(error.status, new Headers(), body), error.status);
+  }
+  if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
+    return new ServerFailed({ type: "transient", message: connectionFailed(error.message) });
   }
   if (error instanceof ProtocolError) {
     if (error.data === UNANSWERED) return new ServerFailed({ type: "transient", message: BROKE_OFF });
@@ -53,6 +65,11 @@ export function understood(error: unknown): ServerFailed {
 /** Whether the server turned a request away, so that nothing was run. */
 export function wasTurnedAway({ status }: ServerFailed): boolean {
   return status !== undefined && status < 500;
+}
+
+/** The protocol says 404. The reference server, and the many that copy it, answer 400 and name the session. */
+export function isUnknownSession({ status, message }: ServerFailed): boolean {
+  return status === 404 || (status === 400 && /session/i.test(message));
 }
 
 /** Whether the server itself answered a request with an error. */

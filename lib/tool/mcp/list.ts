@@ -4,8 +4,9 @@ import type { McpConnection } from "../connection.ts";
 import { type InputSchema, objectSchema } from "../input-schema.ts";
 import type { Listing, OfferedTool } from "../offer.ts";
 import { listTooLong } from "../stand-ins.ts";
+import type { Link } from "./client.ts";
 import { refused, ServerFailed, understood } from "./failure.ts";
-import { inSession, type Session } from "./session.ts";
+import { inOwnSession } from "./session.ts";
 
 const MAX_TOOLS = 1000;
 const MAX_PAGES = 100;
@@ -25,7 +26,7 @@ const pageSchema = z.object({ tools: z.array(listedToolSchema), nextCursor: z.st
 
 export async function listMcpTools(connection: McpConnection, signal: AbortSignal): Promise<Listing> {
   try {
-    const tools = await inSession(connection, signal, readTools);
+    const tools = await inOwnSession(connection, signal, readTools);
     return { type: "tools", tools: [...tools.values()].map((tool) => offerOf(connection, tool)) };
   } catch (error) {
     const { failure } = understood(error);
@@ -34,7 +35,7 @@ export async function listMcpTools(connection: McpConnection, signal: AbortSigna
 }
 
 /** Every page of the server's list, by name. */
-export async function readTools({ client, options }: Session): Promise<Map<string, ListedTool>> {
+export async function readTools({ client, options }: Link): Promise<Map<string, ListedTool>> {
   const tools = new Map<string, ListedTool>();
   let params: { cursor?: string } = {};
   for (let pages = 0; pages < MAX_PAGES; pages++) {
@@ -57,7 +58,8 @@ function offerOf(connection: McpConnection, { name, description, inputSchema, an
 }
 
 function redactSchema(connection: McpConnection, schema: InputSchema): InputSchema {
+  const secrets = secretsOf(connection);
   const redact = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? redactText(value, secretsOf(connection)) : value;
+    typeof value === "string" ? redactText(value, secrets) : value;
   return jsonObjectSchema.parse(JSON.parse(JSON.stringify(schema, redact)));
 }

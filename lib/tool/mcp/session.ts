@@ -1,71 +1,79 @@
-import {
-  Client,
-  INTERNAL_ERROR,
-  isJSONRPCRequest,
-  type JSONRPCMessage,
-  type RequestOptions,
-  StreamableHTTPClientTransport,
-  type TransportSendOptions,
-} from "@modelcontextprotocol/client";
-import { MAX_TIMEOUT_SECONDS, type McpConnection } from "../connection.ts";
-import { untilAborted } from "../deadline.ts";
-import { BROKE_OFF } from "../stand-ins.ts";
-import { UNANSWERED } from "./failure.ts";
-import { sessionFetch } from "./fetch.ts";
+import type { DiscoverResult, PriorDiscovery } from "@modelcontextprotocol/client";
+import type { McpConnection } from "../connection.ts";
+import { FAREWELL_MS, type Link, withClient } from "./client.ts";
+import { understood } from "./failure.ts";
 
-/** `options` go with every request. */
-export type Session = { client: Client; options: RequestOptions };
+/** What a handshake settled. With it, any process can make calls in the session. */
+export type McpSession = {
+  /** Empty if the server keeps no sessions. */
+  id: string;
+  version: string;
+  /** Only from a server of the 2026 protocol, which has no sessions. */
+  discover?: DiscoverResult;
+};
 
-/** Short, because a cancelled run waits for it. */
-const FAREWELL_MS = 1000;
+const LEGACY: PriorDiscovery = { kind: "legacy" };
 
-/** The library would give up after a minute. This puts its timer behind any deadline of ours. */
-const LIBRARY_TIMEOUT_MS = 2 * MAX_TIMEOUT_SECONDS * 1000;
-
-/** Fails a request whose stream ends without an answer. The library would go on waiting for one. */
-class AnsweringTransport extends StreamableHTTPClientTransport {
-  override send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
-    if (!isJSONRPCRequest(message)) return super.send(message, options);
-    const error = { code: INTERNAL_ERROR, message: BROKE_OFF, data: UNANSWERED };
-    // The client ignores this for a request that already has its answer.
-    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: "2.0", id: message.id, error });
-    return super.send(message, { ...options, onRequestStreamEnd });
+/** Asks for the 2026 protocol first. An older server may answer that in any way at all, and then gets `initialize`. */
+export async function openSession(connection: McpConnection, deadline: AbortSignal): Promise<McpSession> {
+  try {
+    return await shakeHands(connection, undefined, deadline);
+  } catch (error) {
+    const { failure, status } = understood(error);
+    if (deadline.aborted || failure.type === "blocked" || status === 429) throw error;
+    // A 2026 server that is briefly down would refuse `initialize`, which must not make its fault look final.
+    return shakeHands(connection, LEGACY, deadline).catch((second: unknown) =>
+      Promise.reject(failure.type === "transient" && understood(second).failure.type === "refused" ? error : second),
+    );
   }
 }
 
-/** Opens a session for `work` alone. However that ends, the server is told and no request is left open. */
-export async function inSession<T>(
+async function shakeHands(
+  connection: McpConnection,
+  prior: PriorDiscovery | undefined,
+  deadline: AbortSignal,
+): Promise<McpSession> {
+  let settled: (() => McpSession) | undefined;
+  try {
+    return await withClient(connection, undefined, deadline, async ({ client, transport, options }) => {
+      settled = () => ({ id: transport.sessionId ?? "", version: transport.protocolVersion ?? "" });
+      await client.connect(transport, { ...options, prior });
+      return { ...settled(), discover: client.getDiscoverResult() };
+    });
+  } catch (error) {
+    // The server may have begun a session before the handshake failed.
+    if (settled) await endSession(connection, settled());
+    throw error;
+  }
+}
+
+/** Gives `work` a client in the session. Joining sends nothing, and the session outlives the work. */
+export function inSession<T>(
+  connection: McpConnection,
+  session: McpSession,
+  deadline: AbortSignal,
+  work: (link: Link) => Promise<T>,
+): Promise<T> {
+  const prior: PriorDiscovery = session.discover ? { kind: "modern", discover: session.discover } : LEGACY;
+  return withClient(connection, session, deadline, async (link) => {
+    await link.client.connect(link.transport, { ...link.options, prior });
+    return work(link);
+  });
+}
+
+/** Never fails: a server that misses this expires the session itself. */
+export async function endSession(connection: McpConnection, session: McpSession): Promise<void> {
+  if (session.id === "") return;
+  const deadline = AbortSignal.timeout(FAREWELL_MS);
+  await inSession(connection, session, deadline, ({ transport }) => transport.terminateSession()).catch(() => {});
+}
+
+/** Opens a session for `work` alone. */
+export async function inOwnSession<T>(
   connection: McpConnection,
   deadline: AbortSignal,
-  work: (session: Session) => Promise<T>,
+  work: (link: Link) => Promise<T>,
 ): Promise<T> {
-  const session = new AbortController();
-  const signal = AbortSignal.any([deadline, session.signal]);
-  const options = { signal, timeout: LIBRARY_TIMEOUT_MS };
-  const transport = new AnsweringTransport(new URL(connection.baseUrl), {
-    fetch: sessionFetch(session),
-    requestInit: { headers: headersOf(connection) },
-  });
-  const client = new Client(
-    { name: "consort", version: "1" },
-    // To fulfil a server's request for more input, the library would send the call again.
-    { versionNegotiation: { mode: "auto" }, inputRequired: { autoFulfill: false }, logger: {} },
-  );
-
-  try {
-    return await untilAborted(signal, async () => {
-      await client.connect(transport, options);
-      return work({ client, options });
-    });
-  } finally {
-    // A server that misses the farewell expires the session itself, and the work's outcome stands.
-    await untilAborted(AbortSignal.timeout(FAREWELL_MS), () => transport.terminateSession()).catch(() => {});
-    await transport.close();
-  }
-}
-
-function headersOf({ apiKey, headers }: McpConnection): Headers {
-  const all = new Headers(headers);
-  if (apiKey !== undefined && !all.has("authorization")) all.set("authorization", `Bearer ${apiKey}`);
-  return all;
+  const session = await openSession(connection, deadline);
+  return inSession(connection, session, deadline, work).finally(() => endSession(connection, session));
 }

@@ -1,0 +1,93 @@
+import { decodeHTMLStrict } from "entities/decode";
+
+type Span = { start: number; end: number };
+
+/** Text with one layer of escapes undone. After `positions[i]` in it, the original is `shifts[i]` characters ahead. */
+type Decoded = { text: string; positions: number[]; shifts: number[] };
+
+/** A JSON escape, a percent-encoded byte, or an HTML entity. */
+const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])|%[\da-fA-F]{2}|&#?\w{1,12};/g;
+
+/** Each gateway may quote the last one's error once more. The bound keeps the search linear in the text's length. */
+const MAX_LAYERS = 6;
+
+/** Where the text holds any of the secrets, plain or in base64, under any mix of escapes. In order, with no overlap. */
+export function findSecrets(text: string, secrets: string[]): Span[] {
+  if (secrets.length === 0) return [];
+  return search(text, [...new Set(secrets.flatMap(spellingsOf))], MAX_LAYERS);
+}
+
+function spellingsOf(secret: string): string[] {
+  const spellings = [secret, secret.replaceAll(" ", "+"), ...base64Spellings(secret)];
+  // What looks like an escape in the secret itself is undone along with the real ones around it.
+  for (let layer = 0, text = secret; layer < MAX_LAYERS; layer++) {
+    text = decode(text).text;
+    if (text.length * 2 >= secret.length) spellings.push(text);
+  }
+  return spellings;
+}
+
+/** On its own, and at each of the three alignments that it can have within longer data such as `user:secret`. */
+function base64Spellings(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  return (["base64", "base64url"] as const).flatMap((alphabet) => [
+    bytes.toString(alphabet),
+    ...[0, 1, 2].map((offset) => {
+      const encoded = Buffer.concat([Buffer.alloc(offset), bytes]).toString(alphabet);
+      // The characters at either end also hold bits of the neighbouring bytes.
+      return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
+    }),
+  ]);
+}
+
+function search(text: string, spellings: string[], layers: number): Span[] {
+  const spans: Span[] = [];
+  for (const spelling of spellings) {
+    for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length)) {
+      spans.push({ start, end: start + spelling.length });
+    }
+  }
+  const decoded = layers > 0 ? decode(text) : undefined;
+  if (!decoded?.positions.length) return merged(spans);
+  return merged(spans.concat(inOriginal(search(decoded.text, spellings, layers - 1), decoded)));
+}
+
+function decode(original: string): Decoded {
+  const positions: number[] = [];
+  const shifts: number[] = [];
+  let shift = 0;
+  const text = original.replace(ESCAPE, (escaped: string, at: number) => {
+    const character = characterOf(escaped);
+    if (character.length !== 1) return escaped;
+    positions.push(at - shift);
+    shift += escaped.length - 1;
+    shifts.push(shift);
+    return character;
+  });
+  return { text, positions, shifts };
+}
+
+function characterOf(escaped: string): string {
+  if (escaped.startsWith("%")) return String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
+  return escaped.startsWith("&") ? decodeHTMLStrict(escaped) : JSON.parse(`"${escaped}"`);
+}
+
+/** The spans are in order, so one pass over the escapes places them all. */
+function inOriginal(spans: Span[], { positions, shifts }: Decoded): Span[] {
+  let passed = 0;
+  const place = (position: number): number => {
+    while ((positions[passed] ?? position) < position) passed++;
+    return position + (shifts[passed - 1] ?? 0);
+  };
+  return spans.map(({ start, end }) => ({ start: place(start), end: place(end) }));
+}
+
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else result.push(span);
+  }
+  return result;
+}
