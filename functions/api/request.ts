@@ -4,6 +4,7 @@ import { z } from "zod";
 import { authenticate, authorize, authorizePool } from "../../lib/key/keys.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { nestingProblem, readDocument } from "../../lib/protocol/document.ts";
+import { inexactInputs, inexactNumbers } from "../../lib/protocol/numbers.ts";
 import { parseWith } from "../../lib/protocol/problem.ts";
 import { accepted, invalid, Refusal } from "../../lib/refusal.ts";
 import type { Actor } from "../../lib/store/record.ts";
@@ -82,11 +83,21 @@ function readQuery(schema: z.ZodObject, raw: string): unknown {
 
 function readBody(source: string, contentType: string | undefined): unknown {
   if (source.trim() === "") return {};
-  if (contentType?.includes("yaml")) return accepted(readDocument(source));
+  if (contentType?.includes("yaml")) {
+    const document = readDocument(source);
+    if (document.ok) refuseRounded(document.rounded());
+    return accepted(document);
+  }
   const value = parseJson(source);
   const tooDeep = nestingProblem(value);
   if (tooDeep) throw invalid([tooDeep]);
+  if (source.includes('"input"')) refuseRounded(inexactNumbers(source, "whole"));
   return value;
+}
+
+function refuseRounded(paths: Iterable<string[]>): void {
+  const problems = inexactInputs(paths);
+  if (problems.length > 0) throw invalid(problems);
 }
 
 function parseJson(source: string): unknown {

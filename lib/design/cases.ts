@@ -1,5 +1,6 @@
 import { type Input, misfit } from "../protocol/fields.ts";
 import { isTooDeep, own } from "../protocol/json.ts";
+import { infinitiesIn, parseUnrounded } from "../protocol/numbers.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import type { Experiment } from "./schema.ts";
 import { isBlank, numberOf, textOf } from "./values.ts";
@@ -32,8 +33,9 @@ function readAs(value: unknown, type: Input["type"]): unknown {
   const text = textOf(value).trim();
   if (type === "boolean") return own({ true: true, 1: true, false: false, 0: false }, text.toLowerCase());
   try {
-    const parsed: unknown = JSON.parse(text);
-    return isTooDeep(parsed) ? undefined : parsed;
+    const parsed = parseUnrounded(text, "whole");
+    const [rounded] = infinitiesIn(parsed);
+    return rounded || isTooDeep(parsed) ? undefined : parsed;
   } catch {
     return undefined;
   }

@@ -58,6 +58,8 @@ export function notFinished(tool: string): string {
   return `nothing was recorded, because a call of ${tool} failed in the same reply. Read its result, then call finish again.`;
 }
 
+export const ONLY_FINISH_LEFT = "[You have used up your tool calls. Only finish will still run: call it now.]";
+
 export const FINISHED = "Recorded.";
 
 export function takenUpAgain(note: string | undefined): string {

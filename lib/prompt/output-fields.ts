@@ -1,6 +1,7 @@
 import { fieldValues } from "../protocol/field-values.ts";
 import type { Fields } from "../protocol/fields.ts";
 import { isObject } from "../protocol/json.ts";
+import { infinitiesIn, parseUnrounded } from "../protocol/numbers.ts";
 import type { NodeOutput } from "./blocks.ts";
 import { fenced, inserted, trusted } from "./fence.ts";
 import { jsonBlocks } from "./json-blocks.ts";
@@ -28,6 +29,14 @@ export function findFields(declared: Fields, reply: string): Found | undefined {
   return undefined;
 }
 
+/** The path of a declared field for which the reply's last block has a number that can't be kept exactly. */
+export function inexactField(declared: Fields, reply: string): string | undefined {
+  for (const path of infinitiesIn(parseJson(jsonBlocks(reply).at(-1)?.json ?? ""))) {
+    if (Object.hasOwn(declared, path[0] ?? "")) return path.join(".");
+  }
+  return undefined;
+}
+
 /** Asks a model for the fields of a reply that had no block that fits. */
 export function extractionPrompt(declared: Fields, reply: string): Assembled {
   const text = [trusted(`${EXTRACTION_TEXT}\n`), ...fenced("UPSTREAM_OUTPUT", inserted(reply))];
@@ -42,12 +51,12 @@ export function requiredFields(declared: Fields): string[] {
 function fit(declared: Fields, candidate: unknown): Record<string, unknown> | undefined {
   if (!isObject(candidate) || !Object.keys(candidate).some((key) => Object.hasOwn(declared, key))) return undefined;
   const fields = fieldValues(declared, candidate, "drop");
-  return fields.ok ? fields.value : undefined;
+  return fields.ok && infinitiesIn(fields.value).next().done ? fields.value : undefined;
 }
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseUnrounded(text, "whole");
   } catch {
     return undefined;
   }

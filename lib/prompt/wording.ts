@@ -150,6 +150,20 @@ export function tooManyCalls(limit: number): string {
   return toolError(`the tool was not run, because one reply may make at most ${limit} tool calls.`);
 }
 
+export function withheld(maxIterations: number): string {
+  return toolError(`the tool was not run, because you have used up your ${maxIterations} rounds of tool calls.`);
+}
+
+export const NO_MORE_PEERS = toolError(`the question was not passed on, because you may ask no more. ${ANSWER_NOW}`);
+
+export function inexactNumber(path: string): string {
+  return badArguments(
+    `the number at ${quote(path)} has more digits than can be passed on exactly. Send it as a string.`,
+  );
+}
+
+export const HALF_A_CHARACTER = badArguments("they hold half of a surrogate pair. Send the whole character.");
+
 export const OUTCOME_UNKNOWN = toolError(
   "this call was interrupted. It may or may not have taken effect, and it was not repeated.",
 );

@@ -2,7 +2,7 @@ import { Composer, type CST, Lexer, LineCounter, Parser } from "yaml";
 import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "./json.ts";
 import { clip } from "./phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "./problem.ts";
-import { type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
+import { roundedIn, type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
 
 /** About 70,000 keys with their values. The parser's time and memory go by tokens, not by bytes. */
 const MAX_TOKENS = 500_000;
@@ -12,7 +12,8 @@ const MAX_PARSER_STACK = MAX_DEPTH + 2;
 type ErrorSource = number | [number, ...number[]] | { offset: number };
 
 export type ReadDocument =
-  { ok: true; value: unknown; locate(problems: Problem[]): Problem[] } | { ok: false; problems: Problem[] };
+  | { ok: true; value: unknown; locate(problems: Problem[]): Problem[]; rounded(): Iterable<string[]> }
+  | { ok: false; problems: Problem[] };
 
 /** Reads YAML or JSON text, in time and memory proportional to its length. */
 export function readDocument(text: string): ReadDocument {
@@ -32,6 +33,7 @@ export function readDocument(text: string): ReadDocument {
   return {
     ok: true,
     value: tree.value,
+    rounded: (): Iterable<string[]> => roundedIn(tree),
     locate: (problems: Problem[]): Problem[] =>
       problems.map((problem) => ({ ...problem, ...positionOf(offsetOf(tree, problem.path.split("."))) })),
   };

@@ -23,3 +23,9 @@ export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boole
   if (typeof value !== "object" || value === null) return false;
   return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
 }
+
+/** Whether any text or key holds half of a surrogate pair, which UTF-8 can't encode. */
+export function hasLoneSurrogate(value: unknown): boolean {
+  if (typeof value === "string") return /\p{Surrogate}/u.test(value);
+  return typeof value === "object" && value !== null && Object.entries(value).flat().some(hasLoneSurrogate);
+}

@@ -1,5 +1,16 @@
-import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
+import {
+  type Alias,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
 import { MAX_DEPTH, TOO_DEEP } from "./json.ts";
+import { survives } from "./numbers.ts";
 import { quote } from "./phrases.ts";
 
 /** What all of a document's aliases may add to it together: the size of the largest request. */
@@ -14,6 +25,8 @@ export type Tree = {
   bytes: number;
   height: number;
   children?: ReadonlyMap<string, Tree>;
+  /** A number that has lost whole digits. */
+  isRounded?: boolean;
 };
 
 export type TextFault = { offset: number; message: string };
@@ -41,7 +54,7 @@ export class TreeReader {
     if (node === null) return leaf(null, offset);
     if (isAlias(node)) return this.#alias(node);
     if (node.anchor) this.#anchors.set(node.anchor, "open");
-    const tree = isMap(node) ? this.#map(node) : isSeq(node) ? this.#list(node) : leaf(node.value, node.range[0]);
+    const tree = isMap(node) ? this.#map(node) : isSeq(node) ? this.#list(node) : scalar(node);
     if (tree.height > MAX_DEPTH) throw new UnreadableError(tree.offset, TOO_DEEP);
     if (node.anchor && this.#anchors.get(node.anchor) === "open") this.#anchors.set(node.anchor, tree);
     return tree;
@@ -94,6 +107,16 @@ export class TreeReader {
       else for (const [key, child] of children) if (!into.has(key)) into.set(key, child);
     }
   }
+}
+
+export function* roundedIn({ isRounded, children }: Tree, path: string[] = []): Generator<string[]> {
+  if (isRounded) yield path;
+  for (const [key, child] of children ?? []) yield* roundedIn(child, [...path, key]);
+}
+
+function scalar({ value, source, range }: Scalar.Parsed): Tree {
+  const isRounded = Number.isFinite(value) && !survives(source, "whole");
+  return { ...leaf(value, range[0]), ...(isRounded && { isRounded }) };
 }
 
 function leaf(value: unknown, offset: number): Tree {

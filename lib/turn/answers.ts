@@ -1,5 +1,7 @@
-import { readFields, requiredFields } from "../prompt/output-fields.ts";
+import { inexactField, readFields, requiredFields } from "../prompt/output-fields.ts";
 import type { Agent } from "../protocol/agent.ts";
+import { INEXACT } from "../protocol/numbers.ts";
+import { quote } from "../protocol/phrases.ts";
 import type { Fields } from "../protocol/schema.ts";
 import type { Dated, EntryOf } from "../store/entries.ts";
 import { iterations } from "./exchange.ts";
@@ -45,7 +47,10 @@ export function troubleOf(call: Extraction): string[] {
 /** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
 export function extractedAnswer(declared: Fields, reply: LastWord, extraction: Extraction): Answer | string {
   const fields = extraction.type === "reply" ? readFields(declared, extraction.text)?.fields : undefined;
+  const texts = [reply.text, extraction.type === "reply" ? extraction.text : ""];
+  const [inexact] = texts.flatMap((text) => inexactField(declared, text) ?? []);
   const cause = fields ? [] : troubleOf(extraction);
+  if (inexact) cause.push(`The number in ${quote(inexact)} ${INEXACT}; declare it as a string.`);
   const required = requiredFields(declared);
   if (!fields && required.length > 0) {
     const lead = `Neither the answer nor an extraction call gave the required ${required.join(", ")}.`;

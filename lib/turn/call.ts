@@ -15,14 +15,14 @@ import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
-function requestOf({ agent, journal }: TurnContext, { prompt, tools, enforced }: Call): ModelRequest {
+function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enforced }: Call): ModelRequest {
   const { structured: _, stop, ...settings } = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
   // Stop sequences are written for the user's own prompts, and could cut the JSON that Consort's ask for.
   const isOwnPrompt = prompt.role === "extraction" || prompt.repairs;
   return {
     model: splitModel(prompt.model).model,
     system: prompt.system,
-    messages: messagesOf(journal.entries),
+    messages: messagesOf(journal.entries, notice),
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
     settings: isOwnPrompt || !stop?.length ? settings : { ...settings, stop },

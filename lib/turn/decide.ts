@@ -7,9 +7,10 @@ import type { Fields } from "../protocol/schema.ts";
 import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../store/entries.ts";
 import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
-import { beforeLastPrompt, iterations, latest, since, toolsOnOffer, workedMs } from "./exchange.ts";
+import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
 import { finishEntry, type LastWord, lastWord } from "./finishing.ts";
 import { MAX_TRIES } from "./retry.ts";
+import { toolsOnOffer } from "./tool-offer.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
 import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
 
@@ -19,8 +20,15 @@ import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./ve
 export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string };
 
 type Attempt = { tries: number; timeLeftMs: number };
-/** `enforced` are the fields that the provider is asked to hold the reply to. */
-export type Call = Attempt & { type: "call"; prompt: EntryOf<"prompt">; tools: BoundTool[]; enforced?: Fields };
+export type Call = Attempt & {
+  type: "call";
+  prompt: EntryOf<"prompt">;
+  tools: BoundTool[];
+  /** What the model must be told about its tools. */
+  notice?: string;
+  /** The fields that the provider is asked to hold the reply to. */
+  enforced?: Fields;
+};
 export type Equip = Attempt & { type: "equip" };
 
 export type Decision =
@@ -117,7 +125,7 @@ function proceed(turn: Turn): Decision {
   const { entries, agent } = turn;
   const { tries, timeLeftMs } = attempt(turn);
   const prompt = latest(entries, "prompt");
-  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner) : undefined;
+  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent.maxIterations) : undefined;
   if (toolStep?.type === "record") return record(toolStep.entry);
   if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.place, toolStep.finish));
   // Calls that are under way get their results in the journal first.
@@ -128,8 +136,8 @@ function proceed(turn: Turn): Decision {
 
   const isEquipped = prompt.role === "agent" && hasTools(turn);
   if (isEquipped && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
-  const tools = isEquipped ? toolsOnOffer(entries, agent.maxIterations) : [];
-  return { type: "call", prompt, tries, timeLeftMs, tools, enforced: enforcedFields(turn, prompt) };
+  const offer = isEquipped ? toolsOnOffer(entries, agent.maxIterations) : { tools: [] };
+  return { type: "call", prompt, tries, timeLeftMs, ...offer, enforced: enforcedFields(turn, prompt) };
 }
 
 function enforcedFields(turn: Turn, { role, repairs }: EntryOf<"prompt">): Fields | undefined {

@@ -1,5 +1,5 @@
 import type { Message } from "../model/request.ts";
-import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf } from "../store/entries.ts";
+import { type Dated, type Entry, type EntryOf, lastOf } from "../store/entries.ts";
 
 // An exchange is one conversation with a model: the journal's latest prompt, and all that came after it.
 
@@ -36,22 +36,10 @@ export function iterations(entries: readonly Dated[]): number {
 }
 
 /**
- * The tools of the next call. A model that was told of a limit and asked again loses its peers: asking on only costs
- * calls. One that is out of iterations keeps `finish` for one call, or it could not say what it leaves undone.
+ * Tool results go back in the order of their calls, whatever order they landed in. `notice` follows the last of them,
+ * since some providers refuse a user message there.
  */
-export function toolsOnOffer(entries: readonly Dated[], maxIterations: number): BoundTool[] {
-  const tools = lastOf(entries, "tools")?.tools ?? [];
-  const left = maxIterations - iterations(entries);
-  if (left <= 0) return tools.filter(({ source }) => left === 0 && "finish" in source);
-  const rejected = exchangeOf(entries).flatMap((entry) =>
-    entry.type === "tool_result" && entry.overLimit ? [entry.reply] : [],
-  );
-  const mayAsk = new Set(rejected).size < 2;
-  return tools.filter(({ source }) => mayAsk || !("peer" in source));
-}
-
-/** Tool results go back in the order of their calls, whatever order they landed in. */
-export function messagesOf(entries: readonly Dated[]): Message[] {
+export function messagesOf(entries: readonly Dated[], notice?: string): Message[] {
   const messages: Message[] = [{ role: "user", text: latest(entries, "prompt").prompt }];
   let calls: NonNullable<EntryOf<"reply">["toolCalls"]> = [];
   let results: Extract<Message, { role: "tool" }>["results"] = [];
@@ -67,6 +55,8 @@ export function messagesOf(entries: readonly Dated[]): Message[] {
     const call = entry.type === "tool_result" && calls[entry.index];
     if (call) results[entry.index] = { id: call.id, name: call.name, text: entry.text, isError: entry.isError };
   }
+  const last = results.at(-1);
+  if (last && notice) last.text += `\n\n${notice}`;
   return messages;
 }
 

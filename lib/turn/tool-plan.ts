@@ -4,9 +4,12 @@ import type { ToolCall } from "../model/request.ts";
 import { readFinish } from "../park/finish.ts";
 import { CALLED_TWICE } from "../prompt/finish-wording.ts";
 import * as wording from "../prompt/wording.ts";
+import { hasLoneSurrogate, isTooDeep, TOO_DEEP } from "../protocol/json.ts";
+import { inexactNumbers } from "../protocol/numbers.ts";
 import { type BoundTool, type Dated, type EntryOf, lastOf } from "../store/entries.ts";
 import type { Finish } from "../store/finish.ts";
 import { latest, repliesIn, since } from "./exchange.ts";
+import { withholding } from "./tool-offer.ts";
 
 const MAX_CALLS_PER_REPLY = 64;
 const MAX_PARALLEL_CALLS = 16;
@@ -43,12 +46,14 @@ export function errorResult({ reply, index }: CallPlace, text: string): EntryOf<
  * What to do about the latest reply's tool calls; undefined once each has its result. Asks, dataset tools and file
  * tools, which build on each other, come late and in order, and `finish` comes last.
  */
-export function planTools(entries: readonly Dated[], owner: string): ToolStep | undefined {
+export function planTools(entries: readonly Dated[], owner: string, maxIterations: number): ToolStep | undefined {
   const { toolCalls = [], finishReason } = latest(entries, "reply");
   const tools = lastOf(entries, "tools")?.tools ?? [];
   const after = since(entries, (entry) => entry.type === "reply");
   const answered = new Set(after.flatMap((entry) => (entry.type === "tool_result" ? [entry.index] : [])));
+  const intents = after.filter((entry) => entry.type === "tool_intent");
   const reply = repliesIn(entries);
+  const refusalOf = withholding(entries.slice(0, -after.length - 1), maxIterations);
 
   const uses: ToolUse[] = [];
   const serial: ToolStep[] = [];
@@ -58,7 +63,11 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
     const place = { reply, index };
     // Arguments that were cut off can still be valid JSON, an empty text for one, so the last call is never trusted.
     const cutOff = finishReason === "length" && index === toolCalls.length - 1;
-    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : readCall(place, call, tools);
+    const source = tools.find((tool) => tool.name === call.name)?.source;
+    // A call that has begun may have taken effect, so it is too late to say that it was not run.
+    const hasBegun = intents.some((intent) => intent.index === index);
+    const refusal = source && !hasBegun ? (refusalOf(source) ?? harmTo(call.arguments)) : undefined;
+    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(place, call, tools));
     if (typeof read === "string") return { type: "record", entry: errorResult(place, read) };
     if (!("type" in read)) uses.push(read);
     else if (read.type !== "finish") serial.push(read);
@@ -66,7 +75,6 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
     else ending = read;
   }
 
-  const intents = after.filter((entry) => entry.type === "tool_intent");
   const intentsOf = ({ index }: ToolUse): typeof intents => intents.filter((intent) => intent.index === index);
   const own = uses.filter((use) => intentsOf(use).some((intent) => intent.owner === owner));
   if (own.length > 0) return { type: "use", uses: own };
@@ -76,6 +84,16 @@ export function planTools(entries: readonly Dated[], owner: string): ToolStep | 
     return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
   }
   return serial[0] ?? ending;
+}
+
+/** The error for arguments that would not reach their tool as they were written. */
+function harmTo(json: string): string | undefined {
+  const given = parseJsonObject(json);
+  if (!given) return undefined;
+  if (isTooDeep(given)) return wording.badArguments(`the JSON ${TOO_DEEP}`);
+  const [path] = inexactNumbers(json, "exact");
+  if (path) return wording.inexactNumber(path.join("."));
+  return hasLoneSurrogate(given) ? wording.HALF_A_CHARACTER : undefined;
 }
 
 /** The call as one that can be made, or the error that goes back to the model. */

@@ -18,6 +18,7 @@ test.each([
   { name: "other" },
   withA({ model: "openai/gpt-5-mini", label: "a", maxIterations: 15, settings: {} }),
   withA({ critic: { enabled: false, prompt: "Check." } }),
+  withA({ settings: { structured: false } }),
   withA({ lead: true, description: "Unread in a chain" }),
   { supervisor: { maxConcurrency: 2 }, limits: { peerCalls: 1 } },
 ])("what cannot change an answer keeps the fingerprint (%#)", (keys) => {
@@ -27,6 +28,10 @@ test.each([
 test.each([
   [{ strategy: "pipeline" }, ["strategy"]],
   [withA({ prompt: "Other." }), ["nodes.a.prompt"]],
+  [withA({ settings: { seed: 0 } }), ["nodes.a.settings"]],
+  [withA({ settings: { topP: 0.5 } }), ["nodes.a.settings"]],
+  [withA({ settings: { stop: ["END"] } }), ["nodes.a.settings"]],
+  [withA({ settings: { structured: true } }), ["nodes.a.settings"]],
   [withA({ critic: {} }), ["nodes.a.critic"]],
   [withA({ output: { quality: TEAM.nodes.a.output.quality, rows: "integer" } }), ["nodes.a.output"]],
   [{ model: "openai/gpt-5" }, ["nodes.a.model", "nodes.b.model"]],

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { readDocument } from "../../protocol/document.ts";
+import { inexactInputs } from "../../protocol/numbers.ts";
 import { parseWith } from "../../protocol/problem.ts";
 import { type Fault, invalid } from "../failure.ts";
 import { readTextFile } from "./text-file.ts";
@@ -26,6 +27,8 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
   const sendable = parseWith(z.unknown(), document.value);
   if (!sendable.ok) throw invalid(sendable.problems.map(locate));
+  const rounded = inexactInputs(document.rounded());
+  if (rounded.length > 0) throw invalid(rounded.map(locate));
   return { value: document.value, locate };
 }
 

@@ -32,7 +32,7 @@ export function inputValue(protocol: unknown, name: string, text: string): unkno
   const document = readDocument(text);
   if (!document.ok) throw refuse(document.problems[0]?.message ?? "can't be read");
   const { value } = document;
-  const isRounded = type === "integer" && Number.isInteger(value) && !Number.isSafeInteger(value);
+  const [isRounded] = document.rounded();
   if (isRounded) throw refuse("is too large to be kept exactly; declare the input as a string");
   if (typeof value === "number" && !Number.isFinite(value)) throw refuse("must be a finite number");
   return value;

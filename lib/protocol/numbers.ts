@@ -1,0 +1,56 @@
+import { compareNumber, isInteger, isNumber, isSafeNumber } from "lossless-json";
+import { MAX_DEPTH } from "./json.ts";
+import { collect, type Problem, pathOf } from "./problem.ts";
+
+// JSON.parse rounds what a double can't hold, so a long id silently becomes another. These find where it would.
+
+/** `whole` lets a fraction lose digits past the 15th or so, as a measurement may. `exact` lets nothing change. */
+export type Precision = "exact" | "whole";
+
+export const INEXACT = "has more digits than can be kept exactly";
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Whether a number, as written, is the same once it has been parsed and written again. */
+export function survives(written: string, precision: Precision): boolean {
+  const value = Number(written);
+  if (!Number.isFinite(value)) return false;
+  if (precision === "whole" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return true;
+  if (!isNumber(written)) return false;
+  if (isSafeNumber(written)) return true;
+  return isInteger(written) ? written === String(value) : compareNumber(written, String(value)) === 0;
+}
+
+/** As JSON.parse, but a number that would be rounded becomes Infinity, which no check of a value accepts. */
+export function parseUnrounded(json: string, precision: Precision): unknown {
+  const parsed: unknown = JSON.parse(json);
+  const marked = json.replace(STRING_OR_NUMBER, (token) =>
+    token.startsWith('"') || survives(token, precision) ? token : "1e999",
+  );
+  return marked === json ? parsed : JSON.parse(marked);
+}
+
+/** The paths of the numbers in a value that aren't finite. */
+export function* infinitiesIn(value: unknown, path: string[] = []): Generator<string[]> {
+  if (typeof value === "number" && !Number.isFinite(value)) yield path;
+  if (typeof value !== "object" || value === null || path.length > MAX_DEPTH) return;
+  for (const [key, child] of Object.entries(value)) {
+    if (typeof child !== "string" && !Number.isFinite(child)) yield* infinitiesIn(child, [...path, key]);
+  }
+}
+
+/** The paths of the numbers in valid JSON that parsing would round. */
+export function inexactNumbers(json: string, precision: Precision): Generator<string[]> {
+  return infinitiesIn(parseUnrounded(json, precision));
+}
+
+/** Of these paths in a request or a file, those in a run's `input`. Elsewhere a huge number is a bound, not an id. */
+export function inexactInputs(paths: Iterable<string[]>): Problem[] {
+  function* problems(): Generator<Problem> {
+    for (const path of paths) {
+      const isInput = path[0] === "input" || (["target", "experiment"].includes(path[0] ?? "") && path[1] === "input");
+      if (isInput) yield { path: pathOf(...path), message: `${INEXACT}; give it as a string` };
+    }
+  }
+  return collect(problems());
+}
