@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { valueAt } from "../../lib/protocol/json.ts";
+import { listPageHeads } from "../../lib/store/journal.ts";
 import { KEYS } from "../../lib/store/layout.ts";
 import { CRITIC, chain, peers, supervised, withBlock } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
@@ -16,6 +18,10 @@ const STRUCTURED = { settings: { structured: true } };
 
 function document(name: string, protocol: object) {
   return { name, model: "fake/model", ...protocol };
+}
+
+function schemasSent() {
+  return fake.calls.map(({ body }) => valueAt(body, ["response_format", "json_schema", "schema"]));
 }
 
 async function formatAt(key: { pk: string; sk: string }) {
@@ -36,8 +42,45 @@ test("a structured node and its critic are asked for one object, as the preview 
     ["mood"],
     ["approved", "feedback"],
   ]);
+  expect(schemasSent()).toEqual([preview.responseSchema, preview.critic.responseSchema, undefined]);
   expect(await api.node(run.id, "a")).toMatchObject({ output: "", fields: { mood: "glad" }, caveats: [] });
   expect(fake.calls[2].prompt).toContain('Structured fields: mood="glad"');
+});
+
+test("extraction and repair calls carry a schema, and the node's settings but for stop", async () => {
+  const replies = ["I am glad.", '{"mood": "glad"}', "It will do.", '{"approved": true}'];
+  fake.respond = () => replies[fake.calls.length - 1];
+  const settings = { seed: 7, topP: 0.5, stop: ["}"] };
+  const run = await api.run({ ...chain(["a"], { a: { output: MOOD, critic: CRITIC } }), settings });
+
+  expect(run).toMatchObject({ output: "I am glad.", fields: { mood: "glad" } });
+  expect(schemasSent()).toMatchObject([
+    undefined,
+    { properties: { mood: { type: "string", enum: ["glad", "sad"] } }, required: ["mood"] },
+    undefined,
+    { required: ["approved"] },
+  ]);
+  for (const { body } of fake.calls) expect(body).toMatchObject({ seed: 7, top_p: 0.5 });
+  expect(fake.calls.map(({ body }) => body.stop)).toEqual([["}"], undefined, ["}"], undefined]);
+});
+
+test("no schema forces a model to invent the fields of an empty answer", async () => {
+  fake.respond = () => "";
+  const run = await api.run(chain(["a"], { a: { output: MOOD } }));
+  expect([run.error.code, schemasSent()]).toEqual(["fields_missing", [undefined, undefined]]);
+});
+
+test("a call's caveats reach its node once each, a critic's too, and only their pages are format 2", async () => {
+  await api.ok("PUT", "/v1/connections/claude", fake.connection("anthropic"));
+  const verdicts = [false, true];
+  fake.respond = ({ system }) => (system === "critic" ? JSON.stringify({ approved: verdicts.shift() }) : "Text.");
+  const critic = { ...CRITIC, model: "claude/model", settings: { seed: 7 } };
+  const run = await api.run(chain(["a"], { a: { critic } }));
+
+  expect((await api.node(run.id, "a")).caveats).toEqual([expect.stringContaining("seed")]);
+  const formats = [];
+  for await (const { usage, format } of listPageHeads(deployment().platform, run.id)) if (usage) formats.push(format);
+  expect(formats).toEqual([1, 2, 1, 2]);
 });
 
 test("a supervisor's brief is not structured, and its final answer is", async () => {
