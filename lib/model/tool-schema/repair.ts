@@ -1,7 +1,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import { z } from "zod";
 
-export const JSON_TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"] as const;
+const JSON_TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"] as const;
 export type JsonType = (typeof JSON_TYPES)[number];
 
 const objectSchema = z.record(z.string(), z.unknown());
