@@ -1,8 +1,10 @@
 import type { ModelConnection } from "../model/connection.ts";
 import { capabilitiesOf } from "../model/known-models.ts";
-import { maxTokensOf } from "../model/plan.ts";
+import { DEFAULT_MAX_TOKENS, maxTokensOf } from "../model/plan.ts";
 import { costOf } from "../model/price.ts";
 import type { ModelRequest } from "../model/request.ts";
+import type { Storage } from "../platform/platform.ts";
+import { type Cap, type Reservation, reserve } from "./holds.ts";
 
 /** What providers add around the messages, and around tools, for which Anthropic has a system prompt of its own. */
 const FRAMING_TOKENS = 64;
@@ -25,4 +27,30 @@ export async function worstCaseUsd(connection: ModelConnection, request: ModelRe
   const mixes = inputs.flatMap((tokens) => [tokens, { ...tokens, reasoningTokens: outputTokens }]);
   const costs = await Promise.all(mixes.map((tokens) => costOf(connection, request.model, tokens)));
   return costs[0] === null ? null : Math.max(...costs.map((cost) => cost ?? 0));
+}
+
+/**
+ * Sets a request's worst case aside, and gives the request to send; undefined if the model has no price. Where a cap
+ * has no room for a reasoning model's larger default limit, the call is made with the plain one.
+ */
+export async function reserveFor(
+  storage: Storage,
+  caps: Cap[],
+  connection: ModelConnection,
+  request: ModelRequest,
+): Promise<{ request: ModelRequest; worstUsd: number; reservation: Reservation } | undefined> {
+  const worstUsd = await worstCaseUsd(connection, request);
+  if (worstUsd === null) return undefined;
+  const reservation = await reserve(storage, caps, worstUsd);
+
+  const { model, settings } = request;
+  const capabilities = capabilitiesOf(connection, model);
+  const isChosen = (settings.maxTokens ?? capabilities.defaultMaxTokens) !== undefined;
+  if (reservation.type !== "capped" || isChosen || maxTokensOf(settings, capabilities) === DEFAULT_MAX_TOKENS) {
+    return { request, worstUsd, reservation };
+  }
+  return reserveFor(storage, caps, connection, {
+    ...request,
+    settings: { ...settings, maxTokens: DEFAULT_MAX_TOKENS },
+  });
 }

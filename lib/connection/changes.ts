@@ -65,8 +65,8 @@ export async function putConnection(
   return describeConnection(platform, name);
 }
 
-function usesFormat2({ type, api, models }: ConnectionSettings): boolean {
-  return type === "gemini" || api !== undefined || models !== undefined;
+function usesFormat2({ type, api, models, idleSeconds }: ConnectionSettings): boolean {
+  return type === "gemini" || [api, models, idleSeconds].some((value) => value !== undefined);
 }
 
 function requireAllowed({ toolFunctions }: Platform, functionArn: string): void {

@@ -7,8 +7,8 @@ const ID = /^[a-z0-9-]+\.[\w.:-]+$/;
 const ARN = /^arn:[\w-]+:bedrock:[\w-]+:(?:\d{12})?:(?<type>[a-z-]+)\/(?<id>[\w.:/-]+)$/;
 const GEOGRAPHY = /^(?:global|apac|us-gov|[a-z]{2})\.(?=.+\.)/;
 
-/** ConverseStream is authorised as this action, and Consort makes no other call. */
-const ACTIONS = ["bedrock:InvokeModelWithResponseStream"];
+/** Converse and ConverseStream are authorised as these. Some models take tools only without a stream. */
+const ACTIONS = ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"];
 
 /** What a call names, and for an inference profile, the foundation models that it routes to. */
 type Target = { arn: string; routesTo: string[] };

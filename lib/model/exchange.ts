@@ -1,3 +1,4 @@
+import { quoteInexact } from "../protocol/numbers.ts";
 import { failureOfErrorBody, failureOfStream } from "./failure.ts";
 import { parseJsonObject } from "./json-object.ts";
 import { CallFailed, MAX_REPLY_BYTES, REPLY_TOO_LARGE } from "./outcome.ts";
@@ -17,7 +18,7 @@ export class NotStreamed extends Error {}
 
 /** Mends what a server sends, before the provider's library reads it. */
 export type Repair = {
-  whole(json: Record<string, unknown>): Record<string, unknown>;
+  whole?(json: Record<string, unknown>): Record<string, unknown>;
   /** Returns the events that these bytes complete. It is called once more, with none, if the response ends cleanly. */
   stream(bytes: Uint8Array | undefined): { events: Uint8Array; isLast: boolean };
 };
@@ -65,7 +66,7 @@ export class Exchange {
 
     const json = await this.readWhole(head);
     if (json.error) throw new CallFailed(failureOfErrorBody(json, headers));
-    this.wholeReply = this.repair?.whole(json) ?? json;
+    this.wholeReply = this.repair?.whole?.(json) ?? json;
     this.isComplete = true;
     if (this.asksForStream) throw new NotStreamed();
     return Response.json(this.wholeReply);
@@ -127,7 +128,8 @@ export class Exchange {
 
   private async readWhole(chunks: Uint8Array[]): Promise<Record<string, unknown>> {
     for (let chunk = await this.nextChunk(); chunk !== undefined; chunk = await this.nextChunk()) chunks.push(chunk);
-    const json = parseJsonObject(new TextDecoder().decode(Buffer.concat(chunks)));
+    // In a whole reply a tool's arguments may be an object, whose numbers the library would round.
+    const json = parseJsonObject(quoteInexact(new TextDecoder().decode(Buffer.concat(chunks))));
     if (json === undefined) throw new CallFailed(failureOfStream("its JSON is incomplete"), { interrupted: true });
     return json;
   }

@@ -4,6 +4,7 @@ import type {
   LanguageModelV3ToolCallPart,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
+import { inexactNumbers } from "../protocol/numbers.ts";
 import { decodeReplay } from "../store/replay.ts";
 import { parseJsonObject } from "./json-object.ts";
 import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
@@ -117,7 +118,8 @@ function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): Lan
 
 /** Undefined too where reading it would round a number, and so show the model a call that it didn't make. */
 function exactObject(json: string): Record<string, unknown> | undefined {
-  return parseJsonObject(json);
+  const object = parseJsonObject(json);
+  return object && inexactNumbers(json, "exact").next().done ? object : undefined;
 }
 
 /** A model may invent a tool name that its own provider then refuses to read back. */

@@ -9,7 +9,7 @@ export type Precision = "exact" | "whole";
 
 export const INEXACT = "has more digits than can be kept exactly";
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;
 
 /** Whether a number, as written, is the same once it has been parsed and written again. */
 export function survives(written: string, precision: Precision): boolean {
@@ -24,10 +24,19 @@ export function survives(written: string, precision: Precision): boolean {
 /** As JSON.parse, but a number that would be rounded becomes Infinity, which no check of a value accepts. */
 export function parseUnrounded(json: string, precision: Precision): unknown {
   const parsed: unknown = JSON.parse(json);
-  const marked = json.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') || survives(token, precision) ? token : "1e999",
-  );
+  const marked = replaceInexact(json, precision, () => "1e999");
   return marked === json ? parsed : JSON.parse(marked);
+}
+
+/** JSON in which a whole number that parsing would round is a string of its digits, for a reader that isn't ours. */
+export function quoteInexact(json: string): string {
+  return /\d{16}/.test(json) ? replaceInexact(json, "whole", (digits) => `"${digits}"`) : json;
+}
+
+function replaceInexact(json: string, precision: Precision, replace: (written: string) => string): string {
+  return json.replace(STRING_OR_NUMBER, (token) =>
+    token.startsWith('"') || survives(token, precision) ? token : replace(token),
+  );
 }
 
 /** The paths of the numbers in a value that aren't finite. */

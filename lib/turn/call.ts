@@ -1,6 +1,6 @@
-import { capsOf, RENEW_HOLD_MS, reserve } from "../budget/holds.ts";
+import { capsOf, RENEW_HOLD_MS } from "../budget/holds.ts";
 import { unpricedMessage } from "../budget/prices.ts";
-import { worstCaseUsd } from "../budget/worst-case.ts";
+import { reserveFor } from "../budget/worst-case.ts";
 import { isModelConnection } from "../connection/schema.ts";
 import { callModel } from "../model/call.ts";
 import type { ModelConnection } from "../model/connection.ts";
@@ -40,13 +40,12 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   const connection = await connectionFor(context, splitModel(model).connection, isModelConnection);
   if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
   const request = requestOf(context, call);
-  const send = (): Promise<number | null> => sendAndRecord(context, call, connection, request);
   const caps = capsOf(run, capUsd);
-  if (caps.length === 0) return void (await send());
+  if (caps.length === 0) return void (await sendAndRecord(context, call, connection, request));
 
-  const worstUsd = await worstCaseUsd(connection, request);
-  if (worstUsd === null) return refuse("blocked", "price_unknown", unpricedMessage(model));
-  const reservation = await reserve(platform, caps, worstUsd);
+  const priced = await reserveFor(platform, caps, connection, request);
+  if (priced === undefined) return refuse("blocked", "price_unknown", unpricedMessage(model));
+  const { reservation, worstUsd } = priced;
   if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
   if (reservation.type === "capped") {
     const { of, usd } = reservation.cap;
@@ -55,6 +54,7 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
     const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
     return refuse("capped", code, `${left}, and ${worst}`);
   }
+  const send = (): Promise<number | null> => sendAndRecord(context, call, connection, priced.request);
   // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
   await reservation.settle(await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send));
   return undefined;

@@ -20,28 +20,43 @@ test("a critic reads an answer, and writes a verdict, that are too large for an 
   expect((await api.node(run.id, "a")).critic).toMatchObject({ approved: true, feedback });
 });
 
-test.each([BEDROCK_MODEL, BEDROCK_PROFILE])("an agent and its critic call %s, each as its own role", async (model) => {
-  await api.ok("PUT", "/v1/connections/role", { type: "bedrock", baseUrl: deployment().standInForBedrock(fake.url) });
-  fake.respond = () => verdict(true);
-  const run = await api.run({ ...chain(["a"], { a: { critic: CRITIC } }), model: `role/${model}` });
+const BEDROCK_CALLS = [BEDROCK_MODEL, BEDROCK_PROFILE].flatMap((model) =>
+  [true, false].map((stream) => ({ model, stream })),
+);
 
-  expect(run.status).toBe("completed");
-  expect(fake.calls.map(({ headers }) => headers.authorization)).toEqual([
-    expect.stringMatching(/Credential=\w+turnRole/),
-    expect.stringMatching(/Credential=\w+gateRole/),
-  ]);
-  expect(fake.calls[0].headers).toHaveProperty("x-amz-security-token");
-});
+function connectToBedrock(model: string, stream: boolean) {
+  const baseUrl = deployment().standInForBedrock(fake.url);
+  return api.ok("PUT", "/v1/connections/role", { type: "bedrock", baseUrl, models: { [model]: { stream } } });
+}
 
-test.each([BEDROCK_MODEL, BEDROCK_PROFILE])("a connection test calls %s as the api function's role", async (model) => {
-  await api.ok("PUT", "/v1/connections/role", { type: "bedrock", baseUrl: deployment().standInForBedrock(fake.url) });
-  const result = await api.ok("POST", "/v1/connections/role/test", { model, check: "plain" });
+test.each(BEDROCK_CALLS)(
+  "an agent and its critic make the call %j, each as its own role",
+  async ({ model, stream }) => {
+    await connectToBedrock(model, stream);
+    fake.respond = () => verdict(true);
+    const run = await api.run({ ...chain(["a"], { a: { critic: CRITIC } }), model: `role/${model}` });
 
-  expect(result.passed).toBe(true);
-  expect(fake.calls.map(({ headers }) => headers.authorization)).toEqual([
-    expect.stringMatching(/Credential=\w+apiRole/),
-  ]);
-});
+    expect(run.status).toBe("completed");
+    expect(fake.calls.map(({ headers }) => headers.authorization)).toEqual([
+      expect.stringMatching(/Credential=\w+turnRole/),
+      expect.stringMatching(/Credential=\w+gateRole/),
+    ]);
+    expect(fake.calls[0].headers).toHaveProperty("x-amz-security-token");
+  },
+);
+
+test.each(BEDROCK_CALLS)(
+  "a connection test makes the call %j as the api function's role",
+  async ({ model, stream }) => {
+    await connectToBedrock(model, stream);
+    const result = await api.ok("POST", "/v1/connections/role/test", { model, check: "plain" });
+
+    expect(result.passed).toBe(true);
+    expect(fake.calls.map(({ headers }) => headers.authorization)).toEqual([
+      expect.stringMatching(/Credential=\w+apiRole/),
+    ]);
+  },
+);
 
 test("every log line is JSON, and a run's lines carry its id and the deployment's name", async () => {
   fake.respond = () => ({ error: { status: 400 } });

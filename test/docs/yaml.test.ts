@@ -60,6 +60,7 @@ const CHECKS = {
   estimator: (value) => protocolFaults({ nodes: { a: { type: "score", datasets: ["patients"], ...value } } }),
   stories: (value) => against(backlogSchema, value, (backlog) => backlogProblems(backlog, CONTEXT)),
   pool: (value) => against(configSchema, value),
+  models: (value) => against(connectionSchema, value),
   prices: (value) => against(connectionSchema, { type: "openai", ...value }),
   functionArn: (value) => against(connectionSchema, { type: "lambda", ...value }),
 };

@@ -65,7 +65,7 @@ test.each([
   ["plain", 400, "Something else is wrong", "provider_refused", "like: "],
   ["plain", 503, "Loading model", "provider_unavailable", "test again"],
   ["plain", 402, "Pay up", "quota_spent", "Add credit"],
-  ["tool", 400, "model does not support tools", "provider_refused", "tools: false"],
+  ["tool", 400, "model does not support tools", "provider_refused", "take no tools"],
   ["tool", 400, "Cannot use tools with stream", "provider_refused", "streamTools: false"],
   ["tool", 500, "tools param requires --jinja flag", "provider_refused", "Restart the server"],
 ])("the %s check tells a %i %j as %s, with its cure", async (kind, status, message, code, cure) => {
@@ -77,12 +77,13 @@ test.each([
   expect(usage).toMatchObject({ modelCalls: 0, costUsd: 0 });
 });
 
-test("settings reach the provider, and one that is refused names the key that leaves it out", async () => {
-  fake.respond = () => ({ error: { status: 400, message: "Unsupported value: 'temperature' does not support 0.2" } });
-  const { problem } = await check("plain", "fake", { settings: { temperature: 0.2, maxTokens: 77 } });
+test("settings reach the provider, and one that it refuses is left out, with a warning", async () => {
+  const error = { status: 400, message: "Unsupported value: 'temperature' does not support 0.2" };
+  fake.respond = ({ body }) => (body.temperature ? { error } : "ok");
+  const result = await check("plain", "fake", { settings: { temperature: 0.2, maxTokens: 77 } });
 
   expect(fake.calls[0]).toMatchObject({ maxTokens: 77, body: { temperature: 0.2 } });
-  expect(problem.connectionYaml).toBe('models: { "model": { temperature: false } }');
+  expect(result).toMatchObject({ passed: true, warnings: [{ message: expect.stringContaining("temperature") }] });
 });
 
 test("a setting that the model doesn't take is shown as a caveat, once for both calls", async () => {

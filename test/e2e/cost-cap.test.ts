@@ -72,3 +72,33 @@ test("a cap with an unpriced model is refused at the start", async () => {
     [{ path: "nodes.a.critic.model", message: expect.stringContaining("no known price") }],
   ]);
 });
+
+test.each([
+  ["openai-compatible", { output: 100, total: 4100 }],
+  ["responses", { output: 100, total: 4100 }],
+  ["gemini", { output: 4000, reasoning: 3900 }],
+  ["openai", { output: 100, reasoning: 3900 }],
+  ["openai", null],
+])("%s: 4,000 tokens of output, reported as %j, can't take spend past the cap", async (type, usage) => {
+  const prices = { model: { inputPerMTok: 1, outputPerMTok: 10 } };
+  await api.ok("PUT", "/v1/connections/thinker", { ...fake.connection(type), prices });
+  fake.respond = () => ({ text: "ok", usage: usage && { input: 100, ...usage } });
+
+  const run = await api.run({ ...chain(numbered(30)), model: "thinker/model", limits: { costUsd: 0.1 } });
+
+  // Each call is billed $0.0401, whatever it reports.
+  expect(run.status).toBe("limit_reached");
+  expect(fake.calls).toHaveLength(2);
+});
+
+test.each([
+  [0.1, 16_384],
+  [0.01, 4096],
+])("under a cap of $%d, a reasoning model is given %i tokens", async (costUsd, maxTokens) => {
+  await api.ok("PUT", "/v1/connections/thinker", { ...fake.connection("openai"), prices: { "gpt-5": PRICES.model } });
+
+  const run = await api.run({ ...chain(["a"]), model: "thinker/gpt-5", limits: { costUsd } });
+
+  expect(run.status).toBe("completed");
+  expect(fake.calls).toMatchObject([{ maxTokens }]);
+});

@@ -85,3 +85,25 @@ describe.each(["openai", "openai-compatible", "azure", "anthropic", "bedrock", "
     expect(usage.costUsd).toBeCloseTo(((2400 - written) * 10 + 600 + written * 12 + 150 * 20) / 1e6, 12);
   });
 });
+
+test("a Bedrock model that isn't enabled pauses the run, which resumes once it is", async () => {
+  await api.ok("PUT", "/v1/connections/aws", fake.connection("bedrock"));
+  fake.respond = () => ({ error: { status: 404, message: "Model use case details have not been submitted." } });
+  const run = await api.run({ ...chain(["a"]), model: "aws/model" });
+  expect(run).toMatchObject({ status: "paused", error: { code: "model_unavailable" } });
+
+  fake.respond = () => "ok";
+  expect(await api.resume(run.id)).toMatchObject({ status: "completed", output: "ok" });
+});
+
+test("a stream that goes silent is tried again, and a setting that was left out shows on the node", async () => {
+  await api.ok("PUT", "/v1/connections/azure", { ...fake.connection("azure"), idleSeconds: 1 });
+  fake.deployments.set("prod", "gpt-5");
+  const replies = [{ text: "The capital", failMidStream: "hang" }];
+  fake.respond = () => replies.shift() ?? "Lima";
+
+  const run = await api.run({ ...chain(["a"]), model: "azure/prod", settings: { temperature: 0 } });
+
+  expect(run).toMatchObject({ status: "completed", output: "Lima", usage: { modelCalls: 1 } });
+  expect((await api.node(run.id, "a")).caveats).toEqual(["settings.temperature was not sent: prod doesn't take it."]);
+});

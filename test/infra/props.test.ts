@@ -28,8 +28,8 @@ describe("a construct with every prop set", () => {
   });
   const stack = new Synthesised(own);
 
-  test("lets agents, critics and connection tests stream from a profile, and reach its model only through it", () => {
-    const Action = ["bedrock:InvokeModelWithResponseStream"];
+  test("lets agents, critics and connection tests call a profile, and reach its model only through it", () => {
+    const Action = ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"];
     const profile = `${PROFILES}/us.amazon.nova-pro-v1:0`;
     for (const name of ["turn", "gate", "api"]) {
       expect(stack.statements(name, "bedrock:")).toEqual([

@@ -127,3 +127,38 @@ test.each(WIRES)("%s: half a surrogate pair is sent as U+FFFD, wherever it stand
   expect(fake.calls).toMatchObject([{ system: "a\ufffd", prompt: "a\ufffd", toolResults: [{ text: "a\ufffd" }] }]);
   expect(JSON.stringify(fake.calls[0]?.body)).not.toContain("ud83d");
 });
+
+test.each(WIRES)("%s: an integer of 19 digits goes back to the model with every digit", async (type) => {
+  const fake = await fakeSaying();
+
+  await replyTo(fake.connection(type), { ...TOOLS, messages: toolHistory({ json: '{"id":1234567890123456789}' }) });
+
+  expect(JSON.stringify(fake.calls[0]?.body)).toContain("1234567890123456789");
+});
+
+test.each([
+  [
+    "gemini",
+    'data: {"candidates":[{"content":{"parts":[{"functionCall":{"name":"search","args":ARGS}}]},\ndata: "finishReason":"STOP"}]}\n\n',
+  ],
+  [
+    "anthropic",
+    '{"type":"message","content":[{"type":"tool_use","id":"c1","name":"search","input":ARGS}],"usage":{"input_tokens":1,"output_tokens":1}}',
+  ],
+  [
+    "bedrock",
+    '{"output":{"message":{"role":"assistant","content":[{"toolUse":{"toolUseId":"c1","name":"search","input":ARGS}}]}},"stopReason":"tool_use","usage":{"inputTokens":1,"outputTokens":1,"totalTokens":2}}',
+  ],
+] as const)(
+  "%s: in arguments that come as an object, an integer of 19 digits keeps them, as a string",
+  async (type, body) => {
+    const { baseUrl } = await answering(body.replace("ARGS", '{"id":1234567890123456789,"n":7}'));
+
+    const { toolCalls } = await replyTo(
+      { type, baseUrl, apiKey: "sk-12345", models: { "test-model": { stream: type !== "bedrock" } } },
+      TOOLS,
+    );
+
+    expect(toolCalls).toMatchObject([{ arguments: '{"id":"1234567890123456789","n":7}' }]);
+  },
+);

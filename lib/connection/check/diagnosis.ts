@@ -49,7 +49,7 @@ function blocked(code: string, message: string, { name, connection }: Attempt): 
   }
   if (connection.type === "bedrock" && connection.apiKey === undefined) {
     const advice = /not authorized to perform/i.test(message)
-      ? "On a deployment, add the model to bedrockModels and deploy again. Locally, allow your AWS identity bedrock:InvokeModelWithResponseStream on it."
+      ? "On a deployment, add the model to bedrockModels and deploy again. Locally, allow your AWS identity bedrock:InvokeModel and bedrock:InvokeModelWithResponseStream on it."
       : "Check that the AWS credentials are current, and that the model is enabled for the account in this region.";
     return { code, advice };
   }
@@ -102,41 +102,29 @@ function misdirected(message: string, { name, connection, request: { model } }: 
   return { code: "wrong_url", advice: `${advice} ${gateway}`, connectionYaml: "api: chat" };
 }
 
-/** The provider named a part of the request. Only parts that were really sent are suspected. */
+/** The provider named a part of the request that a call can't do without. The rest has been adapted to by now. */
 function unsupported(message: string, { request }: Attempt): Cure | undefined {
-  const { model, settings, tools, responseSchema } = request;
-  const refused = (lead: string, keys: string): Cure => override("provider_refused", lead, model, keys);
+  const { model, settings, tools } = request;
+  const code = "provider_refused";
 
   if (!/answered (4(00|22)|50[01])\b|answered with an error/.test(message)) return undefined;
-  if (settings.temperature !== undefined && /temperature/i.test(message)) {
-    return refused("The model doesn't take this temperature. To leave it out of calls", "temperature: false");
-  }
-  if (settings.effort !== undefined && /effort|thinking/i.test(message) && !hasToolResult(request)) {
-    return refused("The model doesn't take this effort. To list those that it takes, if any", "efforts: []");
-  }
-  if (/max_completion_tokens.*instead/i.test(message)) {
-    return {
-      code: "provider_refused",
-      advice: "This is an OpenAI model: give the connection the type openai or azure.",
-    };
-  }
   if (/max_?(\w+_)?tokens|maximum (context|tokens)/i.test(message)) {
     const lead = `${settings.maxTokens} tokens is more than the model allows. Test with a lower maxTokens, and to set the default for runs`;
-    return refused(lead, "defaultMaxTokens: <tokens>");
-  }
-  if (responseSchema && /response_format|schema|output_config|grammar/i.test(message)) {
-    return refused("The model takes no JSON schema. To ask for JSON in the prompt alone", "structuredOutput: false");
+    return override(code, lead, model, "defaultMaxTokens: <tokens>");
   }
   if (!tools || hasToolResult(request) || !/tool|function/i.test(message)) return undefined;
-  if (/stream/i.test(message))
-    return refused("The model takes tools only without streaming. To call it that way", "streamTools: false");
-  if (/--jinja|--enable-auto-tool-choice/.test(message)) {
-    return { code: "provider_refused", advice: "Restart the server with the options that it names." };
+  if (/stream/i.test(message)) {
+    return override(
+      code,
+      "The model takes tools only without streaming. To call it that way",
+      model,
+      "streamTools: false",
+    );
   }
-  return refused(
-    "The model seems to take no tools. Use another for agents that have them, and to record that",
-    "tools: false",
-  );
+  if (/--jinja|--enable-auto-tool-choice/.test(message)) {
+    return { code, advice: "Restart the server with the options that it names." };
+  }
+  return { code, advice: "The model seems to take no tools. Use another for agents that have them." };
 }
 
 function other(failure: Failure, { request }: Attempt): Cure {

@@ -1,7 +1,7 @@
-import { createParser } from "eventsource-parser";
 import { z } from "zod";
 import type { Repair } from "../exchange.ts";
 import { parseJsonObject } from "../json-object.ts";
+import { eventRepair } from "./event-repair.ts";
 
 // Servers that speak Chat Completions differ from OpenAI in small ways, over which the library would drop a paid reply.
 
@@ -37,27 +37,11 @@ function repaired(json: Record<string, unknown>): Record<string, unknown> {
   return completionSchema.safeParse(json).data ?? json;
 }
 
-/** For one response. */
+/** For one response. An event that is no JSON goes on as it is, for the library to report. */
 export function chatRepair(): Repair {
-  const decoder = new TextDecoder();
-  let events = "";
-  let isLast = false;
-  const parser = createParser({
-    onEvent({ data }) {
-      isLast ||= data.trim() === "[DONE]";
-      if (isLast || data.trim() === "") return;
-      const json = parseJsonObject(data);
-      // What can't be read goes on as a string, for the library to report.
-      events += `data: ${JSON.stringify(json ? repaired(json) : data)}\n\n`;
-    },
-  });
-  return {
-    whole: repaired,
-    stream(bytes) {
-      events = "";
-      // The last event may lack its blank line.
-      parser.feed(bytes ? decoder.decode(bytes, { stream: true }) : "\n\n");
-      return { events: Buffer.from(events), isLast };
-    },
+  const mend = (data: string): string => {
+    const json = parseJsonObject(data);
+    return json ? JSON.stringify(repaired(json)) : data;
   };
+  return { whole: repaired, stream: eventRepair(mend) };
 }

@@ -1,7 +1,9 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { quoteInexact } from "../../protocol/numbers.ts";
 import type { ConnectionOf } from "../connection.ts";
 import type { Plan } from "../plan.ts";
 import { type Binding, clientSettings, type Target } from "./binding.ts";
+import { eventRepair } from "./event-repair.ts";
 import { budgetShare } from "./thinking.ts";
 
 /** The range that every Gemini 2.5 model takes. */
@@ -13,6 +15,8 @@ export function bindGemini(connection: ConnectionOf<"gemini">, { model, plan, ex
   const baseURL = /\/v1(alpha|beta)?$/.test(url) ? url : `${url}/v1beta`;
   // The library puts the id into the URL as it is.
   const id = encodeURIComponent(model.replace(/^models\//, ""));
+  // A tool's arguments come as an object, whose numbers the library would round.
+  exchange.repair = { stream: eventRepair(quoteInexact) };
   return {
     model: createGoogleGenerativeAI(clientSettings(connection, baseURL, exchange.fetch))(id),
     options: { providerOptions: { google: { thinkingConfig: thinkingConfig(plan) } } },
