@@ -148,6 +148,19 @@ test.each([
   }
 });
 
+test.each([
+  ["Found one", 'Found one\n{"id":"1234567890123456789"}'],
+  ['{"id": 1234567890123456789}', '{"id": 1234567890123456789}'],
+])("an integer of 19 digits in structured content keeps its digits, beside the text %j", async (summary, text) => {
+  const content = JSON.stringify([{ type: "text", text: summary }]);
+  const result = `{"content":${content},"structuredContent":{"id":1234567890123456789}}`;
+  const { connection } = await faultyServer(({ id, response }) =>
+    stream(response).end(`data: {"jsonrpc":"2.0","id":${id},"result":${result}}\n\n`),
+  );
+
+  expect(await call(connection, "tool")).toEqual({ type: "result", text, isError: false });
+});
+
 test("nulls in a listing are absent fields, except inside a schema", async () => {
   const inputSchema = { type: "object", properties: { a: { default: null } } };
   const tools = [{ name: "a", title: null, outputSchema: null, inputSchema, ...NULLS }];

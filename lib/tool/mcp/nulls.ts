@@ -1,5 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { isObject } from "../../protocol/json.ts";
+import { quoteInexact } from "../../protocol/numbers.ts";
 
 // Servers in Python, Go and Java often write an absent field as null. The protocol has no such nulls, and the client
 // library refuses a whole reply for one, so they are removed before it reads.
@@ -30,7 +31,10 @@ export async function* withoutNulls(body: AsyncIterable<string>, isEventStream: 
 /** Text that isn't JSON is left for the library to refuse. */
 function cleanJson(text: string): string {
   try {
-    return JSON.stringify(clean(JSON.parse(text)));
+    const message: unknown = JSON.parse(text);
+    // A long id in a result must keep its digits. In a listing such a number is a schema's bound, and stays a number.
+    const hasData = isObject(message) && isObject(message.result) && "structuredContent" in message.result;
+    return JSON.stringify(clean(hasData ? JSON.parse(quoteInexact(text)) : message));
   } catch {
     return text;
   }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { isObject } from "../../protocol/json.ts";
+import { quoteInexact } from "../../protocol/numbers.ts";
 import { binaryPart, resourceLink } from "../stand-ins.ts";
 
 /** What the model reads of a result: its parts, and then its structured content unless the parts already hold that. */
@@ -20,7 +21,7 @@ function holds(texts: string[], data: unknown): boolean {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(quoteInexact(text));
   } catch {
     return text;
   }
