@@ -7,7 +7,8 @@ export type { CallOutcome } from "./outcome.ts";
 
 /**
  * One attempt at one reply. Whatever the provider does comes back as an outcome, free of the connection's secrets.
- * Nothing here repeats a request or sets a deadline: the caller decides both, and ends a call through `signal`.
+ * A declined request may be sent again in another form, but a fault is never retried and no deadline is set: the
+ * caller decides both, and ends a call through `signal`.
  */
 export async function callModel(
   connection: ModelConnection,

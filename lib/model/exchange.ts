@@ -19,7 +19,7 @@ export class NotStreamed extends Error {}
 /** Mends what a server sends, before the provider's library reads it. */
 export type Repair = {
   whole?(json: Record<string, unknown>): Record<string, unknown>;
-  /** Returns the events that these bytes complete. It is called once more, with none, if the response ends cleanly. */
+  /** Returns the events that these bytes complete. It is called once more, with none, when the response ends. */
   stream(bytes: Uint8Array | undefined): { events: Uint8Array; isLast: boolean };
 };
 
@@ -77,7 +77,7 @@ export class Exchange {
     this.eventBytes = 0;
     if (!hasOutput || this.stream === undefined) return;
     this.idleTimer ??= setTimeout(
-      () => this.endStream(new Error(`it was silent for ${this.idleSeconds} s (the connection's idleSeconds)`)),
+      () => this.pass(undefined, new Error(`it was silent for ${this.idleSeconds} s (the connection's idleSeconds)`)),
       this.idleSeconds * 1000,
     );
     this.idleTimer.refresh();
@@ -144,7 +144,7 @@ export class Exchange {
         try {
           while (this.stream !== undefined && !this.pass(await this.nextChunk()));
         } catch (error) {
-          this.endStream(error);
+          this.pass(undefined, error);
         }
       },
       cancel: () => {
@@ -154,12 +154,13 @@ export class Exchange {
   }
 
   /** Hands the library what it can read of a chunk, and says whether that was anything. No chunk is the end. */
-  private pass(chunk: Uint8Array | undefined): boolean {
+  private pass(chunk: Uint8Array | undefined, cause?: unknown): boolean {
+    if (this.stream === undefined) return false;
     const { events, isLast } = this.repair?.stream(chunk) ?? { events: chunk, isLast: false };
     const hasEvents = events !== undefined && events.length > 0;
-    if (hasEvents) this.stream?.enqueue(events);
+    if (hasEvents) this.stream.enqueue(events);
     if (isLast) this.sawLastEvent();
-    if (chunk === undefined) this.endStream();
+    if (chunk === undefined) this.endStream(cause);
     return hasEvents;
   }
 

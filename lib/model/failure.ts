@@ -8,8 +8,8 @@ import { reportedStatus } from "./reported-status.ts";
 const QUOTA_SPENT =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance is too low|specified (workspace )?API usage limits|spend(ing)?[ _]limit|too many tokens per day/i;
 const DAILY_LIMIT = /\bper[ -]day\b|PerDay/;
-/** One request that is larger than the limit for a whole minute. */
-const NEVER_FITS = /\bRequest too large\b/i;
+/** No wait helps a request that is larger than the limit for a whole minute, or a route that a gateway lacks. */
+const HOPELESS = /\bRequest too large\b|\bnot implemented\b/i;
 /** Bedrock's ways to say that the account may not use this model yet. A retired model is gone for good. */
 const NOT_ENABLED =
   /ResourceNotFoundException(?!.*end of its life)|have access to the model|aws-marketplace|PAYMENT_INSTRUMENT/s;
@@ -20,10 +20,22 @@ const BEDROCK_BUSY = /ThrottlingException|ServiceQuotaExceededException/;
 /** Timeout, conflict, Bedrock's "the model failed", and throttling. */
 const TRANSIENT_STATUSES = new Set([408, 409, 424, 429]);
 
+/** OpenAI may name the parameter at fault only in `param`, and OpenRouter keeps the provider's own words in `raw`. */
+const errorSchema = z
+  .object({
+    message: z.string(),
+    param: z.string().optional().catch(undefined),
+    metadata: z.object({ raw: z.string() }).optional().catch(undefined),
+  })
+  .transform(({ message, param, metadata }) => {
+    const more = [param, metadata?.raw].filter((text) => text && !message.includes(text));
+    return more.length === 0 ? message : `${message} (${more.join("; ")})`;
+  });
+
 const messageSchema = z.union([
   z.string(),
-  z.object({ error: z.object({ message: z.string() }) }).transform((body) => body.error.message),
-  z.object({ message: z.string() }).transform((body) => body.message),
+  z.object({ error: errorSchema }).transform((body) => body.error),
+  errorSchema,
   z.object({ Message: z.string() }).transform((body) => body.Message),
   z.object({ error: z.string() }).transform((body) => body.error),
 ]);
@@ -47,7 +59,7 @@ function quote(body: string): string {
 function classify(status: number, headers: Headers, body: string, message: string): Failure {
   const evidence = `${headers.get("x-amzn-errortype") ?? ""} ${body}`;
 
-  if (NEVER_FITS.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
+  if (HOPELESS.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
   if (status === 402 || QUOTA_SPENT.test(evidence) || (status >= 429 && DAILY_LIMIT.test(evidence))) {
     return { type: "blocked", code: "quota_spent", message };
   }

@@ -37,16 +37,16 @@ const ROWS: [RegExp, Partial<Capabilities>][] = [
   [/(^|\/)gpt-5\.[45](-|$)/, { needsResponses: "for tools with effort" }],
   [/(^|\/)gpt-5(\.[1-3])?(-|$)/, { needsResponses: "never" }],
   [/(^|\/)gpt-5(?!-chat|-codex)(-|$)/, { efforts: [...EFFORTS] }],
-  [/(^|\/)(o\d|gpt-[5-9][\d.]*)-(pro|codex)/, { needsResponses: "always" }],
-  [/(^|\/)gpt-5-pro/, { efforts: ["high"] }],
+  [/(^|\/)(o\d|gpt-[5-9][\d.]*)-(pro|codex)(-|$)/, { needsResponses: "always" }],
+  [/(^|\/)gpt-5-pro(-|$)/, { efforts: ["high"] }],
   [/(^|\/)(gpt-(3\.5|4|5-chat)|chatgpt-4o)/, { efforts: [] }],
   [/(^|\/)(o1-(mini|preview)|gpt-3\.5-turbo-instruct|chatgpt-4o)/, { tools: false }],
 
-  [/claude-/, { reasons: true, ...NO_SAMPLING, efforts: FROM_LOW, promptCache: true }],
-  [/claude-(haiku|sonnet|opus)-4/, { reasons: false }],
-  [/claude-(instant|v?2|3|(haiku|sonnet|opus)-4(?![-.][7-9]\b))/, { reasons: false, temperature: true, topP: true }],
+  [/claude-/, { efforts: FROM_LOW, promptCache: true }],
+  [/claude-[a-z]+-(4[-.][7-9]|[5-9])\b/, NO_SAMPLING],
+  [/claude-[a-z]+-[5-9]\b/, { reasons: true }],
   [
-    /claude-(3[-.]7|(haiku|sonnet|opus)-4([-.][015])?(-\d{8}|-latest|-v\d|$))/,
+    /claude-(3[-.]7|(haiku|sonnet|opus)-4([-.][015])?(-\d{8}|-latest|-v\d|[@:]|$))/,
     { thinkingBudget: true, efforts: [...EFFORTS] },
   ],
   [/claude-(instant|v?2|3(?![-.]7))/, { efforts: [] }],
@@ -63,7 +63,7 @@ const ROWS: [RegExp, Partial<Capabilities>][] = [
 
   [/gpt-oss/, { reasons: true, efforts: FROM_LOW }],
   [
-    /deepseek[-.](r1|reasoner)|qwq|qwen3(?!.*(coder|instruct))|magistral|grok-(3-mini|[4-9])|thinking/,
+    /deepseek[-.](r1|reasoner|v[4-9])|glm-(4\.[5-9]|[5-9])|kimi-k(2\.[5-9]|[3-9])|minimax-m|qwq|qwen3(?!.*(coder|instruct))|magistral|grok-(3-mini|[4-9])|thinking/,
     { reasons: true },
   ],
   [/^(llama2|gemma[23]?)(:|$)/, { tools: false }],

@@ -6,7 +6,7 @@ import { EFFORTS, type Effort, type ModelRequest, type ModelSettings, offeredToo
 export const DEFAULT_MAX_TOKENS = 4096;
 
 /** Reasoning alone often passes the plain default, which leaves no room for an answer. */
-const REASONING_MAX_TOKENS = 16_384;
+export const REASONING_MAX_TOKENS = 16_384;
 
 const SAMPLING = ["temperature", "topP", "seed", "stop"] as const;
 

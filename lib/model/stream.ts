@@ -42,7 +42,7 @@ export async function readReply(
   let event: unknown;
   for await (const part of stream) {
     draft.add(part);
-    exchange.sawEvent(draft.hasOutput());
+    exchange.sawEvent(draft.hasOutput() || (part.type === "raw" && hasFinishReason(part.rawValue)));
     if (part.type === "stream-start") warnings = part.warnings;
     if (part.type === "raw") {
       event = part.rawValue;
@@ -62,6 +62,12 @@ export async function readReply(
   }
   const { brokeOff = "the stream ended before the model finished" } = exchange;
   throw brokeOff instanceof CallFailed ? brokeOff : new CallFailed(failureOfStream(brokeOff));
+}
+
+const finishingChunkSchema = z.object({ choices: z.array(z.object({ finish_reason: z.string().optional() })) });
+
+function hasFinishReason(event: unknown): boolean {
+  return finishingChunkSchema.safeParse(event).data?.choices[0]?.finish_reason !== undefined;
 }
 
 function isLastEvent(event: unknown): boolean {

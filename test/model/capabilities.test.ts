@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { knownCapabilities } from "../../lib/model/known-models.ts";
 import { answered, call, fakeSaying, replyTo, SEARCH, serve } from "./calls.ts";
@@ -63,6 +64,53 @@ test.each([404, 403, 501])("a gateway that answers Responses with %i is asked in
   expect(await call({ type: "openai", baseUrl }, { model: "gpt-5.6", tools: [SEARCH] })).toMatchObject({
     text: "Lima",
   });
+});
+
+test.each([
+  [404, "Not found"],
+  [500, "not implemented"],
+])("a gateway that answers Responses with %i %j gets the schema in Chat Completions", async (status, message) => {
+  const fake = await fakeSaying();
+  fake.deployments.set("gpt-5-codex", "the gateway's own bridge");
+  fake.respond = ({ format }) => (format === "responses" ? { error: { status, message } } : "{}");
+  const responseSchema = { type: "object", properties: { a: { type: "string" } } };
+
+  const reply = await replyTo(fake.connection("openai"), { model: "gpt-5-codex", responseSchema });
+
+  expect(reply.caveats).toBeUndefined();
+  expect(fake.calls[1]).toMatchObject({ format: "openai", responseSchema: { type: "object" } });
+});
+
+test("a model's need of Responses is still told when its gateway has none", async () => {
+  const fake = await fakeSaying({ error: { status: 404, message: "Not found" } });
+
+  const outcome = await call(fake.connection(), { model: "gpt-5.6", tools: [SEARCH] });
+
+  expect(outcome).toHaveProperty("message", expect.stringMatching(/use \/v1\/responses.*404: Not found/s));
+});
+
+test.each([
+  [
+    400,
+    { message: "Unsupported value: 'minimal' is not supported with this model.", param: "reasoning.effort" },
+    { effort: "minimal" },
+    { reasoning_effort: "low" },
+  ],
+  [400, { message: "invalid reasoning value: 'minimal'" }, { effort: "minimal" }, { reasoning_effort: "low" }],
+  [400, { message: "Argument not supported on this model: stop" }, { stop: ["x"] }, { max_tokens: 16_384 }],
+  [402, { message: "This request requires more credits, or fewer max_tokens." }, {}, { max_tokens: 4096 }],
+  [400, { message: "Provider returned error", metadata: { raw: "max_tokens is too large" } }, {}, { max_tokens: 4096 }],
+] as const)("the refusal %i %j of %j leads to a call with %j", async (status, error, settings, body) => {
+  const bodies = [];
+  const baseUrl = await serve(async (request, response) => {
+    if (bodies.push(await json(request)) === 1) return response.writeHead(status).end(JSON.stringify({ error }));
+    response.end(JSON.stringify({ choices: [{ message: { content: "ok" } }] }));
+  });
+
+  await replyTo({ type: "openai-compatible", baseUrl }, { model: "qwen3-32b", settings });
+
+  expect(bodies[1]).toMatchObject(body);
+  expect(bodies[1]).not.toHaveProperty("stop");
 });
 
 test("a refusal by Responses is still told when Chat Completions refuses too", async () => {
@@ -243,6 +291,9 @@ test.each([
   ["gpt-6-sol", { needsResponses: "for tools" }],
   ["ft:o4-mini-2025-04-16:acme::abc", { reasons: true }],
   ["Qwen/Qwen3-Coder-30B", { reasons: false }],
+  ["gpt-5-prod", { needsResponses: "never", efforts: ["minimal", "low", "medium", "high"] }],
+  ["claude-4-sonnet", { temperature: true, reasons: false }],
+  ["claude-sonnet-4-5@20250929", { thinkingBudget: true }],
   ["constructor", { temperature: true, reasons: false }],
 ])("%s is known as %j", (model, capabilities) => {
   expect(knownCapabilities(model)).toMatchObject(capabilities);

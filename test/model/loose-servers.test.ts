@@ -158,6 +158,7 @@ describe.each(OPENAI_TYPES)("%s, from a server that strays from OpenAI's format"
     ["an empty finish reason", sse({ choices: [{ delta: { content: "Li" }, finish_reason: "" }] })],
     ["an error inside the choice", `${text}${sse({ choices: [{ error: { code: 502, message: "Lost" } }] })}${end}`],
     ["an error as an object of its own", `${text}${sse({ object: "error", message: "Lost", code: 500 })}${end}`],
+    ["an error in a field of its own", `${text}error: {"code":500,"message":"Lost"}\n\ndata: [DONE]\n\n`],
     ["an event that is no JSON", `${text}data: {"cho\n\n${end}`],
     ...["error", "network_error", "abort", "insufficient_system_resource"].map((finish_reason) => [
       `the finish reason ${finish_reason}`,

@@ -60,6 +60,31 @@ test("a reply whose finish reason came is kept when the socket is reset before i
   expect(await call({ type: "openai", baseUrl })).toMatchObject({ text: "Lima", usage: { costUsd: null } });
 });
 
+test("a reply whose finish reason came is kept when its usage is cut in half", async () => {
+  const baseUrl = await serve((_, response) => response.end(`${text("Lima")}${STOP}data: {"choices":[],"usa`));
+
+  expect(await call({ type: "openai", baseUrl })).toMatchObject({ text: "Lima", usage: { costUsd: null } });
+});
+
+test("an empty reply that was cut at the limit is returned, although its socket stays open", async () => {
+  const baseUrl = await serve((_, response) => response.write(sse({ choices: [{ finish_reason: "length" }] })));
+
+  expect(await call({ type: "openai", baseUrl, idleSeconds: 1 })).toMatchObject({ text: "", finishReason: "length" });
+});
+
+test("Claude's reply is kept when the socket is reset between its stop reason and message_stop", async () => {
+  const events = [
+    { type: "message_start", message: { usage: { input_tokens: 7 } } },
+    { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+    { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: "Lima" } },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: "end_turn" }, usage: { output_tokens: 3 } },
+  ];
+  const baseUrl = await serve((_, response) => response.write(events.map(sse).join(""), () => response.destroy()));
+
+  expect(await call({ type: "anthropic", baseUrl })).toMatchObject({ text: "Lima", usage: { outputTokens: 3 } });
+});
+
 test.each([
   ...TYPES.filter((type) => type !== "bedrock").map((type) => [type, Buffer.from("data: ")] as const),
   // The length of a frame of 1 GB.

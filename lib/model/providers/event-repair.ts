@@ -1,21 +1,34 @@
 import { createParser } from "eventsource-parser";
 import type { Repair } from "../exchange.ts";
+import { parseJsonObject } from "../json-object.ts";
 
-/** Rewrites the data of each server-sent event of one response, up to any `[DONE]`. */
-export function eventRepair(mend: (data: string) => string): Repair["stream"] {
+/**
+ * Rewrites the data of each server-sent event of one response, up to any `[DONE]`. When the response ends, `closing`
+ * may give the data of one more.
+ */
+export function eventRepair(mend: (data: string) => string, closing?: () => string | undefined): Repair["stream"] {
   const decoder = new TextDecoder();
   let events = "";
   let isLast = false;
+  let hasEnded = false;
+  const emit = (data: string): void => {
+    isLast ||= data.trim() === "[DONE]";
+    const isCutOff = hasEnded && parseJsonObject(data) === undefined;
+    if (!isLast && !isCutOff && data.trim() !== "") events += `data: ${mend(data).replaceAll("\n", "\ndata: ")}\n\n`;
+  };
   const parser = createParser({
-    onEvent({ data }) {
-      isLast ||= data.trim() === "[DONE]";
-      if (!isLast && data.trim() !== "") events += `data: ${mend(data).replaceAll("\n", "\ndata: ")}\n\n`;
+    onEvent: ({ data }) => emit(data),
+    // Some servers report an error in a field of that name, which a parser of the standard would pass over.
+    onError({ field, value = "" }) {
+      if (field === "error") emit(JSON.stringify({ error: parseJsonObject(value) ?? { message: value } }));
     },
   });
   return (bytes) => {
     events = "";
+    hasEnded = bytes === undefined;
     // The last event may lack its blank line.
     parser.feed(bytes ? decoder.decode(bytes, { stream: true }) : "\n\n");
+    if (hasEnded) emit(closing?.() ?? "");
     return { events: Buffer.from(events), isLast };
   };
 }
