@@ -11,6 +11,7 @@ import * as wording from "./wording.ts";
 export type Verdict = { approved: boolean; feedback: string };
 
 const ANOTHER_VERDICT = /approved["']?\s*:/i;
+const NOT_APPROVED = /approved[\s"'*`]{0,8}[:=][\s"'*`]{0,8}(?:false|no|null)\b/i;
 
 /** What a node's critic is sent: its own prompt, the node's task, the answer, and the form of a verdict. */
 export function assembleReview(
@@ -60,6 +61,11 @@ export function readVerdict(reply: string): Verdict | undefined {
 /** Whether a reply without a readable verdict may be repaired. One that may be quoting an approval is not. */
 export function isRepairable(review: string): boolean {
   return review.trim() !== "" && findFields(wording.VERDICT_FIELDS, review) === undefined;
+}
+
+/** Whether a review has `approved: false`, `no` or `null` in it, however the rest of its verdict is garbled. */
+export function withholdsApproval(review: string): boolean {
+  return NOT_APPROVED.test(review);
 }
 
 /** Asks a model what a review decided. */

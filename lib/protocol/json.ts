@@ -27,5 +27,6 @@ export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boole
 /** Whether any text or key holds half of a surrogate pair, which UTF-8 can't encode. */
 export function hasLoneSurrogate(value: unknown): boolean {
   if (typeof value === "string") return /\p{Surrogate}/u.test(value);
-  return typeof value === "object" && value !== null && Object.entries(value).flat().some(hasLoneSurrogate);
+  if (Array.isArray(value)) return value.some(hasLoneSurrogate);
+  return isObject(value) && Object.entries(value).some(hasLoneSurrogate);
 }

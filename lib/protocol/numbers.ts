@@ -10,9 +10,12 @@ export type Precision = "exact" | "whole";
 export const INEXACT = "has more digits than can be kept exactly";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;
+/** A double holds any 15 digits. */
+const SHORT_DECIMAL = /^-?[\d.]{1,15}$/;
 
 /** Whether a number, as written, is the same once it has been parsed and written again. */
 export function survives(written: string, precision: Precision): boolean {
+  if (SHORT_DECIMAL.test(written)) return true;
   const value = Number(written);
   if (!Number.isFinite(value)) return false;
   if (precision === "whole" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return true;
@@ -43,8 +46,8 @@ function replaceInexact(json: string, precision: Precision, replace: (written: s
 export function* infinitiesIn(value: unknown, path: string[] = []): Generator<string[]> {
   if (typeof value === "number" && !Number.isFinite(value)) yield path;
   if (typeof value !== "object" || value === null || path.length > MAX_DEPTH) return;
-  for (const [key, child] of Object.entries(value)) {
-    if (typeof child !== "string" && !Number.isFinite(child)) yield* infinitiesIn(child, [...path, key]);
+  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    if (typeof child !== "string" && !Number.isFinite(child)) yield* infinitiesIn(child, [...path, String(key)]);
   }
 }
 

@@ -46,6 +46,9 @@ export type BoundTool = z.infer<typeof boundToolSchema>;
 /** Which tool call is meant: the nth reply of the journal, and the call's place in it. Providers' ids may repeat. */
 const toolCallShape = { reply: z.number(), index: z.number() };
 
+/** What the call told the model about its tools, after the last tool result. */
+const notice = z.string().optional();
+
 export const entrySchema = z.discriminatedUnion("type", [
   /** Opens a conversation with a model: exactly what it is sent. */
   z.object({
@@ -72,6 +75,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     scripted: z.boolean(),
     /** What the provider's adapter had to say about the call. */
     caveats: z.array(z.string()).optional(),
+    notice,
     durationMs: z.number(),
   }),
   /** Written before a tool is called, by the invocation that will call it. */
@@ -103,6 +107,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     epoch: z.number(),
     durationMs: z.number(),
     waitMs: z.number(),
+    notice,
   }),
   /** An attempt that awaits its critic. */
   z.object({ type: z.literal("answer"), ...answerShape }),
@@ -132,6 +137,7 @@ export type Dated<T extends Entry = Entry> = T & { at: string };
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {
   if (entry.type === "prompt") return entry.repairs !== undefined;
+  if ("notice" in entry && entry.notice !== undefined) return true;
   return entry.type === "reply" && (entry.caveats !== undefined || isFormat2Replay(entry.replay));
 }
 

@@ -12,7 +12,7 @@ import { changeExperimentRecord, linkSweep } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { storableNumber } from "../store/number.ts";
-import { type Actor, FORMAT } from "../store/record.ts";
+import type { Actor } from "../store/record.ts";
 import { readResultHeads } from "../store/results.ts";
 import { changeSweepRecord, createSweepRecord, getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
 import { nudge } from "./message.ts";
@@ -83,7 +83,8 @@ async function newSweep(
   await linkSweep(platform, name, identity.id);
   return {
     ...identity,
-    format: FORMAT,
+    // The sweep keeps its plan after the experiment has changed.
+    format: experiment.format,
     experiment: name,
     plan: experiment.plan,
     jobs: await writeBody(platform.blobs, FOLDERS.experiment(name), jobs, SMALL_INLINE_BYTES),

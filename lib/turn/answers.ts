@@ -1,5 +1,6 @@
 import { inexactField, readFields, requiredFields } from "../prompt/output-fields.ts";
 import type { Agent } from "../protocol/agent.ts";
+import { valueAt } from "../protocol/json.ts";
 import { INEXACT } from "../protocol/numbers.ts";
 import { quote } from "../protocol/phrases.ts";
 import type { Fields } from "../protocol/schema.ts";
@@ -46,9 +47,11 @@ export function troubleOf(call: Extraction): string[] {
 
 /** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
 export function extractedAnswer(declared: Fields, reply: LastWord, extraction: Extraction): Answer | string {
-  const fields = extraction.type === "reply" ? readFields(declared, extraction.text)?.fields : undefined;
-  const texts = [reply.text, extraction.type === "reply" ? extraction.text : ""];
-  const [inexact] = texts.flatMap((text) => inexactField(declared, text) ?? []);
+  const text = extraction.type === "reply" ? extraction.text : "";
+  const inexact = inexactField(declared, reply.text) ?? inexactField(declared, text);
+  const found = readFields(declared, text)?.fields;
+  // Any number that fits where the answer's own didn't is a different number.
+  const fields = inexact && typeof valueAt(found, inexact.split(".")) === "number" ? undefined : found;
   const cause = fields ? [] : troubleOf(extraction);
   if (inexact) cause.push(`The number in ${quote(inexact)} ${INEXACT}; declare it as a string.`);
   const required = requiredFields(declared);

@@ -71,9 +71,10 @@ async function sendAndRecord(
     callModel(connection, request, signal),
   );
   if (outcome.type === "aborted" && context.stopped.aborted) return null;
+  const sent = { durationMs, notice: call.notice };
   if (outcome.type !== "reply") {
     context.platform.measure({ ModelFaults: 1 });
-    await recordFault(context, { ...faultOf(context, call, outcome), durationMs });
+    await recordFault(context, { ...faultOf(context, call, outcome), ...sent });
     return outcome.type === "aborted" || outcome.interrupted ? null : 0;
   }
 
@@ -89,7 +90,7 @@ async function sendAndRecord(
   const tools = call.tools.length > 0 && toolCalls.length > 0 && { toolCalls, replay };
   const scripted = connection.type === "scripted";
   const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
-  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, caveats, durationMs });
+  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent });
   return usage.costUsd;
 }
 

@@ -56,8 +56,12 @@ export function messagesOf(entries: readonly Dated[], notice?: string): Message[
     if (call) results[entry.index] = { id: call.id, name: call.name, text: entry.text, isError: entry.isError };
   }
   const last = results.at(-1);
-  if (last && notice) last.text += `\n\n${notice}`;
+  if (last) last.text = withNotice(last.text, notice);
   return messages;
+}
+
+export function withNotice(result: string, notice: string | undefined): string {
+  return notice ? `${result}\n\n${notice}` : result;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { isRepairable, readVerdict, type Verdict } from "../prompt/critic.ts";
+import { isRepairable, readVerdict, type Verdict, withholdsApproval } from "../prompt/critic.ts";
 import { clip } from "../protocol/phrases.ts";
 import type { EntryOf } from "../store/entries.ts";
 import { cutOff, type Extraction, troubleOf } from "./answers.ts";
@@ -14,10 +14,11 @@ export function mayRepair(review: EntryOf<"reply">): boolean {
   return cutOff(review) === undefined && isRepairable(review.text);
 }
 
-/** The verdict that a repair call read out of a review, whose text is then the feedback. */
+/** The verdict that a repair call read out of a review, whose text is then the feedback. It never overrules one. */
 export function repairedVerdict(review: EntryOf<"reply">, repair: Extraction): Verdict | undefined {
   const verdict = repair.type === "reply" ? readVerdict(repair.text) : undefined;
-  return verdict && { approved: verdict.approved, feedback: verdict.feedback || review.text.trim() };
+  if (!verdict || (verdict.approved && withholdsApproval(review.text))) return undefined;
+  return { approved: verdict.approved, feedback: review.text.trim() };
 }
 
 export function unreadableMessage(review: EntryOf<"reply">, repair?: Extraction): string {

@@ -4,6 +4,7 @@ import { Refusal } from "../refusal.ts";
 import { type Body, readBody } from "../store/body.ts";
 import { type BoundTool, type Dated, type EntryOf, finishReasonSchema, roleSchema } from "../store/entries.ts";
 import { usageSchema } from "../store/usage.ts";
+import { withNotice } from "../turn/exchange.ts";
 
 const step = {
   sequence: z.number().int(),
@@ -47,7 +48,19 @@ export type Step = z.infer<typeof stepSchema>;
 
 type Found = { step: Step; whole?: Body };
 
+/** The notices that were sent, by the number of the reply whose last tool result each followed. */
+function noticesIn(entries: readonly Dated[]): Map<number, string> {
+  const notices = new Map<number, string>();
+  let reply = 0;
+  for (const entry of entries) {
+    if (entry.type === "tool_result") reply = entry.reply;
+    if ((entry.type === "reply" || entry.type === "fault") && entry.notice) notices.set(reply, entry.notice);
+  }
+  return notices;
+}
+
 function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found> {
+  const notices = noticesIn(entries);
   let attempt = 0;
   let opening: EntryOf<"prompt"> | undefined;
   let bound: BoundTool[] = [];
@@ -69,7 +82,9 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
       const { code, message, durationMs } = entry;
       yield { step: { type: "model_fault", ...head, role, model, code, message, durationMs } };
     } else if (entry.type === "tool_result") {
-      const { text: result, isError, durationMs, whole } = entry;
+      const { text, isError, durationMs, whole } = entry;
+      const isLast = entry.index + 1 === toolCalls?.length;
+      const result = withNotice(text, isLast ? notices.get(entry.reply) : undefined);
       const { name = "", arguments: given = "" } = toolCalls?.[entry.index] ?? {};
       const source = bound.find((tool) => tool.name === name)?.source;
       const tool = source && "tool" in source ? `${source.connection}/${source.tool}` : null;

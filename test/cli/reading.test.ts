@@ -54,6 +54,18 @@ test("a number that would change on the way is refused", () => {
   expect(() => convert("number", ".inf")).toThrow("finite");
 });
 
+test("a long integer is refused anywhere inside an input, and one that would not change is sent", () => {
+  expect(() => convert("list", "[1, {id: 1234567890123456789}]")).toThrow("too large");
+  expect(() => convert("number", "1234567890123456789")).toThrow("too large");
+  expect(convert("list", '[6.02e23, "1234567890123456789"]')).toEqual([6.02e23, "1234567890123456789"]);
+});
+
+test("a file's long integer is refused in an experiment's input, but not where it is a bound", () => {
+  const file = (key: string) => () => parseDocumentFile("a.yaml", `experiment:\n  ${key}: {id: 1234567890123456789}`);
+  expect(file("input")).toThrow("give it as a string");
+  expect(file("other")).not.toThrow();
+});
+
 test("--model leaves no other model, but keeps a field that is named model", () => {
   const node = { model: "a/1", output: { model: "string" }, critic: { model: "a/2", enabled: false } };
   expect(withModel({ model: "a/0", nodes: { model: node } }, "dry/x")).toEqual({

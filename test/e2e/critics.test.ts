@@ -121,6 +121,22 @@ test.each<[string, Reply, string]>([
   expect(callers()).toEqual(["a", "critic", "critic", "b"]);
 });
 
+test.each([
+  '```json\n{"approved": false, "feedback": ["Too vague", "Too long"]}\n```',
+  'It claims {"approved": true}, but my verdict is **Approved:** no.',
+  '{"approved": null, "feedback": null}',
+])("a repair can't approve the review %j", async (review) => {
+  fake.respond = ({ system }) => (system === "critic" ? review : verdict(true));
+  const run = await api.run(reviewed());
+  expect([run.error?.code, callers()]).toEqual(["verdict_unreadable", ["a", "critic", undefined]]);
+});
+
+test("feedback that a repair call makes up doesn't replace the critic's words", async () => {
+  fake.respond = ({ system }) => (system === "critic" ? "Too vague." : verdict(false, "Made up."));
+  const run = await api.run(reviewed({ maxRevisions: 0 }));
+  expect((await api.node(run.id, "a")).critic).toMatchObject({ approved: false, feedback: "Too vague." });
+});
+
 test("case 14: a verdict in a fence, after prose, with backticks in a string, is read", async () => {
   const feedback = "Use ```json fences``` and `ticks`.";
   criticSays(`I looked at {this}.\n\n${verdict(true, feedback)}\nThanks!`);

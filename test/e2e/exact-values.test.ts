@@ -40,6 +40,12 @@ test.each([
   expect(run.error.message).toContain(`"${path}" has more digits than can be kept exactly; declare it as a string`);
 });
 
+test("an extraction call that shortens a long integer is not believed", async () => {
+  fake.respond = () => `{"id": ${fake.calls.length === 1 ? LONG : LONG.slice(0, 15)}}`;
+  const run = await api.run(chain(["a"], { a: { output: { id: { type: "integer", required: true } } } }));
+  expect(run.error).toMatchObject({ code: "fields_missing", message: expect.stringContaining("more digits") });
+});
+
 test("a long fraction, and a long integer that no field declares, don't spoil an answer", async () => {
   fake.respond = () => `{"pi": 3.14159265358979323846, "stray": ${LONG}}`;
   const run = await api.run(chain(["a"], { a: { output: { pi: "number" } } }));

@@ -3,6 +3,7 @@ import { valueAt } from "../../lib/protocol/json.ts";
 import { listPageHeads } from "../../lib/store/journal.ts";
 import { KEYS } from "../../lib/store/layout.ts";
 import { CRITIC, chain, peers, supervised, withBlock } from "../support/protocols.ts";
+import { sweepsOf } from "../support/sweeps.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api, fake, callers, deployment } = useWorld();
@@ -154,6 +155,21 @@ test("a factor may bind a new setting, which makes its experiment format 2", asy
   const factors = { seed: { bind: ["nodes.a.settings.seed"], levels: [1, 2] } };
   await api.ok("PUT", "/v1/experiments/seeds", { protocol, factors });
   expect(await formatAt(KEYS.experiment("seeds"))).toBe(2);
+});
+
+test("a sweep sends each cell its own seed and schema, and is format 2 like its plan", async () => {
+  fake.respond = () => '{"mood": "glad"}';
+  const protocol = await api.publish(chain(["a"], { a: { output: MOOD } }));
+  const factors = {
+    seed: { bind: ["settings.seed"], levels: [1, 2] },
+    structured: { bind: ["settings.structured"], levels: [false, true] },
+  };
+  await api.ok("PUT", "/v1/experiments/settings", { protocol, factors, replicates: 1 });
+  const sweep = await sweepsOf(api).sweep("settings");
+
+  const sent = fake.calls.map(({ body }) => `${body.seed} ${body.response_format !== undefined}`);
+  expect(sent.sort()).toEqual(["1 false", "1 true", "2 false", "2 true"]);
+  expect([sweep.status, await formatAt(KEYS.sweep(sweep.id))]).toEqual(["completed", 2]);
 });
 
 test("a backlog takes the new model settings as format 2, and has no use for structured", async () => {

@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { listPageHeads } from "../../lib/store/journal.ts";
 import { calling, finish } from "../support/backlogs.ts";
+import type { Reply } from "../support/fake-provider/index.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { asking, chain, peers } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api, fake, callers } = useWorld();
+const { api, fake, callers, deployment } = useWorld();
 
 const mcp = await startMcpServer({ look: { run: () => "Seen." } });
 beforeAll(async () => {
@@ -34,6 +36,22 @@ test("an agent that is out of iterations keeps its list of tools and its history
   expect(fake.calls.map(({ tools }) => tools)).toEqual([first, second, last].map(() => ["look", "finish"]));
   expect(last.body.tools).toEqual(first.body.tools);
   expect(last.messages.slice(0, second.messages.length)).toEqual(second.messages);
+});
+
+test.each<[string, Reply]>([
+  ["answers", calling(finish("done"))],
+  ["fails", { error: { status: 400, message: "No way" } }],
+])("the steps show tool results as the model read them, notice and all, when the last call %s", async (_, last) => {
+  fake.respond = () => (fake.calls.length <= 2 ? calling(LOOK, LOOK) : last);
+  const run = await api.run(PARKER);
+
+  const results = [];
+  for (const step of await api.steps(run.id, "a")) if (step.name === "look") results.push(step.result);
+  expect(results.sort()).toEqual(["Seen.", "Seen.", "Seen.", fake.calls[2].toolResults.at(-1)?.text]);
+  expect(results[3]).toContain("Only finish");
+  const formats = [];
+  for await (const { format } of listPageHeads(deployment().platform, run.id)) formats.push(format);
+  expect(formats.filter((format) => format === 2)).toHaveLength(1);
 });
 
 test("a tool that is called after that isn't run, and one call without tools ends the turn", async () => {
