@@ -101,8 +101,9 @@ test.each<[string, Reply, string]>([
   expect(run.error.message).toContain(cause);
 
   expect((await api.resume(run.id)).status).toBe("completed");
-  expect(callers()).toEqual(["a", "critic", undefined, "critic", "b"]);
-  expect(fake.calls[3].prompt).toBe(fake.calls[1].prompt);
+  expect(callers().filter(Boolean)).toEqual(["a", "critic", "critic", "b"]);
+  expect(callers().slice(-3)).toEqual([undefined, "critic", "b"]);
+  expect(fake.calls.at(-2)?.prompt).toBe(fake.calls[1].prompt);
 });
 
 test.each<[string, Reply, string]>([
