@@ -1,10 +1,7 @@
 // Runs the scenarios against the synthesised stack in moto, installing what that needs once. Arguments go to vitest.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-
-const TOOLCHAIN = resolve(".cache/aws-lane");
-const STAMP = join(TOOLCHAIN, ".installed");
+import { resolve } from "node:path";
+import { installFromConda } from "./conda.js";
 
 const PACKAGES = [
   // Exact, because the lane patches its internals.
@@ -15,28 +12,7 @@ const PACKAGES = [
   "nodejs=24",
 ];
 
-function fail(message) {
-  console.error(message);
-  process.exit(1);
-}
-
-function install() {
-  const wanted = [TOOLCHAIN, ...PACKAGES].join("\n");
-  if (existsSync(STAMP) && readFileSync(STAMP, "utf8") === wanted) return;
-  if (spawnSync("micromamba", ["--version"]).error) {
-    fail(
-      "The AWS lane installs moto, cfn-lint and Node 24 with micromamba, which is not on the PATH. Install it first.",
-    );
-  }
-  console.error(`Installing moto, cfn-lint and Node 24 into ${TOOLCHAIN}…`);
-  rmSync(TOOLCHAIN, { recursive: true, force: true });
-  const args = ["create", "--yes", "--quiet", "--prefix", TOOLCHAIN, "--override-channels", "--channel", "conda-forge"];
-  const { status } = spawnSync("micromamba", [...args, ...PACKAGES], { stdio: ["ignore", 2, 2] });
-  if (status !== 0) fail("micromamba could not install the AWS lane's packages.");
-  writeFileSync(STAMP, wanted);
-}
-
-install();
+installFromConda(resolve(".cache/aws-lane"), PACKAGES, "moto, cfn-lint and Node 24");
 
 const given = process.argv.slice(2);
 // Only a whole run can show that a permission is never used.

@@ -1,0 +1,13 @@
+import { readFileSync } from "node:fs";
+
+/**
+ * ChatML with tools, for llama.cpp (Jinja) or Ollama (Go). SmolLM2's own template leaves tools out. When a request has
+ * tools, this one lists them and shows made-up calls of other tools, which even a very small model then imitates.
+ */
+export function chatTemplate(language: "jinja" | "gotmpl"): string {
+  return read(`chat-template.${language}`).replace("EXAMPLE_CALLS", read("example-calls.txt"));
+}
+
+function read(name: string): string {
+  return readFileSync(new URL(name, import.meta.url), "utf8");
+}

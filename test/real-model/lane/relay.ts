@@ -1,0 +1,52 @@
+import { EventEmitter, on, once } from "node:events";
+import { createServer, request } from "node:http";
+import type { AddressInfo } from "node:net";
+
+export type Relay = {
+  url: string;
+  /** How many replies the client has hung up on. */
+  abandoned(): number;
+  /** Resolves when the reply to the next request that contains `text` is a few tokens long. */
+  midStream(text: string): Promise<void>;
+  close(): void;
+};
+
+/** Every format opens its stream with fewer events than this. */
+const EVENTS_TO_MID_STREAM = 8;
+
+/** Passes requests and replies on unchanged. Neither server says when it has begun to stream, so this watches. */
+export async function startRelay(target: string): Promise<Relay> {
+  const streams = new EventEmitter();
+  let abandoned = 0;
+  const server = createServer((incoming, outgoing) => {
+    let sent = "";
+    let received = "";
+    const upstream = request(target + incoming.url, { method: incoming.method, headers: incoming.headers }, (reply) => {
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+      reply.on("data", (chunk) => {
+        received += chunk;
+        if (received.split("data:").length > EVENTS_TO_MID_STREAM) streams.emit("streaming", sent);
+      });
+    });
+    upstream.on("error", () => outgoing.destroy());
+    incoming.pipe(upstream);
+    incoming.on("data", (chunk) => {
+      sent += chunk;
+    });
+    outgoing.on("close", () => {
+      // A client may also hang up between a stream's last event and the end of the response.
+      if (!/\[DONE\]|message_stop|response\.completed/.test(received) && !outgoing.writableEnded) abandoned++;
+      upstream.destroy();
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    abandoned: () => abandoned,
+    async midStream(text) {
+      for await (const [sent] of on(streams, "streaming")) if (sent.includes(text)) return;
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
