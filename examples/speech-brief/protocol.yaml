@@ -33,6 +33,7 @@ nodes:
       prompt: Send the brief back if any quotation differs from the speech, even by a word. Otherwise approve it.
       enabled: true
       maxRevisions: 2
+      onExhausted: accept
 
   editor:
     label: Editor
