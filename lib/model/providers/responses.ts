@@ -1,10 +1,12 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import type { Binding, Target } from "./binding.ts";
 import { endpointOf, isStrict, type OpenAiConnection } from "./openai-endpoint.ts";
+import { responsesRepair } from "./responses-repair.ts";
 
 export function bindResponses(connection: OpenAiConnection, { model, plan, exchange }: Target): Binding {
   const { effort, temperature, topP } = plan.settings;
   const samples = temperature !== undefined || topP !== undefined;
+  exchange.repair = responsesRepair(model);
   const openai = {
     // The provider keeps nothing: reasoning comes encrypted, and goes back from the journal.
     store: false,
