@@ -31,6 +31,7 @@ nodes:
     critic:
       system: You are a fact checker.
       prompt: Send the brief back if any quotation differs from the speech, even by a word. Otherwise approve it.
+      settings: { structured: true }
       enabled: true
       maxRevisions: 2
       onExhausted: accept

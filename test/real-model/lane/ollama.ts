@@ -3,7 +3,15 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { chatTemplate } from "./chat-template.ts";
-import { type ModelServer, modelServer, numbersIn, type RunningProgram, startProgram, sum, type Tally } from "./program.ts";
+import {
+  type ModelServer,
+  modelServer,
+  numbersIn,
+  type RunningProgram,
+  startProgram,
+  sum,
+  type Tally,
+} from "./program.ts";
 import { GGUF, MODEL, pathOf } from "./toolchain.ts";
 
 /** Small, so that a prompt that overflows it is quick to read. */
@@ -41,6 +49,8 @@ export async function startOllama(): Promise<ModelServer> {
     `TEMPLATE """${chatTemplate("gotmpl")}"""`,
     `PARAMETER num_ctx ${OLLAMA_CONTEXT}`,
     "PARAMETER num_thread 1",
+    // Repeatable even for `connection test`, which sets no temperature.
+    "PARAMETER top_k 1",
   ];
   await ollama.create(modelfile.join("\n")).catch(async (error: unknown) => {
     await ollama.close();

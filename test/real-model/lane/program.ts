@@ -50,7 +50,6 @@ export async function startProgram(program: Program, readyPath: string, launch: 
   }
   const exited = once(child, "exit");
   const close = async (): Promise<void> => {
-    (await import("node:fs")).writeFileSync(`/tmp/lane/${program}.last`, log); //DEBUG
     child.kill();
     await exited;
     await rm(home, { recursive: true, force: true });

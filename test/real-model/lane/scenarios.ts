@@ -18,7 +18,10 @@ async function expectSameCounts(usage: Usage, tally: () => Tally): Promise<void>
     .toMatchObject({ calls: modelCalls, inputTokens, outputTokens });
 }
 
-/** What depends on the wire format, and so is run for each API that a server speaks. */
+/**
+ * What depends on the wire format, and so is run for each API that a server speaks. The critic always uses the
+ * connection `chat`: the model can't write a verdict unless it is held to a schema, which only that API enforces.
+ */
 export function formatScenarios({ api, server, relay }: World, connection: string): void {
   test("a chain passes on its text, a critic's verdict is read, and the tokens are the server's count", async () => {
     const tally = server().watch();
@@ -28,7 +31,11 @@ export function formatScenarios({ api, server, relay }: World, connection: strin
         namer: { prompt: "Name a colour." },
         writer: {
           prompt: "Name a fruit of that colour.",
-          critic: { prompt: "Approve any fruit.", settings: { maxTokens: 64 }, onExhausted: "accept" },
+          critic: {
+            ...on("chat", { maxTokens: 200, structured: true }),
+            prompt: "Approve any fruit.",
+            onExhausted: "accept",
+          },
         },
       },
       edges: [["namer", "writer"]],
