@@ -184,3 +184,25 @@ test("a reply that Gemini offers to continue is cut off, and no more is bought",
   expect(await call({ type: "gemini", baseUrl })).toMatchObject({ text: "Li", finishReason: "length" });
   expect(requests).toHaveLength(1);
 });
+
+test("llama.cpp's Responses stream is read, though it has no output_index and its tool call has no id", async () => {
+  const message = { type: "message", id: "msg_1", role: "assistant" };
+  const search = { type: "function_call", call_id: "fc_1", name: "search" };
+  const events = [
+    { type: "response.created", response: { id: "resp_1", status: "in_progress" } },
+    { type: "response.output_item.added", item: message },
+    { type: "response.output_text.delta", item_id: "msg_1", delta: "Lima" },
+    { type: "response.output_item.added", item: { ...search, arguments: "", status: "in_progress" } },
+    { type: "response.function_call_arguments.delta", item_id: "fc_1", delta: '{"query":"Peru"}' },
+    { type: "response.output_item.done", item: message },
+    { type: "response.output_item.done", item: { ...search, arguments: '{"query":"Peru"}', status: "completed" } },
+    { type: "response.completed", response: { usage: { input_tokens: 7, output_tokens: 3 } } },
+  ];
+  const { baseUrl } = await answering(events.map((event) => sse(event)).join(""));
+
+  expect(await replyTo({ type: "openai", api: "responses", baseUrl }, { tools: [SEARCH] })).toMatchObject({
+    text: "Lima",
+    toolCalls: [{ id: "fc_1", name: "search", arguments: '{"query":"Peru"}' }],
+    usage: { inputTokens: 7, outputTokens: 3 },
+  });
+});
