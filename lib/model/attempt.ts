@@ -1,6 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import { callOptions } from "./call-options.ts";
-import { promptCutCaveats, warningCaveats } from "./caveats.ts";
+import { droppedCallCaveats, promptCutCaveats, warningCaveats } from "./caveats.ts";
 import { DEFAULT_IDLE_SECONDS, type RemoteConnection } from "./connection.ts";
 import { Exchange, NotStreamed } from "./exchange.ts";
 import { failureOfError, wasDeclined } from "./failure.ts";
@@ -36,11 +36,19 @@ export async function attemptCall(
     const stream = plan.stream ? await openStream(binding.model, call) : undefined;
     if (stream !== undefined) stage = "streaming";
     const parts = stream ?? partsOfWholeReply(binding.model, call, exchange);
-    const { tokens, warnings, ...reply } = await readReply(parts, request.messages, exchange);
+    const streamed = await readReply(parts, request.messages, exchange);
     exchange.release();
 
+    const { tokens, warnings, ...reply } = streamed;
+    // llama.cpp calls a response complete even when the limit cut it off.
+    if (plan.api === "responses" && tokens?.outputTokens === plan.settings.maxTokens) reply.finishReason = "length";
     const usage = await usageOfCall(connection, model, tokens);
-    const caveats = [...plan.caveats, ...warningCaveats(model, warnings), ...promptCutCaveats(request, tokens)];
+    const caveats = [
+      ...plan.caveats,
+      ...warningCaveats(model, warnings),
+      ...promptCutCaveats(request, tokens),
+      ...droppedCallCaveats(request, streamed),
+    ];
     return redactReply({ type: "reply", ...reply, usage, ...(caveats.length > 0 && { caveats }) }, secrets);
   } catch (error) {
     // A provider goes on writing, and billing, for as long as the socket is open.

@@ -1,9 +1,13 @@
 import type { SharedV3Warning } from "@ai-sdk/provider";
 import { notSent } from "./plan.ts";
 import type { Tokens } from "./price.ts";
-import { type ModelRequest, textsOf } from "./request.ts";
+import { type ModelRequest, offeredTools, textsOf } from "./request.ts";
+import type { StreamedReply } from "./stream.ts";
 
 // What is known of a call only once it has been made. `plan.ts` has what is known before.
+
+/** An empty reply still takes a few tokens, to end itself. */
+const SMALLEST_CALL_TOKENS = 8;
 
 const SETTING_OF_FEATURE = new Map([
   ["temperature", "temperature"],
@@ -22,6 +26,19 @@ export function warningCaveats(model: string, warnings: SharedV3Warning[]): stri
     const details = warning.details?.replace(/\.$/, "");
     return details ? `settings.${setting} was not sent to ${model} as given: ${details}.` : notSent(setting, model);
   });
+}
+
+/** Ollama drops a call of a tool that it doesn't know, or can't parse, and gives an empty reply in its place. */
+export function droppedCallCaveats(
+  request: ModelRequest,
+  { text, toolCalls, finishReason, tokens }: StreamedReply,
+): string[] {
+  const written = (tokens?.outputTokens ?? 0) - (tokens?.reasoningTokens ?? 0);
+  const isEmpty = finishReason === "stop" && text.trim() === "" && toolCalls.length === 0;
+  if (!isEmpty || written < SMALLEST_CALL_TOKENS || offeredTools(request).length === 0) return [];
+  return [
+    `The server counted ${written} output tokens, but gave no text and no tool call. It may have dropped a call that it couldn't read.`,
+  ];
 }
 
 /** No context window is smaller. A lower count comes from a server that counts badly, or leaves out what it cached. */

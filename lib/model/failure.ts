@@ -87,6 +87,13 @@ export function failureOfStream(error: unknown, event?: unknown): Failure {
   return classify(reportedStatus(event) ?? reportedStatus(error) ?? 500, new Headers(), evidence, message);
 }
 
+/** What an event means that is JSON, but not of the API's format. Unless it reports a fault, the next reply would be alike. */
+export function failureOfForeignEvent(event: unknown): Failure {
+  if (messageSchema.safeParse(event).success) return failureOfStream(event, event);
+  const message = `The provider sent an event that is not in this API's format: check the connection's type and api. ${JSON.stringify(event)}`;
+  return { type: "refused", code: "provider_refused", message };
+}
+
 /** What anything thrown during a call means. */
 export function failureOfError(error: unknown): Failure {
   if (error instanceof CallFailed) return error.failure;

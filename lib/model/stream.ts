@@ -4,11 +4,12 @@ import {
   type LanguageModelV3FinishReason,
   type LanguageModelV3StreamPart,
   type SharedV3Warning,
+  TypeValidationError,
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import { Draft } from "./draft.ts";
 import type { Exchange } from "./exchange.ts";
-import { failureOfStream } from "./failure.ts";
+import { failureOfForeignEvent, failureOfStream } from "./failure.ts";
 import { CallFailed, DeclinedInStream, type FinishReason, type Reply } from "./outcome.ts";
 import type { Tokens } from "./price.ts";
 import type { Message } from "./request.ts";
@@ -52,6 +53,7 @@ export async function readReply(
       // Any other `Error` is the library's own, about an event that it couldn't read.
       const isProviders = !(part.error instanceof Error) || APICallError.isInstance(part.error);
       if (!isProviders && exchange.brokeOff !== undefined) break;
+      if (TypeValidationError.isInstance(part.error)) throw new CallFailed(failureOfForeignEvent(event));
       const Failed = isProviders && !draft.hasBegun() ? DeclinedInStream : CallFailed;
       throw new Failed(failureOfStream(part.error, event));
     }

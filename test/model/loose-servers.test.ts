@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MAX_REPLY_BYTES } from "../../lib/model/outcome.ts";
 import { frame } from "../support/fake-provider/bedrock.ts";
-import { answering, call, replyTo, SEARCH, sse, TYPES } from "./calls.ts";
+import { answering, call, fakeSaying, replyTo, SEARCH, sse, TYPES } from "./calls.ts";
 
 const OPENAI_TYPES = ["openai", "openai-compatible", "azure"] as const;
 
@@ -205,4 +205,35 @@ test("llama.cpp's Responses stream is read, though it has no output_index and it
     toolCalls: [{ id: "fc_1", name: "search", arguments: '{"query":"Peru"}' }],
     usage: { inputTokens: 7, outputTokens: 3 },
   });
+});
+
+test.each([
+  [
+    { type: "content_block_delta", delta: 1 },
+    { type: "refused", message: expect.stringContaining("format: check") },
+  ],
+  [{ error: "Overloaded" }, { type: "transient", message: expect.stringContaining("Overloaded") }],
+])("the event %j, which isn't in the API's format, is %j", async (event, outcome) => {
+  const { baseUrl } = await answering(
+    sse({ type: "message_start", message: { usage: { input_tokens: 1 } } }) + sse(event),
+  );
+
+  expect(await call({ type: "anthropic", baseUrl })).toMatchObject(outcome);
+});
+
+test("a response that is called complete, but has used every token, was cut off", async () => {
+  const fake = await fakeSaying({ text: "The capital", usage: { input: 9, output: 5 } });
+
+  expect(await call(fake.connection("responses"), { settings: { maxTokens: 5 } })).toMatchObject({
+    finishReason: "length",
+  });
+});
+
+test.each([
+  [38, [expect.stringContaining("may have dropped a call")]],
+  [2, undefined],
+])("an empty reply of %i tokens, with tools on offer, has the caveats %j", async (output, caveats) => {
+  const fake = await fakeSaying({ text: "", usage: { input: 9, output } });
+
+  expect((await replyTo(fake.connection(), { tools: [SEARCH] })).caveats).toEqual(caveats);
 });
