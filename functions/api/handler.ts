@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import middy from "@middy/core";
 import httpRouterHandler from "@middy/http-router";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
+import { DISK_FULL, isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { Refusal } from "../../lib/refusal.ts";
 import { consoleFile, consolePage } from "./console.ts";
@@ -79,5 +80,6 @@ function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEvent
   const { requestId, http } = requestContext;
   platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
   platform.measure({ InternalErrors: 1 });
+  if (isDiskFull(error)) return problemReply(507, `${DISK_FULL}. Make room, and send the request again.`);
   return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
 }

@@ -4,6 +4,7 @@ import { nonEmpty } from "./arguments.ts";
 import { Cli, DEFAULT_FOLDER } from "./cli.ts";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { backlogCommands } from "./commands/backlogs.ts";
+import { backupCommand } from "./commands/backup.ts";
 import { connectionCommands } from "./commands/connections.ts";
 import { datasetCommands } from "./commands/datasets.ts";
 import { deleteCommands } from "./commands/delete.ts";
@@ -42,6 +43,7 @@ const COMMAND_GROUPS = [
   connectionCommands,
   keyCommands,
   deleteCommands,
+  backupCommand,
   serveCommand,
 ];
 

@@ -1,7 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { EventEmitter, setMaxListeners } from "node:events";
 import { join } from "node:path";
-import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Context } from "aws-lambda";
 import { apiHandler } from "../../functions/api/handler.ts";
 import { deliverHandler } from "../../functions/deliver.ts";
@@ -10,24 +9,26 @@ import { finishHandler } from "../../functions/finish.ts";
 import { housekeepingHandler } from "../../functions/housekeeping.ts";
 import { tickHandler } from "../../functions/tick.ts";
 import { turnHandler } from "../../functions/turn.ts";
+import { DISK_FULL, isDiskFull } from "../platform/disk-full.ts";
+import type { Items } from "../platform/items.ts";
 import { folderBlobs } from "../platform/local/blobs.ts";
-import { openDatabase } from "../platform/local/database.ts";
+import { type Database, openDatabase } from "../platform/local/database.ts";
 import { localDeliveries } from "../platform/local/deliveries.ts";
 import { writePrivate } from "../platform/local/files.ts";
 import { localQueue } from "../platform/local/queue.ts";
 import { localSchedules } from "../platform/local/schedules.ts";
-import { fileSecrets } from "../platform/local/secrets.ts";
+import { fileSecrets, SECRETS_FILE } from "../platform/local/secrets.ts";
 import { urlSigner } from "../platform/local/signed-urls.ts";
 import { type Invoke, localWorkflows } from "../platform/local/workflows.ts";
 import type { Bus, Log, LogFields, Platform, Schedules, Secrets, ToolFunctions } from "../platform/platform.ts";
-import { Table } from "../platform/table.ts";
+import { tableOf } from "../platform/table.ts";
 import { restoreSchedules } from "../schedule/schedules.ts";
+import { INDEXES } from "../store/layout.ts";
 import { lambdaContext } from "./context.ts";
 import { openGateway } from "./gateway.ts";
-import { announceHolder, FolderBusyError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
+import { announceHolder, FolderBusyError, FolderError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
 import { bundledFile } from "./package.ts";
 import { presetConnections } from "./presets.ts";
-import { TABLE_DEFINITION, TABLE_NAME } from "./table-definition.ts";
 import { blobTransfers } from "./transfers.ts";
 
 export type BackendOptions = {
@@ -44,7 +45,7 @@ export type BackendOptions = {
   /** Stands between the state machine and the functions that it calls. */
   intercept?: (invoke: Invoke) => Invoke;
   /** Stands between the functions and everything that they touch. */
-  instrument?: (platform: Platform, dynamodb: DynamoDBClient) => Platform;
+  instrument?: (platform: Platform, items: Items) => Platform;
 };
 
 export type Backend = {
@@ -81,13 +82,11 @@ const NO_BUS: Bus = { async publish(): Promise<void> {} };
 /** The whole product in this process: the deployed handlers and state machines, over a folder. */
 export async function startBackend(options: BackendOptions): Promise<Backend> {
   const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
-  await writePrivate(join(folder, ".gitignore"), "*\n");
-  const database = await openDatabase(folder, TABLE_DEFINITION);
-  if (!database) throw new FolderBusyError(`Another process holds the data folder ${folder}`);
+  const database = await openFolder(folder);
 
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const secrets = await fileSecrets(join(folder, "secrets.json"));
+  const secrets = await fileSecrets(join(folder, SECRETS_FILE));
   const apiKey = env.CONSORT_API_KEY?.trim() || (await keptKey(secrets, "admin"));
   const consoleKey = `consort_console_${randomBytes(32).toString("hex")}`;
   const blobFolder = join(folder, "blobs");
@@ -103,7 +102,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
   );
   const timers = options.housekeeping ? localSchedules((event) => tick(event, lambdaContext("tick"))) : undefined;
   const bare: Platform = {
-    table: new Table(database.client, TABLE_NAME),
+    table: tableOf(database.items),
     blobs: folderBlobs(blobFolder, signer),
     secrets,
     workflows,
@@ -122,7 +121,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     maxRequestSeconds: 270,
     closing: closing.signal,
   };
-  const platform: Platform = options.instrument?.(bare, database.client) ?? bare;
+  const platform: Platform = options.instrument?.(bare, database.items) ?? bare;
   const tasks = {
     turn: turnHandler(platform, "turn"),
     gate: turnHandler(platform, "gate"),
@@ -170,6 +169,19 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
       await database.close();
     },
   };
+}
+
+async function openFolder(folder: string): Promise<Database> {
+  const database = await writePrivate(join(folder, ".gitignore"), "*\n")
+    .then(() => openDatabase(folder, Object.values(INDEXES)))
+    .catch((error: unknown) => {
+      if (isDiskFull(error)) throw new FolderError(`${DISK_FULL}: make room for ${folder}. Nothing in it was lost.`);
+      throw error instanceof Error && !("path" in error)
+        ? new FolderError(`Can't open ${folder}: ${error.message}`)
+        : error;
+    });
+  if (!database) throw new FolderBusyError(`Another process holds the data folder ${folder}`);
+  return database;
 }
 
 async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<string> {

@@ -15,6 +15,9 @@ export class FolderBusyError extends Error {
   override readonly name = "FolderBusyError";
 }
 
+/** The folder can't be opened as it is. The message is for the user. */
+export class FolderError extends Error {}
+
 function notePath(folder: string): string {
   return join(folder, "server.json");
 }

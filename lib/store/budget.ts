@@ -24,35 +24,19 @@ export async function readBudget({ table }: Storage, key: Key): Promise<{ commit
 /** False if the hold doesn't fit under the cap, or is there already. */
 export async function addHold({ table }: Storage, key: Key, { id, ...hold }: Hold, capNanos: number): Promise<boolean> {
   if (hold.nanos > capNanos) return false;
-  const fits = "attribute_not_exists(#committed) OR #committed <= :room";
   return table.update(key, {
-    UpdateExpression: "SET #hold = :hold, #format = :format ADD #committed :nanos",
-    ConditionExpression: `attribute_not_exists(#hold) AND (${fits})`,
-    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id, "#format": "format", "#committed": "committed" },
-    ExpressionAttributeValues: {
-      ":hold": hold,
-      ":format": FORMAT,
-      ":nanos": hold.nanos,
-      ":room": capNanos - hold.nanos,
-    },
+    when: { absent: HOLD_PREFIX + id, atMost: ["committed", capNanos - hold.nanos] },
+    set: { [HOLD_PREFIX + id]: hold, format: FORMAT },
+    add: ["committed", hold.nanos],
   });
 }
 
 export async function renewHold({ table }: Storage, key: Key, { id, ...hold }: Hold): Promise<void> {
-  await table.update(key, {
-    UpdateExpression: "SET #hold = :hold",
-    ConditionExpression: "attribute_exists(#hold)",
-    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + id },
-    ExpressionAttributeValues: { ":hold": hold },
-  });
+  await table.update(key, { when: { present: HOLD_PREFIX + id }, set: { [HOLD_PREFIX + id]: hold } });
 }
 
 /** Swaps the hold for the real cost, once. */
 export async function settleHold({ table }: Storage, key: Key, hold: Hold, costNanos: number): Promise<void> {
-  await table.update(key, {
-    UpdateExpression: "REMOVE #hold ADD #committed :difference",
-    ConditionExpression: "attribute_exists(#hold)",
-    ExpressionAttributeNames: { "#hold": HOLD_PREFIX + hold.id, "#committed": "committed" },
-    ExpressionAttributeValues: { ":difference": costNanos - hold.nanos },
-  });
+  const name = HOLD_PREFIX + hold.id;
+  await table.update(key, { when: { present: name }, remove: name, add: ["committed", costNanos - hold.nanos] });
 }

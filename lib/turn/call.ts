@@ -8,11 +8,13 @@ import type { CallOutcome } from "../model/outcome.ts";
 import type { ModelRequest } from "../model/request.ts";
 import { responseSchemaOf } from "../prompt/response-schema.ts";
 import { splitModel } from "../protocol/agent.ts";
+import { clip } from "../protocol/phrases.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decide.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
+import { storePaid } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
 function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enforced }: Call): ModelRequest {
@@ -90,7 +92,13 @@ async function sendAndRecord(
   const tools = call.tools.length > 0 && toolCalls.length > 0 && { toolCalls, replay };
   const scripted = connection.type === "scripted";
   const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
-  await context.record({ type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent });
+  const reply = { type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent } as const;
+  await storePaid(context, () => context.record(reply)).catch((error: unknown) => {
+    if (context.stopped.aborted) throw error;
+    context.platform.log.error("A reply could not be stored", { runId: context.run.id, error: String(error) });
+    const message = `The model's reply could not be stored: ${error instanceof Error ? error.message : error}`;
+    return recordFault(context, { kind: "blocked", code: "storage_failed", message: clip(message, 1000), durationMs });
+  });
   return usage.costUsd;
 }
 

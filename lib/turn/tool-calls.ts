@@ -8,6 +8,7 @@ import { callTool, type SessionKeeper } from "../tool/call.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, type TurnContext, withDeadline } from "./context.ts";
 import { withHeartbeat } from "./heartbeat.ts";
+import { storePaid } from "./paid-work.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { type BuiltInUse, type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
 import { sessionKeeper } from "./tool-sessions.ts";
@@ -55,7 +56,7 @@ async function useTool(
   }
 
   const text = outcome.isError ? toolError(outcome.text) : outcome.text;
-  return storeResult(context, use, { text, isError: outcome.isError, durationMs });
+  return storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
 }
 
 /** The model reads the start of an oversized result, and the run keeps all of it. */

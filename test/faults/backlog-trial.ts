@@ -21,7 +21,7 @@ export async function openBacklogTrial(respond: Respond, options: Partial<Backen
     ...base,
     around: ((_, perform) => perform()) as Around,
     boot({ instrument = aroundEveryCall((...call) => trial.around(...call)), ...more }: Partial<BackendOptions> = {}) {
-      return base.boot({ ...more, instrument: (platform, dynamodb) => instrument({ ...platform, bus }, dynamodb) });
+      return base.boot({ ...more, instrument: (platform, items) => instrument({ ...platform, bus }, items) });
     },
     put(backlog: object) {
       const agents = { dev: { system: "dev" }, triage: { system: "triage" } };

@@ -101,7 +101,7 @@ describe("a sweep", () => {
       const { state, instrument } = crashAt(point, moment);
       const heard = new Map();
       const bus = { publish: async (events) => events.map(({ id, type }) => heard.set(id, type)) };
-      await trial.boot({ instrument: (platform, dynamodb) => instrument({ ...platform, bus }, dynamodb) });
+      await trial.boot({ instrument: (platform, items) => instrument({ ...platform, bus }, items) });
       const accepted = await submit(trial).catch(() => undefined);
       await expect.poll(() => state.dead, { interval: 5 }).toBe(true);
 

@@ -1,28 +1,30 @@
 import { describe, expect, test } from "vitest";
+import { tableOf } from "../../lib/platform/table.ts";
+import { dynaliteForTest } from "../support/dynalite.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
 import { aroundEveryCall } from "./writes.ts";
 
 /** Each fault counts how often it struck, so that a test can't pass by missing. */
 const FAULTS = {
-  "every write lands, loses its reply and is sent again": (strike) =>
+  "every write lands, loses its reply and is sent again": (strike, dynamodb) =>
     aroundEveryCall(async ({ isWrite }, perform) => {
       if (isWrite) await perform().then(strike, () => {});
       return perform();
-    }),
+    }, dynamodb),
 
-  "DynamoDB throttles now and then": (strike) => (platform, dynamodb) => {
+  "DynamoDB throttles now and then": (strike, dynamodb) => (platform) => {
     let calls = 0;
     const throttle = (next) => async (args) => {
       if (++calls % 17 > 0) return next(args);
       strike();
       throw Object.assign(new Error("Rate exceeded"), { name: "ProvisionedThroughputExceededException" });
     };
-    dynamodb.middlewareStack.add(throttle, { step: "deserialize" });
-    return platform;
+    dynamodb.client.middlewareStack.add(throttle, { step: "deserialize" });
+    return { ...platform, table: tableOf(dynamodb.items) };
   },
 
-  "queries give one item a page, with an empty page between": (strike) => {
+  "queries give one item a page, with an empty page between": (strike, dynamodb) => {
     const emptied = new Set();
     return aroundEveryCall(async ({ name, input }, perform) => {
       if (!name.startsWith("Query")) return perform();
@@ -34,10 +36,10 @@ const FAULTS = {
       }
       input.Limit = 1;
       return perform();
-    });
+    }, dynamodb);
   },
 
-  "batch reads leave all keys but one unprocessed": (strike) =>
+  "batch reads leave all keys but one unprocessed": (strike, dynamodb) =>
     aroundEveryCall(async ({ name, input }, perform) => {
       if (!name.startsWith("BatchGetItem")) return perform();
       const rest = input.RequestItems.consort.Keys.slice(1);
@@ -46,15 +48,15 @@ const FAULTS = {
       if (rest.length > 0) strike();
       result.output.UnprocessedKeys = { consort: { Keys: rest } };
       return result;
-    }),
+    }, dynamodb),
 
-  "every read that may be stale comes back empty": (strike) =>
+  "every read that may be stale comes back empty": (strike, dynamodb) =>
     aroundEveryCall(async ({ name, input }, perform) => {
       const request = input.RequestItems?.consort ?? input;
       if (!/^(GetItem|BatchGetItem|Query)/.test(name) || request.ConsistentRead) return perform();
       strike();
       return { output: {} };
-    }),
+    }, dynamodb),
 };
 
 for (const [title, scenario] of Object.entries(SCENARIOS)) {
@@ -63,7 +65,10 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
   describe(title, () => {
     test.each(Object.keys(FAULTS))("ends as an undisturbed run, with no call repeated, when %s", async (fault) => {
       let strikes = 0;
-      const trial = await trialOf(scenario, { instrument: FAULTS[fault](() => strikes++), housekeeping: true });
+      const trial = await trialOf(scenario, {
+        instrument: FAULTS[fault](() => strikes++, await dynaliteForTest()),
+        housekeeping: true,
+      });
 
       expect(await trial.outcome(await trial.submit())).toEqual(expected);
       expect(trial.fake.calls).toHaveLength(expected.usage.modelCalls);
@@ -83,12 +88,15 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
 test("an index that still names a run that has ended, or is gone, neither shows it wrongly nor revives it", async () => {
   const [scenario] = Object.values(SCENARIOS);
   const everSeen = new Map();
-  const instrument = aroundEveryCall(async ({ input }, perform) => {
-    const result = await perform();
-    if (!input.IndexName || input.ExpressionAttributeValues[":partition"] !== "run") return result;
-    for (const entry of result.output.Items) everSeen.set(entry.pk, entry);
-    return { output: { Items: [...everSeen.values()] } };
-  });
+  const instrument = aroundEveryCall(
+    async ({ input }, perform) => {
+      const result = await perform();
+      if (!input.IndexName || input.ExpressionAttributeValues[":partition"] !== "run") return result;
+      for (const entry of result.output.Items) everSeen.set(entry.pk, entry);
+      return { output: { Items: [...everSeen.values()] } };
+    },
+    await dynaliteForTest(),
+  );
   const trial = await trialOf(scenario, { instrument });
   const id = await trial.submit();
   await trial.api.list("/v1/runs");

@@ -1,4 +1,6 @@
 import type { BackendOptions } from "../../lib/local/backend.ts";
+import type { Items } from "../../lib/platform/items.ts";
+import { tableOf } from "../../lib/platform/table.ts";
 
 export type Operation = { name: string; isWrite: boolean; input: unknown };
 export type Around = (operation: Operation, perform: () => Promise<unknown>) => Promise<unknown>;
@@ -11,18 +13,50 @@ function named(what: string, target: unknown): string {
   return `${what} ${target}`.replaceAll(/[0-9a-f]{16,}/g, "*");
 }
 
-/** Passes every call that the functions make, to DynamoDB or to any platform service, through `around`. */
-export function aroundEveryCall(around: Around): NonNullable<BackendOptions["instrument"]> {
-  return (platform, dynamodb) => {
-    dynamodb.middlewareStack.add(
-      (next, context) => (args) => {
-        const command = context.commandName.replace("Command", "");
-        const key = args.input.Item ?? args.input.Key;
-        const name = named(command, key ? `${key.pk} ${key.sk}` : "");
-        return around({ name, isWrite: !READS.has(command), input: args.input }, () => next(args));
-      },
+/** The table's calls, under the names and with the inputs that they have in DynamoDB. A query is a call a page. */
+function aroundItems(items: Items, around: Around): Items {
+  const call = (command: string, input, perform) => around(tableOperation(command, input), perform);
+  return {
+    get: (Key) => call("GetItem", { Key }, () => items.get(Key)),
+    getMany: (Keys) => call("BatchGetItem", { Keys }, () => items.getMany(Keys)),
+    async *query(range) {
+      const rest = items.query(range);
+      const readPage = async () => {
+        const page = [];
+        while (page.length !== range.pageSize) {
+          const { done, value } = await rest.next();
+          if (done) break;
+          page.push(value);
+        }
+        return page;
+      };
+      for (let page; page === undefined || page.length === range.pageSize; yield* page)
+        page = await call("Query", range, readPage);
+    },
+    put: (Item, expected) => call("PutItem", { Item }, () => items.put(Item, expected)),
+    update: (Key, update) => call("UpdateItem", { Key, update }, () => items.update(Key, update)),
+    delete: (Key) => call("DeleteItem", { Key }, () => items.delete(Key)),
+    deleteMany: (Keys) => call("BatchWriteItem", { Keys }, () => items.deleteMany(Keys)),
+  };
+}
+
+function tableOperation(command: string, input): Operation {
+  const key = input.Item ?? input.Key;
+  return { name: named(command, key ? `${key.pk} ${key.sk}` : ""), isWrite: !READS.has(command), input };
+}
+
+/**
+ * Passes every call that the functions make, to the table or to any platform service, through `around`. Given
+ * `dynamodb`, the table is that one, and its calls are the SDK's own requests.
+ */
+export function aroundEveryCall(around: Around, dynamodb?): NonNullable<BackendOptions["instrument"]> {
+  return ({ table: _, ...platform }, items) => {
+    dynamodb?.client.middlewareStack.add(
+      (next, context) => (args) =>
+        around(tableOperation(context.commandName.replace("Command", ""), args.input), () => next(args)),
       { step: "initialize" },
     );
+    const table = tableOf(dynamodb?.items ?? aroundItems(items, around));
     const services = Object.entries(platform).filter(
       ([, value]) => value?.constructor === Object && value !== platform.log,
     );
@@ -37,7 +71,7 @@ export function aroundEveryCall(around: Around): NonNullable<BackendOptions["ins
             ),
       }),
     ]);
-    return { ...platform, ...Object.fromEntries(wrapped) };
+    return { ...platform, ...Object.fromEntries(wrapped), table };
   };
 }
 

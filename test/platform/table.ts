@@ -91,4 +91,63 @@ export function tableContract(table: () => Table) {
     await table().deletePartition("doomed", { pk: "doomed", sk: "run" });
     expect(await sortKeys({ partition: "doomed" })).toEqual(["run"]);
   });
+
+  test("an index pages on through items that share its sort key, in both directions, and follows a change", async () => {
+    await fill("tied", ["a", "b", "c"], { kind: "tie", created: "1" });
+    await fill("tied", ["d"], { kind: "tie", created: "2" });
+    const range = { ordering: INDEXES.byKind, partition: "tie", pageSize: 1 };
+    await expect.poll(async () => (await sortKeys(range)).toSorted()).toEqual(["a", "b", "c", "d"]);
+    const [newest, ...others] = await sortKeys({ ...range, descending: true });
+    expect([newest, others.toSorted()]).toEqual(["d", ["a", "b", "c"]]);
+
+    await table().change({ pk: "tied", sk: "b" }, (item) => ({ ...item, kind: undefined }));
+    await expect.poll(async () => (await sortKeys(range)).toSorted()).toEqual(["a", "c", "d"]);
+  });
+
+  test("a prefix is plain text, and keys sort by their bytes", async () => {
+    await fill("plain", ["a%", "a%é", "a%Z", "a_", "A%", "a%a"]);
+    expect(await sortKeys({ partition: "plain", prefix: "a%" })).toEqual(["a%", "a%Z", "a%a", "a%é"]);
+  });
+
+  test("updates made at once all count, up to their limit and no further", async () => {
+    const key = { pk: "sum", sk: "1" };
+    const add = (n: number) =>
+      table().update(key, {
+        when: { absent: `h${n}`, atMost: ["total", 20] },
+        set: { [`h${n}`]: { n } },
+        add: ["total", 10],
+      });
+    expect(await add(0)).toBe(true);
+    expect(await add(0)).toBe(false);
+    expect((await Promise.all([1, 2, 3, 4].map(add))).filter(Boolean)).toHaveLength(2);
+
+    const settle = () => table().update(key, { when: { present: "h0" }, remove: "h0", add: ["total", -7] });
+    expect([await settle(), await settle()]).toEqual([true, false]);
+    expect(await table().get(key)).toMatchObject({ total: 23 });
+    expect(await table().get(key)).not.toHaveProperty("h0");
+  });
+
+  test("an update whose condition fails makes no item", async () => {
+    const key = { pk: "unmade", sk: "1" };
+    expect(await table().update(key, { when: { present: "a" }, set: { a: 1 } })).toBe(false);
+    expect(await table().get(key)).toBeUndefined();
+  });
+
+  test("the largest item and numbers are kept exactly", async () => {
+    const item = { pk: "limits", sk: "in", text: "x".repeat(400_000), most: Number.MAX_SAFE_INTEGER, least: -1e-130 };
+    await table().create(item);
+    expect(await table().get({ pk: "limits", sk: "in" })).toEqual(item);
+  });
+
+  test.each([
+    ["more than 400 KB", { text: "x".repeat(410_000) }],
+    ["an integer past 2^53", { count: 2 ** 53 + 2 }],
+    ["a number that isn't one", { count: Number.NaN }],
+    ["an empty key", { sk: "" }],
+    ["a key of more than 2,048 bytes", { pk: "x".repeat(2049) }],
+    ["an index's key that isn't text", { kind: 1, created: "1" }],
+  ])("an item with %s is refused", async (_, fields) => {
+    await expect(table().create({ pk: "limits", sk: "out", ...fields })).rejects.toThrow();
+    expect(await table().get({ pk: "limits", sk: "out" })).toBeUndefined();
+  });
 }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { paginateScan } from "@aws-sdk/client-dynamodb";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connectionSchema } from "../../lib/connection/schema.ts";
@@ -8,6 +7,7 @@ import { FOLDERS, INDEXES, KEYS, PREFIXES } from "../../lib/store/layout.ts";
 import { runnerOf } from "../job/pool.ts";
 import { building } from "../support/backlogs.ts";
 import { makeDue } from "../support/deliveries.ts";
+import { scanFolder } from "../support/sqlite.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { WEBHOOK_SECRET } from "./records.ts";
 import { answersAt } from "./runs.ts";
@@ -25,10 +25,9 @@ function patternOf(sample: string) {
 }
 
 async function contentsOf(archive: string) {
-  const { dynamodb, deployment, close } = await thaw(archive);
+  const { deployment, close } = await thaw(archive);
   try {
-    const items = [];
-    for await (const { Items } of paginateScan({ client: dynamodb }, { TableName: "consort" })) items.push(...Items);
+    const items = scanFolder(deployment.folder);
     return { items, objects: [...(await deployment.objects(""))] };
   } finally {
     await close();

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
-import { PutItemCommand } from "@aws-sdk/client-dynamodb";
+import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { beforeAll, expect, test } from "vitest";
 import { startLocalDeployment } from "../support/deployment.ts";
 import { useWorld } from "../support/world.ts";
@@ -8,21 +8,14 @@ import { abridged } from "./abridged.ts";
 
 const frozen = JSON.parse(await readFile("test/fixtures/format-1.json", "utf8"));
 
-let dynamodb;
-const { api, callers, deployment } = useWorld(() =>
-  startLocalDeployment({
-    instrument(platform, client) {
-      dynamodb = client;
-      return platform;
-    },
-  }),
-);
+const { api, callers, deployment } = useWorld(startLocalDeployment);
+const store = (item) => deployment().platform.table.overwrite(unmarshall(item));
 
 beforeAll(async () => {
   // The frozen `fake` points at a server that is long gone, so it takes another name.
   for (const Item of frozen.items) {
     if (Item.pk.S === "connections" && Item.sk.S === "fake") Item.sk = Item.name = { S: "frozen" };
-    await dynamodb.send(new PutItemCommand({ TableName: "consort", Item }));
+    await store(Item);
   }
   for (const [key, packed] of Object.entries(frozen.objects)) {
     await deployment().platform.blobs.put(key, gunzipSync(Buffer.from(packed, "base64")));
@@ -44,7 +37,7 @@ test("a run that was paused in format 1 resumes, and keeps its finished call", a
 
 test("a record of a later format is refused, not half read", async () => {
   const Item = frozen.items.find((item) => item.sk.S === "run");
-  await dynamodb.send(new PutItemCommand({ TableName: "consort", Item: { ...Item, format: { N: "3" } } }));
+  await store({ ...Item, format: { N: "3" } });
   expect((await api.send("GET", `/v1/runs/${Item.id.S}`)).status).toBe(500);
   expect(deployment().logs.join()).toContain("written by a newer Consort");
 });

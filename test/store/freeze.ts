@@ -3,17 +3,11 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
-import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import "../support/offline.ts";
+import { scanFolder } from "../support/sqlite.ts";
 import { answersAt, trialWithRuns } from "./runs.ts";
 
-let dynamodb;
-const { trial, key, pausedRun, paths } = await trialWithRuns({
-  instrument(platform, client) {
-    dynamodb = client;
-    return platform;
-  },
-});
+const { trial, key, pausedRun, paths } = await trialWithRuns();
 const answers = await answersAt(trial.api, paths);
 
 const root = join(trial.deployment().folder, "blobs");
@@ -22,7 +16,7 @@ for (const entry of await readdir(root, { recursive: true, withFileTypes: true }
   const file = join(entry.parentPath, entry.name);
   if (entry.isFile()) objects[relative(root, file)] = gzipSync(await readFile(file)).toString("base64");
 }
-const { Items: items } = await dynamodb.send(new ScanCommand({ TableName: "consort" }));
+const items = scanFolder(trial.deployment().folder);
 await trial.close();
 await writeFile(process.argv[2], `${JSON.stringify({ key, pausedRun, items, objects, answers }, null, 1)}\n`, {
   flag: "wx",

@@ -21,13 +21,9 @@ export async function thaw(archive: string, presets?: (uncalledUrl: string) => M
   const fake = await startFakeProvider(({ model }) => (model === "judge" ? '{"score": 4}' : "Said."));
   const mcp = await startMcpServer({ look: { readOnly: true, run: () => "Seen." } }, { apiKey: "dummy-key" });
   const [hook, uncalled] = await Promise.all([startSink(204), startSink(400)]);
-  let dynamodb;
   const deployment = await startLocalDeployment({
     folder,
-    instrument(platform, client) {
-      dynamodb = client;
-      return presets ? { ...platform, presetConnections: presets(uncalled.url) } : platform;
-    },
+    instrument: (platform) => (presets ? { ...platform, presetConnections: presets(uncalled.url) } : platform),
   });
 
   const origins = { model: fake.url, tools: new URL(mcp.url).origin, hook: hook.url, uncalled: uncalled.url };
@@ -43,7 +39,6 @@ export async function thaw(archive: string, presets?: (uncalledUrl: string) => M
     frozen: JSON.parse(moved(text)),
     api: apiOf(() => deployment),
     deployment,
-    dynamodb,
     fake,
     mcp,
     hook,

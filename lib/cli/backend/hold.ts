@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Backend, BackendOptions } from "../../local/backend.ts";
-import { FolderBusyError, findHolder, type Holder } from "../../local/holder.ts";
+import { FolderBusyError, FolderError, findHolder, type Holder } from "../../local/holder.ts";
 import { codeOf, refusal } from "../failure.ts";
 
 /** Between taking the lock and answering, and again while it closes, a holder is neither absent nor reachable. */
@@ -19,6 +19,7 @@ export async function findOrTake<T>(folder: string, take: () => Promise<T | unde
       await sleep(POLL_MS);
     } while (Date.now() < deadline);
   } catch (error) {
+    if (error instanceof FolderError) throw refusal(500, error.message);
     const isFolderFault = error instanceof Error && "path" in error && FOLDER_FAULTS.has(codeOf(error) ?? "");
     throw isFolderFault ? refusal(400, `Can't use ${folder} as the data folder (${error.message})`) : error;
   }

@@ -2,9 +2,10 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { LRUCache } from "lru-cache";
 import type { Blobs, Platform, Schedules, When, Workflows } from "../platform.ts";
-import { Table } from "../table.ts";
+import { tableOf } from "../table.ts";
 import { eventBridgeBus } from "./bus.ts";
 import { listVariable, variable } from "./environment.ts";
+import { dynamoItems } from "./items.ts";
 import { structuredLog } from "./log.ts";
 import { embeddedMetrics } from "./metrics.ts";
 import { sqsQueue } from "./queue.ts";
@@ -88,7 +89,7 @@ export function awsPlatform(): Platform {
     return new EventBridgeClient({ ...CLIENT_OPTIONS, maxAttempts: 3 });
   });
   return {
-    table: new Table(new DynamoDBClient(CLIENT_OPTIONS), variable("CONSORT_TABLE")),
+    table: tableOf(dynamoItems(new DynamoDBClient(CLIENT_OPTIONS), variable("CONSORT_TABLE"))),
     blobs: lazyBlobs(),
     secrets: managedSecrets(secretsManager, () => variable("CONSORT_SECRET_PREFIX")),
     workflows: lazyWorkflows(),

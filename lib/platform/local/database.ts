@@ -1,24 +1,13 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import {
-  CreateTableCommand,
-  type CreateTableCommandInput,
-  DescribeTableCommand,
-  DynamoDBClient,
-  ListTablesCommand,
-} from "@aws-sdk/client-dynamodb";
 import { ClassicLevel } from "classic-level";
-import { openDynalite } from "./dynalite.ts";
+import type { Items, Ordering } from "../items.ts";
+import { convertFolder, TABLE_FILE } from "./conversion.ts";
+import { sqliteItems } from "./items.ts";
+import { openSqlite } from "./sqlite.ts";
 
-/** Steps of the SDK that a call within the process has no use for. */
-const FOR_THE_NETWORK = ["contentLength", "getUserAgent", "hostHeader", "recursionDetection", "httpSigning"];
+export type Database = { items: Items; close(): Promise<void> };
 
-export type Database = { client: DynamoDBClient; close(): Promise<void> };
-
-/**
- * An empty LevelDB, opened for its lock, which the system releases however the process ends. dynalite's own
- * would do, but it meets a held lock with an uncaught exception.
- */
+/** An empty LevelDB, opened for its lock. The system releases that however a process ends, and every release takes it. */
 async function takeLock(path: string): Promise<ClassicLevel | undefined> {
   const lock = new ClassicLevel(path);
   try {
@@ -31,50 +20,28 @@ async function takeLock(path: string): Promise<ClassicLevel | undefined> {
   }
 }
 
-/** dynalite ends a query by calling its iterator's `return`, which Level's lack, so each query would leak one. */
-async function letIteratorsReturn(level: ClassicLevel): Promise<void> {
-  for (const sample of [level.values(), level.keys()]) {
-    Object.getPrototypeOf(sample).return ??= function (this: { close(): Promise<void> }): Promise<void> {
-      return this.close();
-    };
-    await sample.close();
-  }
-}
-
-/** Opens the table in `folder`, which only this process can reach. Undefined if another has it open. */
-export async function openDatabase(folder: string, table: CreateTableCommandInput): Promise<Database | undefined> {
+/** Opens the table in `folder`, which only this process may then write. Undefined if another has it open. */
+export async function openDatabase(folder: string, indexes: Ordering[]): Promise<Database | undefined> {
   const lock = await takeLock(join(folder, "lock"));
   if (!lock) return undefined;
-  await letIteratorsReturn(lock);
-  const dynalite = openDynalite(join(folder, "table"));
-  const client = new DynamoDBClient({
-    endpoint: "http://localhost",
-    region: "local",
-    credentials: { accessKeyId: "local", secretAccessKey: "local" },
-    // Given here so that the user's own AWS settings can't reach this client.
-    defaultsMode: "standard",
-    useFipsEndpoint: false,
-    useDualstackEndpoint: false,
-    maxAttempts: 8,
-    requestHandler: dynalite,
-  });
-  for (const name of FOR_THE_NETWORK) client.middlewareStack.remove(`${name}Middleware`);
-  await ensureTable(client, table);
-
-  return {
-    client,
-    async close(): Promise<void> {
-      client.destroy();
-      await dynalite.close();
-      await lock.close();
-    },
-  };
-}
-
-async function ensureTable(client: DynamoDBClient, table: CreateTableCommandInput): Promise<void> {
-  const { TableNames } = await client.send(new ListTablesCommand());
-  if (TableNames?.length) return;
-  await client.send(new CreateTableCommand(table));
-  const describe = new DescribeTableCommand({ TableName: table.TableName });
-  while ((await client.send(describe)).Table?.TableStatus !== "ACTIVE") await sleep(2);
+  try {
+    await convertFolder(folder, indexes);
+    const sqlite = openSqlite(join(folder, TABLE_FILE), indexes);
+    return {
+      items: sqliteItems(sqlite, indexes),
+      async close(): Promise<void> {
+        try {
+          // The driver closes the file only once its statements are collected, so the log is emptied here.
+          sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+        } catch {
+          // On a full disk it stays as it is, and is read at the next start.
+        }
+        sqlite.close();
+        await lock.close();
+      },
+    };
+  } catch (error) {
+    await lock.close();
+    throw error;
+  }
 }

@@ -14,7 +14,7 @@ export function openIfPresent(path: string): Promise<FileHandle | undefined> {
   return unlessAbsent(open(path));
 }
 
-async function unlessAbsent<T>(call: Promise<T>): Promise<T | undefined> {
+export async function unlessAbsent<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
   } catch (error) {

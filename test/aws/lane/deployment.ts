@@ -5,10 +5,11 @@ import { paginateListObjectsV2 } from "@aws-sdk/client-s3";
 import { GetScheduleCommand } from "@aws-sdk/client-scheduler";
 import { inject } from "vitest";
 import { s3Blobs } from "../../../lib/platform/aws/blobs.ts";
+import { dynamoItems } from "../../../lib/platform/aws/items.ts";
 import { sqsQueue } from "../../../lib/platform/aws/queue.ts";
 import { managedSecrets, readSecret } from "../../../lib/platform/aws/secrets.ts";
 import { stepFunctions } from "../../../lib/platform/aws/workflows.ts";
-import { Table } from "../../../lib/platform/table.ts";
+import { tableOf } from "../../../lib/platform/table.ts";
 import type { Deployment } from "../../support/deployment.ts";
 import { roleNameOf, TOOL_ARN } from "./account.ts";
 import { Endpoint } from "./endpoint.ts";
@@ -148,7 +149,7 @@ function behindTheApi(stack: Stack, moto: Moto): Pick<AwsDeployment, "variables"
   return {
     variables,
     platform: {
-      table: new Table(moto.dynamodb, variables.CONSORT_TABLE),
+      table: tableOf(dynamoItems(moto.dynamodb, variables.CONSORT_TABLE)),
       blobs,
       secrets: managedSecrets(moto.secrets, () => variables.CONSORT_SECRET_PREFIX),
       workflows: stepFunctions(moto.sfn, () => variables.CONSORT_MACHINE_ARN_PREFIX),

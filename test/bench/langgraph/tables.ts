@@ -1,13 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { CreateTableCommand, DescribeTableCommand, ScanCommand } from "@aws-sdk/client-dynamodb";
+import { ScanCommand } from "@aws-sdk/client-dynamodb";
 
-export async function createTable(client, definition): Promise<void> {
-  await client.send(new CreateTableCommand(definition));
-  const describe = new DescribeTableCommand({ TableName: definition.TableName });
-  while ((await client.send(describe)).Table.TableStatus !== "ACTIVE") await sleep(2);
-}
-
-export async function itemsOf(client, TableName: string) {
+async function itemsOf(client, TableName: string) {
   const items = [];
   let ExclusiveStartKey;
   do {
@@ -32,7 +25,7 @@ function attributeBytes(attribute): number {
   return sum(Object.values(attribute).flat().map(scalarBytes));
 }
 
-function itemBytes(item): number {
+export function itemBytes(item): number {
   return sum(Object.entries(item).map(([name, attribute]) => scalarBytes(name) + attributeBytes(attribute)));
 }
 

@@ -4,13 +4,14 @@ import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { DynamoDBClient, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import dynalite from "dynalite";
-import { TABLE_DEFINITION, TABLE_NAME } from "../../../../lib/local/table-definition.ts";
 import { apiOf } from "../../../support/api.ts";
 import { startLocalDeployment } from "../../../support/deployment.ts";
+import { createTable } from "../../../support/dynalite.ts";
+import { scanFolder } from "../../../support/sqlite.ts";
+import { TABLE_DEFINITION, TABLE_NAME } from "../../../support/table-definition.ts";
 import type { Arena } from "../arena.ts";
 import { CHECKPOINTS, WRITES } from "../checkpoint-tables.ts";
 import { consortAt } from "../contenders.ts";
-import { createTable, itemsOf } from "../tables.ts";
 import { chainOf } from "../workload.ts";
 
 async function listening(server): Promise<string> {
@@ -20,15 +21,10 @@ async function listening(server): Promise<string> {
 
 /** A run's table and secrets as they stood when its first task began, and that task's input. */
 async function beforeFirstTask(arena: Arena) {
-  let table;
   let first;
   const deployment = await startLocalDeployment({
-    instrument(platform, dynamodb) {
-      table = dynamodb;
-      return platform;
-    },
     intercept: (invoke) => async (task, cursor) => {
-      first ??= { cursor, items: await itemsOf(table, TABLE_NAME) };
+      first ??= { cursor, items: scanFolder(deployment.folder) };
       return invoke(task, cursor);
     },
   });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { CHECKPOINTS, TABLE_NAMES, WRITES } from "../checkpoint-tables.ts";
 import { answerParent } from "../child.ts";
 import { compileGraph } from "../graph.ts";
-import { createTable, scalarBytes, sum, tableBytes } from "../tables.ts";
+import { scalarBytes, sum, tableBytes } from "../tables.ts";
 import { API_KEY, MODEL, type Script } from "../workload.ts";
 
 const [modelUrl, folder, storeName, idiom] = process.argv.slice(2);
@@ -23,11 +23,12 @@ async function openSqlite() {
   };
 }
 
-/** Consort's own dynalite, in the process, so that neither side has the faster store. */
+/** In the process, as Consort's store is. */
 async function openDynalite() {
-  const { openDatabase } = await import("../../../../lib/platform/local/database.ts");
-  const { client, close } = await openDatabase(folder, CHECKPOINTS);
-  await createTable(client, WRITES);
+  const { startInProcess } = await import("../dynalite.ts");
+  const { createTable } = await import("../../../support/dynalite.ts");
+  const { client, close } = await startInProcess(folder);
+  for (const table of [CHECKPOINTS, WRITES]) await createTable(client, table);
   // Its ES module build doesn't load in Node.
   const { DynamoDBSaver } = createRequire(import.meta.url)("@rwai/langgraphjs-checkpoint-dynamodb");
   const { requestHandler, region, credentials } = client.config;

@@ -1,12 +1,11 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { TABLE_DEFINITION, TABLE_NAME } from "../../../../lib/local/table-definition.ts";
-import { openDatabase } from "../../../../lib/platform/local/database.ts";
+import { scanFolder } from "../../../support/sqlite.ts";
 import type { Arena } from "../arena.ts";
 import { IDIOMS, STORES } from "../contenders.ts";
 import { timed } from "../race.ts";
 import { type Finding, mb } from "../report.ts";
-import { sum, tableBytes } from "../tables.ts";
+import { itemBytes, sum } from "../tables.ts";
 import { chainOf } from "../workload.ts";
 
 async function objectBytes(folder: string): Promise<number> {
@@ -19,8 +18,7 @@ export async function measure(arena: Arena): Promise<Finding> {
   const folder = await arena.folder();
   const script = await arena.record(await arena.consort(folder), chainOf(100));
   await arena.clear();
-  const database = await openDatabase(folder, TABLE_DEFINITION);
-  const ours = (await tableBytes(database.client, TABLE_NAME).finally(database.close)) + (await objectBytes(folder));
+  const ours = sum(scanFolder(folder).map(itemBytes)) + (await objectBytes(folder));
 
   const lines = [];
   for (const [idiom, kept] of Object.entries(IDIOMS)) {

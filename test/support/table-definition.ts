@@ -1,5 +1,5 @@
 import type { CreateTableCommandInput, KeySchemaElement } from "@aws-sdk/client-dynamodb";
-import { INDEXES } from "../store/layout.ts";
+import { INDEXES } from "../../lib/store/layout.ts";
 
 function keySchema(partitionKey: string, sortKey: string): KeySchemaElement[] {
   return [

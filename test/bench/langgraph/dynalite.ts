@@ -1,8 +1,11 @@
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { promisify } from "node:util";
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { ClassicLevel } from "classic-level";
 
 // dynalite without its HTTP server and the cost of a socket. These are its inner modules, so its
-// version is pinned, and the table's contract tests cover them.
+// version is pinned.
 
 type Done = (error: unknown, reply?: object) => void;
 type Level = { _get(key: string, options: object): Promise<unknown>; _getSync(key: string, options: object): unknown };
@@ -17,7 +20,7 @@ type Request = { headers: Record<string, string>; body?: string | Uint8Array };
 type Response = { statusCode: number; headers: Record<string, string>; body: Uint8Array };
 
 /** Stands where the SDK's HTTP handler would. */
-export type Dynalite = { handle(request: Request): Promise<{ response: Response }>; close(): Promise<void> };
+type Dynalite = { handle(request: Request): Promise<{ response: Response }>; close(): Promise<void> };
 
 const require = createRequire(import.meta.url);
 const databases: { create(options: { path: string; createTableMs: number }): Store } = require("dynalite/db");
@@ -32,7 +35,7 @@ function answer(statusCode: number, document: unknown): { response: Response } {
   return { response: { statusCode, headers, body: Buffer.from(JSON.stringify(document)) } };
 }
 
-export function openDynalite(path: string): Dynalite {
+function openDynalite(path: string): Dynalite {
   const store = databases.create({ path, createTableMs: 0 });
   // A read of LevelDB takes less time than handing it to another thread does.
   store.db._get = async (key: string, options: object): Promise<unknown> => store.db._getSync(key, options);
@@ -77,4 +80,33 @@ export function openDynalite(path: string): Dynalite {
       await promisify(store.lifecycleManager.gracefulClose).call(store.lifecycleManager);
     },
   };
+}
+
+/** Steps of the SDK that a call within the process has no use for. */
+const FOR_THE_NETWORK = ["contentLength", "getUserAgent", "hostHeader", "recursionDetection", "httpSigning"];
+
+/** dynalite ends a query by calling its iterator's `return`, which Level's lack, so each query would leak one. */
+async function letIteratorsReturn(path: string): Promise<void> {
+  const level = new ClassicLevel(path);
+  await level.open();
+  for (const sample of [level.values(), level.keys()]) {
+    Object.getPrototypeOf(sample).return ??= function () {
+      return this.close();
+    };
+  }
+  await level.close();
+}
+
+export async function startInProcess(folder: string) {
+  await letIteratorsReturn(join(folder, "table"));
+  const dynalite = openDynalite(join(folder, "table"));
+  const credentials = { accessKeyId: "local", secretAccessKey: "local" };
+  const client = new DynamoDBClient({
+    endpoint: "http://localhost",
+    region: "local",
+    credentials,
+    requestHandler: dynalite,
+  });
+  for (const name of FOR_THE_NETWORK) client.middlewareStack.remove(`${name}Middleware`);
+  return { client, close: dynalite.close };
 }

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { chmod, link, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { create } from "tar";
+import { TABLE_FILE } from "../platform/local/conversion.ts";
+import { streamPrivate, unlessAbsent } from "../platform/local/files.ts";
+import { readSecrets, SECRETS_FILE, writeSecrets } from "../platform/local/secrets.ts";
+import { connect } from "../platform/local/sqlite.ts";
+
+const STAGING = "backup-";
+
+/** A file that is still being written has a random ending, of digits or a UUID, after its name. */
+const PARTIAL = /\.(\d+|[\da-f-]{36})$/;
+
+export function hasTableFile(folder: string): boolean {
+  return existsSync(join(folder, TABLE_FILE));
+}
+
+/**
+ * Writes a data folder to a gzipped tar file, while another process may be using it. The table is copied as of one
+ * instant. Blobs and secrets never change, but come and go, so they are gathered both before and after that instant.
+ */
+export async function backUp(folder: string, file: string): Promise<void> {
+  // Inside the folder, since a hard link can't leave its file system.
+  const staging = await mkdtemp(join(folder, STAGING));
+  try {
+    await linkAll(join(folder, "blobs"), join(staging, "blobs"));
+    const secretsBefore = await readSecrets(join(folder, SECRETS_FILE));
+
+    const sqlite = connect(join(folder, TABLE_FILE));
+    try {
+      sqlite.prepare("VACUUM INTO ?").run([join(staging, TABLE_FILE)]);
+    } finally {
+      sqlite.close();
+    }
+    await chmod(join(staging, TABLE_FILE), 0o600);
+
+    const secretsAfter = await readSecrets(join(folder, SECRETS_FILE));
+    await writeSecrets(join(staging, SECRETS_FILE), new Map([...secretsBefore, ...secretsAfter]));
+    await linkAll(join(folder, "blobs"), join(staging, "blobs"));
+
+    const archive = create({ cwd: staging, gzip: true, portable: true, strict: true }, await readdir(staging));
+    await streamPrivate(file, Readable.from(archive));
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+/** Gives each file under `from` a second name under `to`, which costs no room and outlasts the file's deletion. */
+async function linkAll(from: string, to: string): Promise<void> {
+  await mkdir(to, { recursive: true, mode: 0o700 });
+  for (const entry of (await unlessAbsent(readdir(from, { withFileTypes: true }))) ?? []) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) await linkAll(source, target);
+    else if (!PARTIAL.test(entry.name) && !existsSync(target)) await unlessAbsent(link(source, target));
+  }
+}

@@ -1,0 +1,53 @@
+export type Key = { pk: string; sk: string };
+export type Item = Record<string, unknown>;
+
+/** An ordering of items: the table's own, or an index's. An index holds only keys, of the items that have both of its. */
+export type Ordering = { index?: string; partitionKey: string; sortKey: string };
+
+export const PRIMARY: Ordering = { partitionKey: "pk", sortKey: "sk" };
+
+export type Range = {
+  ordering?: Ordering;
+  partition: string;
+  prefix?: string;
+  descending?: boolean;
+  /** The key attributes of the last item already seen. */
+  after?: Item;
+  attributes?: string[];
+  pageSize?: number;
+};
+
+/** What must be stored for a put to happen: no item, or one with this `itemVersion`, which may be none. */
+export type Expected = "absent" | { itemVersion: unknown };
+
+/** A change in place. It makes the item if there is none, unless a condition rules that out. */
+export type Update = {
+  when: {
+    present?: string;
+    absent?: string;
+    /** A number that the attribute must not pass, if it is there. */
+    atMost?: [attribute: string, limit: number];
+  };
+  set?: Item;
+  remove?: string;
+  /** Adds to a number, which starts at 0. */
+  add?: [attribute: string, amount: number];
+};
+
+/**
+ * What a database must do to hold the table: DynamoDB on AWS, and SQLite on one machine. Both refuse an item that
+ * DynamoDB would. Reads are consistent, except through an index. A write is whole or not at all.
+ */
+export interface Items {
+  get(key: Key): Promise<Item | undefined>;
+  /** The items in the order of their keys, with `undefined` for those that don't exist. */
+  getMany(keys: Key[]): Promise<(Item | undefined)[]>;
+  query(range: Range): AsyncGenerator<Item>;
+  /** False if what is stored is not as expected. A write that had landed may be sent again, and fail against itself. */
+  put(item: Key & Item, expected?: Expected): Promise<boolean>;
+  /** For many writers at once, who would make each other start over with a put. False if a condition fails. */
+  update(key: Key, update: Update): Promise<boolean>;
+  delete(key: Key): Promise<void>;
+  /** If it fails, some may be gone. */
+  deleteMany(keys: Key[]): Promise<void>;
+}

@@ -1,0 +1,139 @@
+import { setImmediate } from "node:timers/promises";
+import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
+import type Database from "libsql";
+import {
+  type Expected,
+  type Item,
+  type Items,
+  type Key,
+  type Ordering,
+  PRIMARY,
+  type Range,
+  type Update,
+} from "../items.ts";
+import { MARSHALL_OPTIONS } from "../marshalling.ts";
+import { checkLimits } from "./item-limits.ts";
+import { columnOf, type Sqlite } from "./sqlite.ts";
+
+// A row holds its item as the JSON of DynamoDB's API, through the SDK's own conversion, so that a value comes back the
+// same from either database. SQLite's calls are synchronous, so nothing can come between a check and its write.
+
+/** A page is read in one go, and an item may take 400 KB. */
+const PAGE_ITEMS = 100;
+
+/** Sorts after any character that can follow a prefix. */
+const LAST_CHARACTER = "\u{10FFFF}";
+
+export function sqliteItems(sqlite: Sqlite, indexes: Ordering[]): Items {
+  const statements = new Map<string, Database.Statement>();
+  function statement(sql: string): Database.Statement {
+    if (!sqlite.open) throw new Error("The table is closed");
+    const prepared = statements.get(sql) ?? sqlite.prepare(sql);
+    statements.set(sql, prepared);
+    return prepared;
+  }
+
+  const select = (sql: string, values: (string | number)[]): Item[] =>
+    statement(sql)
+      .pluck()
+      .all(values)
+      .map((json) => unmarshall(JSON.parse(String(json))));
+
+  const read = ({ pk, sk }: Key): Item | undefined =>
+    select("SELECT item FROM items WHERE pk = ? AND sk = ?", [pk, sk])[0];
+
+  const remove = ({ pk, sk }: Key): void => void statement("DELETE FROM items WHERE pk = ? AND sk = ?").run([pk, sk]);
+
+  /** False, with nothing written, unless `isAllowed`. An item past a limit is refused either way. */
+  function write(item: Key & Item, isAllowed: boolean): boolean {
+    const attributes = marshall(item, MARSHALL_OPTIONS);
+    checkLimits(attributes, indexes);
+    if (isAllowed)
+      statement("INSERT OR REPLACE INTO items VALUES (?, ?, ?)").run([item.pk, item.sk, JSON.stringify(attributes)]);
+    return isAllowed;
+  }
+
+  return {
+    get: (key: Key): Promise<Item | undefined> => inTurn(() => read(key)),
+    getMany: (keys: Key[]): Promise<(Item | undefined)[]> => inTurn(() => keys.map(read)),
+
+    async *query(range: Range): AsyncGenerator<Item> {
+      const { index, partitionKey, sortKey } = range.ordering ?? PRIMARY;
+      const kept = range.attributes ?? (index && ["pk", "sk", partitionKey, sortKey]);
+      const limit = Math.min(range.pageSize ?? PAGE_ITEMS, PAGE_ITEMS);
+      for (let { after } = range; ; ) {
+        const page = await inTurn(() => select(...pageQuery({ ...range, after }, limit)));
+        for (const item of page) yield kept ? only(item, kept) : item;
+        if (page.length < limit) return;
+        after = page.at(-1);
+      }
+    },
+
+    put: (item: Key & Item, expected?: Expected): Promise<boolean> =>
+      inTurn(() => write(item, expected === undefined || isAsExpected(read(item), expected))),
+
+    update: (key: Key, update: Update): Promise<boolean> =>
+      inTurn(() => {
+        const current = read(key) ?? {};
+        return holds(current, update.when) && write({ ...updated(current, update), ...key }, true);
+      }),
+
+    delete: (key: Key): Promise<void> => inTurn(() => remove(key)),
+
+    async deleteMany(keys: Key[]): Promise<void> {
+      for (const key of keys) await inTurn(() => remove(key));
+    },
+  };
+}
+
+/** Lets requests and timers in first. Otherwise a run that never waits for a network would keep the process to itself. */
+async function inTurn<T>(work: () => T): Promise<T> {
+  await setImmediate();
+  return work();
+}
+
+/** Exported so that a test can ask SQLite how it would run this. */
+export function pageQuery(range: Range, limit: number): [sql: string, values: (string | number)[]] {
+  const { ordering = PRIMARY, partition, prefix = "", descending, after } = range;
+  // Items may share an index's sort key, and their own keys then settle the order.
+  const order = ordering.index ? [ordering.sortKey, "pk", "sk"] : [ordering.sortKey];
+  const [columns, sort] = [order.map(columnOf), columnOf(ordering.sortKey)];
+  const last = after ? order.map((attribute) => String(after[attribute])) : [];
+
+  // One bound on each side, the tighter, so that a page starts where the last one ended and not at the prefix.
+  const bounds = [prefix, prefix + LAST_CHARACTER];
+  if (last[0]?.startsWith(prefix)) bounds[descending ? 1 : 0] = last[0];
+  const conditions = [
+    `${columnOf(ordering.partitionKey)} = ?`,
+    `${sort} BETWEEN ? AND ?`,
+    ...(after ? [`(${columns.map((column) => `+${column}`)}) ${descending ? "<" : ">"} (${last.map(() => "?")})`] : []),
+  ];
+  const sorting = columns.map((column) => `${column} ${descending ? "DESC" : "ASC"}`);
+  const sql = `SELECT item FROM items WHERE ${conditions.join(" AND ")} ORDER BY ${sorting} LIMIT ?`;
+  return [sql, [partition, ...bounds, ...last, limit]];
+}
+
+function only(item: Item, attributes: string[]): Item {
+  return Object.fromEntries(Object.entries(item).filter(([name]) => attributes.includes(name)));
+}
+
+function isAsExpected(current: Item | undefined, expected: Expected): boolean {
+  return expected === "absent"
+    ? current === undefined
+    : current !== undefined && current.itemVersion === expected.itemVersion;
+}
+
+function holds(item: Item, { present, absent, atMost }: Update["when"]): boolean {
+  if (present !== undefined && item[present] === undefined) return false;
+  if (absent !== undefined && item[absent] !== undefined) return false;
+  return atMost === undefined || item[atMost[0]] === undefined || Number(item[atMost[0]]) <= atMost[1];
+}
+
+function updated(item: Item, { set, remove, add }: Update): Item {
+  return {
+    ...item,
+    ...set,
+    ...(remove !== undefined && { [remove]: undefined }),
+    ...(add && { [add[0]]: Number(item[add[0]] ?? 0) + add[1] }),
+  };
+}

@@ -1,0 +1,50 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import Database from "libsql";
+import type { Ordering } from "../items.ts";
+
+export type Sqlite = Database.Database;
+
+/** The version of the file's own layout. Each record has a format of its own besides. */
+const LAYOUT_VERSION = 1;
+
+/** For a backup in another process, which holds a lock for a moment. */
+const BUSY_MS = 5000;
+
+/** An attribute of a row's item, in the very words of its index, or SQLite wouldn't use that. */
+export function columnOf(attribute: string): string {
+  return attribute === "pk" || attribute === "sk" ? attribute : `json_extract(item, '$.${attribute}.S')`;
+}
+
+export function connect(path: string): Sqlite {
+  const sqlite = new Database(path);
+  sqlite.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+  return sqlite;
+}
+
+/** Opens a table's file, making whatever it lacks. An index that is new is filled from the items that are there. */
+export function openSqlite(path: string, indexes: Ordering[]): Sqlite {
+  // SQLite gives its other files this one's permissions. Closing a file would drop its locks, hence only a new one.
+  if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+  const sqlite = connect(path);
+  try {
+    const [version] = sqlite.prepare("PRAGMA user_version").pluck().all();
+    if (Number(version) > LAYOUT_VERSION) throw new Error(`${path} was written by a newer Consort: upgrade to open it`);
+    // A commit is in the system's hands when it returns, so it outlives the process. A power cut can lose the latest
+    // commits, but never part of one. Deleted text is overwritten.
+    sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+    sqlite.exec(
+      "CREATE TABLE IF NOT EXISTS items (pk TEXT NOT NULL, sk TEXT NOT NULL, item TEXT NOT NULL, PRIMARY KEY (pk, sk))",
+    );
+    for (const { index, partitionKey, sortKey } of indexes) {
+      const [partition, sort] = [columnOf(partitionKey), columnOf(sortKey)];
+      sqlite.exec(
+        `CREATE INDEX IF NOT EXISTS ${index} ON items (${partition}, ${sort}, pk, sk) WHERE ${partition} IS NOT NULL`,
+      );
+    }
+    if (version !== LAYOUT_VERSION) sqlite.exec(`PRAGMA user_version = ${LAYOUT_VERSION}`);
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
