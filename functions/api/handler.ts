@@ -2,11 +2,11 @@ import { gzipSync } from "node:zlib";
 import middy from "@middy/core";
 import httpRouterHandler from "@middy/http-router";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
-import { DISK_FULL, isDiskFull } from "../../lib/platform/disk-full.ts";
+import { isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { Refusal } from "../../lib/refusal.ts";
 import { consoleFile, consolePage } from "./console.ts";
-import { problemReply, refusalReply } from "./problem.ts";
+import { diskFullReply, problemReply, refusalReply } from "./problem.ts";
 import { readRequest } from "./request.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -80,6 +80,6 @@ function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEvent
   const { requestId, http } = requestContext;
   platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
   platform.measure({ InternalErrors: 1 });
-  if (isDiskFull(error)) return problemReply(507, `${DISK_FULL}. Make room, and send the request again.`);
+  if (isDiskFull(error)) return diskFullReply();
   return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
 }

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import { z } from "zod";
+import { DISK_FULL } from "../../lib/platform/disk-full.ts";
 import { problemSchema } from "../../lib/protocol/problem.ts";
 import type { Refusal, RefusalKind } from "../../lib/refusal.ts";
 
@@ -35,4 +36,8 @@ export function problemReply(status: number, detail: string, errors?: object[]):
 
 export function refusalReply(refusal: Refusal): APIGatewayProxyStructuredResultV2 {
   return problemReply(STATUSES[refusal.kind], refusal.message, refusal.problems);
+}
+
+export function diskFullReply(): APIGatewayProxyStructuredResultV2 {
+  return problemReply(507, `${DISK_FULL}. Make room, and send the request again.`);
 }

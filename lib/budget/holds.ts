@@ -32,7 +32,9 @@ export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): 
     for (const hold of held) await hold.settle(costUsd);
   };
   for (const cap of caps) {
-    const reservation = await reserveUnder(storage, cap, worstUsd);
+    const reservation = await reserveUnder(storage, cap, worstUsd).catch((error: unknown) =>
+      settle(0).then(() => Promise.reject(error)),
+    );
     if (reservation.type !== "held") return settle(0).then(() => reservation);
     held.push(reservation);
   }

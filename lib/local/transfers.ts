@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { problemReply } from "../../functions/api/problem.ts";
+import { PassThrough } from "node:stream";
+import { finished, pipeline } from "node:stream/promises";
+import { diskFullReply, problemReply } from "../../functions/api/problem.ts";
 import { attachment } from "../platform/attachment.ts";
+import { isDiskFull } from "../platform/disk-full.ts";
 import { openIfPresent, streamPrivate } from "../platform/local/files.ts";
 import { SIGNED_PATH, type UrlSigner } from "../platform/local/signed-urls.ts";
 import type { Log } from "../platform/platform.ts";
@@ -22,11 +24,18 @@ export function blobTransfers(root: string, signer: UrlSigner, log: Log): Bypass
     if (request.headers["content-length"] !== String(grant.bytes)) {
       return send(response, problemReply(403, `This URL was signed for a Content-Length of ${grant.bytes}`));
     }
-    await streamPrivate(file, request).catch((error: unknown) => {
-      // A system call failed, as on a full disk. A client that went away is nobody's fault.
+    // Given the request itself, a failed write would destroy it, and with it the way to say why.
+    const body = request.pipe(new PassThrough().on("error", () => {}));
+    request.on("error", (error) => body.destroy(error));
+    try {
+      await streamPrivate(file, body);
+    } catch (error) {
+      // A client that went away is nobody's fault.
       if (error instanceof Error && "syscall" in error) log.error("An upload failed", { error: error.message });
-      throw error;
-    });
+      if (!isDiskFull(error)) throw error;
+      await finished(request.unpipe(body).resume());
+      return send(response, diskFullReply());
+    }
     response.end();
   }
 

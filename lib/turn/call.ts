@@ -58,7 +58,8 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   }
   const send = (): Promise<number | null> => sendAndRecord(context, call, connection, priced.request);
   // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
-  await reservation.settle(await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send));
+  const costUsd = await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send);
+  await storePaid(context, () => reservation.settle(costUsd));
   return undefined;
 }
 
@@ -93,12 +94,20 @@ async function sendAndRecord(
   const scripted = connection.type === "scripted";
   const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
   const reply = { type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent } as const;
-  await storePaid(context, () => context.record(reply)).catch((error: unknown) => {
-    if (context.stopped.aborted) throw error;
-    context.platform.log.error("A reply could not be stored", { runId: context.run.id, error: String(error) });
-    const message = `The model's reply could not be stored: ${error instanceof Error ? error.message : error}`;
-    return recordFault(context, { kind: "blocked", code: "storage_failed", message: clip(message, 1000), durationMs });
-  });
+  await storePaid(
+    context,
+    () => context.record(reply),
+    (error) => {
+      context.platform.log.error("A reply could not be stored", { runId: context.run.id, error: String(error) });
+      const message = `The model's reply could not be stored: ${error instanceof Error ? error.message : error}`;
+      return recordFault(context, {
+        kind: "blocked",
+        code: "storage_failed",
+        message: clip(message, 1000),
+        durationMs,
+      });
+    },
+  );
   return usage.costUsd;
 }
 

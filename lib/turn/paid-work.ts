@@ -5,32 +5,46 @@ import type { TurnContext } from "./context.ts";
 // A task that fails is run again, and would buy its reply again. So the task that holds a reply retries the write.
 
 const PAUSES_MS = [100, 400, 1500];
-const DISK_FULL_PAUSE_MS = 250;
+const PAUSE_MS = 500;
 
-/** How many writes of each turn are waiting for room in this process. */
-const waiting = new Map<string, number>();
-
-const nameOf = ({ run, journal }: Pick<TurnContext, "run" | "journal">): string => `${run.id} ${journal.turn}`;
+/** The turns in this process that hold something which they have failed to store. */
+const unstored = new Set<{ runId: string; turn: string }>();
 
 /** Whether an earlier delivery of the turn still holds a reply, as it does if a disk stays full past a task's timeout. */
-export function holdsUnstoredWork(turn: Pick<TurnContext, "run" | "journal">): boolean {
-  return waiting.has(nameOf(turn));
+export function holdsUnstoredWork(runId: string, turn: string): boolean {
+  return [...unstored].some((held) => held.runId === runId && held.turn === turn);
 }
 
-/** Journals what has been paid for. It waits out a full disk, and throws what a few tries don't cure. */
-export async function storePaid(context: TurnContext, store: () => Promise<void>): Promise<void> {
-  const name = nameOf(context);
-  for (let tries = 0; ; ) {
-    try {
-      return await store();
-    } catch (error) {
-      const pauseMs = isDiskFull(error) ? DISK_FULL_PAUSE_MS : PAUSES_MS[tries++];
-      if (pauseMs === undefined || context.stopped.aborted) throw error;
-      waiting.set(name, (waiting.get(name) ?? 0) + 1);
-      await sleep(pauseMs, undefined, { signal: context.stopped }).catch(() => {});
-      const others = (waiting.get(name) ?? 1) - 1;
-      if (others > 0) waiting.set(name, others);
-      else waiting.delete(name);
+/**
+ * Stores what has been paid for, waiting out a full disk. Any other error gets four tries, and is then thrown. Given
+ * `report`, it is handed to that instead, and the tries go on until either the work or the report has been stored.
+ */
+export async function storePaid(
+  { run, journal, stopped }: Pick<TurnContext, "run" | "journal" | "stopped">,
+  store: () => Promise<void>,
+  report?: (error: unknown) => Promise<void>,
+): Promise<void> {
+  const held = { runId: run.id, turn: journal.turn };
+  try {
+    for (let tries = 0; ; ) {
+      try {
+        return await store();
+      } catch (error) {
+        unstored.add(held);
+        const pauseMs = isDiskFull(error) ? PAUSE_MS : PAUSES_MS[tries++];
+        if (stopped.aborted || (pauseMs === undefined && !report)) throw error;
+        if (
+          pauseMs === undefined &&
+          (await report?.(error).then(
+            () => true,
+            () => false,
+          ))
+        )
+          return;
+        await sleep(pauseMs ?? PAUSE_MS, undefined, { signal: stopped }).catch(() => {});
+      }
     }
+  } finally {
+    unstored.delete(held);
   }
 }

@@ -8,7 +8,6 @@ import type { TurnContext } from "./context.ts";
 import { useDatasetTool } from "./dataset-calls.ts";
 import { type Decision, decide } from "./decide.ts";
 import { equip } from "./equip.ts";
-import { holdsUnstoredWork } from "./paid-work.ts";
 import { recorder } from "./recorder.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
@@ -30,7 +29,6 @@ const STORE_MARGIN_MS = 20_000;
 /** Carries a turn on from wherever its journal ends, until it needs the state machine. */
 export function workTurn({ invocation, ...place }: Workplace, assignment: Assignment): Promise<TurnOutcome> {
   const { platform, run, journal } = place;
-  if (holdsUnstoredWork(place)) return Promise.resolve({ outcome: "wait", waitSeconds: 1 });
   const owner = randomBytes(6).toString("hex");
   const next = (entries: readonly Dated[]): Decision =>
     decide(entries, assignment, { epoch: run.epoch, round: run.round, now: Date.now(), owner, note: run.resumeNote });

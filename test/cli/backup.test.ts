@@ -31,8 +31,9 @@ test("a backup made in mid-run restores with its secrets and large replies, and 
   expect(await api.wait(id)).toMatchObject({ status: "completed", output: "ok" });
 
   expect((await stat(file)).mode & 0o077).toBe(0);
-  expect((await readdir(project.folder)).filter((name) => name.startsWith("backup"))).toEqual([]);
+  expect((await readdir(project.folder)).filter((name) => name.includes("backup"))).toEqual([]);
   await unpack(file, "restored");
+  expect((await readdir(join(project.cwd, "restored"))).sort()).toEqual(["blobs", "secrets.json", "table", "table.db"]);
   expect(await project.json("resume", id, "--data", "restored")).toMatchObject({ output: "restored" });
   expect([provider.calls.length, provider.calls[2].prompt]).toEqual([3, expect.stringContaining(large)]);
 });

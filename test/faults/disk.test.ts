@@ -28,12 +28,13 @@ vi.mock("libsql", async (original) => {
   };
 });
 
-// The package that writes blobs and secrets takes `fs` with `require`, so it is the module's own function that tears.
+// As a real disk does, it takes what fits without a word, and refuses the write after that.
 const fs = process.getBuiltinModule("fs");
 const { write } = fs;
 vi.spyOn(fs, "write").mockImplementation((fd, data, ...rest) => {
   if (!disk.tearsFiles) return write(fd, data, ...rest);
-  write(fd, data.subarray(0, data.length >> 1), () => rest.at(-1)(noSpace()));
+  if (fs.fstatSync(fd).size > 0) return rest.at(-1)(noSpace());
+  write(fd, data.subarray(0, data.length >> 1), rest.at(-1));
 });
 
 /** SQLite's own limit, at which it fails a write as it does on a full disk. */
@@ -136,6 +137,53 @@ test("a sweep rides out a full disk, with one call and one result for each repli
   expect(await wait(id)).toMatchObject({ status: "completed", finished: 12 });
   expect((await results("trial")).filter(({ status }) => status === "completed")).toHaveLength(12);
   expect(trial.fake.calls).toHaveLength(12);
+});
+
+test("a run waits for room past all of a task's retries, and then goes on", async () => {
+  let refusals = 0;
+  const instrument = aroundEveryCall(async ({ input }, perform) => {
+    if (input.Item?.turn === "b" && ++refusals <= 8) throw noSpace();
+    return perform();
+  });
+  const trial = await trialOf({ protocol: chain(["a", "b"]), respond: () => "ok", width: 1 }, { instrument });
+
+  expect(await trial.api.wait(await trial.submit())).toMatchObject({ status: "completed" });
+  expect([refusals > 8, trial.fake.calls.length]).toEqual([true, 2]);
+});
+
+test.each([
+  ["the disk is full", noSpace],
+  ["nothing can be written", () => new Error("The table is down")],
+])("while %s, a reply is held, and a second delivery of its task buys no other", async (_, failure) => {
+  let refusals = 0;
+  let deliverAgain;
+  const intercept = (invoke) => (task, cursor) => {
+    deliverAgain ??= () => invoke(task, cursor);
+    return invoke(task, cursor);
+  };
+  const outcomes = [];
+  const instrument = aroundEveryCall(async ({ isWrite }, perform) => {
+    if (!isWrite || trial.fake.calls.length === 0 || refusals === 7) return perform();
+    if (++refusals === 2) outcomes.push((await deliverAgain()).outcome);
+    throw failure();
+  });
+  const trial = await trialOf({ protocol: chain(["a"]), respond: () => "ok", width: 1 });
+  await trial.api.ok("PUT", "/v1/connections/fake", trial.fake.connection());
+  await trial.boot({ instrument, intercept });
+
+  expect(await trial.api.run(chain(["a"]))).toMatchObject({ status: "completed", output: "ok" });
+  expect([outcomes, trial.fake.calls.length]).toEqual([["wait"], 1]);
+});
+
+test("an upload to a full disk is told so, and leaves no file", async () => {
+  const deployment = (await trialOf(SCENARIO)).deployment();
+  const body = Buffer.alloc(4_000_000);
+  const { url } = await deployment.platform.blobs.uploadUrl("uploads/a/file", body.length);
+
+  disk.tearsFiles = true;
+  const response = await fetch(url, { method: "PUT", body }).finally(() => (disk.tearsFiles = false));
+
+  expect([response.status, (await deployment.objects("uploads")).size]).toEqual([507, 0]);
 });
 
 test("a reply that can't be stored is bought once, and the run pauses with the cause", async () => {

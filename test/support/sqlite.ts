@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { TABLE_FILE } from "../../lib/platform/local/conversion.ts";
-import { connect } from "../../lib/platform/local/sqlite.ts";
+import { connect, TABLE_FILE } from "../../lib/platform/local/sqlite.ts";
 
 /** Every item of a data folder's table, as DynamoDB's API would give it. */
 export function scanFolder(folder: string) {

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { codeOf, refusal, usageFailure } from "../failure.ts";
+import { trapping } from "../signals.ts";
 
 export function backupCommand(program: Command, cli: Cli): void {
   program
@@ -22,11 +23,11 @@ async function backup(cli: Cli, file: string): Promise<void> {
   if (!existsSync(join(folder, "secrets.json"))) throw refusal(404, `${folder} is not a data folder`);
   if (existsSync(file)) throw refusal(409, `${file} exists. Name a new file, so that a backup never replaces another.`);
 
-  const { backUp, hasTableFile } = await import("../../local/backup.ts");
+  const { backUp, isConverted } = await import("../../local/backup.ts");
   // Opening a folder of an earlier release converts it.
-  if (!hasTableFile(folder)) await cli.connect().kind();
-  if (!hasTableFile(folder)) throw refusal(409, `An earlier release is serving ${folder}. Stop it first.`);
-  await backUp(folder, file).catch((error: unknown) => {
+  if (!isConverted(folder)) await cli.connect().kind();
+  if (!isConverted(folder)) throw refusal(409, `An earlier release is serving ${folder}. Stop it first.`);
+  await trapping(["SIGINT", "SIGTERM"], (stop) => backUp(folder, file, stop)).catch((error: unknown) => {
     throw error instanceof Error && codeOf(error) ? refusal(500, `No backup was made: ${error.message}`) : error;
   });
 

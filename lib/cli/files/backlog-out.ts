@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
-import writeFileAtomic from "write-file-atomic";
 import { codeOf, refusal } from "../failure.ts";
 import { isBacklog } from "./backlog-file.ts";
 import { type DocumentFile, readDocumentFile } from "./document-file.ts";
+import { replaceFile } from "./replace-file.ts";
 
 /** The backlog file that `--out` would replace, if there is one. Any other file is refused. */
 export async function readReplacedBacklog(path: string): Promise<DocumentFile | undefined> {
@@ -14,7 +14,7 @@ export async function readReplacedBacklog(path: string): Promise<DocumentFile | 
 }
 
 export async function writeBacklogFile(path: string, text: string): Promise<void> {
-  await writeFileAtomic(path, text).catch((error: unknown) => {
+  await replaceFile(path, text).catch((error: unknown) => {
     const code = codeOf(error);
     throw refusal(400, `${path}: ${code === "ENOENT" ? "its folder doesn't exist" : `can't be written (${code})`}`);
   });

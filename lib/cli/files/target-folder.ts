@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { lstat, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Schemas } from "../../client/index.ts";
 import { codeOf, type Fault, invalid, refusal } from "../failure.ts";
+import { replaceFile } from "./replace-file.ts";
 import { isPrivate } from "./source-folder.ts";
 
 export type Placement = Schemas["TreeFile"] & { target: string; state: "new" | "same" | "different" };
@@ -56,7 +56,7 @@ async function stateOf(target: string, { bytes, sha256 }: Schemas["TreeFile"]): 
 export async function writePlaced({ target, state, sha256 }: Placement, content: Buffer): Promise<void> {
   if (hashOf(content) !== sha256) throw refusal(502, `${target}: the download does not match its SHA-256; try again`);
   await mkdir(dirname(target), { recursive: true });
-  await (state === "new" ? writeFile(target, content, { flag: "wx" }) : writeFileAtomic(target, content));
+  await (state === "new" ? writeFile(target, content, { flag: "wx" }) : replaceFile(target, content));
 }
 
 function hashOf(content: Buffer): string {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { ClassicLevel } from "classic-level";
 import type { Items, Ordering } from "../items.ts";
-import { convertFolder, TABLE_FILE } from "./conversion.ts";
+import { convertFolder } from "./conversion.ts";
 import { sqliteItems } from "./items.ts";
-import { openSqlite } from "./sqlite.ts";
+import { openSqlite, type Sqlite, TABLE_FILE } from "./sqlite.ts";
 
 export type Database = { items: Items; close(): Promise<void> };
 
@@ -24,24 +24,23 @@ async function takeLock(path: string): Promise<ClassicLevel | undefined> {
 export async function openDatabase(folder: string, indexes: Ordering[]): Promise<Database | undefined> {
   const lock = await takeLock(join(folder, "lock"));
   if (!lock) return undefined;
-  try {
-    await convertFolder(folder, indexes);
-    const sqlite = openSqlite(join(folder, TABLE_FILE), indexes);
-    return {
-      items: sqliteItems(sqlite, indexes),
-      async close(): Promise<void> {
-        try {
-          // The driver closes the file only once its statements are collected, so the log is emptied here.
-          sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-        } catch {
-          // On a full disk it stays as it is, and is read at the next start.
-        }
-        sqlite.close();
-        await lock.close();
-      },
-    };
-  } catch (error) {
+  let sqlite: Sqlite | undefined;
+  const close = async (): Promise<void> => {
+    try {
+      // The driver closes the file only once its statements are collected, so the log is emptied here.
+      if (sqlite?.open) sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // On a full disk it stays as it is, and is read at the next start.
+    }
+    if (sqlite?.open) sqlite.close();
     await lock.close();
+  };
+  try {
+    sqlite = openSqlite(join(folder, TABLE_FILE), indexes);
+    await convertFolder(folder, sqlite);
+    return { items: sqliteItems(sqlite, indexes), close };
+  } catch (error) {
+    await close();
     throw error;
   }
 }

@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { type FileHandle, mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import writeFileAtomic from "write-file-atomic";
 
 export function readIfPresent(path: string): Promise<Buffer | undefined> {
   return unlessAbsent(readFile(path));
@@ -24,9 +23,8 @@ export async function unlessAbsent<T>(call: Promise<T>): Promise<T | undefined> 
 }
 
 /** The file appears whole or not at all, and only its owner can read it. */
-export async function writePrivate(path: string, content: string | Uint8Array): Promise<void> {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, Buffer.from(content), { mode: 0o600 });
+export function writePrivate(path: string, content: string | Uint8Array): Promise<void> {
+  return streamPrivate(path, Readable.from([content]));
 }
 
 /** As `writePrivate`, from a stream. One that breaks off leaves nothing. */

@@ -2,10 +2,12 @@ import { closeSync, existsSync, openSync } from "node:fs";
 import Database from "libsql";
 import type { Ordering } from "../items.ts";
 
+export const TABLE_FILE = "table.db";
+
 export type Sqlite = Database.Database;
 
-/** The version of the file's own layout. Each record has a format of its own besides. */
-const LAYOUT_VERSION = 1;
+/** The version of the file's own layout. Each record has a format of its own besides. It is 0 until the file is in use. */
+export const LAYOUT_VERSION = 1;
 
 /** For a backup in another process, which holds a lock for a moment. */
 const BUSY_MS = 5000;
@@ -21,14 +23,18 @@ export function connect(path: string): Sqlite {
   return sqlite;
 }
 
+export function layoutOf(sqlite: Sqlite): number {
+  return Number(sqlite.prepare("PRAGMA user_version").pluck().all()[0]);
+}
+
 /** Opens a table's file, making whatever it lacks. An index that is new is filled from the items that are there. */
 export function openSqlite(path: string, indexes: Ordering[]): Sqlite {
   // SQLite gives its other files this one's permissions. Closing a file would drop its locks, hence only a new one.
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   const sqlite = connect(path);
   try {
-    const [version] = sqlite.prepare("PRAGMA user_version").pluck().all();
-    if (Number(version) > LAYOUT_VERSION) throw new Error(`${path} was written by a newer Consort: upgrade to open it`);
+    if (layoutOf(sqlite) > LAYOUT_VERSION)
+      throw new Error(`${path} was written by a newer Consort: upgrade to open it`);
     // A commit is in the system's hands when it returns, so it outlives the process. A power cut can lose the latest
     // commits, but never part of one. Deleted text is overwritten.
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
@@ -41,7 +47,6 @@ export function openSqlite(path: string, indexes: Ordering[]): Sqlite {
         `CREATE INDEX IF NOT EXISTS ${index} ON items (${partition}, ${sort}, pk, sk) WHERE ${partition} IS NOT NULL`,
       );
     }
-    if (version !== LAYOUT_VERSION) sqlite.exec(`PRAGMA user_version = ${LAYOUT_VERSION}`);
     return sqlite;
   } catch (error) {
     sqlite.close();
