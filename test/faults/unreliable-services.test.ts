@@ -1,6 +1,8 @@
+import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { describe, expect, test } from "vitest";
 import { tableOf } from "../../lib/platform/table.ts";
 import { dynaliteForTest } from "../support/dynalite.ts";
+import { scanFolder } from "../support/sqlite.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
 import { aroundEveryCall } from "./writes.ts";
@@ -65,10 +67,11 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
   describe(title, () => {
     test.each(Object.keys(FAULTS))("ends as an undisturbed run, with no call repeated, when %s", async (fault) => {
       let strikes = 0;
-      const trial = await trialOf(scenario, {
-        instrument: FAULTS[fault](() => strikes++, await dynaliteForTest()),
-        housekeeping: true,
-      });
+      const dynamodb = await dynaliteForTest();
+      const trial = await trialOf(scenario);
+      // Such as the scenario's dataset.
+      for (const item of scanFolder(trial.deployment().folder)) await dynamodb.items.put(unmarshall(item));
+      await trial.boot({ instrument: FAULTS[fault](() => strikes++, dynamodb), housekeeping: true });
 
       expect(await trial.outcome(await trial.submit())).toEqual(expected);
       expect(trial.fake.calls).toHaveLength(expected.usage.modelCalls);
