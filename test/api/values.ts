@@ -81,9 +81,18 @@ export function valuesOf(description, words: Record<string, string[]>) {
     return fc.record(Object.fromEntries(fields));
   }
 
-  /** A value that fits the schema, or nearly. */
+  const expanding = new Set<string>();
+
+  /** A value that fits the schema, or nearly. A schema inside itself is expanded only when a value gets that deep. */
   function fitting(given, field = ""): fc.Arbitrary<unknown> {
-    const schema = resolved(description, given);
+    if (expanding.has(given.$ref)) return fc.constant(null).chain(() => fitting(given, field));
+    if (given.$ref) expanding.add(given.$ref);
+    const values = valuesFor(resolved(description, given), field);
+    expanding.delete(given.$ref);
+    return values;
+  }
+
+  function valuesFor(schema, field: string): fc.Arbitrary<unknown> {
     const options =
       schema.anyOf ?? schema.oneOf ?? (Array.isArray(schema.type) && schema.type.map((type) => ({ type })));
     if (options) return fc.oneof(...options.map((option) => fitting(option, field)));

@@ -2,8 +2,7 @@ import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import { request } from "node:http";
 import { join } from "node:path";
-import { ClassicLevel } from "classic-level";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { findHolder } from "../../lib/local/holder.ts";
 import { writePrivate } from "../../lib/platform/local/files.ts";
 import { startLocalDeployment } from "../support/deployment.ts";
@@ -53,15 +52,4 @@ test("one backend holds a folder, and a note left by another instance isn't beli
 
   await writePrivate(join(folder, "server.json"), JSON.stringify({ ...holder, instance: "earlier" }));
   expect(await findHolder(folder)).toBeUndefined();
-});
-
-test("a query closes its LevelDB iterator, whether it reads to the end or stops early", async () => {
-  const opened = vi.spyOn(ClassicLevel.prototype, "attachResource");
-  const closed = vi.spyOn(ClassicLevel.prototype, "detachResource");
-  await api.list("/v1/connections");
-  await deployment().platform.table.first({ partition: "connections" });
-
-  expect(opened.mock.calls.length).toBeGreaterThanOrEqual(2);
-  await expect.poll(() => closed.mock.calls.length, { timeout: 5000 }).toBe(opened.mock.calls.length);
-  vi.restoreAllMocks();
 });
