@@ -7,6 +7,7 @@ import { keepDeliveries } from "../lib/event/housekeeping.ts";
 import { keepParks } from "../lib/park/confirm.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { keepHouse } from "../lib/run/housekeeping.ts";
+import { backfillTags } from "../lib/store/run-tags.ts";
 import { keepSweeps } from "../lib/sweep/control.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
@@ -26,6 +27,7 @@ export function housekeepingHandler(platform: Platform): (event: unknown, contex
       keepDeliveries(platform, hasTime),
       keepParks(platform, hasTime),
       keepBacklogs(platform, hasTime),
+      backfillTags(platform.table, hasTime),
     ];
     await Promise.allSettled(passes);
     await Promise.all(passes);

@@ -116,7 +116,7 @@ export function accessByFunction(
   return {
     api: [
       useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], "any"),
-      queryIndexes(table, [INDEXES.byKind, INDEXES.byOwner]),
+      queryIndexes(table, [INDEXES.byKind, INDEXES.byOwner, INDEXES.byStatus]),
       // A signed URL can do only what its signer may.
       readAndWriteObjects(bucket, [
         RUN_FOLDERS,
@@ -170,6 +170,7 @@ export function accessByFunction(
       ...workBacklogs,
       useItems(table, ["BatchGetItem"], [RUNS, PARTITIONS.backlogs]),
       queryIndexes(table, [INDEXES.unsettled, INDEXES.byKind, INDEXES.byOwner]),
+      useItems(table, ["GetItem", "PutItem"], [PARTITIONS.indexes]),
       describeExecutions(scope, settings, RUN_MACHINES),
       ...manageDatasets,
       useItems(table, ["BatchWriteItem", "GetItem", "PutItem", "Query"], [DATASET_VERSIONS]),

@@ -24,6 +24,7 @@ import type { Bus, Log, LogFields, Platform, Schedules, Secrets, ToolFunctions }
 import { tableOf } from "../platform/table.ts";
 import { restoreSchedules } from "../schedule/schedules.ts";
 import { INDEXES } from "../store/layout.ts";
+import { areTagsIndexed, backfillTags } from "../store/run-tags.ts";
 import { lambdaContext } from "./context.ts";
 import { openGateway } from "./gateway.ts";
 import { announceHolder, FolderBusyError, FolderError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
@@ -121,6 +122,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     maxRequestSeconds: 270,
     closing: closing.signal,
   };
+  await completeTagIndex(bare);
   const platform: Platform = options.instrument?.(bare, database.items) ?? bare;
   const tasks = {
     turn: turnHandler(platform, "turn"),
@@ -182,6 +184,15 @@ async function openFolder(folder: string): Promise<Database> {
     });
   if (!database) throw new FolderBusyError(`Another process holds the data folder ${folder}`);
   return database;
+}
+
+/** Housekeeping would do this, but a short command has none. If it fails, tag filters are only slower until the next try. */
+async function completeTagIndex({ table, log }: Platform): Promise<void> {
+  try {
+    if (!(await areTagsIndexed(table))) await backfillTags(table, () => true);
+  } catch (error) {
+    log.error("The tags of earlier runs could not be indexed yet", { error: String(error) });
+  }
 }
 
 async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<string> {

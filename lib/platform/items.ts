@@ -17,6 +17,9 @@ export type Range = {
   pageSize?: number;
 };
 
+/** DynamoDB fills a new index after the deploy that adds it has ended, and answers no query of it until then. */
+export class IndexNotReadyError extends Error {}
+
 /** What must be stored for a put to happen: no item, or one with this `itemVersion`, which may be none. */
 export type Expected = "absent" | { itemVersion: unknown };
 
@@ -42,6 +45,7 @@ export interface Items {
   get(key: Key): Promise<Item | undefined>;
   /** The items in the order of their keys, with `undefined` for those that don't exist. */
   getMany(keys: Key[]): Promise<(Item | undefined)[]>;
+  /** Throws `IndexNotReadyError` for an index that is still being filled. */
   query(range: Range): AsyncGenerator<Item>;
   /** False if what is stored is not as expected. A write that had landed may be sent again, and fail against itself. */
   put(item: Key & Item, expected?: Expected): Promise<boolean>;

@@ -6,6 +6,8 @@ import type { Key, Ordering } from "../platform/table.ts";
 export const INDEXES = {
   byKind: { index: "byKind", partitionKey: "kind", sortKey: "created" },
   byOwner: { index: "byOwner", partitionKey: "owner", sortKey: "created" },
+  /** Runs, and the few sweeps and dataset versions, by attributes that every release writes: the database fills it. */
+  byStatus: { index: "byStatus", partitionKey: "status", sortKey: "created" },
   /** Items that housekeeping may still have to look after. */
   unsettled: { index: "unsettled", partitionKey: "unsettled", sortKey: "created" },
 } as const satisfies Record<string, Ordering>;
@@ -29,6 +31,7 @@ export const PARTITIONS = {
   backlogs: "backlogs",
   pool: (name: string): string => `pool#${name}`,
   backlog: (name: string): string => `backlog#${name}`,
+  indexes: "indexes",
 };
 
 export const PREFIXES = {
@@ -75,6 +78,11 @@ export const KEYS = {
   sweep: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "sweep" }),
   sweepBudget: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "budget" }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
+  runTag: (runId: string, tagHash: string, createdAt: string): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: `tag#${tagHash}#${createdAt}`,
+  }),
+  tagBackfill: (): Key => ({ pk: PARTITIONS.indexes, sk: "tags" }),
   slot: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.slots + key }),
   budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),

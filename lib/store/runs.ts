@@ -6,6 +6,8 @@ import { eventSchema } from "./events.ts";
 import { deleteJobsOf } from "./jobs.ts";
 import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { actorSchema, formatSchema, getRecord, readIndexed, recordOf } from "./record.ts";
+import { RUN_KIND, readRunsAt, runPosition, walkNarrowest } from "./run-lists.ts";
+import { areTagsIndexed, indexTags, listOfTag, tagsOf } from "./run-tags.ts";
 
 export const runStatusSchema = z
   .enum(["pending", "running", "paused", "completed", "limit_reached", "cancelled", "failed", "awaiting_operator"])
@@ -58,12 +60,8 @@ export const runRecordSchema = z.object({
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
 
-const RUN_KIND = "run";
-
-/** A run's place in every list. */
-export function runPosition(run: RunRecord): string {
-  return `${run.createdAt}#${run.id}`;
-}
+/** Of a filter's tags, those whose lists are looked at. The others are checked on each run that is read. */
+const MAX_TAG_LISTS = 5;
 
 function ownerOf(backlog: string | undefined, protocol: string | undefined): string | undefined {
   return backlog === undefined ? protocol && PARTITIONS.protocol(protocol) : PARTITIONS.backlog(backlog);
@@ -80,7 +78,8 @@ function toItem(run: RunRecord): Item {
 }
 
 /** False if the id is taken. */
-export function createRunRecord({ table }: Storage, run: RunRecord): Promise<boolean> {
+export async function createRunRecord({ table }: Storage, run: RunRecord): Promise<boolean> {
+  await indexTags(table, run);
   return table.create({ ...KEYS.run(run.id), ...toItem(run) });
 }
 
@@ -95,31 +94,58 @@ export async function changeRunRecord(
   edit: (run: RunRecord) => Promise<RunRecord | undefined> | RunRecord | undefined,
 ): Promise<RunRecord | undefined> {
   const item = await table.change(KEYS.run(id), async (current) => {
-    const edited = current && (await edit(runRecordSchema.parse(current)));
+    const run = recordOf(current, runRecordSchema);
+    const edited = run && (await edit(run));
+    if (edited) await indexTags(table, edited, run);
     return edited && toItem(edited);
   });
   return recordOf(item, runRecordSchema);
 }
 
-export type RunListing = {
+export type RunFilter = {
   protocol?: string;
   backlog?: string;
-  after?: string;
-  oldestFirst?: boolean;
-  pageSize: number;
+  status?: RunStatus;
+  /** Each is `name:value`, and a run must have them all. */
+  tags?: string[];
 };
 
-export function listRunRecords({ table }: Storage, listing: RunListing): AsyncGenerator<RunRecord> {
-  const owner = ownerOf(listing.backlog, listing.protocol);
-  const ordering = owner === undefined ? INDEXES.byKind : INDEXES.byOwner;
-  const partition = owner ?? RUN_KIND;
-  const after = listing.after && {
-    ...KEYS.run(listing.after.slice(listing.after.indexOf("#") + 1)),
-    [ordering.partitionKey]: partition,
-    created: listing.after,
-  };
-  const range = { ordering, partition, descending: !listing.oldestFirst, after: after || undefined };
-  return readIndexed(table, range, listing.pageSize, runRecordSchema);
+export type RunListing = RunFilter & {
+  after?: string;
+  oldestFirst?: boolean;
+  /** How many runs the caller expects to take. No more are read until it asks for more. */
+  pageSize: number;
+  /** Says that no release before the tag index gave these tags, so the index has them all even during its backfill. */
+  areTagsNew?: boolean;
+};
+
+export function matchesFilter(run: RunRecord, { protocol, backlog, status, tags = [] }: RunFilter): boolean {
+  const [owner, own] = [ownerOf(backlog, protocol), tagsOf(run)];
+  if (owner !== undefined && owner !== ownerOf(run.backlog?.name, run.protocol)) return false;
+  return (status ?? run.status) === run.status && tags.every((tag) => own.includes(tag));
+}
+
+/** The runs that match, newest first, with any that are being deleted. */
+export async function* listRunRecords(storage: Storage, listing: RunListing): AsyncGenerator<RunRecord> {
+  for await (const run of listRunCandidates(storage, listing)) if (matchesFilter(run, listing)) yield run;
+}
+
+/**
+ * Every run that is read to find those that match, for a caller who must bound its work. One filter reads only its own
+ * runs, and several read those of the narrowest.
+ */
+export async function* listRunCandidates({ table }: Storage, listing: RunListing): AsyncGenerator<RunRecord> {
+  const { protocol, backlog, status, tags = [] } = listing;
+  const owner = ownerOf(backlog, protocol);
+  const canUseTags = tags.length > 0 && (listing.areTagsNew || (await areTagsIndexed(table)));
+  const lists = [
+    ...(owner === undefined ? [] : [{ ordering: INDEXES.byOwner, partition: owner }]),
+    ...(status === undefined ? [] : [{ ordering: INDEXES.byStatus, partition: status }]),
+    ...(canUseTags ? tags.slice(0, MAX_TAG_LISTS).map(listOfTag) : []),
+  ];
+  for await (const positions of walkNarrowest(table, lists, listing)) {
+    yield* await readRunsAt(table, positions, runRecordSchema);
+  }
 }
 
 export function listUnsettledRuns({ table }: Storage): AsyncGenerator<RunRecord> {

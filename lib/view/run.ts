@@ -44,11 +44,3 @@ export async function viewRun(storage: Storage, run: RunRecord): Promise<Run> {
     resumedBy,
   };
 }
-
-export type RunFilter = { status?: RunRecord["status"]; tags: string[] };
-
-/** Each of the filter's tags is `name:value`, and a run must have them all. */
-export function matchesFilter(run: RunRecord, { status, tags }: RunFilter): boolean {
-  const own = run.tags.map(([name, value]) => `${name}:${value}`);
-  return !run.deleting && (status ?? run.status) === run.status && tags.every((tag) => own.includes(tag));
-}

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { KEYS } from "../../lib/store/layout.ts";
+import { areTagsIndexed, listOfTag } from "../../lib/store/run-tags.ts";
 import { chain } from "../support/protocols.ts";
+import { runNumbered, storeAsReleased } from "../support/stored-runs.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api, fake, callers, deployment, stored } = useWorld();
@@ -55,6 +58,23 @@ test("runs list newest first, by protocol, status and tags, in pages", async () 
   expect(await listed("tag=team:a,b:c")).toEqual([ids[0], ids[2]]);
   expect(await listed("tag=team:a,b:c&tag=env:prod")).toEqual([ids[0]]);
   expect((await api.get(`/v1/runs?protocol=${protocol}&limit=3`)).nextCursor).toBeNull();
+});
+
+test("housekeeping indexes the tags of runs that an earlier release stored, and deleting a run removes them", async () => {
+  const { table } = deployment().platform;
+  const runs = [1, 2, 3].map((n) => runNumbered(n, { tags: [["release", "earlier"]] }));
+  for (const run of runs) await storeAsReleased(table, run);
+  await table.delete(KEYS.tagBackfill());
+  const listed = async () => (await api.list("/v1/runs?limit=1&tag=release:earlier")).map((run) => run.id);
+  const ids = runs.map((run) => run.id).reverse();
+  expect(await listed()).toEqual(ids);
+
+  await deployment().keepHouse();
+  expect(await areTagsIndexed(table)).toBe(true);
+  expect(await listed()).toEqual(ids);
+
+  for (const id of ids) await api.ok("DELETE", `/v1/runs/${id}`);
+  expect(await table.first(listOfTag("release:earlier"))).toBeUndefined();
 });
 
 test.each([

@@ -84,8 +84,8 @@ test.each([
   [
     "housekeeping",
     {
-      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "sweep#*"],
-      writes: [...RUN_WORK, "dataset#*", "datasets", "sweep#*"],
+      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "indexes", "sweep#*"],
+      writes: [...RUN_WORK, "dataset#*", "datasets", "indexes", "sweep#*"],
     },
   ],
   [

@@ -104,6 +104,16 @@ export function tableContract(table: () => Table) {
     await expect.poll(async () => (await sortKeys(range)).toSorted()).toEqual(["a", "c", "d"]);
   });
 
+  test("the index of status leaves out an item without a time, and moves one whose status changes", async () => {
+    await fill("statuses", ["run"], { status: "before", created: "1" });
+    await fill("statuses", ["page"], { status: "before" });
+    const having = (partition: string) => sortKeys({ ordering: INDEXES.byStatus, partition });
+    await expect.poll(() => having("before")).toEqual(["run"]);
+
+    await table().change({ pk: "statuses", sk: "run" }, (item) => ({ ...item, status: "after" }));
+    await expect.poll(() => Promise.all(["before", "after"].map(having))).toEqual([[], ["run"]]);
+  });
+
   test("a prefix is plain text, and keys sort by their bytes", async () => {
     await fill("plain", ["a%", "a%é", "a%Z", "a_", "A%", "a%a"]);
     expect(await sortKeys({ partition: "plain", prefix: "a%" })).toEqual(["a%", "a%Z", "a%a", "a%é"]);

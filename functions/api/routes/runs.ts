@@ -5,9 +5,10 @@ import { awaitRun, cancelRun, deleteRun, requireRun, resumeRun } from "../../../
 import { readSpec } from "../../../lib/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/run/start.ts";
 import type { Scope } from "../../../lib/store/keys.ts";
-import { listRunRecords, type RunRecord, runPosition, runStatusSchema } from "../../../lib/store/runs.ts";
+import { runPosition } from "../../../lib/store/run-lists.ts";
+import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
 import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/view/node.ts";
-import { matchesFilter, runSchema, viewRun } from "../../../lib/view/run.ts";
+import { runSchema, viewRun } from "../../../lib/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/view/steps.ts";
 import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../../../lib/view/transcript.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
@@ -48,16 +49,16 @@ export const runRoutes: Route[] = [
         .describe("`name:value`; all must match"),
     }),
     reply: pageSchema(runSchema),
-    handle: ({ platform, query: { protocol, backlog, status, tag, ...paging } }) =>
-      page(paging, {
+    handle({ platform, query: { protocol, backlog, status, tag, ...paging } }) {
+      const filter = { protocol, backlog, status, tags: tag };
+      return page(paging, {
         position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
         positionOf: (run: RunRecord) => runPosition(run),
-        after: (after) => {
-          const pageSize = status || tag.length > 0 ? 100 : Math.min(100, paging.limit + 1);
-          return listRunRecords(platform, { protocol, backlog, after, pageSize });
-        },
-        view: (run) => (matchesFilter(run, { status, tags: tag }) ? viewRun(platform, run) : undefined),
-      }),
+        // One more than the limit tells whether there is a next page.
+        after: (after) => listRunCandidates(platform, { ...filter, after, pageSize: paging.limit + 1 }),
+        view: (run) => (!run.deleting && matchesFilter(run, filter) ? viewRun(platform, run) : undefined),
+      });
+    },
   }),
   route({
     id: "getRun",

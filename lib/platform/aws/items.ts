@@ -12,7 +12,16 @@ import {
   UpdateCommand,
   type UpdateCommandInput,
 } from "@aws-sdk/lib-dynamodb";
-import { type Expected, type Item, type Items, type Key, PRIMARY, type Range, type Update } from "../items.ts";
+import {
+  type Expected,
+  IndexNotReadyError,
+  type Item,
+  type Items,
+  type Key,
+  PRIMARY,
+  type Range,
+  type Update,
+} from "../items.ts";
 import { MARSHALL_OPTIONS } from "../marshalling.ts";
 import { unless } from "./error-name.ts";
 
@@ -45,27 +54,29 @@ export function dynamoItems(dynamodb: DynamoDBClient, name: string): Items {
       const projected = Object.fromEntries((range.attributes ?? []).map((name) => [`#${name}`, name]));
       let start = range.after;
       do {
-        const reply = await client.send(
-          new QueryCommand({
-            TableName: name,
-            IndexName: index,
-            ConsistentRead: index === undefined,
-            KeyConditionExpression: `#partition = :partition${range.prefix ? " AND begins_with(#sort, :prefix)" : ""}`,
-            ExpressionAttributeNames: {
-              "#partition": partitionKey,
-              ...(range.prefix && { "#sort": sortKey }),
-              ...projected,
-            },
-            ExpressionAttributeValues: {
-              ":partition": range.partition,
-              ...(range.prefix && { ":prefix": range.prefix }),
-            },
-            ProjectionExpression: range.attributes && Object.keys(projected).join(", "),
-            ScanIndexForward: !range.descending,
-            ExclusiveStartKey: start,
-            Limit: range.pageSize,
-          }),
-        );
+        const reply = await client
+          .send(
+            new QueryCommand({
+              TableName: name,
+              IndexName: index,
+              ConsistentRead: index === undefined,
+              KeyConditionExpression: `#partition = :partition${range.prefix ? " AND begins_with(#sort, :prefix)" : ""}`,
+              ExpressionAttributeNames: {
+                "#partition": partitionKey,
+                ...(range.prefix && { "#sort": sortKey }),
+                ...projected,
+              },
+              ExpressionAttributeValues: {
+                ":partition": range.partition,
+                ...(range.prefix && { ":prefix": range.prefix }),
+              },
+              ProjectionExpression: range.attributes && Object.keys(projected).join(", "),
+              ScanIndexForward: !range.descending,
+              ExclusiveStartKey: start,
+              Limit: range.pageSize,
+            }),
+          )
+          .catch(rethrowQueryError);
         yield* reply.Items ?? [];
         start = reply.LastEvaluatedKey;
       } while (start);
@@ -88,6 +99,14 @@ export function dynamoItems(dynamodb: DynamoDBClient, name: string): Items {
         return (reply.UnprocessedItems?.[name] ?? []).flatMap((request) => request.DeleteRequest?.Key ?? []);
       }),
   };
+}
+
+/** DynamoDB's words for the two phases of a new index. Both come as a plain `ValidationException`. */
+const INDEX_NOT_READY = /does not have the specified index|backfilling global secondary index/;
+
+function rethrowQueryError(error: unknown): never {
+  const isNotReady = error instanceof Error && INDEX_NOT_READY.test(error.message);
+  throw isNotReady ? new IndexNotReadyError(error.message, { cause: error }) : error;
 }
 
 function conditionOf(

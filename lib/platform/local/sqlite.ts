@@ -43,9 +43,8 @@ export function openSqlite(path: string, indexes: Ordering[]): Sqlite {
     );
     for (const { index, partitionKey, sortKey } of indexes) {
       const [partition, sort] = [columnOf(partitionKey), columnOf(sortKey)];
-      sqlite.exec(
-        `CREATE INDEX IF NOT EXISTS ${index} ON items (${partition}, ${sort}, pk, sk) WHERE ${partition} IS NOT NULL`,
-      );
+      const hasBoth = `${partition} IS NOT NULL AND ${sort} IS NOT NULL`;
+      sqlite.exec(`CREATE INDEX IF NOT EXISTS ${index} ON items (${partition}, ${sort}, pk, sk) WHERE ${hasBoth}`);
     }
     return sqlite;
   } catch (error) {

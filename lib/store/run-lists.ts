@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { IndexNotReadyError } from "../platform/items.ts";
+import type { Key, Ordering, Table } from "../platform/table.ts";
+import { INDEXES, KEYS, PARTITIONS } from "./layout.ts";
+
+// Every list of runs is a partition of an index, and all are sorted by the same position. So a cursor of one list is
+// good in any other, and a listing may change lists from page to page.
+
+export const RUN_KIND = "run";
+
+type Placed = { id: string; createdAt: string };
+
+export type RunList = {
+  ordering: Ordering;
+  partition: string;
+  /** The key of the item that puts a run in this list, if that is not the run's own. */
+  keyOf?(run: Placed): Key;
+};
+
+export const ALL_RUNS: RunList = { ordering: INDEXES.byKind, partition: RUN_KIND };
+
+type Start = { after?: string; oldestFirst?: boolean };
+
+const MAX_PAGE_SIZE = 100;
+
+const entrySchema = z.object({ pk: z.string(), created: z.string() });
+
+/** A run's place in every list. */
+export function runPosition(run: Placed): string {
+  return `${run.createdAt}#${run.id}`;
+}
+
+function runAt(position: string): Placed {
+  const [createdAt = "", id = ""] = position.split("#");
+  return { id, createdAt };
+}
+
+/** The next `count` positions of a list, or fewer at its end. It reads the index alone. */
+export async function readPositions(
+  table: Table,
+  list: RunList,
+  { after, oldestFirst }: Start,
+  count: number,
+): Promise<string[]> {
+  const { ordering, partition, keyOf = ({ id }: Placed): Key => KEYS.run(id) } = list;
+  const start = after ? { ...keyOf(runAt(after)), [ordering.partitionKey]: partition, created: after } : undefined;
+  const range = { ordering, partition, descending: !oldestFirst, after: start, pageSize: count };
+  const positions: string[] = [];
+  for await (const entry of table.query(range)) {
+    const { pk, created } = entrySchema.parse(entry);
+    // Sweeps and dataset versions have a status too.
+    if (!pk.startsWith(PARTITIONS.run(""))) continue;
+    if (positions.push(created) === count) break;
+  }
+  return positions;
+}
+
+/** An index may be stale, so a position is passed over unless the table has a run there. */
+export async function readRunsAt<T extends Placed>(
+  table: Table,
+  positions: string[],
+  schema: z.ZodType<T>,
+): Promise<T[]> {
+  const keys = [...new Set(positions.map((position) => runAt(position).id))].map(KEYS.run);
+  const runs = (await table.getMany(keys)).flatMap((item) => (item ? [schema.parse(item)] : []));
+  const byPosition = new Map(runs.map((run) => [runPosition(run), run]));
+  return [...new Set(positions)].flatMap((position) => byPosition.get(position) ?? []);
+}
+
+/**
+ * Pages of positions that include every run that is in all of `lists`. Each page comes from whichever list is the
+ * sparsest there. A list whose index is still being filled is left out, and with no list left it is every run.
+ */
+export async function* walkNarrowest(
+  table: Table,
+  lists: RunList[],
+  { after, oldestFirst, pageSize }: Start & { pageSize: number },
+): AsyncGenerator<string[]> {
+  for (let start: Start = { after, oldestFirst }, read = 0; ; ) {
+    // Past what the caller expected to take, each page doubles what has been read.
+    const count = Math.min(MAX_PAGE_SIZE, read < pageSize ? pageSize - read : read);
+    const pages = await Promise.all(
+      lists.map((list) => readPositions(table, list, start, count).catch(unlessNotReady)),
+    );
+    const [narrowest] = pages.filter((page) => page !== undefined).sort((a, b) => bySparseness(a, b, oldestFirst));
+    const positions = narrowest ?? (await readPositions(table, ALL_RUNS, start, count));
+    yield positions;
+    if (positions.length < count) return;
+    start = { after: positions.at(-1), oldestFirst };
+    read += count;
+  }
+}
+
+/** The shorter page comes first, and of two full ones, that which reaches further. */
+function bySparseness(a: string[], b: string[], oldestFirst = false): number {
+  const isOlder = String(a.at(-1)) < String(b.at(-1));
+  return a.length - b.length || (isOlder === oldestFirst ? 1 : -1);
+}
+
+function unlessNotReady(error: unknown): undefined {
+  if (error instanceof IndexNotReadyError) return undefined;
+  throw error;
+}

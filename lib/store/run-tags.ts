@@ -1,0 +1,105 @@
+import { z } from "zod";
+import type { Item, Key, Table } from "../platform/table.ts";
+import { sha256 } from "./hash.ts";
+import { INDEXES, KEYS } from "./layout.ts";
+import { FORMAT, formatSchema, getRecord } from "./record.ts";
+import { ALL_RUNS, type RunList, readPositions, readRunsAt, runPosition } from "./run-lists.ts";
+
+// The tag index. Each tag of a run is an entry in the run's own partition, so any release deletes it with the run, and
+// `byOwner` gathers one tag's entries. An entry is written before the record that has its tag, and stays as long as the
+// run: the index may name a run too many, which a reader checks, but a crash never leaves it one short.
+
+const taggedSchema = z.object({
+  id: z.string(),
+  createdAt: z.string(),
+  tags: z.array(z.tuple([z.string(), z.string()])),
+  deleting: z.boolean().optional(),
+});
+type Tagged = z.infer<typeof taggedSchema>;
+
+const backfillSchema = z.object({
+  format: formatSchema,
+  /** Every run up to this position has its entries. */
+  through: z.string().optional(),
+  /** Whether it has ever reached the newest run. */
+  isComplete: z.boolean(),
+});
+
+/** Small, so that the backfill leaves the index's write capacity to new runs. */
+const BACKFILL_PAGE_SIZE = 25;
+
+/** A run is in the list of all runs within this time of its `createdAt`. */
+const VISIBLE_WITHIN_MS = 2 * 60_000;
+
+/** As a filter spells them. */
+export function tagsOf(run: Pick<Tagged, "tags">): string[] {
+  return run.tags.map(([name, value]) => `${name}:${value}`);
+}
+
+export function listOfTag(tag: string): Required<RunList> {
+  // A key holds no text of a tag, which may be long or name a customer.
+  const hash = sha256(tag).slice(0, 32);
+  return {
+    ordering: INDEXES.byOwner,
+    partition: `tag#${hash}`,
+    // Two creates of one id may differ in their time. With that in the key, the loser can't move the winner's entry.
+    keyOf: ({ id, createdAt }) => KEYS.runTag(id, hash, createdAt),
+  };
+}
+
+function entriesOf(run: Tagged): (Key & Item)[] {
+  return tagsOf(run)
+    .map(listOfTag)
+    .map((list) => ({ ...list.keyOf(run), format: FORMAT, owner: list.partition, created: runPosition(run) }));
+}
+
+function keyOf({ pk, sk }: Key): Key {
+  return { pk, sk };
+}
+
+/** Call it before storing `run`. Given the run as it was, it writes only what is new. */
+export async function indexTags(table: Table, run: Tagged, before?: Tagged): Promise<void> {
+  const indexed = new Set(before && entriesOf(before).map(({ sk }) => sk));
+  const entries = entriesOf(run).filter(({ sk }) => !indexed.has(sk));
+  await Promise.all(entries.map((entry) => table.overwrite(entry)));
+}
+
+/** Until then, a tag's list may lack runs that an earlier release stored. */
+export async function areTagsIndexed(table: Table): Promise<boolean> {
+  return (await getRecord(table, KEYS.tagBackfill(), backfillSchema))?.isComplete ?? false;
+}
+
+/**
+ * Gives entries to the runs that an earlier release stored, oldest first, going on from where the last call stopped.
+ * Once complete it still looks at each new run, as that release may store more during a deploy or after a rollback.
+ */
+export async function backfillTags(table: Table, hasTime: () => boolean): Promise<void> {
+  const progress = await getRecord(table, KEYS.tagBackfill(), backfillSchema);
+  const wasComplete = progress?.isComplete ?? false;
+  const horizon = new Date(Date.now() - VISIBLE_WITHIN_MS).toISOString();
+  let through = progress?.through;
+  for (let after = through, isAtEnd = false; !isAtEnd && hasTime(); ) {
+    const page = await readPositions(table, ALL_RUNS, { after, oldestFirst: true }, BACKFILL_PAGE_SIZE);
+    // Another run may yet appear before a young one, so progress is recorded only up to the horizon.
+    const old = page.filter((position) => position < horizon);
+    const due = wasComplete ? old : page;
+    if (wasComplete && due.length === 0) return;
+    await addMissingEntries(table, due);
+    [after, through, isAtEnd] = [due.at(-1), old.at(-1) ?? through, due.length < BACKFILL_PAGE_SIZE];
+    await table.overwrite({ ...KEYS.tagBackfill(), format: FORMAT, through, isComplete: wasComplete || isAtEnd });
+  }
+}
+
+async function addMissingEntries(table: Table, positions: string[]): Promise<void> {
+  const liveEntries = async (): Promise<(Key & Item)[]> =>
+    (await readRunsAt(table, positions, taggedSchema)).filter((run) => !run.deleting).flatMap(entriesOf);
+  const entries = await liveEntries();
+  const stored = await table.getMany(entries.map(keyOf));
+  const missing = entries.filter((_, index) => stored[index] === undefined);
+  if (missing.length === 0) return;
+  await Promise.all(missing.map((entry) => table.overwrite(entry)));
+
+  // A deletion that began meanwhile may not have seen these.
+  const live = new Set((await liveEntries()).map(({ pk }) => pk));
+  await Promise.all(missing.filter(({ pk }) => !live.has(pk)).map((entry) => table.delete(keyOf(entry))));
+}
