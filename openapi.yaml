@@ -9170,7 +9170,7 @@ components:
             - at
           additionalProperties: false
         decision:
-          description: Until it is answered, triages leave the entry alone
+          description: The latest. Until it is answered, triages leave the entry alone
           type: object
           properties:
             parkId:
@@ -9183,6 +9183,22 @@ components:
             - parkId
             - question
           additionalProperties: false
+        earlierDecisions:
+          description: Those before the latest, oldest first
+          type: array
+          items:
+            type: object
+            properties:
+              parkId:
+                type: string
+              question:
+                type: string
+              answer:
+                type: string
+            required:
+              - parkId
+              - question
+            additionalProperties: false
       required:
         - id
         - kind

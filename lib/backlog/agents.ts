@@ -1,5 +1,6 @@
 import type { Agent, ModelUse } from "../protocol/agent.ts";
 import { settingsNeedFormat2 } from "../protocol/format.ts";
+import { type Ledger, ledgerNeedsFormat2 } from "../store/ledgers.ts";
 import { type Format, formatOf } from "../store/record.ts";
 import type { AgentRole, Backlog } from "./schema.ts";
 
@@ -24,7 +25,8 @@ export function agentIn(backlog: Backlog, role: AgentRole, id: string): Agent {
   return { id, label: id, model, settings: merged, output: {}, tools, datasets: [], timeoutSeconds, maxIterations };
 }
 
-/** The format of a record that holds this definition. */
-export function formatFor({ settings, dev, review, triage }: Backlog): Format {
-  return formatOf([settings, dev.settings, review.settings, triage.settings].some(settingsNeedFormat2));
+/** The format of a record that holds this definition and these entries. */
+export function formatFor({ settings, dev, review, triage }: Backlog, entries: Ledger): Format {
+  const everySetting = [settings, dev.settings, review.settings, triage.settings];
+  return formatOf(everySetting.some(settingsNeedFormat2) || ledgerNeedsFormat2(entries));
 }

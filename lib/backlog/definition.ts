@@ -7,6 +7,7 @@ import { type Problem, parseWith } from "../protocol/problem.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { changeHead, type Head } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
+import { readLedger } from "../store/ledgers.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
 import { formatFor, modelsOf } from "./agents.ts";
@@ -61,7 +62,8 @@ export async function putBacklog(platform: Platform, backlog: Backlog, updatedBy
     const before =
       now ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
     const definition = await writeDocument(platform, name, backlog);
-    return withStories(platform, { ...before, format: formatFor(backlog), definition, updatedAt, updatedBy }, backlog);
+    const format = formatFor(backlog, await readLedger(platform, before.ledger));
+    return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog);
   };
   const head = found(name, await changeHead(platform, name, put));
   await drainOutbox(platform, head);

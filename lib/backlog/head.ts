@@ -8,7 +8,7 @@ import { type Board, readBoard } from "../store/boards.ts";
 import { type Body, cachedReader, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { type CommitRecord, writeCommit } from "../store/commits.ts";
 import { FOLDERS } from "../store/layout.ts";
-import { type Ledger, readLedger } from "../store/ledgers.ts";
+import { type Ledger, ledgerNeedsFormat2, readLedger } from "../store/ledgers.ts";
 import { type NewPark, newParkSchema } from "../store/parks.ts";
 import { FORMAT } from "../store/record.ts";
 import { readTree, type Tree, writeTree } from "../store/trees.ts";
@@ -40,6 +40,7 @@ export async function revised(storage: Storage, head: Head, { board, ledger, par
   const write = (value: unknown): Promise<Body> => writeDocument(storage, head.name, value);
   if (board && board !== (await readBoard(storage, head.board))) next.board = await write([...board]);
   if (ledger && ledger !== (await readLedger(storage, head.ledger))) next.ledger = await write(ledger);
+  if (ledger && ledgerNeedsFormat2(ledger)) next.format = 2;
   if (parks.length > 0) next.outbox = await write([...(await outboxOf(storage, head)), ...parks]);
   return next;
 }

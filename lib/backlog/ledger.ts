@@ -1,4 +1,4 @@
-import type { Ledger, LedgerEntry } from "../store/ledgers.ts";
+import { type Decision, decisionsOf, type Ledger, type LedgerEntry } from "../store/ledgers.ts";
 
 export type Finding = Pick<LedgerEntry, "kind" | "text" | "story">;
 
@@ -28,6 +28,12 @@ export function withClosed(ledger: Ledger, key: string, ids: readonly string[]):
     status === "open" && (named.has(id) || (kind === "story" && story === key));
   if (!ledger.some(closes)) return ledger;
   return ledger.map((entry) => (closes(entry) ? { ...entry, status: "closed", closedBy: key } : entry));
+}
+
+/** A new question keeps those before it, with their answers. */
+export function withDecision(entry: LedgerEntry, decision: Decision): LedgerEntry {
+  const earlier = decisionsOf(entry);
+  return { ...entry, decision, earlierDecisions: earlier.length > 0 ? earlier : undefined };
 }
 
 export function findingsOf(story: string, texts: readonly string[]): Finding[] {

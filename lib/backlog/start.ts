@@ -41,7 +41,7 @@ export async function startBacklogRun(
     const spec = await writeBody(platform.blobs, FOLDERS.run(identity.id), pinned, SMALL_INLINE_BYTES);
     return freshRun({
       ...identity,
-      format: formatFor(backlog),
+      format: formatFor(backlog, entries),
       protocol: name,
       revision: 0,
       tags: Object.entries(tags),

@@ -1,12 +1,13 @@
 import type { Storage } from "../platform/platform.ts";
 import { assembleTriage, bundleSpec } from "../prompt/triage.ts";
 import type { Head } from "../store/backlogs.ts";
-import { type Ledger, type LedgerEntry, readLedger } from "../store/ledgers.ts";
+import { decisionsOf, type Ledger, type LedgerEntry, readLedger } from "../store/ledgers.ts";
 import { SORTED, type Sorted } from "../store/outcomes.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import type { Move } from "../strategy/cursor.ts";
 import { readEnding } from "../strategy/results.ts";
 import { revised, writeDocument } from "./head.ts";
+import { withDecision } from "./ledger.ts";
 import type { Backlog } from "./schema.ts";
 import { readTriage, type TriageAnswer } from "./triage-answer.ts";
 import { takeTurn } from "./turns.ts";
@@ -28,10 +29,18 @@ export function entriesToSort({ triage }: Backlog, ledger: Ledger): LedgerEntry[
     .filter(({ status, decision }) => status === "open" && (!decision || decision.answer !== undefined))
     .sort((a, b) => sortedAt(a) - sortedAt(b))
     .slice(0, triage.maxEntries)
-    .filter(({ text }) => {
-      characters += text.length;
-      return characters <= MAX_SORTED_CHARACTERS;
+    .filter((entry, index) => {
+      characters += lengthOf(entry);
+      // The first always goes, or one that outgrew the limit would hold up every entry behind it.
+      return index === 0 || characters <= MAX_SORTED_CHARACTERS;
     });
+}
+
+function lengthOf(entry: LedgerEntry): number {
+  return decisionsOf(entry).reduce(
+    (sum, { question, answer = "" }) => sum + question.length + answer.length,
+    entry.text.length,
+  );
 }
 
 function triageTurn(attempt: number): string {
@@ -115,8 +124,8 @@ async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Move> {
     const [given, park] = [verdicts.get(entry.id), parkOf.get(entry.id)];
     if (!given || !isAsPinned(entry)) return entry;
     const status = given.verdict === "resolved" ? "closed" : entry.status;
-    const decision = park ? { parkId: park, question: given.note } : entry.decision;
-    return { ...entry, status, triage: { runId: run.id, ...given, at }, decision };
+    const asked = park ? withDecision(entry, { parkId: park, question: given.note }) : entry;
+    return { ...asked, status, triage: { runId: run.id, ...given, at } };
   };
   const moved = await moveHeld(step, async (now: Head) => {
     const ledger = await readLedger(platform, now.ledger);

@@ -3663,12 +3663,18 @@ export interface components {
                 note: string;
                 at: string;
             };
-            /** @description Until it is answered, triages leave the entry alone */
+            /** @description The latest. Until it is answered, triages leave the entry alone */
             decision?: {
                 parkId: string;
                 question: string;
                 answer?: string;
             };
+            /** @description Those before the latest, oldest first */
+            earlierDecisions?: {
+                parkId: string;
+                question: string;
+                answer?: string;
+            }[];
         };
         StoryEvent: {
             /** @constant */

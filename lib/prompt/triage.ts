@@ -1,15 +1,21 @@
 import type { Backlog } from "../backlog/schema.ts";
-import type { Ledger, LedgerEntry } from "../store/ledgers.ts";
+import { decisionsOf, type Ledger, type LedgerEntry } from "../store/ledgers.ts";
 import { headed } from "./blocks.ts";
 import { inserted, type Piece, trusted } from "./fence.ts";
 import type { Assembled } from "./message.ts";
 import { composeFor, quoted } from "./story.ts";
 import * as wording from "./story-wording.ts";
 
-function entryBlock({ id, story, text, decision }: LedgerEntry): Piece[] {
-  const block = headed(wording.entryHeading(id, story), quoted(text));
-  if (decision?.answer === undefined) return block;
-  return [...block, inserted(`\n${wording.QUESTION} ${decision.question}\n${wording.ANSWER} ${decision.answer}`)];
+/** Each answered question and its answer, oldest first, with `gap` before both. */
+function decided(entry: LedgerEntry, gap: string): string[] {
+  return decisionsOf(entry).flatMap(({ question, answer }) =>
+    answer === undefined ? [] : `${gap}${wording.QUESTION} ${question}${gap}${wording.ANSWER} ${answer}`,
+  );
+}
+
+function entryBlock(entry: LedgerEntry): Piece[] {
+  const block = headed(wording.entryHeading(entry.id, entry.story), quoted(entry.text));
+  return [...block, ...decided(entry, "\n").map((text) => inserted(text))];
 }
 
 /** The exact messages of a triage. `faults` are those of the attempt before. */
@@ -28,12 +34,6 @@ export function assembleTriage(backlog: Backlog, entries: Ledger, faults: readon
 
 /** A bundle's spec, with its entries in full and what a person decided of them. */
 export function bundleSpec(spec: string, entries: Ledger): string {
-  const lines = entries.map(({ id, text, decision }) => {
-    const decided =
-      decision?.answer === undefined
-        ? ""
-        : ` ${wording.QUESTION} ${decision.question} ${wording.ANSWER} ${decision.answer}`;
-    return `- ${id}: ${text}${decided}`;
-  });
+  const lines = entries.map((entry) => `- ${entry.id}: ${entry.text}${decided(entry, " ").join("")}`);
   return `${spec}\n\n${wording.BUNDLED}\n${lines.join("\n")}`.trim();
 }

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { cachedReader } from "./body.ts";
 
+const decisionSchema = z.object({ parkId: z.string(), question: z.string(), answer: z.string().optional() });
+export type Decision = z.infer<typeof decisionSchema>;
+
 export const ledgerEntrySchema = z
   .object({
     id: z.string().describe("Permanent: DW-1, DW-2 and so on"),
@@ -19,15 +22,22 @@ export const ledgerEntrySchema = z
       })
       .optional()
       .describe("How the latest triage sorted it"),
-    decision: z
-      .object({ parkId: z.string(), question: z.string(), answer: z.string().optional() })
-      .optional()
-      .describe("Until it is answered, triages leave the entry alone"),
+    decision: decisionSchema.optional().describe("The latest. Until it is answered, triages leave the entry alone"),
+    earlierDecisions: z.array(decisionSchema).optional().describe("Those before the latest, oldest first"),
   })
   .meta({ id: "LedgerEntry" });
 export type LedgerEntry = z.infer<typeof ledgerEntrySchema>;
 
 /** In order of id. Entries are closed, never removed. */
 export type Ledger = readonly LedgerEntry[];
+
+/** Every question that was asked about an entry, oldest first. */
+export function decisionsOf({ earlierDecisions = [], decision }: LedgerEntry): Decision[] {
+  return decision ? [...earlierDecisions, decision] : earlierDecisions;
+}
+
+export function ledgerNeedsFormat2(ledger: Ledger): boolean {
+  return ledger.some(({ earlierDecisions }) => earlierDecisions !== undefined);
+}
 
 export const readLedger = cachedReader<Ledger>(z.array(ledgerEntrySchema));

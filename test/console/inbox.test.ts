@@ -34,6 +34,12 @@ test("a triage's decision is answered in the inbox, and the ledger shows the ans
   await inbox.getByRole("link", { name: "Confirmed" }).click();
   expect(await inbox.getByRole("article").innerText()).toMatch(/Drop it, after the launch\s+Confirmed by/);
   expect(await flawsOf(inbox)).toEqual([]);
+
+  decisions[0].question = "Which launch?";
+  await backlog.triage();
+  await page.reload();
+  await page.getByText("unanswered").waitFor();
+  expect(await page.getByRole("listitem").last().innerText()).toMatch(/after the launch\s+Decision: Which launch\?/);
 });
 
 test("a key without the operator scope gets the refusal beside the park, which stays open", async () => {

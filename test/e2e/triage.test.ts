@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { KEYS } from "../../lib/store/layout.ts";
 import { building, calling, finish, putBacklog, stories, storyOf, write } from "../support/backlogs.ts";
 import { numbered, withBlock } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api, fake, callers } = useWorld();
+const { api, fake, callers, deployment } = useWorld();
 
 const sorting = (answer: object) => withBlock("Sorted.", answer);
 const skipping = (...ids: string[]) => ({ skipped: ids.map((id) => ({ id, reason: "Small" })) });
@@ -114,6 +115,47 @@ test("a decision waits in the inbox, is not asked twice, and its answer feeds th
   expect(callers()).toEqual(["triage", "triage", "dev"]);
   for (const { prompt } of fake.calls.slice(1)) expect(prompt).toMatch(/Which stays\?\sThey decided: Keep Postgres/);
   expect(await statusesIn(backlog)).toEqual(["closed"]);
+});
+
+test("every decision on an entry is kept and sent on, in records that the first release won't rewrite", async () => {
+  const backlog = await withFindings(["Two databases"]);
+  const formatAt = async (key) => (await deployment().platform.table.get(key)).format;
+  const asked = [
+    { question: "Which stays?", answer: "Postgres" },
+    { question: "Move the rows?", answer: "Only this year's" },
+    { question: "When?", answer: "On Sunday" },
+  ];
+  const parkIds = [];
+  const formats = [];
+  for (const { question, answer } of asked) {
+    fake.respond = () => sorting({ decisions: [{ id: "DW-1", question }] });
+    const run = await backlog.triage();
+    const { parkId } = (await backlog.ledger())[0].decision;
+    parkIds.push(parkId);
+    await api.ok("POST", `/v1/parks/${parkId}/confirm`, { answer });
+    formats.push([await formatAt(KEYS.run(run.id)), await formatAt(KEYS.backlog(backlog.name))]);
+  }
+  expect(formats).toEqual([
+    [1, 1],
+    [1, 2],
+    [2, 2],
+  ]);
+  await backlog.put({});
+  expect(await formatAt(KEYS.backlog(backlog.name))).toBe(2);
+
+  fake.respond = (call) =>
+    call.system === "dev" ? building(call) : sorting({ bundles: [{ title: "Drop one", ids: ["DW-1"] }] });
+  await backlog.triage();
+  expect(callers().slice(3)).toEqual(["triage", "dev"]);
+  const inOrder = new RegExp(
+    asked.map(({ question, answer }) => `${question.replace("?", ".")}.*${answer}`).join(".*"),
+    "s",
+  );
+  for (const { prompt } of fake.calls.slice(3)) expect(prompt).toMatch(inOrder);
+  const kept = asked.map((decision, index) => ({ ...decision, parkId: parkIds[index] }));
+  expect(await backlog.ledger()).toMatchObject([
+    { status: "closed", earlierDecisions: kept.slice(0, 2), decision: kept[2] },
+  ]);
 });
 
 test("case 23: a ledger past 400 KB is listed, added to, and sorted a part at a time", async () => {

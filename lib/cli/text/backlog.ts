@@ -34,7 +34,7 @@ export function commitLines(commits: Schemas["Commit"][]): Text[] {
 }
 
 export function ledgerLines(entries: Schemas["LedgerEntry"][]): Text[] {
-  return entries.flatMap(({ id, status, story, text, closedBy, triage, decision }) => [
+  return entries.flatMap(({ id, status, story, text, closedBy, triage, earlierDecisions = [], decision }) => [
     [
       styled("bold", id),
       "  ",
@@ -42,7 +42,20 @@ export function ledgerLines(entries: Schemas["LedgerEntry"][]): Text[] {
       styled("dim", `  from ${story}`),
     ],
     hanging("  ", text),
+    ...earlierDecisions.flatMap(decisionLines),
+    ...(decision && triage?.verdict !== "decision" ? decisionLines(decision) : []),
     ...(triage ? [hanging(`  Triage, ${triage.verdict}: `, triage.note)] : []),
-    ...(decision ? [hanging("  Answer: ", decision.answer ?? `none yet, in ${decision.parkId}`)] : []),
+    // The triage's note is then the question.
+    ...(decision && triage?.verdict === "decision" ? [answerLine(decision)] : []),
   ]);
+}
+
+type Decision = NonNullable<Schemas["LedgerEntry"]["decision"]>;
+
+function decisionLines(decision: Decision): Text[] {
+  return [hanging("  Question: ", decision.question), answerLine(decision)];
+}
+
+function answerLine({ answer, parkId }: Decision): Text {
+  return hanging("  Answer: ", answer ?? `none yet, in ${parkId}`);
 }

@@ -10,7 +10,7 @@ import { Text } from "../parts/text.tsx";
 import { parkPath, StoryLink } from "./links.tsx";
 
 function Entry({ entry }: { entry: Schemas["LedgerEntry"] }): ReactNode {
-  const { id, kind, text, story, status, createdAt, closedBy, triage, decision } = entry;
+  const { id, kind, text, story, status, createdAt, closedBy, triage, earlierDecisions = [], decision } = entry;
   return (
     <li className="card stack tight">
       <div className="row">
@@ -32,12 +32,12 @@ function Entry({ entry }: { entry: Schemas["LedgerEntry"] }): ReactNode {
           <Link to={`/runs/${triage.runId}`}>Triage</Link>: {triage.verdict}, {triage.note}
         </p>
       )}
-      {decision && (
-        <p className="muted">
-          <Link to={parkPath(decision.parkId)}>Decision</Link>: {decision.question}{" "}
-          {decision.answer === undefined ? <Badge tone="warn">unanswered</Badge> : <strong>{decision.answer}</strong>}
+      {[...earlierDecisions, ...(decision ? [decision] : [])].map(({ parkId, question, answer }) => (
+        <p key={parkId} className="muted">
+          <Link to={parkPath(parkId)}>Decision</Link>: {question}{" "}
+          {answer === undefined ? <Badge tone="warn">unanswered</Badge> : <strong>{answer}</strong>}
         </p>
-      )}
+      ))}
     </li>
   );
 }
