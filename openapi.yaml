@@ -831,6 +831,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: true
         content:
@@ -843,6 +858,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -867,6 +887,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -889,6 +914,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       responses:
         "204":
           description: Done
@@ -947,6 +987,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: false
         content:
@@ -979,6 +1034,11 @@ paths:
       responses:
         "201":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -1108,6 +1168,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: true
         content:
@@ -1136,6 +1211,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -1960,6 +2040,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: true
         content:
@@ -1972,6 +2067,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -1996,6 +2096,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -2619,6 +2724,21 @@ paths:
             type: string
             pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required: true
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: false
         content:
@@ -2631,6 +2751,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -2655,6 +2780,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -10000,7 +10130,8 @@ components:
       type: object
   responses:
     Problem:
-      description: 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 413 too large, 422 invalid
+      description: 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 412 changed since it was read, 413
+        too large, 422 invalid
       content:
         application/problem+json:
           schema:

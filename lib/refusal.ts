@@ -1,7 +1,15 @@
 type Fault = { path: string; message: string; line?: number; column?: number };
 
 export type RefusalKind =
-  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "bad_gateway";
+  | "malformed"
+  | "unauthenticated"
+  | "forbidden"
+  | "not_found"
+  | "conflict"
+  | "precondition_failed"
+  | "too_large"
+  | "invalid"
+  | "bad_gateway";
 
 /** A request that Consort declines, with a message meant for whoever made it. Nothing has been changed. */
 export class Refusal extends Error {

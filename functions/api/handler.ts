@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import middy from "@middy/core";
 import httpRouterHandler from "@middy/http-router";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
+import { z } from "zod";
 import { isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { Refusal } from "../../lib/refusal.ts";
@@ -19,6 +20,8 @@ const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosnif
 /** Lambda's limit of 6 MB counts the escaped reply, so large ones go compressed to clients that take that. */
 const COMPRESS_FROM_BYTES = 256 * 1024;
 
+const taggedSchema = z.object({ value: z.unknown(), etag: z.string() });
+
 async function answer(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
   const request = await readRequest(platform, route, event);
   if (route.csv && event.headers.accept?.includes("text/csv")) {
@@ -29,10 +32,14 @@ async function answer(platform: Platform, route: Route, event: APIGatewayProxyEv
     };
     return { statusCode: 200, headers, body: text };
   }
-  const result = await route.handle(request);
+  const handled = await route.handle(request);
+  const { value: result, etag } = route.tagged ? taggedSchema.parse(handled) : { value: handled, etag: undefined };
   if (!route.reply) return { statusCode: 204 };
   const body = route.mediaType ? String(result) : JSON.stringify(result);
-  const reply = { statusCode: route.status ?? 200, headers: { "content-type": route.mediaType ?? "application/json" } };
+  const reply = {
+    statusCode: route.status ?? 200,
+    headers: { "content-type": route.mediaType ?? "application/json", ...(etag && { etag }) },
+  };
   if (Buffer.byteLength(body) < COMPRESS_FROM_BYTES || !event.headers["accept-encoding"]?.includes("gzip")) {
     return { ...reply, body };
   }

@@ -6,13 +6,15 @@ import {
   type ZodOpenApiPathsObject,
   type ZodOpenApiResponseObject,
 } from "zod-openapi";
+import { preconditionHeadersSchema } from "./preconditions.ts";
 import { problemDocumentSchema } from "./problem.ts";
 import { idempotencySchema } from "./request.ts";
 import type { Route } from "./route.ts";
 
 const PROBLEM: ZodOpenApiResponseObject = {
   id: "Problem",
-  description: "400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 413 too large, 422 invalid",
+  description:
+    "400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 412 changed since it was read, 413 too large, 422 invalid",
   content: { "application/problem+json": { schema: problemDocumentSchema } },
 };
 
@@ -22,6 +24,7 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
     ? {
         [route.status ?? 200]: {
           description: route.status === 202 ? "Accepted" : "Done",
+          ...(route.tagged && { headers: z.object({ ETag: z.string() }) }),
           content: {
             [route.mediaType ?? "application/json"]: { schema: route.reply },
             ...(route.csv && { "text/csv": { schema: z.string() } }),
@@ -39,6 +42,7 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
       ...(route.params && { path: route.params }),
       ...(route.query && { query: route.query }),
       ...(route.idempotent && { header: z.object({ "Idempotency-Key": idempotencySchema.shape["idempotency-key"] }) }),
+      ...(route.conditional && { header: preconditionHeadersSchema }),
     },
     requestBody: schema && {
       required: !route.body?.safeParse({}).success,

@@ -21,6 +21,7 @@ const STATUSES: Record<RefusalKind, number> = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  precondition_failed: 412,
   too_large: 413,
   invalid: 422,
   bad_gateway: 502,

@@ -8,6 +8,7 @@ import { inexactInputs, inexactNumbers } from "../../lib/protocol/numbers.ts";
 import { parseWith } from "../../lib/protocol/problem.ts";
 import { accepted, invalid, Refusal } from "../../lib/refusal.ts";
 import type { Actor } from "../../lib/store/record.ts";
+import { readPrecondition } from "./preconditions.ts";
 import type { Route, RouteRequest } from "./route.ts";
 
 export const MAX_REQUEST_BYTES = 2 * 1024 * 1024;
@@ -41,6 +42,7 @@ export async function readRequest(
     body: route.body && accepted(parseWith(route.body, readBody(source, event.headers["content-type"]))),
     source,
     idempotencyKey: headers?.["idempotency-key"],
+    precondition: route.conditional ? readPrecondition(event.headers) : {},
   };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Platform } from "../../lib/platform/platform.ts";
+import type { Precondition, Tagged } from "../../lib/precondition.ts";
 import type { Scope } from "../../lib/store/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 
@@ -14,6 +15,7 @@ export type RouteRequest<Params, Query, Body> = {
   /** The body as it was sent. */
   source: string;
   idempotencyKey: string | undefined;
+  precondition: Precondition;
 };
 
 /** One operation: what the handler enforces and what `openapi.yaml` says are both read from here. */
@@ -31,6 +33,10 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   /** Stands for the body in `openapi.yaml`, where the route checks a document itself to report all of its faults. */
   documentedBody?: z.ZodType;
   idempotent?: true;
+  /** Takes `If-Match` and `If-None-Match`, which its handler must pass on as `precondition`. */
+  conditional?: true;
+  /** Set by `taggedRoute`. */
+  tagged?: true;
   status?: 201 | 202;
   /** Without one, the answer is a 204. */
   reply?: z.ZodType<Reply>;
@@ -44,6 +50,15 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
 /** Checks a handler against its own schemas, then forgets the types so that routes can share a list. */
 export function route<Params, Query, Body, Reply = void>(definition: Route<Params, Query, Body, Reply>): Route {
   return definition;
+}
+
+type TaggedRoute<Params, Query, Body, Reply> = Omit<Route<Params, Query, Body, Reply>, "handle" | "tagged"> & {
+  handle(request: RouteRequest<Params, Query, Body>): Promise<Tagged<NoInfer<Reply>>>;
+};
+
+/** A route whose reply has an `ETag`. It stays out of the body, which a client may edit and send back. */
+export function taggedRoute<Params, Query, Body, Reply>(definition: TaggedRoute<Params, Query, Body, Reply>): Route {
+  return { ...definition, tagged: true };
 }
 
 /** At most 25 s, which is inside API Gateway's 30. */

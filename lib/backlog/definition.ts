@@ -1,6 +1,7 @@
 import { unpricedUses } from "../budget/prices.ts";
 import { knownConnections } from "../connection/registry.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { etagOf, type Precondition, requirePrecondition } from "../precondition.ts";
 import { isObject } from "../protocol/json.ts";
 import { quote } from "../protocol/phrases.ts";
 import { type Problem, parseWith } from "../protocol/problem.ts";
@@ -52,8 +53,18 @@ async function withStories(storage: Storage, head: Head, { name, stories }: Back
   return revised(storage, head, { board, parks });
 }
 
+/** Of the definition alone: a put can't undo what runs have done to the board, the files or the ledger. */
+export function backlogEtag({ definition }: Pick<Head, "definition">): string {
+  return etagOf(definition);
+}
+
 /** A run that is under way keeps the definition that it began with. */
-export async function putBacklog(platform: Platform, backlog: Backlog, updatedBy: Actor): Promise<Head> {
+export async function putBacklog(
+  platform: Platform,
+  backlog: Backlog,
+  updatedBy: Actor,
+  precondition: Precondition,
+): Promise<Head> {
   const { name } = backlog;
   const updatedAt = new Date().toISOString();
   const put = async (now: Head | undefined): Promise<Head> => {
@@ -62,6 +73,7 @@ export async function putBacklog(platform: Platform, backlog: Backlog, updatedBy
     const before =
       now ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
     const definition = await writeDocument(platform, name, backlog);
+    requirePrecondition(precondition, `backlog "${name}"`, now && backlogEtag(now), backlogEtag({ definition }));
     const format = formatFor(backlog, await readLedger(platform, before.ledger));
     return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog);
   };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Platform } from "../platform/platform.ts";
+import { etagOf, type Precondition, requirePrecondition, type Tagged } from "../precondition.ts";
 import { readDocument } from "../protocol/document.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { type Problem, problemSchema } from "../protocol/problem.ts";
@@ -72,50 +73,78 @@ export async function requireProtocol(platform: Platform, name: string): Promise
   return record;
 }
 
+/** Changes with the draft and with the live revision, which are what one author can undo for another. */
+export function protocolEtag({ draft, live }: ProtocolRecord): string {
+  return etagOf(draft, live);
+}
+
+export function requireAsRead(
+  precondition: Precondition,
+  name: string,
+  now?: ProtocolRecord,
+  next?: ProtocolRecord,
+): void {
+  requirePrecondition(precondition, `protocol "${name}"`, now && protocolEtag(now), next && protocolEtag(next));
+}
+
 /** Creates the protocol's record if there is none, and makes `change` to it. */
 export async function touchProtocol(
   platform: Platform,
   name: string,
   actor: Actor,
   change: Partial<Pick<ProtocolRecord, "format" | "draft" | "live">>,
+  precondition: Precondition,
 ): Promise<ProtocolRecord> {
   const touched = { name, updatedAt: new Date().toISOString(), updatedBy: actor, ...change };
   const touch = (current?: ProtocolRecord): ProtocolRecord => ({ format: FORMAT, ...current, ...touched });
-  return (await changeProtocolRecord(platform, name, touch)) ?? touch();
+  const edit = (current?: ProtocolRecord): ProtocolRecord => {
+    const next = touch(current);
+    // With no change to find already made, only the precondition counts.
+    requireAsRead(precondition, name, current, change.draft || change.live ? next : undefined);
+    return next;
+  };
+  return (await changeProtocolRecord(platform, name, edit)) ?? touch();
 }
 
 export function listingOf({ name, live, updatedAt, updatedBy }: ProtocolRecord): z.infer<typeof protocolListingSchema> {
   return { name, live: live ?? null, updatedAt, updatedBy };
 }
 
-function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): Draft {
-  return {
+function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): Tagged<Draft> {
+  const value = {
     ...listingOf(record),
     draft: draftSchema.shape.draft.parse(examined?.document ?? null),
     source: source ?? null,
     problems: examined?.problems ?? [],
     warnings: examined?.warnings ?? [],
   };
+  return { value, etag: protocolEtag(record) };
 }
 
 /** A draft may be half wired, but it must have a protocol's shape. */
-export async function putDraft(platform: Platform, name: string, source: string, actor: Actor): Promise<Draft> {
+export async function putDraft(
+  platform: Platform,
+  name: string,
+  source: string,
+  actor: Actor,
+  precondition: Precondition,
+): Promise<Tagged<Draft>> {
   const examined = await examineSource(platform, name, source);
   if (!examined.protocol) throw invalid(examined.problems);
   const draft = await writeDraft(platform, name, { source, edges: examined.protocol.edges });
   const format = formatOf(needsFormat2(examined.protocol));
-  return draftOf(await touchProtocol(platform, name, actor, { format, draft }), source, examined);
+  return draftOf(await touchProtocol(platform, name, actor, { format, draft }, precondition), source, examined);
 }
 
 /** Problems are found afresh, since connections come and go. */
-export async function getDraft(platform: Platform, name: string): Promise<Draft> {
+export async function getDraft(platform: Platform, name: string): Promise<Tagged<Draft>> {
   const record = await requireProtocol(platform, name);
   const source = (await readDraft(platform, record))?.source;
   return source === undefined ? draftOf(record) : draftOf(record, source, await examineSource(platform, name, source));
 }
 
 /** Runs keep their own copy of their protocol, so they stay readable and can be resumed. */
-export async function deleteProtocol(platform: Platform, name: string): Promise<void> {
+export async function deleteProtocol(platform: Platform, name: string, precondition: Precondition): Promise<void> {
   await requireProtocol(platform, name);
-  await deleteProtocolRecords(platform, name);
+  await deleteProtocolRecords(platform, name, (record) => requireAsRead(precondition, name, record));
 }

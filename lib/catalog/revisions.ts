@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Platform } from "../platform/platform.ts";
+import type { Precondition, Tagged } from "../precondition.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { problemSchema } from "../protocol/problem.ts";
 import { type Protocol, protocolSchema } from "../protocol/schema.ts";
@@ -7,7 +8,15 @@ import { invalid, Refusal } from "../refusal.ts";
 import { readBody } from "../store/body.ts";
 import { addRevision, getRevision, type ProtocolRecord, type RevisionRecord, readDraft } from "../store/protocols.ts";
 import { type Actor, actorSchema, formatOf } from "../store/record.ts";
-import { type Examined, examine, examineSource, requireProtocol, touchProtocol } from "./drafts.ts";
+import {
+  type Examined,
+  examine,
+  examineSource,
+  protocolEtag,
+  requireAsRead,
+  requireProtocol,
+  touchProtocol,
+} from "./drafts.ts";
 
 export const revisionSchema = z
   .object({ revision: z.number().int(), live: z.boolean(), createdAt: z.string(), createdBy: actorSchema })
@@ -27,10 +36,17 @@ async function requireRevision(platform: Platform, name: string, revision: numbe
 }
 
 /** The given document, which may be its text; or, without one, the draft. */
-export async function examineOrDraft(platform: Platform, name: string, document: unknown): Promise<Examined> {
+export async function examineOrDraft(
+  platform: Platform,
+  name: string,
+  document: unknown,
+  precondition: Precondition = {},
+): Promise<Examined> {
   if (typeof document === "string") return examineSource(platform, name, document);
   if (document !== undefined) return examine(platform, name, document);
-  const source = (await readDraft(platform, await requireProtocol(platform, name)))?.source;
+  const record = await requireProtocol(platform, name);
+  requireAsRead(precondition, name, record);
+  const source = (await readDraft(platform, record))?.source;
   if (source === undefined) throw new Refusal("conflict", `"${name}" has no draft; put one, or send a "protocol"`);
   return examineSource(platform, name, source);
 }
@@ -40,20 +56,31 @@ export async function publish(
   name: string,
   request: { protocol?: unknown; live: boolean },
   actor: Actor,
-): Promise<z.infer<typeof publishedSchema>> {
-  const { protocol, problems, warnings } = await examineOrDraft(platform, name, request.protocol);
+  precondition: Precondition,
+): Promise<Tagged<z.infer<typeof publishedSchema>>> {
+  const { protocol, problems, warnings } = await examineOrDraft(platform, name, request.protocol, precondition);
   if (!protocol || problems.length > 0) throw invalid(problems);
   // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
-  const touched = await touchProtocol(platform, name, actor, {});
+  const touched = await touchProtocol(platform, name, actor, {}, precondition);
   const revision = await addRevision(platform, name, protocol, formatOf(needsFormat2(protocol)), actor);
-  const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }) : touched;
-  return { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
+  // Checked again as live moves. Whoever loses a race here leaves a revision that is not live, as a trial run does.
+  const { ifMatch } = precondition;
+  const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }, { ifMatch }) : touched;
+  const value = { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
+  return { value, etag: protocolEtag(record) };
 }
 
-export async function setLive(platform: Platform, name: string, revision: number, actor: Actor): Promise<Revision> {
+export async function setLive(
+  platform: Platform,
+  name: string,
+  revision: number,
+  actor: Actor,
+  precondition: Precondition,
+): Promise<Tagged<Revision>> {
   await requireProtocol(platform, name);
   const record = await requireRevision(platform, name, revision);
-  return revisionOf(await touchProtocol(platform, name, actor, { live: revision }), record);
+  const protocol = await touchProtocol(platform, name, actor, { live: revision }, precondition);
+  return { value: revisionOf(protocol, record), etag: protocolEtag(protocol) };
 }
 
 /** The given revision, or the live one. */

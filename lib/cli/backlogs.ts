@@ -1,5 +1,6 @@
-import type { Schemas } from "../client/index.ts";
+import { type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import { type Page, readPages } from "./backend/pages.ts";
+import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
 import { type Fault, tracing } from "./failure.ts";
 import type { BacklogFile } from "./files/backlog-file.ts";
@@ -7,9 +8,9 @@ import { tracerFor } from "./publishing.ts";
 
 export type Role = "dev" | "review" | "triage";
 
-export async function putBacklog(cli: Cli, file: BacklogFile): Promise<Schemas["Backlog"]> {
+export async function putBacklog(cli: Cli, file: BacklogFile, header?: Precondition): Promise<Schemas["Backlog"]> {
   const trace = await tracerFor(cli, file);
-  const request = { params: { path: { name: file.name } }, body: file.document };
+  const request = { params: { path: { name: file.name }, header }, body: file.document };
   const putting = cli.connect().request((client) => client.PUT("/v1/backlogs/{name}", request));
   return tracing(trace, putting);
 }
@@ -28,8 +29,12 @@ export async function previewBacklog(
   return tracing(trace, previewing);
 }
 
-export function readBacklog(cli: Cli, name: string): Promise<Schemas["Backlog"]> {
-  return cli.connect().request((client) => client.GET("/v1/backlogs/{name}", { params: { path: { name } } }));
+export async function readBacklog(cli: Cli, name: string): Promise<Schemas["Backlog"]> {
+  return (await readTaggedBacklog(cli, name)).value;
+}
+
+export function readTaggedBacklog(cli: Cli, name: string): Promise<Tagged<Schemas["Backlog"]>> {
+  return cli.connect().request((client) => withEtag(client.GET("/v1/backlogs/{name}", { params: { path: { name } } })));
 }
 
 export function readCommits(cli: Cli, name: string, most?: number): Promise<Page<Schemas["Commit"]>> {

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
-import { ApiError, type Schemas } from "../client/index.ts";
+import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
+import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
 import { codeOf, refusal, tracing } from "./failure.ts";
 import { forApiToJudge } from "./files/document-file.ts";
@@ -9,8 +10,13 @@ import { type Design, headlineMetrics } from "./text/experiment.ts";
 import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
 import type { Sweep } from "./text/sweep.ts";
 
-export function readDesign(cli: Cli, name: string): Promise<Design> {
-  return cli.connect().persist((client) => client.GET("/v1/experiments/{name}", { params: { path: { name } } }));
+export async function readDesign(cli: Cli, name: string): Promise<Design> {
+  return (await readTaggedDesign(cli, name)).value;
+}
+
+export function readTaggedDesign(cli: Cli, name: string): Promise<Tagged<Design>> {
+  const params = { path: { name } };
+  return cli.connect().persist((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
 }
 
 /** The experiment's latest sweep, if it is going, interrupted or paused. */
@@ -21,8 +27,12 @@ export async function unfinishedSweep(cli: Cli, design: Design | undefined): Pro
   return isActive(sweep) || sweep.status === "paused" ? sweep : undefined;
 }
 
-export function putExperiment(cli: Cli, { name, document, locate }: ExperimentFile): Promise<Design> {
-  const request = { params: { path: { name } }, body: forApiToJudge<Schemas["Experiment"]>(document) };
+export function putExperiment(
+  cli: Cli,
+  { name, document, locate }: ExperimentFile,
+  header?: Precondition,
+): Promise<Design> {
+  const request = { params: { path: { name }, header }, body: forApiToJudge<Schemas["Experiment"]>(document) };
   return tracing(
     locate,
     cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request)),

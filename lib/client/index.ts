@@ -31,15 +31,25 @@ export function createClient({ url, apiKey, fetch }: ClientOptions): ConsortClie
   });
 }
 
+export type Reply<T> = { data?: T; error?: Schemas["ProblemDocument"]; response: Response };
+
 /** The document of a reply, or an `ApiError`: `await unwrap(client.GET("/v1/runs"))`. */
-export async function unwrap<T>(
-  call: Promise<{ data?: T; error?: Schemas["ProblemDocument"]; response: Response }>,
-): Promise<T> {
+export async function unwrap<T>(call: Promise<Reply<T>>): Promise<T> {
   const { data, error, response } = await call;
   if (response.ok) return data as T;
   // A gateway or a proxy in between doesn't answer with a problem document.
   const { status, statusText: title } = response;
   throw new ApiError(error?.detail ? error : { type: "about:blank", title, status, detail: `HTTP ${status} ${title}` });
+}
+
+/** Releases before ETags send none. */
+export type Tagged<T> = { value: T; etag: string | undefined };
+
+/** Keeps a reply's `ETag` beside its document, for a later `If-Match`: `await unwrap(withEtag(client.GET(…)))`. */
+export async function withEtag<T>(call: Promise<Reply<T>>): Promise<Reply<Tagged<T>>> {
+  const { data, error, response } = await call;
+  const etag = response.headers.get("etag") ?? undefined;
+  return { data: data === undefined ? undefined : { value: data, etag }, error, response };
 }
 
 /** Long-polls until the run is neither pending nor running. */

@@ -3949,7 +3949,7 @@ export interface components {
         };
     };
     responses: {
-        /** @description 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 413 too large, 422 invalid */
+        /** @description 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 412 changed since it was read, 413 too large, 422 invalid */
         Problem: {
             headers: {
                 [name: string]: unknown;
@@ -4568,6 +4568,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4580,7 +4581,12 @@ export interface operations {
     putDraft: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -4596,6 +4602,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4608,7 +4615,12 @@ export interface operations {
     deleteProtocol: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -4688,7 +4700,12 @@ export interface operations {
     publishRevision: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -4712,6 +4729,7 @@ export interface operations {
             /** @description Done */
             201: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4756,7 +4774,12 @@ export interface operations {
     setLive: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -4776,6 +4799,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5318,6 +5342,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5330,7 +5355,12 @@ export interface operations {
     putExperiment: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -5346,6 +5376,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5782,6 +5813,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5794,7 +5826,12 @@ export interface operations {
     putBacklog: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 name: string;
             };
@@ -5810,6 +5847,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {

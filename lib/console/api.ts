@@ -2,7 +2,7 @@ import { QueryClient } from "@tanstack/react-query";
 import { ApiError, createClient, type Run } from "../client/index.ts";
 import { currentKey, setKey } from "./session.ts";
 
-export { ApiError, type Run, type Schemas, unwrap } from "../client/index.ts";
+export { ApiError, type Run, type Schemas, type Tagged, unwrap, withEtag } from "../client/index.ts";
 
 /** How often to look at work that is going, and at a list that others may add to. */
 export const POLL_MS = { going: 1000, idle: 5000 } as const;

@@ -8,6 +8,7 @@ import { judgesOf } from "../design/judge.ts";
 import type { Experiment } from "../design/schema.ts";
 import { documentsOf, validateDesign } from "../design/validate.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { etagOf, type Precondition, requirePrecondition } from "../precondition.ts";
 import { modelsOf } from "../protocol/agent.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
 import { needsFormat2 } from "../protocol/format.ts";
@@ -111,19 +112,29 @@ function lockedPart({ experiment, cells, cases }: Plan): string {
   return JSON.stringify([design, cells, cases.map(({ hash }) => hash)]);
 }
 
+export function experimentEtag({ plan, replicates }: Pick<ExperimentRecord, "plan" | "replicates">): string {
+  return etagOf(plan, replicates);
+}
+
 export async function putExperiment(
   platform: Platform,
   name: string,
   experiment: Experiment,
   actor: Actor,
-): Promise<void> {
+  precondition: Precondition,
+): Promise<ExperimentRecord> {
   if ((experiment.name ?? name) !== name) {
     throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
   }
   const stored = await getExperimentRecord(platform, name);
   const { plan, parts, format } = await planOf(platform, experiment, stored && (await readPlan(platform, stored.plan)));
   const folder = FOLDERS.experiment(name);
-  await changeExperimentRecord(platform, name, async (current) => {
+  const written = await changeExperimentRecord(platform, name, async (current) => {
+    const next = {
+      plan: await writeBody(platform.blobs, folder, plan, SMALL_INLINE_BYTES),
+      replicates: experiment.replicates,
+    };
+    requirePrecondition(precondition, `experiment "${name}"`, current && experimentEtag(current), experimentEtag(next));
     if (current?.locked && lockedPart(await readPlan(platform, current.plan)) !== lockedPart(plan)) {
       throw new Refusal(
         "conflict",
@@ -138,14 +149,14 @@ export async function putExperiment(
       name,
       protocol: experiment.protocol,
       revision: plan.revision,
-      plan: await writeBody(platform.blobs, folder, plan, SMALL_INLINE_BYTES),
-      replicates: experiment.replicates,
+      ...next,
       locked: experiment.locked,
       sweep: current?.sweep,
       updatedAt: new Date().toISOString(),
       updatedBy: actor,
     };
   });
+  return written ?? requireExperiment(platform, name);
 }
 
 /** An experiment has one sweep at a time, and a paused one is still that one. */

@@ -113,9 +113,17 @@ export async function addRevision(
   }
 }
 
-/** The protocol's own record goes last, so that a deletion cut short can be asked for again. */
-export async function deleteProtocolRecords(storage: Storage, name: string): Promise<void> {
-  await changeProtocolRecord(storage, name, (record) => record && { ...record, draft: undefined, live: undefined });
+/** The protocol's own record goes last, so that a deletion cut short can be asked for again. `check` may refuse. */
+export async function deleteProtocolRecords(
+  storage: Storage,
+  name: string,
+  check: (record: ProtocolRecord) => void,
+): Promise<void> {
+  await changeProtocolRecord(storage, name, (record) => {
+    if (!record) return undefined;
+    check(record);
+    return { ...record, draft: undefined, live: undefined };
+  });
   await storage.table.deletePartition(PARTITIONS.protocol(name));
   await storage.blobs.deleteFolder(FOLDERS.protocol(name));
   await storage.table.delete(KEYS.protocol(name));

@@ -81,7 +81,15 @@ export function draftsFor(description, operation, known: Known): fc.Arbitrary<Dr
       authorization: sometimes(credentials),
       accept: fc.constantFrom(undefined, "*/*", "text/csv", "application/json"),
       "accept-encoding": fc.constantFrom(undefined, "gzip"),
-      ...Object.fromEntries(within("header").map(({ name }) => [name, fc.oneof(fc.constant(undefined), headerText)])),
+      ...Object.fromEntries(
+        within("header").map(({ name }) => [
+          name,
+          // Nearly any precondition ends a request before its body is looked at.
+          name.startsWith("If-")
+            ? sometimes(sometimes(fc.oneof(headerText, fc.constantFrom("*", '"a"', 'W/"a", "b"'))))
+            : fc.oneof(fc.constant(undefined), headerText),
+        ]),
+      ),
     });
   }
 

@@ -4,8 +4,9 @@ import { createServer, request as forward, type IncomingMessage } from "node:htt
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
+import { apiOf } from "../support/api.ts";
 import type { Server } from "../support/cli.ts";
-import { createProject, heldReply, type Project } from "./project.ts";
+import { CHAIN, createProject, heldReply, type Project } from "./project.ts";
 
 let project: Project;
 let server: Server;
@@ -19,10 +20,12 @@ function remotely(url: string, key: string | undefined, ...args: string[]) {
   return project.start(args, { env: { CONSORT_URL: url, CONSORT_API_KEY: key } }).done;
 }
 
+type Fault = number | "drop" | undefined;
+
 /** Passes each request on to the server, but may lose the reply or put a status in its place. */
-async function startProxy(faultFor: (request: IncomingMessage) => number | "drop" | undefined) {
-  const proxy = createServer((request, response) => {
-    const fault = faultFor(request);
+async function startProxy(faultFor: (request: IncomingMessage) => Fault | Promise<Fault>) {
+  const proxy = createServer(async (request, response) => {
+    const fault = await faultFor(request);
     const onward = forward(server.url + request.url, { method: request.method, headers: request.headers }, (reply) => {
       if (fault === undefined) return void reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
       reply.resume();
@@ -68,4 +71,28 @@ test("a created key has just its scopes, until it is revoked", async () => {
   await project.consort("key", "revoke", (await project.json("key", "list")).items[0].id);
   const refused = await remotely(server.url, key, "runs");
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("refused the key in CONSORT_API_KEY") });
+});
+
+test.each([
+  [
+    "backlogs",
+    ["import", "bmad", ".", "--name", "chain", "--model", "openai/m"],
+    { model: "openai/theirs", stories: [] },
+  ],
+  ["experiments", ["sweep", "study.yaml"], { protocol: "chain", revision: 1 }],
+])("a command that reads %s and then writes keeps what another put in between", async (kind, command, theirs) => {
+  const [api, path] = [apiOf(() => server), `/v1/${kind}/chain`];
+  await project.write("sprint-status.yaml", "development_status:\n  1-1-login: backlog\n");
+  await project.write("study.yaml", `${CHAIN}experiment: { replicates: 9 }\n`);
+  // The first time there is nothing to read, and the second there is.
+  for (const count of [1, 2]) {
+    const change = kind === "backlogs" ? { limits: { maxAttempts: count } } : { replicates: count };
+    const url = await startProxy(async ({ method }) => {
+      if (method === "PUT") await api.ok("PUT", path, { ...theirs, ...change });
+      return undefined;
+    });
+    const { code, stderr } = await remotely(url, server.apiKey, ...command);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(count === 1 ? "already exists" : "Someone else")]);
+    expect(await api.get(path)).toMatchObject(change);
+  }
 });

@@ -188,12 +188,12 @@ test("an edit is not lost unasked to a link, a reload, signing out, another's sa
   await expect.poll(() => asked).toEqual(["confirm", "confirm", "beforeunload"]);
 
   await put("kept", `${simple("kept").replaceAll("\n", "\r\n")}# Another's`);
-  await shows(page.getByRole("alert"), "changed elsewhere");
+  await shows(page.getByRole("alert"), "Someone else saved");
   await api.ok("DELETE", `/v1/keys/${id}`);
   await page.getByText("keep your unsaved changes").waitFor();
   await page.getByLabel("API key").fill((await newKey()).key);
   await page.keyboard.press("Enter");
-  await button(page, "Save").click();
+  await button(page, "Save mine over theirs").click();
   await page.getByText("Saved", { exact: true }).waitFor();
   expect((await api.get("/v1/protocols/kept")).source).toBe(
     simple("kept").replace("One", "One more").replaceAll("\n", "\r\n"),

@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { checkedBacklog, putBacklog } from "../../../lib/backlog/definition.ts";
+import { backlogEtag, checkedBacklog, putBacklog } from "../../../lib/backlog/definition.ts";
 import { deleteBacklog } from "../../../lib/backlog/deletion.ts";
 import { readDefinition, requireHead } from "../../../lib/backlog/head.ts";
 import { backlogSchema } from "../../../lib/backlog/schema.ts";
 import { backlogRunOptionsSchema, startBacklogRun } from "../../../lib/backlog/start.ts";
+import type { Platform } from "../../../lib/platform/platform.ts";
+import type { Tagged } from "../../../lib/precondition.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { type Head, listHeads } from "../../../lib/store/backlogs.ts";
 import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/store/ledgers.ts";
@@ -19,10 +21,14 @@ import {
   viewStoryEvent,
 } from "../../../lib/view/story.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, taggedRoute } from "../route.ts";
 
 const path = "/v1/backlogs/{name}";
 const params = z.object({ name: nameSchema });
+
+async function taggedView(platform: Platform, head: Head): Promise<Tagged<z.infer<typeof backlogViewSchema>>> {
+  return { value: await viewBacklog(platform, head), etag: backlogEtag(head) };
+}
 
 function startRoute(action: BacklogAction, id: string, summary: string): Route {
   return route({
@@ -62,7 +68,7 @@ export const backlogRoutes: Route[] = [
         view: (head) => (head.deletedAt ? undefined : listingOf(head)),
       }),
   }),
-  route({
+  taggedRoute({
     id: "putBacklog",
     method: "PUT",
     path,
@@ -72,13 +78,14 @@ export const backlogRoutes: Route[] = [
     params,
     body: z.unknown(),
     documentedBody: backlogSchema,
+    conditional: true,
     reply: backlogViewSchema,
-    async handle({ platform, params, body, actor }) {
+    async handle({ platform, params, body, actor, precondition }) {
       const backlog = await checkedBacklog(platform, params.name, body);
-      return viewBacklog(platform, await putBacklog(platform, backlog, actor));
+      return taggedView(platform, await putBacklog(platform, backlog, actor, precondition));
     },
   }),
-  route({
+  taggedRoute({
     id: "getBacklog",
     method: "GET",
     path,
@@ -86,7 +93,7 @@ export const backlogRoutes: Route[] = [
     scopes: ["read"],
     params,
     reply: backlogViewSchema,
-    handle: async ({ platform, params }) => viewBacklog(platform, await requireHead(platform, params.name)),
+    handle: async ({ platform, params }) => taggedView(platform, await requireHead(platform, params.name)),
   }),
   route({
     id: "deleteBacklog",

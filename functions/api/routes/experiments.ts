@@ -1,8 +1,14 @@
 import { z } from "zod";
 import { experimentSchema } from "../../../lib/design/schema.ts";
-import { deleteExperiment, putExperiment, requireExperiment } from "../../../lib/experiment/definition.ts";
+import {
+  deleteExperiment,
+  experimentEtag,
+  putExperiment,
+  requireExperiment,
+} from "../../../lib/experiment/definition.ts";
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
+import type { Tagged } from "../../../lib/precondition.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { analysisSchema } from "../../../lib/stats/schema.ts";
 import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
@@ -17,7 +23,7 @@ import {
   resultViewer,
 } from "../../../lib/view/results.ts";
 import { NAME_POSITION, type Page, type Paging, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, taggedRoute } from "../route.ts";
 
 const path = "/v1/experiments/{name}";
 const params = z.object({ name: nameSchema });
@@ -28,6 +34,10 @@ const CSV_ROWS = 10_000;
 
 async function planNamed(platform: Platform, name: string): Promise<Plan> {
   return readPlan(platform, (await requireExperiment(platform, name)).plan);
+}
+
+async function taggedView(platform: Platform, record: ExperimentRecord): Promise<Tagged<z.infer<typeof designSchema>>> {
+  return { value: await viewExperiment(platform, record), etag: experimentEtag(record) };
 }
 
 function pageOfResults(
@@ -61,7 +71,7 @@ export const experimentRoutes: Route[] = [
         view: (record) => experimentListingSchema.parse(record),
       }),
   }),
-  route({
+  taggedRoute({
     id: "putExperiment",
     method: "PUT",
     path,
@@ -70,13 +80,12 @@ export const experimentRoutes: Route[] = [
     scopes: ["write"],
     params,
     body: experimentSchema,
+    conditional: true,
     reply: designSchema,
-    async handle({ platform, params, body, actor }) {
-      await putExperiment(platform, params.name, body, actor);
-      return viewExperiment(platform, await requireExperiment(platform, params.name));
-    },
+    handle: async ({ platform, params, body, actor, precondition }) =>
+      taggedView(platform, await putExperiment(platform, params.name, body, actor, precondition)),
   }),
-  route({
+  taggedRoute({
     id: "getExperiment",
     method: "GET",
     path,
@@ -84,7 +93,7 @@ export const experimentRoutes: Route[] = [
     scopes: ["read"],
     params,
     reply: designSchema,
-    handle: async ({ platform, params }) => viewExperiment(platform, await requireExperiment(platform, params.name)),
+    handle: async ({ platform, params }) => taggedView(platform, await requireExperiment(platform, params.name)),
   }),
   route({
     id: "deleteExperiment",

@@ -28,7 +28,7 @@ import {
   type RevisionRecord,
 } from "../../../lib/store/protocols.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, taggedRoute } from "../route.ts";
 
 const path = "/v1/protocols/{name}";
 const params = z.object({ name: nameSchema });
@@ -61,7 +61,7 @@ export const protocolRoutes: Route[] = [
         view: listingOf,
       }),
   }),
-  route({
+  taggedRoute({
     id: "putDraft",
     method: "PUT",
     path,
@@ -70,10 +70,12 @@ export const protocolRoutes: Route[] = [
     scopes: ["write"],
     params,
     documentedBody: protocolSchema,
+    conditional: true,
     reply: draftSchema,
-    handle: ({ platform, params, source, actor }) => putDraft(platform, params.name, source, actor),
+    handle: ({ platform, params, source, actor, precondition }) =>
+      putDraft(platform, params.name, source, actor, precondition),
   }),
-  route({
+  taggedRoute({
     id: "getDraft",
     method: "GET",
     path,
@@ -91,7 +93,8 @@ export const protocolRoutes: Route[] = [
     description: "Its runs are kept, each with its own copy of the protocol.",
     scopes: ["write"],
     params,
-    handle: ({ platform, params }) => deleteProtocol(platform, params.name),
+    conditional: true,
+    handle: ({ platform, params, precondition }) => deleteProtocol(platform, params.name, precondition),
   }),
   route({
     id: "checkProtocol",
@@ -105,7 +108,7 @@ export const protocolRoutes: Route[] = [
     handle: async ({ platform, params, source }) =>
       findingsSchema.parse(await examineSource(platform, params.name, source)),
   }),
-  route({
+  taggedRoute({
     id: "publishRevision",
     method: "POST",
     path: `${path}/revisions`,
@@ -115,9 +118,11 @@ export const protocolRoutes: Route[] = [
     params,
     body: publishBody,
     documentedBody: publishBody.extend({ protocol: documentOrText.optional() }),
+    conditional: true,
     status: 201,
     reply: publishedSchema,
-    handle: ({ platform, params, body, actor }) => publish(platform, params.name, body, actor),
+    handle: ({ platform, params, body, actor, precondition }) =>
+      publish(platform, params.name, body, actor, precondition),
   }),
   route({
     id: "listRevisions",
@@ -148,7 +153,7 @@ export const protocolRoutes: Route[] = [
     reply: revisionSchema.extend({ protocol: z.record(z.string(), z.unknown()) }),
     handle: ({ platform, params }) => loadRevision(platform, params.name, params.revision),
   }),
-  route({
+  taggedRoute({
     id: "setLive",
     method: "PUT",
     path: `${path}/live`,
@@ -156,8 +161,10 @@ export const protocolRoutes: Route[] = [
     scopes: ["write"],
     params,
     body: z.strictObject({ revision }),
+    conditional: true,
     reply: revisionSchema,
-    handle: ({ platform, params, body, actor }) => setLive(platform, params.name, body.revision, actor),
+    handle: ({ platform, params, body, actor, precondition }) =>
+      setLive(platform, params.name, body.revision, actor, precondition),
   }),
   route({
     id: "previewNode",

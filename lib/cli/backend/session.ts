@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, type ConsortClient, createClient, type Schemas, unwrap } from "../../client/index.ts";
+import { ApiError, type ConsortClient, createClient, type Reply, unwrap } from "../../client/index.ts";
 import { httpFetch } from "../../http/fetch.ts";
 import { ProxyError } from "../../http/proxy.ts";
 import { codeOf, refusal } from "../failure.ts";
 import type { Terminal } from "../terminal.ts";
 import type { Endpoint, Site } from "./site.ts";
 
-type Reply<T> = { data?: T; error?: Schemas["ProblemDocument"]; response: Response };
 export type Send<T> = (client: ConsortClient) => Promise<Reply<T>>;
 
 const TIMEOUT_MS = 60_000;

@@ -12,7 +12,8 @@ import { Findings } from "../../import/bmad/findings.ts";
 import { parseWith } from "../../protocol/problem.ts";
 import { nameSchema } from "../../protocol/schema.ts";
 import { nonEmpty } from "../arguments.ts";
-import { putBacklog, readBacklog } from "../backlogs.ts";
+import { asRead } from "../backend/precondition.ts";
+import { putBacklog, readTaggedBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
 import { type Fault, invalid, refusal, unlessMissing, usageFailure } from "../failure.ts";
 import { type BacklogFile, backlogIn } from "../files/backlog-file.ts";
@@ -92,7 +93,8 @@ async function importBmad(cli: Cli, folder: string, options: BmadOptions): Promi
   const inFile = out === undefined ? undefined : await earlierInFile(out);
   const name = options.name ?? inFile?.name ?? plan.name;
   if (name === undefined) throw usageFailure("The project's name can't be a backlog's; give one with --name");
-  const earlier = out === undefined ? await earlierOnServer(cli, name) : inFile;
+  const stored = out === undefined ? await unlessMissing(readTaggedBacklog(cli, name)) : undefined;
+  const earlier = stored ? earlierSchema.parse(stored.value) : inFile;
   const whole = backlogOf(plan.stories, { name, pool, branch }, earlier, findings);
   const fileOf = (value: unknown): BacklogFile => backlogIn({ value, locate: traceToFlag }, model);
   const textOf = ({ document }: BacklogFile): string => (out ? `${yamlOf(document)}\n` : JSON.stringify(document));
@@ -107,7 +109,7 @@ async function importBmad(cli: Cli, folder: string, options: BmadOptions): Promi
   }
 
   if (out === undefined) {
-    const backlog = await putBacklog(cli, file);
+    const backlog = await putBacklog(cli, file, asRead(stored));
     noteUnmoved(plan.stories, backlog.board, findings);
     cli.result(backlog, boardReport(backlog));
   } else {
@@ -123,11 +125,6 @@ async function earlierInFile(path: string): Promise<Earlier | undefined> {
   const earlier = parseWith(earlierSchema, file.value);
   if (!earlier.ok) throw invalid(earlier.problems.map(file.locate));
   return earlier.value;
-}
-
-async function earlierOnServer(cli: Cli, name: string): Promise<Earlier | undefined> {
-  const backlog = await unlessMissing(readBacklog(cli, name));
-  return backlog && earlierSchema.parse(backlog);
 }
 
 /** An imported backlog has no file to point into. */

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { asRead } from "../backend/precondition.ts";
 import type { Cli } from "../cli.ts";
-import { printEffects, putExperiment, readDesign, unfinishedSweep } from "../experiments.ts";
+import { printEffects, putExperiment, readDesign, readTaggedDesign, unfinishedSweep } from "../experiments.ts";
 import { EXIT, refusal, tracing, unlessMissing } from "../failure.ts";
 import { type ExperimentFile, readExperimentFile } from "../files/experiment-file.ts";
 import type { Launch } from "../follow/follow.ts";
@@ -26,7 +27,8 @@ async function sweepFile(cli: Cli, path: string, options: SweepOptions): Promise
   // The first request settles which process carries the sweep, so --detach must be known before it.
   const session = cli.connect({ detach: options.detach });
   const pinned = file.protocol && { revision: (await publishFile(cli, file.protocol, { live: false })).revision };
-  const before = await unlessMissing(readDesign(cli, file.name));
+  const stored = await unlessMissing(readTaggedDesign(cli, file.name));
+  const before = stored?.value;
   const unfinished = await unfinishedSweep(cli, before);
   if (unfinished) {
     // Carrying on would call the sweep's own models, which a dry run must never do.
@@ -43,7 +45,8 @@ async function sweepFile(cli: Cli, path: string, options: SweepOptions): Promise
   }
 
   const replicates = options.addReplicates === undefined ? undefined : replicatesSoFar(file, before);
-  const design = await putExperiment(cli, { ...file, document: { ...file.document, ...pinned, ...replicates } });
+  const document = { ...file.document, ...pinned, ...replicates };
+  const design = await putExperiment(cli, { ...file, document }, asRead(stored));
   cli.terminal.note(...designSummary(design));
   if (options.addReplicates) {
     const runs = options.addReplicates * design.cells.length * (design.cases ?? 1);

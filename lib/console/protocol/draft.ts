@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "react";
 import { useBlocker } from "react-router";
 import { queries } from "../api.ts";
 import { mayDiscard, unsaved } from "../parts/unsaved.ts";
-import { putDraft, type Stored, storedKey, storedOf } from "./queries.ts";
+import { isConflict, putDraft, type Stored, storedKey, storedOf } from "./queries.ts";
 
 export type Draft = {
   source: string;
@@ -12,7 +12,8 @@ export type Draft = {
   isOvertaken: boolean;
   change(source: string): void;
   discard(): void;
-  save: UseMutationResult<void, Error, string>;
+  /** Replaces only what the page shows as stored, and gives the new ETag. */
+  save: UseMutationResult<Stored["etag"], Error, string>;
 };
 
 /** The text on the page: what is stored, until it is edited. */
@@ -28,19 +29,28 @@ export function useDraft(stored: Stored): Draft {
   useBlocker(({ currentLocation: from, nextLocation: to }) => from.pathname !== to.pathname && !mayDiscard([name]));
 
   const save = useMutation({
-    async mutationFn(text: string): Promise<void> {
-      const saved = await putDraft(name, stored.source?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
+    async mutationFn(text: string): Promise<Stored["etag"]> {
+      const source = stored.source?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+      // A protocol that was deleted meanwhile is made again. One that was changed refuses that too.
+      const saved = await putDraft(name, source, stored.etag).catch((error: unknown) =>
+        isConflict(error) ? putDraft(name, source) : Promise.reject(error),
+      );
       // A poll that is under way would bring the old text back.
       await queries.cancelQueries({ queryKey: storedKey(name) });
       queries.setQueryData(storedKey(name), storedOf(saved));
-      setEdit((current) => current && { ...current, base: saved.source });
+      setEdit((current) => current && { ...current, base: saved.value.source });
+      return saved.etag;
     },
+    onError: (error) => isConflict(error) && queries.invalidateQueries({ queryKey: storedKey(name) }),
   });
+
+  // A save may have landed though its reply hasn't, or was lost.
+  const mayBeOwn = save.isPending || (save.isError && save.variables === stored.text);
 
   return {
     source: edit?.text ?? stored.text,
     isEdited: edit !== undefined,
-    isOvertaken: edit !== undefined && edit.base !== stored.source && save.variables !== stored.text,
+    isOvertaken: edit !== undefined && edit.base !== stored.source && !mayBeOwn,
     change: (text) => setEdit((current) => ({ base: stored.source, ...current, text })),
     discard: () => mayDiscard([name]) && setEdit(undefined),
     save,

@@ -2,9 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { stringify } from "yaml";
-import { api, unwrap } from "../api.ts";
 import { FormDialog } from "../parts/dialog.tsx";
-import { named, putDraft } from "./queries.ts";
+import { isConflict, putDraft } from "./queries.ts";
 
 function starter(name: string, model: string): string {
   return `${stringify({ name, model })}
@@ -27,13 +26,9 @@ edges:
 
 async function create(form: FormData): Promise<string> {
   const name = String(form.get("protocol"));
-  // Putting a draft replaces whatever is there.
-  const existing = api.GET("/v1/protocols/{name}", named(name));
-  if ((await existing).response.status !== 404) {
-    await unwrap(existing);
-    throw new Error(`There is already a protocol named "${name}"; choose another name`);
-  }
-  await putDraft(name, starter(name, String(form.get("model")).trim()));
+  await putDraft(name, starter(name, String(form.get("model")).trim())).catch((error: unknown) => {
+    throw isConflict(error) ? new Error(`There is already a protocol named "${name}"; choose another name`) : error;
+  });
   return name;
 }
 

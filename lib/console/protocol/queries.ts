@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { stringify } from "yaml";
-import { api, POLL_MS, polling, type Schemas, unwrap } from "../api.ts";
+import { ApiError, api, POLL_MS, polling, type Schemas, type Tagged, unwrap, withEtag } from "../api.ts";
 
 const TYPING_PAUSE_MS = 300;
 
@@ -18,12 +18,21 @@ function asText(name: string, source: string): Named & Pick<RequestInit, "header
 }
 type TextBody = { body: Schemas["Protocol"]; bodySerializer(): string };
 
-export function putDraft(name: string, source: string): Promise<Schemas["Draft"]> {
-  return unwrap(api.PUT("/v1/protocols/{name}", asText(name, source)));
+/** Someone else wrote first. */
+export function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.problem.status === 412;
 }
 
-export function publishText(name: string, source: string, live: boolean): Promise<Schemas["Published"]> {
-  return unwrap(api.POST("/v1/protocols/{name}/revisions", { ...named(name), body: { protocol: source, live } }));
+/** Replaces only what has this `etag`; without one, only creates. */
+export function putDraft(name: string, source: string, etag?: string): Promise<Tagged<Schemas["Draft"]>> {
+  const header = etag === undefined ? ({ "If-None-Match": "*" } as const) : { "If-Match": etag };
+  const request = { ...asText(name, source), params: { path: { name }, header } };
+  return unwrap(withEtag(api.PUT("/v1/protocols/{name}", request)));
+}
+
+export function publishText(name: string, source: string, live: boolean, etag?: string): Promise<Schemas["Published"]> {
+  const params = { path: { name }, header: { "If-Match": etag } };
+  return unwrap(api.POST("/v1/protocols/{name}/revisions", { params, body: { protocol: source, live } }));
 }
 
 export async function revisionText(name: string, revision: number): Promise<string> {
@@ -33,14 +42,24 @@ export async function revisionText(name: string, revision: number): Promise<stri
 }
 
 /** `text` is the draft's or, without one, that of the revision `from`. */
-export type Stored = Pick<Schemas["Draft"], "name" | "live" | "source"> & { text: string; from?: number };
+export type Stored = Pick<Schemas["Draft"], "name" | "live" | "source"> & {
+  text: string;
+  from?: number;
+  etag?: string;
+};
 
-export function storedOf({ name, live, source }: Schemas["Draft"]): Stored {
-  return { name, live, source, text: source?.replace(/\r\n?/g, "\n") ?? `name: ${JSON.stringify(name)}\nnodes: {}\n` };
+export function storedOf({ value: { name, live, source }, etag }: Tagged<Schemas["Draft"]>): Stored {
+  return {
+    name,
+    live,
+    source,
+    etag,
+    text: source?.replace(/\r\n?/g, "\n") ?? `name: ${JSON.stringify(name)}\nnodes: {}\n`,
+  };
 }
 
 async function readStored(name: string): Promise<Stored> {
-  const stored = storedOf(await unwrap(api.GET("/v1/protocols/{name}", named(name))));
+  const stored = storedOf(await unwrap(withEtag(api.GET("/v1/protocols/{name}", named(name)))));
   if (stored.source !== null) return stored;
   const params = { path: { name }, query: { limit: 1 } };
   const from = stored.live ?? (await unwrap(api.GET("/v1/protocols/{name}/revisions", { params }))).items[0]?.revision;

@@ -5,32 +5,38 @@ import { Badge } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { Failure } from "../parts/states.tsx";
 import type { Draft } from "./draft.ts";
-import { publishText, type Stored } from "./queries.ts";
+import { Overtaken } from "./overtaken.tsx";
+import { isConflict, publishText, type Stored } from "./queries.ts";
 
 type Props = { stored: Stored; draft: Draft; hasProblems: boolean; onTest(): void; onRun(): void };
 
 export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): ReactNode {
   const { name, live, from } = stored;
-  const { source, isEdited, save } = draft;
+  const { source, isEdited, isOvertaken, save } = draft;
   const publish = useMutation({
-    mutationFn: (text: string) => publishText(name, text, true),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ["protocols", name] }),
+    mutationFn: ({ text, etag }: { text: string; etag?: string }) => publishText(name, text, true, etag),
+    onSettled: () => queries.invalidateQueries({ queryKey: ["protocols", name] }),
   });
   const isBusy = save.isPending || publish.isPending;
   // What was said of one text is not shown beside another.
-  const failed = [save, publish].find(({ error, variables }) => error && variables === source);
-  const isPublished = publish.variables === source && publish.data?.revision === live;
+  const latest = publish.submittedAt >= save.submittedAt ? { ...publish, variables: publish.variables?.text } : save;
+  const failure = latest.variables === source && !isConflict(latest.error) && latest.error;
+  // Where a publish was refused, the other author's text may have taken its place.
+  const isRefused = isConflict(latest.error) && (isEdited ? latest.variables === source : latest !== save);
+  const isPublished = publish.variables?.text === source && publish.data?.revision === live;
 
   function saveAndPublish(): void {
-    if (isEdited) save.mutate(source, { onSuccess: () => publish.mutate(source) });
-    else publish.mutate(source);
+    if (isEdited) save.mutate(source, { onSuccess: (etag) => publish.mutate({ text: source, etag }) });
+    else publish.mutate({ text: source, etag: stored.etag });
   }
 
   const about = (
     <span role="status" className="row">
       {live === null ? <Badge>nothing live</Badge> : <Badge tone="good">revision {live} is live</Badge>}
       {isEdited && <Badge tone="warn">unsaved changes</Badge>}
-      {!isEdited && save.isSuccess && <span className="muted">{isPublished ? "Saved and published" : "Saved"}</span>}
+      {!isEdited && save.isSuccess && save.variables === source && (
+        <span className="muted">{isPublished ? "Saved and published" : "Saved"}</span>
+      )}
       {isPublished && !save.isSuccess && <span className="muted">Published</span>}
     </span>
   );
@@ -42,10 +48,10 @@ export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): R
             Discard
           </button>
         )}
-        <button type="button" disabled={!isEdited || isBusy} onClick={() => save.mutate(source)}>
+        <button type="button" disabled={!isEdited || isOvertaken || isBusy} onClick={() => save.mutate(source)}>
           Save
         </button>
-        <button type="button" disabled={hasProblems || isBusy} onClick={saveAndPublish}>
+        <button type="button" disabled={hasProblems || isOvertaken || isBusy} onClick={saveAndPublish}>
           Publish
         </button>
         <button type="button" onClick={onTest}>
@@ -55,10 +61,15 @@ export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): R
           Run
         </button>
       </Heading>
-      {failed && <Failure error={failed.error} />}
-      {draft.isOvertaken && (
+      {failure && <Failure error={failure} />}
+      {isOvertaken && (
+        <Overtaken theirs={stored.text} onReplace={() => save.mutate(source)} onDiscard={draft.discard} />
+      )}
+      {isRefused && !isOvertaken && (
         <p role="alert" className="notice warn">
-          The draft has been changed elsewhere since you began. Save replaces that change, and Discard shows it.
+          Someone else saved or published first, so{" "}
+          {latest === save ? "your text was not saved" : "nothing was published"}. Check the text and the live revision,
+          then try again.
         </p>
       )}
       {from !== undefined && (

@@ -1,0 +1,36 @@
+import { createHash } from "node:crypto";
+import { Refusal } from "./refusal.ts";
+
+/** A reply, and the tag of what it shows. */
+export type Tagged<T> = { value: T; etag: string };
+
+/** What a writer expects to find, from `If-Match` and `If-None-Match`. An empty one always holds. */
+export type Precondition = { ifMatch?: "*" | string[]; ifNoneMatch?: "*" };
+
+/** A strong entity tag, quotes included, of the parts of a record that people edit. */
+export function etagOf(...parts: unknown[]): string {
+  return `"${createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32)}"`;
+}
+
+/**
+ * Refuses a write whose precondition fails. Call it inside the record's edit, so that no other write can come between.
+ * `current` is undefined if there is no record. A write whose `next` tag is the current one overwrites nothing, and
+ * passes `If-Match`: it may be a repeat of one whose reply was lost.
+ */
+export function requirePrecondition(
+  { ifMatch, ifNoneMatch }: Precondition,
+  subject: string,
+  current: string | undefined,
+  next?: string,
+): void {
+  const refuse = (message: string): Refusal => new Refusal("precondition_failed", message);
+  if (current === undefined) {
+    if (ifMatch) throw refuse(`The ${subject} does not exist, or has been deleted since it was read`);
+  } else if (ifNoneMatch) {
+    throw refuse(`The ${subject} already exists, and was left as it is`);
+  } else if (ifMatch && ifMatch !== "*" && !ifMatch.includes(current) && next !== current) {
+    throw refuse(
+      `Someone else has changed the ${subject} since it was read, so this change was not made. Look at theirs, then try again`,
+    );
+  }
+}
