@@ -2128,6 +2128,59 @@ paths:
           description: Done
         default:
           $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}/check:
+    post:
+      operationId: checkExperiment
+      summary: List what a sweep of an experiment would be refused for, and store nothing
+      description: A given `protocol` stands in for the published one. Each fault's path starts with the key that it is under.
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                experiment:
+                  $ref: "#/components/schemas/Experiment"
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+              required:
+                - experiment
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                experiment:
+                  $ref: "#/components/schemas/Experiment"
+                protocol:
+                  $ref: "#/components/schemas/Protocol"
+              required:
+                - experiment
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Findings"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/experiments/{name}/results:
     get:
       operationId: listResults

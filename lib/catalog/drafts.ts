@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { unpricedModels } from "../budget/prices.ts";
 import type { Platform } from "../platform/platform.ts";
 import { etagOf, type Precondition, requirePrecondition, type Tagged } from "../precondition.ts";
 import { readDocument } from "../protocol/document.ts";
@@ -24,6 +25,7 @@ export const findingsSchema = z
     warnings: z.array(problemSchema),
   })
   .meta({ id: "Findings" });
+export type Findings = z.infer<typeof findingsSchema>;
 
 export const protocolListingSchema = z
   .object({
@@ -50,7 +52,10 @@ export type Examined = { document: unknown; protocol?: Protocol; problems: Probl
 const namedSchema = z.object({ name: z.string() });
 
 export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
-  const { protocol, problems, warnings } = validateProtocol(document, await contextOf(platform, document));
+  const { protocol, problems, ...validated } = validateProtocol(document, await contextOf(platform, document));
+  // A run would be refused for these, but a price can be added after publishing.
+  const unpriced = protocol && problems.length === 0 ? await unpricedModels(platform, protocol) : [];
+  const warnings = [...validated.warnings, ...unpriced];
   const given = namedSchema.safeParse(document).data?.name ?? name;
   if (given === name || problems.some((problem) => problem.path === "name")) {
     return { document, protocol, problems, warnings };

@@ -2,9 +2,10 @@ import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, refusal, tracing } from "./failure.ts";
+import { codeOf, type Fault, refusal, tracing } from "./failure.ts";
 import { forApiToJudge } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
+import { type Findings, tracerFor } from "./publishing.ts";
 import { analysisReport } from "./text/analysis.ts";
 import { type Design, headlineMetrics } from "./text/experiment.ts";
 import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
@@ -37,6 +38,21 @@ export function putExperiment(
     locate,
     cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request)),
   );
+}
+
+/** With the protocol that the file holds, if it does. Stores nothing. */
+export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<Findings> {
+  const locate = (fault: Fault): Fault => {
+    const [key, ...rest] = fault.path.split(".");
+    const part = (key === "protocol" && file.protocol) || file;
+    return part.locate({ ...fault, path: rest.join(".") });
+  };
+  const trace = await tracerFor(cli, { locate });
+  const body = { experiment: forApiToJudge<Schemas["Experiment"]>(file.document), protocol: file.protocol?.document };
+  const request = { params: { path: { name: file.name } }, body };
+  const checking = cli.connect().request((client) => client.POST("/v1/experiments/{name}/check", request));
+  const { problems, warnings } = await tracing(trace, checking);
+  return { problems: problems.map(trace), warnings: warnings.map(trace) };
 }
 
 function readAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"]> {

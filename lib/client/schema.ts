@@ -701,6 +701,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/experiments/{name}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List what a sweep of an experiment would be refused for, and store nothing
+         * @description A given `protocol` stands in for the published one. Each fault's path starts with the key that it is under.
+         */
+        post: operations["checkExperiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/experiments/{name}/results": {
         parameters: {
             query?: never;
@@ -5403,6 +5423,40 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    checkExperiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    experiment: components["schemas"]["Experiment"];
+                    protocol?: components["schemas"]["Protocol"];
+                };
+                "application/yaml": {
+                    experiment: components["schemas"]["Experiment"];
+                    protocol?: components["schemas"]["Protocol"];
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
             };
             default: components["responses"]["Problem"];
         };

@@ -69,12 +69,21 @@ function caseProblems(protocols: Protocol[], experiment: Experiment, cases: Case
   return problems;
 }
 
-async function planOf(
+/** `unpublished` stands in for the protocol that the experiment names. A plan made from it is only for checking. */
+export async function planOf(
   platform: Platform,
+  name: string,
   experiment: Experiment,
-  before: Plan | undefined,
+  stored: ExperimentRecord | undefined,
+  unpublished?: Protocol,
 ): Promise<{ plan: Plan; parts: Record<string, string>[]; format: Format }> {
-  const { protocol: base, revision } = await loadRevision(platform, experiment.protocol, experiment.revision);
+  if ((experiment.name ?? name) !== name) {
+    throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
+  }
+  const before = stored && (await readPlan(platform, stored.plan));
+  const { protocol: base, revision } = unpublished
+    ? { protocol: unpublished, revision: 0 }
+    : await loadRevision(platform, experiment.protocol, experiment.revision);
   const { cases, columns } = await readCases(platform, experiment);
   const context = await contextOf(platform, ...documentsOf(base, experiment));
   const { cells, problems } = validateDesign(base, experiment, context, columns);
@@ -112,6 +121,19 @@ function lockedPart({ experiment, cells, cases }: Plan): string {
   return JSON.stringify([design, cells, cases.map(({ hash }) => hash)]);
 }
 
+export async function refuseIfLocked(
+  storage: Storage,
+  current: ExperimentRecord | undefined,
+  plan: Plan,
+): Promise<void> {
+  if (current?.locked && lockedPart(await readPlan(storage, current.plan)) !== lockedPart(plan)) {
+    throw new Refusal(
+      "conflict",
+      `"${current.name}" is locked: only its replicates may change. Put it unchanged with locked: false first`,
+    );
+  }
+}
+
 export function experimentEtag({ plan, replicates }: Pick<ExperimentRecord, "plan" | "replicates">): string {
   return etagOf(plan, replicates);
 }
@@ -123,11 +145,8 @@ export async function putExperiment(
   actor: Actor,
   precondition: Precondition,
 ): Promise<ExperimentRecord> {
-  if ((experiment.name ?? name) !== name) {
-    throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
-  }
   const stored = await getExperimentRecord(platform, name);
-  const { plan, parts, format } = await planOf(platform, experiment, stored && (await readPlan(platform, stored.plan)));
+  const { plan, parts, format } = await planOf(platform, name, experiment, stored);
   const folder = FOLDERS.experiment(name);
   const written = await changeExperimentRecord(platform, name, async (current) => {
     const next = {
@@ -135,12 +154,7 @@ export async function putExperiment(
       replicates: experiment.replicates,
     };
     requirePrecondition(precondition, `experiment "${name}"`, current && experimentEtag(current), experimentEtag(next));
-    if (current?.locked && lockedPart(await readPlan(platform, current.plan)) !== lockedPart(plan)) {
-      throw new Refusal(
-        "conflict",
-        `"${name}" is locked: only its replicates may change. Put it unchanged with locked: false first`,
-      );
-    }
+    await refuseIfLocked(platform, current, plan);
     const keep = async ({ fingerprint }: Plan["cells"][number], index: number): Promise<void> =>
       putParts(platform, name, fingerprint, await writeBody(platform.blobs, folder, parts[index]));
     await pMap(plan.cells, keep, { concurrency: 16 });

@@ -71,6 +71,11 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       { protocol: "cases", cases: { dataset: "tickets", id: "ticket" }, metrics },
       { protocol: "plain", factors: TONE, metrics },
     ],
+    checkExperiment: [
+      "/v1/experiments/fresh/check",
+      { experiment: { protocol: "plain", factors: TONE, metrics } },
+      { experiment: { protocol: "trial", metrics }, protocol: protocols[0] },
+    ],
     startSweep: ["/v1/experiments/fresh/sweeps", { maxRuns: 1 }],
     resumeSweep: [`/v1/sweeps/${frozen.pausedSweep}/resume`],
     cancelSweep: [`/v1/sweeps/${frozen.pausedSweep}/cancel`],

@@ -50,11 +50,10 @@ test("a sweep prints its effects, costs nothing the second time, and can be expo
   expect((await project.json("experiments")).items).toEqual([]);
 });
 
-test("other commands ignore the experiment, and a sweep locates its problems in the file", async () => {
+test("run and publish ignore the experiment, and a sweep locates its problems in the file", async () => {
   await project.serve();
   await project.write("study.yaml", STUDY.replace("replicates: 3", "replicates: 0"));
-  for (const command of ["check", "run", "publish"])
-    expect((await project.consort(command, "study.yaml")).code).toBe(0);
+  for (const command of ["run", "publish"]) expect((await project.consort(command, "study.yaml")).code).toBe(0);
   const { code, stderr } = await project.consort("sweep", "study.yaml");
   expect(code).toBe(1);
   expect(stderr).toMatch(/study.yaml:8:\d+: experiment.replicates: /);

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { findingsSchema } from "../../../lib/catalog/drafts.ts";
 import { experimentSchema } from "../../../lib/design/schema.ts";
+import { checkExperiment } from "../../../lib/experiment/check.ts";
 import {
   deleteExperiment,
   experimentEtag,
@@ -9,7 +11,7 @@ import {
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import type { Tagged } from "../../../lib/precondition.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
 import { analysisSchema } from "../../../lib/stats/schema.ts";
 import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
 import { listResults, positionOf, type ResultRecord } from "../../../lib/store/results.ts";
@@ -104,6 +106,20 @@ export const experimentRoutes: Route[] = [
     scopes: ["write"],
     params,
     handle: ({ platform, params }) => deleteExperiment(platform, params.name),
+  }),
+  route({
+    id: "checkExperiment",
+    method: "POST",
+    path: `${path}/check`,
+    summary: "List what a sweep of an experiment would be refused for, and store nothing",
+    description:
+      "A given `protocol` stands in for the published one. Each fault's path starts with the key that it is under.",
+    scopes: ["read", "write"],
+    params,
+    body: z.strictObject({ experiment: z.unknown(), protocol: z.unknown().optional() }),
+    documentedBody: z.strictObject({ experiment: experimentSchema, protocol: protocolSchema.optional() }),
+    reply: findingsSchema,
+    handle: ({ platform, params, body }) => checkExperiment(platform, params.name, body),
   }),
   route({
     id: "listResults",

@@ -3,9 +3,11 @@ import { wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
+import { checkExperiment } from "../experiments.ts";
 import { EXIT, Failure, type Fault, tracing } from "../failure.ts";
 import { backlogIn, isBacklog } from "../files/backlog-file.ts";
 import { readDocumentFile } from "../files/document-file.ts";
+import { type ExperimentFile, experimentIn, holdsExperiment } from "../files/experiment-file.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
 import { protocolIn, readProtocolFile } from "../files/protocol-file.ts";
 import { checkFile, type Findings, publishFile, tracerFor } from "../publishing.ts";
@@ -18,8 +20,8 @@ export function protocolCommands(program: Command, cli: Cli): void {
   program.commandsGroup("Protocols:");
   program
     .command("check <file>")
-    .description("list a protocol file's or a backlog file's problems")
-    .option("--model <ref>", "check it as `run --model` would run it")
+    .description("list the problems of a protocol, an experiment or a backlog")
+    .option("--model <ref>", "check it as `run --model` or `sweep --model` would run it")
     .action((path: string, { model }: { model?: string }) => check(cli, path, model));
   withInputOptions(program.command("preview <file> <node>"))
     .description("show exactly what a node would be sent")
@@ -50,9 +52,21 @@ async function check(cli: Cli, path: string, model: string | undefined): Promise
 
 async function findingsIn(cli: Cli, path: string, model: string | undefined): Promise<Findings> {
   const file = await readDocumentFile(path);
-  if (!isBacklog(file.value)) return checkFile(cli, protocolIn(file, model));
-  await previewBacklog(cli, backlogIn(file, model), { role: "triage" });
-  return { problems: [], warnings: [] };
+  if (isBacklog(file.value)) {
+    await previewBacklog(cli, backlogIn(file, model), { role: "triage" });
+    return { problems: [], warnings: [] };
+  }
+  if (!holdsExperiment(file.value)) return checkFile(cli, protocolIn(file, model));
+  let experiment: ExperimentFile;
+  try {
+    experiment = experimentIn(file, path, model);
+  } catch (error) {
+    // An experiment that can't be sent doesn't hide the problems of the protocol around it.
+    const refused = refusedFindings(error).problems;
+    const { problems, warnings } = await checkFile(cli, protocolIn(file, model));
+    return { problems: [...problems, ...refused], warnings };
+  }
+  return checkExperiment(cli, experiment);
 }
 
 /** Gives a file that is refused, such as one that isn't YAML, the same kind of report as any other with problems. */

@@ -14,9 +14,19 @@ export type ExperimentFile = {
 
 const TAKEN_FROM_PROTOCOL = ["name", "protocol", "revision"];
 
+const OWN_KEYS = ["protocol", "factors", "replicates", "cases", "metrics"];
+
+export function holdsExperiment(document: unknown): boolean {
+  if (!isObject(document)) return false;
+  return "experiment" in document || (!("nodes" in document) && OWN_KEYS.some((key) => key in document));
+}
+
 /** An experiment file, or a protocol file with an `experiment:` key. */
 export async function readExperimentFile(path: string, model?: string): Promise<ExperimentFile> {
-  const file = await readDocumentFile(path);
+  return experimentIn(await readDocumentFile(path), path, model);
+}
+
+export function experimentIn(file: DocumentFile, path: string, model?: string): ExperimentFile {
   const { value, locate } = file;
   if (!isObject(value)) throw invalid([locate({ path: "", message: "must be an object" })]);
   if ("nodes" in value || "experiment" in value) return inProtocol(file, value.experiment, model);

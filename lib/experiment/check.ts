@@ -1,0 +1,62 @@
+import { unpricedMessage, unpricedOf } from "../budget/prices.ts";
+import type { Findings } from "../catalog/drafts.ts";
+import { examineOrDraft } from "../catalog/revisions.ts";
+import { type Experiment, experimentSchema } from "../design/schema.ts";
+import type { Platform } from "../platform/platform.ts";
+import { valueAt } from "../protocol/json.ts";
+import { type Problem, parseWith } from "../protocol/problem.ts";
+import { nameSchema, type Protocol } from "../protocol/schema.ts";
+import { Refusal } from "../refusal.ts";
+import { getExperimentRecord } from "../store/experiments.ts";
+import { planOf, refuseIfLocked } from "./definition.ts";
+
+/** All that putting the experiment and starting a sweep would refuse it for. Each path starts at the request's key. */
+export async function checkExperiment(
+  platform: Platform,
+  name: string,
+  request: { experiment: unknown; protocol?: unknown },
+): Promise<Findings> {
+  const parsed = parseWith(experimentSchema, request.experiment);
+  const protocolName = nameSchema.catch(name).parse(valueAt(request.experiment, ["protocol"]));
+  const given =
+    request.protocol === undefined ? undefined : await examineOrDraft(platform, protocolName, request.protocol);
+  const inProtocol = given?.problems ?? [];
+  const own = parsed.ok ? [] : parsed.problems;
+  // Every cell would repeat the protocol's faults.
+  if (parsed.ok && inProtocol.length === 0)
+    own.push(...(await problemsOf(platform, name, parsed.value, given?.protocol)));
+  return {
+    problems: [...under("protocol", inProtocol), ...under("experiment", own)],
+    warnings: under("protocol", given?.warnings ?? []),
+  };
+}
+
+async function problemsOf(
+  platform: Platform,
+  name: string,
+  experiment: Experiment,
+  base?: Protocol,
+): Promise<Problem[]> {
+  try {
+    const stored = await getExperimentRecord(platform, name);
+    const { plan } = await planOf(platform, name, experiment, stored, base);
+    const unpriced = plan.hasCaps ? await unpricedOf(platform, plan.models) : [];
+    const locked = await refuseIfLocked(platform, stored, plan).then(
+      () => [],
+      (error) => faultsIn(error, ""),
+    );
+    return [...unpriced.map((model) => ({ path: "", message: unpricedMessage(model) })), ...locked];
+  } catch (error) {
+    return faultsIn(error, "protocol");
+  }
+}
+
+/** `path` is for a refusal that names no place, as that of a missing protocol or revision doesn't. */
+function faultsIn(error: unknown, path: string): Problem[] {
+  if (!(error instanceof Refusal)) throw error;
+  return error.problems ?? [{ path, message: error.message }];
+}
+
+function under(key: string, problems: Problem[]): Problem[] {
+  return problems.map((problem) => ({ ...problem, path: problem.path ? `${key}.${problem.path}` : key }));
+}
