@@ -1447,7 +1447,7 @@ paths:
           $ref: "#/components/responses/Problem"
     delete:
       operationId: deleteRun
-      summary: Delete a stopped run, with all that it stored
+      summary: Delete a stopped run, with all that it stored and the runs that judged it
       tags:
         - runs
       security:
@@ -7169,6 +7169,9 @@ components:
             - $ref: "#/components/schemas/RunError"
             - type: "null"
           description: Why the run failed or is paused
+        resumable:
+          type: boolean
+          description: Whether it is paused or failed in a way that `resume` carries on
         tags:
           type: object
           propertyNames:
@@ -7198,6 +7201,7 @@ components:
         - usage
         - scripted
         - error
+        - resumable
         - tags
         - createdAt
         - createdBy
@@ -8466,6 +8470,11 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
+        unfinished:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Cut short by the cap, a cancel or the platform. The next sweep continues them
         running:
           type: integer
           minimum: -9007199254740991
@@ -8505,6 +8514,7 @@ components:
         - total
         - finished
         - failed
+        - unfinished
         - running
         - concurrency
         - costUsd

@@ -1,6 +1,7 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
 import type { Platform } from "../lib/platform/platform.ts";
+import { isThrottledCall, THROTTLED } from "../lib/platform/throttling.ts";
 import { type Cursor, cursorSchema } from "../lib/strategy/cursor.ts";
 
 export type TaskHandler = (event: unknown, context: Context) => Promise<Cursor>;
@@ -14,7 +15,8 @@ export function taskHandler(
     .onError((request) => {
       const cursor = cursorSchema.safeParse(request.event).data;
       platform.log.error("A task failed", { runId: cursor?.runId, turn: cursor?.turn, error: request.error?.stack });
-      request.error = Object.assign(new Error("The function's log has the cause"), { name: "Consort.TaskFailed" });
+      const name = isThrottledCall(request.error) ? THROTTLED : "Consort.TaskFailed";
+      request.error = Object.assign(new Error("The function's log has the cause"), { name });
     })
     .handler((event, context) => work(cursorSchema.parse(event), context));
 }

@@ -7,6 +7,7 @@ import { readTree, writeTree } from "../store/trees.ts";
 import type { Move } from "../strategy/cursor.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
 import { workedMs } from "../turn/exchange.ts";
+import { OUTAGE_CODES } from "../turn/retry.ts";
 import { workTurn } from "../turn/work.ts";
 import { agentIn } from "./agents.ts";
 import { draftAfter, filesOf } from "./file-tools.ts";
@@ -14,7 +15,7 @@ import type { AgentRole } from "./schema.ts";
 import type { BacklogStep } from "./workplace.ts";
 
 /** Failures that are no fault of the agent's. They pause the run, and cost its story no attempt and no time. */
-const OUTAGES = new Set(["provider_unavailable", "tool_server_unavailable", "tool_missing"]);
+const OUTAGES = new Set([...OUTAGE_CODES, "tool_missing"]);
 
 export type AgentTask = {
   role: AgentRole;

@@ -1,6 +1,6 @@
 import { TIMEOUT_SECONDS } from "../platform/functions.ts";
 import type { Platform } from "../platform/platform.ts";
-import { deleteRun } from "../run/control.ts";
+import { deleteRun } from "../run/deletion.ts";
 import { changeHead, deleteBacklogRecords, type Head, listUnsettledHeads } from "../store/backlogs.ts";
 import { listRunRecords } from "../store/runs.ts";
 import { tendEach } from "../tending.ts";

@@ -442,7 +442,7 @@ export interface paths {
         get: operations["getRun"];
         put?: never;
         post?: never;
-        /** Delete a stopped run, with all that it stored */
+        /** Delete a stopped run, with all that it stored and the runs that judged it */
         delete: operations["deleteRun"];
         options?: never;
         head?: never;
@@ -2818,6 +2818,8 @@ export interface components {
             }[];
             /** @description Why the run failed or is paused */
             error: components["schemas"]["RunError"] | null;
+            /** @description Whether it is paused or failed in a way that `resume` carries on */
+            resumable: boolean;
             tags: {
                 [key: string]: string;
             };
@@ -3266,6 +3268,8 @@ export interface components {
             /** @description The failed included */
             finished: number;
             failed: number;
+            /** @description Cut short by the cap, a cancel or the platform. The next sweep continues them */
+            unfinished: number;
             running: number;
             concurrency: number;
             /** @description Spent by the replicates that have ended, judges included */

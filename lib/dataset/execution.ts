@@ -38,6 +38,7 @@ export async function carryOnReading(platform: Platform, record: VersionRecord):
 
   const revived = await changeVersionRecord(platform, record, (now) => {
     if (now.status !== "reading" || now.epoch !== record.epoch) return undefined;
+    if (status === "throttled") return { ...now, epoch: now.epoch + 1 };
     platform.log.warn("An execution died", { dataset: now.name, version: now.version, epoch: now.epoch });
     platform.measure({ ExecutionsDied: 1 });
     if (now.epoch < MAX_EXECUTIONS) return { ...now, epoch: now.epoch + 1 };

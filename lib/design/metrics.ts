@@ -24,6 +24,8 @@ export type Observation = {
   };
   /** By `judgeKey`. */
   judged: Record<string, number | null>;
+  /** For a run that has been deleted: what `keptMetrics` gave while its text was there. */
+  kept?: Record<string, number | null>;
 };
 
 type Row = Record<string, unknown>;
@@ -37,6 +39,22 @@ export function metricsOf(experiment: Experiment, observation: Observation, row?
     ...Object.entries(experiment.metrics).map(([name, metric]) => [name, measure(name, metric, observation, row)]),
     ...RUNTIME_METRICS.map((name) => [name, observation.runtime[name]]),
   ]);
+}
+
+/** The values that are read from a run's text, each under a key that changes with how it is read. */
+export function keptMetrics(
+  experiment: Experiment,
+  observation: Observation,
+  row?: Row,
+): Record<string, number | null> {
+  const read = Object.entries(experiment.metrics).filter(([, { judge }]) => !judge);
+  return Object.fromEntries(
+    read.map(([name, metric]) => [keyOf(name, metric), measure(name, metric, observation, row)]),
+  );
+}
+
+function keyOf(name: string, { from, equals, contains }: Metric): string {
+  return JSON.stringify([from ?? name, equals?.column, contains?.column]);
 }
 
 /** The one marked, else the first declared, else the cost. */
@@ -58,6 +76,7 @@ export function claimedField(name: string, fields: string[]): string | undefined
 }
 
 function measure(name: string, metric: Metric, observation: Observation, row: Row = {}): number | null {
+  if (observation.kept && !metric.judge) return own(observation.kept, keyOf(name, metric)) ?? null;
   const hasAnswered = ANSWERED.has(observation.status);
   const comparison = metric.equals ?? metric.contains;
   if (comparison) {

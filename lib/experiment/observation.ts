@@ -4,6 +4,7 @@ import { answeringNode } from "../protocol/outputs.ts";
 import { readSpec } from "../run/spec.ts";
 import { summaryOf } from "../run/summary.ts";
 import { readConversation } from "../store/conversation.ts";
+import { FOLDERS } from "../store/layout.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { readEndings } from "../strategy/results.ts";
 import { headsByTurn, leadingTurn } from "../strategy/turns.ts";
@@ -22,7 +23,14 @@ export const observationSchema = z.object({
   }),
   /** The case that it was given. */
   row: z.record(z.string(), z.unknown()).optional(),
+  /** What stands in for the text of a run that has been deleted. */
+  kept: z.record(z.string(), z.number().nullable()).optional(),
 });
+
+/** Each run's own, so that it can be deleted with the run. */
+export function observationFolder(experiment: string, runId: string): string {
+  return `${FOLDERS.experiment(experiment)}/${runId}`;
+}
 
 export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
 
@@ -39,7 +47,8 @@ export async function observe(storage: Storage, run: RunRecord): Promise<Observe
   const { costUsd, inputTokens, outputTokens, modelCalls } = summary.usage;
   const runtime = {
     costUsd,
-    durationSeconds: (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000,
+    durationSeconds:
+      (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000 - (run.idleSeconds ?? 0),
     inputTokens,
     outputTokens,
     modelCalls,

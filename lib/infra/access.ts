@@ -94,12 +94,10 @@ export function accessByFunction(
     useItems(table, ["BatchGetItem", "DeleteItem", "GetItem"], [JOBS]),
     useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RUNS]),
     readAndWriteObjects(bucket, [RUN_FOLDERS]),
-    deleteObjects(bucket, [RUN_FOLDERS]),
     startExecutions(scope, settings, RUN_MACHINES),
   ];
 
   const manageDatasets = [
-    deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS]),
     startExecutions(scope, settings, ["dataset"]),
     describeExecutions(scope, settings, ["dataset"]),
   ];
@@ -127,7 +125,15 @@ export function accessByFunction(
         BACKLOG_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
-      deleteObjects(bucket, [RUN_FOLDERS, PROTOCOL_FOLDERS, EXPERIMENT_FOLDERS, SCHEDULE_FOLDERS, BACKLOG_FOLDERS]),
+      deleteObjects(bucket, [
+        RUN_FOLDERS,
+        PROTOCOL_FOLDERS,
+        DATASET_FOLDERS,
+        UPLOAD_FOLDERS,
+        EXPERIMENT_FOLDERS,
+        SCHEDULE_FOLDERS,
+        BACKLOG_FOLDERS,
+      ]),
       readAdminKey(adminKey),
       useConnectionSecrets(scope, settings, ["CreateSecret", "DeleteSecret", "GetSecretValue"]),
       startExecutions(scope, settings, RUN_MACHINES),
@@ -161,6 +167,7 @@ export function accessByFunction(
     ],
     finish: [
       ...manageRuns,
+      deleteObjects(bucket, [RUN_FOLDERS]),
       sendMessages(queue),
       useItems(table, ["GetItem"], [PARTITIONS.backlogs]),
       readObjects(bucket, [BACKLOG_FOLDERS]),
@@ -170,17 +177,20 @@ export function accessByFunction(
       ...workBacklogs,
       useItems(table, ["BatchGetItem"], [RUNS, PARTITIONS.backlogs]),
       queryIndexes(table, [INDEXES.unsettled, INDEXES.byKind, INDEXES.byOwner]),
-      useItems(table, ["GetItem", "PutItem"], [PARTITIONS.indexes]),
       describeExecutions(scope, settings, RUN_MACHINES),
       ...manageDatasets,
       useItems(table, ["BatchWriteItem", "GetItem", "PutItem", "Query"], [DATASET_VERSIONS]),
       useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.datasets]),
       useItems(table, ["BatchWriteItem", "DeleteItem"], BACKLOGS_AND_PARKS),
-      deleteObjects(bucket, [BACKLOG_FOLDERS]),
+      deleteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS, BACKLOG_FOLDERS]),
       useItems(table, ["DeleteItem"], [DELIVERIES]),
       // A sweep's record holds its event until that is announced.
-      useItems(table, ["GetItem", "PutItem"], [SWEEPS]),
+      useItems(table, ["GetItem", "PutItem"], [SWEEPS, PARTITIONS.indexes]),
       sendMessages(queue),
+      // Deleting a sweep's run takes its text out of its result.
+      useItems(table, ["GetItem"], [PARTITIONS.experiments]),
+      useItems(table, ["DeleteItem", "GetItem", "PutItem", "Query"], [RESULTS]),
+      readObjects(bucket, [EXPERIMENT_FOLDERS]),
     ],
     dispatch: [
       ...startSweepsAndRuns,
@@ -189,7 +199,7 @@ export function accessByFunction(
       startExecutions(scope, settings, PROTOCOL_MACHINES),
       receiveMessages(queue),
       useItems(table, ["Query"], [RUNS]),
-      useItems(table, ["GetItem", "PutItem"], [RESULTS]),
+      useItems(table, ["DeleteItem", "GetItem", "PutItem"], [RESULTS]),
     ],
     tick: [
       ...startSweepsAndRuns,

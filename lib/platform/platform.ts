@@ -19,6 +19,8 @@ export interface Blobs {
   uploadUrl(key: string, bytes: number): Promise<Upload>;
   /** Lets whoever holds it get the object, which a browser saves as `fileName`, until it expires. */
   downloadUrl(key: string, fileName: string): Promise<string>;
+  /** Removes the object for good, if there is one. */
+  delete(key: string): Promise<void>;
   /** Removes every object whose key starts with `folder/`, for good. */
   deleteFolder(folder: string): Promise<void>;
 }
@@ -31,7 +33,8 @@ export interface Secrets {
 }
 
 export type MachineName = "chain" | "supervisor" | "dataset" | "backlog";
-export type ExecutionStatus = "running" | "ended" | "missing";
+/** `throttled` is an execution that ended because its last task could get no capacity. */
+export type ExecutionStatus = "running" | "ended" | "throttled" | "missing";
 
 export interface Workflows {
   /** A name starts one execution, however often it is given. False if that one has ended, or had another input. */

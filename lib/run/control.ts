@@ -1,24 +1,24 @@
 import { holdBacklog } from "../backlog/hold.ts";
-import { announce } from "../event/announce.ts";
-import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { awaitStop } from "../polling.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../store/hash.ts";
-import { deleteParkRecord } from "../store/parks.ts";
 import type { Actor } from "../store/record.ts";
-import { changeRunRecord, deleteRunRecords, getRunRecord, type RunRecord } from "../store/runs.ts";
-import { headsByTurn } from "../strategy/turns.ts";
+import { changeRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
 import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isActive } from "../turn/watch.ts";
 import { carryOn, tryStartExecution } from "./execution.ts";
 import { settleRun } from "./settle.ts";
-import { stopped } from "./stop.ts";
+import { isResumable, reopened, stopped } from "./stop.ts";
 
 // What a person can do to a run.
 
+export function noSuchRun(id: string): Refusal {
+  return new Refusal("not_found", `There is no run with the id "${id}"`);
+}
+
 function found(id: string, run: RunRecord | undefined): RunRecord {
-  if (!run || run.deleting) throw new Refusal("not_found", `There is no run with the id "${id}"`);
+  if (!run || run.deleting) throw noSuchRun(id);
   return run;
 }
 
@@ -31,12 +31,16 @@ export function awaitRun(platform: Platform, id: string, seconds: number): Promi
   return awaitStop(platform, seconds, () => requireRun(platform, id), isActive, id);
 }
 
-/** A run that has already ended stays as it is: the first of cancel and finish wins. */
-export async function cancelRun(platform: Platform, id: string, actor: Actor): Promise<RunRecord> {
+/**
+ * A run that has already ended stays as it is: the first of cancel and finish wins. A sweep that cancels gives its id,
+ * so that it can't stop a run that a later sweep has taken over.
+ */
+export async function cancelRun(platform: Platform, id: string, actor: Actor, sweepId?: string): Promise<RunRecord> {
   let wasPaused = false;
   const cancel = (run: RunRecord): RunRecord | undefined => {
-    wasPaused = run.status === "paused";
-    return isActive(run) || wasPaused ? { ...stopped(run, "cancelled"), cancelledBy: actor } : undefined;
+    const mayCancel = sweepId === undefined || run.sweep?.id === sweepId;
+    wasPaused = mayCancel && run.status === "paused";
+    return (mayCancel && isActive(run)) || wasPaused ? { ...stopped(run, "cancelled"), cancelledBy: actor } : undefined;
   };
   const run = await changeRunRecord(platform, id, cancel);
   platform.stops?.emit(id);
@@ -58,7 +62,7 @@ export async function resumeRun(
     await carryOn(platform, before);
     return requireRun(platform, id);
   }
-  if (before.sweep && before.status === "failed") {
+  if (before.status === "failed" && !isResumable(before)) {
     throw new Refusal(
       "conflict",
       `${id} is a replicate whose failure is on record; sweep its experiment again to retry it`,
@@ -69,42 +73,12 @@ export async function resumeRun(
 
   const resume = (run: RunRecord): RunRecord | undefined => {
     if (run.epoch !== before.epoch || run.deleting) return undefined;
-    if (run.status !== "paused" && run.status !== "failed") {
+    if (!isResumable(run)) {
       throw new Refusal("conflict", `${id} is ${run.status}; only a paused or failed run can be resumed`);
     }
-    return {
-      ...run,
-      status: "pending",
-      epoch: run.epoch + 1,
-      round: run.round + (run.status === "failed" || run.backlog ? 1 : 0),
-      deaths: 0,
-      resumeKeyHash,
-      resumedBy: actor,
-      resumedAt: new Date().toISOString(),
-      resumeNote: note,
-      error: undefined,
-      stoppedAt: undefined,
-      summary: undefined,
-    };
+    return { ...reopened(run, actor), resumeKeyHash, resumeNote: note };
   };
   const run = found(id, await changeRunRecord(platform, id, resume));
   await tryStartExecution(platform, run);
   return run;
-}
-
-/** The mark comes first, so that nobody sees or resumes a run that is half gone. */
-export async function deleteRun(platform: Platform, id: string): Promise<void> {
-  const marked = await changeRunRecord(platform, id, (run) => {
-    if (isActive(run)) throw new Refusal("conflict", `${id} is ${run.status}; cancel it before deleting it`);
-    return run.deleting ? undefined : { ...run, deleting: true };
-  });
-  await eraseRun(platform, marked ?? found(id, marked));
-}
-
-/** A story's park belongs to its backlog, and outlives the run. */
-export async function eraseRun(platform: Platform, run: RunRecord): Promise<void> {
-  await announce(platform, run.outbox ?? []);
-  const turns = run.backlog ? [] : parkedTurns(await headsByTurn(platform, run.id));
-  for (const turn of turns) await deleteParkRecord(platform, parkOfTurn(run, turn));
-  await deleteRunRecords(platform, run.id);
 }

@@ -23,11 +23,14 @@ async function entryOf(platform: Platform, run: RunRecord): Promise<{ machine: M
   return { machine, turn: firstTurn(protocol) };
 }
 
-/** Harmless to repeat: an epoch has one execution. Each begins at the first turn and passes over finished ones. */
-export async function startExecution(platform: Platform, run: RunRecord | undefined): Promise<void> {
+/**
+ * Harmless to repeat: an epoch has one execution. It begins at the first turn and passes over finished ones, unless the
+ * one before hands over the turn that it had `reached`. A supervisor's workers can be reached only through its brief.
+ */
+export async function startExecution(platform: Platform, run: RunRecord | undefined, reached?: string): Promise<void> {
   if (!run || !isActive(run)) return;
   const { machine, turn } = await entryOf(platform, run);
-  const cursor = firstCursor(run.id, run.epoch, turn);
+  const cursor = firstCursor(run.id, run.epoch, machine === "chain" ? (reached ?? turn) : turn);
   if (await platform.workflows.start(machine, executionName(run), cursor)) return;
 
   // A run that is still pending never had that execution: a deleted run with the same idempotency key did.
@@ -62,6 +65,7 @@ export async function carryOn(platform: Platform, run: RunRecord): Promise<void>
 
   const revived = await changeRunRecord(platform, run.id, (now) => {
     if (!isCurrent(now, run.epoch)) return undefined;
+    if (status === "throttled") return { ...now, epoch: now.epoch + 1 };
     platform.log.warn("An execution died", { runId: run.id, epoch: run.epoch });
     platform.measure({ ExecutionsDied: 1 });
     if (now.deaths + 1 < MAX_DEATHS) return { ...now, epoch: now.epoch + 1, deaths: now.deaths + 1 };

@@ -21,6 +21,7 @@ import { stopped } from "./stop.ts";
 const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
   done: { RunsCompleted: 1 },
   failed: { RunsFailed: 1 },
+  outage: { RunsFailed: 1 },
   workers_failed: { RunsFailed: 1 },
   paused: { RunsPaused: 1 },
   crashed: { RunsFailed: 1, InternalErrors: 1 },
@@ -31,7 +32,9 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   const run = await changeRunRecord(platform, cursor.runId, (now) =>
     isCurrent(now, cursor.epoch) ? concluded(platform, now, cursor) : undefined,
   );
-  if (cursor.outcome === "handover") await startExecution(platform, run);
+  if (cursor.outcome === "handover") {
+    await startExecution(platform, run, run?.epoch === cursor.epoch + 1 ? cursor.turn : undefined);
+  }
 
   // Settled even if it was before: a reply may have landed since, and it is billed.
   const settled = await settleRun(platform, cursor.runId);
@@ -62,6 +65,8 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
     case "failed":
     case "paused":
       return stopped(run, cursor.outcome, await causeOf(platform, cursor));
+    case "outage":
+      return stopped(run, "failed", await causeOf(platform, cursor));
     case "capped":
       return stopped(run, "limit_reached", await causeOf(platform, cursor));
     case "peer_limit":

@@ -3,7 +3,7 @@ import { isAnyOpen } from "../store/parks.ts";
 import { listRunRecords, listUnsettledRuns, type RunRecord } from "../store/runs.ts";
 import { tendEach } from "../tending.ts";
 import { isActive } from "../turn/watch.ts";
-import { deleteRun, eraseRun } from "./control.ts";
+import { deleteRun, eraseRun } from "./deletion.ts";
 import { carryOn } from "./execution.ts";
 import { settleRun } from "./settle.ts";
 import { summaryOf } from "./summary.ts";

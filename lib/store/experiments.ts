@@ -49,17 +49,22 @@ export async function getParts({ table }: Storage, name: string, fingerprint: st
   return (await getRecord(table, KEYS.parts(name, fingerprint), partsRecordSchema))?.parts;
 }
 
-const sweepLinkSchema = z.object({ format: formatSchema, sweep: z.string() });
+const sweepLinkSchema = z.object({ format: formatSchema, sweep: z.string(), tagsJudges: z.boolean().optional() });
+type SweepLink = z.infer<typeof sweepLinkSchema>;
 
 export async function linkSweep({ table }: Storage, name: string, sweep: string): Promise<void> {
-  await table.create({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + sweep, format: FORMAT, sweep });
+  const link: SweepLink = { format: FORMAT, sweep, tagsJudges: true };
+  await table.create({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + sweep, ...link });
+}
+
+export function listSweepLinks({ table }: Storage, name: string): AsyncGenerator<SweepLink> {
+  return queryRecords(table, { partition: PARTITIONS.experiment(name), prefix: PREFIXES.sweepLinks }, sweepLinkSchema);
 }
 
 /** The experiment's own record goes last, so that a deletion cut short can be asked for again. */
-export async function deleteExperimentRecords({ table, blobs }: Storage, name: string): Promise<void> {
-  const links = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.sweepLinks };
-  for await (const { sweep } of queryRecords(table, links, sweepLinkSchema))
-    await table.deletePartition(PARTITIONS.sweep(sweep));
+export async function deleteExperimentRecords(storage: Storage, name: string): Promise<void> {
+  const { table, blobs } = storage;
+  for await (const { sweep } of listSweepLinks(storage, name)) await table.deletePartition(PARTITIONS.sweep(sweep));
   await table.deletePartition(PARTITIONS.experiment(name));
   await blobs.deleteFolder(FOLDERS.experiment(name));
   await table.delete(KEYS.experiment(name));

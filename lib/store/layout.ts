@@ -38,6 +38,7 @@ export const PREFIXES = {
   revisions: "revision#",
   datasetVersions: "version#",
   results: "result#",
+  unfinished: "unfinished#",
   sweepLinks: "sweep#",
   journals: "journal#",
   slots: "slot#",
@@ -74,6 +75,10 @@ export const KEYS = {
   result: (name: string, position: string): Key => ({
     pk: PARTITIONS.experiment(name),
     sk: PREFIXES.results + position,
+  }),
+  unfinished: (name: string, position: string): Key => ({
+    pk: PARTITIONS.experiment(name),
+    sk: PREFIXES.unfinished + position,
   }),
   sweep: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "sweep" }),
   sweepBudget: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "budget" }),

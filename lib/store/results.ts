@@ -29,8 +29,10 @@ const resultRecordSchema = resultHeadSchema.extend({
   metRemovedEdge: z.boolean(),
   /** Failed runs of this replicate that later sweeps replaced. */
   failedBefore: z.number().optional(),
-  /** All that metrics are computed from, so that they can change after the run, or its deletion. */
+  /** All that metrics are computed from, so that they can change after the run. */
   observation: bodySchema,
+  /** Set once the run is deleted, and its text taken out of the observation, which was in `blob`. Format 2. */
+  erased: z.object({ blob: z.string().optional() }).optional(),
 });
 export type ResultRecord = z.infer<typeof resultRecordSchema>;
 

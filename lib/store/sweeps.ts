@@ -35,6 +35,11 @@ const sweepRecordSchema = z.object({
   resumes: z.number(),
   /** What the cap said when it stopped a run. From then on no job starts. */
   capped: z.string().optional(),
+  // The next two only inform, so a release that drops them loses nothing, and they need no new format.
+  /** Why the last run that the platform let down failed. */
+  lost: z.string().optional(),
+  /** What whole replicates have cost, in this sweep and before it. It paces a sweep that has a cap. */
+  sample: z.object({ count: z.number(), totalUsd: z.number() }).optional(),
   error: runErrorSchema.optional(),
   createdAt: z.string(),
   createdBy: actorSchema,
@@ -64,10 +69,10 @@ export function getSweepRecord({ table }: Storage, id: string): Promise<SweepRec
 export async function changeSweepRecord(
   { table }: Storage,
   id: string,
-  edit: (sweep: SweepRecord) => SweepRecord | undefined,
+  edit: (sweep: SweepRecord) => Promise<SweepRecord | undefined> | SweepRecord | undefined,
 ): Promise<SweepRecord | undefined> {
-  const item = await table.change(KEYS.sweep(id), (current) => {
-    const edited = current && edit(sweepRecordSchema.parse(current));
+  const item = await table.change(KEYS.sweep(id), async (current) => {
+    const edited = current && (await edit(sweepRecordSchema.parse(current)));
     return edited && toItem(edited.stoppedAt && !current?.stoppedAt ? { ...edited, owesEvent: true } : edited);
   });
   return recordOf(item, sweepRecordSchema);

@@ -16,6 +16,7 @@ const outcomeSchema = z.enum([
   // It ends, or a worker's iteration does.
   "done",
   "failed",
+  "outage",
   "paused",
   "capped",
   "peer_limit",
@@ -57,7 +58,8 @@ export type Move = Pick<Cursor, "outcome"> & Partial<Pick<Cursor, "turn" | "wait
 
 /**
  * An execution's history holds 25,000 events. A step adds at most 33: 5 for its task, 3 for each of 8 retries, and 2
- * each for a Choice and a Wait. After 750 steps (24,750 events) the run goes on in a new execution.
+ * each for a Choice and a Wait. After 750 steps (24,750 events) the run goes on in a new execution, which leaves room
+ * for the 44 retries of the last task.
  */
 export const MAX_STEPS = 750;
 

@@ -9,7 +9,7 @@ import { nodeAssignment, type Past, type Slot, type Step, type Strategy, USER } 
 import { briefTurn, headsByTurn } from "./turns.ts";
 
 /** Ends of a worker's iteration that the whole run shares, the most pressing first. */
-const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "capped", "handover"];
+const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "outage", "capped", "handover"];
 
 /** Brief, workers, review, final answer. Consort dispatches each, so every worker always runs. */
 export const supervisor: Strategy = {

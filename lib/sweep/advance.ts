@@ -6,11 +6,16 @@ import { summaryOf } from "../run/summary.ts";
 import { eventId } from "../store/events.ts";
 import { changeSweepRecord, getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
 import { addDollars, addUsage, NO_USAGE } from "../store/usage.ts";
-import { advanceJob, type Progress, runsOfJob } from "./job.ts";
+import { advanceJob } from "./job.ts";
+import { readJob, runsOfJob } from "./job-list.ts";
+import type { Progress } from "./job-run.ts";
 import { type Nudge, nudge } from "./message.ts";
+import { places, withCost } from "./pace.ts";
+import { commonRefusal } from "./refusals.ts";
 import { claim } from "./start.ts";
 
-export type Report = Progress & { job: number; costUsd: number | null; scripted: boolean };
+/** `costUsd` is what the job's runs have cost in all, and `earlierUsd` the part of that which earlier sweeps paid. */
+export type Report = Progress & { job: number; costUsd: number | null; earlierUsd?: number; scripted: boolean };
 
 const CONCURRENT_JOBS = 8;
 
@@ -26,27 +31,37 @@ export function afterReports(sweep: SweepRecord, reports: Report[], resumes: num
     next.inFlight = next.inFlight.filter((job) => job !== report.job);
     next.finished += report.state === "finished" || report.state === "failed" ? 1 : 0;
     next.failed += report.state === "failed" ? 1 : 0;
-    next.costUsd = addDollars(next.costUsd, report.costUsd);
+    next.costUsd = addDollars(next.costUsd, report.costUsd && Math.max(0, report.costUsd - (report.earlierUsd ?? 0)));
+    if (report.state === "finished" && sweep.capUsd !== undefined) next.sample = withCost(next.sample, report.costUsd);
+    if (report.state === "lost") next.lost = report.error?.message;
     next.scripted ||= report.scripted;
     if (report.state === "capped") next.capped = report.error?.message ?? "";
   }
   if (next.status !== "running") return next;
 
-  const { capped } = next;
-  while (capped === undefined && next.inFlight.length < next.concurrency && next.next < next.total)
+  const { capped, lost } = next;
+  while (capped === undefined && next.inFlight.length < places(next) && next.next < next.total)
     next.inFlight.push(next.next++);
   if (next.inFlight.length > 0) return next;
   const stoppedAt = new Date().toISOString();
-  if (capped === undefined) return { ...next, status: "completed", stoppedAt };
-  return { ...next, status: "limit_reached", error: { code: "cost_cap", message: capped, node: null }, stoppedAt };
+  if (capped !== undefined) {
+    return { ...next, status: "limit_reached", error: { code: "cost_cap", message: capped, node: null }, stoppedAt };
+  }
+  const message = `Some runs failed through no fault of their team, and stay pending. The last: ${lost}`;
+  const error = lost === undefined ? undefined : { code: "runs_lost", message, node: null };
+  return { ...next, status: "completed", error, stoppedAt };
 }
 
-async function reportOn(platform: Platform, sweep: SweepRecord, job: number): Promise<Report> {
-  const progress = await advanceJob(platform, sweep, job);
-  const runs = progress.state === "going" || progress.state === "paused" ? [] : await runsOfJob(platform, sweep, job);
+async function reportOn(platform: Platform, sweep: SweepRecord, index: number): Promise<Report> {
+  const job = await readJob(platform, sweep, index);
+  const progress = await advanceJob(platform, job);
+  const runs = progress.state === "going" || progress.state === "paused" ? [] : await runsOfJob(platform, job);
   const summaries = await Promise.all(runs.map((run) => summaryOf(platform, run)));
   const { costUsd } = summaries.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
-  return { ...progress, job, costUsd, scripted: summaries.some(({ scripted }) => scripted) };
+  // The run to continue may have been deleted since, and made afresh.
+  const isContinued = runs.some(({ id, createdAt }) => id === job.continues?.runId && createdAt < sweep.createdAt);
+  const earlierUsd = isContinued ? (job.continues?.costUsd ?? 0) : 0;
+  return { ...progress, job: index, costUsd, earlierUsd, scripted: summaries.some(({ scripted }) => scripted) };
 }
 
 /** Looks at the job that a message names, or else at all in flight, and starts others in the place of those that ended. */
@@ -61,8 +76,10 @@ export async function advanceSweep(platform: Platform, { sweepId, job }: Nudge):
     before,
     before.inFlight.filter((each) => (job ?? each) === each),
   );
-  const after = await changeSweepRecord(platform, sweepId, (now) => {
+  const after = await changeSweepRecord(platform, sweepId, async (now) => {
     const next = afterReports(now, reports, before.resumes);
+    const error = await commonRefusal(platform, now, next);
+    if (error) return { ...next, status: "paused", error };
     return JSON.stringify(next) === JSON.stringify(now) ? undefined : next;
   });
   if (!after) return;

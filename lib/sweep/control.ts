@@ -12,7 +12,8 @@ import {
   type SweepRecord,
 } from "../store/sweeps.ts";
 import { isActive } from "../turn/watch.ts";
-import { runsOfJob } from "./job.ts";
+import { advanceSweep } from "./advance.ts";
+import { readJob, runsOfJob } from "./job-list.ts";
 import { nudge } from "./message.ts";
 
 function found(id: string, sweep: SweepRecord | undefined): SweepRecord {
@@ -29,7 +30,8 @@ export function awaitSweep(platform: Platform, id: string, seconds: number): Pro
 }
 
 async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<RunRecord[]> {
-  return (await Promise.all(sweep.inFlight.map((job) => runsOfJob(platform, sweep, job)))).flat();
+  const jobs = await Promise.all(sweep.inFlight.map((index) => readJob(platform, sweep, index)));
+  return (await Promise.all(jobs.map((job) => runsOfJob(platform, job)))).flat();
 }
 
 /** Results so far are kept, and the rest stays pending. */
@@ -39,9 +41,10 @@ export async function cancelSweep(platform: Platform, id: string, actor: Actor):
       ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
       : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, cancel));
-  await Promise.all((await runsInFlight(platform, sweep)).map((run) => cancelRun(platform, run.id, actor)));
-  await nudge(platform, id);
-  return sweep;
+  await Promise.all((await runsInFlight(platform, sweep)).map((run) => cancelRun(platform, run.id, actor, id)));
+  // Here and now, so that a sweep that is started next already finds the runs to continue.
+  await advanceSweep(platform, { version: 1, sweepId: id });
+  return requireSweep(platform, id);
 }
 
 /** For a sweep that is already going, it only makes sure that its runs are. */

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { unpricedMessage, unpricedOf } from "../budget/prices.ts";
-import { balancedOrder } from "../design/order.ts";
 import { refuseTooManyRuns, refuseWhileSweeping, requireExperiment } from "../experiment/definition.ts";
 import { readPlan } from "../experiment/plan.ts";
 import { highestReplicate, standingOf } from "../experiment/standing.ts";
@@ -12,10 +11,13 @@ import { changeExperimentRecord, linkSweep } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { storableNumber } from "../store/number.ts";
-import type { Actor } from "../store/record.ts";
+import { type Actor, formatOf } from "../store/record.ts";
 import { readResultHeads } from "../store/results.ts";
 import { changeSweepRecord, createSweepRecord, getSweepRecord, type SweepRecord } from "../store/sweeps.ts";
+import { readUnfinished } from "../store/unfinished.ts";
+import { listJobs } from "./job-list.ts";
 import { nudge } from "./message.ts";
+import { withCost } from "./pace.ts";
 
 export const sweepOptionsSchema = z
   .strictObject({
@@ -78,13 +80,16 @@ async function newSweep(
   if (unpriced.length > 0)
     throw invalid(unpriced.map((model) => ({ path: "costUsd", message: unpricedMessage(model) })));
 
-  const { pending } = standingOf(results, plan, replicates);
-  const jobs = balancedOrder(pending, identity.id).slice(0, maxRuns);
+  const { pending, teamRuns, current } = standingOf(results, plan, replicates);
+  const jobs = listJobs(plan, pending, await readUnfinished(platform, name), identity.id).slice(0, maxRuns);
+  // What teams have cost says nothing about a sweep that only judges.
+  const paid = capUsd !== undefined && teamRuns.some((runs) => runs > 0) ? current.flat() : [];
+  const costs = paid.filter(({ status }) => status !== "failed").map(({ costUsd }) => costUsd);
   await linkSweep(platform, name, identity.id);
   return {
     ...identity,
     // The sweep keeps its plan after the experiment has changed.
-    format: experiment.format,
+    format: formatOf(experiment.format === 2 || jobs.some(([, , , continues]) => continues)),
     experiment: name,
     plan: experiment.plan,
     jobs: await writeBody(platform.blobs, FOLDERS.experiment(name), jobs, SMALL_INLINE_BYTES),
@@ -101,6 +106,7 @@ async function newSweep(
     costUsd: 0,
     scripted: false,
     resumes: 0,
+    sample: costs.reduce(withCost, undefined),
     createdAt: new Date().toISOString(),
   };
 }

@@ -25,6 +25,6 @@ export type FileResult = Pick<EntryOf<"tool_result">, "text" | "isError" | "chan
 
 /** How a turn hands back to the state machine. */
 export type TurnOutcome =
-  | { outcome: "done" | "failed" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
+  | { outcome: "done" | "failed" | "outage" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
   | { outcome: "next"; turn: string }
   | { outcome: "wait"; waitSeconds: number };

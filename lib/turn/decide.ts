@@ -9,7 +9,7 @@ import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, 
 import type { Assignment } from "./assignment.ts";
 import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
 import { finishEntry, type LastWord, lastWord } from "./finishing.ts";
-import { MAX_TRIES } from "./retry.ts";
+import { MAX_TRIES, OUTAGE_CODES } from "./retry.ts";
 import { toolsOnOffer } from "./tool-offer.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
 import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
@@ -17,7 +17,7 @@ import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./ve
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
 
 /** `owner` names the invocation that is deciding, and `note` is what came with the run's last resume. */
-export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string };
+export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string; inSweep?: boolean };
 
 type Attempt = { tries: number; timeLeftMs: number };
 export type Call = Attempt & {
@@ -37,7 +37,7 @@ export type Decision =
   | Call
   | (Exclude<ToolStep, { type: "finish" }> & { timeLeftMs: number })
   | { type: "wait"; ms: number }
-  | { type: "stop"; outcome: "done" | "failed" | "paused" | "capped" };
+  | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
 
 type Turn = Assignment & Moment & { entries: readonly Dated[] };
 
@@ -73,7 +73,7 @@ function after(turn: Turn, last: Dated | undefined): Decision {
     case "result":
       return { type: "stop", outcome: "done" };
     case "failure":
-      return last.round < turn.round ? record({ type: "reopened" }) : { type: "stop", outcome: "failed" };
+      return afterFailure(turn, last);
     case "reopened":
       return afterReopening(turn);
   }
@@ -165,12 +165,21 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
     return ms > 0 ? { type: "wait", ms } : proceed(turn);
   }
   const { role, repairs } = latest(turn.entries, "prompt");
-  if (repairs) return afterRepair(turn, fault);
-  if (role === "extraction") return afterExtraction(turn, fault);
+  const isOutage = turn.inSweep && fault.kind === "transient";
+  if (repairs && !isOutage) return afterRepair(turn, fault);
+  if (role === "extraction" && !isOutage) return afterExtraction(turn, fault);
   const whose = role === "critic" ? "The critic's call failed. " : "";
   if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
   const limit = tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
   return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
+}
+
+/** A team that carried on without this turn would be measured short of a member, so in a sweep an outage stops the run. */
+function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
+  if (failure.round < turn.round) return record({ type: "reopened" });
+  if (!turn.inSweep || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
+  const isOver = latest(turn.entries, "fault").epoch < turn.epoch;
+  return isOver ? record({ type: "reopened" }) : { type: "stop", outcome: "outage" };
 }
 
 function afterReply(turn: Turn, reply: LastWord): Decision {

@@ -30,8 +30,8 @@ const STORE_MARGIN_MS = 20_000;
 export function workTurn({ invocation, ...place }: Workplace, assignment: Assignment): Promise<TurnOutcome> {
   const { platform, run, journal } = place;
   const owner = randomBytes(6).toString("hex");
-  const next = (entries: readonly Dated[]): Decision =>
-    decide(entries, assignment, { epoch: run.epoch, round: run.round, now: Date.now(), owner, note: run.resumeNote });
+  const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, inSweep: run.sweep !== undefined };
+  const next = (entries: readonly Dated[]): Decision => decide(entries, assignment, { ...moment, now: Date.now() });
   const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { summarySchema } from "../run/account.ts";
+import { isResumable } from "../run/stop.ts";
 import { summaryOf } from "../run/summary.ts";
 import { actorSchema } from "../store/record.ts";
 import { backlogActionSchema, type RunRecord, runErrorSchema, runStatusSchema } from "../store/runs.ts";
@@ -15,6 +16,7 @@ export const runSchema = z
     status: runStatusSchema,
     ...summarySchema.shape,
     error: runErrorSchema.nullable().describe("Why the run failed or is paused"),
+    resumable: z.boolean().describe("Whether it is paused or failed in a way that `resume` carries on"),
     tags: z.record(z.string(), z.string()),
     createdAt: z.string(),
     createdBy: actorSchema,
@@ -36,6 +38,7 @@ export async function viewRun(storage: Storage, run: RunRecord): Promise<Run> {
     status,
     ...(await summaryOf(storage, run)),
     error: run.error ?? null,
+    resumable: isResumable(run),
     tags: Object.fromEntries(run.tags),
     createdAt,
     createdBy,

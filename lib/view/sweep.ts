@@ -11,6 +11,10 @@ export const sweepSchema = z
     total: z.number().int(),
     finished: z.number().int().describe("The failed included"),
     failed: z.number().int(),
+    unfinished: z
+      .number()
+      .int()
+      .describe("Cut short by the cap, a cancel or the platform. The next sweep continues them"),
     running: z.number().int(),
     concurrency: z.number().int(),
     costUsd: z.number().nullable().describe("Spent by the replicates that have ended, judges included"),
@@ -25,5 +29,6 @@ export const sweepSchema = z
 
 export function viewSweep({ capUsd, error, stoppedAt, ...sweep }: SweepRecord): z.infer<typeof sweepSchema> {
   const absent = { capUsd: capUsd ?? null, error: error ?? null, stoppedAt: stoppedAt ?? null };
-  return sweepSchema.parse({ ...sweep, ...absent, running: sweep.inFlight.length });
+  const running = sweep.inFlight.length;
+  return sweepSchema.parse({ ...sweep, ...absent, running, unfinished: sweep.next - running - sweep.finished });
 }

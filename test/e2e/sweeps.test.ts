@@ -71,6 +71,7 @@ test("failures are counted by cell, and the next sweep retries those alone", asy
   expect((await design(name)).cells.map(({ failed }) => failed)).toEqual([0, 2]);
 
   const { runId } = (await results(name)).find(({ status }) => status === "failed");
+  expect((await api.get(`/v1/runs/${runId}`)).resumable).toBe(false);
   expect((await api.send("POST", `/v1/runs/${runId}/resume`)).status).toBe(409);
 
   fake.respond = () => "ok";
@@ -79,4 +80,24 @@ test("failures are counted by cell, and the next sweep retries those alone", asy
   expect((await api.get(`/v1/experiments/${name}/analysis`)).cells.map(({ failureRate }) => failureRate)).toEqual([
     0, 0.5,
   ]);
+});
+
+test("a sweep whose first ten runs are refused alike pauses and says why; resume carries on", async () => {
+  fake.respond = () => ({ error: { status: 400, message: `No such model (request req_${fake.calls.length})` } });
+  const name = await toned(6);
+  const { id } = await start(name, { concurrency: 1 });
+  expect(await wait(id)).toMatchObject({
+    status: "paused",
+    failed: 10,
+    error: { code: "provider_refused", message: expect.stringMatching(/first 10 runs.*No such model/) },
+  });
+  expect(fake.calls).toHaveLength(10);
+
+  await api.ok("POST", `/v1/sweeps/${id}/resume`);
+  expect(await wait(id)).toMatchObject({ status: "completed", failed: 12 });
+});
+
+test("runs that are refused for different reasons don't pause a sweep", async () => {
+  fake.respond = ({ prompt }) => ({ error: { status: 400, message: `Too ${prompt}` } });
+  expect(await sweep(await toned(6))).toMatchObject({ status: "completed", failed: 12 });
 });

@@ -20,11 +20,12 @@ async function prepared(trial, design: object) {
 }
 
 test("after kill -9 in a sweep each replicate has one result, and neither cap is passed", async () => {
-  let hangFrom = 4;
+  // The cap lets two runs fly at once when five have shown what one costs.
+  let hangFrom = 6;
   const server = await killable(() => (server.fake.calls.length >= hangFrom ? { hang: true } : DEAR_REPLY));
   const { start, wait, results } = await prepared(server, { factors: TONE, replicates: 6 });
   const { id } = await start("trial", { concurrency: 2, costUsd: 0.22 });
-  await expect.poll(() => server.fake.calls.length).toBe(5);
+  await expect.poll(() => server.fake.calls.length).toBe(7);
 
   await server.killAndRestart(() => {
     hangFrom = Number.POSITIVE_INFINITY;

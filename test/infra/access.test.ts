@@ -84,8 +84,8 @@ test.each([
   [
     "housekeeping",
     {
-      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "indexes", "sweep#*"],
-      writes: [...RUN_WORK, "dataset#*", "datasets", "indexes", "sweep#*"],
+      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "experiment#*", "experiments", "indexes", "sweep#*"],
+      writes: [...RUN_WORK, "dataset#*", "datasets", "experiment#*", "indexes", "sweep#*"],
     },
   ],
   [
@@ -133,17 +133,20 @@ test.each([
   ["gate", "backlogs runs", "backlogs runs", ""],
   ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
   ["finish", "backlogs runs", "runs", "runs"],
-  ["housekeeping", "backlogs runs", "backlogs runs", "backlogs datasets runs uploads"],
+  ["housekeeping", "backlogs experiments runs", "backlogs runs", "backlogs datasets experiments runs uploads"],
   ["dispatch", "experiments protocols runs", "experiments runs", ""],
   ["tick", "backlogs datasets experiments protocols runs schedules", "experiments runs", ""],
 ])("%s reads objects in [%s], writes them in [%s] and deletes them in [%s]", (name, ...expected) => {
   expect(["s3:Get", "s3:Put", "s3:Delete"].map((action) => folders(name, action).join(" "))).toEqual(expected);
 });
 
+test("every role's grants fit in its one inline policy, which is all that these tests read", () => {
+  expect(stack.all("IAM::ManagedPolicy")).toEqual([]);
+});
+
 test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
-  for (const action of ["dynamodb:DeleteItem", "dynamodb:BatchWriteItem"]) {
-    expect(allowedTo(action)).toEqual(["api", "finish", "housekeeping"]);
-  }
+  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "finish", "housekeeping", "dispatch"]);
+  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "finish", "housekeeping"]);
   const sweepQueue = `<${stack.one("SQS::Queue", "DispatchQueue").id}.Arn>`;
   const nudging = FUNCTIONS.filter((name) =>
     stack.statements(name, "sqs:").some(({ Resource }) => Resource.includes(sweepQueue)),

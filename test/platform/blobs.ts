@@ -75,6 +75,13 @@ export function blobsContract(blobs: () => Blobs) {
     expect(await Promise.all(keys.map(exists))).toEqual([false, false, true]);
   });
 
+  test("deleting an object spares one whose key starts the same, and can be repeated", async () => {
+    const keys = ["single/a", "single/ab"];
+    for (const key of keys) await blobs().put(key, Buffer.from(key));
+    for (let n = 0; n < 2; n++) await blobs().delete("single/a");
+    expect(await Promise.all(keys.map(exists))).toEqual([false, true]);
+  });
+
   test("deleting a folder that doesn't exist is no error", async () => {
     await expect(blobs().deleteFolder("never/there")).resolves.toBeUndefined();
   });

@@ -2,6 +2,7 @@ import validate from "asl-validator";
 import { describe, expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
 import { MACHINES } from "../../lib/platform/machines.ts";
+import { THROTTLED_TASK } from "../../lib/platform/throttling.ts";
 import { FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS, moved } from "../../lib/strategy/cursor.ts";
 import { MAX_CALL_MS } from "../../lib/turn/retry.ts";
 import { DEPLOYED, LAMBDA_TIMEOUTS } from "./deployed.ts";
@@ -64,3 +65,16 @@ describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvo
     expect(worstHistory(definition, MAX_STEPS)).toBeLessThan(HISTORY_LIMIT);
   });
 });
+
+test.each(DEPLOYED)(
+  "the $name machine waits at most 30 s for a throttled task, and never takes it for a crash",
+  ({ definition }) => {
+    const machines = [definition, ...Object.values(definition.States).flatMap((state) => state.ItemProcessor ?? [])];
+    for (const { States } of machines) {
+      for (const { Retry, Catch } of Object.values(States).filter(({ Type }) => Type === "Task")) {
+        expect(Retry[0]).toMatchObject({ ErrorEquals: THROTTLED_TASK, MaxDelaySeconds: 30 });
+        if (Catch) expect([Catch[0].ErrorEquals, States[Catch[0].Next].Result]).toEqual([THROTTLED_TASK, "handover"]);
+      }
+    }
+  },
+);

@@ -115,6 +115,14 @@ describe.each(ARCHIVES)("%s", (archive) => {
     expect((await sweepsOf(api).wait(frozen.pausedSweep)).status).toBe("completed");
   });
 
+  test("deleting a sweep's run takes its judge's run too, and leaves the results as they were", async () => {
+    const { api } = copy;
+    const [results, runs] = [await sweepsOf(api).results("cases"), await api.list("/v1/runs?tag=experiment:cases")];
+    await api.ok("DELETE", `/v1/runs/${results[0].runId}`);
+    expect(await api.list("/v1/runs?tag=experiment:cases")).toHaveLength(runs.length - 2);
+    expect(await sweepsOf(api).results("cases")).toEqual(results);
+  });
+
   test("its open park is confirmed, and the story that waited for it is then built", async () => {
     const { api, frozen, fake } = copy;
     const park = await api.ok("POST", `/v1/parks/${frozen.openPark}/confirm`, { actions: [0, 1] });

@@ -2,7 +2,7 @@
 import "../support/offline.ts";
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { create } from "tar";
 import { startSink } from "../support/sink.ts";
 import {
@@ -50,8 +50,6 @@ await writeFile(join(folder, "secrets.json"), JSON.stringify(stored, null, 2));
 const origins = { model: trial.fake.url, tools: new URL(trial.mcp.url).origin, hook: hook.url, uncalled: uncalled.url };
 await writeFile(join(folder, "frozen.json"), JSON.stringify({ frozenAt, origins, ...made, answers }, null, 1));
 
-// LevelDB's LOG is its diary of this machine, and no part of the data.
-const filter = (path: string) => !basename(path).startsWith("LOG");
-const entries = ["frozen.json", "secrets.json", "table", "blobs"];
-await create({ file, cwd: folder, gzip: { level: 9 }, portable: true, filter }, entries);
+const entries = ["frozen.json", "secrets.json", "table.db", "blobs"];
+await create({ file, cwd: folder, gzip: { level: 9 }, portable: true }, entries);
 for (const server of [trial, uncalled, hook]) await server.close();

@@ -9,7 +9,7 @@ import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset, newDataset, upload } from "../support/datasets.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { CRITIC, chain, verdict } from "../support/protocols.ts";
-import { sweepsOf } from "../support/sweeps.ts";
+import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
 import { JUDGE, pathsOfRun } from "./runs.ts";
 
@@ -81,9 +81,23 @@ export async function addExperiments({ api, fake }) {
   fake.respond = () => ({ error: { status: 401 } });
   const paused = await sweeps.sweep(await sweeps.define({ ...chain(["a"]), name: "halted" }));
 
+  await addContinuedSweep({ api, fake });
+
   const target = { protocol: "cases", input: { question: LONG } };
   await api.ok("PUT", "/v1/schedules/weekly", { cron: "0 9 * * 1", timezone: "Europe/Paris", target });
   return { cappedSweep: capped.id, pausedSweep: paused.id };
+}
+
+/** Leaves a run that was continued, one that is still unfinished, and the result of one that was deleted. */
+async function addContinuedSweep({ api, fake }) {
+  const sweeps = sweepsOf(api);
+  const metrics = { Clear: { judge: JUDGE } };
+  await sweeps.define({ ...chain(["a", "b"]), name: "continued" }, { replicates: 3, metrics });
+  fake.respond = ({ system }) => (system === "b" ? OUTAGE : "Said.");
+  await sweeps.sweep("continued");
+  fake.respond = ({ model }) => (model === "judge" ? '{"score": 3}' : "Said.");
+  await sweeps.sweep("continued", { maxRuns: 2 });
+  await api.ok("DELETE", `/v1/runs/${(await sweeps.results("continued"))[0].runId}`);
 }
 
 export async function addBacklogs({ api, fake }) {

@@ -28,3 +28,6 @@ export function sweepsOf(api: Api) {
 }
 
 export const TONE = { tone: { levels: ["calm", "loud"], bind: ["nodes.a.prompt"] } };
+
+/** A provider's failure that uses up a call's tries at once. */
+export const OUTAGE = { error: { status: 503, retryAfter: 0 } };

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { readBacklogSpec } from "../../../lib/backlog/spec.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { awaitRun, cancelRun, deleteRun, requireRun, resumeRun } from "../../../lib/run/control.ts";
+import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../lib/run/control.ts";
+import { deleteRun } from "../../../lib/run/deletion.ts";
 import { readSpec } from "../../../lib/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/run/start.ts";
 import type { Scope } from "../../../lib/store/keys.ts";
@@ -75,10 +76,12 @@ export const runRoutes: Route[] = [
     id: "deleteRun",
     method: "DELETE",
     path,
-    summary: "Delete a stopped run, with all that it stored",
+    summary: "Delete a stopped run, with all that it stored and the runs that judged it",
     scopes: ["write"],
     params,
-    handle: ({ platform, params }) => deleteRun(platform, params.id),
+    async handle({ platform, params }) {
+      if (!(await deleteRun(platform, params.id))) throw noSuchRun(params.id);
+    },
   }),
   route({
     id: "getRunSpec",

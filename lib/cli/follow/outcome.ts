@@ -45,7 +45,7 @@ export async function nextSteps(cli: Cli, run: Run): Promise<Text[]> {
   return [...(run.backlog === undefined ? [] : await backlogSteps(cli, run.backlog, run)), ...resumeSteps(cli, run)];
 }
 
-function resumeSteps(cli: Cli, { id, status, error }: Run): Text[] {
+function resumeSteps(cli: Cli, { id, status, error, resumable }: Run): Text[] {
   const resume = cli.suggest("resume", id);
   if (status === "paused" && BLOCKS.includes(error?.code ?? "")) {
     return [`Carry on, with a word to the agent: ${cli.suggest("resume", id, "--note", "TEXT")}`];
@@ -55,6 +55,9 @@ function resumeSteps(cli: Cli, { id, status, error }: Run): Text[] {
   if (status === "paused") return [`Once that is put right, carry on with: ${resume}`];
   if (status !== "failed") return [];
   const details = error?.node ? [`See what happened with: ${cli.suggest("show", id, error.node)}`] : [];
+  // A released backend doesn't send this field.
+  if (resumable === false)
+    return [...details, "The failure counts against its cell. The next sweep retries it afresh."];
   return [...details, `Try again, keeping every finished call, with: ${resume}`];
 }
 

@@ -64,15 +64,15 @@ async function follow(cli: Cli, started: Sweep, interrupt: AbortSignal): Promise
     cli.terminal.eraseFrame();
   }
   cli.terminal.note(...sweepOutcome(sweep), ...nextSteps(cli, sweep));
-  const hasOnlyFailures = sweep.status === "completed" && sweep.failed > 0 && sweep.failed === sweep.total;
-  cli.exitCode = hasOnlyFailures ? EXIT.failed : exitCodeOf(sweep);
+  const gainedNothing = sweep.status === "completed" && sweep.total > 0 && sweep.failed === sweep.finished;
+  cli.exitCode = gainedNothing ? EXIT.failed : exitCodeOf(sweep);
   if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
   return sweep;
 }
 
-function nextSteps(cli: Cli, { id, experiment, status, failed }: Sweep): Text[] {
+function nextSteps(cli: Cli, { id, experiment, status, failed, finished, total }: Sweep): Text[] {
   const failures = failed > 0 ? [`See which failed with: ${cli.suggest("results", experiment, "--sweep", id)}`] : [];
   if (status === "paused") return [...failures, `Once that is put right, carry on with: ${cli.suggest("resume", id)}`];
-  if (status === "completed" && failed === 0) return [];
-  return [...failures, "Every result is kept: sweeping again makes only the runs that are missing or failed."];
+  if (status === "completed" && failed === 0 && finished === total) return [];
+  return [...failures, "Every result is kept: sweeping again continues what was cut short, and retries what failed."];
 }

@@ -7,10 +7,11 @@ export type Sweep = Schemas["Sweep"];
 
 const HOUR_MS = 3_600_000;
 
-export function sweepStanding({ finished, total, failed, costUsd, capUsd }: Sweep): string {
+export function sweepStanding({ finished, total, failed, unfinished, costUsd, capUsd }: Sweep): string {
   const spend = capUsd === null ? cost(costUsd) : `${cost(costUsd)} of ${cost(capUsd)}`;
   const runs = `${finished.toLocaleString("en-US")} of ${count(total, "run")}`;
-  return [runs, ...(failed > 0 ? [`${failed} failed`] : []), spend].join(", ");
+  const others = [failed > 0 && `${failed} failed`, unfinished > 0 && `${unfinished} cut short`];
+  return [runs, ...others.filter(Boolean), spend].join(", ");
 }
 
 /** At the pace of the runs seen to finish. Runs in flight end together, so fewer than one round of them says little. */

@@ -7,7 +7,7 @@ import { Failure } from "../parts/states.tsx";
 import type { Sweep } from "./queries.ts";
 
 export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
-  const { id, status, total, finished, failed, running, costUsd, capUsd, error } = sweep;
+  const { id, status, total, finished, failed, unfinished, running, costUsd, capUsd, error } = sweep;
   const control = useMutation({
     mutationFn: (action: "cancel" | "resume") =>
       unwrap(api.POST(`/v1/sweeps/{id}/${action}`, { params: { path: { id } } })),
@@ -26,6 +26,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
         {`${finished.toLocaleString()} of ${counted(total, "run")} finished`}
         {isGoing(sweep) && `, ${running} in flight`}
         {failed > 0 && <Badge tone="bad">{failed.toLocaleString()} failed</Badge>}
+        {unfinished > 0 && <Badge tone="warn">{unfinished.toLocaleString()} cut short</Badge>}
       </p>
       <p className="muted">
         Cost: {cost(costUsd)}

@@ -23,7 +23,7 @@ export function RunControls({ run }: { run: Run }): ReactNode {
   const isPaused = run.status === "paused";
   return (
     <>
-      {(isPaused || run.status === "failed") && (
+      {run.resumable && (
         <form
           className="row"
           onSubmit={(event) => {

@@ -61,22 +61,28 @@ export function s3Blobs(client: S3Client, bucket: () => string): Blobs {
       return getSignedUrl(client, command, { expiresIn: URL_LIFETIME_SECONDS.download });
     },
 
-    // The bucket is versioned, so a plain delete would only hide an object.
-    async deleteFolder(folder: string): Promise<void> {
-      for (let more = true; more; ) {
-        const listed = await client.send(new ListObjectVersionsCommand({ Bucket: bucket(), Prefix: `${folder}/` }));
-        const versions = [...(listed.Versions ?? []), ...(listed.DeleteMarkers ?? [])];
-        if (versions.length === 0) return;
-        const Objects = versions.map(({ Key, VersionId }) => ({ Key, VersionId }));
-        const reply = await client.send(
-          new DeleteObjectsCommand({ Bucket: bucket(), Delete: { Objects, Quiet: true } }),
-        );
-        const refused = reply.Errors?.[0];
-        if (refused) throw new Error(`S3 did not delete ${refused.Key}: ${refused.Code}`);
-        more = listed.IsTruncated === true;
-      }
-    },
+    delete: (key: string): Promise<void> => deleteVersions(client, bucket(), key, (found) => found === key),
+    deleteFolder: (folder: string): Promise<void> => deleteVersions(client, bucket(), `${folder}/`, () => true),
   };
+}
+
+/** The bucket is versioned, so a plain delete would only hide an object. */
+async function deleteVersions(
+  client: S3Client,
+  Bucket: string,
+  Prefix: string,
+  isWanted: (key?: string) => boolean,
+): Promise<void> {
+  for (let more = true; more; ) {
+    const listed = await client.send(new ListObjectVersionsCommand({ Bucket, Prefix }));
+    const versions = [...(listed.Versions ?? []), ...(listed.DeleteMarkers ?? [])].filter(({ Key }) => isWanted(Key));
+    if (versions.length === 0) return;
+    const Objects = versions.map(({ Key, VersionId }) => ({ Key, VersionId }));
+    const reply = await client.send(new DeleteObjectsCommand({ Bucket, Delete: { Objects, Quiet: true } }));
+    const refused = reply.Errors?.[0];
+    if (refused) throw new Error(`S3 did not delete ${refused.Key}: ${refused.Code}`);
+    more = listed.IsTruncated === true;
+  }
 }
 
 /** The SDK would sign the checksum of the body that it sees, an empty one, and S3 would then refuse any other. */

@@ -40,6 +40,7 @@ function lazyBlobs(): Blobs {
     getFile: async (key, path) => (await blobs()).getFile(key, path),
     uploadUrl: async (key, bytes) => (await blobs()).uploadUrl(key, bytes),
     downloadUrl: async (key, fileName) => (await blobs()).downloadUrl(key, fileName),
+    delete: async (key) => (await blobs()).delete(key),
     deleteFolder: async (folder) => (await blobs()).deleteFolder(folder),
   };
 }

@@ -1,5 +1,6 @@
 import { DescribeExecutionCommand, type SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
 import type { ExecutionStatus, MachineName, Workflows } from "../platform.ts";
+import { THROTTLED_TASK } from "../throttling.ts";
 import { unless } from "./error-name.ts";
 
 export { SFNClient } from "@aws-sdk/client-sfn";
@@ -20,7 +21,8 @@ export function stepFunctions(client: SFNClient, arnPrefix: () => string): Workf
       const executionArn = `${arnPrefix().replace(":stateMachine:", ":execution:")}${machine}:${name}`;
       const reply = await unless("ExecutionDoesNotExist", client.send(new DescribeExecutionCommand({ executionArn })));
       if (!reply) return "missing";
-      return reply.status === "RUNNING" ? "running" : "ended";
+      if (reply.status === "RUNNING") return "running";
+      return THROTTLED_TASK.includes(reply.error ?? "") ? "throttled" : "ended";
     },
   };
 }

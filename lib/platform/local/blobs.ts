@@ -30,6 +30,7 @@ export function folderBlobs(root: string, signer: UrlSigner): Blobs {
     downloadUrl: async (key: string, fileName: string): Promise<string> =>
       signer.sign({ method: "GET", key, fileName }, URL_LIFETIME_SECONDS.download),
 
+    delete: (key: string): Promise<void> => rm(join(root, key), { force: true }),
     deleteFolder: (folder: string): Promise<void> => rm(join(root, folder), { recursive: true, force: true }),
   };
 }

@@ -2,6 +2,7 @@ import { StateMachine, type StateMachineDefinition } from "aws-local-stepfunctio
 import { LRUCache } from "lru-cache";
 import { MACHINES, type TaskFunction, tasksOf } from "../machines.ts";
 import type { ExecutionStatus, Log, MachineName, Workflows } from "../platform.ts";
+import { THROTTLED_TASK } from "../throttling.ts";
 
 export type Invoke = (task: TaskFunction, payload: unknown) => Promise<unknown>;
 export type LocalWorkflows = Workflows & { isBusy(): boolean; close(): Promise<void> };
@@ -24,7 +25,7 @@ if (!("withResolvers" in Promise)) {
 /** Runs the deployed definitions in this process. Executions die with it; housekeeping starts them again. */
 export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
   const running = new Map<string, Execution>();
-  const ended = new LRUCache<string, true>({ max: 10_000 });
+  const ended = new LRUCache<string, ExecutionStatus>({ max: 10_000 });
   const invocations = new Set<Promise<unknown>>();
   let closed = false;
 
@@ -52,11 +53,15 @@ export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
         JSON.parse(JSON.stringify(input)),
         { overrides: { taskResourceLocalHandlers }, noThrowOnAbort: true },
       );
+      const failed = (error: Error): ExecutionStatus => {
+        log.error("An execution failed", { execution: id, error: String(error) });
+        return error.cause instanceof Error && THROTTLED_TASK.includes(error.cause.name) ? "throttled" : "ended";
+      };
       const settled = result
-        .catch((error: unknown) => log.error("An execution failed", { execution: id, error: String(error) }))
-        .then(() => {
+        .then((): ExecutionStatus => "ended", failed)
+        .then((status) => {
           running.delete(id);
-          ended.set(id, true);
+          ended.set(id, status);
         });
       running.set(id, { abort, ended: settled });
       return true;
@@ -65,7 +70,7 @@ export function localWorkflows(invoke: Invoke, log: Log): LocalWorkflows {
     async status(machine: MachineName, name: string): Promise<ExecutionStatus> {
       const id = `${machine}:${name}`;
       if (running.has(id)) return "running";
-      return ended.has(id) ? "ended" : "missing";
+      return ended.get(id) ?? "missing";
     },
 
     isBusy: (): boolean => running.size > 0,

@@ -1,0 +1,17 @@
+/** What a task is called that failed because the table or the bucket throttled it. */
+export const THROTTLED = "Consort.Throttled";
+
+const THROTTLED_BY_SERVICE = [
+  "ProvisionedThroughputExceededException",
+  "RequestLimitExceeded",
+  "SlowDown",
+  "ThrottlingException",
+];
+
+/** The errors that the state machines wait out, however long they last. */
+export const THROTTLED_TASK = ["Lambda.TooManyRequestsException", THROTTLED];
+
+/** Whether an AWS call was still throttled after the SDK's own tries. */
+export function isThrottledCall(error: unknown): boolean {
+  return error instanceof Error && THROTTLED_BY_SERVICE.includes(error.name);
+}

@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { billed, CALL_USD, DEAR_REPLY } from "../support/ledger.ts";
+import { chain } from "../support/protocols.ts";
+import { OUTAGE, sweepsOf, TONE } from "../support/sweeps.ts";
+import { useWorld } from "../support/world.ts";
+
+const { api, fake, callers } = useWorld();
+const { define, start, wait, sweep, design, results } = sweepsOf(api);
+
+const runsOf = (sweepId: string) => api.list(`/v1/runs?tag=sweep:${sweepId}`);
+const dear = (nodes: string[]) => ({ ...chain(nodes), settings: { maxTokens: 10_000 } });
+
+test("a capped sweep finishes runs before it starts others, and the next one buys no call again", async () => {
+  fake.respond = () => DEAR_REPLY;
+  const name = await define(dear(["a", "b", "c", "d", "e"]), { replicates: 20 });
+  const costUsd = 16 * 5 * CALL_USD;
+
+  const first = await sweep(name, { concurrency: 20, costUsd });
+  expect(first).toMatchObject({ status: "limit_reached", finished: 15, unfinished: 1 });
+  expect(billed(fake.calls)).toBeLessThanOrEqual(costUsd);
+
+  const second = await sweep(name, { concurrency: 20 });
+  expect([second.status, (await results(name)).length, fake.calls.length]).toEqual(["completed", 20, 100]);
+  // Each sweep reports what it spent itself, and each result what its whole run cost.
+  expect(first.costUsd + second.costUsd).toBeCloseTo(billed(fake.calls), 9);
+  expect(new Set((await results(name)).map(({ metrics }) => metrics.modelCalls))).toEqual(new Set([5]));
+});
+
+test("a continued run is held to the new sweep's cap, goes first, and can be cut short again", async () => {
+  fake.respond = () => DEAR_REPLY;
+  const name = await define(dear(["a", "b", "c"]), { replicates: 3 });
+  for (let n = 0; n < 2; n++) {
+    expect(await sweep(name, { costUsd: 1.5 * CALL_USD })).toMatchObject({ finished: 0, costUsd: CALL_USD });
+  }
+  expect(await sweep(name, { maxRuns: 1 })).toMatchObject({ finished: 1, costUsd: CALL_USD });
+  expect(callers()).toEqual(["a", "b", "c"]);
+});
+
+test("a run that an outage stops scores nothing, and the next sweep continues it", async () => {
+  fake.respond = ({ system }) => (system === "b" ? OUTAGE : "ok");
+  const name = await define(chain(["a", "b"]), { factors: TONE });
+  const first = await sweep(name);
+  expect(first).toMatchObject({ status: "completed", finished: 0, failed: 0, unfinished: 2 });
+  expect(first.error).toMatchObject({ code: "runs_lost", message: expect.stringContaining("After 8 tries") });
+  expect([await results(name), (await design(name)).pending]).toEqual([[], 2]);
+
+  // One of them is resumed by hand, which the next sweep takes as it finds it.
+  fake.respond = () => "ok";
+  const lost = await runsOf(first.id);
+  expect(lost).toMatchObject([{ resumable: true }, { resumable: true }]);
+  expect((await api.resume(lost[0].id)).status).toBe("completed");
+
+  const second = await sweep(name);
+  expect(second).toMatchObject({ finished: 2, unfinished: 0, error: null });
+  expect(callers().filter((node) => node === "a")).toHaveLength(2);
+  const ids = (runs) => runs.map(({ id, runId }) => runId ?? id).sort();
+  expect([ids(await results(name)), ids(await runsOf(second.id))]).toEqual([ids(lost), ids(lost)]);
+  expect(await results(name)).toMatchObject([{ failedBefore: 0 }, { failedBefore: 0 }]);
+});
+
+test("a sweep that is started the moment after a cancel continues the cancelled runs", async () => {
+  fake.respond = ({ system }) => (system === "b" ? { hang: true } : "ok");
+  const name = await define(chain(["a", "b"]));
+  const { id } = await start(name);
+  await expect.poll(callers).toEqual(["a", "b"]);
+
+  fake.respond = () => "ok";
+  expect(await api.ok("POST", `/v1/sweeps/${id}/cancel`)).toMatchObject({ running: 0, unfinished: 1 });
+  const next = await start(name);
+  await api.ok("POST", `/v1/sweeps/${id}/cancel`);
+  expect(await wait(next.id)).toMatchObject({ status: "completed", finished: 1 });
+  expect(callers()).toEqual(["a", "b", "b"]);
+});
+
+test("a team that fails after it was continued starts afresh the next time", async () => {
+  const name = await define(chain(["a", "b"]));
+  for (const reply of [OUTAGE, { error: { status: 400 } }, "ok"]) {
+    fake.respond = ({ system }) => (system === "b" ? reply : "ok");
+    await sweep(name);
+  }
+  expect(callers().filter((node) => node === "a")).toHaveLength(2);
+  expect(await results(name)).toMatchObject([{ status: "completed", failedBefore: 1 }]);
+});
