@@ -1773,6 +1773,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 4000
+              additionalProperties: false
           application/yaml:
             schema:
               type: object
@@ -1782,6 +1783,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 4000
+              additionalProperties: false
       responses:
         "202":
           description: Accepted
@@ -6133,6 +6135,7 @@ components:
                 required:
                   - path
                   - change
+                additionalProperties: false
               description: What the worktree now changes, against where the story began
             durationMs:
               type: number
@@ -6166,6 +6169,7 @@ components:
                   - check
                   - passed
                   - output
+                additionalProperties: false
               description: One for each of the order's, in order
             changed:
               type: boolean
@@ -6201,6 +6205,7 @@ components:
                 required:
                   - path
                   - change
+                additionalProperties: false
           required:
             - type
             - commit
@@ -9986,7 +9991,7 @@ components:
             - "null"
         report:
           anyOf:
-            - $ref: "#/components/schemas/ReportOutput"
+            - $ref: "#/components/schemas/Report"
             - type: "null"
         log:
           type:
@@ -10011,186 +10016,6 @@ components:
         - diff
       additionalProperties: false
       description: The report, the log and the diff are the runner's word
-    ReportOutput:
-      oneOf:
-        - type: object
-          properties:
-            type:
-              type: string
-              const: turn
-            result:
-              description: The text that this turn wrote to CONSORT_RESULT; null if it wrote none
-              type:
-                - string
-                - "null"
-            failure:
-              description: How the agent's process failed or ran out of time, if it did
-              type: string
-              maxLength: 20000
-            changes:
-              maxItems: 2000
-              type: array
-              items:
-                type: object
-                properties:
-                  path:
-                    type: string
-                    maxLength: 4096
-                  change:
-                    type: string
-                    enum:
-                      - added
-                      - changed
-                      - deleted
-                required:
-                  - path
-                  - change
-                additionalProperties: false
-              description: What the worktree now changes, against where the story began
-            durationMs:
-              type: number
-              minimum: 0
-          required:
-            - type
-            - result
-            - changes
-            - durationMs
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: checks
-            checks:
-              maxItems: 100
-              type: array
-              items:
-                type: object
-                properties:
-                  check:
-                    type: string
-                    maxLength: 20000
-                  passed:
-                    type: boolean
-                  output:
-                    type: string
-                    maxLength: 20000
-                required:
-                  - check
-                  - passed
-                  - output
-                additionalProperties: false
-              description: One for each of the order's, in order
-            changed:
-              type: boolean
-              description: Whether the story changes any file
-          required:
-            - type
-            - checks
-            - changed
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: committed
-            commit:
-              type: string
-              pattern: ^[0-9a-f]{40,64}$
-            changes:
-              maxItems: 2000
-              type: array
-              items:
-                type: object
-                properties:
-                  path:
-                    type: string
-                    maxLength: 4096
-                  change:
-                    type: string
-                    enum:
-                      - added
-                      - changed
-                      - deleted
-                required:
-                  - path
-                  - change
-                additionalProperties: false
-          required:
-            - type
-            - commit
-            - changes
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: conflict
-            paths:
-              maxItems: 2000
-              type: array
-              items:
-                type: string
-                maxLength: 4096
-            branch:
-              type: string
-              maxLength: 400
-              description: Where the story's work is kept
-          required:
-            - type
-            - paths
-            - branch
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: value
-            value:
-              description: What `main` returned
-          required:
-            - type
-            - value
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: script_error
-            code:
-              type: string
-              enum:
-                - script_failed
-                - script_timeout
-            message:
-              type: string
-              maxLength: 20000
-          required:
-            - type
-            - code
-            - message
-          additionalProperties: false
-        - type: object
-          properties:
-            type:
-              type: string
-              const: unable
-            code:
-              type: string
-              enum:
-                - runner_refused
-                - runner_failed
-              description: Its configuration forbids the order, or it couldn't carry it out
-            message:
-              type: string
-              maxLength: 20000
-          required:
-            - type
-            - code
-            - message
-          additionalProperties: false
-      description: "`unable` fits any order. It pauses the run, and uses up no attempt"
-      type: object
   responses:
     Problem:
       description: 400 unreadable, 401 no valid key, 403 wrong scope, 404, 409 conflict, 412 changed since it was read, 413

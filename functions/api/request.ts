@@ -39,7 +39,7 @@ export async function readRequest(
     actor,
     params: route.params && accepted(parseWith(route.params, readParameters(event))),
     query: route.scopes.length === 0 ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
-    body: route.body && accepted(parseWith(route.body, readBody(source, event.headers["content-type"]))),
+    body: parseBody(route, source, event.headers["content-type"]),
     source,
     idempotencyKey: headers?.["idempotency-key"],
     precondition: route.conditional ? readPrecondition(event.headers) : {},
@@ -81,6 +81,16 @@ function readQuery(schema: z.ZodObject, raw: string): unknown {
     return [name, repeatable || values.length > 1 ? values : values[0]];
   });
   return accepted(parseWith(schema, Object.fromEntries(entries)));
+}
+
+/** Undefined for a route that is public, reads its source itself, or takes no body. */
+function parseBody(route: Route, source: string, contentType: string | undefined): unknown {
+  if (route.body) return accepted(parseWith(route.body, readBody(source, contentType)));
+  if (route.documentedBody || route.scopes.length === 0) return undefined;
+  // Some clients send `null`, `{}` or `[]` for no body.
+  const given = readBody(source, contentType) ?? {};
+  if (!Array.isArray(given) || given.length > 0) accepted(parseWith(NO_PARAMETERS, given));
+  return undefined;
 }
 
 function readBody(source: string, contentType: string | undefined): unknown {

@@ -3905,71 +3905,9 @@ export interface components {
             key: components["schemas"]["Actor"] | null;
             queuedAt: string;
             reportedAt: string | null;
-            report: components["schemas"]["ReportOutput"] | null;
+            report: components["schemas"]["Report"] | null;
             log: string | null;
             diff: string | null;
-        };
-        /** @description `unable` fits any order. It pauses the run, and uses up no attempt */
-        ReportOutput: {
-            /** @constant */
-            type: "turn";
-            /** @description The text that this turn wrote to CONSORT_RESULT; null if it wrote none */
-            result: string | null;
-            /** @description How the agent's process failed or ran out of time, if it did */
-            failure?: string;
-            /** @description What the worktree now changes, against where the story began */
-            changes: {
-                path: string;
-                /** @enum {string} */
-                change: "added" | "changed" | "deleted";
-            }[];
-            durationMs: number;
-        } | {
-            /** @constant */
-            type: "checks";
-            /** @description One for each of the order's, in order */
-            checks: {
-                check: string;
-                passed: boolean;
-                output: string;
-            }[];
-            /** @description Whether the story changes any file */
-            changed: boolean;
-        } | {
-            /** @constant */
-            type: "committed";
-            commit: string;
-            changes: {
-                path: string;
-                /** @enum {string} */
-                change: "added" | "changed" | "deleted";
-            }[];
-        } | {
-            /** @constant */
-            type: "conflict";
-            paths: string[];
-            /** @description Where the story's work is kept */
-            branch: string;
-        } | {
-            /** @constant */
-            type: "value";
-            /** @description What `main` returned */
-            value: unknown;
-        } | {
-            /** @constant */
-            type: "script_error";
-            /** @enum {string} */
-            code: "script_failed" | "script_timeout";
-            message: string;
-        } | {
-            /** @constant */
-            type: "unable";
-            /**
-             * @description Its configuration forbids the order, or it couldn't carry it out
-             * @enum {string}
-             */
-            code: "runner_refused" | "runner_failed";
-            message: string;
         };
     };
     responses: {

@@ -6,7 +6,7 @@ import { checkResultSchema } from "../store/stories.ts";
 
 const MAX_LISTED_CHANGES = 2000;
 const text = z.string().max(20_000);
-const changes = z.array(changeSchema.extend({ path: z.string().max(4096) })).max(MAX_LISTED_CHANGES);
+const changes = z.array(z.strictObject({ ...changeSchema.shape, path: z.string().max(4096) })).max(MAX_LISTED_CHANGES);
 
 export const reportSchema = z
   .discriminatedUnion("type", [
@@ -20,7 +20,7 @@ export const reportSchema = z
     z.strictObject({
       type: z.literal("checks"),
       checks: z
-        .array(checkResultSchema.extend({ check: text, output: text }))
+        .array(z.strictObject({ ...checkResultSchema.shape, check: text, output: text }))
         .max(100)
         .describe("One for each of the order's, in order"),
       changed: z.boolean().describe("Whether the story changes any file"),

@@ -20,6 +20,8 @@ type Path = readonly PropertyKey[];
 
 export const MAX_PROBLEMS = 100;
 
+const NOT_FINITE = "must be a finite number";
+
 /** Takes problems from lazy sources up to the cap, so a hostile document costs no more than a bad one. */
 export function collect(...sources: Iterable<Problem>[]): Problem[] {
   const problems: Problem[] = [];
@@ -47,7 +49,7 @@ export function parseWith<T>(schema: z.ZodType<T>, value: unknown): Parsed<T> {
   if (isTooDeep(value)) return { ok: false, problems: [{ path: "", message: TOO_DEEP }] };
   try {
     const result = schema.safeParse(value, { error: wordIssue });
-    const problems = collect(unstorable(value, []), explain(result.error?.issues ?? [], []));
+    const problems = collect(withoutRepeats(unstorable(value, []), explain(result.error?.issues ?? [], [])));
     return result.success && problems.length === 0 ? { ok: true, value: result.data } : { ok: false, problems };
   } catch (error) {
     // zod passes issues as call arguments, which overflows the stack at about 100,000 of them.
@@ -69,7 +71,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 /** What would otherwise change without a word: zod drops `__proto__`, and JSON writes Infinity as null. */
 function* unstorable(value: unknown, path: Path): Generator<Problem> {
   if (typeof value === "number" && !Number.isFinite(value)) {
-    yield { path: pathOf(...path), message: "must be a finite number" };
+    yield { path: pathOf(...path), message: NOT_FINITE };
   }
   if (typeof value !== "object" || value === null) return;
   for (const [key, child] of Object.entries(value)) {
@@ -84,12 +86,22 @@ function* explain(issues: readonly Issue[], parent: Path): Generator<Problem> {
     if (issue.code === "unrecognized_keys") yield* explainUnknownKeys(issue.keys, path);
     else if (issue.code === "invalid_key") yield* explain(issue.issues, path);
     else if (issue.code === "invalid_union" && issue.errors.length > 0) yield* explainUnion(issue, path);
-    else if (!isAboutInfinity(issue)) yield { path: pathOf(...path), message: issue.message };
+    else yield { path: pathOf(...path), message: isNotFinite(issue) ? NOT_FINITE : issue.message };
   }
 }
 
-/** `unstorable` has reported these already. */
-function isAboutInfinity(issue: Issue): boolean {
+/** Both sources see an Infinity in the data, but only the schema sees text such as "abc" that it makes into NaN. */
+function* withoutRepeats(...sources: Iterable<Problem>[]): Generator<Problem> {
+  const notFinite = new Set<string>();
+  for (const source of sources) {
+    for (const problem of source) {
+      if (problem.message !== NOT_FINITE || !notFinite.has(problem.path)) yield problem;
+      if (problem.message === NOT_FINITE) notFinite.add(problem.path);
+    }
+  }
+}
+
+function isNotFinite(issue: Issue): boolean {
   return issue.code === "invalid_type" && "received" in issue && /Infinity|NaN/.test(String(issue.received));
 }
 

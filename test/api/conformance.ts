@@ -31,6 +31,7 @@ export function conformanceTo(description) {
     if (!media) return `answered as "${type}", which isn't described`;
     const value = type.includes("json") ? JSON.parse(text) : text;
     if (status >= 400 && value.status !== status) return `answered ${status} with a document that says ${value.status}`;
+    if (status === 422 && !value.errors?.length) return "answered 422 with no errors";
     return misfit(media.schema, value);
   };
 }

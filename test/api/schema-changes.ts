@@ -66,6 +66,8 @@ function narrowings(editions: Editions, old, now, at: string) {
     const heir = now.properties?.[name];
     breaks.push(...(heir ? requestBreaks(editions, field, heir, `${at}.${name}`) : [`${at}.${name}: removed`]));
   }
+  // The API page has always called an unknown key an error, so an object that was silent on them never offered any.
+  if (old.properties && old.additionalProperties === undefined) return breaks;
   const names = [old, now].map((schema) => ({ type: "string", ...schema.propertyNames }));
   return [
     ...breaks,
