@@ -3363,6 +3363,7 @@ paths:
     get:
       operationId: getFile
       summary: Get a file's text
+      description: On AWS, API Gateway cuts a path at a `?`, even an escaped one. For such a file, use `file?path=`.
       tags:
         - backlogs
       security:
@@ -3382,6 +3383,50 @@ paths:
             description: Its slashes may be escaped or not
           required: true
           description: Its slashes may be escaped or not
+        - in: query
+          name: commit
+          schema:
+            description: As of this commit
+            type: string
+            pattern: ^[0-9a-f]{24}$
+          description: As of this commit
+        - in: query
+          name: draft
+          schema:
+            description: As this story's latest draft has them, committed or not
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          description: As this story's latest draft has them, committed or not
+      responses:
+        "200":
+          description: Done
+          content:
+            text/plain; charset=utf-8:
+              schema:
+                type: string
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/backlogs/{name}/file:
+    get:
+      operationId: findFile
+      summary: Get a file's text, whatever its path holds
+      tags:
+        - backlogs
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: path
+          schema:
+            type: string
+          required: true
         - in: query
           name: commit
           schema:

@@ -1,4 +1,11 @@
+import type { Context } from "aws-lambda";
+import { clearScratch } from "../../lib/dataset/files.ts";
 import { awsPlatform } from "../../lib/platform/aws/index.ts";
 import { dataHandler } from "../data.ts";
 
-export const handler = dataHandler(awsPlatform());
+const handle = dataHandler(awsPlatform());
+
+export async function handler(event: unknown, context: Context): Promise<unknown> {
+  await clearScratch();
+  return handle(event, context);
+}

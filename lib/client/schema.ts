@@ -1097,8 +1097,28 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a file's text */
+        /**
+         * Get a file's text
+         * @description On AWS, API Gateway cuts a path at a `?`, even an escaped one. For such a file, use `file?path=`.
+         */
         get: operations["getFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/backlogs/{name}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a file's text, whatever its path holds */
+        get: operations["findFile"];
         put?: never;
         post?: never;
         delete?: never;
@@ -6184,6 +6204,35 @@ export interface operations {
                 name: string;
                 /** @description Its slashes may be escaped or not */
                 path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain; charset=utf-8": string;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    findFile: {
+        parameters: {
+            query: {
+                path: string;
+                /** @description As of this commit */
+                commit?: string;
+                /** @description As this story's latest draft has them, committed or not */
+                draft?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
             };
             cookie?: never;
         };

@@ -1,4 +1,4 @@
-import { Validations } from "aws-cdk-lib";
+import { Aws, Fn, Validations } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import {
   HttpApi,
@@ -12,6 +12,7 @@ import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { LogGroup } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
 import type { Settings } from "./props.ts";
+import { retainedOnceDeployed } from "./removal.ts";
 
 /** No header, query or body, so no key or prompt. */
 const ACCESS_LOG_FIELDS = {
@@ -42,9 +43,13 @@ export function createApi(parent: Construct, settings: Settings, handler: IFunct
     reason: "The function checks the key against each route's scope, so that a revoked key stops working at once.",
   });
 
-  const logGroup = new LogGroup(scope, "AccessLogs", {
+  // A group of any other name takes a line in the account's one Logs policy, which holds 5,120 characters. The stack's
+  // id keeps the name from meeting a group that an earlier stack left behind.
+  const stackUuid = Fn.select(2, Fn.split("/", Aws.STACK_ID));
+  const logGroup = new LogGroup(scope, "VendedAccessLogs", {
+    logGroupName: `/aws/vendedlogs/apigateway/${settings.name}-${stackUuid}`,
     retention: settings.logRetention,
-    removalPolicy: settings.removalPolicy,
+    removalPolicy: retainedOnceDeployed(settings),
   });
   api.addStage("Stage", {
     stageName: "$default",

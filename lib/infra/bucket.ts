@@ -6,6 +6,7 @@ import { Construct } from "constructs";
 import { FOLDERS } from "../store/layout.ts";
 import type { Access, Permission } from "./permissions.ts";
 import type { Settings } from "./props.ts";
+import { retainedOnceDeployed } from "./removal.ts";
 
 /** As far back as the table can be restored. */
 const OLD_VERSIONS_KEPT = Duration.days(35);
@@ -17,8 +18,9 @@ const UPLOADS_KEPT = Duration.days(2);
 export class DataBucket extends Construct {
   readonly bucket: Bucket;
 
-  constructor(scope: Construct, id: string, { removalPolicy, logRetention }: Settings) {
+  constructor(scope: Construct, id: string, settings: Settings) {
     super(scope, id);
+    const [removalPolicy, logRetention] = [retainedOnceDeployed(settings), settings.logRetention];
     // In an app without this flag, the CDK would turn ACLs on to let the logs in.
     this.node.setContext(S3_SERVER_ACCESS_LOGS_USE_BUCKET_POLICY, true);
 
@@ -88,7 +90,8 @@ export function deleteObjects(bucket: IBucket, folders: string[]): Access {
   return {
     environment: { CONSORT_BUCKET: bucket.bucketName },
     permissions: [
-      onObjects(bucket, folders, ["s3:DeleteObjectVersion"]),
+      // Consort only deletes versions, but S3's reference for DeleteObjects asks for both.
+      onObjects(bucket, folders, ["s3:DeleteObject", "s3:DeleteObjectVersion"]),
       {
         actions: ["s3:ListBucketVersions"],
         resources: [bucket.bucketArn],

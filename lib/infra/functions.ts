@@ -7,6 +7,7 @@ import { type FunctionName, TIMEOUT_SECONDS } from "../platform/functions.ts";
 import { bundleOf } from "./bundles.ts";
 import { type Access, allow } from "./permissions.ts";
 import type { Settings } from "./props.ts";
+import { retainedOnceDeployed } from "./removal.ts";
 
 export type Functions = Record<FunctionName, LambdaFunction>;
 
@@ -38,7 +39,7 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
   const scope = new Construct(parent, name);
   const logGroup = new LogGroup(scope, "Logs", {
     retention: settings.logRetention,
-    removalPolicy: settings.removalPolicy,
+    removalPolicy: retainedOnceDeployed(settings),
   });
 
   // The default role could write to every log group in the account.

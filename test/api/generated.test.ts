@@ -44,7 +44,12 @@ test("the fence stops a connection to a server that it wasn't told of", async ()
 test.each([
   [500, "application/problem+json", { type: "about:blank", title: "", status: 500, detail: "" }, "answered 500"],
   [404, "application/problem+json", { type: "about:blank", title: "", status: 404 }, "required property 'detail'"],
-  [422, "application/problem+json", { type: "about:blank", title: "", status: 422, detail: "", errors: [] }, "no errors"],
+  [
+    422,
+    "application/problem+json",
+    { type: "about:blank", title: "", status: 422, detail: "", errors: [] },
+    "no errors",
+  ],
   [404, "text/plain", "Not found", "isn't described"],
   [201, "application/json", { items: [], nextCursor: null }, "isn't described"],
   [200, "application/json", { items: [{ id: "key_1" }], nextCursor: null }, "required property 'name'"],

@@ -82,6 +82,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     putBacklog: ["/v1/backlogs/fresh", backlog],
     previewBacklog: ["/v1/backlogs/fresh/preview", { story: "a" }, { backlog }],
     uploadFiles: ["/v1/backlogs/fresh/commits", { message: "Add", files: { "a/b.md": "Text", "c.md": null } }],
+    findFile: ["/v1/backlogs/fresh/file?path=a/b.md"],
     startBacklogRun: ["/v1/backlogs/fresh/runs", {}],
     startTriage: ["/v1/backlogs/backlog-1/triages", {}],
     putSchedule: [
@@ -131,6 +132,7 @@ export function knownOf({ frozen }: Thawed, samples: Samples): Known {
     model: ["fake/model", "scripted/model", "box/model"],
     tools: ["box/look", "box/*", "function/shout", "fake/look"],
     bind: ["nodes.a.prompt", "nodes.a.model", "nodes.a", "settings.temperature", "input.question", "strategy", "edges"],
+    path: ["a/b.md"],
     metric: ["Clear", "cost"],
     reference: ["manner=brief", "tone=calm"],
     tag: ["team=blue", "team:blue"],

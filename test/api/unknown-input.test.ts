@@ -24,7 +24,9 @@ test("every route names a query parameter that it doesn't know", async () => {
 });
 
 test.each(["abc", "Infinity", "1e999"])("every number in a path or a query is refused by name as %s", async (text) => {
-  const numbers = operations.flatMap((operation) => operation.parameters.filter(isNumber).map((one) => [operation, one]));
+  const numbers = operations.flatMap((operation) =>
+    operation.parameters.filter(isNumber).map((one) => [operation, one]),
+  );
   expect(numbers.length).toBeGreaterThan(20);
   for (const [operation, { name, in: place }] of numbers) {
     const url = place === "path" ? urlOf(operation, { [name]: text }) : `${urlOf(operation)}?${name}=${text}`;
@@ -65,6 +67,7 @@ test("a route that takes no body names any key that it is sent, and takes an emp
     const send = (body: unknown) => faultsOf(operation.method, urlOf(operation), body);
     expect(await send({ capUsd: 5 }), operation.operationId).toEqual(["capUsd"]);
     const withoutBody = await send(undefined);
-    for (const empty of [" ", "{}", "null", "[]"]) expect(await send(empty), operation.operationId).toEqual(withoutBody);
+    for (const empty of [" ", "{}", "null", "[]"])
+      expect(await send(empty), operation.operationId).toEqual(withoutBody);
   }
 });

@@ -80,7 +80,8 @@ test("files come back as they were uploaded, as plain text, and the same upload 
   const backlog = await putBacklog(api, {});
   const files = {
     "1": "\uFEFFa\r\n\0",
-    "a b/c+d#e?.html": "<script>",
+    "a b/c+d#e.html": "<script>",
+    "a b/c+d#e.html?x=1&y": "?",
     constructor: "",
     "é/日本.md": "😀",
     "x.json": "{ }",
@@ -88,8 +89,10 @@ test("files come back as they were uploaded, as plain text, and the same upload 
   expect(await backlog.upload(files)).toEqual(await backlog.upload({ ...files, absent: null }));
   expect(await backlog.files("?limit=2")).toEqual(Object.keys(files).sort());
   for (const [path, text] of Object.entries(files)) {
-    for (const escaped of [encodeURIComponent(path), path.split("/").map(encodeURIComponent).join("/")]) {
-      const reply = await api.send("GET", `${backlog.path}/files/${escaped}`);
+    const escaped = encodeURIComponent(path);
+    const inPath = path.includes("?") ? [] : [`files/${escaped}`, `files/${escaped.replaceAll("%2F", "/")}`];
+    for (const end of [`file?path=${escaped}`, ...inPath]) {
+      const reply = await api.send("GET", `${backlog.path}/${end}`);
       expect([reply.status, reply.text, reply.headers.get("content-type")]).toEqual([
         200,
         // fetch drops a byte order mark as it decodes.
@@ -116,6 +119,9 @@ test("a faulty upload is refused whole, and a faulty read says why", async () =>
     ["files/absent", 404],
     ["files/..%2F..%2Fup", 422],
     ["files/%E0%A4%A", 422],
+    ["file?path=absent", 404],
+    ["file?path=..%2Fup", 422],
+    ["file", 422],
     ["files?draft=a", 404],
     [`files?commit=${commit}`, 404],
     [`files?commit=${commit}&draft=a`, 422],

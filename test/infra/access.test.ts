@@ -165,7 +165,9 @@ test("the data function reaches only the table, the bucket and its log, whatever
 
 test("whoever deletes objects can list and remove their versions", () => {
   expect(allowedTo("s3:ListBucketVersions")).toEqual(allowedTo("s3:Delete"));
-  expect(allowedTo("s3:DeleteObjectVersion")).toEqual(allowedTo("s3:Delete"));
+  for (const { Action } of FUNCTIONS.flatMap((name) => stack.statements(name, "s3:Delete"))) {
+    expect(Action).toEqual(expect.arrayContaining(["s3:DeleteObject", "s3:DeleteObjectVersion"]));
+  }
 });
 
 test.each(allowedTo("s3:"))("%s is told that an object is missing, not that it is forbidden", (name) => {

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { Stack } from "aws-cdk-lib";
+import { RemovalPolicy, Stack } from "aws-cdk-lib";
 import { describe, expect, test } from "vitest";
 import { Consort } from "../../lib/infra/index.ts";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
@@ -66,9 +66,35 @@ describe("the default stack", () => {
   });
 
   test("retains its data and logs when it is deleted", () => {
-    const stores = ["DynamoDB::Table", "S3::Bucket", "Logs::LogGroup"].flatMap((type) => stack.all(type));
-    expect(new Set(stores.map((store) => store.DeletionPolicy))).toEqual(new Set(["Retain"]));
-    expect(stack.one("DynamoDB::Table").Properties.DeletionProtectionEnabled).toBe(true);
+    const stores = ["S3::Bucket", "Logs::LogGroup"].flatMap((type) => stack.all(type));
+    expect(new Set(stores.map((store) => store.DeletionPolicy))).toEqual(new Set(["RetainExceptOnCreate"]));
+    expect(stack.one("DynamoDB::Table")).toMatchObject({
+      DeletionPolicy: "Retain",
+      Properties: { DeletionProtectionEnabled: true },
+    });
+  });
+
+  test("leaves only its protected table when its first deploy fails, and nothing if the table needs no protection", () => {
+    const left = ({ resources }) => resources.filter((one) => one.DeletionPolicy === "Retain").map(({ Type }) => Type);
+    expect(left(stack)).toEqual(["AWS::DynamoDB::Table"]);
+
+    const unprotected = synthesise({ removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE });
+    expect(left(unprotected)).toEqual([]);
+    expect(unprotected.one("DynamoDB::Table").Properties.DeletionProtectionEnabled).toBe(false);
+  });
+
+  test("names its access log group under /aws/vendedlogs/, and as no earlier stack did", () => {
+    const { id } = stack.one("Logs::LogGroup", "VendedAccessLogs");
+    const { LogGroupName } = stack.template.toJSON().Resources[id].Properties;
+    expect(JSON.stringify(LogGroupName)).toMatch(/^\{"Fn::Join":\["",\["\/aws\/vendedlogs\/.*AWS::StackId/);
+    expect(stack.one("ApiGatewayV2::Stage").Properties.AccessLogSettings.DestinationArn).toBe(`<${id}.Arn>`);
+  });
+
+  test("adds one index at most to those of the release, which is all that CloudFormation can in an update", () => {
+    const released = ["byKind", "byOwner", "unsettled"];
+    const names = stack.one("DynamoDB::Table").Properties.GlobalSecondaryIndexes.map(({ IndexName }) => IndexName);
+    expect(names).toEqual(expect.arrayContaining(released));
+    expect(names.length).toBeLessThanOrEqual(released.length + 1);
   });
 
   test("has a function for each bundle, and no other", () => {

@@ -3,6 +3,7 @@ import { requireHead } from "../../../lib/backlog/head.ts";
 import { pathSchema } from "../../../lib/backlog/paths.ts";
 import { uploadFiles, uploadSchema } from "../../../lib/backlog/upload.ts";
 import { treeAt } from "../../../lib/backlog/versions.ts";
+import type { Platform } from "../../../lib/platform/platform.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { Refusal } from "../../../lib/refusal.ts";
 import { type CommitRecord, commitIdSchema, listCommits, readCommit } from "../../../lib/store/commits.ts";
@@ -18,6 +19,13 @@ const versionShape = {
   draft: nameSchema.optional().describe("As this story's latest draft has them, committed or not"),
 };
 const fileSchema = z.object({ path: z.string(), bytes: z.int(), sha256: z.string() }).meta({ id: "TreeFile" });
+const fileQuerySchema = z.strictObject({ path: pathSchema, ...versionShape });
+
+async function textOfFile(platform: Platform, name: string, query: z.infer<typeof fileQuerySchema>): Promise<string> {
+  const file = (await treeAt(platform, name, query)).get(query.path);
+  if (!file) throw new Refusal("not_found", `${name} has no file ${JSON.stringify(query.path)}`);
+  return readFile(platform, name, file);
+}
 
 export const backlogFileRoutes: Route[] = [
   route({
@@ -87,15 +95,24 @@ export const backlogFileRoutes: Route[] = [
     method: "GET",
     path: `${path}/files/{path}`,
     summary: "Get a file's text",
+    description: "On AWS, API Gateway cuts a path at a `?`, even an escaped one. For such a file, use `file?path=`.",
     scopes: ["read"],
     params: params.extend({ path: pathSchema.describe("Its slashes may be escaped or not") }),
     query: z.strictObject(versionShape),
     reply: z.string(),
     mediaType: "text/plain; charset=utf-8",
-    async handle({ platform, params: { name, path }, query }) {
-      const file = (await treeAt(platform, name, query)).get(path);
-      if (!file) throw new Refusal("not_found", `${name} has no file ${JSON.stringify(path)}`);
-      return readFile(platform, name, file);
-    },
+    handle: ({ platform, params: { name, path }, query }) => textOfFile(platform, name, { ...query, path }),
+  }),
+  route({
+    id: "findFile",
+    method: "GET",
+    path: `${path}/file`,
+    summary: "Get a file's text, whatever its path holds",
+    scopes: ["read"],
+    params,
+    query: fileQuerySchema,
+    reply: z.string(),
+    mediaType: "text/plain; charset=utf-8",
+    handle: ({ platform, params, query }) => textOfFile(platform, params.name, query),
   }),
 ];

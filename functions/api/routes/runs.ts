@@ -180,7 +180,9 @@ export const runRoutes: Route[] = [
     summary: "Carry on a paused or failed run, keeping every finished call",
     scopes: ["run"],
     params,
-    body: z.strictObject({ note: z.string().trim().min(1).max(4000).optional().describe("For the agent that was blocked") }),
+    body: z.strictObject({
+      note: z.string().trim().min(1).max(4000).optional().describe("For the agent that was blocked"),
+    }),
     idempotent: true,
     status: 202,
     reply: runSchema,

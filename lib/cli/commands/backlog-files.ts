@@ -94,10 +94,10 @@ async function download(cli: Cli, name: string, root: string, options: DownloadO
   const wanted = placements.filter(({ state }) => state !== "same");
 
   const fetchFile = async (file: Placement): Promise<void> => {
-    const params = { path: { name, path: file.path }, query: version };
+    const params = { path: { name }, query: { ...version, path: file.path } };
     // As text, a byte order mark would be lost. An empty file has no body at all.
     const body: ArrayBuffer | undefined = await session.persist((client) =>
-      client.GET("/v1/backlogs/{name}/files/{path}", { params, parseAs: "arrayBuffer" }),
+      client.GET("/v1/backlogs/{name}/file", { params, parseAs: "arrayBuffer" }),
     );
     await writePlaced(file, Buffer.from(body ?? new ArrayBuffer(0)));
   };

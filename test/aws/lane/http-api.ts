@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
+import { unescape as unescapePath } from "node:querystring";
 import { buffer } from "node:stream/consumers";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
 import { ACCOUNT } from "./account.ts";
@@ -17,7 +18,9 @@ function ownReply(statusCode: number, message: string): Reply {
 /** Payload format 2.0. Unlike local mode, it passes text as text, and leaves out what a request doesn't have. */
 async function eventOf(request: IncomingMessage): Promise<APIGatewayProxyEventV2> {
   const { method = "", url = "", headers, headersDistinct } = request;
-  const [rawPath, ...rest] = url.split("?");
+  const [sent, ...rest] = url.split("?");
+  // An HTTP API decodes the path, and then cuts it at a question mark.
+  const [rawPath] = unescapePath(sent).split("?");
   const query = new URLSearchParams(rest.join("?"));
   const body = await buffer(request);
   const isBase64Encoded = body.length > 0 && !(TEXT_TYPE.test(headers["content-type"] ?? "") && isUtf8(body));

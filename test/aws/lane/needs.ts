@@ -69,10 +69,11 @@ function s3({ method, url, headers, body }: Call): Need[] | undefined {
     return [{ action, resource: bucket, context: { "s3:prefix": query.getAll("prefix") } }];
   }
   if (method === "POST" && query.has("delete")) {
-    return [...body.toString().matchAll(/<Object>.*?<\/Object>/gs)].map(([object]) => ({
-      action: object.includes("<VersionId>") ? "s3:DeleteObjectVersion" : "s3:DeleteObject",
-      resource: `${bucket}/${/<Key>(.*)<\/Key>/s.exec(object)?.[1]}`,
-    }));
+    return [...body.toString().matchAll(/<Object>.*?<\/Object>/gs)].flatMap(([object]) => {
+      // The reference for DeleteObjects says that the first is always needed.
+      const actions = ["s3:DeleteObject", ...(object.includes("<VersionId>") ? ["s3:DeleteObjectVersion"] : [])];
+      return actions.map((action) => ({ action, resource: `${bucket}/${/<Key>(.*)<\/Key>/s.exec(object)?.[1]}` }));
+    });
   }
 }
 

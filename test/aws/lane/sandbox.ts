@@ -1,5 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -49,6 +52,8 @@ export class Sandbox {
   readonly #child: ChildProcess;
   readonly #closed: Promise<unknown>;
   readonly #ready: Promise<unknown>;
+  /** Each of Lambda's sandboxes has a `/tmp` of its own. */
+  readonly #disk = mkdtempSync(join(tmpdir(), "consort-sandbox-"));
   #lastError = "";
 
   constructor(lambda: Created, endpoint: string, log: (line: string) => void) {
@@ -58,8 +63,9 @@ export class Sandbox {
     const execArgv = [`--max-old-space-size=${lambda.Properties.MemorySize}`];
 
     this.#lambda = lambda;
-    this.#child = fork(RUNTIME, { execPath, execArgv, cwd, env: environmentOf(lambda, cwd, endpoint), silent: true });
-    this.#closed = once(this.#child, "close");
+    const env = { ...environmentOf(lambda, cwd, endpoint), TMPDIR: this.#disk };
+    this.#child = fork(RUNTIME, { execPath, execArgv, cwd, env, silent: true });
+    this.#closed = once(this.#child, "close").then(() => rm(this.#disk, { recursive: true, force: true }));
     this.#ready = this.#nextMessage();
     createInterface(this.#child.stdout).on("line", log);
     createInterface(this.#child.stderr).on("line", (line) => {

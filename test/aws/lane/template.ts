@@ -12,6 +12,7 @@ const PSEUDO_PARAMETERS: Record<string, string> = {
   "AWS::AccountId": ACCOUNT,
   "AWS::Partition": "aws",
   "AWS::Region": REGION,
+  "AWS::StackId": `arn:aws:cloudformation:${REGION}:${ACCOUNT}:stack/lane/00000000-0000-0000-0000-000000000000`,
 };
 
 export async function readTemplate(): Promise<Template> {
@@ -33,6 +34,8 @@ export async function resolve(value: unknown, attributesOf: (id: string) => Prom
   if (name === "Ref") return attribute(argument, "Ref");
   if (name === "Fn::GetAtt") return attribute(argument[0], argument[1]);
   if (name === "Fn::Join") return (await resolve(argument[1], attributesOf)).join(argument[0]);
+  if (name === "Fn::Split") return (await resolve(argument[1], attributesOf)).split(argument[0]);
+  if (name === "Fn::Select") return (await resolve(argument[1], attributesOf))[argument[0]];
   if (name === "Fn::Sub" && typeof argument === "string") {
     // Splitting on a group puts the names at the odd places.
     const parts = argument.split(/\$\{(.+?)\}/).map((part, index) => (index % 2 === 1 ? { Ref: part } : part));
