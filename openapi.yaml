@@ -5458,6 +5458,15 @@ components:
                   - poisson
                   - negbin
                   - beta
+              bounds:
+                description: The lowest and the highest possible value, which no interval passes; null for an open end
+                minItems: 2
+                maxItems: 2
+                type: array
+                items:
+                  type:
+                    - number
+                    - "null"
             additionalProperties: false
         locked:
           default: false
@@ -8221,6 +8230,11 @@ components:
           minimum: -9007199254740991
           maximum: 9007199254740991
           description: Failed runs of this replicate that later sweeps replaced
+        cutOff:
+          description: Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result
+          type:
+            - boolean
+            - "null"
         stale:
           type: boolean
         metRemovedEdge:
@@ -8237,6 +8251,7 @@ components:
         - status
         - metrics
         - failedBefore
+        - cutOff
         - stale
         - metRemovedEdge
         - scripted
@@ -8402,6 +8417,13 @@ components:
                 minimum: -9007199254740991
                 maximum: 9007199254740991
                 description: Runs that did not fail, yet have no value.
+              cutOff:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+                description: Runs in which a reply was cut off at the token limit; null if that is known of none of them.
               failureRate:
                 description: Failed runs over all the cell's runs; null without runs.
                 type:
@@ -8412,7 +8434,7 @@ components:
                   - number
                   - "null"
               low:
-                description: The lower end of the mean's 95% t interval; null below two units.
+                description: The lower end of the mean's 95% interval; null below two units.
                 type:
                   - number
                   - "null"
@@ -8421,19 +8443,21 @@ components:
                   - number
                   - "null"
               costUsd:
-                description: The mean cost of a run; null if a run that did not fail has no price.
+                description: The mean cost of the runs that give `mean`; null if one has no price.
                 type:
                   - number
                   - "null"
               frontier:
                 type: boolean
-                description: Whether no other cell is as cheap and as good, and better in one of the two.
+                description: Whether no other cell is as cheap and as good, and better in one of the two. What a cell's failed runs
+                  saved doesn't count for it.
             required:
               - label
               - levels
               - n
               - failed
               - missing
+              - cutOff
               - failureRate
               - mean
               - low

@@ -2051,6 +2051,8 @@ export interface components {
                      * @enum {string}
                      */
                     family?: "gaussian" | "gamma" | "poisson" | "negbin" | "beta";
+                    /** @description The lowest and the highest possible value, which no interval passes; null for an open end */
+                    bounds?: (number | null)[];
                 };
             };
             /**
@@ -3174,6 +3176,8 @@ export interface components {
             };
             /** @description Failed runs of this replicate that later sweeps replaced */
             failedBefore: number;
+            /** @description Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result */
+            cutOff: boolean | null;
             stale: boolean;
             /** @description Such a run is left out of the analysis */
             metRemovedEdge: boolean;
@@ -3249,15 +3253,17 @@ export interface components {
                 failed: number;
                 /** @description Runs that did not fail, yet have no value. */
                 missing: number;
+                /** @description Runs in which a reply was cut off at the token limit; null if that is known of none of them. */
+                cutOff: number | null;
                 /** @description Failed runs over all the cell's runs; null without runs. */
                 failureRate: number | null;
                 mean: number | null;
-                /** @description The lower end of the mean's 95% t interval; null below two units. */
+                /** @description The lower end of the mean's 95% interval; null below two units. */
                 low: number | null;
                 high: number | null;
-                /** @description The mean cost of a run; null if a run that did not fail has no price. */
+                /** @description The mean cost of the runs that give `mean`; null if one has no price. */
                 costUsd: number | null;
-                /** @description Whether no other cell is as cheap and as good, and better in one of the two. */
+                /** @description Whether no other cell is as cheap and as good, and better in one of the two. What a cell's failed runs saved doesn't count for it. */
                 frontier: boolean;
             }[];
             nonInferiority?: {

@@ -1,10 +1,10 @@
 import { own, valueAt } from "../protocol/json.ts";
 import { parseSource } from "../protocol/outputs.ts";
+import { type Bounds, PROPORTION } from "../stats/bounds.ts";
+import { type MetricInfo, RUNTIME_METRICS, runtimeMetricInfo } from "../stats/result-columns.ts";
 import { judgeKey } from "./judge.ts";
-import { type Direction, type Experiment, type Family, type Metric, RUNTIME_METRICS } from "./schema.ts";
+import type { Experiment, Metric } from "./schema.ts";
 import { isBlank, numberOf, textOf } from "./values.ts";
-
-export { RUNTIME_METRICS } from "./schema.ts";
 
 /** All that metrics read of a run, so that a changed metric needs no new one. */
 export type Observation = {
@@ -63,11 +63,15 @@ export function primaryMetric(experiment: Experiment): string {
   return (entries.find(([, { primary }]) => primary) ?? entries[0])?.[0] ?? "costUsd";
 }
 
-export function metricInfo(experiment: Experiment, name: string): { family: Family; direction: Direction } | undefined {
+export function metricInfo(experiment: Experiment, name: string): MetricInfo | undefined {
   const metric = own(experiment.metrics, name);
-  if (metric) return { family: metric.family, direction: metric.direction ?? "maximize" };
-  const isBuiltIn = RUNTIME_METRICS.some((builtIn) => builtIn === name);
-  return isBuiltIn ? { family: "gaussian", direction: "minimize" } : undefined;
+  if (!metric) return runtimeMetricInfo(name);
+  return { family: metric.family, direction: metric.direction ?? "maximize", bounds: metricBounds(metric) };
+}
+
+function metricBounds({ equals, contains, judge, bounds = judge?.scale }: Metric): Bounds | undefined {
+  if (equals || contains) return PROPORTION;
+  return bounds && { least: bounds[0] ?? -Infinity, most: bounds[1] ?? Infinity };
 }
 
 /** The field that a metric without `from` reads: that of its name, else the first that differs only in letter case. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { byFieldName } from "../protocol/fields.ts";
 import { quote } from "../protocol/phrases.ts";
 import { nameSchema, outputSourceSchema, protocolSchema } from "../protocol/schema.ts";
+import { RUN_COLUMNS, RUNTIME_METRICS } from "../stats/result-columns.ts";
 import { type Factor, factorSchema, MAX_CELLS } from "./levels.ts";
 
 export type { Factor, Level } from "./levels.ts";
@@ -11,27 +12,7 @@ const MAX_METRICS = 50;
 const MAX_JUDGES = 5;
 const MAX_RUNS = 100_000;
 
-export const RUNTIME_METRICS = [
-  "costUsd",
-  "durationSeconds",
-  "inputTokens",
-  "outputTokens",
-  "modelCalls",
-  "criticRejections",
-] as const;
-
-const RESERVED = new Set<string>([
-  "cell",
-  "replicate",
-  "case",
-  "runId",
-  "sweepId",
-  "stale",
-  "scripted",
-  "metRemovedEdge",
-  "status",
-  ...RUNTIME_METRICS,
-]);
+const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
 
 /** No name looks like an index, so factors and metrics keep their order. */
 const columnNameSchema = z
@@ -63,8 +44,21 @@ const metricSchema = z
     primary: z.boolean().optional().describe("Marks the metric that is analysed by default"),
     direction: directionSchema.optional().describe("Which way is better; maximize by default"),
     family: familySchema.default("gaussian").describe("The distribution that the analysis assumes"),
+    bounds: z
+      .array(z.number().nullable())
+      .length(2, "must be [lowest, highest], with null for an open end")
+      .refine(
+        ([low, high]) => (low ?? -Infinity) < (high ?? Infinity),
+        "must be [lowest, highest], with the lowest first",
+      )
+      .optional()
+      .describe("The lowest and the highest possible value, which no interval passes; null for an open end"),
   })
-  .superRefine(({ from, equals, contains, judge }, context) => {
+  .superRefine(({ from, equals, contains, judge, bounds }, context) => {
+    if (bounds && (equals || contains || judge)) {
+      const known = judge ? "a judge's bounds are its scale" : "a comparison's bounds are 0 and 1";
+      context.addIssue({ code: "custom", path: ["bounds"], message: `${known}; remove this key` });
+    }
     if ([equals, contains, judge].filter(Boolean).length > 1) {
       context.addIssue({ code: "custom", message: "takes only one of equals, contains and judge" });
     }
@@ -100,8 +94,6 @@ export const experimentSchema = z
 export type Experiment = z.infer<typeof experimentSchema>;
 export type Metric = z.infer<typeof metricSchema>;
 export type Judge = z.infer<typeof judgeSchema>;
-export type Family = z.infer<typeof familySchema>;
-export type Direction = z.infer<typeof directionSchema>;
 
 type Design = { factors: Record<string, Factor>; metrics: Record<string, Metric>; replicates: number };
 

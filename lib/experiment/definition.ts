@@ -112,7 +112,8 @@ export async function planOf(
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = caseProblems(protocols, experiment, cases);
   if (unfit.length > 0) throw invalid(unfit);
-  return { plan, parts, format: formatOf([base, ...protocols].some(needsFormat2)) };
+  const hasBounds = Object.values(experiment.metrics).some(({ bounds }) => bounds);
+  return { plan, parts, format: formatOf(hasBounds || [base, ...protocols].some(needsFormat2)) };
 }
 
 /** All of a plan that a lock protects. */

@@ -4,6 +4,7 @@ import { answeringNode } from "../protocol/outputs.ts";
 import { readSpec } from "../run/spec.ts";
 import { summaryOf } from "../run/summary.ts";
 import { readConversation } from "../store/conversation.ts";
+import { listReplies } from "../store/journal.ts";
 import { FOLDERS } from "../store/layout.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { readEndings } from "../strategy/results.ts";
@@ -13,6 +14,8 @@ export const observationSchema = z.object({
   output: z.string().nullable(),
   answerer: z.string(),
   fields: z.record(z.string(), z.record(z.string(), z.unknown())),
+  /** Whether a reply was cut off at the token limit. Earlier releases didn't record it. */
+  cutOff: z.boolean().optional(),
   runtime: z.object({
     costUsd: z.number().nullable(),
     durationSeconds: z.number(),
@@ -36,10 +39,11 @@ export type Observed = { observation: z.infer<typeof observationSchema>; scripte
 
 /** All that any metric could ask of a run that has ended. */
 export async function observe(storage: Storage, run: RunRecord): Promise<Observed> {
-  const [{ protocol }, summary, turns] = await Promise.all([
+  const [{ protocol }, summary, turns, cutOff] = await Promise.all([
     readSpec(storage, run.spec),
     summaryOf(storage, run),
     headsByTurn(storage, run.id),
+    metTokenLimit(storage, run.id),
   ]);
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
   const { outputs } = await readEndings(storage, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
@@ -56,10 +60,15 @@ export async function observe(storage: Storage, run: RunRecord): Promise<Observe
   };
   const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
   return {
-    observation: { output: summary.output, answerer: answeringNode(protocol), fields, runtime },
+    observation: { output: summary.output, answerer: answeringNode(protocol), fields, cutOff, runtime },
     scripted: summary.scripted,
     metRemovedEdge: conversation.some(
       (said) => said.type === "ask" && "rejection" in said.answer && said.answer.rejection === "edge_removed",
     ),
   };
+}
+
+async function metTokenLimit(storage: Storage, runId: string): Promise<boolean> {
+  for await (const { finishReason } of listReplies(storage, runId)) if (finishReason === "length") return true;
+  return false;
 }

@@ -7,12 +7,12 @@ there is one. A pair of levels within a larger factor is never filled.`;
 /** `where` says where the reader finds the plot of the cells. */
 export function costsCaption(where: string): string {
   return `Cells are numbered as in the plot ${where}. Filled dots are the frontier: by observed means, no other \
-cell is both as cheap and as good. Bars are 95% intervals; where they overlap widely, more runs \
+cell is both as cheap and as good, not counting what failed runs saved. Bars are 95% intervals; where they overlap widely, more runs \
 may move the frontier.`;
 }
 
 export function cellsCaption({ unit }: Analysis): string {
   const pairing =
     unit === "case" ? " Effects compare cells within each case, so they can be clear where these overlap." : "";
-  return `Each cell's mean, with its 95% t interval across ${unit}s.${pairing}`;
+  return `Each cell's mean, with its 95% interval across ${unit}s.${pairing}`;
 }

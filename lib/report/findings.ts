@@ -12,6 +12,7 @@ export function findings(analysis: Analysis): string[] {
     ...bestCell(analysis),
     ...nonInferiority(analysis),
     ...losses(analysis),
+    ...cutOffs(analysis),
   ];
 }
 
@@ -54,7 +55,10 @@ function stated(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${probability(p)}`;
 }
 
-function mainEffect({ effects, metric, scale, factors }: Analysis, factor: Analysis["factors"][number]): string[] {
+function mainEffect(
+  { effects, metric, scale, factors, unit }: Analysis,
+  factor: Analysis["factors"][number],
+): string[] {
   const effect = effects.find(({ term }) => term === factor.name);
   if (!effect) return [];
   const test = `${factors.length > 1 ? "corrected " : ""}${stated(effect.pHolm ?? effect.p)}`;
@@ -71,6 +75,13 @@ function mainEffect({ effects, metric, scale, factors }: Analysis, factor: Analy
     scale === "ratio"
       ? `${size} times as high with ${other} as with ${reference}`
       : `${size} ${isLower ? "lower" : "higher"} with ${other} than with ${reference}`;
+  if (effect.se === 0) {
+    const steady = `with no variation between ${unit}s`;
+    if (effect.effect === (scale === "ratio" ? 1 : 0))
+      return [`${factor.name}: ${metric} was the same with ${other} as with ${reference}, ${steady}.`];
+    const doubt = isClear(effect) ? "" : `, though so few could agree by chance`;
+    return [`${factor.name}: ${metric} was ${change}, ${steady}${doubt} (${test}).`];
+  }
   const observed = `${factor.name}: ${metric} was ${change} (95% interval ${interval(extent)}; ${test})`;
   if (isClear(effect)) return [`${observed}.`];
   if (effect.p < ALPHA)
@@ -123,9 +134,24 @@ function nonInferiority(analysis: Analysis): string[] {
 function losses({ cells }: Analysis): string[] {
   const failed = cells.reduce((sum, cell) => sum + cell.failed, 0);
   const missing = cells.reduce((sum, cell) => sum + cell.missing, 0);
-  const runs = (count: number): string => `${count} run${count === 1 ? "" : "s"}`;
   const lost = [failed > 0 && `${runs(failed)} failed`, missing > 0 && `${runs(missing)} gave no value`].filter(
     Boolean,
   );
   return lost.length > 0 ? [`${lost.join(" and ")}. A cell that loses its hardest runs looks better than it is.`] : [];
+}
+
+function cutOffs(analysis: Analysis): string[] {
+  const cells = analysis.cells
+    .flatMap((cell) => (cell.cutOff ? [{ count: cell.cutOff, name: cellName(analysis, cell) }] : []))
+    .sort((a, b) => b.count - a.count);
+  if (cells.length === 0) return [];
+  const total = cells.reduce((sum, { count }) => sum + count, 0);
+  const where = cells.map(({ count, name }) => `${count} in ${name}`);
+  return [
+    `${runs(total)} had a reply cut off at the token limit (${list(where, 4)}), so the figures partly measure that limit. Raise settings.maxTokens.`,
+  ];
+}
+
+function runs(count: number): string {
+  return `${count} run${count === 1 ? "" : "s"}`;
 }

@@ -30,6 +30,7 @@ export function effectsTable({ effects, factors, scale }: Analysis): Table {
 
 export function cellsTable({ cells, factors, unit }: Analysis): Table {
   const hasLosses = cells.some(({ failed, missing }) => failed + missing > 0);
+  const hasCutOffs = cells.some(({ cutOff }) => cutOff);
   const hasCosts = cells.some(({ costUsd }) => costUsd !== null);
   const span = commonSpan(cells);
   const rows = cells.map((cell) => [
@@ -38,10 +39,20 @@ export function cellsTable({ cells, factors, unit }: Analysis): Table {
     figure(cell.mean, span),
     interval(cell, span),
     ...[cell.failed, cell.missing].map((runs) => (hasLosses ? String(runs) : "")),
+    hasCutOffs ? String(cell.cutOff ?? NONE) : "",
     hasCosts ? dollars(cell.costUsd) : "",
     hasCosts && cell.frontier ? "yes" : "",
   ]);
-  const figures = [`${capital(unit)}s`, "Mean", "95% interval", "Failed", "Missing", "Cost a run", "Frontier"];
+  const figures = [
+    `${capital(unit)}s`,
+    "Mean",
+    "95% interval",
+    "Failed",
+    "Missing",
+    "Cut off",
+    "Cost a run",
+    "Frontier",
+  ];
   const names = factors.map(({ name }) => name);
   return withoutEmptyColumns(names, figures, rows);
 }

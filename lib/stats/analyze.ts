@@ -1,4 +1,5 @@
-import { type Cell, gatherCells, summarizeCells } from "./cells.ts";
+import { type Bounds, boundsOf } from "./bounds.ts";
+import { type Cell, gatherCells } from "./cells.ts";
 import { estimateEffects } from "./effects.ts";
 import { LINKS } from "./fit.ts";
 import { fitCases } from "./fit-cases.ts";
@@ -8,6 +9,7 @@ import { addPermutationP } from "./permutation.ts";
 import { type AnalysisRequest, checkValues, listed, NotEstimable } from "./request.ts";
 import { seededRandom } from "./resampling.ts";
 import type { Analysis } from "./schema.ts";
+import { summarizeCells } from "./summaries.ts";
 import { termsOf } from "./terms.ts";
 
 export { AnalysisError, type AnalysisRequest, type AnalysisRow } from "./request.ts";
@@ -15,14 +17,17 @@ export { AnalysisError, type AnalysisRequest, type AnalysisRow } from "./request
 // A saturated model has up to one term per cell, and each term reads every cell.
 const MAX_MODELLED_CELLS = 2048;
 
-/** The same request always gives the same analysis. Throws `AnalysisError` for a wrong request, never for thin data. */
+/** The same rows, in any order, give the same analysis. Throws `AnalysisError` for a wrong request, never for thin data. */
 export function analyze(request: AnalysisRequest): Analysis {
   const { metric, family, direction, factors, nonInferiority, seed = 0 } = request;
   checkValues(request);
   const { unit, cells } = gatherCells(request);
+  const values = request.rows.map(({ value }) => value);
+  const bounds = boundsOf(family, request.bounds, values);
   const compared =
-    nonInferiority && testNonInferiority(cells, { ...nonInferiority, direction, unit }, seededRandom(seed));
-  const { effects, notes } = effectsOrCause(request, cells, unit);
+    nonInferiority && testNonInferiority(cells, { ...nonInferiority, direction, unit, bounds }, seededRandom(seed));
+  const { effects, notes } = effectsOrCause(request, cells, unit, bounds);
+  const summarized = summarizeCells(cells, direction, bounds);
   return {
     metric,
     family,
@@ -31,9 +36,9 @@ export function analyze(request: AnalysisRequest): Analysis {
     scale: LINKS[family].scale,
     factors: factors.map(({ name, levels }) => ({ name, levels })),
     effects,
-    cells: summarizeCells(cells, direction),
+    cells: summarized.summaries,
     ...(compared && { nonInferiority: compared.result }),
-    notes: [...notes, ...(compared?.notes ?? [])],
+    notes: [...notes, ...summarized.notes, ...(compared?.notes ?? [])],
   };
 }
 
@@ -41,12 +46,13 @@ function effectsOrCause(
   request: AnalysisRequest,
   cells: Cell[],
   unit: Analysis["unit"],
+  bounds: Bounds,
 ): Pick<Analysis, "effects" | "notes"> {
   const { family, factors, seed = 0 } = request;
   try {
     checkEstimable(request.metric, cells);
     const fit = unit === "case" ? fitCases(family, cells) : fitReplicates(family, cells);
-    const { tested, notes } = estimateEffects(termsOf(factors), fit);
+    const { tested, notes } = estimateEffects(termsOf(factors), fit, bounds);
     const effects = tested.map(({ effect }) => effect);
     const numbers = effects.flatMap((effect) => [effect, ...(effect.contrasts ?? [])]).flatMap(Object.values);
     if (numbers.some((value) => typeof value === "number" && !Number.isFinite(value))) {

@@ -1,7 +1,6 @@
-import { criticalValue } from "./distributions.ts";
 import { AnalysisError, type AnalysisRequest, type AnalysisRow, type Factor, listed } from "./request.ts";
-import type { Analysis, CellSummary } from "./schema.ts";
-import { deviations, mean } from "./vectors.ts";
+import type { Analysis } from "./schema.ts";
+import { ascending, mean } from "./vectors.ts";
 
 const MAX_CELLS = 100_000;
 
@@ -9,7 +8,7 @@ export type Cell = {
   label: string;
   levels: Record<string, string>;
   rows: AnalysisRow[];
-  /** One for each unit: a replicate's value, or the mean of a case's replicates. */
+  /** One for each unit, in ascending order: a replicate's value, or the mean of a case's replicates. */
   values: number[];
   /** The same values by case; empty without cases. */
   cases: Map<string, number>;
@@ -35,8 +34,8 @@ export function gatherCells(request: AnalysisRequest): { unit: Analysis["unit"];
     cells[locate(row.levels, `Row ${index + 1}`)]?.rows.push(row);
   }
   for (const cell of cells) {
-    if (unit === "case") cell.cases = caseMeans(cell.rows);
-    cell.values = unit === "case" ? [...cell.cases.values()] : cell.rows.flatMap(({ value }) => value ?? []);
+    cell.cases = caseMeans(cell.rows, ({ value }) => value);
+    cell.values = unitValues(cell.rows, ({ value }) => value);
   }
   return { unit, cells };
 }
@@ -93,56 +92,22 @@ function freshLabel(pairs: Pair[], taken: Set<string>): string {
   return label;
 }
 
-function caseMeans(rows: AnalysisRow[]): Map<string, number> {
+type Measure = (row: AnalysisRow) => number | null;
+
+/** One value for each replicate that has one, or for each case. */
+export function unitValues(rows: AnalysisRow[], measure: Measure): number[] {
+  const hasCases = rows[0]?.case !== undefined;
+  return ascending(hasCases ? [...caseMeans(rows, measure).values()] : rows.flatMap((row) => measure(row) ?? []));
+}
+
+function caseMeans(rows: AnalysisRow[], measure: Measure): Map<string, number> {
   const groups = new Map<string, number[]>();
-  for (const { case: id, value } of rows) {
-    if (id === undefined || value === null) continue;
-    const group = groups.get(id);
+  for (const row of rows) {
+    const value = measure(row);
+    if (row.case === undefined || value === null) continue;
+    const group = groups.get(row.case);
     if (group) group.push(value);
-    else groups.set(id, [value]);
+    else groups.set(row.case, [value]);
   }
-  return new Map([...groups].map(([id, values]) => [id, mean(values)]));
-}
-
-export function summarizeCells(cells: Cell[], direction: Analysis["direction"]): CellSummary[] {
-  const summaries = cells.map(summarize);
-  const sign = direction === "maximize" ? 1 : -1;
-  const cheapestFirst = summaries
-    .flatMap((cell) =>
-      cell.mean === null || cell.costUsd === null ? [] : [{ cell, cost: cell.costUsd, quality: sign * cell.mean }],
-    )
-    .sort((a, b) => a.cost - b.cost || b.quality - a.quality);
-  let best = { cost: Number.NaN, quality: -Infinity };
-  for (const point of cheapestFirst) {
-    if (point.quality > best.quality) best = point;
-    point.cell.frontier = point.quality === best.quality && point.cost === best.cost;
-  }
-  return summaries;
-}
-
-function summarize({ label, levels, rows, values }: Cell): CellSummary {
-  const n = values.length;
-  const failed = rows.filter((row) => row.failed).length;
-  const centre = mean(values);
-  const reach = n > 1 ? criticalValue(n - 1) * Math.sqrt(deviations(values, 2) / (n - 1) / n) : null;
-  return {
-    label,
-    levels,
-    n,
-    failed,
-    missing: rows.filter((row) => !row.failed && row.value === null).length,
-    failureRate: rows.length > 0 ? failed / rows.length : null,
-    mean: n > 0 ? centre : null,
-    low: reach === null ? null : centre - reach,
-    high: reach === null ? null : centre + reach,
-    costUsd: meanCost(rows),
-    frontier: false,
-  };
-}
-
-/** A run that failed before its first call costs 0 even on an unpriced model, and must not make its cell look free. */
-function meanCost(rows: AnalysisRow[]): number | null {
-  const priced = rows.filter((row) => Number.isFinite(row.costUsd));
-  if (priced.length === 0 || rows.some((row) => !row.failed && !Number.isFinite(row.costUsd))) return null;
-  return mean(priced.map((row) => row.costUsd ?? 0));
+  return new Map([...groups].map(([id, values]) => [id, mean(ascending(values))]));
 }

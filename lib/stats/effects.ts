@@ -1,3 +1,4 @@
+import { type Bounds, effectBounds, within } from "./bounds.ts";
 import { criticalValue, fTail } from "./distributions.ts";
 import { type Fit, roundingFloor, standardError } from "./fit.ts";
 import { holm } from "./holm.ts";
@@ -12,9 +13,9 @@ const MAX_LEVELS_PAIRED = 30;
 
 export type Tested = { term: Term; effect: Effect; factored: Factored | undefined };
 
-type Inference = Fit & { means: Float64Array; slopes: Float64Array; critical: number; floor: number };
+type Inference = Fit & { means: Float64Array; slopes: Float64Array; critical: number; floor: number; limits: Bounds };
 
-export function estimateEffects(terms: Term[], fit: Fit): { tested: Tested[]; notes: string[] } {
+export function estimateEffects(terms: Term[], fit: Fit, bounds: Bounds): { tested: Tested[]; notes: string[] } {
   const means = fit.eta.map(fit.link.invert);
   const inference: Inference = {
     ...fit,
@@ -22,6 +23,7 @@ export function estimateEffects(terms: Term[], fit: Fit): { tested: Tested[]; no
     slopes: means.map(fit.link.slope),
     critical: criticalValue(fit.residualDf),
     floor: roundingFloor(fit),
+    limits: effectBounds(bounds, fit.link.scale),
   };
   const tested = terms.map((term): Tested => {
     const factored = factorCovariance(term, fit, inference.floor);
@@ -31,7 +33,7 @@ export function estimateEffects(terms: Term[], fit: Fit): { tested: Tested[]; no
   const main = tested.filter(({ term }) => term.factors.length === 1).map(({ effect }) => effect);
   const adjusted = holm(main.map(({ p }) => p));
   for (const [index, effect] of main.entries()) effect.pHolm = at(adjusted, index);
-  return { tested, notes: caveats(tested) };
+  return { tested, notes: caveats(tested, fit) };
 }
 
 function singleEffect(term: Term, fit: Inference): Effect {
@@ -79,7 +81,7 @@ function compare(sides: Float64Array, fit: Inference): Omit<Contrast, "from" | "
     standardError(fit, gradient),
     fit,
   );
-  const report = (value: number): number => (ratio ? Math.exp(value) : value);
+  const report = (value: number): number => within(fit.limits, ratio ? Math.exp(value) : value);
   const reach = fit.critical * se;
   return { effect: report(estimate), low: report(estimate - reach), high: report(estimate + reach), p };
 }
@@ -87,20 +89,21 @@ function compare(sides: Float64Array, fit: Inference): Omit<Contrast, "from" | "
 function test(estimate: number, se: number, fit: Inference): { estimate: number; se: number; p: number } {
   if (se > fit.floor) return { estimate, se, p: fTail((estimate / se) ** 2, 1, fit.residualDf) };
   if (Math.abs(estimate) <= fit.floor) return { estimate: 0, se: 0, p: 1 };
-  // Two cases that happen to agree prove nothing, so where t is infinite the sign test stands in.
-  return { estimate, se: 0, p: fit.cases === undefined ? 0 : 2 ** (1 - fit.cases) };
+  return { estimate, se: 0, p: fit.noiselessP };
 }
 
-function caveats(tested: Tested[]): string[] {
+function caveats(tested: Tested[], { cases }: Fit): string[] {
   const note = (applies: (one: Tested) => boolean, text: (names: string) => string): string[] => {
     const names = tested.filter(applies).map(({ term }) => term.name);
     return names.length > 0 ? [text(listed(names))] : [];
   };
   return [
     ...note(
-      ({ effect }) => effect.se === 0,
+      ({ effect }) => effect.se === 0 || (effect.contrasts?.every(({ low, high }) => low === high) ?? false),
       (names) =>
-        `Every case gives the same contrast for ${names}, so the interval has no width and p is a sign test's.`,
+        cases === undefined
+          ? `Nothing varies within the cells, so for ${names} the interval has no width and p is Fisher's exact test's.`
+          : `Every case gives the same contrast for ${names}, so the interval has no width and p is a sign test's.`,
     ),
     ...note(
       ({ effect, factored }) => effect.df > 1 && !factored,

@@ -8,7 +8,10 @@ import { at, mean } from "./vectors.ts";
 export function fitCases(family: Family, cells: Cell[]): Fit {
   const seen = new Map<string, number>();
   for (const cell of cells) for (const id of cell.cases.keys()) seen.set(id, (seen.get(id) ?? 0) + 1);
-  const complete = [...seen].filter(([, count]) => count === cells.length).map(([id]) => id);
+  const complete = [...seen]
+    .filter(([, count]) => count === cells.length)
+    .map(([id]) => cells.map((cell) => cell.cases.get(id) ?? Number.NaN))
+    .sort(byValues);
   const cases = complete.length;
   if (cases < 2) {
     const found = cases === 0 ? "no case has" : "only a single case has";
@@ -16,7 +19,7 @@ export function fitCases(family: Family, cells: Cell[]): Fit {
   }
 
   const link = LINKS[family];
-  const columns = cells.map((cell) => complete.map((id) => cell.cases.get(id) ?? Number.NaN));
+  const columns = cells.map((_, cell) => complete.map((values) => at(values, cell)));
   const means = columns.map(mean);
   const eta = linkedMeans(link, means, cells);
   const divisors = means.map((centre) => link.slope(centre) * Math.sqrt(cases * (cases - 1)));
@@ -29,5 +32,12 @@ export function fitCases(family: Family, cells: Cell[]): Fit {
           `Effects use the ${cases} of ${seen.size} cases that have a value in every cell; cell means use all they have.`,
         ]
       : [];
-  return { link, eta, variances: new Float64Array(cells.length), loadings, residualDf: cases - 1, cases, notes };
+  const variances = new Float64Array(cells.length);
+  return { link, eta, variances, loadings, residualDf: cases - 1, cases, noiselessP: 2 ** (1 - cases), notes };
+}
+
+/** Cases are ordered by their values, so that neither their names nor the order of the rows moves a figure. */
+function byValues(a: number[], b: number[]): number {
+  const first = a.findIndex((value, cell) => value !== b[cell]);
+  return first < 0 ? 0 : at(a, first) - at(b, first);
 }

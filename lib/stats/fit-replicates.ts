@@ -22,12 +22,11 @@ export function fitReplicates(family: Family, cells: Cell[]): Fit {
   if (residualDf === 0) {
     throw new NotEstimable("each cell has a single replicate, so nothing measures the noise. Add replicates.");
   }
-  if (total(({ squares }) => squares) === 0) {
-    throw new NotEstimable("the metric is constant within every cell, so nothing measures the noise.");
-  }
-  if (family === "beta") return fitBeta(groups);
+  const noiselessP = separationP(Math.min(...groups.map(({ n }) => n)));
+  const isConstant = total(({ squares }) => squares) === 0;
+  if (family === "beta" && !isConstant) return { ...fitBeta(groups), noiselessP };
 
-  // In these four families the fitted mean of a cell is its sample mean.
+  // Otherwise the fitted mean of a cell is its sample mean.
   const link = LINKS[family];
   const eta = linkedMeans(
     link,
@@ -40,8 +39,10 @@ export function fitReplicates(family: Family, cells: Cell[]): Fit {
     variances: Float64Array.from(groups, variance),
     loadings: [],
     residualDf: family === "gaussian" ? residualDf : Infinity,
+    noiselessP,
     notes,
   });
+  if (isConstant || family === "beta") return fit(() => 0);
   switch (family) {
     case "gaussian": {
       const variance = total(({ squares }) => squares) / residualDf;
@@ -66,6 +67,13 @@ export function fitReplicates(family: Family, cells: Cell[]): Fit {
   }
 }
 
+/** Fisher's exact test of two cells of this size that share no value: 2 / C(2n, n). */
+function separationP(n: number): number {
+  let p = 2;
+  for (let k = 1; k <= n; k++) p *= k / (n + k);
+  return p;
+}
+
 function negbinDispersion(groups: Group[]): number {
   const score = (logSize: number): number => {
     const size = Math.exp(logSize);
@@ -83,7 +91,7 @@ function negbinDispersion(groups: Group[]): number {
 const MAX_LOG_PRECISION = 25;
 
 /** Given the precision, each cell's mean is a root of its own; the precision is then the root of the profile score. */
-function fitBeta(groups: Group[]): Fit {
+function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
   const link = LINKS.beta;
   const logs = groups.map(({ n, values }) => ({
     n,

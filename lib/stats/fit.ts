@@ -39,6 +39,8 @@ export type Fit = {
   residualDf: number;
   /** With cases, how many; each is then one loading. */
   cases?: number;
+  /** The p of a contrast that is not 0 and shows no noise, where t is infinite though a few values may agree by chance. */
+  noiselessP: number;
   notes: string[];
 };
 

@@ -1,10 +1,11 @@
+import { type Bounds, effectBounds, within } from "./bounds.ts";
 import type { Cell } from "./cells.ts";
 import { normalCdf, normalQuantile } from "./distributions.ts";
 import { holm } from "./holm.ts";
 import { AnalysisError, listed } from "./request.ts";
 import { affordableResamples, FULL_RESAMPLES, type Random } from "./resampling.ts";
 import type { Analysis, NonInferiority } from "./schema.ts";
-import { at, deviations, mean, sum } from "./vectors.ts";
+import { ascending, at, deviations, mean, sum } from "./vectors.ts";
 
 const ALPHA = 0.05;
 const BUDGET = 8e7;
@@ -12,14 +13,14 @@ const FEWEST = 199;
 // What sorting and counting one resampled mean costs, in draws.
 const CELL_OVERHEAD = 20;
 
-type Question = { reference: string; margin: number } & Pick<Analysis, "direction" | "unit">;
+type Question = { reference: string; margin: number; bounds: Bounds } & Pick<Analysis, "direction" | "unit">;
 
 /** A sample's mean, the variance and third cumulant of that mean, and how far each resample's mean lies from it. */
 type Bootstrap = { estimate: number; variance: number; skew: number; errors: Float64Array };
 
 export function testNonInferiority(
   cells: Cell[],
-  { reference, margin, direction, unit }: Question,
+  { reference, margin, direction, unit, bounds }: Question,
   random: Random,
 ): { result: NonInferiority; notes: string[] } {
   const base = cells.find(({ label }) => label === reference);
@@ -61,13 +62,14 @@ export function testNonInferiority(
     return { label, gain: gain.estimate, flat: gain.variance === 0, ...bca(gain, -margin, extrapolate) };
   });
   const adjusted = holm(tests.map(({ p }) => p));
+  const limits = effectBounds(bounds, "difference");
   const verdicts = tests.map(({ label, gain, bound }, index) => {
     const p = at(adjusted, index);
     // Adding 0 turns −0 into 0.
     return {
       label,
       difference: sign * gain + 0,
-      bound: sign * bound + 0,
+      bound: within(limits, sign * bound) + 0,
       p,
       nonInferior: bound > -margin && p < ALPHA,
     };
@@ -90,10 +92,11 @@ export function testNonInferiority(
 }
 
 function paired(cell: Cell, base: Cell): number[] {
-  return [...cell.cases].flatMap(([id, value]) => {
+  const differences = [...cell.cases].flatMap(([id, value]) => {
     const other = base.cases.get(id);
     return other === undefined ? [] : [value - other];
   });
+  return ascending(differences);
 }
 
 function bootstrap(values: number[], count: number, random: Random): Bootstrap {

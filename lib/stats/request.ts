@@ -1,3 +1,4 @@
+import { type Bounds, UNBOUNDED } from "./bounds.ts";
 import type { Family } from "./schema.ts";
 
 export type Factor = { name: string; levels: string[] };
@@ -8,6 +9,10 @@ export type AnalysisRow = {
   value: number | null;
   case?: string;
   failed?: boolean;
+  /** Failed runs that this one replaced. They count as the cell's failures, and towards nothing else. */
+  failedBefore?: number;
+  /** Whether a reply in the run was cut off at the token limit, if that is known. */
+  cutOff?: boolean | null;
   costUsd?: number | null;
 };
 
@@ -15,6 +20,7 @@ export type AnalysisRequest = {
   metric: string;
   family: Family;
   direction: "maximize" | "minimize";
+  bounds?: Bounds;
   /** The first level of each is its reference. */
   factors: Factor[];
   /** Labels for the cells; one is made for any that is not listed. */
@@ -49,15 +55,19 @@ const RANGES: Record<Family, Range> = {
 // Sums of cubes of anything larger overflow.
 const LARGEST = 1e90;
 
-export function checkValues({ metric, family, rows }: AnalysisRequest): void {
+export function checkValues({ metric, family, bounds = UNBOUNDED, rows }: AnalysisRequest): void {
   const { holds, needs } = RANGES[family];
-  for (const [index, { value }] of rows.entries()) {
+  for (const { value, levels, case: id } of rows) {
     if (value === null) continue;
-    const found = `${metric} is ${value} in row ${index + 1}`;
-    if (!(Math.abs(value) <= LARGEST)) throw new AnalysisError(`${found}; a value must be a number within ±${LARGEST}`);
-    if (!holds(value)) {
-      throw new AnalysisError(`${found}, but the ${family} family needs ${needs}; gaussian takes any number`);
-    }
+    const refusal = (reason: string): AnalysisError => {
+      const place = [...Object.entries(levels), ...(id === undefined ? [] : [["case", id]])];
+      const where = place.length > 0 ? ` with ${place.map((pair) => pair.join(" ")).join(", ")}` : "";
+      return new AnalysisError(`${metric} is ${value} in a run${where}${reason}`);
+    };
+    if (!(Math.abs(value) <= LARGEST)) throw refusal(`; a value must be a number within ±${LARGEST}`);
+    if (!holds(value)) throw refusal(`, but the ${family} family needs ${needs}; gaussian takes any number`);
+    if (value < bounds.least) throw refusal(`, which is below its lower bound of ${bounds.least}`);
+    if (value > bounds.most) throw refusal(`, which is above its upper bound of ${bounds.most}`);
   }
 }
 

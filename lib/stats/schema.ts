@@ -39,12 +39,21 @@ const cellSchema = z.object({
   n: z.number().int().describe("The units that have a value: replicates or cases, as `unit` says."),
   failed: z.number().int().describe("Runs that failed."),
   missing: z.number().int().describe("Runs that did not fail, yet have no value."),
+  cutOff: z
+    .number()
+    .int()
+    .nullable()
+    .describe("Runs in which a reply was cut off at the token limit; null if that is known of none of them."),
   failureRate: z.number().nullable().describe("Failed runs over all the cell's runs; null without runs."),
   mean: z.number().nullable(),
-  low: z.number().nullable().describe("The lower end of the mean's 95% t interval; null below two units."),
+  low: z.number().nullable().describe("The lower end of the mean's 95% interval; null below two units."),
   high: z.number().nullable(),
-  costUsd: z.number().nullable().describe("The mean cost of a run; null if a run that did not fail has no price."),
-  frontier: z.boolean().describe("Whether no other cell is as cheap and as good, and better in one of the two."),
+  costUsd: z.number().nullable().describe("The mean cost of the runs that give `mean`; null if one has no price."),
+  frontier: z
+    .boolean()
+    .describe(
+      "Whether no other cell is as cheap and as good, and better in one of the two. What a cell's failed runs saved doesn't count for it.",
+    ),
 });
 export type CellSummary = z.infer<typeof cellSchema>;
 

@@ -16,6 +16,11 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+/** Sums round, and resamples fall, by the order of the values. This is the one order, and it has no −0. */
+export function ascending(values: number[]): number[] {
+  return Array.from(Float64Array.from(values, (value) => value + 0).sort());
+}
+
 /** Measured from the first value, so the mean of equal values is exactly that value and their spread exactly 0. */
 export function mean(values: number[]): number {
   const first = at(values, 0);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Range } from "../platform/table.ts";
 import { bodySchema, readBody, writeBody } from "./body.ts";
-import { type Dated, type Entry, entryNeedsFormat2, entrySchema } from "./entries.ts";
+import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema } from "./entries.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { formatOf, formatSchema, queryRecords, recordOf } from "./record.ts";
 import { type RunRecord, runRecordSchema } from "./runs.ts";
@@ -133,6 +133,15 @@ export function listPageHeads({ table }: Storage, runId: string): AsyncGenerator
     { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals, attributes },
     pageHeadSchema,
   );
+}
+
+/** Every model's reply in a run, whichever turn it is in. */
+export async function* listReplies(storage: Storage, runId: string): AsyncGenerator<Dated<EntryOf<"reply">>> {
+  for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix: PREFIXES.journals })) {
+    // Only a page with usage holds one, and the others may be large.
+    if (!pageHeadSchema.parse(item).usage) continue;
+    yield* (await readPage(storage, item)).filter((entry) => entry.type === "reply");
+  }
 }
 
 /** The journals of all a node's turns, by name. */

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { factorsOf } from "../design/cells.ts";
 import { differences } from "../design/fingerprint.ts";
-import { primaryMetric, RUNTIME_METRICS } from "../design/metrics.ts";
+import { primaryMetric } from "../design/metrics.ts";
 import { type Plan, readPlan } from "../experiment/plan.ts";
 import { type Standing, standingOf } from "../experiment/standing.ts";
 import type { Storage } from "../platform/platform.ts";
+import { RUNTIME_METRICS } from "../stats/result-columns.ts";
 import { readBody } from "../store/body.ts";
 import { type ExperimentRecord, getParts } from "../store/experiments.ts";
 import { actorSchema } from "../store/record.ts";

@@ -7,7 +7,8 @@ import type { Plan } from "../experiment/plan.ts";
 import { cellFinder } from "../experiment/standing.ts";
 import type { Storage } from "../platform/platform.ts";
 import { invalid } from "../refusal.ts";
-import { AnalysisError, analyze } from "../stats/analyze.ts";
+import { AnalysisError, type AnalysisRow, analyze } from "../stats/analyze.ts";
+import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../stats/result-columns.ts";
 import type { Analysis } from "../stats/schema.ts";
 import { readBody } from "../store/body.ts";
 import { listResults, type ResultRecord } from "../store/results.ts";
@@ -24,6 +25,12 @@ export const resultSchema = z
     status: z.enum(["completed", "limit_reached", "failed"]),
     metrics: z.record(z.string(), z.number().nullable()).describe("Null where one is missing"),
     failedBefore: z.number().int().describe("Failed runs of this replicate that later sweeps replaced"),
+    cutOff: z
+      .boolean()
+      .nullable()
+      .describe(
+        "Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result",
+      ),
     stale: z.boolean(),
     metRemovedEdge: z.boolean().describe("Such a run is left out of the analysis"),
     scripted: z.boolean(),
@@ -40,6 +47,8 @@ export function resultViewer(
   filter: ResultFilter,
 ): (record: ResultRecord) => Promise<Result | undefined> {
   const cellOf = cellFinder(plan);
+  // A case is known by its content. Its id changes with `cases.id`, or without one, with the dataset's other rows.
+  const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
   return async (record) => {
     const cell = plan.cells[cellOf(record) ?? -1];
     if ((!cell && !filter.stale) || (filter.sweep ?? record.sweepId) !== record.sweepId) return undefined;
@@ -49,12 +58,13 @@ export function resultViewer(
       cell: cell?.label ?? record.cell,
       levels: cell?.levels ?? Object.fromEntries(record.levels),
       replicate,
-      case: record.case,
+      case: caseIds.get(record.caseHash) ?? record.case,
       runId,
       sweepId,
       status,
       metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
       failedBefore: record.failedBefore ?? 0,
+      cutOff: observed.cutOff ?? null,
       stale: !cell,
       metRemovedEdge,
       scripted,
@@ -62,48 +72,27 @@ export function resultViewer(
   };
 }
 
-/** Text that a spreadsheet would run gets a leading apostrophe. Numbers, negative ones too, stay numbers. */
 export function resultsCsv(plan: Plan, results: Result[]): string {
   const factors = factorsOf(plan.experiment).map(({ name }) => name);
   const metrics = metricNames(plan);
-  const inert = (text: string = ""): string =>
-    /^[\s]*[=+\-@]|^[\t\r]/.test(text) && !/^-?\d+(\.\d+)?$/.test(text) ? `'${text}` : text;
-  const rows = results.map(
-    ({
-      cell,
-      levels,
-      replicate,
-      case: id,
-      runId,
-      sweepId,
-      status,
-      stale,
-      scripted,
-      metRemovedEdge,
-      metrics: values,
-    }) => [
-      ...[cell, ...factors.map((factor) => levels[factor])].map((text) => inert(text)),
-      replicate,
-      ...[id, runId, sweepId, status, String(stale), String(scripted), String(metRemovedEdge)].map((text) =>
-        inert(text),
-      ),
-      ...metrics.map((metric) => values[metric]),
-    ],
-  );
-  const header = [
-    "cell",
-    ...factors,
-    "replicate",
-    "case",
-    "runId",
-    "sweepId",
-    "status",
-    "stale",
-    "scripted",
-    "metRemovedEdge",
-    ...metrics,
-  ];
-  return stringify([header.map((text) => inert(text)), ...rows]);
+  const numbers = new Map(plan.cells.map(({ label }, at) => [label, at + 1]));
+  const [cell, ...others] = RUN_COLUMNS;
+  const rows = results.map((result) => {
+    const last: Record<(typeof LAST_COLUMNS)[number], unknown> = {
+      _cellNumber: result.stale ? null : numbers.get(result.cell),
+      _failedBefore: result.failedBefore,
+      _cutOff: result.cutOff,
+    };
+    return [
+      result[cell],
+      ...factors.map((factor) => result.levels[factor]),
+      ...others.map((column) => result[column]),
+      ...metrics.map((metric) => result.metrics[metric]),
+      ...LAST_COLUMNS.map((column) => last[column]),
+    ];
+  });
+  const header = [cell, ...factors, ...others, ...metrics, ...LAST_COLUMNS];
+  return stringify([header, ...rows], { cast: { string: (text) => escapeFormula(text), boolean: String } });
 }
 
 export type AnalysisRequest = { metric?: string; sweep?: string; reference?: string; margin?: number };
@@ -122,21 +111,13 @@ export async function analysisOf(
   }
 
   const view = resultViewer(storage, plan, { sweep });
-  const rows: Parameters<typeof analyze>[0]["rows"] = [];
+  const rows: AnalysisRow[] = [];
   for await (const record of listResults(storage, name)) {
     const result = record.metRemovedEdge ? undefined : await view(record);
     if (!result) continue;
-    const { levels, metrics, status } = result;
-    const unit = plan.experiment.cases && record.caseHash;
-    // A retry replaces a failure as the result, but not in the cell's failure rate.
-    for (let n = 0; n < result.failedBefore; n++) rows.push({ levels, value: null, case: unit, failed: true });
-    rows.push({
-      levels,
-      value: metrics[metric] ?? null,
-      case: unit,
-      failed: status === "failed",
-      costUsd: record.costUsd,
-    });
+    const { levels, metrics, status, failedBefore, cutOff } = result;
+    const [value, failed] = [metrics[metric] ?? null, status === "failed"];
+    rows.push({ levels, value, case: result.case, failed, failedBefore, cutOff, costUsd: record.costUsd });
   }
   try {
     const nonInferiority = margin === undefined ? undefined : { reference, margin };

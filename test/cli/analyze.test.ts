@@ -47,6 +47,51 @@ test("the table is read as a dataset would be, and levels stay as written", asyn
   ]);
 });
 
+test.each(["NFC", "NFD"])("the Unicode spellings of a name are one, with flags typed in %s", async (form) => {
+  const rows = ["café,né,1", "café,où,2", "thé,né,3", "thé,où,6", "thé,où,raté"];
+  const lines = rows.map((row, at) => row.normalize(at % 2 === 0 ? "NFD" : "NFC"));
+  const header = "modèle,tâche,qualité,coût".normalize(form === "NFC" ? "NFD" : "NFC");
+  await project.write("spellings.csv", [header, ...lines.map((line) => `${line},01`)].join("\n"));
+  const flags =
+    "--factors modèle --metric qualité --case tâche --cost coût --reference modèle=thé --null-value raté --type coût=number";
+  expect(await project.json("analyze", "spellings.csv", ...flags.normalize(form).split(" "))).toMatchObject({
+    metric: "qualité",
+    factors: [{ name: "modèle", levels: ["thé", "café"] }],
+    effects: [{ effect: -3 }],
+    cells: [
+      { n: 2, missing: 1, costUsd: 1 },
+      { n: 2, missing: 0 },
+    ],
+    notes: [],
+  });
+});
+
+test("two columns whose names differ only in Unicode spelling are refused", async () => {
+  await project.write("twins.csv", "model,caf\u00e9,cafe\u0301\na,1,2\n");
+  const { code, stderr } = await project.consort("analyze", "twins.csv", "--factors", "model", "--metric", "café");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("in different Unicode spellings")]);
+});
+
+test("an export that lacks the last columns still gives its failures, costs and cases", async () => {
+  const rows = ["a,1,t1,completed,2", "a,1,t2,failed,", "b,1,t1,completed,3", "b,1,t2,completed,5"];
+  const header = "cell,runId,sweepId,stale,scripted,metRemovedEdge,costUsd,model,replicate,case,status,score";
+  await project.write(
+    "old.csv",
+    [header, ...rows.map((row) => `m_${row[0]},r,s,false,true,false,0.5,${row}`)].join("\n"),
+  );
+  const { stdout, stderr } = await project.consort("analyze", "old.csv", ...ANALYZE.slice(2), "--json");
+  expect(stderr).toContain("Scripted:");
+  expect(JSON.parse(stdout)).toMatchObject({
+    unit: "case",
+    cells: [{ label: "m_a", failed: 1, missing: 0, cutOff: null, costUsd: 0.5 }, { mean: 4 }],
+  });
+});
+
+test("--bounds keeps intervals within them, and may leave an end open", async () => {
+  const { cells } = await project.json(...ANALYZE, "--bounds", "0,");
+  expect(cells).toMatchObject([{ high: expect.closeTo(10.968, 3) }, { low: 0 }]);
+});
+
 test.each([
   [["--factors", "modle"], 1, 'no column "modle" for --factors. Did you mean "model"?'],
   [["--metric", "scor"], 1, 'no column "scor" for --metric'],
@@ -54,6 +99,9 @@ test.each([
   [["--reference", "model=smal"], 1, 'model has no level "smal"; did you mean "small"?'],
   [["--reference", "critic=on"], 2, '"critic" is not among --factors'],
   [["--family", "beta"], 1, "beta"],
+  [["--bounds", "5,1"], 2, "the lowest and then the highest"],
+  [["--bounds", "low,5"], 2, "the lowest and then the highest"],
+  [["--bounds", "1,7"], 1, "score is 8 in a run with model big, which is above its upper bound of 7"],
   [["--report", "runs.csv"], 2, "would overwrite the table"],
 ])("%j is refused with its reason", async (flags, exitCode, reason) => {
   const { code, stdout, stderr } = await project.consort(...ANALYZE, ...flags);

@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
+import { findings } from "../../lib/report/findings.ts";
+import { cellsTable } from "../../lib/report/tables.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { flawsOf, region, useConsole } from "./browser.ts";
 
@@ -80,6 +82,23 @@ test("a sweep started from the page gives its plots, its results a page at a tim
   await page.getByRole("img", { name: "Cell means: a plot of outputTokens" }).getByText(HOSTILE).waitFor();
   await expect.poll(() => links.count()).toBe(1);
   expect(await flawsOf(page)).toEqual([]);
+});
+
+test("the page gives the report's findings and figures, and counts cut-off replies", async () => {
+  fake.respond = (call) => ({ ...scoring(call), finishReason: call.prompt.includes("Whisper") ? "length" : "stop" });
+  const name = await sweeps.define(PROTOCOL, designOf());
+  await sweeps.sweep(name);
+  const analysis = await api.get(`/v1/experiments/${name}/analysis`);
+  const page = await open(`/experiments/${name}`);
+
+  await page.getByText("3 runs had a reply cut off at the token limit (3 in calm)").waitFor();
+  const sentences = await region(page, "Findings").getByRole("listitem").allTextContents();
+  expect(sentences).toEqual([...findings(analysis), ...analysis.notes]);
+  await page.locator("summary", { hasText: "Figures" }).last().click();
+  const { headings, rows } = cellsTable(analysis);
+  const shown = await region(page, "Cell means: figures").locator("th, td").allTextContents();
+  expect(shown).toEqual([...headings, ...rows.flat()]);
+  expect(await region(page, "A page of results").getByText("cut off").count()).toBe(3);
 });
 
 test("a stale cell says what changed, and its results show only when asked for", async () => {

@@ -63,6 +63,9 @@ test.each([
   [{ metrics: many(2, { primary: true }) }, "primary already"],
   [{ metrics: { m: { judge, equals: { column: "x" } } } }, "only one of"],
   [{ metrics: { m: { judge: { ...judge, scale: [5, 1] } } } }, "lowest first"],
+  [{ metrics: { m: { bounds: [1, 1] } } }, "lowest first"],
+  [{ metrics: { m: { bounds: [0] } } }, "null for an open end"],
+  [{ metrics: { m: { judge, bounds: [0, 1] } } }, "a judge's bounds are its scale"],
 ])("a faulty experiment is refused with its place and reason (%#)", (keys, message) => {
   expect(faults(keys)).toEqual([expect.stringContaining(message)]);
 });

@@ -150,6 +150,17 @@ test.each<[string, object, number]>([
   expect(await Promise.all(keys.map(formatAt))).toEqual(keys.map(() => format));
 });
 
+test("a metric's bounds make its experiment format 2", async () => {
+  const protocol = await api.publish(chain(["a"], { a: { output: { score: "number" } } }));
+  for (const [metric, format] of [
+    [{}, 1],
+    [{ bounds: [0, 1] }, 2],
+  ]) {
+    await api.ok("PUT", "/v1/experiments/bounded", { protocol, metrics: { score: metric } });
+    expect(await formatAt(KEYS.experiment("bounded"))).toBe(format);
+  }
+});
+
 test("a factor may bind a new setting, which makes its experiment format 2", async () => {
   const protocol = await api.publish(chain(["a"]));
   const factors = { seed: { bind: ["nodes.a.settings.seed"], levels: [1, 2] } };

@@ -68,6 +68,22 @@ test("a finding claims no more than its corrected test supports", () => {
   expect(findingFor({ p: 0.4, pHolm: 0.8, low: -7, high: 3 })).toMatch(/no clear effect.* -7 to 3/);
 });
 
+test("a difference that never varies is stated, and doubted while the runs are few", () => {
+  expect(findingFor({ se: 0, p: 0.1, pHolm: 0.2, low: -2, high: -2 })).toBe(
+    'model: score was 2 lower with "b" than with "a", with no variation between replicates, though so few could agree by chance (corrected p = 0.20).',
+  );
+  expect(findingFor({ se: 0, p: 1, effect: 0, low: 0, high: 0 })).toContain('the same with "b" as with "a"');
+});
+
+test("cut-off replies are named by cell, the most first, and only if there are any", () => {
+  const analysis = analysisOf(["a", "b"]);
+  expect(report(analysis)).not.toMatch(/cut off/i);
+  const cells = analysis.cells.map((cell, at) => ({ ...cell, cutOff: [1, 0, null, 3][at] }));
+  expect(report({ ...analysis, cells })).toMatch(
+    /4 runs had a reply cut off at the token limit \(3 in b \/ on, 1 in a \/ off\).*settings\.maxTokens.*>Cut off</s,
+  );
+});
+
 test("rounding never moves a figure across a threshold", () => {
   expect(probability(0.04999)).toBe("0.049");
   expect(interval({ low: 0.0004, high: 2 })).toBe("0.0004 to 2.0");

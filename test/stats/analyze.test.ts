@@ -27,7 +27,6 @@ describe("thin data keeps its cells, and a note names why there are no effects",
     ["every cell is empty", { a: [], b: [] }],
     ["single replicate", { a: [1], b: [2] }],
     ["score is constant, at 0.1", { a: [0.1, 0.1, 0.1], b: [0.1, 0.1] }],
-    ["constant within every cell", { a: [0.1, 0.1, 0.1], b: [0.7, 0.7, 0.7] }],
     ["only one cell", { a: [1, 2] }],
     ["every value is 0 in model_a", { a: [0, 0], b: [1, 3] }, { family: "poisson" }],
     ["did not converge", { a: [0.5, 0.5 + 1e-12], b: [0.6, 0.6] }, { family: "beta" }],
@@ -44,7 +43,7 @@ describe("a wrong request is refused with its fault", () => {
   test.each<[string, Partial<AnalysisRequest>]>([
     ['No cell is labelled "c"; the cells are model_a, model_b', { nonInferiority: { reference: "c", margin: 1 } }],
     ["The margin is -1", { nonInferiority: { reference: "model_a", margin: -1 } }],
-    ["score is 1 in row 1, but the beta family", { family: "beta" }],
+    ["score is 1 in a run with model a, but the beta family", { family: "beta" }],
     ["needs values above 0", { family: "gamma", rows: rowsOf({ a: [0] }) }],
     ["needs whole numbers", { family: "negbin", rows: rowsOf({ a: [1.5] }) }],
     ["score is NaN", { rows: rowsOf({ a: [Number.NaN] }) }],
@@ -73,6 +72,72 @@ test("the frontier follows the direction, keeps ties, and has no cell of unknown
     run(table, { rows, direction }).cells.flatMap((cell) => (cell.frontier ? cell.levels.model : []));
   expect(frontier("maximize")).toEqual(["cheap", "twin", "best"]);
   expect(frontier("minimize")).toEqual(["cheap", "twin", "beaten"]);
+});
+
+describe("a cell's cost", () => {
+  const row = (model: string, value: number | null, costUsd: number, rest = {}) => ({
+    levels: { model },
+    value,
+    costUsd,
+    ...rest,
+  });
+  const failure = { failed: true };
+  const of = (rows: AnalysisRow[], rest = {}) => run({ steady: [], flaky: [] }, { rows, ...rest });
+
+  test("comes from the runs that give its score", () => {
+    const rows = [row("steady", 4, 2), row("flaky", 3, 3), row("flaky", null, 0, failure), row("flaky", null, 0)];
+    expect(of(rows).cells).toMatchObject([
+      { costUsd: 2, frontier: true },
+      { costUsd: 3, frontier: false },
+    ]);
+  });
+
+  test("weighs each case as the score does", () => {
+    const rows = [1, 1, 1, 5].map((value) => row("steady", value, value, { case: `costs ${value}` }));
+    expect(of(rows).cells[0]).toMatchObject({ mean: 3, costUsd: 3 });
+  });
+
+  test.each<[string, AnalysisRow[], Partial<AnalysisRequest>?]>([
+    ["a failure that scores 0", [row("flaky", 1, 3), row("flaky", 0, 0, failure)]],
+    ["nothing but failures", [row("flaky", 0, 0, failure)]],
+    ["a failure that took no time", [row("flaky", 1.5, 3), row("flaky", 0, 3, failure)], { direction: "minimize" }],
+  ])("doesn't put it on the frontier for %s", (_, flaky, rest) => {
+    const { cells, notes } = of([row("steady", 1, 2), ...flaky], rest);
+    expect(cells.map(({ frontier }) => frontier)).toEqual([true, false]);
+    expect(notes).toContainEqual(expect.stringContaining("frontier leaves out model_flaky"));
+  });
+
+  test("does, despite a failure, if its other runs are cheaper too", () => {
+    const { cells } = of([row("steady", 1, 2), row("flaky", 1, 1), row("flaky", 0, 0, failure)]);
+    expect(cells.map(({ frontier }) => frontier)).toEqual([true, true]);
+  });
+});
+
+describe("a metric that is constant within cells", () => {
+  const constant = (value: number, n: number) => Array(n).fill(value);
+
+  test.each([
+    ["gaussian", 0.1, 0.7, 0.6],
+    ["beta", 0.1, 0.7, 0.6],
+    ["gamma", 0.1, 0.7, 7],
+    ["poisson", 2, 6, 3],
+    ["negbin", 2, 6, 3],
+  ] as const)("gets its observed effect under %s", (family, a, b, effect) => {
+    const { effects, notes } = run({ a: constant(a, 3), b: constant(b, 3) }, { family });
+    const observed = expect.closeTo(effect, 12);
+    expect(effects).toMatchObject([{ effect: observed, low: observed, high: observed, p: expect.closeTo(2 / 20, 12) }]);
+    expect(notes).toEqual([expect.stringContaining("Nothing varies within the cells")]);
+  });
+
+  test("is as clear as its smallest cell allows", () => {
+    const pOf = (m: number, n: number) => run({ a: constant(0, m), b: constant(1, n) }).effects[0]?.p;
+    expect([pOf(1, 9), pOf(9, 2), pOf(5, 5)]).toEqual([1, expect.closeTo(2 / 6, 12), expect.closeTo(2 / 252, 12)]);
+  });
+
+  test("gets each pair of three levels", () => {
+    const [effect] = run({ a: [2, 2], b: [2, 2], c: [5, 5] }).effects;
+    expect(effect?.contrasts).toMatchObject([{ effect: 0, p: 1 }, { effect: 3 }, { effect: 3 }]);
+  });
 });
 
 test("a seed fixes the resampled figures", () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { UNBOUNDED } from "../../lib/stats/bounds.ts";
 import { gatherCells } from "../../lib/stats/cells.ts";
 import { normalQuantile } from "../../lib/stats/distributions.ts";
 import { estimateEffects } from "../../lib/stats/effects.ts";
@@ -32,7 +33,7 @@ function coverage(draw: () => AnalysisRow[]): number[] {
       rows: draw(),
     });
     const fit = (unit === "case" ? fitCases : fitReplicates)("gaussian", cells);
-    const effects = estimateEffects(termsOf(factors), fit).tested.map(({ effect }) => effect);
+    const effects = estimateEffects(termsOf(factors), fit, UNBOUNDED).tested.map(({ effect }) => effect);
     const intervals = effects.flatMap((effect) => (effect.df === 1 ? [effect] : []));
     const covered = [...intervals, ...effects.flatMap((effect) => effect.contrasts ?? [])].map(
       ({ low, high }) => Number(low) <= 0 && Number(high) >= 0,

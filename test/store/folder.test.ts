@@ -24,6 +24,17 @@ function patternOf(sample: string) {
   return sample.replaceAll(ANY, "[^/]+").replace(Buffer.from(ANY).toString("hex"), "[0-9a-f]+");
 }
 
+/** A judge's score from 1 to 5 was once given intervals that passed those bounds, or that had no width. */
+function corrected(path: string, answer) {
+  if (path !== "/v1/experiments/cases/analysis" || answer.cells[0].low >= 1) return answer;
+  const [[effect], [brief, long]] = [answer.effects, answer.cells];
+  const cells = [
+    { ...brief, low: 1, high: 5, cutOff: null },
+    { ...long, low: expect.closeTo(1.894, 3), cutOff: null },
+  ];
+  return { ...answer, effects: [{ ...effect, high: 4 }], cells };
+}
+
 async function contentsOf(archive: string) {
   const { deployment, close } = await thaw(archive);
   try {
@@ -82,7 +93,7 @@ describe.each(ARCHIVES)("%s", (archive) => {
     onTestFinished(() => void vi.useRealTimers());
     const answers = await answersAt(api, Object.keys(frozen.answers));
     for (const [path, answer] of Object.entries(frozen.answers)) {
-      expect({ answer: answers[path] }, path).toMatchObject({ answer });
+      expect({ answer: answers[path] }, path).toMatchObject({ answer: corrected(path, answer) });
     }
   });
 

@@ -2,6 +2,7 @@ import { tmpdir } from "node:os";
 import { type ReadOptions, readOptionsSchema } from "../../dataset/options.ts";
 import { DataError } from "../../duckdb/files.ts";
 import { readTable } from "../../duckdb/read/index.ts";
+import type { ColumnTypes } from "../../duckdb/read/loaded.ts";
 import { requireColumn } from "../../duckdb/read/names.ts";
 import { readColumns } from "../../duckdb/rows.ts";
 import { withScratch } from "../../duckdb/scratch.ts";
@@ -13,66 +14,72 @@ import { traceToFlag } from "./dataset.ts";
 import type { ReadFlags } from "./read-flags.ts";
 import { describeFile } from "./upload.ts";
 
-export type ResultColumns = { factors: string[]; metric: string; case?: string; cost?: string };
-export type ResultRow = { levels: Record<string, string>; case?: string; value: number | null; costUsd: number | null };
+/** `purpose` is the flag that named the column. Levels and cases are text, so `01` and `1` stay two. */
+export type WantedColumn = { name: string; purpose: string; isText?: boolean };
 
-/** Reads a table as a dataset would be read. The rows come in a fixed order, but not the file's. */
-export async function readResults(
+export type ResultsTable = {
+  notes: string[];
+  texts: (name: string) => (string | null)[];
+  numbers: (name: string) => (number | null)[];
+};
+
+/**
+ * Reads a table as a dataset would be read. The rows come in a fixed order, but not the file's. Names and texts are in
+ * Unicode's composed form (NFC), so that the two ways of spelling an é are one.
+ */
+export async function readResultsTable(
   file: string,
-  wanted: ResultColumns,
   flags: ReadFlags,
-): Promise<{ rows: ResultRow[]; notes: string[] }> {
+  choose: (names: string[]) => WantedColumn[],
+): Promise<ResultsTable> {
   const { name: fileName } = await describeFile(file);
-  const flagOf = new Map(wanted.factors.map((name) => [name, "--factors"]));
-  if (wanted.case !== undefined) flagOf.set(wanted.case, "--case");
-  const options = optionsOf(flags, [...flagOf.keys()]);
-  flagOf.set(wanted.metric, "--metric");
-  if (wanted.cost !== undefined) flagOf.set(wanted.cost, "--cost");
+  const options = optionsOf(flags);
+  const used = new Set<string>();
+  const typesFor = (names: readonly string[]): ColumnTypes => {
+    const types = new Map<string, ColumnTypes[string]>();
+    for (const [name, type] of Object.entries(options.types ?? {})) types.set(spellingIn(names, name, "--type"), type);
+    for (const { name, purpose, isText } of choose(names.map((name) => name.normalize()))) {
+      const written = spellingIn(names, name, purpose);
+      used.add(written);
+      if (isText) types.set(written, "string");
+    }
+    return Object.fromEntries(types);
+  };
 
   try {
     return await withScratch(tmpdir(), async (outDir) => {
-      const { table, choices } = await readTable({ file, fileName, options, roles: {}, outDir });
-      const names = table.columns.map(({ name }) => name);
-      for (const [name, flag] of flagOf) requireColumn(name, names, flag);
-      const used = table.columns.filter(({ name }) => flagOf.has(name));
-      const unused = names.filter((name) => !flagOf.has(name));
+      const { table, choices } = await readTable({ file, fileName, options, typesFor, roles: {}, outDir });
+      const unused = table.columns.filter(({ name }) => !used.has(name));
+      const wanted = table.columns.filter(({ name }) => used.has(name));
+      const read = await readColumns(table.train, wanted, outDir);
+      const columns = new Map([...read].map(([name, values]) => [name.normalize(), values]));
       return {
-        rows: rowsOf(await readColumns(table.train, used, outDir), wanted),
-        notes: choices.notes.filter((note) => !unused.some((name) => note.startsWith(`Column ${quote(name)}`))),
+        notes: choices.notes.filter((note) => !unused.some(({ name }) => note.startsWith(`Column ${quote(name)}`))),
+        texts: (name) => (columns.get(name) ?? []).map((value) => (value === null ? null : String(value).normalize())),
+        numbers: (name) => numbersOf(name, columns),
       };
     });
   } catch (error) {
-    if (!(error instanceof DataError)) throw error;
-    // The reader knows the text columns only as ones that were given a type.
-    const blame = (message: string, [name, flag]: [string, string]): string =>
-      message.replace(`${quote(name)} for --type`, () => `${quote(name)} for ${flag}`);
-    throw refusal(422, [...flagOf].reduce(blame, error.message));
+    throw error instanceof DataError ? refusal(422, error.message) : error;
   }
 }
 
-/** Levels and cases are names, so `01` and `1` stay two. */
-function optionsOf(flags: ReadFlags, textColumns: string[]): ReadOptions {
-  const { format, encoding, delimiter, decimal, dateOrder, skip, nullValue: nullValues, type = [] } = flags;
-  const types = Object.fromEntries([...type, ...textColumns.map((name) => [name, "string"])]);
-  const given = { format, encoding, delimiter, decimal, dateOrder, skip, nullValues, types };
+/** The column's name as the file spells it. */
+function spellingIn(names: readonly string[], name: string, purpose: string): string {
+  const composed = names.map((each) => each.normalize());
+  requireColumn(name.normalize(), composed, purpose);
+  const [first = name, second] = names.filter((_, at) => composed[at] === name.normalize());
+  if (second === undefined) return first;
+  throw new DataError(`Two columns are named ${quote(name)}, in different Unicode spellings. Rename one`);
+}
+
+function optionsOf(flags: ReadFlags): ReadOptions {
+  const { format, encoding, delimiter, decimal, dateOrder, skip, nullValue, type = [] } = flags;
+  const nullValues = nullValue?.flatMap((text) => [...new Set([text, text.normalize("NFC"), text.normalize("NFD")])]);
+  const given = { format, encoding, delimiter, decimal, dateOrder, skip, nullValues, types: Object.fromEntries(type) };
   const options = parseWith(readOptionsSchema, given);
   if (!options.ok) throw invalid(options.problems.map(traceToFlag));
   return options.value;
-}
-
-function rowsOf(columns: Map<string, Scalar[]>, wanted: ResultColumns): ResultRow[] {
-  const textOf = (name: string, row: number): string => {
-    const value = columns.get(name)?.[row] ?? null;
-    if (value !== null) return String(value);
-    throw new DataError(`Column ${quote(name)} is empty in some rows. Fill them in, or remove those rows`);
-  };
-  const costs = wanted.cost === undefined ? [] : numbersOf(wanted.cost, columns);
-  return numbersOf(wanted.metric, columns).map((value, row) => ({
-    levels: Object.fromEntries(wanted.factors.map((name) => [name, textOf(name, row)])),
-    ...(wanted.case !== undefined && { case: textOf(wanted.case, row) }),
-    value,
-    costUsd: costs[row] ?? null,
-  }));
 }
 
 /** True counts as 1, and false as 0. */
@@ -82,10 +89,10 @@ function numbersOf(name: string, columns: Map<string, Scalar[]>): (number | null
   const odd = texts.find((text) => !Number.isFinite(Number(text.replace(",", "."))));
   if (odd !== undefined) {
     const advice = `If that means a missing value, pass --null-value ${quote(odd)}`;
-    throw new DataError(`Column ${quote(name)} must hold numbers, but holds ${quote(odd)}. ${advice}`);
+    throw refusal(422, `Column ${quote(name)} must hold numbers, but holds ${quote(odd)}. ${advice}`);
   }
   if (texts.length > 0) {
-    throw new DataError(`Column ${quote(name)} was read as text. If it holds numbers, pass --type ${name}=number`);
+    throw refusal(422, `Column ${quote(name)} was read as text. If it holds numbers, pass --type ${name}=number`);
   }
   return values.map((value) => (value === null ? null : Number(value)));
 }

@@ -61,7 +61,7 @@ export function resultTable(design: Design, results: Schemas["Result"][]): Text[
     ...(hasCases ? [result.case ?? ""] : []),
     String(result.replicate),
     result.runId,
-    inStyleOf(result.status),
+    [inStyleOf(result.status), result.cutOff ? ", cut off" : ""],
     ...metrics.map((metric) => figure(result.metrics[metric])),
   ]);
   return table(["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS", ...metrics], rows);

@@ -41,10 +41,10 @@ function columnsOf({ factors, metrics, cases }: Design): Columns {
     ...Object.fromEntries(levels),
     ...(cases !== null && { case: (result: Result) => result.case }),
     replicate: ({ replicate }) => replicate,
-    status: ({ status, stale, metRemovedEdge }) => (
+    status: ({ status, stale, cutOff, metRemovedEdge }) => (
       <>
         <Status of={status} /> {stale && <Badge tone="warn">stale</Badge>}{" "}
-        {metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
+        {cutOff && <Badge tone="warn">cut off</Badge>} {metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
       </>
     ),
     ...Object.fromEntries(values),

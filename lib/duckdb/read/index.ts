@@ -7,7 +7,7 @@ import { withScratch } from "../scratch.ts";
 import { splitKeyed } from "../split.ts";
 import { formatOf } from "./format.ts";
 import { writeHalves } from "./halves.ts";
-import { type LoadRequest, TEST_PLACES } from "./loaded.ts";
+import { type ColumnTypes, type LoadRequest, TEST_PLACES } from "./loaded.ts";
 import { requireColumn } from "./names.ts";
 import { loadParquet } from "./parquet.ts";
 import { checkRoles } from "./roles.ts";
@@ -24,6 +24,8 @@ export type ReadRequest = {
   /** The user's name for `file`, which gives the format and appears in messages. */
   fileName: string;
   options: ReadOptions;
+  /** In place of `options.types`, for a caller that must see the columns' names first. */
+  typesFor?: (names: readonly string[]) => ColumnTypes;
   roles: Roles;
   split?: SplitOptions;
   outDir: string;
@@ -65,11 +67,13 @@ function checkRequest({ testFile, split, roles }: ReadRequest): void {
   }
 }
 
-function checkColumns({ roles, split, options }: ReadRequest, names: readonly string[]): void {
+function checkColumns({ roles, split, options, typesFor }: ReadRequest, names: readonly string[]): ColumnTypes {
   requireColumn(roles.target, names, "the target");
   requireColumn(roles.idColumn, names, "the id");
   requireColumn(split?.groupColumn, names, "the groups");
-  for (const name of Object.keys(options.types ?? {})) requireColumn(name, names, "--type");
+  const types = typesFor?.(names) ?? options.types ?? {};
+  for (const name of Object.keys(types)) requireColumn(name, names, "--type");
+  return types;
 }
 
 /** Makes `keyed` from `loaded`. A key follows from a row's rank, not its line, so blank rows and titles don't change it. */

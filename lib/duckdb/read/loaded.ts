@@ -7,13 +7,15 @@ import type { Upload } from "./lines.ts";
  */
 export const TEST_PLACES = 2 ** 40;
 
+export type ColumnTypes = NonNullable<ReadOptions["types"]>;
+
 export type LoadRequest = {
   /** The train file, and then the test file if there is one. */
   uploads: readonly [Upload, ...Upload[]];
   options: ReadOptions;
   scratchDir: string;
-  /** Called as soon as the columns are known, so that a slip in a name doesn't wait for the rows. */
-  checkColumns: (names: readonly string[]) => void;
+  /** Gives the declared types. Called as soon as the columns are known, so that a slip in a name doesn't wait for the rows. */
+  checkColumns: (names: readonly string[]) => ColumnTypes;
 };
 
 export type Loaded = Omit<Choices, "format">;

@@ -31,7 +31,7 @@ export async function loadParquet(connection: DuckDBConnection, request: LoadReq
   const [train, test] = request.uploads;
   const fields = await fieldsOf(connection, train);
   const names = fields.map(({ name }) => name);
-  request.checkColumns(names);
+  const declared = new Map(Object.entries(request.checkColumns(names)));
   if (test) requireSameFields(fields, await fieldsOf(connection, test));
 
   const columns = names.map(identifier).join(", ");
@@ -44,7 +44,6 @@ export async function loadParquet(connection: DuckDBConnection, request: LoadReq
     if (rowsChanged === 0) throw new DataError(`${upload.name} has no rows`);
   }
 
-  const declared = new Map(Object.entries(request.options.types ?? {}));
   const selected: string[] = [];
   const notes: string[] = [];
   for (const field of fields) {

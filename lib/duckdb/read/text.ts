@@ -25,11 +25,10 @@ export async function loadText(connection: DuckDBConnection, request: LoadReques
   const open = isJson ? openJsonLines : openCsv;
   const train = await open(uploads[0], options);
   const test = uploads[1] && (await open(uploads[1], options));
-  request.checkColumns(train.columns);
+  const declared = new Map(Object.entries(request.checkColumns(train.columns)));
   if (test) requireSameColumns(train.columns, test.columns);
   const sources = test ? [train, test] : [train];
 
-  const declared = new Map(Object.entries(options.types ?? {}));
   const profiles = train.columns.map((name) => new Profile(name, declared.get(name)));
   const staging = new Staging();
   const path = join(scratchDir, "staging.csv");

@@ -1,0 +1,87 @@
+import { type Bounds, within } from "./bounds.ts";
+import { type Cell, unitValues } from "./cells.ts";
+import { criticalValue } from "./distributions.ts";
+import { type AnalysisRow, listed } from "./request.ts";
+import type { Analysis, CellSummary } from "./schema.ts";
+import { deviations, mean, sum } from "./vectors.ts";
+
+/** Higher quality is better, whatever the metric's direction. */
+type Point = { cell: Cell; cost: number; quality: number };
+
+export function summarizeCells(
+  cells: Cell[],
+  direction: Analysis["direction"],
+  bounds: Bounds,
+): { summaries: CellSummary[]; notes: string[] } {
+  const sign = direction === "maximize" ? 1 : -1;
+  const observed = cells.flatMap((cell) => pointOf(cell, cell.rows, sign) ?? []);
+  const frontier = frontierOf(observed.flatMap((point) => withoutGainFromFailures(point, sign) ?? []));
+  const flattered = [...frontierOf(observed)].filter((cell) => !frontier.has(cell)).map(({ label }) => label);
+  return {
+    summaries: cells.map((cell) => ({ ...summarize(cell, bounds), frontier: frontier.has(cell) })),
+    notes:
+      flattered.length > 0
+        ? [`The frontier leaves out ${listed(flattered)}, which would be on it only for what failed runs saved.`]
+        : [],
+  };
+}
+
+function summarize({ label, levels, rows, values }: Cell, bounds: Bounds): Omit<CellSummary, "frontier"> {
+  const replaced = sum(rows.map((row) => row.failedBefore ?? 0));
+  const failed = replaced + rows.filter((row) => row.failed).length;
+  return {
+    label,
+    levels,
+    n: values.length,
+    failed,
+    missing: rows.filter((row) => !row.failed && row.value === null).length,
+    cutOff: rows.some((row) => typeof row.cutOff === "boolean") ? rows.filter((row) => row.cutOff).length : null,
+    failureRate: rows.length > 0 ? failed / (rows.length + replaced) : null,
+    mean: values.length > 0 ? mean(values) : null,
+    ...intervalOf(values, bounds),
+    costUsd: meanCost(rows),
+  };
+}
+
+function intervalOf(values: number[], bounds: Bounds): Pick<CellSummary, "low" | "high"> {
+  const n = values.length;
+  if (n < 2) return { low: null, high: null };
+  const centre = mean(values);
+  const squares = deviations(values, 2);
+  if (squares === 0 && Number.isFinite(bounds.most - bounds.least)) {
+    // Five passes out of five are no certainty: n draws miss this share of other values one time in twenty.
+    const unseen = 1 - 0.05 ** (1 / n);
+    return { low: centre - unseen * (centre - bounds.least), high: centre + unseen * (bounds.most - centre) };
+  }
+  const reach = criticalValue(n - 1) * Math.sqrt(squares / (n - 1) / n);
+  return { low: within(bounds, centre - reach), high: within(bounds, centre + reach) };
+}
+
+/** Of the runs that have a value, each weighing what it weighs in the mean of those values. */
+function meanCost(rows: AnalysisRow[]): number | null {
+  const scored = rows.filter(({ value }) => value !== null);
+  if (scored.length === 0 || !scored.every(({ costUsd }) => Number.isFinite(costUsd))) return null;
+  return mean(unitValues(scored, ({ costUsd }) => costUsd ?? null));
+}
+
+function pointOf(cell: Cell, rows: AnalysisRow[], sign: number): Point | undefined {
+  const cost = meanCost(rows);
+  return cost === null ? undefined : { cell, cost, quality: sign * mean(unitValues(rows, ({ value }) => value)) };
+}
+
+/** A run that fails spends less money, time and tokens. So a cell stands at the worse of its means with and without those. */
+function withoutGainFromFailures({ cell, cost, quality }: Point, sign: number): Point | undefined {
+  const answered = cell.rows.filter(({ failed }) => !failed);
+  const other = pointOf(cell, answered, sign);
+  return other && { cell, cost: Math.max(cost, other.cost), quality: Math.min(quality, other.quality) };
+}
+
+function frontierOf(points: Point[]): Set<Cell> {
+  const frontier = new Set<Cell>();
+  let best = { cost: Number.NaN, quality: -Infinity };
+  for (const point of points.toSorted((a, b) => a.cost - b.cost || b.quality - a.quality)) {
+    if (point.quality > best.quality) best = point;
+    if (point.quality === best.quality && point.cost === best.cost) frontier.add(point.cell);
+  }
+  return frontier;
+}
