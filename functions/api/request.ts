@@ -2,8 +2,9 @@ import { unescape as unescapePath } from "node:querystring";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { z } from "zod";
 import { authenticate, authorize, authorizePool } from "../../lib/key/keys.ts";
+import { runPaced } from "../../lib/pace.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
-import { nestingProblem, readDocument } from "../../lib/protocol/document.ts";
+import { nestingProblem, readingOf } from "../../lib/protocol/document.ts";
 import { inexactInputs, inexactNumbers } from "../../lib/protocol/numbers.ts";
 import { parseWith } from "../../lib/protocol/problem.ts";
 import { accepted, invalid, Refusal } from "../../lib/refusal.ts";
@@ -39,7 +40,7 @@ export async function readRequest(
     actor,
     params: route.params && accepted(parseWith(route.params, readParameters(event))),
     query: route.scopes.length === 0 ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
-    body: parseBody(route, source, event.headers["content-type"]),
+    body: await parseBody(route, source, event.headers["content-type"]),
     source,
     idempotencyKey: headers?.["idempotency-key"],
     precondition: route.conditional ? readPrecondition(event.headers) : {},
@@ -84,19 +85,19 @@ function readQuery(schema: z.ZodObject, raw: string): unknown {
 }
 
 /** Undefined for a route that is public, reads its source itself, or takes no body. */
-function parseBody(route: Route, source: string, contentType: string | undefined): unknown {
-  if (route.body) return accepted(parseWith(route.body, readBody(source, contentType)));
+async function parseBody(route: Route, source: string, contentType: string | undefined): Promise<unknown> {
+  if (route.body) return accepted(parseWith(route.body, await readBody(source, contentType)));
   if (route.documentedBody || route.scopes.length === 0) return undefined;
   // Some clients send `null`, `{}` or `[]` for no body.
-  const given = readBody(source, contentType) ?? {};
+  const given = (await readBody(source, contentType)) ?? {};
   if (!Array.isArray(given) || given.length > 0) accepted(parseWith(NO_PARAMETERS, given));
   return undefined;
 }
 
-function readBody(source: string, contentType: string | undefined): unknown {
+async function readBody(source: string, contentType: string | undefined): Promise<unknown> {
   if (source.trim() === "") return {};
   if (contentType?.includes("yaml")) {
-    const document = readDocument(source);
+    const document = await runPaced(readingOf(source));
     if (document.ok) refuseRounded(document.rounded());
     return accepted(document);
   }

@@ -1,5 +1,5 @@
-import { runInNewContext } from "node:vm";
 import type { CheckResult } from "../store/stories.ts";
+import { matchWithin } from "./match.ts";
 import type { Check } from "./schema.ts";
 
 /** A pattern and a text can together take for ever. */
@@ -13,17 +13,10 @@ export function describeCheck({ exists, matches, command }: Check): string {
   return exists === undefined ? `the command ${command} succeeds` : `${exists} exists`;
 }
 
-function matchFault(pattern: string, text: string): string | undefined {
-  try {
-    const isMatch: unknown = runInNewContext(
-      "new RegExp(pattern, 'm').test(text)",
-      { pattern, text },
-      { timeout: MATCH_MS },
-    );
-    return isMatch ? undefined : "The pattern matches nowhere in the file.";
-  } catch {
-    return "The pattern took over a second to match, and was stopped.";
-  }
+async function matchFault(pattern: string, text: string): Promise<string | undefined> {
+  const isMatch = await matchWithin(MATCH_MS, pattern, text);
+  if (isMatch === undefined) return "The pattern took over a second to match, and was stopped.";
+  return isMatch ? undefined : "The pattern matches nowhere in the file.";
 }
 
 async function faultOf({ exists, matches }: Check, files: Files): Promise<string | undefined> {

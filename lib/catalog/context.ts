@@ -15,10 +15,18 @@ const listingSchema = z.object({
 /** Ten to a node. A document that names more is refused for that. */
 const MAX_DATASETS = 10 * MAX_NODES;
 
+export function datasetsNamedIn(document: unknown): string[] {
+  return Object.values(listingSchema.safeParse(document).data?.nodes ?? {}).flatMap(({ datasets }) => datasets);
+}
+
 /** What exists for a document to refer to. */
-export async function contextOf(platform: Platform, ...documents: unknown[]): Promise<ValidationContext> {
-  const nodes = documents.flatMap((document) => Object.values(listingSchema.safeParse(document).data?.nodes ?? {}));
-  const names = [...new Set(nodes.flatMap(({ datasets }) => datasets))].filter(Boolean).slice(0, MAX_DATASETS);
+export function contextOf(platform: Platform, document: unknown): Promise<ValidationContext> {
+  return contextWith(platform, datasetsNamedIn(document));
+}
+
+/** The connections that exist, and those of these datasets that do. */
+export async function contextWith(platform: Platform, named: Iterable<string>): Promise<ValidationContext> {
+  const names = [...new Set(named)].filter(Boolean).slice(0, MAX_DATASETS);
   const [connections, datasets] = await Promise.all([knownConnections(platform), knownDatasets(platform, names)]);
   return { ...connections, datasets, callsTools: (model: string) => callsTools(splitModel(model).model) };
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { unpricedModels } from "../budget/prices.ts";
+import { runPaced } from "../pace.ts";
 import type { Platform } from "../platform/platform.ts";
 import { etagOf, type Precondition, requirePrecondition, type Tagged } from "../precondition.ts";
-import { readDocument } from "../protocol/document.ts";
+import { readingOf } from "../protocol/document.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { type Problem, problemSchema } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
-import { validateProtocol } from "../protocol/validate.ts";
+import { validationOf } from "../protocol/validate.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import {
   changeProtocolRecord,
@@ -52,7 +53,8 @@ export type Examined = { document: unknown; protocol?: Protocol; problems: Probl
 const namedSchema = z.object({ name: z.string() });
 
 export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
-  const { protocol, problems, ...validated } = validateProtocol(document, await contextOf(platform, document));
+  const context = await contextOf(platform, document);
+  const { protocol, problems, ...validated } = await runPaced(validationOf(document, context));
   // A run would be refused for these, but a price can be added after publishing.
   const unpriced = protocol && problems.length === 0 ? await unpricedModels(platform, protocol) : [];
   const warnings = [...validated.warnings, ...unpriced];
@@ -66,7 +68,7 @@ export async function examine(platform: Platform, name: string, document: unknow
 
 /** As `examine`, with the line and column of each finding. */
 export async function examineSource(platform: Platform, name: string, source: string): Promise<Examined> {
-  const read = readDocument(source);
+  const read = await runPaced(readingOf(source));
   if (!read.ok) return { document: undefined, problems: read.problems, warnings: [] };
   const examined = await examine(platform, name, read.value);
   return { ...examined, problems: read.locate(examined.problems), warnings: read.locate(examined.warnings) };

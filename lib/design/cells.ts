@@ -1,5 +1,6 @@
 import { isObject, own, valueAt } from "../protocol/json.ts";
-import type { Protocol } from "../protocol/schema.ts";
+import { type Protocol, protocolSchema } from "../protocol/schema.ts";
+import { setAside } from "../protocol/sound-parts.ts";
 import { sha256 } from "../store/hash.ts";
 import type { Experiment, Factor, Level } from "./schema.ts";
 
@@ -42,22 +43,23 @@ function cellLabel(levels: Cell["levels"]): string {
 }
 
 /** What the levels of all factors assign, or only those of one cell. */
-export function assignmentsOf(experiment: Experiment, cell?: Cell): Assignment[] {
-  return Object.entries(experiment.factors).flatMap(([name, factor]) =>
-    factor.levels
-      .filter(({ label }) => !cell || own(cell.levels, name) === label)
-      .flatMap((level) => levelAssignments(name, factor, level)),
-  );
+export function* assignmentsOf(experiment: Experiment, cell?: Cell): Generator<Assignment> {
+  for (const [name, factor] of Object.entries(experiment.factors)) {
+    const chosen = cell && own(cell.levels, name);
+    for (const level of factor.levels)
+      if (!cell || level.label === chosen) yield* levelAssignments(name, factor, level);
+  }
 }
 
 function levelAssignments(factor: string, { bind = [] }: Factor, level: Level): Assignment[] {
-  const shared = { factor, level: level.label };
+  const { label } = level;
   if ("set" in level) {
     const source = `factors.${factor}.levels.${level.label}.set`;
-    return Object.entries(level.set).map(([path, value]) => ({ ...shared, path, value, source }));
+    return Object.entries(level.set).map(([path, value]) => ({ factor, level: label, path, value, source }));
   }
   return bind.map((path, index) => ({
-    ...shared,
+    factor,
+    level: label,
     path,
     value: level.value,
     source: `factors.${factor}.bind.${index}`,
@@ -68,12 +70,21 @@ export function isWithin(path: string, outer: string): boolean {
   return path === outer || path.startsWith(`${outer}.`);
 }
 
-/** A copy of the protocol with the cell's levels applied. It has not been validated. */
-export function cellDocument(base: Protocol, experiment: Experiment, cell: Cell): unknown {
-  return applyLevels(base, experiment, cell).document;
+/** The protocol that a valid cell runs. */
+export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell): Protocol {
+  const { rest, restore } = setAside(applyLevels(base, experiment, cell).document, base);
+  return restore(protocolSchema.parse(rest));
+}
+
+/** The path, and each one that it is within. */
+export function pathsAround(path: string): string[] {
+  const paths = [path];
+  for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) paths.push(path.slice(0, dot));
+  return paths;
 }
 
 /**
+ * The cell's document, not yet validated. It shares with the protocol whatever it leaves unchanged.
  * Outer paths go first, so one factor can swap a node while another sets its model. What one level removes, no
  * other brings back. `applied` leaves out the assignments that found no place in this cell.
  */
@@ -82,44 +93,52 @@ export function applyLevels(
   experiment: Experiment,
   cell: Cell,
 ): { document: unknown; applied: Assignment[] } {
-  const document: unknown = structuredClone(base);
-  const depth = ({ path }: Assignment): number => path.split(".").length;
-  const removed: string[] = [];
+  const document = { ...base };
+  const edit: Edit = { copies: new Set(), shortened: new Set() };
+  const removed = new Set<string>();
   const applied: Assignment[] = [];
-  const shortened = new Set<unknown[]>();
-  for (const assignment of assignmentsOf(experiment, cell).sort((a, b) => depth(a) - depth(b))) {
+  const steps = Array.from(assignmentsOf(experiment, cell), (assignment) => ({
+    assignment,
+    keys: assignment.path.split("."),
+  }));
+  for (const { assignment, keys } of steps.sort((a, b) => a.keys.length - b.keys.length)) {
     const { path, value } = assignment;
-    if (removed.some((outer) => isWithin(path, outer))) continue;
-    if (value === null) removed.push(path);
-    if (assign(document, path.split("."), value, shortened)) applied.push(assignment);
+    if (removed.size > 0 && pathsAround(path).some((outer) => removed.has(outer))) continue;
+    if (value === null) removed.add(path);
+    if (assign(document, keys, value, edit)) applied.push(assignment);
   }
   // Lists close up last, so that every index means what it does in the protocol.
-  for (const items of shortened) items.splice(0, items.length, ...items.filter((item) => item !== undefined));
+  for (const items of edit.shortened) items.splice(0, items.length, ...items.filter((item) => item !== undefined));
   return { document, applied };
 }
 
+/** Only `copies` belong to the cell alone, and may be changed. */
+type Edit = { copies: Set<unknown>; shortened: Set<unknown[]> };
+
 /** Makes missing objects on the way, such as a node's `settings`, but never a node or an item of a list. */
-function assign(document: unknown, path: string[], value: unknown, shortened: Set<unknown[]>): boolean {
+function assign(document: unknown, path: string[], value: unknown, { copies, shortened }: Edit): boolean {
   if (path.includes("__proto__")) return false;
   let parent = document;
   for (const [depth, key] of path.entries()) {
     const existing = valueAt(parent, [key]);
-    if (existing === undefined && (value === null || !isObject(parent))) return false;
+    if (typeof parent !== "object" || parent === null) return false;
+    if (existing === undefined && (value === null || Array.isArray(parent))) return false;
     if (depth === path.length - 1) {
-      if (Array.isArray(parent)) {
-        parent[Number(key)] = structuredClone(value ?? undefined);
-        shortened.add(parent);
-      } else if (isObject(parent)) {
-        if (value === null) delete parent[key];
-        else parent[key] = structuredClone(value);
-      }
+      if (Array.isArray(parent)) shortened.add(parent);
+      if (value === null && isObject(parent)) delete parent[key];
+      else Reflect.set(parent, key, value ?? undefined);
       return true;
     }
-    if (existing === undefined && isObject(parent)) {
-      if (depth === 1 && path[0] === "nodes") return false;
-      parent[key] = {};
-    }
-    parent = valueAt(parent, [key]);
+    if (existing === undefined && depth === 1 && path[0] === "nodes") return false;
+    const child = copies.has(existing) ? existing : copyOf(existing === undefined ? {} : existing);
+    copies.add(child);
+    Reflect.set(parent, key, child);
+    parent = child;
   }
   return false;
+}
+
+function copyOf(value: unknown): unknown {
+  if (Array.isArray(value)) return [...value];
+  return isObject(value) ? { ...value } : value;
 }

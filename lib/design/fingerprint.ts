@@ -12,34 +12,69 @@ export const WORDING_VERSION = 1;
 
 type Values = Record<string, unknown>;
 
+type Part = [path: string, hash: string];
+
+/** What each node, and the rest of a protocol, last came to. One cell's protocol differs little from the next one's. */
+export type LastHashed = Map<string, { values: Values; parts: Map<string, Part> }>;
+
 /**
  * A short hash of each thing that can change an answer, by its path, as the run would see it: with defaults applied,
  * and without what the strategy ignores. The protocol must be valid.
  */
-export function partsOf(protocol: Protocol, pins: Pin[], input: Values): Record<string, string> {
+export function partsOf(
+  protocol: Protocol,
+  pins: Pin[],
+  input: Values,
+  last: LastHashed = new Map(),
+): Record<string, string> {
   const { strategy, nodes, inputs, outputs, limits } = protocol;
   const datasets = datasetsOf(protocol);
-  const values: [string, unknown][] = [
-    ["wording", WORDING_VERSION],
-    ["strategy", strategy],
-    ["inputs", Object.keys(inputs)],
-    ...Object.entries(inputs).map(([name, declared]): [string, unknown] => [
-      `inputs.${name}`,
-      [declared.type, own(input, name) ?? declared.default ?? null],
-    ]),
-    ["nodes", Object.keys(nodes)],
-    ...Object.entries(nodes).flatMap(([id, node]) => under(`nodes.${id}`, nodeValues(protocol, id, node))),
-    ["edges", linksOf(protocol)],
-    ["outputs", outputs],
-    ["stages", datasets.length > 0 ? stagePlan(protocol) : undefined],
-    ...under("limits", strategy === "peer" ? limits : { costUsd: limits.costUsd }),
-    ...datasets.map((name): [string, unknown] => [
-      `datasets.${name}`,
-      contentOf(pins.find((pin) => pin.name === name)),
-    ]),
-  ];
-  const present = values.filter(([, value]) => value !== undefined);
-  return Object.fromEntries(present.map(([path, value]) => [path, sha256(JSON.stringify(value)).slice(0, 12)]));
+  const given = Object.entries(inputs).map(([name, declared]) => [
+    name,
+    [declared.type, own(input, name) ?? declared.default ?? null],
+  ]);
+  const contents = datasets.map((name) => [name, contentOf(pins.find((pin) => pin.name === name))]);
+  const whole = {
+    wording: WORDING_VERSION,
+    strategy,
+    inputs: Object.keys(inputs),
+    nodes: Object.keys(nodes),
+    edges: linksOf(protocol.edges),
+    outputs,
+    stages: datasets.length > 0 ? stagePlan(protocol) : undefined,
+  };
+  const parts: Record<string, string> = {};
+  const add = (prefix: string, values: Values): void => {
+    for (const [path, hash] of hashed(prefix, values, last)) parts[path] = hash;
+  };
+  add("", whole);
+  add("inputs.", Object.fromEntries(given));
+  for (const [id, node] of Object.entries(nodes)) add(`nodes.${id}.`, nodeValues(protocol, id, node));
+  add("limits.", strategy === "peer" ? limits : { costUsd: limits.costUsd });
+  add("datasets.", Object.fromEntries(contents));
+  return parts;
+}
+
+function hashed(prefix: string, values: Values, last: LastHashed): Iterable<Part> {
+  const before = last.get(prefix);
+  const parts = new Map<string, Part>();
+  for (const key of Object.keys(values)) {
+    const value = values[key];
+    if (value === undefined) continue;
+    const known = before?.parts.get(key);
+    parts.set(
+      key,
+      known && isSame(before?.values[key], value) ? known : [prefix + key, sha256(JSON.stringify(value)).slice(0, 12)],
+    );
+  }
+  last.set(prefix, { values, parts });
+  return parts.values();
+}
+
+/** True only of values with the same JSON. Lists are often made afresh, of the same items. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
 }
 
 /** The order of `parts` doesn't count, since a store may not keep it. */
@@ -61,7 +96,7 @@ export function differences(before: Record<string, string>, after: Record<string
 function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values {
   const { type, datasets, timeoutSeconds } = node;
   const shared = { type, label: labelOf(protocol, id), datasets, timeoutSeconds };
-  if (node.type === "agent") return { ...shared, ...agentValues(protocol, id, node) };
+  if (node.type === "agent") return Object.assign(agentValues(protocol, id, node), shared);
   if (node.type === "script") return { ...shared, language: node.language, code: node.code, output: node.output };
   return { ...shared, estimator: node.estimator, task: node.task };
 }
@@ -103,9 +138,15 @@ function settingsOf(settings: Settings): [string, unknown][] {
   );
 }
 
+const knownLinks = new WeakMap<Protocol["edges"], string[]>();
+
 /** Each link once and in order, whether it is written alone or in a longer path. */
-function linksOf({ edges }: Protocol): string[] {
-  return [...new Set(edges.flatMap((ids) => ids.slice(1).map((to, index) => `${ids[index]}>${to}`)))];
+function linksOf(edges: Protocol["edges"]): string[] {
+  const links = knownLinks.get(edges) ?? [
+    ...new Set(edges.flatMap((ids) => ids.slice(1).map((to, index) => `${ids[index]}>${to}`))),
+  ];
+  knownLinks.set(edges, links);
+  return links;
 }
 
 /** Leaves out the version and where it is stored, so adding the same data again changes nothing. */
@@ -115,10 +156,8 @@ function contentOf(pin: Pin | undefined): unknown {
   return [train.sha256, test?.sha256, target, idColumn, sorted(pin.dictionary)];
 }
 
-function under(parent: string, values: Values): [string, unknown][] {
-  return Object.entries(values).map(([key, value]) => [`${parent}.${key}`, value]);
-}
-
 function sorted(values: Values): [string, unknown][] {
-  return Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.keys(values)
+    .sort()
+    .map((key) => [key, values[key]]);
 }

@@ -38,13 +38,19 @@ export function* nameProblems(
   }
 }
 
-/** Metrics that none of these valid protocols could yield. */
-export function* metricProblems({ metrics }: Experiment, protocols: Protocol[]): Generator<Problem> {
+type Metrics = Experiment["metrics"];
+
+/** The metrics that this valid protocol could not yield. */
+export function withoutYielded(metrics: Metrics, protocol: Protocol): Metrics {
+  return Object.fromEntries(Object.entries(metrics).filter(([name, metric]) => metricFault(name, metric, protocol)));
+}
+
+/** Why it could not yield them. */
+export function* metricProblems(metrics: Metrics, protocol: Protocol): Generator<Problem> {
   for (const [name, metric] of Object.entries(metrics)) {
-    const [first] = protocols;
-    if (!first || protocols.some((protocol) => metricFault(name, metric, protocol) === undefined)) continue;
     const path = metric.from === undefined ? pathOf("metrics", name) : pathOf("metrics", name, "from");
-    yield { path, message: metricFault(name, metric, first) ?? "" };
+    const message = metricFault(name, metric, protocol);
+    if (message) yield { path, message };
   }
 }
 
@@ -83,11 +89,11 @@ function mayBeNumber({ type, enum: values }: Shape): boolean {
 /** Fixed inputs that fit no declaration, and required ones that nothing supplies. */
 export function* inputProblems(
   { cases, input: fixed = {} }: Experiment,
-  protocols: Protocol[],
+  declarations: Iterable<Protocol["inputs"]>,
   columns: string[] | undefined,
 ): Generator<Problem> {
   const declared = new Set<string>();
-  for (const [name, input] of protocols.flatMap(({ inputs }) => Object.entries(inputs))) {
+  for (const [name, input] of [...declarations].flatMap((inputs) => Object.entries(inputs))) {
     declared.add(name);
     const path = pathOf("input", name);
     const value = own(fixed, name);

@@ -1,57 +1,65 @@
-import { collect, type Problem } from "../protocol/problem.ts";
+import type { Steps } from "../pace.ts";
+import { collect, MAX_PROBLEMS, type Problem } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { type ValidationContext, validateProtocol } from "../protocol/validate.ts";
-import { type Assignment, applyLevels, type Cell, cellDocument, cellsOf, isWithin } from "./cells.ts";
-import { inputProblems, metricProblems, nameProblems } from "./measure-problems.ts";
+import { type Assignment, applyLevels, type Cell, cellsOf, isWithin } from "./cells.ts";
+import { inputProblems, metricProblems, nameProblems, withoutYielded } from "./measure-problems.ts";
 import { clashProblems, strayProblems } from "./path-problems.ts";
 import type { Experiment } from "./schema.ts";
 
 /** `cells` holds the valid ones, which is all of them if there are no problems. */
-export type DesignValidation = { cells: (Cell & { protocol: Protocol })[]; problems: Problem[] };
+export type DesignValidation = { cells: Cell[]; problems: Problem[] };
 
 /** A protocol's fault, the cells that have it, and what in the first of them was assigned near it. */
 type Fault = { problem: Problem; cells: Cell[]; near: Assignment[] };
 
-/** Each cell's document, not yet validated. */
-export function documentsOf(base: Protocol, experiment: Experiment): unknown[] {
-  return cellsOf(experiment).map((cell) => cellDocument(base, experiment, cell));
-}
-
 /**
  * Checks all that can be known before a sweep, and reports each fault once. `caseColumns` is undefined without
- * cases, or where their dataset is unknown, which the caller reports.
+ * cases, or where their dataset is unknown, which the caller reports. It holds one cell's protocol at a time.
  */
-export function validateDesign(
+export function* validateDesign(
   base: Protocol,
   experiment: Experiment,
   context: ValidationContext,
   caseColumns: string[] | undefined,
-): DesignValidation {
+): Steps<DesignValidation> {
   const all = cellsOf(experiment);
-  const cells: DesignValidation["cells"] = [];
+  const cells: Cell[] = [];
   const faults = new Map<string, Fault>();
   const appliedPaths = new Set<string>();
+  const inputs = new Set<Protocol["inputs"]>();
+  let unyielded = experiment.metrics;
+  let first: Protocol | undefined;
   for (const cell of all) {
+    yield;
     const { document, applied } = applyLevels(base, experiment, cell);
     for (const { path } of applied) appliedPaths.add(path);
-    const { protocol, problems } = validateProtocol(document, context);
-    if (protocol && problems.length === 0) cells.push({ ...cell, protocol });
+    const { protocol, problems } = validateProtocol(document, context, base);
+    if (protocol && problems.length === 0) {
+      cells.push(cell);
+      first ??= protocol;
+      inputs.add(protocol.inputs);
+      unyielded = withoutYielded(unyielded, protocol);
+    }
     for (const problem of distinct(problems)) {
-      const fault = faults.get(keyOf(problem)) ?? { problem, cells: [], near: applied.filter(isNear(problem)) };
-      fault.cells.push(cell);
-      faults.set(keyOf(problem), fault);
+      const known = faults.get(keyOf(problem));
+      if (known) known.cells.push(cell);
+      // No more than these are listed.
+      else if (faults.size <= MAX_PROBLEMS) {
+        faults.set(keyOf(problem), { problem, cells: [cell], near: applied.filter(isNear(problem)) });
+      }
     }
   }
 
   // An invalid cell may be the one that yields a metric or declares an input.
-  const protocols = cells.length === all.length ? cells.map(({ protocol }) => protocol) : undefined;
+  const sample = cells.length === all.length ? first : undefined;
   const problems = collect(
     distinct(clashProblems(experiment)),
     distinct(strayProblems(base, experiment, appliedPaths)),
     Array.from(faults.values(), (fault) => cellProblem(fault, all)),
     nameProblems(experiment, context, caseColumns),
-    protocols ? metricProblems(experiment, protocols) : [],
-    protocols ? distinct(inputProblems(experiment, protocols, caseColumns)) : [],
+    sample ? metricProblems(unyielded, sample) : [],
+    sample ? distinct(inputProblems(experiment, inputs, caseColumns)) : [],
   );
   return { cells, problems };
 }

@@ -1,6 +1,7 @@
-import { parquetReadObjects } from "hyparquet";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { pinDatasets } from "../dataset/pins.ts";
 import type { Experiment } from "../design/schema.ts";
+import { mapPaced, pace } from "../pace.ts";
 import type { Storage } from "../platform/platform.ts";
 import { invalid } from "../refusal.ts";
 import { sha256 } from "../store/hash.ts";
@@ -10,6 +11,7 @@ import { type Case, NO_CASE } from "./plan.ts";
 export const MAX_RUNS = 100_000;
 const MAX_CASE_CELLS = 1_000_000;
 const MAX_CASE_BYTES = 16 * 1024 * 1024;
+const VALUES_A_READ = 50_000;
 
 /** A hash that tells equal contents apart by their turn, so that each is measured on its own. */
 function distinctHashes(): (content: string) => string {
@@ -26,6 +28,20 @@ function jsonValue(value: unknown, { type }: Column): unknown {
   if (value instanceof Date) return type === "date" ? value.toISOString().slice(0, 10) : value.toISOString();
   if (typeof value !== "bigint") return value ?? null;
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+/** Reads a few columns at a time, since the library decodes all that it is asked for without a pause. */
+async function readRows(file: ArrayBuffer, names: string[]): Promise<Record<string, unknown>[]> {
+  const metadata = parquetMetadata(file);
+  const width = Math.max(1, Math.floor(VALUES_A_READ / Number(metadata.num_rows)));
+  const rows: Record<string, unknown>[] = [];
+  for (let start = 0; start < names.length; start += width) {
+    await pace();
+    const read = await parquetReadObjects({ file, metadata, columns: names.slice(start, start + width) });
+    await pace();
+    for (const [index, values] of read.entries()) rows[index] = Object.assign(rows[index] ?? {}, values);
+  }
+  return rows;
 }
 
 /** The rows of the cases' dataset. Of a split one that is the train half, as the other is for scoring alone. */
@@ -48,7 +64,8 @@ export async function readCases(
   if (bytes.length > MAX_CASE_BYTES) throw tooLarge;
   const hashOf = distinctHashes();
   let size = 0;
-  const read = (await parquetReadObjects({ file: new Uint8Array(bytes).buffer })).map((stored): Case => {
+  const rows = await readRows(new Uint8Array(bytes).buffer, [ROW_KEY, ...columns]);
+  const read = await mapPaced(rows, (stored): Case => {
     const row = Object.fromEntries(
       table.columns.map((column) => [column.name, jsonValue(stored[column.name], column)]),
     );
@@ -59,5 +76,6 @@ export async function readCases(
   });
   if (new Set(read.map((each) => each.id)).size < read.length)
     throw refuse("id", `the values of "${id}" are not all different`);
+  await pace();
   return { cases: read.sort((a, b) => (a.hash < b.hash ? -1 : 1)), columns };
 }

@@ -1,12 +1,14 @@
 import pMap from "p-map";
-import { contextOf } from "../catalog/context.ts";
+import { contextWith, datasetsNamedIn } from "../catalog/context.ts";
 import { loadRevision } from "../catalog/revisions.ts";
 import { type Pin, pinDatasets } from "../dataset/pins.ts";
 import { caseInput } from "../design/cases.ts";
-import { fingerprintOf, partsOf } from "../design/fingerprint.ts";
+import { applyLevels, type Cell, cellProtocol, cellsOf } from "../design/cells.ts";
+import { fingerprintOf, type LastHashed, partsOf } from "../design/fingerprint.ts";
 import { judgesOf } from "../design/judge.ts";
 import type { Experiment } from "../design/schema.ts";
-import { documentsOf, validateDesign } from "../design/validate.ts";
+import { validateDesign } from "../design/validate.ts";
+import { mapPaced, pace, runPaced } from "../pace.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { etagOf, type Precondition, requirePrecondition } from "../precondition.ts";
 import { modelsOf } from "../protocol/agent.ts";
@@ -15,6 +17,7 @@ import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import type { Problem } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
+import { setAside } from "../protocol/sound-parts.ts";
 import { invalid, Refusal } from "../refusal.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
@@ -24,14 +27,17 @@ import {
   getExperimentRecord,
   putParts,
 } from "../store/experiments.ts";
+import { sha256 } from "../store/hash.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isGoing } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
 import { withFingerprints } from "./fingerprints.ts";
-import { type Case, type Plan, readPlan } from "./plan.ts";
+import { type Plan, readPlan } from "./plan.ts";
 
 const MAX_CASE_PROBLEMS = 20;
+
+type Inputs = Protocol["inputs"];
 
 export async function requireExperiment(storage: Storage, name: string): Promise<ExperimentRecord> {
   const record = await getExperimentRecord(storage, name);
@@ -55,10 +61,16 @@ export function refuseTooManyRuns(
 }
 
 /** Cases that a run would refuse, found now and not in the middle of a sweep. */
-function caseProblems(protocols: Protocol[], experiment: Experiment, cases: Case[]): Problem[] {
+async function caseProblems({ base, experiment, cases }: Plan, declarations: Inputs[]): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const protocol of new Map(protocols.map((each) => [JSON.stringify(each.inputs), each])).values()) {
+  const seen = new Set<string>();
+  for (const inputs of declarations) {
+    const key = sha256(JSON.stringify(inputs));
+    if (seen.has(key)) continue;
+    seen.add(key);
+    const protocol = { ...base, inputs };
     for (const { id, row } of cases) {
+      await pace();
       const input = resolveInputs(protocol, caseInput(protocol, experiment, row));
       for (const { path, message } of input.ok ? [] : input.problems) {
         problems.push(row ? { path: "cases", message: `case ${id}: ${path} ${message}` } : { path, message });
@@ -69,6 +81,50 @@ function caseProblems(protocols: Protocol[], experiment: Experiment, cases: Case
   return problems;
 }
 
+/** What the cells' documents name, before it is known whether they are valid. */
+async function datasetsNamed(base: Protocol, experiment: Experiment): Promise<Set<string>> {
+  const names = new Set(datasetsOf(base));
+  for (const cell of cellsOf(experiment)) {
+    await pace();
+    const { rest } = setAside(applyLevels(base, experiment, cell).document, base);
+    for (const name of datasetsNamedIn(rest)) names.add(name);
+  }
+  return names;
+}
+
+/** What the valid cells' protocols hold between them. All of them at once could fill the memory. */
+async function survey(
+  base: Protocol,
+  experiment: Experiment,
+  cells: Cell[],
+): Promise<{ datasets: string[]; models: string[]; inputs: Inputs[]; hasCaps: boolean; isFormat2: boolean }> {
+  const [datasets, models, inputs] = [new Set<string>(), new Set<string>(), new Set<Inputs>()];
+  let [hasCaps, isFormat2] = [false, needsFormat2(base)];
+  for (const cell of cells) {
+    await pace();
+    const protocol = cellProtocol(base, experiment, cell);
+    for (const name of datasetsOf(protocol)) datasets.add(name);
+    for (const { model } of modelsOf(protocol)) models.add(model);
+    inputs.add(protocol.inputs);
+    hasCaps ||= protocol.limits.costUsd !== undefined;
+    isFormat2 ||= needsFormat2(protocol);
+  }
+  for (const { judge } of judgesOf(experiment)) models.add(judge.model);
+  return { datasets: [...datasets], models: [...models], inputs: [...inputs], hasCaps, isFormat2 };
+}
+
+function partsFinder({
+  base,
+  experiment,
+  pins,
+}: Pick<Plan, "base" | "experiment" | "pins">): (cell: Cell) => Record<string, string> {
+  const last: LastHashed = new Map();
+  return (cell) => {
+    const protocol = cellProtocol(base, experiment, cell);
+    return partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}, last);
+  };
+}
+
 /** `unpublished` stands in for the protocol that the experiment names. A plan made from it is only for checking. */
 export async function planOf(
   platform: Platform,
@@ -76,7 +132,7 @@ export async function planOf(
   experiment: Experiment,
   stored: ExperimentRecord | undefined,
   unpublished?: Protocol,
-): Promise<{ plan: Plan; parts: Record<string, string>[]; format: Format }> {
+): Promise<{ plan: Plan; format: Format }> {
   if ((experiment.name ?? name) !== name) {
     throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
   }
@@ -85,20 +141,13 @@ export async function planOf(
     ? { protocol: unpublished, revision: 0 }
     : await loadRevision(platform, experiment.protocol, experiment.revision);
   const { cases, columns } = await readCases(platform, experiment);
-  const context = await contextOf(platform, ...documentsOf(base, experiment));
-  const { cells, problems } = validateDesign(base, experiment, context, columns);
+  const context = await contextWith(platform, await datasetsNamed(base, experiment));
+  const { cells, problems } = await runPaced(validateDesign(base, experiment, context, columns));
   if (problems.length > 0) throw invalid(problems);
-  const protocols = cells.map((cell) => cell.protocol);
-  const pins = [...(await pinDatasets(platform, protocols.flatMap(datasetsOf))).values()];
-  const parts = protocols.map((protocol) => partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}));
-  const contents = cells.map(({ label, levels }, index) => ({
-    label,
-    levels,
-    content: fingerprintOf(parts[index] ?? {}),
-  }));
-  const models = [...protocols.flatMap(modelsOf), ...judgesOf(experiment).map(({ judge }) => judge)].map(
-    ({ model }) => model,
-  );
+  const { datasets, models, inputs, hasCaps, isFormat2 } = await survey(base, experiment, cells);
+  const pins = [...(await pinDatasets(platform, datasets)).values()];
+  const partsFor = partsFinder({ base, experiment, pins });
+  const contents = await mapPaced(cells, (cell) => ({ ...cell, content: fingerprintOf(partsFor(cell)) }));
   const plan: Plan = {
     experiment,
     revision,
@@ -106,14 +155,14 @@ export async function planOf(
     pins,
     cells: withFingerprints(contents, before?.cells ?? []),
     cases,
-    models: [...new Set(models)],
-    hasCaps: protocols.some(({ limits }) => limits.costUsd !== undefined),
+    models,
+    hasCaps,
   };
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
-  const unfit = caseProblems(protocols, experiment, cases);
+  const unfit = await caseProblems(plan, inputs);
   if (unfit.length > 0) throw invalid(unfit);
   const hasBounds = Object.values(experiment.metrics).some(({ bounds }) => bounds);
-  return { plan, parts, format: formatOf(hasBounds || [base, ...protocols].some(needsFormat2)) };
+  return { plan, format: formatOf(hasBounds || isFormat2) };
 }
 
 /** All of a plan that a lock protects. */
@@ -147,7 +196,7 @@ export async function putExperiment(
   precondition: Precondition,
 ): Promise<ExperimentRecord> {
   const stored = await getExperimentRecord(platform, name);
-  const { plan, parts, format } = await planOf(platform, name, experiment, stored);
+  const { plan, format } = await planOf(platform, name, experiment, stored);
   const folder = FOLDERS.experiment(name);
   const written = await changeExperimentRecord(platform, name, async (current) => {
     const next = {
@@ -156,8 +205,11 @@ export async function putExperiment(
     };
     requirePrecondition(precondition, `experiment "${name}"`, current && experimentEtag(current), experimentEtag(next));
     await refuseIfLocked(platform, current, plan);
-    const keep = async ({ fingerprint }: Plan["cells"][number], index: number): Promise<void> =>
-      putParts(platform, name, fingerprint, await writeBody(platform.blobs, folder, parts[index]));
+    const partsFor = partsFinder(plan);
+    const keep = async (cell: Plan["cells"][number]): Promise<void> => {
+      await pace();
+      await putParts(platform, name, cell.fingerprint, await writeBody(platform.blobs, folder, partsFor(cell)));
+    };
     await pMap(plan.cells, keep, { concurrency: 16 });
     return {
       format,

@@ -13,9 +13,11 @@ export function withFingerprints<Cell extends Identified>(
   const had = new Map(before.map(({ label, content, fingerprint }) => [`${content} ${label}`, fingerprint]));
   const kept = cells.map(({ label, content }) => had.get(`${content} ${label}`));
   const taken = new Set(kept);
+  const turns = new Map<string, number>();
   return cells.map((cell, index) => {
     let fingerprint = kept[index];
-    for (let turn = 0; fingerprint === undefined; turn++) {
+    for (let turn = turns.get(cell.content) ?? 0; fingerprint === undefined; turn++) {
+      turns.set(cell.content, turn + 1);
       const variant = sha256(`${cell.content} ${turn}`).slice(0, 16);
       if (!taken.has(variant)) fingerprint = variant;
     }

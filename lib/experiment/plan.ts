@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pinSchema } from "../dataset/pins.ts";
 import { experimentSchema } from "../design/schema.ts";
+import { isObject } from "../protocol/json.ts";
 import { protocolSchema } from "../protocol/schema.ts";
 import { cachedReader } from "../store/body.ts";
 
@@ -10,7 +11,8 @@ export const NO_CASE = "-";
 const caseSchema = z.object({
   id: z.string().optional(),
   hash: z.string(),
-  row: z.record(z.string(), z.unknown()).optional(),
+  // A record would copy up to a million values.
+  row: z.custom<Record<string, unknown>>(isObject).optional(),
 });
 export type Case = z.infer<typeof caseSchema>;
 

@@ -1,5 +1,6 @@
 import { experimentSchema } from "../design/schema.ts";
 import { validateDesign } from "../design/validate.ts";
+import { runAtOnce } from "../pace.ts";
 import { type Problem, parseWith } from "../protocol/problem.ts";
 import { type ValidationContext, validateProtocol } from "../protocol/validate.ts";
 import type { Document } from "./agent.ts";
@@ -63,6 +64,8 @@ function problemsOf(document: Document, experiment: Document | undefined): Probl
   const { protocol, problems } = validateProtocol(document, context);
   if (!protocol || problems.length > 0 || !experiment) return problems;
   const design = parseWith(experimentSchema, { ...experiment, protocol: protocol.name });
-  const faults = design.ok ? validateDesign(protocol, design.value, context, undefined).problems : design.problems;
+  const faults = design.ok
+    ? runAtOnce(validateDesign(protocol, design.value, context, undefined)).problems
+    : design.problems;
   return faults.map((fault) => ({ ...fault, path: `experiment.${fault.path}` }));
 }

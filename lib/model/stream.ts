@@ -7,6 +7,7 @@ import {
   TypeValidationError,
 } from "@ai-sdk/provider";
 import { z } from "zod";
+import { pace } from "../pace.ts";
 import { Draft } from "./draft.ts";
 import type { Exchange } from "./exchange.ts";
 import { failureOfForeignEvent, failureOfStream } from "./failure.ts";
@@ -42,6 +43,7 @@ export async function readReply(
   let warnings: SharedV3Warning[] = [];
   let event: unknown;
   for await (const part of stream) {
+    await pace();
     draft.add(part);
     exchange.sawEvent(draft.hasOutput() || (part.type === "raw" && hasFinishReason(part.rawValue)));
     if (part.type === "stream-start") warnings = part.warnings;

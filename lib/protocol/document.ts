@@ -1,4 +1,5 @@
-import { Composer, type CST, Lexer, LineCounter, Parser } from "yaml";
+import { Composer, type CST, type Document, Lexer, LineCounter, Parser } from "yaml";
+import { runAtOnce, type Steps } from "../pace.ts";
 import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "./json.ts";
 import { clip } from "./phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "./problem.ts";
@@ -9,6 +10,8 @@ const MAX_TOKENS = 500_000;
 /** Beside the open collections, the parser's stack holds the document and the scalar being read. */
 const MAX_PARSER_STACK = MAX_DEPTH + 2;
 
+const TOKENS_A_STEP = 1000;
+
 type ErrorSource = number | [number, ...number[]] | { offset: number };
 
 export type ReadDocument =
@@ -17,6 +20,11 @@ export type ReadDocument =
 
 /** Reads YAML or JSON text, in time and memory proportional to its length. */
 export function readDocument(text: string): ReadDocument {
+  return runAtOnce(readingOf(text));
+}
+
+/** `readDocument` in steps, for a server. */
+export function* readingOf(text: string): Steps<ReadDocument> {
   const lines = new LineCounter();
   const positionOf = (offset: number): { line: number; column: number } => {
     const { line, col } = lines.linePos(offset);
@@ -24,7 +32,7 @@ export function readDocument(text: string): ReadDocument {
   };
 
   // YAML counts a lone carriage return as a line break, but the parser doesn't.
-  const tree = readTree(text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n"), lines);
+  const tree = yield* readTree(text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n"), lines);
   if (Array.isArray(tree)) {
     const faults = tree.slice(0, MAX_PROBLEMS + 1);
     const problems = faults.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));
@@ -44,13 +52,13 @@ export function nestingProblem(value: unknown): Problem | undefined {
   return isTooDeep(value) ? { path: "", message: TOO_DEEP } : undefined;
 }
 
-function readTree(text: string, lines: LineCounter): Tree | TextFault[] {
+function* readTree(text: string, lines: LineCounter): Steps<Tree | TextFault[]> {
   const reader = new TreeReader();
   try {
-    const [document, second] = strictComposer().compose(boundedTokens(text, lines), true, text.length);
+    const [document, second] = yield* firstDocuments(text, lines);
     if (document?.errors.length) return document.errors.map(({ pos, message }) => syntaxError(pos[0], message));
     if (second) return [{ offset: second.range[0], message: "holds more than one YAML document" }];
-    const tree = reader.read(document?.contents ?? null);
+    const tree = yield* reader.read(document?.contents ?? null);
     return reader.faults.length > 0 ? reader.faults : tree;
   } catch (error) {
     if (error instanceof UnreadableError) return [error];
@@ -58,8 +66,20 @@ function readTree(text: string, lines: LineCounter): Tree | TextFault[] {
   }
 }
 
-/** Feeds the parser by hand, to refuse deep nesting before anything recurses into it. */
-function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> {
+/** Reads no further than a second document, which is one too many. */
+function* firstDocuments(text: string, lines: LineCounter): Steps<Document.Parsed[]> {
+  const composer = strictComposer();
+  const documents: Document.Parsed[] = [];
+  for (const token of boundedTokens(text, lines)) {
+    if (token === undefined) yield;
+    else documents.push(...composer.next(token));
+    if (documents.length > 1) return documents;
+  }
+  return [...documents, ...composer.end(true, text.length)];
+}
+
+/** Feeds the parser by hand, to refuse deep nesting before anything recurses into it. Undefined ends a step. */
+function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token | undefined> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   let tokens = 0;
@@ -70,7 +90,9 @@ function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> 
     }
     if (parser.stack.length > MAX_PARSER_STACK) throw new UnreadableError(parser.offset, TOO_DEEP);
     if (++tokens > MAX_TOKENS) throw new UnreadableError(parser.offset, "has more than 500,000 YAML tokens");
+    if (tokens % TOKENS_A_STEP === 0) yield undefined;
   }
+  yield undefined;
   yield* parser.end();
 }
 

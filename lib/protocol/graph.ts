@@ -5,11 +5,29 @@ import type { Protocol } from "./schema.ts";
 export type Links = ReadonlyMap<string, string>;
 
 type Vertex = { incoming: Map<string, string>; outgoing: Map<string, string>; upstream?: ReadonlySet<string> };
-type Graph = { vertices: ReadonlyMap<string, Vertex>; order: readonly string[] };
+type Graph = {
+  vertices: ReadonlyMap<string, Vertex>;
+  order: readonly string[];
+  /** The nodes that are on a loop, or after one. */
+  heldUp: ReadonlySet<string>;
+  hasUnknownEnds: boolean;
+};
+
+/** An experiment's cells mostly hold the same edges and node ids, and then share a graph. */
+const lastGraphs = new WeakMap<Protocol["edges"], { ids: string; graph: Graph }>();
 
 const graphOf = perProtocol((protocol: Protocol): Graph => {
+  const ids = JSON.stringify(Object.keys(protocol.nodes));
+  const last = lastGraphs.get(protocol.edges);
+  if (last?.ids === ids) return last.graph;
   const vertices = verticesOf(protocol);
-  return { vertices, order: dependencyOrder(vertices) };
+  const graph = {
+    vertices,
+    ...dependencyOrder(vertices),
+    hasUnknownEnds: protocol.edges.some((path) => path.some((id) => !vertices.has(id))),
+  };
+  lastGraphs.set(protocol.edges, { ids, graph });
+  return graph;
 });
 
 /** Every node once, in dependency order with ties by declaration. What a draft's loop holds up comes last. */
@@ -54,6 +72,15 @@ export function leadsTo(protocol: Protocol, from: string, to: string): boolean {
   return vertex.upstream.has(from);
 }
 
+export function isOnLoop(protocol: Protocol, id: string): boolean {
+  return graphOf(protocol).heldUp.has(id) && leadsTo(protocol, id, id);
+}
+
+/** Whether some edge names a node that the protocol lacks. */
+export function hasUnknownEnds(protocol: Protocol): boolean {
+  return graphOf(protocol).hasUnknownEnds;
+}
+
 /** The starting ids, and all that repeated steps reach from them. */
 export function reachable(start: Iterable<string>, step: (id: string) => Iterable<string>): Set<string> {
   const found = new Set(start);
@@ -78,7 +105,7 @@ function verticesOf({ nodes, edges }: Protocol): Map<string, Vertex> {
   return vertices;
 }
 
-function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): string[] {
+function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): Pick<Graph, "order" | "heldUp"> {
   const waitingFor = new Map(Array.from(vertices, ([id, { incoming }]) => [id, new Set(incoming.keys())]));
   const order: string[] = [];
   for (let id = firstReady(waitingFor); id !== undefined; id = firstReady(waitingFor)) {
@@ -86,7 +113,7 @@ function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): string[] {
     waitingFor.delete(id);
     for (const next of vertices.get(id)?.outgoing.keys() ?? []) waitingFor.get(next)?.delete(id);
   }
-  return [...order, ...waitingFor.keys()];
+  return { order: [...order, ...waitingFor.keys()], heldUp: new Set(waitingFor.keys()) };
 }
 
 function firstReady(waitingFor: ReadonlyMap<string, ReadonlySet<string>>): string | undefined {

@@ -1,5 +1,5 @@
 import { agentNodes } from "./agent.ts";
-import { linksInto, neighbours } from "./graph.ts";
+import { linksInto, linksOutOf } from "./graph.ts";
 import { list } from "./phrases.ts";
 import { type Problem, pathOf } from "./problem.ts";
 import type { Protocol } from "./schema.ts";
@@ -10,7 +10,9 @@ export function markedLeads(protocol: Protocol): string[] {
 
 /** The nodes that an edge joins to another. Only these can lead a team without being marked. */
 export function connectedNodes(protocol: Protocol): string[] {
-  return Object.keys(protocol.nodes).filter((id) => neighbours(protocol, id).length > 0);
+  return Object.keys(protocol.nodes).filter((id) =>
+    [linksInto(protocol, id), linksOutOf(protocol, id)].some((links) => links.size > (links.has(id) ? 1 : 0)),
+  );
 }
 
 /** The connected nodes that no other feeds. */

@@ -1,3 +1,4 @@
+import type { Steps } from "../pace.ts";
 import { agentNodes, isPython, modelsOf, splitModel, splitTool } from "./agent.ts";
 import { dataProblems, type KnownDatasets } from "./data-problems.ts";
 import { predecessors } from "./graph.ts";
@@ -10,6 +11,7 @@ import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";
 import { type Protocol, protocolSchema } from "./schema.ts";
 import { declarationFault, scopeFault } from "./scope.ts";
+import { parseNodes, type SoundParts, setAside } from "./sound-parts.ts";
 import { type CallsTools, warningsOf } from "./warnings.ts";
 import { isWiringKnown, wiringProblems } from "./wiring.ts";
 
@@ -24,13 +26,15 @@ export type ValidationContext = {
 export type Validation = { protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
 
 /** Checks all that can be known before a run, and reports every fault at once. */
-export function validateProtocol(document: unknown, context: ValidationContext): Validation {
-  const parsed = parseWith(protocolSchema, document);
+export function validateProtocol(document: unknown, context: ValidationContext, sound: SoundParts = {}): Validation {
+  const { rest, restore } = setAside(document, sound);
+  const parsed = parseWith(protocolSchema, rest);
   const shapeProblems = parsed.ok ? [] : parsed.problems;
-  const subject = parsed.ok ? { protocol: parsed.value, lost: new Set<string>() } : salvage(document);
-  if (!subject) return { problems: shapeProblems, warnings: [] };
+  const read = parsed.ok ? { protocol: parsed.value, lost: new Set<string>() } : salvage(rest);
+  if (!read) return { problems: shapeProblems, warnings: [] };
+  const subject = { ...read, protocol: restore(read.protocol) };
   return {
-    ...(parsed.ok && { protocol: parsed.value }),
+    ...(parsed.ok && { protocol: subject.protocol }),
     problems: collect(
       shapeProblems,
       wiringProblems(subject),
@@ -44,6 +48,13 @@ export function validateProtocol(document: unknown, context: ValidationContext):
     ),
     warnings: collect(warningsOf(subject, context.callsTools)),
   };
+}
+
+/** `validateProtocol` in steps, for a server. */
+export function* validationOf(given: unknown, context: ValidationContext): Steps<Validation> {
+  const { document, sound } = yield* parseNodes(given);
+  yield;
+  return validateProtocol(document, context, sound);
 }
 
 function* nodeProblems(subject: Subject): Generator<Problem> {

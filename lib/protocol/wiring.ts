@@ -1,4 +1,14 @@
-import { type Links, leadsTo, linksInto, linksOutOf, predecessors, reachable, successors } from "./graph.ts";
+import {
+  hasUnknownEnds,
+  isOnLoop,
+  type Links,
+  leadsTo,
+  linksInto,
+  linksOutOf,
+  predecessors,
+  reachable,
+  successors,
+} from "./graph.ts";
 import { extraLeads } from "./leads.ts";
 import { leadProblems } from "./peers.ts";
 import { advice, clip, list, quote } from "./phrases.ts";
@@ -30,7 +40,7 @@ export function* wiringProblems(subject: Subject): Generator<Problem> {
 export function isWiringKnown({ protocol, lost }: Subject): boolean {
   if (lost.has("strategy") || lost.has("edges")) return false;
   if (isTeam(protocol) && Object.keys(protocol.nodes).some((id) => lost.has(pathOf("nodes", id, "lead")))) return false;
-  return protocol.edges.every((ids) => ids.every((id) => Object.hasOwn(protocol.nodes, id)));
+  return !hasUnknownEnds(protocol);
 }
 
 export function unknownNodeMessage(protocol: Protocol, id: string): string {
@@ -38,6 +48,7 @@ export function unknownNodeMessage(protocol: Protocol, id: string): string {
 }
 
 function* unknownEnds(protocol: Protocol): Generator<Problem> {
+  if (!hasUnknownEnds(protocol)) return;
   for (const [entry, ids] of protocol.edges.entries()) {
     for (const [position, id] of ids.entries()) {
       if (Object.hasOwn(protocol.nodes, id)) continue;
@@ -47,7 +58,7 @@ function* unknownEnds(protocol: Protocol): Generator<Problem> {
 }
 
 function* loops(protocol: Protocol): Generator<Problem> {
-  const ids = Object.keys(protocol.nodes);
+  const ids = Object.keys(protocol.nodes).filter((id) => isOnLoop(protocol, id));
   for (const id of ids) {
     const loop = ids.filter((other) => leadsTo(protocol, id, other) && leadsTo(protocol, other, id));
     if (loop[0] !== id) continue;

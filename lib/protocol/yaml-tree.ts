@@ -9,6 +9,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
+import type { Steps } from "../pace.ts";
 import { MAX_DEPTH, TOO_DEEP } from "./json.ts";
 import { survives } from "./numbers.ts";
 import { quote } from "./phrases.ts";
@@ -17,6 +18,7 @@ import { quote } from "./phrases.ts";
 const MAX_ALIASED_BYTES = 2 * 1024 * 1024;
 /** Charged for every value, so that aliases of empty lists are not free. */
 const BYTES_PER_VALUE = 8;
+const NODES_A_STEP = 1000;
 
 /** A value, where it was written, and its size and height once aliases are expanded. */
 export type Tree = {
@@ -49,12 +51,14 @@ export class TreeReader {
   readonly faults: TextFault[] = [];
   readonly #anchors = new Map<string, Tree | "open">();
   #aliasedBytes = 0;
+  #nodesRead = 0;
 
-  read(node: ParsedNode | null, offset = 0): Tree {
+  *read(node: ParsedNode | null, offset = 0): Steps<Tree> {
+    if (this.#nodesRead++ % NODES_A_STEP === 0) yield;
     if (node === null) return leaf(null, offset);
     if (isAlias(node)) return this.#alias(node);
     if (node.anchor) this.#anchors.set(node.anchor, "open");
-    const tree = isMap(node) ? this.#map(node) : isSeq(node) ? this.#list(node) : scalar(node);
+    const tree = isMap(node) ? yield* this.#map(node) : isSeq(node) ? yield* this.#list(node) : scalar(node);
     if (tree.height > MAX_DEPTH) throw new UnreadableError(tree.offset, TOO_DEEP);
     if (node.anchor && this.#anchors.get(node.anchor) === "open") this.#anchors.set(node.anchor, tree);
     return tree;
@@ -71,20 +75,21 @@ export class TreeReader {
     return { ...target, offset };
   }
 
-  #list(node: YAMLSeq.Parsed): Tree {
-    const items = node.items.map((item) => this.read(item));
+  *#list(node: YAMLSeq.Parsed): Steps<Tree> {
+    const items: Tree[] = [];
+    for (const item of node.items) items.push(yield* this.read(item));
     const children = new Map(items.map((item, index) => [String(index), item]));
     const values = items.map((item) => item.value);
     return branch(values, node.range[0], children);
   }
 
-  #map(node: YAMLMap.Parsed): Tree {
+  *#map(node: YAMLMap.Parsed): Steps<Tree> {
     const children = new Map<string, Tree>();
     const written = new Set<string>();
     for (const pair of node.items) {
-      const { value: name, offset, children: keyParts } = this.read(pair.key, node.range[0]);
+      const { value: name, offset, children: keyParts } = yield* this.read(pair.key, node.range[0]);
       const key = keyParts ? "" : String(name);
-      const child = this.read(pair.value, offset);
+      const child = yield* this.read(pair.value, offset);
       if (keyParts) {
         this.faults.push({ offset, message: "a key must be plain text; quote text that starts with {{" });
       } else if (key === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN") {

@@ -94,7 +94,7 @@ async function newRun(platform: Platform, identity: Identity, request: NewRun): 
     pinDatasets(platform, datasetsOf(protocol)),
   ]);
   // It was valid when it was published, but a connection or a dataset may have gone since.
-  const validated = validateProtocol(protocol, { ...connections, datasets: knownOf(pins) });
+  const validated = validateProtocol(protocol, { ...connections, datasets: knownOf(pins) }, protocol);
   const problems = [...validated.problems, ...(await unpricedModels(platform, protocol))];
   const input = resolveInputs(protocol, request.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);

@@ -1,20 +1,14 @@
-import { setImmediate } from "node:timers/promises";
+import { pace } from "../pace.ts";
 import type { Limits } from "../script/run.ts";
 import { ScoreFailure } from "./failure.ts";
-
-const SLICE_MS = 10;
 
 /** Awaited between pieces of a long computation: gives the event loop its turn, and throws once the work must stop. */
 export type Pace = () => Promise<void>;
 
 export function paceWithin({ signal, timeoutMs }: Limits): Pace {
   const started = performance.now();
-  let yielded = started;
   return async () => {
-    if (performance.now() - yielded >= SLICE_MS) {
-      await setImmediate();
-      yielded = performance.now();
-    }
+    await pace();
     signal.throwIfAborted();
     if (performance.now() - started >= timeoutMs) {
       const message = `Scoring was stopped after ${timeoutMs / 1000} s; use fewer features, or raise timeoutSeconds`;

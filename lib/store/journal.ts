@@ -69,7 +69,7 @@ async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
   const { runId, turn } = journal;
   const after = journal.pages > 0 ? KEYS.page(runId, turn, journal.pages - 1) : undefined;
   for await (const item of storage.table.query({ ...rangeOf(runId, turn), after })) {
-    journal.entries.push(...(await readPage(storage, item)));
+    for (const entry of await readPage(storage, item)) journal.entries.push(entry);
     journal.pages++;
   }
   return journal;
@@ -120,7 +120,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
     await catchUp(storage, journal);
     return false;
   }
-  journal.entries.push(...entries.map((entry) => ({ ...entry, at: page.at })));
+  for (const entry of entries) journal.entries.push({ ...entry, at: page.at });
   journal.pages++;
   return true;
 }
@@ -151,7 +151,7 @@ export async function readNodeJournals(storage: Storage, runId: string, node: st
     for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix })) {
       const { turn } = pageHeadSchema.parse(item);
       const entries = journals.get(turn) ?? [];
-      entries.push(...(await readPage(storage, item)));
+      for (const entry of await readPage(storage, item)) entries.push(entry);
       journals.set(turn, entries);
     }
   }

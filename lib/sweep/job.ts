@@ -1,9 +1,9 @@
 import { caseInput } from "../design/cases.ts";
-import { cellDocument } from "../design/cells.ts";
+import { cellProtocol } from "../design/cells.ts";
 import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
 import { observationFolder, observationSchema, observe } from "../experiment/observation.ts";
 import type { Platform } from "../platform/platform.ts";
-import { type Protocol, protocolSchema } from "../protocol/schema.ts";
+import type { Protocol } from "../protocol/schema.ts";
 import { isPlatformFailure } from "../run/stop.ts";
 import { summaryOf } from "../run/summary.ts";
 import { readBody, writeBody } from "../store/body.ts";
@@ -47,7 +47,7 @@ async function measure(platform: Platform, job: Job): Promise<Progress> {
 }
 
 function teamOf({ plan, cell }: Job): Protocol {
-  return protocolSchema.parse(cellDocument(plan.base, plan.experiment, cell));
+  return cellProtocol(plan.base, plan.experiment, cell);
 }
 
 function isRetried(result: ResultRecord, { sweep }: Job): boolean {

@@ -32,10 +32,10 @@ export type Call = Attempt & {
 export type Equip = Attempt & { type: "equip" };
 
 export type Decision =
-  | { type: "record"; entry: Entry }
+  | { type: "record"; entries: Entry[] }
   | Equip
   | Call
-  | (Exclude<ToolStep, { type: "finish" }> & { timeLeftMs: number })
+  | (Exclude<ToolStep, { type: "finish" | "record" }> & { timeLeftMs: number })
   | { type: "wait"; ms: number }
   | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
 
@@ -80,7 +80,7 @@ function after(turn: Turn, last: Dated | undefined): Decision {
 }
 
 function record(entry: Entry): Decision {
-  return { type: "record", entry };
+  return { type: "record", entries: [entry] };
 }
 
 function open(
@@ -126,7 +126,7 @@ function proceed(turn: Turn): Decision {
   const { tries, timeLeftMs } = attempt(turn);
   const prompt = latest(entries, "prompt");
   const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent.maxIterations) : undefined;
-  if (toolStep?.type === "record") return record(toolStep.entry);
+  if (toolStep?.type === "record") return toolStep;
   if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.place, toolStep.finish));
   // Calls that are under way get their results in the journal first.
   if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {

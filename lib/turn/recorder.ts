@@ -30,8 +30,10 @@ export function recorder(
       const page = facts.filter((fact) => isStillWanted(fact, journal.entries, journal.entries.slice(known)));
       const entries = [...journal.entries, ...page.map((entry) => ({ ...entry, at }))];
       for (let next = decide(entries); next.type === "record"; next = decide(entries)) {
-        page.push(next.entry);
-        entries.push({ ...next.entry, at });
+        for (const entry of next.entries) {
+          page.push(entry);
+          entries.push({ ...entry, at });
+        }
       }
       if (page.length === 0 || (await appendPage(storage, journal, page))) return;
     }

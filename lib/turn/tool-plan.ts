@@ -25,7 +25,7 @@ export type BuiltInUse = CallPlace & { tool: string; arguments: Record<string, u
 export type Question = CallPlace & { peer: string; question: string };
 
 export type ToolStep =
-  | { type: "record"; entry: EntryOf<"tool_result"> }
+  | { type: "record"; entries: EntryOf<"tool_result">[] }
   /** Calls whose intent this invocation must record before it makes them. */
   | { type: "claim"; uses: ToolUse[] }
   | { type: "use"; uses: ToolUse[] }
@@ -55,6 +55,7 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   const reply = repliesIn(entries);
   const refusalOf = withholding(entries.slice(0, -after.length - 1), maxIterations);
 
+  const refused: EntryOf<"tool_result">[] = [];
   const uses: ToolUse[] = [];
   const serial: ToolStep[] = [];
   let ending: ToolStep | undefined;
@@ -68,12 +69,14 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
     const hasBegun = intents.some((intent) => intent.index === index);
     const refusal = source && !hasBegun ? (refusalOf(source) ?? harmTo(call.arguments)) : undefined;
     const read = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(place, call, tools));
-    if (typeof read === "string") return { type: "record", entry: errorResult(place, read) };
-    if (!("type" in read)) uses.push(read);
+    if (typeof read === "string") refused.push(errorResult(place, read));
+    else if (!("type" in read)) uses.push(read);
     else if (read.type !== "finish") serial.push(read);
-    else if (ending) return { type: "record", entry: errorResult(place, wording.toolError(CALLED_TWICE)) };
+    else if (ending) refused.push(errorResult(place, wording.toolError(CALLED_TWICE)));
     else ending = read;
   }
+  // All at once: a reply may hold thousands, and planning again after each would take their square.
+  if (refused.length > 0) return { type: "record", entries: refused };
 
   const intentsOf = ({ index }: ToolUse): typeof intents => intents.filter((intent) => intent.index === index);
   const own = uses.filter((use) => intentsOf(use).some((intent) => intent.owner === owner));

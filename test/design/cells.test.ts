@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cellsOf } from "../../lib/design/cells.ts";
-import { documentsOf } from "../../lib/design/validate.ts";
+import { applyLevels, cellsOf } from "../../lib/design/cells.ts";
 import { valueAt } from "../../lib/protocol/json.ts";
 import { protocolOf, SEEDED } from "../protocol/drafts.ts";
 import { BASE, bound, experimentOf } from "./designs.ts";
 
 function valuesAt(path: string, factors: object, base = BASE): unknown[] {
-  return documentsOf(base, experimentOf({ factors })).map((document) => valueAt(document, path.split(".")));
+  const experiment = experimentOf({ factors });
+  return cellsOf(experiment).map((cell) => valueAt(applyLevels(base, experiment, cell).document, path.split(".")));
 }
 
 test("cells are the cross product, reference levels first; no factors is one cell", () => {

@@ -2,12 +2,15 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { validateDesign } from "../../lib/design/validate.ts";
+import { runAtOnce } from "../../lib/pace.ts";
 import { protocolSchema } from "../../lib/protocol/schema.ts";
 import { CONTEXT, protocolOf } from "../protocol/drafts.ts";
 import { BASE, bound, experimentOf, TEAM } from "./designs.ts";
 
 function faults(keys: Record<string, unknown>, base = BASE): string[] {
-  const { problems } = validateDesign(base, experimentOf(keys), CONTEXT, keys.cases ? ["id", "expected"] : undefined);
+  const { problems } = runAtOnce(
+    validateDesign(base, experimentOf(keys), CONTEXT, keys.cases ? ["id", "expected"] : undefined),
+  );
   return problems.map(({ path, message }) => `${path}: ${message}`);
 }
 
@@ -64,11 +67,8 @@ test("the manual's first example is a valid design", () => {
   const text = readFileSync(new URL("../../docs/experiments.md", import.meta.url), "utf8");
   const { experiment, ...protocol } = parse(/```yaml\n([^`]+)/.exec(text)?.[1] ?? "");
   const columns = ["ticket", "question", "expected"];
-  const { cells, problems } = validateDesign(
-    protocolSchema.parse(protocol),
-    experimentOf(experiment),
-    CONTEXT,
-    columns,
+  const { cells, problems } = runAtOnce(
+    validateDesign(protocolSchema.parse(protocol), experimentOf(experiment), CONTEXT, columns),
   );
   expect([cells.length, problems]).toEqual([4, []]);
 });

@@ -11,6 +11,7 @@ import { validateDesign } from "../../lib/design/validate.ts";
 import { Findings } from "../../lib/import/bmad/findings.ts";
 import { storyOf } from "../../lib/import/bmad/story.ts";
 import { readStoryFile } from "../../lib/import/bmad/story-file.ts";
+import { runAtOnce } from "../../lib/pace.ts";
 import { readDocument } from "../../lib/protocol/document.ts";
 import { parseWith } from "../../lib/protocol/problem.ts";
 import { validateProtocol } from "../../lib/protocol/validate.ts";
@@ -39,7 +40,8 @@ function against(schema, value: unknown, further = (_parsed) => []) {
 function protocolFaults({ experiment, ...document }) {
   const { protocol, problems, warnings } = validateProtocol(draft(document), CONTEXT);
   if (!experiment || problems.length > 0) return [...problems, ...warnings];
-  const cells = (design) => validateDesign(protocol, design, CONTEXT, design.cases && TICKET_COLUMNS).problems;
+  const cells = (design) =>
+    runAtOnce(validateDesign(protocol, design, CONTEXT, design.cases && TICKET_COLUMNS)).problems;
   return [...warnings, ...against(experimentSchema, { ...experiment, protocol: protocol.name }, cells)];
 }
 

@@ -1,0 +1,34 @@
+import { once } from "node:events";
+import { runInNewContext } from "node:vm";
+import { Worker } from "node:worker_threads";
+import { pace } from "../pace.ts";
+
+/** Nearly every match ends in less time than a thread takes to start. */
+const QUICK_MS = 20;
+
+const MATCH = "new RegExp(pattern, 'm').test(text)";
+
+/** Text, because no path to a file holds both in a bundle and in the source tree. */
+const THREAD_SOURCE = `
+const { parentPort, workerData: { timeout, ...given } } = require("node:worker_threads");
+try {
+  parentPort.postMessage(require("node:vm").runInNewContext(${JSON.stringify(MATCH)}, given, { timeout }));
+} catch {
+  parentPort.postMessage(undefined);
+}
+`;
+
+/** Whether the pattern matches; undefined if that takes too long to tell. A slow one gets a thread of its own. */
+export async function matchWithin(timeout: number, pattern: string, text: string): Promise<boolean | undefined> {
+  await pace();
+  try {
+    return runInNewContext(MATCH, { pattern, text }, { timeout: QUICK_MS }) === true;
+  } catch {
+    const workerData = { timeout, pattern, text };
+    const [isMatch] = await once(
+      new Worker(THREAD_SOURCE, { eval: true, workerData, env: {}, execArgv: [] }),
+      "message",
+    );
+    return typeof isMatch === "boolean" ? isMatch : undefined;
+  }
+}
