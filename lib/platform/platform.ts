@@ -71,8 +71,8 @@ export interface Schedules {
   delete(name: string): Promise<void>;
 }
 
-/** `failed` if the function threw, or Lambda declined to run it. `payload` is JSON either way. */
-export type Invocation = { failed: boolean; payload: string };
+/** `failed` if the function threw, or Lambda declined to run it, as when `throttled`. `payload` is JSON either way. */
+export type Invocation = { failed: boolean; throttled?: boolean; payload: string };
 
 /** The Lambda functions that agents may call as tools. */
 export interface ToolFunctions {

@@ -31,11 +31,20 @@ export function awaitRun(platform: Platform, id: string, seconds: number): Promi
   return awaitStop(platform, seconds, () => requireRun(platform, id), isActive, id);
 }
 
+export async function cancelRun(platform: Platform, id: string, actor: Actor): Promise<RunRecord> {
+  return found(id, await tryCancelRun(platform, id, actor));
+}
+
 /**
  * A run that has already ended stays as it is: the first of cancel and finish wins. A sweep that cancels gives its id,
  * so that it can't stop a run that a later sweep has taken over.
  */
-export async function cancelRun(platform: Platform, id: string, actor: Actor, sweepId?: string): Promise<RunRecord> {
+export async function tryCancelRun(
+  platform: Platform,
+  id: string,
+  actor: Actor,
+  sweepId?: string,
+): Promise<RunRecord | undefined> {
   let wasPaused = false;
   const cancel = (run: RunRecord): RunRecord | undefined => {
     const mayCancel = sweepId === undefined || run.sweep?.id === sweepId;
@@ -46,7 +55,7 @@ export async function cancelRun(platform: Platform, id: string, actor: Actor, sw
   platform.stops?.emit(id);
   // A paused run has no execution to end its sessions or to settle it.
   if (wasPaused) await endToolSessions(platform, id);
-  return found(id, wasPaused ? await settleRun(platform, id) : run);
+  return wasPaused ? settleRun(platform, id) : run;
 }
 
 /** A new execution over the same journals. For a run that is already going, it only makes sure of an execution. */

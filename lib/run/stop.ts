@@ -32,7 +32,8 @@ export function isPlatformFailure({ status, error }: RunRecord): boolean {
 
 /** A sweep's run gets no second try at what its team got wrong, which would flatter its cell. */
 export function isResumable(run: RunRecord): boolean {
-  return run.status === "paused" || (run.sweep ? isPlatformFailure(run) : run.status === "failed");
+  if (run.status === "paused") return true;
+  return run.sweep ? run.sweep.isContinuable === true && isPlatformFailure(run) : run.status === "failed";
 }
 
 /** A stopped run, ready for a new execution over its journals. */

@@ -108,6 +108,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     durationMs: z.number(),
     waitMs: z.number(),
     notice,
+    /** The latest reply's tool calls that met this fault, and are safe to make again. */
+    retriedCalls: z.array(z.number()).optional(),
   }),
   /** An attempt that awaits its critic. */
   z.object({ type: z.literal("answer"), ...answerShape }),

@@ -33,7 +33,15 @@ export const runRecordSchema = z.object({
   requestHash: z.string(),
   tags: z.array(z.tuple([z.string(), z.string()])),
   /** The sweep that it is a job of, and whose cap it shares. */
-  sweep: z.object({ id: z.string(), job: z.number(), capUsd: z.number().optional() }).optional(),
+  sweep: z
+    .object({
+      id: z.string(),
+      job: z.number(),
+      capUsd: z.number().optional(),
+      /** Not set by the first release, whose sweeps record every failure as a result and never come back to the run. */
+      isContinuable: z.boolean().optional(),
+    })
+    .optional(),
   /** For a sweep's run that was cut short: how long it lay before it was continued. Format 2. */
   idleSeconds: z.number().optional(),
   /** Set for a run of a backlog, whose name is then in `protocol` too. Its spec holds the backlog. */

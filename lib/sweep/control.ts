@@ -1,7 +1,7 @@
 import type { Platform, Storage } from "../platform/platform.ts";
 import { awaitStop } from "../polling.ts";
 import { Refusal } from "../refusal.ts";
-import { cancelRun, resumeRun } from "../run/control.ts";
+import { resumeRun, tryCancelRun } from "../run/control.ts";
 import type { Actor } from "../store/record.ts";
 import type { RunRecord } from "../store/runs.ts";
 import {
@@ -41,7 +41,7 @@ export async function cancelSweep(platform: Platform, id: string, actor: Actor):
       ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
       : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, cancel));
-  await Promise.all((await runsInFlight(platform, sweep)).map((run) => cancelRun(platform, run.id, actor, id)));
+  await Promise.all((await runsInFlight(platform, sweep)).map((run) => tryCancelRun(platform, run.id, actor, id)));
   // Here and now, so that a sweep that is started next already finds the runs to continue.
   await advanceSweep(platform, { version: 1, sweepId: id });
   return requireSweep(platform, id);

@@ -3,7 +3,7 @@ import type { Platform } from "../platform/platform.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { accepted } from "../refusal.ts";
-import { cancelRun } from "../run/control.ts";
+import { tryCancelRun } from "../run/control.ts";
 import { startExecution } from "../run/execution.ts";
 import { runRecordOf } from "../run/start.ts";
 import { isPlatformFailure, reopened } from "../run/stop.ts";
@@ -38,12 +38,12 @@ export async function endedRun(platform: Platform, job: Job, part: Part): Promis
     if (run.sweep?.id !== sweep.id) return { state: "dropped" };
     // A cancel that came meanwhile found no run to stop.
     const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
-    if (isCancelled) run = await cancelRun(platform, id, sweep.createdBy, sweep.id);
-    if (run.status === "pending") await startExecution(platform, run);
+    if (isCancelled) run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
+    if (run?.status === "pending") await startExecution(platform, run);
   }
-  if (sweep.status === "cancelled") run = await cancelRun(platform, id, sweep.createdBy, sweep.id);
+  if (sweep.status === "cancelled") run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
 
-  if (run.sweep?.id !== sweep.id) return { state: "dropped" };
+  if (run?.sweep?.id !== sweep.id) return { state: "dropped" };
   if (isActive(run)) return { state: "going" };
   if (run.status === "paused") return { state: "paused", error: run.error };
   const state = cutShort(run);
@@ -63,7 +63,7 @@ function cutShort(run: RunRecord): Progress["state"] | undefined {
 
 function membership({ sweep, index, cell }: Job, part: Part): Pick<RunRecord, "sweep" | "tags"> {
   return {
-    sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd },
+    sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd, isContinuable: true },
     tags: Object.entries({ experiment: sweep.experiment, sweep: sweep.id, cell: cell.label, ...part.tags }),
   };
 }

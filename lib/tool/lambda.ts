@@ -32,7 +32,7 @@ export function declaredTools(connection: LambdaConnection): OfferedTool[] {
 export async function callLambdaTool(
   functions: ToolFunctions,
   { functionArn, tools }: LambdaConnection,
-  { tool, arguments: given, idempotencyKey, runId, node }: ToolRequest,
+  { tool, arguments: given, idempotencyKey, runId, node, repeatable }: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
   // The connection outlives a deploy that takes its function off the list.
@@ -44,10 +44,13 @@ export async function callLambdaTool(
 
   const event = { tool, arguments: given, idempotencyKey, runId, node };
   try {
-    const { failed, payload } = await untilAborted(signal, () => functions.invoke(functionArn, event, signal));
-    return resultOf(failed ? errorText(payload) : resultText(payload), failed);
+    const { failed, throttled, payload } = await untilAborted(signal, () =>
+      functions.invoke(functionArn, event, signal),
+    );
+    return failed ? errorResult(errorText(payload), throttled) : resultOf(resultText(payload), false);
   } catch (error) {
-    return errorResult(outcomeUnknown(error instanceof TimedOut ? error.message : connectionFailed(explain(error))));
+    if (error instanceof TimedOut) return errorResult(outcomeUnknown(error.message));
+    return errorResult(outcomeUnknown(connectionFailed(explain(error))), repeatable);
   }
 }
 

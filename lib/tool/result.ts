@@ -10,7 +10,13 @@ export type ToolRequest = {
   repeatable?: boolean;
 };
 
-export type ToolResult = { type: "result"; text: string; isError: boolean };
+export type ToolResult = {
+  type: "result";
+  text: string;
+  isError: boolean;
+  /** The server was down or throttling, and the call is safe to make again. */
+  isOutage?: true;
+};
 
 export type ToolOutcome = ToolResult | { type: "aborted" };
 
@@ -20,8 +26,8 @@ export function resultOf(text: string, isError: boolean): ToolResult {
   return Buffer.byteLength(text) > MAX_RESULT_MB * 1024 * 1024 ? oversized() : { type: "result", text, isError };
 }
 
-export function errorResult(text: string): ToolResult {
-  return resultOf(text, true);
+export function errorResult(text: string, isOutage = false): ToolResult {
+  return { ...resultOf(text, true), ...(isOutage && { isOutage }) };
 }
 
 export function oversized(): ToolResult {

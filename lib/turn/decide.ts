@@ -19,7 +19,7 @@ import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./ve
 /** `owner` names the invocation that is deciding, and `note` is what came with the run's last resume. */
 export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string; inSweep?: boolean };
 
-type Attempt = { tries: number; timeLeftMs: number };
+export type Attempt = { tries: number; timeLeftMs: number };
 export type Call = Attempt & {
   type: "call";
   prompt: EntryOf<"prompt">;
@@ -35,7 +35,7 @@ export type Decision =
   | { type: "record"; entries: Entry[] }
   | Equip
   | Call
-  | (Exclude<ToolStep, { type: "finish" | "record" }> & { timeLeftMs: number })
+  | (Exclude<ToolStep, { type: "finish" | "record" }> & Attempt)
   | { type: "wait"; ms: number }
   | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
 
@@ -111,13 +111,17 @@ function firstPrompt(turn: Turn): Assembled {
 }
 
 /** Each prompt starts the clock afresh, and so does a resume. */
-function attempt({ entries, agent }: Turn): Attempt {
+function attempt({ entries, agent, inSweep }: Turn): Attempt & { mayRetry: boolean } {
   const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
-  const faults = since(current, (entry) => entry.type !== "fault");
-  return {
-    tries: faults.filter((entry) => entry.type === "fault" && entry.kind === "transient").length,
-    timeLeftMs: agent.timeoutSeconds * 1000 - workedMs(current),
-  };
+  const tries = since(current, ({ type }) => type !== "fault" && type !== "tool_intent").filter(isTransient).length;
+  const leftAfter = (spent: readonly Dated[]): number => agent.timeoutSeconds * 1000 - workedMs(spent);
+  // In a sweep, failed tries limit the retrying but take no time from the team, whose timeout would count against it.
+  const timeLeftMs = leftAfter(inSweep ? current.filter((entry) => !isTransient(entry)) : current);
+  return { tries, timeLeftMs, mayRetry: tries < MAX_TRIES && leftAfter(current) > 0 };
+}
+
+function isTransient(entry: Entry): boolean {
+  return entry.type === "fault" && entry.kind === "transient";
 }
 
 /** Whatever the exchange needs next: its tools listed, a reply's tool calls answered, or the model called. */
@@ -132,7 +136,7 @@ function proceed(turn: Turn): Decision {
   if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {
     return fail(turn, "timeout", `The node used up its timeoutSeconds (${agent.timeoutSeconds})`);
   }
-  if (toolStep) return { ...toolStep, timeLeftMs };
+  if (toolStep) return { ...toolStep, tries, timeLeftMs };
 
   const isEquipped = prompt.role === "agent" && hasTools(turn);
   if (isEquipped && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
@@ -159,8 +163,8 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
     if (fault.epoch < turn.epoch) return proceed(turn);
     return { type: "stop", outcome: fault.kind === "blocked" ? "paused" : "capped" };
   }
-  const { tries, timeLeftMs } = attempt(turn);
-  if (fault.kind === "transient" && tries < MAX_TRIES && timeLeftMs > 0) {
+  const { tries, mayRetry } = attempt(turn);
+  if (fault.kind === "transient" && mayRetry) {
     const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
     return ms > 0 ? { type: "wait", ms } : proceed(turn);
   }

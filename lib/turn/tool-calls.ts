@@ -6,10 +6,11 @@ import { FOLDERS } from "../store/layout.ts";
 import { leaseRenewedAt, renewLease } from "../store/leases.ts";
 import { callTool, type SessionKeeper } from "../tool/call.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
-import { connectionFor, type TurnContext, withDeadline } from "./context.ts";
+import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import type { Attempt } from "./decide.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { storePaid } from "./paid-work.ts";
-import { MAX_CALL_MS } from "./retry.ts";
+import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 import { type BuiltInUse, type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
 import { sessionKeeper } from "./tool-sessions.ts";
 
@@ -19,8 +20,14 @@ const MAX_RESULT_BYTES = 50 * 1024;
 const LEASE_MS = 10_000;
 const RENEW_LEASE_MS = 3000;
 
+/** A call that found its server down, and has no result. */
+type Outage = { index: number; message: string; durationMs: number };
+
 /** Makes the calls side by side, and journals each result as it lands. */
-export async function useTools(context: TurnContext, uses: ToolUse[], timeLeftMs: number): Promise<undefined> {
+export async function useTools(
+  context: TurnContext,
+  { uses, tries, timeLeftMs }: Attempt & { uses: ToolUse[] },
+): Promise<undefined> {
   const { platform, run, journal } = context;
   const renew = async (): Promise<void> => {
     if (uses.some((use) => !use.source.repeatable)) await renewLease(platform, run.id, journal.turn);
@@ -31,6 +38,18 @@ export async function useTools(context: TurnContext, uses: ToolUse[], timeLeftMs
     Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs, keepers))),
   );
   for (const result of settled) if (result.status === "rejected") throw result.reason;
+
+  const outages = settled.flatMap((result) => (result.status === "fulfilled" && result.value) || []);
+  const [first] = outages;
+  if (!first) return;
+  await recordFault(context, {
+    kind: "transient",
+    code: "tool_server_unavailable",
+    message: first.message,
+    durationMs: first.durationMs,
+    waitMs: backoffMs(tries + 1, undefined, Math.random()),
+    retriedCalls: outages.map(({ index }) => index),
+  });
 }
 
 async function useTool(
@@ -38,11 +57,11 @@ async function useTool(
   use: ToolUse,
   timeLeftMs: number,
   keepers: Map<string, SessionKeeper>,
-): Promise<void> {
+): Promise<Outage | undefined> {
   const { platform, run, journal, agent, record } = context;
   const { connection: name, tool, repeatable } = use.source;
   const connection = await connectionFor(context, name, isToolConnection);
-  if (typeof connection === "string") return record(errorResult(use, toolError(connection)));
+  if (typeof connection === "string") return void (await record(errorResult(use, toolError(connection))));
   if (connection.type === "mcp" && !keepers.has(name))
     keepers.set(name, sessionKeeper(context, name, connection, use.reply));
 
@@ -52,11 +71,15 @@ async function useTool(
     callTool(platform, connection, call, signal, keepers.get(name)),
   );
   if (outcome.type === "aborted") {
-    return context.stopped.aborted ? undefined : record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
+    if (!context.stopped.aborted) await record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
+    return undefined;
   }
+  // Elsewhere the model hears of the outage and does what it can. In a sweep, that would be scored as its own work.
+  if (outcome.isOutage && run.sweep) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
   const text = outcome.isError ? toolError(outcome.text) : outcome.text;
-  return storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
+  await storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
+  return undefined;
 }
 
 /** The model reads the start of an oversized result, and the run keeps all of it. */

@@ -51,7 +51,7 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   const tools = lastOf(entries, "tools")?.tools ?? [];
   const after = since(entries, (entry) => entry.type === "reply");
   const answered = new Set(after.flatMap((entry) => (entry.type === "tool_result" ? [entry.index] : [])));
-  const intents = after.filter((entry) => entry.type === "tool_intent");
+  const intents = openIntents(after);
   const reply = repliesIn(entries);
   const refusalOf = withholding(entries.slice(0, -after.length - 1), maxIterations);
 
@@ -87,6 +87,16 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
     return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
   }
   return serial[0] ?? ending;
+}
+
+/** Leaves out the intents of calls that a fault has given back, to be made again. */
+function openIntents(entries: readonly Dated[]): Dated<EntryOf<"tool_intent">>[] {
+  let intents: Dated<EntryOf<"tool_intent">>[] = [];
+  for (const entry of entries) {
+    if (entry.type === "tool_intent") intents.push(entry);
+    if (entry.type === "fault") intents = intents.filter(({ index }) => !entry.retriedCalls?.includes(index));
+  }
+  return intents;
 }
 
 /** The error for arguments that would not reach their tool as they were written. */

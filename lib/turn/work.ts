@@ -86,7 +86,7 @@ async function act(context: TurnContext, decision: Decision, owner: string): Pro
       return void (await context.record(...intents));
     }
     case "use":
-      return useTools(context, decision.uses, decision.timeLeftMs);
+      return useTools(context, decision);
     case "contested":
       return awaitOwner(context, decision.uses, decision.claimedAt);
     case "dataset":

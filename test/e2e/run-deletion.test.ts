@@ -105,6 +105,22 @@ test("a run that is deleted while it is judged is gone at once, and erased when 
   expect((await results(name))[0].metrics).toMatchObject({ Age: 41, Clear: 4 });
 });
 
+test("a sweep can be cancelled after one of its runs was deleted, and the deletion is then finished", async () => {
+  fake.respond = (call) => (call.model === "judge" ? { hang: true } : answering()(call));
+  const name = await define(TEAM, { metrics: METRICS });
+  const { id } = await start(name);
+  await expect.poll(() => fake.calls.length).toBe(2);
+  const [[{ runId }], runs] = [await results(name), await runsOf(name)];
+  await api.ok("DELETE", `/v1/runs/${runId}`);
+
+  expect(await api.ok("POST", `/v1/sweeps/${id}/cancel`)).toMatchObject({ status: "cancelled", running: 0 });
+  const left = () =>
+    deployment()
+      .keepHouse()
+      .then(() => copies(name, runs));
+  await expect.poll(left).toBe(0);
+});
+
 test("a deleted run that was cut short is not continued, and its replicate starts afresh", async () => {
   fake.respond = ({ system }) => (system === "b" ? OUTAGE : "ok");
   const name = await define(chain(["a", "b"]));

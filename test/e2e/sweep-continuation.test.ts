@@ -1,10 +1,12 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { changeRunRecord } from "../../lib/store/runs.ts";
 import { billed, CALL_USD, DEAR_REPLY } from "../support/ledger.ts";
+import { startMcpServer } from "../support/mcp-server.ts";
 import { chain } from "../support/protocols.ts";
 import { OUTAGE, sweepsOf, TONE } from "../support/sweeps.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api, fake, callers } = useWorld();
+const { api, fake, callers, deployment } = useWorld();
 const { define, start, wait, sweep, design, results } = sweepsOf(api);
 
 const runsOf = (sweepId: string) => api.list(`/v1/runs?tag=sweep:${sweepId}`);
@@ -56,6 +58,35 @@ test("a run that an outage stops scores nothing, and the next sweep continues it
   const ids = (runs) => runs.map(({ id, runId }) => runId ?? id).sort();
   expect([ids(await results(name)), ids(await runsOf(second.id))]).toEqual([ids(lost), ids(lost)]);
   expect(await results(name)).toMatchObject([{ failedBefore: 0 }, { failedBefore: 0 }]);
+});
+
+test.each([
+  ["is turned away is made again", 429, false, /^Seen\.$/],
+  ["breaks off is made again if it is repeatable", 503, true, /^Seen\.$/],
+  ["breaks off is not made again if it may have taken effect", 503, false, /unknown/],
+])("in a sweep, a tool call that %s", async (_, status, readOnly, heard) => {
+  const mcp = await startMcpServer({ look: { readOnly, run: () => "Seen." } }, { style: "stateful" });
+  onTestFinished(mcp.close);
+  await api.ok("PUT", "/v1/connections/box", mcp.connection());
+  // The first call opens the session, so that the failure meets the second call itself.
+  fake.respond = ({ toolResults }) => {
+    if (toolResults.length === 1) mcp.failures.push(status);
+    return toolResults[1]?.text ?? { toolCalls: [{ name: "look", arguments: {} }] };
+  };
+  const { id } = await sweep(await define(chain(["a"], { a: { tools: ["box/look"] } })));
+  expect((await runsOf(id))[0].output).toMatch(heard);
+  expect(fake.calls).toHaveLength(3);
+});
+
+test("a failed run of the first release's sweep can't be resumed, as its result would not change", async () => {
+  fake.respond = () => OUTAGE;
+  const [{ id }] = await runsOf((await sweep(await define(chain(["a"])))).id);
+  await changeRunRecord(deployment().platform, id, (run) => ({
+    ...run,
+    sweep: { ...run.sweep, isContinuable: undefined },
+  }));
+  expect((await api.get(`/v1/runs/${id}`)).resumable).toBe(false);
+  expect((await api.send("POST", `/v1/runs/${id}/resume`)).status).toBe(409);
 });
 
 test("a sweep that is started the moment after a cancel continues the cancelled runs", async () => {

@@ -93,7 +93,8 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
   const http = createServer((request, response) => {
     mcp.paths.push(request.url);
     const { authorization } = request.headers;
-    if (apiKey === undefined || authorization === `Bearer ${apiKey}`) void serve(request, response);
+    if (mcp.failures.length > 0) response.writeHead(mcp.failures.shift()).end();
+    else if (apiKey === undefined || authorization === `Bearer ${apiKey}`) void serve(request, response);
     else response.writeHead(401).end(`Not a key of ours: ${authorization}`);
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
@@ -103,6 +104,8 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
     url,
     tools,
     calls: [] as McpCall[],
+    /** The statuses with which the next requests are answered. */
+    failures: [] as number[],
     /** As after a restart. */
     forgetSessions: () => sessions.clear(),
     /** The path and query of every request. */

@@ -28,7 +28,7 @@ test("a server that is down may come back, and has run nothing", async () => {
   await mcp.close();
 
   expect(await list(mcp.connection())).toMatchObject({ type: "transient" });
-  expect(await call(mcp.connection(), "tool")).toEqual(failure(/was not run.*ECONNREFUSED/));
+  expect(await call(mcp.connection(), "tool")).toEqual({ ...failure(/was not run.*ECONNREFUSED/), isOutage: true });
 });
 
 test("a server that never answers is given up on, and hung up on", async () => {

@@ -35,9 +35,11 @@ export function lambdaToolFunctions(allowed: readonly string[]): ToolFunctions {
         } catch (error) {
           const declined = declinedSchema.safeParse(error).data;
           if (!declined) throw error;
-          if (declined.$metadata.httpStatusCode !== 429 || retries === THROTTLE_RETRIES) {
+          const throttled = declined.$metadata.httpStatusCode === 429;
+          if (!throttled || retries === THROTTLE_RETRIES) {
             return {
               failed: true,
+              ...(throttled && { throttled }),
               payload: JSON.stringify({ errorType: declined.name, errorMessage: declined.message }),
             };
           }

@@ -35,7 +35,8 @@ export async function callMcpTool(
     return (await send(connection, session, request, signal).finally(() => endSession(connection, session))).result;
   } catch (error) {
     if (!(error instanceof NotOpened)) throw error;
-    return errorResult(notRun(redactError(understood(error.cause).message, secretsOf(connection))));
+    const { message, failure } = understood(error.cause);
+    return errorResult(notRun(redactError(message, secretsOf(connection))), failure.type === "transient");
   }
 }
 
@@ -60,7 +61,7 @@ async function callInKeptSession(
 async function send(
   connection: McpConnection,
   session: McpSession,
-  { tool, arguments: given, idempotencyKey }: ToolRequest,
+  { tool, arguments: given, idempotencyKey, repeatable }: ToolRequest,
   signal: AbortSignal,
 ): Promise<{ result: ToolResult; isSessionLost?: boolean }> {
   let sent = false;
@@ -77,11 +78,17 @@ async function send(
   } catch (error) {
     const failed = understood(error);
     const cause = redactError(failed.message, secretsOf(connection));
+    const isTransient = failed.failure.type === "transient";
     if (!sent || wasTurnedAway(failed)) {
-      return { result: errorResult(notRun(cause)), isSessionLost: session.id !== "" && isUnknownSession(failed) };
+      return {
+        result: errorResult(notRun(cause), isTransient),
+        isSessionLost: session.id !== "" && isUnknownSession(failed),
+      };
     }
     if (failed instanceof SentTooMuch) return { result: oversized() };
-    return { result: errorResult(isServersAnswer(error) ? cause : outcomeUnknown(cause)) };
+    if (isServersAnswer(error)) return { result: errorResult(cause) };
+    // A call that ran out of time may owe that to its arguments.
+    return { result: errorResult(outcomeUnknown(cause), isTransient && repeatable && !signal.aborted) };
   }
 }
 
