@@ -21,7 +21,16 @@ async function briefOf({ platform, run, backlog, pass }: StoryStep, role: StoryR
   const changes =
     eventsOf(pass, "reported").at(-1)?.changes ??
     describeChanges(await readTree(platform, base), await readTree(platform, draftOf(pass)));
-  return { role, mayPark: mayPark(backlog, run), resumed, changes, claim: claimOf(pass), faults: faultsOf(pass) };
+  const isBundle = run.backlog?.action === "triage";
+  return {
+    role,
+    mayPark: mayPark(backlog, run),
+    isBundle,
+    resumed,
+    changes,
+    claim: claimOf(pass),
+    faults: faultsOf(pass),
+  };
 }
 
 async function showReview(step: StoryStep): Promise<void> {

@@ -1,7 +1,9 @@
 import type { Pin } from "../dataset/pins.ts";
-import { agentOf, criticOf, labelOf } from "../protocol/agent.ts";
+import { showsPeersAFence } from "../prompt/peer.ts";
+import { agentNodeOf, agentOf, criticOf, labelOf } from "../protocol/agent.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
 import { own } from "../protocol/json.ts";
+import { leadOf } from "../protocol/peers.ts";
 import { idleCriticReason, isTeam, roleOf } from "../protocol/roles.ts";
 import type { AgentNode, Protocol, ProtocolNode, Settings } from "../protocol/schema.ts";
 import { stagePlan } from "../protocol/stages.ts";
@@ -35,7 +37,7 @@ export function partsOf(
   ]);
   const contents = datasets.map((name) => [name, contentOf(pins.find((pin) => pin.name === name))]);
   const whole = {
-    wording: WORDING_VERSION,
+    wording: wordingOf(protocol),
     strategy,
     inputs: Object.keys(inputs),
     nodes: Object.keys(nodes),
@@ -91,6 +93,12 @@ export function differences(before: Record<string, string>, after: Record<string
     return node === undefined || isInBoth ? path : node;
   });
   return [...new Set(paths)].sort();
+}
+
+/** A change of wording that only some protocols meet is named here, so that the others keep their results. */
+function wordingOf(protocol: Protocol): unknown {
+  const quotesFence = protocol.strategy === "peer" && showsPeersAFence(agentNodeOf(protocol, leadOf(protocol)).prompt);
+  return quotesFence ? [WORDING_VERSION, "fenced opening"] : WORDING_VERSION;
 }
 
 function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values {

@@ -4,7 +4,7 @@ import { loadRevision } from "../catalog/revisions.ts";
 import { type Pin, pinDatasets } from "../dataset/pins.ts";
 import { caseInput } from "../design/cases.ts";
 import { applyLevels, type Cell, cellProtocol, cellsOf } from "../design/cells.ts";
-import { fingerprintOf, type LastHashed, partsOf } from "../design/fingerprint.ts";
+import { differences, fingerprintOf, type LastHashed, partsOf } from "../design/fingerprint.ts";
 import { judgesOf } from "../design/judge.ts";
 import type { Experiment } from "../design/schema.ts";
 import { validateDesign } from "../design/validate.ts";
@@ -25,6 +25,7 @@ import {
   deleteExperimentRecords,
   type ExperimentRecord,
   getExperimentRecord,
+  getParts,
   putParts,
 } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
@@ -165,10 +166,25 @@ export async function planOf(
   return { plan, format: formatOf(hasBounds || isFormat2) };
 }
 
-/** All of a plan that a lock protects. */
+/** All of a plan that a lock protects, apart from what its cells hold. */
 function lockedPart({ experiment, cells, cases }: Plan): string {
   const { replicates: _replicates, locked: _locked, revision: _revision, name: _name, ...design } = experiment;
-  return JSON.stringify([design, cells, cases.map(({ hash }) => hash)]);
+  return JSON.stringify([design, cells.map(({ label, levels }) => [label, levels]), cases.map(({ hash }) => hash)]);
+}
+
+/** Consort's own wording is no part of a design, or an upgrade could leave a lock that nothing opens. */
+async function breaksLock(storage: Storage, current: ExperimentRecord, plan: Plan): Promise<boolean> {
+  const locked = await readPlan(storage, current.plan);
+  if (lockedPart(locked) !== lockedPart(plan)) return true;
+  const partsFor = partsFinder(plan);
+  for (const [index, { content, fingerprint }] of locked.cells.entries()) {
+    const cell = plan.cells[index];
+    if (!cell || cell.content === content) continue;
+    await pace();
+    const changed = differences(await getParts(storage, current.name, fingerprint), partsFor(cell));
+    if (changed.some((path) => path !== "wording")) return true;
+  }
+  return false;
 }
 
 export async function refuseIfLocked(
@@ -176,7 +192,7 @@ export async function refuseIfLocked(
   current: ExperimentRecord | undefined,
   plan: Plan,
 ): Promise<void> {
-  if (current?.locked && lockedPart(await readPlan(storage, current.plan)) !== lockedPart(plan)) {
+  if (current?.locked && (await breaksLock(storage, current, plan))) {
     throw new Refusal(
       "conflict",
       `"${current.name}" is locked: only its replicates may change. Put it unchanged with locked: false first`,

@@ -2,7 +2,7 @@ import { agentNodeOf } from "../protocol/agent.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { isCriticStructured } from "../protocol/structured.ts";
 import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
-import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
+import { fenced, inserted, QUOTING_FENCES, quotedTask, trusted } from "./fence.ts";
 import { type Assembled, compose } from "./message.ts";
 import { findFields } from "./output-fields.ts";
 import { TemplateFiller } from "./template.ts";
@@ -27,11 +27,11 @@ export function assembleReview(
   const answerHeading = hasFields ? wording.REVIEW_ANSWER_WITH_FIELDS : wording.REVIEW_ANSWER;
   const sections = [
     filler.fill(critic?.prompt),
-    headed(wording.REVIEW_TASK, taskBlock(task)),
+    headed(wording.REVIEW_TASK, quotedTask(task.system === undefined ? [task.prompt] : [task.system, task.prompt])),
     headed(answerHeading, outputBlock(inDeclaredOrder(protocol, id, answer))),
     [trusted(wording.outputFormat(wording.VERDICT_FIELDS, isCriticStructured(protocol, id)))],
   ];
-  const messages = compose(filler.fill(critic?.system), sections, [...VALUE_FENCES, "TASK"]);
+  const messages = compose(filler.fill(critic?.system), sections, QUOTING_FENCES);
   return { ...messages, unresolved: filler.unresolved };
 }
 
@@ -75,10 +75,4 @@ export function repairPrompt(review: string): Assembled {
     [trusted(wording.outputFormat(wording.REPAIR_FIELDS, true))],
   ];
   return { ...compose([], sections), unresolved: [] };
-}
-
-/** The task has a fence of its own name, so that the fences inside it reach the critic as the node saw them. */
-function taskBlock({ system, prompt }: Assembled): Piece[] {
-  const task = system === undefined ? prompt : `${system}\n\n${prompt}`;
-  return fenced("TASK", trusted(seal([inserted(task)], ["TASK"])));
 }

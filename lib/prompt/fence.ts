@@ -4,6 +4,7 @@ import { type FenceName, fenceClosing, fenceOpening, removedDelimiter } from "./
 export type Piece = { text: string; trusted: boolean };
 
 export const VALUE_FENCES: readonly FenceName[] = ["UPSTREAM_OUTPUT", "INPUT"];
+export const QUOTING_FENCES: readonly FenceName[] = [...VALUE_FENCES, "TASK"];
 
 export function trusted(text: string): Piece {
   return { text, trusted: true };
@@ -34,6 +35,35 @@ export function seal(pieces: readonly Piece[], fences: readonly FenceName[]): st
       ? removedDelimiter(name.toUpperCase().replace(/[\s_]+/, "_"))
       : delimiter,
   );
+}
+
+/** Each delimiter of a value's fence in a sealed text, in order. */
+export function delimitersIn(text: string): { name: FenceName; opens: boolean }[] {
+  return VALUE_FENCES.flatMap((name) =>
+    Array.from(text.matchAll(delimiterPattern([name])), (found) => ({ name, found })),
+  )
+    .sort((a, b) => a.found.index - b.found.index)
+    .map(({ name, found }) => ({ name, opens: !found[0].includes("/") }));
+}
+
+/** The lines that close the fences which a sealed text leaves open, the innermost first. */
+export function closingsFor(text: string): string {
+  const open = new Set<FenceName>();
+  for (const { name, opens } of delimitersIn(text)) {
+    if (opens) open.add(name);
+    else open.delete(name);
+  }
+  return [...open].reduce((inner, name) => `\n${fenceClosing(name)}${inner}`, "");
+}
+
+/**
+ * Quotes messages that were assembled, and so sealed, earlier. The quote has a fence of its own name, so that the
+ * fences inside reach the reader as they were. The message around it must be composed with `QUOTING_FENCES`.
+ */
+export function quotedTask(messages: readonly string[]): Piece[] {
+  // The blank line counts as inserted, so that no delimiter forms across it.
+  const pieces = messages.flatMap((text, index) => (index === 0 ? [trusted(text)] : [inserted("\n\n"), trusted(text)]));
+  return fenced("TASK", trusted(seal([inserted(seal(pieces, VALUE_FENCES))], ["TASK"])));
 }
 
 /** No two neighbouring repeats match the same character, which keeps the search linear. */

@@ -1,6 +1,7 @@
 import { agentNodeOf, labelOf, nodeOf } from "../protocol/agent.ts";
 import { peersOf } from "../protocol/peers.ts";
 import { startOf } from "../protocol/phrases.ts";
+import { parseTemplate } from "../protocol/references.ts";
 import { roleOf } from "../protocol/roles.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import {
@@ -12,7 +13,18 @@ import {
   outputBlock,
   parkSection,
 } from "./blocks.ts";
-import { fenced, inserted, type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
+import {
+  closingsFor,
+  delimitersIn,
+  fenced,
+  inserted,
+  type Piece,
+  QUOTING_FENCES,
+  quotedTask,
+  seal,
+  trusted,
+  VALUE_FENCES,
+} from "./fence.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
 import { TemplateFiller } from "./template.ts";
 import * as wording from "./wording.ts";
@@ -69,14 +81,28 @@ export function assembleConsultation(
   function* sections(): Generator<Section> {
     yield filler.fill(prompt);
     if (conversation.length > 0) yield [trusted(wording.CONVERSATION)];
-    for (const said of conversation) yield saidBlock(protocol, { ...said, text: shortened(said.text) });
+    for (const said of conversation) {
+      yield isFencedOpening(said)
+        ? openingBlock(protocol, said)
+        : saidBlock(protocol, { ...said, text: shortened(said.text) });
+    }
     yield headed(wording.QUESTION, saidBlock(protocol, { from: ask.from, to: id, text: ask.question }));
     yield datasetSection(protocol, id);
     yield parkSection(protocol, id);
     // The lead's fields belong to its final answer, not to what it tells a peer on the way.
     if (roleOf(protocol, id) !== "lead") yield formatSection(protocol, id);
   }
-  return { ...compose(filler.fill(system), sections()), unresolved: filler.unresolved };
+  const fences = conversation.some(isFencedOpening) ? QUOTING_FENCES : VALUE_FENCES;
+  return { ...compose(filler.fill(system), sections(), fences), unresolved: filler.unresolved };
+}
+
+/** Whether peers can be shown a fence in this prompt of a lead. It is soonest where the values before it are empty. */
+export function showsPeersAFence(template = ""): boolean {
+  const shortest = Array.from(parseTemplate(template), (part) => {
+    if (part.kind !== "reference") return part.source;
+    return part.reference.filter === "fenced" ? wording.fenceOpening("INPUT") : "";
+  });
+  return showsFence(shortest.join(""));
 }
 
 /** The result of an `ask_` tool. It is never blank, which some providers refuse. */
@@ -103,10 +129,27 @@ export function rejection({ limits }: Protocol, reason: RejectionReason): string
   }
 }
 
-function saidBlock(protocol: Protocol, { from, to, text, state }: Said): Piece[] {
+function headingOf(protocol: Protocol, { from, to, state }: Said): Piece[] {
   const mark = state === "completed" ? undefined : state;
-  const heading = wording.saidHeading(nameOf(protocol, from), nameOf(protocol, to), mark);
-  return [inserted(heading), trusted("\n"), ...fenced("UPSTREAM_OUTPUT", inserted(text))];
+  return [inserted(wording.saidHeading(nameOf(protocol, from), nameOf(protocol, to), mark)), trusted("\n")];
+}
+
+function saidBlock(protocol: Protocol, said: Said): Piece[] {
+  return [...headingOf(protocol, said), ...fenced("UPSTREAM_OUTPUT", inserted(said.text))];
+}
+
+function showsFence(text: string): boolean {
+  return delimitersIn(startOf(text, MAX_SAID_LENGTH)).length > 0;
+}
+
+/** The user's message is the lead's assembled prompt, so any delimiter in it is the author's or Consort's. */
+function isFencedOpening({ from, text }: Said): boolean {
+  return from === USER && showsFence(text);
+}
+
+function openingBlock(protocol: Protocol, said: Said): Piece[] {
+  const shown = shortened(said.text);
+  return [...headingOf(protocol, said), ...quotedTask([shown === said.text ? shown : shown + closingsFor(shown)])];
 }
 
 /** A node's label, with its id if the label could be taken for another node or for the caller. */

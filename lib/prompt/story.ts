@@ -13,6 +13,8 @@ import * as wording from "./story-wording.ts";
 export type StoryBrief = {
   role: StoryRole;
   mayPark: boolean;
+  /** A bundle's spec is a triage's words and the ledger's, which models wrote. */
+  isBundle?: boolean;
   resumed?: { reason: string; note?: string };
   changes: Change[];
   claim?: Pick<Finish, "summary" | "actions">;
@@ -34,13 +36,13 @@ function plain(text = ""): Piece[] {
 
 /** The exact messages of a dev or a review turn. */
 export function assembleStory(backlog: Backlog, story: Story, brief: StoryBrief): Assembled {
-  const { role, mayPark, resumed, changes, claim, faults } = brief;
+  const { role, mayPark, isBundle, resumed, changes, claim, faults } = brief;
   const { system = "", prompt = "" } = backlog[role];
   const sections = [
     [trusted(prompt)],
     [trusted(`${wording.TASKS[role]} ${backlog.runner ? wording.ON_RUNNER : wording.HOSTED}`)],
     [trusted(wording.storyHeading(story.key)), inserted(story.title)],
-    plain(story.spec),
+    isBundle ? quoted(story.spec) : plain(story.spec),
     headed(wording.CHECKS, plain(bullets(checksOf(backlog, story).map(describeCheck)))),
     headed(wording.ESCALATED, quoted(resumed?.reason)),
     headed(wording.NOTE, plain(resumed?.note)),

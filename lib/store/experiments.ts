@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { type Body, bodySchema } from "./body.ts";
+import { type Body, bodySchema, readBody } from "./body.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { actorSchema, changeRecord, type Edit, FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
 
@@ -45,8 +45,13 @@ export async function putParts({ table }: Storage, name: string, fingerprint: st
   await table.create({ ...KEYS.parts(name, fingerprint), format: FORMAT, parts });
 }
 
-export async function getParts({ table }: Storage, name: string, fingerprint: string): Promise<Body | undefined> {
-  return (await getRecord(table, KEYS.parts(name, fingerprint), partsRecordSchema))?.parts;
+export async function getParts(
+  { table, blobs }: Storage,
+  name: string,
+  fingerprint: string,
+): Promise<Record<string, string>> {
+  const record = await getRecord(table, KEYS.parts(name, fingerprint), partsRecordSchema);
+  return record ? readBody(blobs, record.parts, z.record(z.string(), z.string())) : {};
 }
 
 const sweepLinkSchema = z.object({ format: formatSchema, sweep: z.string(), tagsJudges: z.boolean().optional() });

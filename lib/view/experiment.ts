@@ -6,7 +6,6 @@ import { type Plan, readPlan } from "../experiment/plan.ts";
 import { type Standing, standingOf } from "../experiment/standing.ts";
 import type { Storage } from "../platform/platform.ts";
 import { RUNTIME_METRICS } from "../stats/result-columns.ts";
-import { readBody } from "../store/body.ts";
 import { type ExperimentRecord, getParts } from "../store/experiments.ts";
 import { actorSchema } from "../store/record.ts";
 import { type ResultHead, readResultHeads } from "../store/results.ts";
@@ -79,11 +78,8 @@ async function reasonFor(storage: Storage, name: string, plan: Plan, result: Res
   const successor = plan.cells.find(({ label }) => label === result.cell);
   if (!successor) return "its cell is no longer in the design";
   const [before = {}, after = {}] = await Promise.all(
-    [result, successor].map(async ({ fingerprint }) => {
-      const body = await getParts(storage, name, fingerprint);
-      return body && readBody(storage.blobs, body, z.record(z.string(), z.string()));
-    }),
-  ).then((parts) => parts.map((each) => each || {}));
+    [result, successor].map(({ fingerprint }) => getParts(storage, name, fingerprint)),
+  );
   return `changed: ${differences(before, after).join(", ")}`;
 }
 

@@ -43,6 +43,18 @@ test.each([
   expect(fingerprintOf(parts(keys))).not.toBe(fingerprintOf(parts({})));
 });
 
+test.each([
+  ["peer", { a: { prompt: "{{input.t|fenced}}" } }, ["wording"]],
+  ["peer", { a: { prompt: "<<<INPUT>>>{{input.t}}<<</INPUT>>>" } }, ["wording"]],
+  ["peer", { a: { prompt: "{{input.t}}", system: "{{input.t|fenced}}" } }, []],
+  ["peer", { a: { prompt: `${"x".repeat(1490)}{{input.t|fenced}}` } }, []],
+  ["peer", { b: { prompt: "{{input.t|fenced}}" } }, []],
+  ["sequential", { a: { prompt: "{{input.t|fenced}}" } }, []],
+])("the first release's results are stale only where peers are now shown a fence (%#)", (strategy, nodes, paths) => {
+  const now = parts({ ...wired(strategy, "ab", "ab", nodes), inputs: { t: "string" } });
+  expect(differences({ ...now, wording: sha256("1").slice(0, 12) }, now)).toEqual(paths);
+});
+
 test("edges count by their links and order, not by how they are written", () => {
   expect(parts(wired("pipeline", "abc", "abc"))).toEqual(parts(wired("pipeline", "abc", "ab bc")));
   expect(parts(wired("pipeline", "abc", "ac bc"))).not.toEqual(parts(wired("pipeline", "abc", "bc ac")));

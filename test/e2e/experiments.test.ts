@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { readPlan } from "../../lib/experiment/plan.ts";
+import { changeExperimentRecord, getParts, putParts } from "../../lib/store/experiments.ts";
 import { addDataset } from "../support/datasets.ts";
 import { chain, withBlock } from "../support/protocols.ts";
 import { sweepsOf, TONE } from "../support/sweeps.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api, fake, stored } = useWorld();
+const { api, fake, stored, deployment } = useWorld();
 const { define, put, sweep, design, results } = sweepsOf(api);
 
 const SCORER = chain(["a"], { a: { output: { score: "number" } } });
@@ -163,6 +165,24 @@ test("a faulty design is refused whole, and a locked one takes no change but its
     409, 409,
   ]);
   expect([await attempt({ replicates: 3 }), (await design(name)).pending]).toEqual([200, 6]);
+});
+
+test("a lock holds against a changed protocol, but not against a change of Consort's own wording", async () => {
+  const { platform } = deployment();
+  const name = await define(chain(["a"]), { locked: true });
+  const attempt = async () => (await api.send("PUT", `/v1/experiments/${name}`, { protocol: name })).status;
+  await changeExperimentRecord(platform, name, async (record) => {
+    const plan = await readPlan(platform, record.plan);
+    const parts = await getParts(platform, name, plan.cells[0].fingerprint);
+    await putParts(platform, name, "older", JSON.stringify({ ...parts, wording: "older" }));
+    const cells = [{ ...plan.cells[0], content: "older", fingerprint: "older" }];
+    return { ...record, plan: JSON.stringify({ ...plan, cells }) };
+  });
+
+  await api.publish({ ...chain(["a"], { a: { prompt: "Other." } }), name });
+  expect(await attempt()).toBe(409);
+  await api.publish({ ...chain(["a"]), name });
+  expect(await attempt()).toBe(200);
 });
 
 test("results outlive their runs, and deleting the experiment removes them and its sweeps", async () => {

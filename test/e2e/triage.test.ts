@@ -89,7 +89,9 @@ test("a bundle that commits closes its entries, and one that tries to park is de
 
   expect(run).toMatchObject({ status: "limit_reached", stories: [{ outcome: "deferred" }, { outcome: "done" }] });
   expect(JSON.stringify(fake.calls[1].body)).not.toContain("awaiting_operator");
-  expect(fake.calls[3].prompt).toMatch(/Quickly\..*DW-1: One.*DW-3: Three/s);
+  expect(fake.calls[3].prompt).toMatch(
+    /<<<UPSTREAM_OUTPUT>>>\nQuickly\.[^<]*DW-1: One[^<]*DW-3: Three\n<<<\/UPSTREAM_OUTPUT>>>/,
+  );
   expect(await statusesIn(backlog)).toEqual(["closed", "open", "closed"]);
   expect([await backlog.parks(), await backlog.board()]).toEqual([[], { a: "done" }]);
   expect(await backlog.files()).toEqual(["a.md", `${storyOf(fake.calls[3])}.md`]);
