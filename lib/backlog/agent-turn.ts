@@ -51,7 +51,7 @@ export async function workAgentTurn(step: BacklogStep, assigned: AgentTask): Pro
   const isMisconfigured = failure?.code === "provider_refused" && !lastOf(entries, "reply");
   if (failure && (OUTAGES.has(failure.code) || isMisconfigured)) return { outcome: "paused" };
   const { text = "", finish } = lastOf(entries, "result") ?? {};
-  const draft = await writeTree(platform, backlog.name, draftAfter(tree, entries));
+  const draft = await writeTree(platform, backlog.name, draftAfter(tree, entries), assigned.draft);
   const own = entries.filter((entry) => entry.type !== "fault" || !OUTAGES.has(entry.code));
   return { text, finish, failure: failure?.message, draft, workedMs: workedMs(own) };
 }

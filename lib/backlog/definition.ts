@@ -72,7 +72,7 @@ export async function putBacklog(
       throw new Refusal("conflict", `The backlog ${name} is still being deleted; try again in a minute`);
     const before =
       now ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
-    const definition = await writeDocument(platform, name, backlog);
+    const definition = await writeDocument(platform, name, backlog, now?.definition);
     requirePrecondition(precondition, `backlog "${name}"`, now && backlogEtag(now), backlogEtag({ definition }));
     const format = formatFor(backlog, await readLedger(platform, before.ledger));
     return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog);

@@ -5,12 +5,12 @@ import type { Platform, Storage } from "../platform/platform.ts";
 import { Refusal } from "../refusal.ts";
 import { changeHead, getHead, type Head } from "../store/backlogs.ts";
 import { type Board, readBoard } from "../store/boards.ts";
-import { type Body, cachedReader, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
+import { type Body, cachedReader, isDelta, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { type CommitRecord, writeCommit } from "../store/commits.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { type Ledger, ledgerNeedsFormat2, readLedger } from "../store/ledgers.ts";
 import { type NewPark, newParkSchema } from "../store/parks.ts";
-import { FORMAT } from "../store/record.ts";
+import { formatOf } from "../store/record.ts";
 import { readTree, type Tree, writeTree } from "../store/trees.ts";
 import { backlogSchema } from "./schema.ts";
 import { describeChanges } from "./tree.ts";
@@ -28,8 +28,8 @@ export async function requireHead(storage: Storage, name: string): Promise<Head>
   return found(name, await getHead(storage, name));
 }
 
-export function writeDocument({ blobs }: Storage, name: string, value: unknown): Promise<Body> {
-  return writeBody(blobs, FOLDERS.backlog(name), value, SMALL_INLINE_BYTES);
+export function writeDocument({ blobs }: Storage, name: string, value: unknown, before?: Body): Promise<Body> {
+  return writeBody(blobs, FOLDERS.backlog(name), value, SMALL_INLINE_BYTES, before);
 }
 
 type Revision = { board?: Board; ledger?: Ledger; parks?: NewPark[] };
@@ -37,9 +37,9 @@ type Revision = { board?: Board; ledger?: Ledger; parks?: NewPark[] };
 /** The head as it would be with these. What is unchanged is not written again. */
 export async function revised(storage: Storage, head: Head, { board, ledger, parks = [] }: Revision): Promise<Head> {
   const next = { ...head };
-  const write = (value: unknown): Promise<Body> => writeDocument(storage, head.name, value);
-  if (board && board !== (await readBoard(storage, head.board))) next.board = await write([...board]);
-  if (ledger && ledger !== (await readLedger(storage, head.ledger))) next.ledger = await write(ledger);
+  const write = (value: unknown, before?: Body): Promise<Body> => writeDocument(storage, head.name, value, before);
+  if (board && board !== (await readBoard(storage, head.board))) next.board = await write([...board], head.board);
+  if (ledger && ledger !== (await readLedger(storage, head.ledger))) next.ledger = await write(ledger, head.ledger);
   if (ledger && ledgerNeedsFormat2(ledger)) next.format = 2;
   if (parks.length > 0) next.outbox = await write([...(await outboxOf(storage, head)), ...parks]);
   return next;
@@ -56,9 +56,9 @@ export async function committed(
   about: Authorship,
 ): Promise<Head & { commit: string }> {
   const changes = describeChanges(await readTree(storage, head.tree), tree);
-  const body = changes.length > 0 ? await writeTree(storage, head.name, tree) : head.tree;
+  const body = changes.length > 0 ? await writeTree(storage, head.name, tree, head.tree) : head.tree;
   const record = {
-    format: FORMAT,
+    format: formatOf(isDelta(body)),
     parent: head.commit,
     createdAt: new Date().toISOString(),
     changes,

@@ -55,7 +55,7 @@ async function opening(
   return {
     type: "started",
     base: head.tree,
-    draft: await writeTree(storage, head.name, rebase(base, draft, current).tree),
+    draft: await writeTree(storage, head.name, rebase(base, draft, current).tree, head.tree),
     resumed: { reason: last.reason, note: run.resumeNote },
     worktree: backlog.runner && worktreeOf(before),
   };

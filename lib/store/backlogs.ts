@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { bodySchema } from "./body.ts";
+import { bodySchema, isDelta } from "./body.ts";
 import { deleteJobsOf } from "./jobs.ts";
 import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { deleteParkRecord, listParkIdsOfBacklog } from "./parks.ts";
@@ -36,8 +36,10 @@ export function getHead({ table }: Storage, name: string): Promise<Head | undefi
 export function changeHead({ table }: Storage, name: string, edit: Edit<Head>): Promise<Head | undefined> {
   return changeRecord(table, KEYS.backlog(name), headSchema, async (current) => {
     const head = await edit(current);
-    const unsettled = head?.outbox || head?.deletedAt ? BACKLOG_KIND : undefined;
-    return head && { ...head, created: `${head.createdAt}#${name}`, unsettled };
+    if (!head) return undefined;
+    const unsettled = head.outbox || head.deletedAt ? BACKLOG_KIND : undefined;
+    const format = [head.definition, head.tree, head.board, head.ledger].some(isDelta) ? 2 : head.format;
+    return { ...head, format, created: `${head.createdAt}#${name}`, unsettled };
   });
 }
 

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Blobs, Storage } from "../platform/platform.ts";
-import { sha256 } from "./hash.ts";
+import { isDeltaKey, readText, writeText } from "./texts.ts";
 
 /**
  * A JSON document inside an item: the text itself, or the blob that holds it. As text it keeps the order of its
@@ -15,25 +15,31 @@ const INLINE_BYTES = 32 * 1024;
 /** For items that are read often without their body, since a read is billed on the whole item. */
 export const SMALL_INLINE_BYTES = 2 * 1024;
 
-/** Blobs are named by their content, so writing one twice is harmless. */
+/**
+ * Blobs are named by their content, so writing one twice is harmless. `like` is an earlier body of the same folder
+ * that this one may mostly repeat. The blob may then be a delta, and a record that holds it must be format 2.
+ */
 export async function writeBody(
   blobs: Blobs,
   folder: string,
   value: unknown,
   inlineBytes: number = INLINE_BYTES,
+  like?: Body,
 ): Promise<Body> {
   const text = JSON.stringify(value);
   if (Buffer.byteLength(text) <= inlineBytes) return text;
-  const blob = `${folder}/${sha256(text)}.json`;
-  await blobs.put(blob, Buffer.from(text));
-  return { blob };
+  // A folder is deleted whole, so a delta never outlives a base in its own.
+  const hasBase = typeof like === "object" && like.blob.startsWith(`${folder}/`);
+  return { blob: await writeText(blobs, folder, text, hasBase ? like.blob : undefined) };
+}
+
+/** Format 1 has no deltas. */
+export function isDelta(body: Body | undefined): boolean {
+  return typeof body === "object" && isDeltaKey(body.blob);
 }
 
 async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
-  if (typeof body === "string") return body;
-  const bytes = await blobs.get(body.blob);
-  if (!bytes) throw new Error(`The stored object ${body.blob} is missing`);
-  return new TextDecoder().decode(bytes);
+  return typeof body === "string" ? body : readText(blobs, body.blob);
 }
 
 export async function readBody<T>(blobs: Blobs, body: Body, schema: z.ZodType<T>): Promise<T> {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Range } from "../platform/table.ts";
-import { bodySchema, readBody, writeBody } from "./body.ts";
+import { type Body, bodySchema, isDelta, readBody, writeBody } from "./body.ts";
 import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema } from "./entries.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { formatOf, formatSchema, queryRecords, recordOf } from "./record.ts";
+import { formatOf, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
 import { type RunRecord, runRecordSchema } from "./runs.ts";
 import { addUsage, usageSchema } from "./usage.ts";
 
@@ -30,7 +30,14 @@ export type PageHead = z.infer<typeof pageHeadSchema>;
 const pageSchema = pageHeadSchema.extend({ entries: bodySchema });
 
 /** A turn's journal as far as this process has read it. */
-export type Journal = { runId: string; turn: string; pages: number; entries: Dated[] };
+export type Journal = {
+  runId: string;
+  turn: string;
+  pages: number;
+  entries: Dated[];
+  /** The page that later prompts mostly repeat: the turn's first, which reviews and revisions quote, or else another turn's. */
+  opening?: Body;
+};
 
 export function statusAfter(entry: Entry | undefined): PageHead["status"] {
   if (entry?.type === "result") return "completed";
@@ -60,6 +67,12 @@ async function readPage({ blobs }: Storage, item: Item): Promise<Dated[]> {
   return (await readBody(blobs, page.entries, packedSchema)).map((entry) => ({ ...entry, at: page.at }));
 }
 
+function takePage(journal: Journal, body: Body, entries: Dated[]): void {
+  if (journal.pages === 0) journal.opening = body;
+  for (const entry of entries) journal.entries.push(entry);
+  journal.pages++;
+}
+
 function rangeOf(runId: string, turn: string): Range {
   return { partition: PARTITIONS.run(runId), prefix: PREFIXES.journal(turn) };
 }
@@ -69,8 +82,7 @@ async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
   const { runId, turn } = journal;
   const after = journal.pages > 0 ? KEYS.page(runId, turn, journal.pages - 1) : undefined;
   for await (const item of storage.table.query({ ...rangeOf(runId, turn), after })) {
-    for (const entry of await readPage(storage, item)) journal.entries.push(entry);
-    journal.pages++;
+    takePage(journal, pageSchema.parse(item).entries, await readPage(storage, item));
   }
   return journal;
 }
@@ -82,9 +94,11 @@ export async function readRunAndJournal(
   turn: string,
 ): Promise<{ run: RunRecord | undefined; journal: Journal }> {
   const [run, firstPage] = await storage.table.getMany([KEYS.run(runId), KEYS.page(runId, turn, 0)]);
-  const journal = firstPage
-    ? await catchUp(storage, { runId, turn, pages: 1, entries: await readPage(storage, firstPage) })
-    : { runId, turn, pages: 0, entries: [] };
+  const journal: Journal = { runId, turn, pages: 0, entries: [] };
+  if (firstPage) {
+    takePage(journal, pageSchema.parse(firstPage).entries, await readPage(storage, firstPage));
+    await catchUp(storage, journal);
+  }
   return { run: recordOf(run, runRecordSchema), journal };
 }
 
@@ -99,14 +113,22 @@ export async function readEndPage(
   return item ? readPage(storage, item) : [];
 }
 
+/** Lets a turn that hasn't begun store its prompt as what it adds to an earlier turn's. */
+export async function followTurn({ table }: Storage, journal: Journal, earlier: string): Promise<void> {
+  if (journal.pages > 0) return;
+  journal.opening = (await getRecord(table, KEYS.page(journal.runId, earlier, 0), pageSchema))?.entries;
+}
+
 /** Adds a page. If another writer got there first, nothing is written, and `journal` takes that writer's pages. */
 export async function appendPage(storage: Storage, journal: Journal, entries: Entry[]): Promise<boolean> {
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
+  const like = entries.some((entry) => entry.type === "prompt") ? journal.opening : undefined;
+  const body = await writeBody(storage.blobs, FOLDERS.run(runId), pack(entries), undefined, like);
   const page: z.infer<typeof pageSchema> = {
-    format: formatOf(entries.some(entryNeedsFormat2)),
+    format: formatOf(isDelta(body) || entries.some(entryNeedsFormat2)),
     turn,
-    entries: await writeBody(storage.blobs, FOLDERS.run(runId), pack(entries)),
+    entries: body,
     at: new Date().toISOString(),
     status: statusAfter(entries.at(-1)),
     usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
@@ -120,8 +142,11 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
     await catchUp(storage, journal);
     return false;
   }
-  for (const entry of entries) journal.entries.push({ ...entry, at: page.at });
-  journal.pages++;
+  takePage(
+    journal,
+    body,
+    entries.map((entry) => ({ ...entry, at: page.at })),
+  );
   return true;
 }
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { bodySchema, readBody, writeBody } from "./body.ts";
+import { bodySchema, isDelta, readBody, writeBody } from "./body.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { changeRecord, FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { changeRecord, formatOf, formatSchema, getRecord, queryRecords } from "./record.ts";
 import { storedTableSchema } from "./tables.ts";
 
 // A slot is one item, so its scratch, its versions and its head change together. A slot that nobody has written to
@@ -74,6 +74,7 @@ export async function changeSlot(
 ): Promise<void> {
   await changeRecord(table, KEYS.slot(runId, key), recordSchema, async (record) => {
     const state = await edit(record ? await readBody(blobs, record.state, stateSchema) : UNTOUCHED);
-    return state && ({ format: FORMAT, key, state: await writeBody(blobs, FOLDERS.run(runId), state) } as const);
+    const body = state && (await writeBody(blobs, FOLDERS.run(runId), state, undefined, record?.state));
+    return body === undefined ? undefined : { format: formatOf(isDelta(body)), key, state: body };
   });
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Range } from "../platform/table.ts";
-import { bodySchema, readBody, writeBody } from "./body.ts";
+import { bodySchema, isDelta, readBody, writeBody } from "./body.ts";
 import { changeSchema } from "./commits.ts";
 import { finishSchema } from "./finish.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { FORMAT, formatSchema } from "./record.ts";
+import { formatOf, formatSchema } from "./record.ts";
 
 // A story's journal: what happened to it, in every run. Like a turn's, it is append-only, and decides what comes next.
 
@@ -107,7 +107,8 @@ export async function appendEvent(storage: Storage, pass: Pass, runId: string, e
   const { backlog, key } = pass;
   const stamp = { index: nextIndex(pass), runId, at: new Date().toISOString() };
   const body = await writeBody(storage.blobs, FOLDERS.backlog(backlog), event);
-  const item = { ...KEYS.storyEvent(backlog, key, stamp.index), format: FORMAT, ...stamp, event: body };
+  const format = formatOf(("draft" in event && isDelta(event.draft)) || ("base" in event && isDelta(event.base)));
+  const item = { ...KEYS.storyEvent(backlog, key, stamp.index), format, ...stamp, event: body };
   if (!(await storage.table.create(item))) return readPass(storage, backlog, key);
   return { backlog, key, events: [...(event.type === "started" ? [] : pass.events), { ...event, ...stamp }] };
 }

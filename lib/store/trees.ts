@@ -19,9 +19,10 @@ export const readTree = cachedReader<Tree>(
   z.array(z.tuple([z.string(), fileSchema])).transform((files) => new Map(files)),
 );
 
-export function writeTree({ blobs }: Storage, backlog: string, tree: Tree): Promise<Body> {
+/** `before` is the tree that this one was made from. */
+export function writeTree({ blobs }: Storage, backlog: string, tree: Tree, before: Body): Promise<Body> {
   const files = [...tree].sort(([a], [b]) => (a < b ? -1 : 1));
-  return writeBody(blobs, FOLDERS.backlog(backlog), files, SMALL_INLINE_BYTES);
+  return writeBody(blobs, FOLDERS.backlog(backlog), files, SMALL_INLINE_BYTES, before);
 }
 
 function keyOf(backlog: string, hash: string): string {

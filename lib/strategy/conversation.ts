@@ -10,6 +10,12 @@ export function askAnsweredBy(conversation: Conversation, turn: string): Ask | u
   return acceptedAsks(conversation).find((ask) => "turn" in ask.answer && ask.answer.turn === turn);
 }
 
+/** The turn that was asked last before this one. */
+export function turnBefore(conversation: Conversation, turn: string): string | undefined {
+  const turns = acceptedAsks(conversation).flatMap(({ answer }) => ("turn" in answer ? answer.turn : []));
+  return turns[turns.indexOf(turn) - 1];
+}
+
 export function replyTo(conversation: Conversation, ask: Ask): Extract<Utterance, { type: "reply" }> | undefined {
   return conversation.filter((utterance) => utterance.type === "reply").find((reply) => reply.call === ask.call);
 }

@@ -5,6 +5,7 @@ import { agentOf } from "../protocol/agent.ts";
 import { leadOf } from "../protocol/peers.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { type Ask, appendUtterance, type Conversation, readConversation } from "../store/conversation.ts";
+import { followTurn } from "../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import { workedMs } from "../turn/exchange.ts";
 import type { Question } from "../turn/tool-plan.ts";
@@ -19,6 +20,7 @@ import {
   messagesOf,
   openAsks,
   replyTo,
+  turnBefore,
 } from "./conversation.ts";
 import type { Move } from "./cursor.ts";
 import { openingSlot, outputSlots } from "./slots.ts";
@@ -64,6 +66,9 @@ async function answerAsk(step: Step): Promise<Move> {
   const conversation = await readConversation(platform, run.id);
   const ask = askAnsweredBy(conversation, journal.turn);
   if (!ask) throw new Error(`No ask leads to the turn ${journal.turn}`);
+
+  const previous = turnBefore(conversation, journal.turn);
+  if (previous) await followTurn(platform, journal, previous);
 
   const lead = leadOf(protocol);
   const opening = { from: USER, to: lead, text: (await readOpening(platform, run.id, lead))?.text ?? "" };

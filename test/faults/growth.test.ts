@@ -4,6 +4,7 @@ import { chain, numbered } from "../support/protocols.ts";
 import { backlogTrialOf } from "./backlog-trial.ts";
 import { trafficMeter } from "./traffic.ts";
 import { undisturbed } from "./trial.ts";
+import { questions, revisions, storedBy, storedByStories } from "./workloads.ts";
 
 /** For a chain of 2 KB replies. */
 async function traffic(turns: number) {
@@ -33,4 +34,24 @@ test("a story takes no more table calls in a backlog of 12 than in one of 3", as
   };
 
   expect(await callsPerStory(12)).toBeLessThanOrEqual(await callsPerStory(3));
+});
+
+test("a story stores what it changed, not the tree, the board and the ledger again", async () => {
+  const each = (await storedByStories(6, { files: 200, done: 500, findings: 50 })) / 6;
+  expect(each).toBeGreaterThan(1000);
+  // Each of the three is 15 KB or more.
+  expect(each).toBeLessThan(14_000);
+});
+
+test("a peer's question stores what was said since the last, not the conversation again", async () => {
+  const stored = await storedBy(questions(60));
+  expect(stored).toBeGreaterThan(60 * 1500);
+  // Whole, the prompts alone would be 3 MB.
+  expect(stored).toBeLessThan(1_300_000);
+});
+
+test("revisions and reviews don't store the task again", async () => {
+  const more = (await storedBy(revisions(4))) - (await storedBy(revisions(1)));
+  expect(more).toBeGreaterThan(0);
+  expect(more).toBeLessThan(15_000);
 });

@@ -27,3 +27,15 @@ export function trafficMeter() {
   const intercept = (invoke) => (task, cursor) => inTask.run(true, invoke, task, cursor);
   return { total, options: { instrument, intercept } };
 }
+
+/** Backend options that keep the size of every item and object that is stored, whoever wrote it. */
+export function storageMeter() {
+  const sizes = new Map<string, number>();
+  const instrument = aroundEveryCall(async ({ name, input }, perform) => {
+    const result = await perform();
+    if (name.startsWith("PutItem")) sizes.set(`${input.Item.pk} ${input.Item.sk}`, bytesOf(input.Item));
+    if (name.startsWith("blobs.put ")) sizes.set(input[0], input[1].length);
+    return result;
+  });
+  return { stored: () => [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0), options: { instrument } };
+}
