@@ -10,6 +10,7 @@ import {
   addConnections,
   addDelivery,
   addExperiments,
+  addHistories,
   addJobs,
   addPipeline,
   addToolSession,
@@ -25,6 +26,7 @@ const [uncalled, hook] = await Promise.all([startSink(400), startSink(503)]);
 await addConnections(trial, uncalled.url);
 await addPipeline(trial);
 await addToolSession(trial);
+await addHistories(trial);
 const made = {
   key,
   pausedRun,

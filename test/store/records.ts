@@ -8,7 +8,7 @@ import { putBacklog, stories } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset, newDataset, upload } from "../support/datasets.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
-import { CRITIC, chain, verdict } from "../support/protocols.ts";
+import { asking, CRITIC, chain, numbered, peers, verdict, withBlock } from "../support/protocols.ts";
 import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
 import { JUDGE, pathsOfRun } from "./runs.ts";
@@ -64,6 +64,25 @@ export async function addPipeline({ api, fake, deployment }) {
   await api.wait((await api.ok("POST", "/v1/runs", start)).id);
 }
 
+/** Prompts and a tree that are stored as deltas, and a ledger entry with two decisions. */
+export async function addHistories({ api, fake }) {
+  fake.respond = ({ system, messages }) =>
+    system === "a" && messages.length === 1 ? asking(["b", "Why?"], ["b", "How?"]) : "Said.";
+  await api.run({ ...peers(["a", "b", "c"], { b: { prompt: LONG } }), name: "asking" });
+
+  fake.respond = respond;
+  const backlog = await putBacklog(api, { stories: stories("finds") });
+  await backlog.upload(Object.fromEntries(numbered(40, "src/").map((path) => [path, "The same text."])));
+  await backlog.run();
+  for (const question of ["Which stays?", "When?"]) {
+    const [entry, ...others] = await backlog.ledger();
+    const skipped = others.map(({ id }) => ({ id, reason: "Small" }));
+    fake.respond = () => withBlock("Sorted.", { decisions: [{ id: entry.id, question }], skipped });
+    await backlog.triage();
+    await api.ok("POST", `/v1/parks/${(await backlog.ledger())[0].decision.parkId}/confirm`, { answer: "Decided." });
+  }
+}
+
 export async function addExperiments({ api, fake }) {
   await addDataset(api, "cohort", COHORT, { ...SPLIT, dictionary: { x: LONG.slice(0, 900) } });
   await addDataset(api, "tickets", "ticket,question\nt1,Why?\nt2,How?");
@@ -91,11 +110,12 @@ export async function addExperiments({ api, fake }) {
 /** Leaves a run that was continued, one that is still unfinished, and the result of one that was deleted. */
 async function addContinuedSweep({ api, fake }) {
   const sweeps = sweepsOf(api);
-  const metrics = { Clear: { judge: JUDGE } };
-  await sweeps.define({ ...chain(["a", "b"]), name: "continued" }, { replicates: 3, metrics });
+  const metrics = { Clear: { judge: JUDGE }, share: { bounds: [0, 100] } };
+  const protocol = chain(["a", "b"], { b: { output: { share: "number" } } });
+  await sweeps.define({ ...protocol, name: "continued" }, { replicates: 3, metrics });
   fake.respond = ({ system }) => (system === "b" ? OUTAGE : "Said.");
   await sweeps.sweep("continued");
-  fake.respond = ({ model }) => (model === "judge" ? '{"score": 3}' : "Said.");
+  fake.respond = ({ model }) => (model === "judge" ? '{"score": 3}' : withBlock("Said.", { share: 40 }));
   await sweeps.sweep("continued", { maxRuns: 2 });
   await api.ok("DELETE", `/v1/runs/${(await sweeps.results("continued"))[0].runId}`);
 }
