@@ -139,6 +139,7 @@ export type Dated<T extends Entry = Entry> = T & { at: string };
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {
   if (entry.type === "prompt") return entry.repairs !== undefined;
+  if (entry.type === "fault" && entry.retriedCalls) return true;
   if ("notice" in entry && entry.notice !== undefined) return true;
   return entry.type === "reply" && (entry.caveats !== undefined || isFormat2Replay(entry.replay));
 }

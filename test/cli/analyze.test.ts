@@ -87,6 +87,24 @@ test("an export that lacks the last columns still gives its failures, costs and 
   });
 });
 
+test.each([
+  [["--factors", "model"], [5]],
+  [["--factors", "model", "--plain"], [3]],
+  [
+    ["--factors", "sweepId"],
+    [5, 1],
+  ],
+])("with %j, an export's stale rows count only if they were asked for", async (flags, means) => {
+  const header = "cell,runId,scripted,metRemovedEdge,costUsd,model,replicate,case,status,sweepId,stale,score";
+  const rows = ["before,true,0", "before,true,2", "after,false,4", "after,false,6"];
+  const lines = ["a", "b"].flatMap((model) =>
+    rows.map((row) => `${model},r,false,false,0.5,${model},1,,completed,${row}`),
+  );
+  await project.write("edited.csv", [header, ...lines].join("\n"));
+  const { stdout } = await project.consort("analyze", "edited.csv", ...flags, "--metric", "score", "--json");
+  expect([...new Set(JSON.parse(stdout).cells.map(({ mean }) => mean))]).toEqual(means);
+});
+
 test("--bounds keeps intervals within them, and may leave an end open", async () => {
   const { cells } = await project.json(...ANALYZE, "--bounds", "0,");
   expect(cells).toMatchObject([{ high: expect.closeTo(10.968, 3) }, { low: 0 }]);

@@ -64,6 +64,7 @@ test.each([
   ["is turned away is made again", 429, false, /^Seen\.$/],
   ["breaks off is made again if it is repeatable", 503, true, /^Seen\.$/],
   ["breaks off is not made again if it may have taken effect", 503, false, /unknown/],
+  ["crashes its server is the model's to deal with", 500, true, /500/],
 ])("in a sweep, a tool call that %s", async (_, status, readOnly, heard) => {
   const mcp = await startMcpServer({ look: { readOnly, run: () => "Seen." } }, { style: "stateful" });
   onTestFinished(mcp.close);

@@ -19,6 +19,7 @@ type AnalyzeOptions = ReadFlags &
     reference?: Pairs;
     family: Family;
     minimize?: boolean;
+    plain?: boolean;
     bounds?: Bounds;
     margin?: number;
     report?: string;
@@ -50,6 +51,7 @@ export function analyzeCommand(program: Command, cli: Cli): void {
     .option("--minimize", "a lower value of the metric is better")
     .option("--bounds <lowest,highest>", "what the metric can be, such as 1,5; leave an open end empty", bounds)
     .option("--margin <amount>", "test that each cell is no more than this worse than the reference cell", positive)
+    .option("--plain", "read an experiment's exported results as any other table")
     .option("--report <file>", "also write an HTML report", nonEmpty);
   withReadFlags(command).action((file: string, options: AnalyzeOptions) => analyzeFile(cli, file, options));
 }

@@ -17,14 +17,22 @@ export type Results = {
   scripted: boolean;
 };
 
+/** To compare by one of these is to ask about results that the experiment's own analysis leaves out. */
+const BEYOND_THE_DESIGN = ["sweepId", "stale", "metRemovedEdge"];
+
 const EXPORTED_TEXTS = ["cell", "case", "status"];
 const EXPORTED_NUMBERS = ["stale", "scripted", "metRemovedEdge", "costUsd", ...LAST_COLUMNS];
 
 /** The runs in any table that has a row for each. */
-export async function readResults(file: string, wanted: ResultColumns, flags: ReadFlags): Promise<Results> {
+export async function readResults(
+  file: string,
+  wanted: ResultColumns,
+  flags: ReadFlags & { plain?: boolean },
+): Promise<Results> {
   let isExport = false;
   const table = await readResultsTable(file, flags, (names) => {
-    isExport = RUN_COLUMNS.every((name) => names.includes(name));
+    const isPlain = flags.plain || wanted.factors.some((name) => BEYOND_THE_DESIGN.includes(name));
+    isExport = !isPlain && RUN_COLUMNS.every((name) => names.includes(name));
     const exported = isExport ? [...EXPORTED_TEXTS, ...EXPORTED_NUMBERS].filter((name) => names.includes(name)) : [];
     return [
       ...flaggedColumns(wanted),
@@ -70,8 +78,9 @@ function readExport(table: ResultsTable, wanted: ResultColumns): Results {
   const [stale, removed] = [table.numbers("stale"), table.numbers("metRemovedEdge")];
   const [scripted, cutOff] = [table.numbers("scripted"), table.numbers("_cutOff")];
   const [numbers, failedBefore] = [table.numbers("_cellNumber"), table.numbers("_failedBefore")];
-  const counted = [...table.numbers(wanted.metric).entries()].filter(([at]) => !stale[at] && !removed[at]);
-  if (counted.length === 0) throw refusal(422, "Every result is stale or met a removed edge, so none can be analysed");
+  const all = [...table.numbers(wanted.metric).entries()];
+  const current = all.filter(([at]) => !stale[at] && !removed[at]);
+  const counted = current.length > 0 ? current : all;
 
   const hasCases = counted.some(([at]) => ids[at] !== null) && !wanted.factors.includes("case");
   const columns = { ...wanted, case: wanted.case ?? (hasCases ? "case" : undefined), cost: wanted.cost ?? "costUsd" };

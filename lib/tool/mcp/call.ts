@@ -87,8 +87,9 @@ async function send(
     }
     if (failed instanceof SentTooMuch) return { result: oversized() };
     if (isServersAnswer(error)) return { result: errorResult(cause) };
-    // A call that ran out of time may owe that to its arguments.
-    return { result: errorResult(outcomeUnknown(cause), isTransient && repeatable && !signal.aborted) };
+    // A 500, or running out of time, may be owed to the call's arguments, and would then happen every time.
+    const isDown = isTransient && failed.status !== 500 && !signal.aborted;
+    return { result: errorResult(outcomeUnknown(cause), isDown && repeatable) };
   }
 }
 
