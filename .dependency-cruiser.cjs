@@ -5,10 +5,10 @@ const RULES = "^lib/(?!(cli|client|console|infra|local|runner|store|platform)/)"
 // Only the data function's bundle has DuckDB and QuickJS beside it.
 const DATA_FUNCTION = "^functions/(data|ingest|lambda/data)\\.ts$";
 const ENGINES = "^lib/(duckdb|script)/|node_modules/(@duckdb|quickjs-emscripten)/";
-const TABLE_FILES = "^lib/duckdb/files\\.ts$";
+const TABLE_FILES = "^lib/data/duckdb/files\\.ts$";
 
 // What `import` and `analyze` do with a user's own files needs no backend.
-const OFFLINE = "^lib/cli/(commands/import|files/results-table)\\.ts$";
+const OFFLINE = "^lib/clients/cli/(commands/import|files/results-table)\\.ts$";
 
 // The runner shares the server's types and its pure checks of files, and otherwise knows it by its API.
 const RUNNER_IMPORTS = "^lib/(runner|client|http|protocol)/|^lib/backlog/(checks|paths)\\.ts$";
@@ -46,22 +46,30 @@ module.exports = {
       { path: ENGINES, pathNot: TABLE_FILES, reachable: true },
     ),
     forbid("table-files-load-nothing", { path: TABLE_FILES }, { dependencyTypesNot: ["type-only"] }),
-    forbid("http-stands-alone", { path: "^lib/http/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/http/" }),
-    forbid("client-stands-alone", { path: "^lib/client/" }, { path: "^(bin|functions|lib)/", pathNot: "^lib/client/" }),
+    forbid(
+      "http-stands-alone",
+      { path: "^lib/base/http/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/base/http/" },
+    ),
+    forbid(
+      "client-stands-alone",
+      { path: "^lib/clients/client/" },
+      { path: "^(bin|functions|lib)/", pathNot: "^lib/clients/client/" },
+    ),
     // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
     forbid(
       "cli-uses-the-api",
-      { path: "^lib/cli/", pathNot: OFFLINE },
+      { path: "^lib/clients/cli/", pathNot: OFFLINE },
       { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|http|local|protocol|stats|report|runner)/" },
     ),
     forbid(
       "runner-uses-the-api",
-      { path: "^lib/runner/" },
+      { path: "^lib/clients/runner/" },
       { path: "^(bin|functions|lib)/", pathNot: RUNNER_IMPORTS, dependencyTypesNot: ["type-only"] },
     ),
     forbid(
       "console-uses-the-api",
-      { path: "^lib/console/" },
+      { path: "^lib/clients/console/" },
       { path: "^(bin|functions|lib)/", pathNot: "^lib/(console|client|protocol|report|stats)/" },
     ),
     forbid(

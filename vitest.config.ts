@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/aws/**", "test/bench/**", "test/console/**", "test/package/**", "test/real-model/**"],
+    exclude: ["test/aws/**", "test/bench/**", "test/clients/console/**", "test/package/**", "test/real-model/**"],
     setupFiles: ["test/support/offline.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

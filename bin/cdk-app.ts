@@ -1,6 +1,6 @@
 import { App } from "aws-cdk-lib";
-import { propsFromContext } from "../lib/infra/context.ts";
-import { ConsortStack } from "../lib/infra/index.ts";
+import { propsFromContext } from "../lib/hosts/aws/context.ts";
+import { ConsortStack } from "../lib/hosts/aws/index.ts";
 
 const app = new App();
 

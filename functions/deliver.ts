@@ -1,7 +1,7 @@
 import middy from "@middy/core";
 import type { Context, SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import { deliver } from "../lib/event/deliver.ts";
-import { deliveryMessageSchema } from "../lib/event/message.ts";
+import { deliver } from "../lib/engine/event/deliver.ts";
+import { deliveryMessageSchema } from "../lib/engine/event/message.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 
 /** A batch's messages are handled side by side, so that a slow receiver holds up no other. */

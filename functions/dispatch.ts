@@ -1,8 +1,8 @@
 import middy from "@middy/core";
 import type { Context, SQSBatchResponse, SQSEvent } from "aws-lambda";
+import { advanceSweep } from "../lib/experiment/sweep/advance.ts";
+import { nudgeSchema } from "../lib/experiment/sweep/message.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { advanceSweep } from "../lib/sweep/advance.ts";
-import { nudgeSchema } from "../lib/sweep/message.ts";
 
 /** A message that fails goes back to the queue alone, and in the end to the dead-letter queue. */
 export function dispatchHandler(platform: Platform): (event: SQSEvent, context: Context) => Promise<SQSBatchResponse> {

@@ -1,5 +1,5 @@
+import { finishRun } from "../lib/engine/run/finish.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { finishRun } from "../lib/run/finish.ts";
 import { type TaskHandler, taskHandler } from "./task.ts";
 
 export function finishHandler(platform: Platform): TaskHandler {

@@ -2,13 +2,13 @@ import middy from "@middy/core";
 import type { Context } from "aws-lambda";
 import { z } from "zod";
 import { keepBacklogs } from "../lib/backlog/deletion.ts";
-import { keepDatasets } from "../lib/dataset/housekeeping.ts";
-import { keepDeliveries } from "../lib/event/housekeeping.ts";
-import { keepParks } from "../lib/park/confirm.ts";
+import { keepDatasets } from "../lib/data/dataset/housekeeping.ts";
+import { keepDeliveries } from "../lib/engine/event/housekeeping.ts";
+import { keepHouse } from "../lib/engine/run/housekeeping.ts";
+import { keepSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { keepHouse } from "../lib/run/housekeeping.ts";
+import { keepParks } from "../lib/service/park/confirm.ts";
 import { backfillTags } from "../lib/store/run-tags.ts";
-import { keepSweeps } from "../lib/sweep/control.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
 

@@ -1,7 +1,7 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
-import { type IngestEvent, ingestEventSchema } from "../lib/dataset/execution.ts";
-import { ingest } from "../lib/dataset/ingest.ts";
+import { type IngestEvent, ingestEventSchema } from "../lib/data/dataset/execution.ts";
+import { ingest } from "../lib/data/dataset/ingest.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 
 /** The `dataset` machine's task. The cause of a failure goes to the log, and not into the execution's history. */

@@ -1,8 +1,8 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
+import { type Cursor, cursorSchema } from "../lib/engine/strategy/cursor.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { isThrottledCall, THROTTLED } from "../lib/platform/throttling.ts";
-import { type Cursor, cursorSchema } from "../lib/strategy/cursor.ts";
 
 export type TaskHandler = (event: unknown, context: Context) => Promise<Cursor>;
 

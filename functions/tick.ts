@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Platform } from "../lib/platform/platform.ts";
 import { nameSchema } from "../lib/protocol/schema.ts";
-import { tick } from "../lib/schedule/tick.ts";
+import { tick } from "../lib/service/schedule/tick.ts";
 
 const eventSchema = z.object({
   version: z.literal(1),

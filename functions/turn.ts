@@ -1,7 +1,7 @@
+import type { DataEngine } from "../lib/data/workspace/engine.ts";
+import { stepRun } from "../lib/engine/run/step.ts";
+import type { Invocation } from "../lib/engine/turn/work.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { stepRun } from "../lib/run/step.ts";
-import type { Invocation } from "../lib/turn/work.ts";
-import type { DataEngine } from "../lib/workspace/engine.ts";
 import { type TaskHandler, taskHandler } from "./task.ts";
 
 /** The turn, gate and data Lambdas all replay the same journal, and each does the part that is its own. */

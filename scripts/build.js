@@ -34,7 +34,7 @@ async function buildPackage() {
     build({ ...options, entryPoints: ["bin/consort.ts"], banner: { js: commonJs } }),
     build({
       ...options,
-      entryPoints: ["lib/client/index.ts", "lib/infra/index.ts", "bin/cdk-app.ts"],
+      entryPoints: ["lib/clients/client/index.ts", "lib/hosts/aws/index.ts", "bin/cdk-app.ts"],
       splitting: false,
     }),
   ]);
@@ -64,7 +64,7 @@ async function buildConsole() {
   await build({
     ...COMMON,
     platform: "browser",
-    entryPoints: ["lib/console/main.tsx", "lib/console/icon.svg"],
+    entryPoints: ["lib/clients/console/main.tsx", "lib/clients/console/icon.svg"],
     loader: { ".svg": "copy" },
     outdir: "dist/console",
     chunkNames: "chunk-[hash]",

@@ -8,7 +8,7 @@ const yaml = openApiYaml(ROUTES);
 const types = astToString(await openapiTypes(yaml, { defaultNonNullable: false }));
 const files = {
   "openapi.yaml": yaml,
-  "lib/client/schema.ts": `// Generated from openapi.yaml by \`npm run generate\`.\n${types}`,
+  "lib/clients/client/schema.ts": `// Generated from openapi.yaml by \`npm run generate\`.\n${types}`,
 };
 
 for (const [path, content] of Object.entries(files)) {

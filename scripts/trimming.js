@@ -10,7 +10,7 @@ export const ENGLISH_ZOD = {
     })),
 };
 
-/** The providers that lib/model/price.ts looks up, and those whose prices Azure falls back on. */
+/** The providers that lib/providers/model/price.ts looks up, and those whose prices Azure falls back on. */
 const PRICED = ["openai", "azure", "anthropic", "aws", "google", "deepseek", "x-ai", "moonshotai"];
 
 /** The price catalogue opens with a list of some forty providers. Should its layout change, it is bundled whole. */
@@ -26,7 +26,7 @@ export const OWN_PRICES = {
     })),
 };
 
-/** undici's index also loads fetch, WebSocket, caches and mocks. This is the part that lib/http/client.ts uses. */
+/** undici's index also loads fetch, WebSocket, caches and mocks. This is the part that lib/base/http/client.ts uses. */
 export const SLIM_UNDICI = {
   name: "slim-undici",
   setup: (plugin) =>

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
-import { Refusal } from "../../lib/refusal.ts";
+import { Refusal } from "../../lib/base/refusal.ts";
 
 // The console's page and static files, which need no key. All that it shows it gets from the API.
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invalid } from "../../lib/refusal.ts";
+import { invalid } from "../../lib/base/refusal.ts";
 
 /** A page ends early at this size, to stay inside Lambda's 6 MB reply. */
 const PAGE_BYTES = 3 * 1024 * 1024;

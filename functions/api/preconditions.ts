@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Precondition } from "../../lib/precondition.ts";
-import { parseWith } from "../../lib/protocol/problem.ts";
-import { accepted } from "../../lib/refusal.ts";
+import type { Precondition } from "../../lib/base/precondition.ts";
+import { parseWith } from "../../lib/base/problem.ts";
+import { accepted } from "../../lib/base/refusal.ts";
 
 export const preconditionHeadersSchema = z.object({
   "If-Match": z

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import { z } from "zod";
+import { problemSchema } from "../../lib/base/problem.ts";
+import type { Refusal, RefusalKind } from "../../lib/base/refusal.ts";
 import { DISK_FULL } from "../../lib/platform/disk-full.ts";
-import { problemSchema } from "../../lib/protocol/problem.ts";
-import type { Refusal, RefusalKind } from "../../lib/refusal.ts";
 
 export const problemDocumentSchema = z
   .object({

@@ -1,13 +1,13 @@
 import { unescape as unescapePath } from "node:querystring";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { z } from "zod";
-import { authenticate, authorize, authorizePool } from "../../lib/key/keys.ts";
-import { runPaced } from "../../lib/pace.ts";
+import { inexactInputs, inexactNumbers } from "../../lib/base/numbers.ts";
+import { runPaced } from "../../lib/base/pace.ts";
+import { parseWith } from "../../lib/base/problem.ts";
+import { accepted, invalid, Refusal } from "../../lib/base/refusal.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { nestingProblem, readingOf } from "../../lib/protocol/document.ts";
-import { inexactInputs, inexactNumbers } from "../../lib/protocol/numbers.ts";
-import { parseWith } from "../../lib/protocol/problem.ts";
-import { accepted, invalid, Refusal } from "../../lib/refusal.ts";
+import { authenticate, authorize, authorizePool } from "../../lib/service/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 import { readPrecondition } from "./preconditions.ts";
 import type { Route, RouteRequest } from "./route.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Precondition, Tagged } from "../../lib/base/precondition.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
-import type { Precondition, Tagged } from "../../lib/precondition.ts";
 import type { Scope } from "../../lib/store/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 

@@ -1,11 +1,11 @@
-import { unpricedUses } from "../budget/prices.ts";
-import { knownConnections } from "../connection/registry.ts";
+import { isObject } from "../base/json.ts";
+import { quote } from "../base/phrases.ts";
+import { etagOf, type Precondition, requirePrecondition } from "../base/precondition.ts";
+import { type Problem, parseWith } from "../base/problem.ts";
+import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { etagOf, type Precondition, requirePrecondition } from "../precondition.ts";
-import { isObject } from "../protocol/json.ts";
-import { quote } from "../protocol/phrases.ts";
-import { type Problem, parseWith } from "../protocol/problem.ts";
-import { invalid, Refusal } from "../refusal.ts";
+import { unpricedUses } from "../protocol/prices.ts";
+import { knownConnections } from "../providers/connection/registry.ts";
 import { changeHead, type Head } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { readLedger } from "../store/ledgers.ts";

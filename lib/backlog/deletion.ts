@@ -1,9 +1,9 @@
+import { deleteRun } from "../engine/run/deletion.ts";
 import { TIMEOUT_SECONDS } from "../platform/functions.ts";
 import type { Platform } from "../platform/platform.ts";
-import { deleteRun } from "../run/deletion.ts";
+import { tendEach } from "../platform/reconcile.ts";
 import { changeHead, deleteBacklogRecords, type Head, listUnsettledHeads } from "../store/backlogs.ts";
 import { listRunRecords } from "../store/runs.ts";
-import { tendEach } from "../tending.ts";
 import { drainOutbox, found } from "./head.ts";
 import { refuseIfHeld } from "./hold.ts";
 

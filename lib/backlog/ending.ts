@@ -1,12 +1,12 @@
+import { list } from "../base/phrases.ts";
+import type { Cursor } from "../engine/strategy/cursor.ts";
+import { readEnding } from "../engine/strategy/results.ts";
 import type { Storage } from "../platform/platform.ts";
-import { list } from "../protocol/phrases.ts";
 import { getHead } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { listOutcomes, SORTED, type Sorted, type StoryOutcome } from "../store/outcomes.ts";
 import { isAnyOpen } from "../store/parks.ts";
 import type { RunError, RunRecord, RunStatus } from "../store/runs.ts";
-import type { Cursor } from "../strategy/cursor.ts";
-import { readEnding } from "../strategy/results.ts";
 import { cardOf, isCommitted } from "./board.ts";
 import { readBacklogSpec } from "./spec.ts";
 import { TRIAGE, triageFaults } from "./triage.ts";

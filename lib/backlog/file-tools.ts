@@ -1,14 +1,14 @@
 import type { z } from "zod";
+import { startOf } from "../base/phrases.ts";
+import { lineOf, parseWith } from "../base/problem.ts";
+import type { Assignment, FileResult } from "../engine/turn/assignment.ts";
+import type { BuiltInUse } from "../engine/turn/tool-plan.ts";
 import type { Storage } from "../platform/platform.ts";
-import { FILE_RESULTS, FILE_TOOL_ARGUMENTS, fileTools } from "../prompt/file-tools.ts";
-import { badArguments, toolError } from "../prompt/wording.ts";
-import { startOf } from "../protocol/phrases.ts";
-import { lineOf, parseWith } from "../protocol/problem.ts";
+import { badArguments, toolError } from "../protocol/prompt/wording.ts";
 import type { Entry } from "../store/entries.ts";
 import { readFile, type Tree, writeFile } from "../store/trees.ts";
-import type { Assignment, FileResult } from "../turn/assignment.ts";
-import type { BuiltInUse } from "../turn/tool-plan.ts";
 import { pathFault } from "./paths.ts";
+import { FILE_RESULTS, FILE_TOOL_ARGUMENTS, fileTools } from "./prompt/file-tools.ts";
 import { contentFault, treeFault, withChanges } from "./tree.ts";
 
 /** At three bytes each, they fit in one tool result. */

@@ -1,8 +1,8 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { openPark } from "../park/open.ts";
+import { Refusal } from "../base/refusal.ts";
+import { openPark } from "../engine/park/open.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { Refusal } from "../refusal.ts";
 import { changeHead, getHead, type Head } from "../store/backlogs.ts";
 import { type Board, readBoard } from "../store/boards.ts";
 import { type Body, cachedReader, isDelta, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";

@@ -1,8 +1,8 @@
+import { Refusal } from "../base/refusal.ts";
+import { isActive } from "../engine/turn/watch.ts";
 import type { Storage } from "../platform/platform.ts";
-import { Refusal } from "../refusal.ts";
 import { changeHead, type Head } from "../store/backlogs.ts";
 import { getRunRecord } from "../store/runs.ts";
-import { isActive } from "../turn/watch.ts";
 import { found } from "./head.ts";
 
 /** One run at a time. A hold is never given back: it lapses when its run ends, which no crash can get in the way of. */

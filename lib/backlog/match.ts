@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { runInNewContext } from "node:vm";
 import { Worker } from "node:worker_threads";
-import { pace } from "../pace.ts";
+import { pace } from "../base/pace.ts";
 
 /** Nearly every match ends in less time than a thread takes to start. */
 const QUICK_MS = 20;

@@ -1,5 +1,5 @@
-import { own } from "../protocol/json.ts";
-import { advice, clip, quote } from "../protocol/phrases.ts";
+import { own } from "../base/json.ts";
+import { advice, clip, quote } from "../base/phrases.ts";
 
 const NAMES = ["key", "title", "summary"] as const;
 const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;

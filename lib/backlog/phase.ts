@@ -1,4 +1,4 @@
-import { list } from "../protocol/phrases.ts";
+import { list } from "../base/phrases.ts";
 import type { Pass, StoryEventOf } from "../store/stories.ts";
 import { claimOf, eventsOf, faultsOf, lastEvent, turnsOf, workedMsOf } from "./pass.ts";
 import type { Backlog } from "./schema.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { jobId, offerJob, readReport } from "../job/queue.ts";
+import { clip } from "../base/phrases.ts";
+import { invalid, Refusal } from "../base/refusal.ts";
+import { jobId, offerJob, readReport } from "../engine/job/queue.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { clip } from "../protocol/phrases.ts";
-import { invalid, Refusal } from "../refusal.ts";
 import { getJobRecord } from "../store/jobs.ts";
 import { changeParkRecord, type ParkRecord } from "../store/parks.ts";
 import type { Actor } from "../store/record.ts";

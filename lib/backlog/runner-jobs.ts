@@ -1,7 +1,7 @@
-import type { Order } from "../job/orders.ts";
-import { awaitJob, jobId, type Reported } from "../job/queue.ts";
+import { awaitJob, jobId, type Reported } from "../engine/job/queue.ts";
+import type { Move } from "../engine/strategy/cursor.ts";
+import type { Order } from "../store/job-orders.ts";
 import { nextIndex, type Pass } from "../store/stories.ts";
-import type { Move } from "../strategy/cursor.ts";
 import { worktreeOf } from "./pass.ts";
 import type { BacklogStep } from "./workplace.ts";
 

@@ -1,17 +1,17 @@
-import { awaitJob, jobId, type Reported } from "../job/queue.ts";
-import { parseJsonObject } from "../model/json-object.ts";
-import { readFinish } from "../park/finish.ts";
-import { finishRefused, NO_RESULT_FILE, turnFailed } from "../prompt/story-wording.ts";
+import { awaitJob, jobId, type Reported } from "../engine/job/queue.ts";
+import { readFinish } from "../engine/park/finish.ts";
+import type { Move } from "../engine/strategy/cursor.ts";
+import { nodeOfTurn } from "../engine/strategy/turns.ts";
+import { latest } from "../engine/turn/exchange.ts";
+import { parseJsonObject } from "../providers/model/json-object.ts";
 import type { Entry } from "../store/entries.ts";
 import type { Finish } from "../store/finish.ts";
 import { appendPage } from "../store/journal.ts";
 import type { Pass } from "../store/stories.ts";
 import { NO_USAGE } from "../store/usage.ts";
-import type { Move } from "../strategy/cursor.ts";
-import { nodeOfTurn } from "../strategy/turns.ts";
-import { latest } from "../turn/exchange.ts";
 import type { AgentTask, TurnReport } from "./agent-turn.ts";
 import { lastEvent } from "./pass.ts";
+import { finishRefused, NO_RESULT_FILE, turnFailed } from "./prompt/wording.ts";
 import { awaitStoryJob, type Repository } from "./runner-jobs.ts";
 import type { BacklogStep } from "./workplace.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LIST_LIMITS } from "../park/finish.ts";
+import { LIST_LIMITS } from "../engine/park/finish.ts";
 import { agentNodeSchema, modelSettingsSchema, nameSchema } from "../protocol/schema.ts";
 import { storyStatusSchema } from "../store/boards.ts";
 import { pathSchema } from "./paths.ts";

@@ -1,4 +1,4 @@
-import { clip } from "../protocol/phrases.ts";
+import { clip } from "../base/phrases.ts";
 import { readBoard } from "../store/boards.ts";
 import { readLedger } from "../store/ledgers.ts";
 import { putOutcome } from "../store/outcomes.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { invalid, Refusal } from "../base/refusal.ts";
+import { tryStartExecution } from "../engine/run/execution.ts";
+import { freshRun, newRunSchema, storeOnce } from "../engine/run/start.ts";
 import type { Platform } from "../platform/platform.ts";
-import { invalid, Refusal } from "../refusal.ts";
-import { tryStartExecution } from "../run/execution.ts";
-import { freshRun, newRunSchema, storeOnce } from "../run/start.ts";
 import type { Head } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";

@@ -1,8 +1,8 @@
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Cursor, Move } from "../engine/strategy/cursor.ts";
+import type { Workplace } from "../engine/turn/work.ts";
 import { getHead, type Head } from "../store/backlogs.ts";
 import { type Pass, readPass } from "../store/stories.ts";
-import type { Cursor, Move } from "../strategy/cursor.ts";
-import type { Workplace } from "../turn/work.ts";
 import { completeCommit, recordIntent } from "./commit.ts";
 import { holdBacklog } from "./hold.ts";
 import { type Phase, phaseOf } from "./phase.ts";

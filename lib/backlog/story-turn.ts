@@ -1,11 +1,11 @@
-import { assembleStory, type StoryBrief } from "../prompt/story.ts";
-import { NO_FINISH, turnFailed } from "../prompt/story-wording.ts";
 import { readBoard } from "../store/boards.ts";
 import { appendEvent, nextIndex, type Pass, type StoryRole } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
 import { advanced, cardOf, withCard } from "./board.ts";
 import { revised } from "./head.ts";
 import { claimOf, draftOf, eventsOf, faultsOf, lastEvent, workedMsOf } from "./pass.ts";
+import { assembleStory, type StoryBrief } from "./prompt/story.ts";
+import { NO_FINISH, turnFailed } from "./prompt/wording.ts";
 import { mayPark } from "./spec.ts";
 import { describeChanges } from "./tree.ts";
 import { takeTurn } from "./turns.ts";

@@ -1,10 +1,10 @@
+import { type NodeStatus, nodeStatus, type Summary, totalsOf } from "../engine/run/account.ts";
+import { headsByTurn, inOrderBegun, nodeOfTurn } from "../engine/strategy/turns.ts";
+import { isActive } from "../engine/turn/watch.ts";
 import type { Storage } from "../platform/platform.ts";
-import { type NodeStatus, nodeStatus, type Summary, totalsOf } from "../run/account.ts";
 import type { PageHead } from "../store/journal.ts";
 import { listOutcomes, SORTED, STORIES_LEFT, type StoryOutcome } from "../store/outcomes.ts";
 import type { RunRecord } from "../store/runs.ts";
-import { headsByTurn, inOrderBegun, nodeOfTurn } from "../strategy/turns.ts";
-import { isActive } from "../turn/watch.ts";
 import { parksOfBacklogRun } from "./ending.ts";
 import { TRIAGE } from "./triage.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { parseJsonObject } from "../model/json-object.ts";
-import { jsonBlocks } from "../prompt/json-blocks.ts";
-import { list } from "../protocol/phrases.ts";
-import { lineOf, parseWith } from "../protocol/problem.ts";
+import { list } from "../base/phrases.ts";
+import { lineOf, parseWith } from "../base/problem.ts";
+import { jsonBlocks } from "../protocol/prompt/json-blocks.ts";
+import { parseJsonObject } from "../providers/model/json-object.ts";
 import { titleSchema } from "./schema.ts";
 
 const id = z.string();

@@ -1,13 +1,13 @@
+import type { Move } from "../engine/strategy/cursor.ts";
+import { readEnding } from "../engine/strategy/results.ts";
 import type { Storage } from "../platform/platform.ts";
-import { assembleTriage, bundleSpec } from "../prompt/triage.ts";
 import type { Head } from "../store/backlogs.ts";
 import { decisionsOf, type Ledger, type LedgerEntry, readLedger } from "../store/ledgers.ts";
 import { SORTED, type Sorted } from "../store/outcomes.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
-import type { Move } from "../strategy/cursor.ts";
-import { readEnding } from "../strategy/results.ts";
 import { revised, writeDocument } from "./head.ts";
 import { withDecision } from "./ledger.ts";
+import { assembleTriage, bundleSpec } from "./prompt/triage.ts";
 import type { Backlog } from "./schema.ts";
 import { readTriage, type TriageAnswer } from "./triage-answer.ts";
 import { takeTurn } from "./turns.ts";

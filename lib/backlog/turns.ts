@@ -1,4 +1,4 @@
-import type { Move } from "../strategy/cursor.ts";
+import type { Move } from "../engine/strategy/cursor.ts";
 import { type AgentTask, type TurnReport, workAgentTurn } from "./agent-turn.ts";
 import { workRunnerTurn } from "./runner-turn.ts";
 import type { BacklogStep } from "./workplace.ts";

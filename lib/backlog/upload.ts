@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
+import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform } from "../platform/platform.ts";
-import { invalid, Refusal } from "../refusal.ts";
 import type { Head } from "../store/backlogs.ts";
 import type { Actor } from "../store/record.ts";
 import { type FileChange, readTree, writeFile } from "../store/trees.ts";

@@ -1,6 +1,6 @@
+import { advice, list, quote } from "../base/phrases.ts";
+import { collect, type Problem, pathOf } from "../base/problem.ts";
 import { splitModel, splitTool } from "../protocol/agent.ts";
-import { advice, list, quote } from "../protocol/phrases.ts";
-import { collect, type Problem, pathOf } from "../protocol/problem.ts";
 import { connectionFault, type ValidationContext } from "../protocol/validate.ts";
 import { modelsOf, rolesOf } from "./agents.ts";
 import { unknownPlaceholders } from "./message.ts";

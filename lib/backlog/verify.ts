@@ -1,9 +1,9 @@
-import { readFinish } from "../park/finish.ts";
-import { finishRefused, NOTHING_CHANGED } from "../prompt/story-wording.ts";
+import { readFinish } from "../engine/park/finish.ts";
+import type { Move } from "../engine/strategy/cursor.ts";
 import { appendEvent, type CheckResult } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
-import type { Move } from "../strategy/cursor.ts";
 import { draftOf, lastEvent } from "./pass.ts";
+import { finishRefused, NOTHING_CHANGED } from "./prompt/wording.ts";
 import { awaitStoryJob, type Repository } from "./runner-jobs.ts";
 import { checksOf } from "./schema.ts";
 import { mayPark } from "./spec.ts";

@@ -1,5 +1,5 @@
+import { invalid, Refusal } from "../base/refusal.ts";
 import type { Storage } from "../platform/platform.ts";
-import { invalid, Refusal } from "../refusal.ts";
 import { readCommit } from "../store/commits.ts";
 import { readPass } from "../store/stories.ts";
 import { readTree, type Tree } from "../store/trees.ts";

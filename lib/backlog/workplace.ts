@@ -1,8 +1,8 @@
+import type { Cursor, Move } from "../engine/strategy/cursor.ts";
+import type { Workplace } from "../engine/turn/work.ts";
 import type { Head } from "../store/backlogs.ts";
 import { getRunRecord } from "../store/runs.ts";
 import type { Pass } from "../store/stories.ts";
-import type { Cursor, Move } from "../strategy/cursor.ts";
-import type { Workplace } from "../turn/work.ts";
 import { moveHead } from "./head.ts";
 import type { Story } from "./schema.ts";
 import type { BacklogSpec } from "./spec.ts";

@@ -1,17 +1,17 @@
-import { fetchTable } from "../dataset/files.ts";
-import { DataError, type TableFiles } from "../duckdb/files.ts";
-import { readColumns } from "../duckdb/rows.ts";
 import { nodeOf, stageOf } from "../protocol/agent.ts";
 import { fieldValues } from "../protocol/field-values.ts";
 import { ancestors } from "../protocol/graph.ts";
 import type { ScoreNode, ScriptNode } from "../protocol/schema.ts";
-import type { Task } from "../score/fields.ts";
-import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "../score/index.ts";
-import { runScript } from "../script/run.ts";
+import type { Task } from "../protocol/score-fields.ts";
 import type { Column, Shape } from "../store/tables.ts";
-import type { Computed, Interpreter, Limits, Upstream } from "../workspace/engine.ts";
-import { ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
+import { fetchTable } from "./dataset/files.ts";
+import { DataError, type TableFiles } from "./duckdb/files.ts";
+import { readColumns } from "./duckdb/rows.ts";
 import { readHead } from "./reach.ts";
+import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "./score/index.ts";
+import { runScript } from "./script/run.ts";
+import type { Computed, Interpreter, Limits, Upstream } from "./workspace/engine.ts";
+import { ownSlots, type Slot, type Workspace } from "./workspace/workspace.ts";
 
 // Steps without a model.
 

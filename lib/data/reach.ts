@@ -1,10 +1,10 @@
-import { fetchTable } from "../dataset/files.ts";
-import { DataError, type TableFiles } from "../duckdb/files.ts";
 import { readableWorkerSlots } from "../protocol/datasets.ts";
 import { type Manifest, readSlot } from "../store/slots.ts";
-import type { DatasetCall, Limits } from "../workspace/engine.ts";
-import { headOf, lineageOf, manifestOf, type Version } from "../workspace/lineage.ts";
-import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
+import { fetchTable } from "./dataset/files.ts";
+import { DataError, type TableFiles } from "./duckdb/files.ts";
+import type { DatasetCall, Limits } from "./workspace/engine.ts";
+import { headOf, lineageOf, manifestOf, type Version } from "./workspace/lineage.ts";
+import { allSlots, ownSlots, type Slot, type Workspace } from "./workspace/workspace.ts";
 
 /** One dataset tool's call, with a scratch folder for its files. */
 export type Desk = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };

@@ -1,10 +1,10 @@
-import { fetchTable } from "../dataset/files.ts";
-import { describeTable } from "../duckdb/describe.ts";
-import { runQuery } from "../duckdb/query.ts";
 import { stagePlan } from "../protocol/stages.ts";
 import { readSlot } from "../store/slots.ts";
-import { headOf, lineageOf } from "../workspace/lineage.ts";
+import { fetchTable } from "./dataset/files.ts";
+import { describeTable } from "./duckdb/describe.ts";
+import { runQuery } from "./duckdb/query.ts";
 import { chooseSlot, type Desk, fetchNamed, fetchTrainHalf, readHead } from "./reach.ts";
+import { headOf, lineageOf } from "./workspace/lineage.ts";
 
 type InSlot = { slot?: string };
 

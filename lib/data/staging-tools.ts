@@ -1,25 +1,16 @@
-import { fetchTable, storeTable } from "../dataset/files.ts";
-import { DataError } from "../duckdb/files.ts";
-import { splitTable } from "../duckdb/split.ts";
-import { runTransform } from "../duckdb/transform.ts";
 import { stageOf } from "../protocol/agent.ts";
 import { gateFaults } from "../protocol/gates.ts";
 import { type Stage, stagePlan, writableStages } from "../protocol/stages.ts";
 import { FOLDERS } from "../store/layout.ts";
 import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../store/slots.ts";
 import type { StoredTable } from "../store/tables.ts";
-import {
-  headOf,
-  inputOf,
-  lineageOf,
-  manifestOf,
-  SPLIT,
-  sizeOf,
-  type Version,
-  versionId,
-} from "../workspace/lineage.ts";
-import type { Slot } from "../workspace/workspace.ts";
+import { fetchTable, storeTable } from "./dataset/files.ts";
+import { DataError } from "./duckdb/files.ts";
+import { splitTable } from "./duckdb/split.ts";
+import { runTransform } from "./duckdb/transform.ts";
 import { chooseSlot, type Desk, fetchNamed } from "./reach.ts";
+import { headOf, inputOf, lineageOf, manifestOf, SPLIT, sizeOf, type Version, versionId } from "./workspace/lineage.ts";
+import type { Slot } from "./workspace/workspace.ts";
 
 type InStage = { slot?: string; stage?: string };
 type Change = { state?: SlotState; report: object };

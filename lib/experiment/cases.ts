@@ -1,11 +1,11 @@
 import { parquetMetadata, parquetReadObjects } from "hyparquet";
-import { pinDatasets } from "../dataset/pins.ts";
-import type { Experiment } from "../design/schema.ts";
-import { mapPaced, pace } from "../pace.ts";
+import { mapPaced, pace } from "../base/pace.ts";
+import { invalid } from "../base/refusal.ts";
 import type { Storage } from "../platform/platform.ts";
-import { invalid } from "../refusal.ts";
+import { pinDatasets } from "../protocol/catalog/dataset-pins.ts";
 import { sha256 } from "../store/hash.ts";
 import { type Column, ROW_KEY } from "../store/tables.ts";
+import type { Experiment } from "./design/schema.ts";
 import { type Case, NO_CASE } from "./plan.ts";
 
 export const MAX_RUNS = 100_000;

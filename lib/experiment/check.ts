@@ -1,14 +1,14 @@
-import { unpricedMessage, unpricedOf } from "../budget/prices.ts";
-import type { Findings } from "../catalog/drafts.ts";
-import { examineOrDraft } from "../catalog/revisions.ts";
-import { type Experiment, experimentSchema } from "../design/schema.ts";
+import { valueAt } from "../base/json.ts";
+import { type Problem, parseWith } from "../base/problem.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Platform } from "../platform/platform.ts";
-import { valueAt } from "../protocol/json.ts";
-import { type Problem, parseWith } from "../protocol/problem.ts";
+import type { Findings } from "../protocol/catalog/drafts.ts";
+import { examineOrDraft } from "../protocol/catalog/revisions.ts";
+import { unpricedMessage, unpricedOf } from "../protocol/prices.ts";
 import { nameSchema, type Protocol } from "../protocol/schema.ts";
-import { Refusal } from "../refusal.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
 import { planOf, refuseIfLocked } from "./definition.ts";
+import { type Experiment, experimentSchema } from "./design/schema.ts";
 
 /** All that putting the experiment and starting a sweep would refuse it for. Each path starts at the request's key. */
 export async function checkExperiment(

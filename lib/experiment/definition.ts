@@ -1,24 +1,18 @@
 import pMap from "p-map";
-import { contextWith, datasetsNamedIn } from "../catalog/context.ts";
-import { loadRevision } from "../catalog/revisions.ts";
-import { type Pin, pinDatasets } from "../dataset/pins.ts";
-import { caseInput } from "../design/cases.ts";
-import { applyLevels, type Cell, cellProtocol, cellsOf } from "../design/cells.ts";
-import { differences, fingerprintOf, type LastHashed, partsOf } from "../design/fingerprint.ts";
-import { judgesOf } from "../design/judge.ts";
-import type { Experiment } from "../design/schema.ts";
-import { validateDesign } from "../design/validate.ts";
-import { mapPaced, pace, runPaced } from "../pace.ts";
+import { mapPaced, pace, runPaced } from "../base/pace.ts";
+import { etagOf, type Precondition, requirePrecondition } from "../base/precondition.ts";
+import type { Problem } from "../base/problem.ts";
+import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { etagOf, type Precondition, requirePrecondition } from "../precondition.ts";
 import { modelsOf } from "../protocol/agent.ts";
+import { contextWith, datasetsNamedIn } from "../protocol/catalog/context.ts";
+import { type Pin, pinDatasets } from "../protocol/catalog/dataset-pins.ts";
+import { loadRevision } from "../protocol/catalog/revisions.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
-import type { Problem } from "../protocol/problem.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { setAside } from "../protocol/sound-parts.ts";
-import { invalid, Refusal } from "../refusal.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
   changeExperimentRecord,
@@ -33,6 +27,12 @@ import { FOLDERS } from "../store/layout.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isGoing } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
+import { caseInput } from "./design/cases.ts";
+import { applyLevels, type Cell, cellProtocol, cellsOf } from "./design/cells.ts";
+import { differences, fingerprintOf, type LastHashed, partsOf } from "./design/fingerprint.ts";
+import { judgesOf } from "./design/judge.ts";
+import type { Experiment } from "./design/schema.ts";
+import { validateDesign } from "./design/validate.ts";
 import { withFingerprints } from "./fingerprints.ts";
 import { type Plan, readPlan } from "./plan.ts";
 

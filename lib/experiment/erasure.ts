@@ -1,9 +1,9 @@
-import { keptMetrics } from "../design/metrics.ts";
 import type { Storage } from "../platform/platform.ts";
 import { readBody } from "../store/body.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
 import { formatOf } from "../store/record.ts";
 import { changeResult, listResults, type Replicate } from "../store/results.ts";
+import { keptMetrics } from "./design/metrics.ts";
 import { observationFolder, observationSchema } from "./observation.ts";
 import { readPlan } from "./plan.ts";
 

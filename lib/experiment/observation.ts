@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { readSpec } from "../engine/run/spec.ts";
+import { summaryOf } from "../engine/run/summary.ts";
+import { readEndings } from "../engine/strategy/results.ts";
+import { headsByTurn, leadingTurn } from "../engine/strategy/turns.ts";
 import type { Storage } from "../platform/platform.ts";
 import { answeringNode } from "../protocol/outputs.ts";
-import { readSpec } from "../run/spec.ts";
-import { summaryOf } from "../run/summary.ts";
 import { readConversation } from "../store/conversation.ts";
 import { listReplies } from "../store/journal.ts";
 import { FOLDERS } from "../store/layout.ts";
 import type { RunRecord } from "../store/runs.ts";
-import { readEndings } from "../strategy/results.ts";
-import { headsByTurn, leadingTurn } from "../strategy/turns.ts";
 
 export const observationSchema = z.object({
   output: z.string().nullable(),

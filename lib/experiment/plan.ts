@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { pinSchema } from "../dataset/pins.ts";
-import { experimentSchema } from "../design/schema.ts";
-import { isObject } from "../protocol/json.ts";
+import { isObject } from "../base/json.ts";
+import { pinSchema } from "../protocol/catalog/dataset-pins.ts";
 import { protocolSchema } from "../protocol/schema.ts";
 import { cachedReader } from "../store/body.ts";
+import { experimentSchema } from "./design/schema.ts";
 
 /** The case of an experiment that has none. */
 export const NO_CASE = "-";

@@ -1,6 +1,6 @@
-import { judgesOf } from "../design/judge.ts";
-import type { Job } from "../design/order.ts";
 import { positionOf, type Replicate, type ResultHead } from "../store/results.ts";
+import { judgesOf } from "./design/judge.ts";
+import type { Job } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
 
 /** How an experiment's results stand against its design. */

@@ -1,8 +1,8 @@
-import { SCORE_FIELDS } from "../score/fields.ts";
-import { own } from "./json.ts";
-import { quote } from "./phrases.ts";
-import { pathOf } from "./problem.ts";
+import { own } from "../base/json.ts";
+import { quote } from "../base/phrases.ts";
+import { pathOf } from "../base/problem.ts";
 import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
+import { SCORE_FIELDS } from "./score-fields.ts";
 
 /** The terms on which an agent has the `finish` tool. */
 export type Finishing = { mayPark: boolean; ofStory: boolean };

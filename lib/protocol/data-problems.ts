@@ -1,7 +1,7 @@
+import { advice, clip, nearest, quote } from "../base/phrases.ts";
+import { type Problem, pathOf } from "../base/problem.ts";
 import { nodeOf, stageOf } from "./agent.ts";
 import { ancestors, leadsTo } from "./graph.ts";
-import { advice, clip, nearest, quote } from "./phrases.ts";
-import { type Problem, pathOf } from "./problem.ts";
 import { isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import { MAX_STAGES } from "./stage-schema.ts";

@@ -1,8 +1,8 @@
 import { Composer, type CST, type Document, Lexer, LineCounter, Parser } from "yaml";
-import { runAtOnce, type Steps } from "../pace.ts";
-import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "./json.ts";
-import { clip } from "./phrases.ts";
-import { collect, MAX_PROBLEMS, type Problem } from "./problem.ts";
+import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
+import { runAtOnce, type Steps } from "../base/pace.ts";
+import { clip } from "../base/phrases.ts";
+import { collect, MAX_PROBLEMS, type Problem } from "../base/problem.ts";
 import { roundedIn, type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
 
 /** About 70,000 keys with their values. The parser's time and memory go by tokens, not by bytes. */

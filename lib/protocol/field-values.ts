@@ -1,6 +1,6 @@
+import { isObject, isTooDeep, own, TOO_DEEP } from "../base/json.ts";
+import { advice, kindOf, quote } from "../base/phrases.ts";
 import { type Fields, misfit, type Shape } from "./fields.ts";
-import { isObject, isTooDeep, own, TOO_DEEP } from "./json.ts";
-import { advice, kindOf, quote } from "./phrases.ts";
 
 export type FieldValues = { ok: true; value: Record<string, unknown> } | { ok: false; message: string };
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isObject, own } from "./json.ts";
-import { kindOf, list } from "./phrases.ts";
+import { isObject, own } from "../base/json.ts";
+import { kindOf, list } from "../base/phrases.ts";
 
 export const MAX_FIELDS = 100;
 const MAX_ENUM_VALUES = 500;

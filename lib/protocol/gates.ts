@@ -1,5 +1,5 @@
+import { list, quote } from "../base/phrases.ts";
 import type { Roles, Shape } from "../store/tables.ts";
-import { list, quote } from "./phrases.ts";
 import type { Stage } from "./stages.ts";
 
 const MOST_NAMED = 30;

@@ -1,7 +1,7 @@
+import { own } from "../base/json.ts";
+import { advice, quote } from "../base/phrases.ts";
+import { collect, type Parsed, type Problem, pathOf } from "../base/problem.ts";
 import { type Input, misfit } from "./fields.ts";
-import { own } from "./json.ts";
-import { advice, quote } from "./phrases.ts";
-import { collect, type Parsed, type Problem, pathOf } from "./problem.ts";
 import type { Protocol } from "./schema.ts";
 
 /** A run's inputs in declaration order with defaults filled in, or everything that is wrong with them. */

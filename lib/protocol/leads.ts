@@ -1,7 +1,7 @@
+import { list } from "../base/phrases.ts";
+import { type Problem, pathOf } from "../base/problem.ts";
 import { agentNodes } from "./agent.ts";
 import { linksInto, linksOutOf } from "./graph.ts";
-import { list } from "./phrases.ts";
-import { type Problem, pathOf } from "./problem.ts";
 import type { Protocol } from "./schema.ts";
 
 export function markedLeads(protocol: Protocol): string[] {

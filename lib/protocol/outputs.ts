@@ -1,5 +1,5 @@
+import { valueAt } from "../base/json.ts";
 import { walkOrder } from "./graph.ts";
-import { valueAt } from "./json.ts";
 import { leadOf } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
 import { supervisorRoles } from "./supervisor-roles.ts";

@@ -1,8 +1,8 @@
+import { clip, list } from "../base/phrases.ts";
+import { type Problem, pathOf } from "../base/problem.ts";
 import { neighbours } from "./graph.ts";
 import { connectedNodes, markedLeads, unfedNodes } from "./leads.ts";
 import { perProtocol } from "./per-protocol.ts";
-import { clip, list } from "./phrases.ts";
-import { type Problem, pathOf } from "./problem.ts";
 import type { Protocol } from "./schema.ts";
 
 const candidatesOf = perProtocol((protocol: Protocol): readonly string[] => {

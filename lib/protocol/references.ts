@@ -1,4 +1,4 @@
-import { clip } from "./phrases.ts";
+import { clip } from "../base/phrases.ts";
 
 /** What a reference points at. A `path` is a field or input name, then any keys inside its value. */
 export type Target =

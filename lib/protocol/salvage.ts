@@ -1,8 +1,8 @@
 import type { z } from "zod";
+import { isObject, isTooDeep } from "../base/json.ts";
+import { nearest } from "../base/phrases.ts";
+import { parseWith, pathOf } from "../base/problem.ts";
 import { fieldSchema, inputSchema, MAX_FIELDS } from "./fields.ts";
-import { isObject, isTooDeep } from "./json.ts";
-import { nearest } from "./phrases.ts";
-import { parseWith, pathOf } from "./problem.ts";
 import {
   agentNodeSchema,
   criticSchema,

@@ -1,9 +1,9 @@
+import { own } from "../base/json.ts";
+import { clip, list, quote } from "../base/phrases.ts";
+import { pathOf } from "../base/problem.ts";
 import { fieldsOf } from "./agent.ts";
 import { type Shape, shapeInside } from "./fields.ts";
 import { leadsTo, linksInto, walkOrder } from "./graph.ts";
-import { own } from "./json.ts";
-import { clip, list, quote } from "./phrases.ts";
-import { pathOf } from "./problem.ts";
 import type { Target } from "./references.ts";
 import { isTeam, roleOf, sendersOf } from "./roles.ts";
 import type { Subject } from "./salvage.ts";

@@ -1,6 +1,6 @@
-import type { Steps } from "../pace.ts";
-import { isObject, own } from "./json.ts";
-import { parseWith } from "./problem.ts";
+import { isObject, own } from "../base/json.ts";
+import type { Steps } from "../base/pace.ts";
+import { parseWith } from "../base/problem.ts";
 import { MAX_NODES, type Protocol, protocolSchema } from "./schema.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { quote } from "./phrases.ts";
+import { quote } from "../base/phrases.ts";
 
 export const MAX_STAGES = 20;
 

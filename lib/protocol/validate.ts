@@ -1,11 +1,11 @@
-import type { Steps } from "../pace.ts";
+import type { Steps } from "../base/pace.ts";
+import { list, quote } from "../base/phrases.ts";
+import { collect, type Problem, parseWith, pathOf } from "../base/problem.ts";
 import { agentNodes, isPython, modelsOf, splitModel, splitTool } from "./agent.ts";
 import { dataProblems, type KnownDatasets } from "./data-problems.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
 import { parseSource } from "./outputs.ts";
-import { list, quote } from "./phrases.ts";
-import { collect, type Problem, parseWith, pathOf } from "./problem.ts";
 import { malformedMessage, parseTemplate } from "./references.ts";
 import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";

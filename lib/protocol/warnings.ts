@@ -1,8 +1,8 @@
+import { clip, quote } from "../base/phrases.ts";
+import { type Problem, pathOf } from "../base/problem.ts";
 import { agentNodes, nodeOf, stageOf } from "./agent.ts";
 import { ancestors } from "./graph.ts";
 import { peersOf, unreachablePeers } from "./peers.ts";
-import { clip, quote } from "./phrases.ts";
-import { type Problem, pathOf } from "./problem.ts";
 import { idleCriticReason, isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";

@@ -1,3 +1,5 @@
+import { advice, clip, list, quote } from "../base/phrases.ts";
+import { type Problem, pathOf } from "../base/problem.ts";
 import {
   hasUnknownEnds,
   isOnLoop,
@@ -11,8 +13,6 @@ import {
 } from "./graph.ts";
 import { extraLeads } from "./leads.ts";
 import { leadProblems } from "./peers.ts";
-import { advice, clip, list, quote } from "./phrases.ts";
-import { type Problem, pathOf } from "./problem.ts";
 import { isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol, Strategy } from "./schema.ts";

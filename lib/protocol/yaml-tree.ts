@@ -9,10 +9,10 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import type { Steps } from "../pace.ts";
-import { MAX_DEPTH, TOO_DEEP } from "./json.ts";
-import { survives } from "./numbers.ts";
-import { quote } from "./phrases.ts";
+import { MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
+import { survives } from "../base/numbers.ts";
+import type { Steps } from "../base/pace.ts";
+import { quote } from "../base/phrases.ts";
 
 /** What all of a document's aliases may add to it together: the size of the largest request. */
 const MAX_ALIASED_BYTES = 2 * 1024 * 1024;

@@ -1,10 +1,10 @@
 import { SCENARIOS } from "../faults/scenarios.ts";
-import { openPool, pythonProtocol, success, turn } from "../job/pool.ts";
 import { WEBHOOK_SECRET } from "../store/records.ts";
 import { JUDGE } from "../store/runs.ts";
 import type { Thawed } from "../store/thaw.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { newDataset, upload } from "../support/datasets.ts";
+import { openPool, pythonProtocol, success, turn } from "../support/pool.ts";
 import { chain } from "../support/protocols.ts";
 import { TONE } from "../support/sweeps.ts";
 import type { Known } from "./requests.ts";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { writeDocument } from "../../lib/backlog/head.ts";
-import { parkEvent } from "../../lib/park/open.ts";
+import { parkEvent } from "../../lib/engine/park/open.ts";
+import { nudge } from "../../lib/experiment/sweep/message.ts";
 import { changeHead } from "../../lib/store/backlogs.ts";
 import { changeParkRecord, parkId } from "../../lib/store/parks.ts";
 import { changeRunRecord, getRunRecord } from "../../lib/store/runs.ts";
 import { changeSweepRecord } from "../../lib/store/sweeps.ts";
-import { nudge } from "../../lib/sweep/message.ts";
 import { calling, finish, putBacklog, stories, write } from "../support/backlogs.ts";
 import { chain, withBlock } from "../support/protocols.ts";
 import { sweepsOf } from "../support/sweeps.ts";

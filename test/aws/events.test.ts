@@ -1,7 +1,7 @@
 import { PutRuleCommand, PutTargetsCommand } from "@aws-sdk/client-eventbridge";
 import { CreateQueueCommand, ReceiveMessageCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
 import { expect, test } from "vitest";
-import { MAX_TRIES } from "../../lib/event/backoff.ts";
+import { MAX_TRIES } from "../../lib/engine/event/backoff.ts";
 import { deliveriesIn, makeDue } from "../support/deliveries.ts";
 import { chain } from "../support/protocols.ts";
 import { addWebhook } from "../support/webhook-receiver.ts";

@@ -1,8 +1,8 @@
 import { DeleteObjectCommand, ListObjectVersionsCommand } from "@aws-sdk/client-s3";
 import { ListExecutionsCommand, StopExecutionCommand } from "@aws-sdk/client-sfn";
 import { expect, test } from "vitest";
+import { firstCursor } from "../../lib/engine/strategy/cursor.ts";
 import { changeRunRecord } from "../../lib/store/runs.ts";
-import { firstCursor } from "../../lib/strategy/cursor.ts";
 import { chain } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 import { startAwsDeployment } from "./lane/deployment.ts";

@@ -19,5 +19,5 @@ test("every action that a role is granted was used by some scenario", () => {
 
   expect(granted.size).toBeGreaterThan(0);
   const unused = [...granted].filter((grant) => !used.has(grant) && !EXCUSED.some((excuse) => excuse.test(grant)));
-  expect(unused, "Take these out of lib/infra/access.ts, or add a scenario that needs them").toEqual([]);
+  expect(unused, "Take these out of lib/hosts/aws/access.ts, or add a scenario that needs them").toEqual([]);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { withDecision } from "../../lib/backlog/ledger.ts";
 import { backlogSchema } from "../../lib/backlog/schema.ts";
 import { entriesToSort } from "../../lib/backlog/triage.ts";
-import { ledgerLines } from "../../lib/cli/text/backlog.ts";
+import { ledgerLines } from "../../lib/clients/cli/text/backlog.ts";
 import type { LedgerEntry } from "../../lib/store/ledgers.ts";
 
 const backlog = backlogSchema.parse({ name: "b", model: "fake/model", stories: [] });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
-import { createProgram } from "../../lib/cli/main.ts";
+import { createProgram } from "../../lib/clients/cli/main.ts";
 import { PAGES, type Page, ROOT, readPage } from "./manual.ts";
 
 const { program } = createProgram({});

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createProject } from "../cli/project.ts";
+import { createProject } from "../clients/cli/project.ts";
 import { readPage } from "./manual.ts";
 
 test("the first team runs as written, and prints what the page shows", async () => {

@@ -21,8 +21,8 @@ const OPTIONS: ts.CompilerOptions = {
   lib: ["lib.es2023.d.ts"],
   types: ["node"],
   paths: {
-    "consort-agents/client": [join(ROOT, "lib/client/index.ts")],
-    "consort-agents/cdk": [join(ROOT, "lib/infra/index.ts")],
+    "consort-agents/client": [join(ROOT, "lib/clients/client/index.ts")],
+    "consort-agents/cdk": [join(ROOT, "lib/hosts/aws/index.ts")],
   },
 };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { knownDatasets, pinDatasets } from "../../lib/dataset/pins.ts";
+import { knownDatasets, pinDatasets } from "../../lib/protocol/catalog/dataset-pins.ts";
 import { sha256 } from "../../lib/store/hash.ts";
 import { FOLDERS, PARTITIONS } from "../../lib/store/layout.ts";
 import { addDataset, newDataset, upload, waitForVersion } from "../support/datasets.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { COMMIT, expiryOf, openPool, pythonProtocol, runnerBacklog, runnerOf, turn } from "../job/pool.ts";
 import { putBacklog } from "../support/backlogs.ts";
+import { COMMIT, expiryOf, openPool, pythonProtocol, runnerBacklog, runnerOf, turn } from "../support/pool.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { useWorld } from "../support/world.ts";
 

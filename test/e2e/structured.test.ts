@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { valueAt } from "../../lib/protocol/json.ts";
+import { valueAt } from "../../lib/base/json.ts";
 import { listPageHeads } from "../../lib/store/journal.ts";
 import { KEYS } from "../../lib/store/layout.ts";
 import { CRITIC, chain, peers, supervised, withBlock } from "../support/protocols.ts";

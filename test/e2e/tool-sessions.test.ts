@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { mcpServer } from "../providers/tool/servers.ts";
 import { latch } from "../support/latch.ts";
 import type { McpTool } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
-import { mcpServer } from "../tool/servers.ts";
 
 const { api, fake, stored } = useWorld();
 const TOOLS = { tools: ["browser/*"] };

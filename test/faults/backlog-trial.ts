@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import type { BackendOptions } from "../../lib/local/backend.ts";
+import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import type { Event } from "../../lib/store/events.ts";
 import { INDEXES } from "../../lib/store/layout.ts";
 import type { Respond } from "../support/fake-provider/index.ts";

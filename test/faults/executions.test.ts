@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MAX_STEPS } from "../../lib/strategy/cursor.ts";
+import { MAX_STEPS } from "../../lib/engine/strategy/cursor.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
 

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { keepDatasets } from "../../lib/dataset/housekeeping.ts";
-import type { BackendOptions } from "../../lib/local/backend.ts";
+import { keepDatasets } from "../../lib/data/dataset/housekeeping.ts";
+import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import { listUnsweptVersions } from "../../lib/store/datasets.ts";
 import { addDataset, newDataset, upload, waitForVersion } from "../support/datasets.ts";
 import { openTrial } from "./trial.ts";

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { changeJobRecord } from "../../lib/store/jobs.ts";
-import { openPool, pythonProtocol, runnerBacklog } from "../job/pool.ts";
 import { apiOf } from "../support/api.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
 import { type LocalDeployment, startLocalDeployment } from "../support/deployment.ts";
 import { latch } from "../support/latch.ts";
+import { openPool, pythonProtocol, runnerBacklog } from "../support/pool.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { type Around, aroundEveryCall, crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
 

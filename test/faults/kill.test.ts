@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { OUTCOME_UNKNOWN } from "../../lib/prompt/wording.ts";
+import { OUTCOME_UNKNOWN } from "../../lib/protocol/prompt/wording.ts";
 import { billed, DEAR_REPLY, OVERSTAFFED } from "../support/ledger.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, numbered, peers, supervised, verdict } from "../support/protocols.ts";

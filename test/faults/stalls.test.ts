@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { matchWithin } from "../../lib/backlog/match.ts";
-import { experimentSchema } from "../../lib/design/schema.ts";
-import { validateDesign } from "../../lib/design/validate.ts";
-import { runPaced } from "../../lib/pace.ts";
+import { runPaced } from "../../lib/base/pace.ts";
+import { experimentSchema } from "../../lib/experiment/design/schema.ts";
+import { validateDesign } from "../../lib/experiment/design/validate.ts";
 import { readingOf } from "../../lib/protocol/document.ts";
 import { validationOf } from "../../lib/protocol/validate.ts";
 import { CONTEXT, draft, protocolOf } from "../protocol/drafts.ts";

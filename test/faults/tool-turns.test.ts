@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { turnHandler } from "../../functions/turn.ts";
-import { lambdaContext } from "../../lib/local/context.ts";
+import { lambdaContext } from "../../lib/hosts/local/context.ts";
 import { chain } from "../support/protocols.ts";
 import { trialOf } from "./trial.ts";
 

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import type { BackendOptions } from "../../lib/local/backend.ts";
+import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import { apiOf } from "../support/api.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";

@@ -1,4 +1,4 @@
-import type { BackendOptions } from "../../lib/local/backend.ts";
+import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import type { Items } from "../../lib/platform/items.ts";
 import { tableOf } from "../../lib/platform/table.ts";
 

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { findHolder } from "../../lib/local/holder.ts";
+import { findHolder } from "../../lib/hosts/local/holder.ts";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
 import { install, run, SHELL, WITH_REGISTRY } from "./project.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstCursor } from "../../lib/strategy/cursor.ts";
+import { firstCursor } from "../../lib/engine/strategy/cursor.ts";
 import { chain } from "../support/protocols.ts";
 import type { useWorld } from "../support/world.ts";
 

@@ -1,4 +1,4 @@
-import type { Problem } from "../../lib/protocol/problem.ts";
+import type { Problem } from "../../lib/base/problem.ts";
 import { type Protocol, protocolSchema } from "../../lib/protocol/schema.ts";
 import { validateProtocol } from "../../lib/protocol/validate.ts";
 

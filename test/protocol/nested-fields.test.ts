@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { readFields } from "../../lib/prompt/output-fields.ts";
-import { responseSchemaOf } from "../../lib/prompt/response-schema.ts";
-import { outputFormat } from "../../lib/prompt/wording.ts";
+import { lineOf, parseWith } from "../../lib/base/problem.ts";
 import { fieldValues } from "../../lib/protocol/field-values.ts";
 import { outputSchema } from "../../lib/protocol/fields.ts";
-import { lineOf, parseWith } from "../../lib/protocol/problem.ts";
+import { readFields } from "../../lib/protocol/prompt/output-fields.ts";
+import { responseSchemaOf } from "../../lib/protocol/prompt/response-schema.ts";
+import { outputFormat } from "../../lib/protocol/prompt/wording.ts";
 
 const ORDER = outputSchema.parse({
   lines: {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inexactNumbers, parseUnrounded, survives } from "../../lib/protocol/numbers.ts";
+import { inexactNumbers, parseUnrounded, survives } from "../../lib/base/numbers.ts";
 
 test.each([
   ["9007199254740991", true, true],

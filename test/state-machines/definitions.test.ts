@@ -1,10 +1,10 @@
 import validate from "asl-validator";
 import { describe, expect, test } from "vitest";
+import { FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS, moved } from "../../lib/engine/strategy/cursor.ts";
+import { MAX_CALL_MS } from "../../lib/engine/turn/retry.ts";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
 import { MACHINES } from "../../lib/platform/machines.ts";
 import { THROTTLED_TASK } from "../../lib/platform/throttling.ts";
-import { FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS, moved } from "../../lib/strategy/cursor.ts";
-import { MAX_CALL_MS } from "../../lib/turn/retry.ts";
 import { DEPLOYED, LAMBDA_TIMEOUTS } from "./deployed.ts";
 import { worstHistory } from "./history.ts";
 import { outsideSubset } from "./subset.ts";

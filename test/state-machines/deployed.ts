@@ -1,5 +1,5 @@
-import type { Cursor } from "../../lib/strategy/cursor.ts";
-import { ACCOUNT, synthesise } from "../infra/synth.ts";
+import type { Cursor } from "../../lib/engine/strategy/cursor.ts";
+import { ACCOUNT, synthesise } from "../hosts/aws/synth.ts";
 
 export type State = {
   Type: string;

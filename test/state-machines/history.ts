@@ -1,4 +1,4 @@
-import { FAN_OUT_STEPS, fanOut, MAX_STEPS } from "../../lib/strategy/cursor.ts";
+import { FAN_OUT_STEPS, fanOut, MAX_STEPS } from "../../lib/engine/strategy/cursor.ts";
 import { numbered } from "../support/protocols.ts";
 import type { Definition, State } from "./deployed.ts";
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BackendOptions } from "../../lib/local/backend.ts";
+import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import { SCENARIOS } from "../faults/scenarios.ts";
 import { openTrial } from "../faults/trial.ts";
 import type { Api } from "../support/api.ts";

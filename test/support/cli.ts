@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { findHolder } from "../../lib/local/holder.ts";
+import { findHolder } from "../../lib/hosts/local/holder.ts";
 
 export type Env = Record<string, string | undefined>;
 /** `env` is laid over the test's own, which holds no real key. */

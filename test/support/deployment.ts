@@ -3,8 +3,8 @@ import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { housekeepingHandler } from "../../functions/housekeeping.ts";
-import { type Backend, type BackendOptions, startBackend } from "../../lib/local/backend.ts";
-import { lambdaContext } from "../../lib/local/context.ts";
+import { type Backend, type BackendOptions, startBackend } from "../../lib/hosts/local/backend.ts";
+import { lambdaContext } from "../../lib/hosts/local/context.ts";
 import type { LogFields, Platform } from "../../lib/platform/platform.ts";
 import { TOOL_ARN } from "../aws/lane/account.ts";
 

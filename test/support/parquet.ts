@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withScratch } from "../../lib/dataset/files.ts";
-import { withDatabase } from "../../lib/duckdb/instance.ts";
-import { parquet } from "../../lib/duckdb/sql.ts";
+import { withScratch } from "../../lib/data/dataset/files.ts";
+import { withDatabase } from "../../lib/data/duckdb/instance.ts";
+import { parquet } from "../../lib/data/duckdb/sql.ts";
 
 /** The rows of the Parquet file at a download URL. */
 export function rowsAt(url: string) {

@@ -3,12 +3,12 @@ import { requireHead } from "../../../lib/backlog/head.ts";
 import { pathSchema } from "../../../lib/backlog/paths.ts";
 import { uploadFiles, uploadSchema } from "../../../lib/backlog/upload.ts";
 import { treeAt } from "../../../lib/backlog/versions.ts";
+import { Refusal } from "../../../lib/base/refusal.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { Refusal } from "../../../lib/refusal.ts";
+import { commitSchema, viewCommit } from "../../../lib/service/view/backlog.ts";
 import { type CommitRecord, commitIdSchema, listCommits, readCommit } from "../../../lib/store/commits.ts";
 import { readFile } from "../../../lib/store/trees.ts";
-import { commitSchema, viewCommit } from "../../../lib/view/backlog.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 

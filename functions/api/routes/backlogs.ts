@@ -4,22 +4,22 @@ import { deleteBacklog } from "../../../lib/backlog/deletion.ts";
 import { readDefinition, requireHead } from "../../../lib/backlog/head.ts";
 import { backlogSchema } from "../../../lib/backlog/schema.ts";
 import { backlogRunOptionsSchema, startBacklogRun } from "../../../lib/backlog/start.ts";
+import type { Tagged } from "../../../lib/base/precondition.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
-import type { Tagged } from "../../../lib/precondition.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { type Head, listHeads } from "../../../lib/store/backlogs.ts";
-import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/store/ledgers.ts";
-import type { BacklogAction } from "../../../lib/store/runs.ts";
-import { type Journaled, listStoryEvents } from "../../../lib/store/stories.ts";
-import { backlogListingSchema, backlogViewSchema, listingOf, viewBacklog } from "../../../lib/view/backlog.ts";
-import { runSchema, viewRun } from "../../../lib/view/run.ts";
+import { backlogListingSchema, backlogViewSchema, listingOf, viewBacklog } from "../../../lib/service/view/backlog.ts";
+import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import {
   backlogPreviewSchema,
   previewTurn,
   requireStory,
   storyEventViewSchema,
   viewStoryEvent,
-} from "../../../lib/view/story.ts";
+} from "../../../lib/service/view/story.ts";
+import { type Head, listHeads } from "../../../lib/store/backlogs.ts";
+import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/store/ledgers.ts";
+import type { BacklogAction } from "../../../lib/store/runs.ts";
+import { type Journaled, listStoryEvents } from "../../../lib/store/stories.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, taggedRoute } from "../route.ts";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { deleteConnection, putConnection } from "../../../lib/connection/changes.ts";
-import { checkConnection } from "../../../lib/connection/check/run.ts";
-import { checkRequestSchema, checkResultSchema } from "../../../lib/connection/check/schema.ts";
-import { describeConnection, listConnections } from "../../../lib/connection/registry.ts";
-import { connectionSchema, connectionViewSchema } from "../../../lib/connection/schema.ts";
-import { connectionTools } from "../../../lib/connection/tools.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { offeredToolSchema } from "../../../lib/tool/offer.ts";
+import { deleteConnection, putConnection } from "../../../lib/providers/connection/changes.ts";
+import { describeConnection, listConnections } from "../../../lib/providers/connection/registry.ts";
+import { connectionSchema, connectionViewSchema } from "../../../lib/providers/connection/schema.ts";
+import { connectionTools } from "../../../lib/providers/connection/tools.ts";
+import { offeredToolSchema } from "../../../lib/providers/tool/offer.ts";
+import { checkConnection } from "../../../lib/service/connection-test/run.ts";
+import { checkRequestSchema, checkResultSchema } from "../../../lib/service/connection-test/schema.ts";
 import { NUMBER_POSITION, page, pageByName, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 

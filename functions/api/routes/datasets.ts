@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { awaitVersion, completeVersion, deleteDataset, downloadOfHalf } from "../../../lib/dataset/control.ts";
-import { newDatasetSchema } from "../../../lib/dataset/request.ts";
-import { addVersion, uploadsOf } from "../../../lib/dataset/upload.ts";
-import { hasVersions, noSuchDataset } from "../../../lib/dataset/versions.ts";
-import { datasetSchema, datasetVersionSchema, viewDataset, viewVersion } from "../../../lib/dataset/view.ts";
+import { awaitVersion, completeVersion, deleteDataset, downloadOfHalf } from "../../../lib/data/dataset/control.ts";
+import { newDatasetSchema } from "../../../lib/data/dataset/request.ts";
+import { addVersion, uploadsOf } from "../../../lib/data/dataset/upload.ts";
+import { hasVersions, noSuchDataset } from "../../../lib/data/dataset/versions.ts";
+import { datasetSchema, datasetVersionSchema, viewDataset, viewVersion } from "../../../lib/data/dataset/view.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
 import {
   type DatasetRecord,

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { findingsSchema } from "../../../lib/catalog/drafts.ts";
-import { experimentSchema } from "../../../lib/design/schema.ts";
+import type { Tagged } from "../../../lib/base/precondition.ts";
 import { checkExperiment } from "../../../lib/experiment/check.ts";
 import {
   deleteExperiment,
@@ -8,14 +7,13 @@ import {
   putExperiment,
   requireExperiment,
 } from "../../../lib/experiment/definition.ts";
+import { experimentSchema } from "../../../lib/experiment/design/schema.ts";
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
+import { analysisSchema } from "../../../lib/experiment/stats/schema.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
-import type { Tagged } from "../../../lib/precondition.ts";
+import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";
 import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
-import { analysisSchema } from "../../../lib/stats/schema.ts";
-import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
-import { listResults, positionOf, type ResultRecord } from "../../../lib/store/results.ts";
-import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/view/experiment.ts";
+import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/service/view/experiment.ts";
 import {
   analysisOf,
   type Result,
@@ -23,7 +21,9 @@ import {
   resultSchema,
   resultsCsv,
   resultViewer,
-} from "../../../lib/view/results.ts";
+} from "../../../lib/service/view/results.ts";
+import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
+import { listResults, positionOf, type ResultRecord } from "../../../lib/store/results.ts";
 import { NAME_POSITION, type Page, type Paging, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, taggedRoute } from "../route.ts";
 

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { Refusal } from "../../../lib/base/refusal.ts";
+import { requireRun } from "../../../lib/engine/run/control.ts";
+import { nameSchema } from "../../../lib/protocol/schema.ts";
 import {
   claimJob,
   claimSchema,
@@ -7,13 +10,17 @@ import {
   heartbeatSchema,
   leasedJobSchema,
   renewLease,
-} from "../../../lib/job/leases.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { Refusal } from "../../../lib/refusal.ts";
-import { requireRun } from "../../../lib/run/control.ts";
+} from "../../../lib/service/job/leases.ts";
+import {
+  jobListingOf,
+  jobListingSchema,
+  jobSchema,
+  runnerSchema,
+  viewJob,
+  viewRunner,
+} from "../../../lib/service/view/job.ts";
 import { getJobRecord, type JobRecord, listJobsOf } from "../../../lib/store/jobs.ts";
 import { listRunners, type RunnerRecord } from "../../../lib/store/runners.ts";
-import { jobListingOf, jobListingSchema, jobSchema, runnerSchema, viewJob, viewRunner } from "../../../lib/view/job.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { confirmationSchema, confirmPark, requirePark } from "../../../lib/park/confirm.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { confirmationSchema, confirmPark, requirePark } from "../../../lib/service/park/confirm.ts";
+import { parkSchema, viewPark } from "../../../lib/service/view/park.ts";
 import type { Scope } from "../../../lib/store/keys.ts";
 import { listParkRecords, type ParkRecord, parkPosition, parkStateSchema } from "../../../lib/store/parks.ts";
-import { parkSchema, viewPark } from "../../../lib/view/park.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 

@@ -9,8 +9,8 @@ import {
   protocolListingSchema,
   putDraft,
   requireProtocol,
-} from "../../../lib/catalog/drafts.ts";
-import { previewNode } from "../../../lib/catalog/preview.ts";
+} from "../../../lib/protocol/catalog/drafts.ts";
+import { previewNode } from "../../../lib/protocol/catalog/preview.ts";
 import {
   loadRevision,
   publish,
@@ -18,8 +18,8 @@ import {
   revisionOf,
   revisionSchema,
   setLive,
-} from "../../../lib/catalog/revisions.ts";
-import { previewSchema } from "../../../lib/prompt/preview.ts";
+} from "../../../lib/protocol/catalog/revisions.ts";
+import { previewSchema } from "../../../lib/protocol/prompt/preview.ts";
 import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
 import {
   listProtocolRecords,

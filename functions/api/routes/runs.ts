@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { readBacklogSpec } from "../../../lib/backlog/spec.ts";
+import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../lib/engine/run/control.ts";
+import { deleteRun } from "../../../lib/engine/run/deletion.ts";
+import { readSpec } from "../../../lib/engine/run/spec.ts";
+import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../lib/run/control.ts";
-import { deleteRun } from "../../../lib/run/deletion.ts";
-import { readSpec } from "../../../lib/run/spec.ts";
-import { newRunSchema, startRun } from "../../../lib/run/start.ts";
+import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
+import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
+import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/service/view/steps.ts";
+import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../../../lib/service/view/transcript.ts";
 import type { Scope } from "../../../lib/store/keys.ts";
 import { runPosition } from "../../../lib/store/run-lists.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
-import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/view/node.ts";
-import { runSchema, viewRun } from "../../../lib/view/run.ts";
-import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/view/steps.ts";
-import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../../../lib/view/transcript.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, waitingSchema } from "../route.ts";
 

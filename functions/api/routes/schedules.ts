@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { deleteSchedule, describeSchedule, putSchedule, scheduleOf } from "../../../lib/schedule/schedules.ts";
-import { newScheduleSchema, scheduleRequestSchema, scheduleSchema } from "../../../lib/schedule/schema.ts";
+import { deleteSchedule, describeSchedule, putSchedule, scheduleOf } from "../../../lib/service/schedule/schedules.ts";
+import { newScheduleSchema, scheduleRequestSchema, scheduleSchema } from "../../../lib/service/schedule/schema.ts";
 import { listScheduleRecords, type ScheduleRecord } from "../../../lib/store/schedules.ts";
 import { NAME_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";

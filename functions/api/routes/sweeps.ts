@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { awaitSweep, cancelSweep, resumeSweep } from "../../../lib/experiment/sweep/control.ts";
+import { startSweep, sweepOptionsSchema } from "../../../lib/experiment/sweep/start.ts";
 import { nameSchema } from "../../../lib/protocol/schema.ts";
-import { awaitSweep, cancelSweep, resumeSweep } from "../../../lib/sweep/control.ts";
-import { startSweep, sweepOptionsSchema } from "../../../lib/sweep/start.ts";
-import { sweepSchema, viewSweep } from "../../../lib/view/sweep.ts";
+import { sweepSchema, viewSweep } from "../../../lib/service/view/sweep.ts";
 import { type Route, route, waitingSchema } from "../route.ts";
 
 const path = "/v1/sweeps/{id}";

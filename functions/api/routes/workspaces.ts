@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { requireRun } from "../../../lib/run/control.ts";
-import type { Scope } from "../../../lib/store/keys.ts";
+import { requireRun } from "../../../lib/engine/run/control.ts";
 import {
   compareVersions,
   comparisonSchema,
@@ -9,7 +8,8 @@ import {
   viewManifest,
   viewWorkspace,
   workspaceSchema,
-} from "../../../lib/view/workspace.ts";
+} from "../../../lib/service/view/workspace.ts";
+import type { Scope } from "../../../lib/store/keys.ts";
 import { type Route, route } from "../route.ts";
 
 const path = "/v1/runs/{id}/workspace";

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App } from "aws-cdk-lib";
 import type { TestProject } from "vitest/node";
-import { ConsortStack } from "../../../lib/infra/index.ts";
-import { findInstalled } from "../../../lib/infra/packages.ts";
+import { ConsortStack } from "../../../lib/hosts/aws/index.ts";
+import { findInstalled } from "../../../lib/hosts/aws/packages.ts";
 import { BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
 
 declare module "vitest" {

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES }
 import { json } from "node:stream/consumers";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import type { RemoteConnection } from "../../../lib/model/connection.ts";
+import type { RemoteConnection } from "../../../lib/providers/model/connection.ts";
 import { anthropic } from "./anthropic.ts";
 import { bedrock } from "./bedrock.ts";
 import { gemini } from "./gemini.ts";

@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Backend, BackendOptions } from "../../../hosts/local/backend.ts";
+import { FolderBusyError, FolderError, findHolder, type Holder } from "../../../hosts/local/holder.ts";
+import { codeOf, refusal } from "../failure.ts";
+
+/** Between taking the lock and answering, and again while it closes, a holder is neither absent nor reachable. */
+const HANDOVER_MS = 15_000;
+const POLL_MS = 100;
+
+const FOLDER_FAULTS = new Set(["EACCES", "EEXIST", "ENOTDIR", "EPERM", "EROFS"]);
+
+/** The folder's holder or, while it has none, what `take` makes of it. Undefined from `take` means "not yet". */
+export async function findOrTake<T>(folder: string, take: () => Promise<T | undefined>): Promise<Holder | T> {
+  const deadline = Date.now() + HANDOVER_MS;
+  try {
+    do {
+      const found = (await findHolder(folder)) ?? (await take());
+      if (found) return found;
+      await sleep(POLL_MS);
+    } while (Date.now() < deadline);
+  } catch (error) {
+    if (error instanceof FolderError) throw refusal(500, error.message);
+    const isFolderFault = error instanceof Error && "path" in error && FOLDER_FAULTS.has(codeOf(error) ?? "");
+    throw isFolderFault ? refusal(400, `Can't use ${folder} as the data folder (${error.message})`) : error;
+  }
+  throw refusal(503, `Another process holds the data folder ${folder} but doesn't answer. Stop it, and try again.`);
+}
+
+/** Undefined if another process has the folder's lock. */
+export async function tryStartBackend(options: BackendOptions): Promise<Backend | undefined> {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+  // Loaded late: most of the start-up time is here, and a client of a running server needs none of it.
+  const { startBackend } = await import("../../../hosts/local/backend.ts");
+  try {
+    return await startBackend(options);
+  } catch (error) {
+    if (error instanceof FolderBusyError) return undefined;
+    throw error;
+  }
+}
+
+/** Returns once the backend has had nothing to do for `quietMs`, or when told to stop. */
+export async function untilIdle(backend: Backend, stop: AbortSignal, quietMs = 0): Promise<void> {
+  let busyAt = Date.now();
+  while (!stop.aborted) {
+    if (await backend.isBusy()) busyAt = Date.now();
+    else if (Date.now() - busyAt >= quietMs) return;
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { httpFetch } from "../../../base/http/fetch.ts";
+import { ProxyError } from "../../../base/http/proxy.ts";
+import { ApiError, type ConsortClient, createClient, type Reply, unwrap } from "../../client/index.ts";
+import { codeOf, refusal } from "../failure.ts";
+import type { Terminal } from "../terminal.ts";
+import type { Endpoint, Site } from "./site.ts";
+
+export type Send<T> = (client: ConsortClient) => Promise<Reply<T>>;
+
+const TIMEOUT_MS = 60_000;
+const MAX_HANDOVERS = 5;
+/** About a minute in all. */
+const RETRY_PAUSES_MS = [200, 500, 1000, 2000, 4000, 8000, 15_000, 15_000, 15_000];
+
+/** A command's requests, which outlast a change of the data folder's holder. */
+export class Session {
+  /** How often the holder went away. The runs that it was carrying have no execution after that. */
+  handovers = 0;
+  private reached: Promise<Endpoint> | undefined;
+
+  constructor(
+    private readonly site: Site,
+    private readonly terminal: Terminal,
+  ) {}
+
+  async kind(): Promise<Endpoint["kind"]> {
+    return (await this.reach()).kind;
+  }
+
+  /** A holder answers every request that it has taken before it closes, so one that it dropped is sent to the next. */
+  async request<T>(send: Send<T>, timeoutMs: number = TIMEOUT_MS): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const reached = this.reach();
+      const endpoint = await reached;
+      try {
+        return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithin(timeoutMs) })));
+      } catch (error) {
+        const isGone = endpoint.kind === "shared" && isNetworkFault(error);
+        if (!isGone || tries > MAX_HANDOVERS) throw explained(error, endpoint);
+        this.forget(reached);
+      }
+    }
+  }
+
+  /** Rides out network faults, throttling and server errors. Only for a request that is safe to repeat. */
+  async persist<T>(send: Send<T>, stop?: AbortSignal): Promise<T> {
+    for (let retries = 0; ; retries++) {
+      try {
+        return await this.request(send);
+      } catch (error) {
+        const pause = RETRY_PAUSES_MS[retries];
+        if (pause === undefined || !isTransient(error)) throw error;
+        if (retries === 1) this.terminal.warn(`${error.message}. Trying again for a minute.`);
+        await sleep(pause, undefined, { signal: stop }).catch(() => Promise.reject(error));
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    const endpoint = await this.reached?.catch(() => undefined);
+    await endpoint?.release?.();
+  }
+
+  private reach(): Promise<Endpoint> {
+    this.reached ??= this.site.reach();
+    return this.reached;
+  }
+
+  /** Of several requests that lose the same holder, only the first looks for the next. */
+  private forget(lost: Promise<Endpoint>): void {
+    if (this.reached !== lost) return;
+    this.reached = undefined;
+    this.handovers++;
+  }
+}
+
+function fetchWithin(timeoutMs: number): (request: Request) => Promise<Response> {
+  return async (request) => {
+    const { url, method, headers } = request;
+    const body = request.body ? await request.text() : undefined;
+    return httpFetch(url, { method, headers, body, signal: AbortSignal.timeout(timeoutMs) });
+  };
+}
+
+/** fetch reports these as a TypeError with a cause, which a bug's TypeError lacks. */
+function isNetworkFault(error: unknown): error is Error {
+  return error instanceof Error && (error.name === "TimeoutError" || (error instanceof TypeError && "cause" in error));
+}
+
+function isTransient(error: unknown): error is ApiError {
+  return error instanceof ApiError && (error.problem.status === 429 || error.problem.status >= 500);
+}
+
+function explained(error: unknown, { url }: Endpoint): unknown {
+  if (isNetworkFault(error)) {
+    if (error.cause instanceof ProxyError) {
+      const status = error.cause.code === "PROXY_FAILED" ? 503 : 400;
+      return new ApiError(refusal(status, `Can't reach ${url}: ${error.cause.message}`).problem);
+    }
+    const reason = codeOf(error.cause) ?? (error.cause instanceof Error ? error.cause : error).message;
+    return new ApiError(refusal(503, `Can't reach ${url} (${reason})`).problem);
+  }
+  if (error instanceof SyntaxError) return refusal(502, `${url} did not answer with JSON. Is it Consort's API?`);
+  if (error instanceof ApiError && error.problem.status === 401) {
+    return refusal(401, `${url} refused the key in CONSORT_API_KEY: ${error.message}`);
+  }
+  return error;
+}

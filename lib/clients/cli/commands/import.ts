@@ -1,0 +1,150 @@
+import { join } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { Document, isScalar, visit } from "yaml";
+import { parseWith } from "../../../base/problem.ts";
+import { nameSchema } from "../../../protocol/schema.ts";
+import {
+  backlogOf,
+  type Earlier,
+  earlierSchema,
+  noteUnmoved,
+  withoutFinishedSpecs,
+} from "../../import/bmad/backlog.ts";
+import { Findings } from "../../import/bmad/findings.ts";
+import { nonEmpty } from "../arguments.ts";
+import { asRead } from "../backend/precondition.ts";
+import { putBacklog, readTaggedBacklog } from "../backlogs.ts";
+import type { Cli } from "../cli.ts";
+import { type Fault, invalid, refusal, unlessMissing, usageFailure } from "../failure.ts";
+import { type BacklogFile, backlogIn } from "../files/backlog-file.ts";
+import { readReplacedBacklog, writeBacklogFile } from "../files/backlog-out.ts";
+import { openBmadFolder } from "../files/bmad-folder.ts";
+import { readDocumentFile } from "../files/document-file.ts";
+import { boardReport } from "../text/backlog.ts";
+import { styled } from "../text/text.ts";
+
+type BmadOptions = { name?: string; model?: string; pool?: string; branch?: string; board?: string; out?: string };
+
+const LONGEST_INLINE_LIST = 90;
+/** The most that the API takes in one request, and the CLI in one file. */
+const MAX_BYTES = 2 * 1024 * 1024;
+const NOT_CARRIED = "Not carried over as it was:";
+
+export function importCommands(program: Command, cli: Cli): void {
+  const group = program
+    .commandsGroup("Experiments:")
+    .command("import")
+    .description("bring in another tool's experiment or backlog");
+  group
+    .command("asaree <file>")
+    .description("print an ASAREE export as a protocol file, and list on stderr what could not be carried over")
+    .action((file: string) => importFile(cli, file));
+  group
+    .command("bmad <dir>")
+    .description("store a BMAD project's stories as a backlog, and list on stderr what could not be carried over")
+    .option("--name <name>", "the backlog's name (default: the project's)", validName)
+    .option("--model <ref>", "use this <connection>/<model id> for every agent", nonEmpty)
+    .option("--pool <name>", "have this pool's runners do the work", validName)
+    .option("--branch <name>", "the branch that those runners merge into", nonEmpty)
+    .option("--board <file>", "which sprint-status.yaml, if the folder has several", nonEmpty)
+    .option("--out <file>", "write a backlog file, and store nothing", nonEmpty)
+    .action((folder: string, options: BmadOptions) => importBmad(cli, folder, options));
+}
+
+function validName(text: string): string {
+  const { error } = nameSchema.safeParse(text);
+  if (error) throw new InvalidArgumentError(`It must be a name: ${error.issues[0]?.message}.`);
+  return text;
+}
+
+async function importFile(cli: Cli, file: string): Promise<void> {
+  const [{ exportSchema }, { importAsaree }] = await Promise.all([
+    import("../../import/export.ts"),
+    import("../../import/asaree.ts"),
+  ]);
+  const { value, locate } = await readDocumentFile(file);
+  const source = parseWith(exportSchema, value);
+  if (!source.ok) throw invalid(source.problems.map(locate));
+  if (!source.value.graph.nodes.some(({ type }) => type === "agent")) {
+    throw refusal(422, `${file}: its graph has no agent, so there is nothing to import`);
+  }
+
+  const { document, notes, problems } = importAsaree(source.value);
+  cli.result(document, [yamlOf(document)]);
+  listed(cli, NOT_CARRIED, notes);
+  listed(
+    cli,
+    "To put right before it can run:",
+    problems.map(({ path, message }) => `${path}: ${message}`),
+  );
+}
+
+async function importBmad(cli: Cli, folder: string, options: BmadOptions): Promise<void> {
+  const { model, pool, branch, out } = options;
+  if (branch !== undefined && pool === undefined) throw usageFailure("--branch is for a runner; give --pool too");
+  const { readProject } = await import("../../import/bmad/project.ts");
+  const skip = (file: string, reason: string): void => cli.terminal.warn(`${file} ${reason}, and is passed over`);
+  const findings = new Findings();
+  const plan = await readProject(await openBmadFolder(folder, options.board, skip), findings);
+  if (findings.faults.length > 0) {
+    throw invalid(findings.faults.map((fault) => ({ ...fault, file: join(folder, fault.file) })));
+  }
+
+  const inFile = out === undefined ? undefined : await earlierInFile(out);
+  const name = options.name ?? inFile?.name ?? plan.name;
+  if (name === undefined) throw usageFailure("The project's name can't be a backlog's; give one with --name");
+  const stored = out === undefined ? await unlessMissing(readTaggedBacklog(cli, name)) : undefined;
+  const earlier = stored ? earlierSchema.parse(stored.value) : inFile;
+  const whole = backlogOf(plan.stories, { name, pool, branch }, earlier, findings);
+  const fileOf = (value: unknown): BacklogFile => backlogIn({ value, locate: traceToFlag }, model);
+  const textOf = ({ document }: BacklogFile): string => (out ? `${yamlOf(document)}\n` : JSON.stringify(document));
+  const fits = (file: BacklogFile): boolean => Buffer.byteLength(textOf(file)) <= MAX_BYTES;
+
+  let file = fileOf(whole);
+  if (!fits(file)) {
+    file = fileOf(withoutFinishedSpecs(whole, earlier));
+    findings.note(name, "over the limit of 2 MB, so the specs of done and parked stories are left out");
+    const remedy = "shorten their files, or import part of the board with --board and --name";
+    if (!fits(file)) throw refusal(413, `${folder}: the stories still to do are over the limit of 2 MB; ${remedy}`);
+  }
+
+  if (out === undefined) {
+    const backlog = await putBacklog(cli, file, asRead(stored));
+    noteUnmoved(plan.stories, backlog.board, findings);
+    cli.result(backlog, boardReport(backlog));
+  } else {
+    await writeBacklogFile(out, textOf(file));
+    cli.result({ file: out }, [out]);
+  }
+  listed(cli, NOT_CARRIED, findings.notes);
+}
+
+async function earlierInFile(path: string): Promise<Earlier | undefined> {
+  const file = await readReplacedBacklog(path);
+  if (!file) return undefined;
+  const earlier = parseWith(earlierSchema, file.value);
+  if (!earlier.ok) throw invalid(earlier.problems.map(file.locate));
+  return earlier.value;
+}
+
+/** An imported backlog has no file to point into. */
+function traceToFlag(fault: Fault): Fault {
+  if (fault.path === "runner.branch") return { ...fault, flag: "--branch" };
+  if (fault.path !== "model" || !fault.message.startsWith("is required")) return fault;
+  return { ...fault, flag: "--model", message: "is required for a new backlog, unless --pool gives it to a runner" };
+}
+
+function listed(cli: Cli, heading: string, lines: string[]): void {
+  if (lines.length > 0) cli.terminal.note(styled("yellow", heading), ...lines.map((line) => `- ${line}`));
+}
+
+/** Short lists go on one line, as a person would write them. */
+function yamlOf(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq: (_, list): void => {
+      list.flow = list.items.every(isScalar) && String(list).length <= LONGEST_INLINE_LIST;
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false }).replace(/\n$/, "");
+}

@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import type { Command } from "commander";
+import type { Backend } from "../../../hosts/local/backend.ts";
+import { wholeNumber } from "../arguments.ts";
+import { findOrTake, tryStartBackend, untilIdle } from "../backend/hold.ts";
+import { keyFrom } from "../backend/remote.ts";
+import type { Cli } from "../cli.ts";
+import { codeOf, refusal } from "../failure.ts";
+import { trapping } from "../signals.ts";
+import { details, styled } from "../text/text.ts";
+
+type ServeOptions = { port: number; untilIdle?: boolean };
+
+/** Time for the command that started this server to find it and hand it a run. */
+const IDLE_MS = 3000;
+
+export function serveCommand(program: Command, cli: Cli): void {
+  program
+    .commandsGroup("Administration:")
+    .command("serve")
+    .description("serve the data folder's API and console on 127.0.0.1")
+    .option("--port <port>", "0 takes any free one", wholeNumber(0, 65_535), 7420)
+    .option("--until-idle", "stop once no run is going")
+    .action((options: ServeOptions) => trapping(["SIGINT", "SIGTERM"], (stop) => serve(cli, options, stop)));
+}
+
+async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promise<void> {
+  const isKeyGiven = keyFrom(cli.env) !== undefined;
+  const backend = await takeFolder(cli, options.port);
+  try {
+    cli.result({ url: backend.url, console: backend.signInUrl }, [
+      ["Consort is listening on ", styled("cyan", backend.url)],
+      ...details({
+        Console: backend.signInUrl,
+        Data: cli.folder,
+        "Admin key": isKeyGiven ? "as set in CONSORT_API_KEY" : keptKey(cli, backend),
+      }),
+    ]);
+    if (options.untilIdle) await untilIdle(backend, stop, IDLE_MS);
+    else if (!stop.aborted) await once(stop, "abort");
+    if (await backend.isBusy()) cli.terminal.note("Stopping. Unfinished runs carry on when the folder is next served.");
+  } finally {
+    await backend.close();
+  }
+}
+
+/** Output that isn't a terminal is probably a log. */
+function keptKey({ terminal, folder }: Cli, { apiKey }: Backend): string {
+  return terminal.isWatched ? apiKey : `kept as "admin-key" in ${join(folder, "secrets.json")}`;
+}
+
+async function takeFolder({ folder, env }: Cli, port: number): Promise<Backend> {
+  const start = (): Promise<Backend | undefined> => tryStartBackend({ folder, port, env, housekeeping: true });
+  const found = await findOrTake(folder, start).catch((error: unknown) => {
+    const code = codeOf(error);
+    if (code !== "EADDRINUSE" && code !== "EACCES") throw error;
+    const reason = code === "EADDRINUSE" ? "is in use" : "is not open to this user";
+    throw refusal(409, `Port ${port} ${reason}. Choose another with --port, or any free one with --port 0.`);
+  });
+  if ("pid" in found) {
+    throw refusal(
+      409,
+      `${folder} is already served at ${found.url}, by process ${found.pid}. Stop it, or let its command end.`,
+    );
+  }
+  return found;
+}

@@ -1,0 +1,93 @@
+import { writeFile } from "node:fs/promises";
+import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
+import type { Precondition } from "./backend/precondition.ts";
+import type { Cli } from "./cli.ts";
+import { codeOf, type Fault, refusal, tracing } from "./failure.ts";
+import { forApiToJudge } from "./files/document-file.ts";
+import type { ExperimentFile } from "./files/experiment-file.ts";
+import { type Findings, tracerFor } from "./publishing.ts";
+import { analysisReport } from "./text/analysis.ts";
+import { type Design, headlineMetrics } from "./text/experiment.ts";
+import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
+import type { Sweep } from "./text/sweep.ts";
+
+export async function readDesign(cli: Cli, name: string): Promise<Design> {
+  return (await readTaggedDesign(cli, name)).value;
+}
+
+export function readTaggedDesign(cli: Cli, name: string): Promise<Tagged<Design>> {
+  const params = { path: { name } };
+  return cli.connect().persist((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
+}
+
+/** The experiment's latest sweep, if it is going, interrupted or paused. */
+export async function unfinishedSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
+  if (design?.sweep === undefined) return undefined;
+  const params = { path: { id: design.sweep } };
+  const sweep = await cli.connect().persist((client) => client.GET("/v1/sweeps/{id}", { params }));
+  return isActive(sweep) || sweep.status === "paused" ? sweep : undefined;
+}
+
+export function putExperiment(
+  cli: Cli,
+  { name, document, locate }: ExperimentFile,
+  header?: Precondition,
+): Promise<Design> {
+  const request = { params: { path: { name }, header }, body: forApiToJudge<Schemas["Experiment"]>(document) };
+  return tracing(
+    locate,
+    cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request)),
+  );
+}
+
+/** With the protocol that the file holds, if it does. Stores nothing. */
+export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<Findings> {
+  const locate = (fault: Fault): Fault => {
+    const [key, ...rest] = fault.path.split(".");
+    const part = (key === "protocol" && file.protocol) || file;
+    return part.locate({ ...fault, path: rest.join(".") });
+  };
+  const trace = await tracerFor(cli, { locate });
+  const body = { experiment: forApiToJudge<Schemas["Experiment"]>(file.document), protocol: file.protocol?.document };
+  const request = { params: { path: { name: file.name } }, body };
+  const checking = cli.connect().request((client) => client.POST("/v1/experiments/{name}/check", request));
+  const { problems, warnings } = await tracing(trace, checking);
+  return { problems: problems.map(trace), warnings: warnings.map(trace) };
+}
+
+function readAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"]> {
+  const params = { path: { name }, query: { metric } };
+  return cli.connect().persist((client) => client.GET("/v1/experiments/{name}/analysis", { params }));
+}
+
+/** Undefined, with a warning, where the results don't allow that metric's analysis. */
+function tryAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"] | undefined> {
+  return readAnalysis(cli, name, metric).catch((error: unknown) => {
+    if (!(error instanceof ApiError && error.problem.status === 422)) throw error;
+    cli.terminal.warn(`${metric} can't be analysed: ${error.message}`);
+    return undefined;
+  });
+}
+
+/** Of the primary metric. The label goes with the figures, wherever they are piped. */
+export async function printEffects(cli: Cli, design: Design): Promise<void> {
+  if (cli.json) return design.scripted ? cli.terminal.note(SCRIPTED_NOTICE) : undefined;
+  const analysis = await tryAnalysis(cli, design.name, design.primaryMetric);
+  if (analysis) cli.terminal.print("", ...(design.scripted ? [SCRIPTED_NOTICE] : []), ...analysisReport(analysis));
+}
+
+export async function writeReport(cli: Cli, design: Design, file: string, metric?: string): Promise<void> {
+  const { name, scripted } = design;
+  const analyses =
+    metric === undefined
+      ? (await Promise.all(headlineMetrics(design).map((each) => tryAnalysis(cli, name, each)))).flatMap(
+          (analysis) => analysis ?? [],
+        )
+      : [await readAnalysis(cli, name, metric)];
+  if (analyses.length === 0) throw refusal(409, `"${name}" has nothing to report yet`);
+  // Loaded late: no other command needs the plotting libraries.
+  const { reportHtml } = await import("../../experiment/report/html.ts");
+  await writeFile(file, reportHtml({ title: name, scripted, analyses })).catch((error: unknown) => {
+    throw refusal(400, `${file}: can't be written (${codeOf(error) ?? String(error)})`);
+  });
+}

@@ -1,0 +1,82 @@
+import { isObject, valueAt } from "../../../base/json.ts";
+import { nameSchema } from "../../../protocol/schema.ts";
+import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { type DocumentFile, readDocumentFile } from "./document-file.ts";
+import { type ProtocolFile, protocolIn } from "./protocol-file.ts";
+
+export type ExperimentFile = {
+  name: string;
+  document: Record<string, unknown>;
+  /** The protocol that the same file holds, if it does. */
+  protocol?: ProtocolFile;
+  locate(fault: Fault): Fault;
+};
+
+const TAKEN_FROM_PROTOCOL = ["name", "protocol", "revision"];
+
+const OWN_KEYS = ["protocol", "factors", "replicates", "cases", "metrics"];
+
+export function holdsExperiment(document: unknown): boolean {
+  if (!isObject(document)) return false;
+  return "experiment" in document || (!("nodes" in document) && OWN_KEYS.some((key) => key in document));
+}
+
+/** An experiment file, or a protocol file with an `experiment:` key. */
+export async function readExperimentFile(path: string, model?: string): Promise<ExperimentFile> {
+  return experimentIn(await readDocumentFile(path), path, model);
+}
+
+export function experimentIn(file: DocumentFile, path: string, model?: string): ExperimentFile {
+  const { value, locate } = file;
+  if (!isObject(value)) throw invalid([locate({ path: "", message: "must be an object" })]);
+  if ("nodes" in value || "experiment" in value) return inProtocol(file, value.experiment, model);
+  if (model !== undefined) throw usageFailure(`--model needs a protocol file, and ${path} only names its protocol`);
+  return { name: nameSchema.catch("unnamed").parse(value.name ?? value.protocol), document: value, locate };
+}
+
+function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): ExperimentFile {
+  const locate = (fault: Fault): Fault =>
+    file.locate({ ...fault, path: fault.path ? `experiment.${fault.path}` : "experiment" });
+  if (!isObject(experiment)) {
+    throw invalid([locate({ path: "", message: "is required for a sweep, with factors, replicates and metrics" })]);
+  }
+  const faults = [
+    ...TAKEN_FROM_PROTOCOL.filter((key) => key in experiment).map((path) => ({
+      path,
+      message: "comes from the protocol around it; remove this key",
+    })),
+    ...(model === undefined ? [] : modelFactors(experiment.factors)),
+  ];
+  if (faults.length > 0) throw invalid(faults.map(locate));
+  const protocol = protocolIn(file, model);
+  const judged = model === undefined ? experiment : withJudgeModel(experiment, model);
+  return { name: protocol.name, document: { ...judged, protocol: protocol.name }, protocol, locate };
+}
+
+/** A level's model would win over `--model`, and a dry run would reach a real provider. */
+function modelFactors(factors: unknown): Fault[] {
+  return Object.entries(isObject(factors) ? factors : {})
+    .filter(([, factor]) => [valueAt(factor, ["bind"])].flat().some(isModelPath) || setsModel(factor))
+    .map(([name]) => ({
+      path: `factors.${name}`,
+      message: "sets models, which --model would undo; change its levels",
+    }));
+}
+
+function isModelPath(path: unknown): boolean {
+  return typeof path === "string" && /(^|\.)model$/.test(path);
+}
+
+function setsModel(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(([key, inner]) => isModelPath(key) || setsModel(inner));
+}
+
+function withJudgeModel(experiment: Record<string, unknown>, model: string): Record<string, unknown> {
+  if (!isObject(experiment.metrics)) return experiment;
+  const metrics = Object.entries(experiment.metrics).map(([name, metric]) => [
+    name,
+    isObject(metric) && isObject(metric.judge) ? { ...metric, judge: { ...metric.judge, model } } : metric,
+  ]);
+  return { ...experiment, metrics: Object.fromEntries(metrics) };
+}

@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import { valueAt } from "../../../base/json.ts";
+import { readDocument } from "../../../protocol/document.ts";
+import { inputSchema } from "../../../protocol/fields.ts";
+import { type Pairs, pairs } from "../arguments.ts";
+import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { readTextFile } from "./text-file.ts";
+
+export type InputOptions = { input?: Pairs; inputFile?: Pairs };
+
+export function withInputOptions(command: Command): Command {
+  return command
+    .option("--input <name=value>", "give an input; repeatable", pairs("="))
+    .option("--input-file <name=path>", "give an input from a UTF-8 file; repeatable", pairs("="));
+}
+
+export async function readInputs(protocol: unknown, options: InputOptions): Promise<Record<string, unknown>> {
+  const texts = new Map(options.input);
+  for (const [name, path] of options.inputFile ?? []) {
+    if (texts.has(name)) throw usageFailure(`"${name}" is given by both --input and --input-file`);
+    texts.set(name, await readTextFile(path));
+  }
+  return Object.fromEntries([...texts].map(([name, text]) => [name, inputValue(protocol, name, text)]));
+}
+
+/** A string stays exactly as typed. Any other type is read as YAML or JSON, and the API says if it doesn't fit. */
+export function inputValue(protocol: unknown, name: string, text: string): unknown {
+  const type = inputSchema.safeParse(valueAt(protocol, ["inputs", name])).data?.type ?? "string";
+  if (type === "string") return text;
+  const refuse = (message: string): Error => invalid([traceInput({ path: `input.${name}`, message })]);
+
+  const document = readDocument(text);
+  if (!document.ok) throw refuse(document.problems[0]?.message ?? "can't be read");
+  const { value } = document;
+  const [isRounded] = document.rounded();
+  if (isRounded) throw refuse("is too large to be kept exactly; declare the input as a string");
+  if (typeof value === "number" && !Number.isFinite(value)) throw refuse("must be a finite number");
+  return value;
+}
+
+/** Names the flag behind a fault in a run's input. */
+export function traceInput(fault: Fault): Fault {
+  const name = /^input\.(.+)/s.exec(fault.path)?.[1];
+  return name === undefined ? fault : { ...fault, flag: `--input ${name}` };
+}

@@ -1,0 +1,122 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import { own } from "../../../base/json.ts";
+import { dollars, figure } from "../../../experiment/report/numbers.ts";
+import { api, type Page, type Schemas, unwrap } from "../api.ts";
+import { useAddress } from "../parts/address.ts";
+import { Badge, Status } from "../parts/badges.tsx";
+import { counted } from "../parts/quantities.tsx";
+import { Empty, Failure, Loaded } from "../parts/states.tsx";
+import { Table } from "../parts/table.tsx";
+import { downloadCsv } from "./csv.ts";
+import { type Design, resultCount, staleCount } from "./queries.ts";
+
+type Result = Schemas["Result"];
+type Columns = Record<string, (result: Result) => ReactNode>;
+
+const PAGE_SIZE = 25;
+
+/** Passes over the empty pages that a long stretch of stale results makes. */
+async function readPage(name: string, cursor: string | undefined, stale: boolean): Promise<Page<Result>> {
+  const query = { cursor, limit: PAGE_SIZE, stale: String(stale) };
+  const page = await unwrap(api.GET("/v1/experiments/{name}/results", { params: { path: { name }, query } }));
+  if (typeof page === "string") throw new Error("The results came as CSV, which was not asked for");
+  return page.items.length === 0 && page.nextCursor ? readPage(name, page.nextCursor, stale) : page;
+}
+
+/** Headed as in the CSV, whose own names no factor or metric may take. */
+function columnsOf({ factors, metrics, cases }: Design): Columns {
+  const levels = factors.map(({ name }): [string, Columns[string]] => [name, (result) => own(result.levels, name)]);
+  const values = metrics.map((name): [string, Columns[string]] => [
+    name,
+    (result) => (name === "costUsd" ? dollars : figure)(own(result.metrics, name) ?? null),
+  ]);
+  return {
+    runId: ({ runId }) => (
+      <Link to={`/runs/${runId}`}>
+        <code>{runId.slice(0, 12)}</code>
+      </Link>
+    ),
+    ...Object.fromEntries(levels),
+    ...(cases !== null && { case: (result: Result) => result.case }),
+    replicate: ({ replicate }) => replicate,
+    status: ({ status, stale, cutOff, metRemovedEdge }) => (
+      <>
+        <Status of={status} /> {stale && <Badge tone="warn">stale</Badge>}{" "}
+        {cutOff && <Badge tone="warn">cut off</Badge>} {metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
+      </>
+    ),
+    ...Object.fromEntries(values),
+  };
+}
+
+export function Results({ design, version }: { design: Design; version: string }): ReactNode {
+  const { name } = design;
+  const address = useAddress();
+  const [cursor, stale] = [address.get("after"), address.get("stale") === "true"];
+  // Cursors lead only forward, so the way back is the way that was come.
+  const [trail, setTrail] = useState<(string | undefined)[]>([]);
+  const query = useQuery({
+    queryKey: ["experiments", name, "results", cursor, stale, version],
+    queryFn: () => readPage(name, cursor, stale),
+    placeholderData: keepPreviousData,
+  });
+  const download = useMutation({ mutationFn: () => downloadCsv(name, stale) });
+  const next = query.data?.nextCursor;
+
+  function forward(): void {
+    if (!next || query.isPlaceholderData) return;
+    setTrail([...trail, cursor]);
+    address.change({ after: next });
+  }
+  function back(): void {
+    setTrail(trail.slice(0, -1));
+    address.change({ after: trail.at(-1) });
+  }
+  function includeStale(isIncluded: boolean): void {
+    setTrail([]);
+    address.change({ stale: isIncluded ? "true" : undefined, after: undefined });
+  }
+
+  return (
+    <section className="stack snug" aria-label="Results">
+      <div className="heading">
+        <h2>{counted(resultCount(design) + (stale ? staleCount(design) : 0), "result")}</h2>
+        <div className="row">
+          {design.stale.length > 0 && (
+            <label className="row">
+              <input type="checkbox" checked={stale} onChange={({ target }) => includeStale(target.checked)} />
+              Include stale
+            </label>
+          )}
+          <button type="button" disabled={download.isPending} onClick={() => download.mutate()}>
+            {download.isPending ? "Downloading…" : "Download CSV"}
+          </button>
+        </div>
+      </div>
+      {download.error && <Failure error={download.error} />}
+      <Loaded query={query}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty title="No current results here" />
+          ) : (
+            <div className="unbroken" aria-busy={query.isPlaceholderData}>
+              <Table label="A page of results" rows={items} keyOf={({ runId }) => runId} columns={columnsOf(design)} />
+            </div>
+          )
+        }
+      </Loaded>
+      {(cursor || next) && (
+        <div className="row">
+          <button type="button" disabled={!cursor} onClick={back}>
+            {cursor && trail.length === 0 ? "First page" : "Previous page"}
+          </button>
+          <button type="button" disabled={!next} onClick={forward}>
+            Next page
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,44 @@
+import { criticOf, labelOf, nodeOf } from "../../../protocol/agent.ts";
+import { successors } from "../../../protocol/graph.ts";
+import { contactsOf, roleOf } from "../../../protocol/roles.ts";
+import { salvage } from "../../../protocol/salvage.ts";
+import type { Protocol } from "../../../protocol/schema.ts";
+
+/** `role` is missing where a draft's wiring gives the node none. */
+export type Member = { id: string; label: string; role?: string; hasCritic: boolean; hasData: boolean };
+
+export type Wiring = { ids: string[]; links: [from: string, to: string][]; isDirected: boolean };
+
+export type Team = { members: Map<string, Member>; wiring: Wiring; receiversOf(id: string): string[] };
+
+/** As much of a draft as the server's own rules can make out. */
+export function teamOf(document: unknown): Team | undefined {
+  const protocol = salvage(document)?.protocol;
+  if (!protocol) return undefined;
+  const ids = Object.keys(protocol.nodes);
+  const isDirected = protocol.strategy !== "peer";
+  const isRepeat = (from: string, to: string): boolean =>
+    !isDirected && ids.indexOf(to) < ids.indexOf(from) && successors(protocol, to).includes(from);
+  const links = ids.flatMap((from) =>
+    successors(protocol, from)
+      .filter((to) => !isRepeat(from, to))
+      .map((to): [string, string] => [from, to]),
+  );
+  return {
+    members: new Map(ids.map((id) => [id, memberOf(protocol, id)])),
+    wiring: { ids, links, isDirected },
+    receiversOf: (id) => contactsOf(protocol, id).sends,
+  };
+}
+
+function memberOf(protocol: Protocol, id: string): Member {
+  const { type, datasets } = nodeOf(protocol, id);
+  const role = type === "agent" ? roleOf(protocol, id) : type;
+  return {
+    id,
+    label: labelOf(protocol, id),
+    role: role === "step" ? "agent" : role,
+    hasCritic: criticOf(protocol, id) !== undefined,
+    hasData: datasets.length > 0,
+  };
+}

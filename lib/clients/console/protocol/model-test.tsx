@@ -1,0 +1,122 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { valueAt } from "../../../base/json.ts";
+import { splitModel } from "../../../protocol/agent.ts";
+import { CHECK_MEANINGS, CHECK_NAMES, type ConnectionTest, testConnection } from "../../client/connection-test.ts";
+import { api, type Schemas, unwrap } from "../api.ts";
+import { Badge, Scripted } from "../parts/badges.tsx";
+import { FormDialog } from "../parts/dialog.tsx";
+import { cost, duration, tokens } from "../parts/quantities.tsx";
+import { Quoted, Text } from "../parts/text.tsx";
+import { named } from "./queries.ts";
+import { nodeIds } from "./source.ts";
+
+type Check = Schemas["ConnectionCheck"];
+
+/** The models that the text names, the default first. It may not be a valid protocol yet. */
+function modelsIn(protocol: unknown): string[] {
+  const paths = nodeIds(protocol).flatMap((id) => [
+    ["nodes", id, "model"],
+    ["nodes", id, "critic", "model"],
+  ]);
+  const values = [["model"], ...paths].map((path) => valueAt(protocol, path));
+  return [...new Set(values.filter((value) => typeof value === "string"))];
+}
+
+function Finding({ of, tone }: { of: Schemas["CheckFinding"]; tone: "bad" | "warn" }): ReactNode {
+  return (
+    <div className={`notice ${tone}`}>
+      <div className="stack tight">
+        <Text>{of.message}</Text>
+        {of.advice && <strong>{of.advice}</strong>}
+        {of.connectionYaml && <Text code>{of.connectionYaml}</Text>}
+      </div>
+    </div>
+  );
+}
+
+function CheckResult({ result }: { result: Check }): ReactNode {
+  const { check, passed, problem, reply, usage, durationMs } = result;
+  const figures = [
+    duration(durationMs),
+    ...(usage.modelCalls > 0 ? [tokens(usage), `cost ${cost(usage.costUsd)}`] : []),
+  ];
+  return (
+    <section aria-label={`The ${check} check`} className="stack tight">
+      <div className="row">
+        <Badge tone={passed ? "good" : "bad"}>{passed ? "passed" : "failed"}</Badge>
+        <strong>{check}</strong>
+        <Scripted when={result.scripted} />
+        <small className="muted">{figures.join(" · ")}</small>
+      </div>
+      {problem ? <Finding of={problem} tone="bad" /> : <span>{CHECK_MEANINGS[check]}.</span>}
+      {(problem || check === "plain") && <Quoted title="Reply" text={reply ?? null} />}
+    </section>
+  );
+}
+
+function summary(model: string, { checks, skipped, costUsd }: ConnectionTest): string {
+  const passes = checks.filter((check) => check.passed).length;
+  const left = skipped.length > 0 ? ` Skipped: ${skipped.join(", ")}.` : "";
+  return `${model} passed ${passes} of ${CHECK_NAMES.length} checks.${left} Cost: ${cost(costUsd)}.`;
+}
+
+export function ModelTest({ protocol, onClose }: { protocol: unknown; onClose(): void }): ReactNode {
+  const models = modelsIn(protocol);
+  const listId = useId();
+  const [checks, setChecks] = useState<Check[]>([]);
+  // A mutation shows as pending only at the next render, which is too late to stop a second submit from paying again.
+  const running = useRef<AbortController>(undefined);
+  useEffect(() => () => running.current?.abort(), []);
+
+  const test = useMutation({
+    mutationFn(reference: string): Promise<ConnectionTest> {
+      const { connection, model } = splitModel(reference);
+      const signal = running.current?.signal;
+      return testConnection(async (check) => {
+        const request = { ...named(connection), body: { model, check }, signal };
+        const result = await unwrap(api.POST("/v1/connections/{name}/test", request));
+        setChecks((earlier) => [...earlier, result]);
+        return result;
+      });
+    },
+    onSettled(): void {
+      running.current = undefined;
+    },
+  });
+
+  function start(form: FormData): void {
+    if (running.current) return;
+    running.current = new AbortController();
+    setChecks([]);
+    test.mutate(String(form.get("model")).trim());
+  }
+
+  return (
+    <FormDialog title="Test a model" action="Test" state={test} onSubmit={start} onClose={onClose}>
+      <p className="muted">
+        This makes up to four short calls, which the provider bills: plain, with a tool, and structured.
+      </p>
+      <label className="field">
+        Model
+        <input name="model" required pattern="\s*[^\s\/]+\/\S+\s*" list={listId} defaultValue={models[0]} />
+        <small className="muted">A connection, a slash and the model's id</small>
+      </label>
+      <datalist id={listId}>
+        {models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      {checks.map((result) => (
+        <CheckResult key={result.check} result={result} />
+      ))}
+      {test.data?.warnings.map((warning) => (
+        <Finding key={warning.message} of={warning} tone="warn" />
+      ))}
+      <p role="status" className="text">
+        {test.isPending && `Running the ${CHECK_NAMES[checks.length] ?? "last"} check. A local model can take minutes.`}
+        {test.data && summary(test.variables, test.data)}
+      </p>
+    </FormDialog>
+  );
+}

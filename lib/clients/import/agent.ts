@@ -1,0 +1,158 @@
+import { z } from "zod";
+import { nameSchema } from "../../protocol/schema.ts";
+import type { Canvas } from "./canvas.ts";
+import type { ExportNode } from "./export.ts";
+import { slug } from "./names.ts";
+
+export type Document = Record<string, unknown>;
+type Equipment = { tools: string[]; datasets: string[]; stages: string[]; maxIterations?: number; output?: Document };
+
+const text = z.string();
+const contractSchema = z.object({ fields: z.array(z.looseObject({ name: text, type: text.default("string") })) });
+
+const STAGE_SERVER = /^asaree-sklearn-(dc|fte|fs)$/;
+const DATA_SERVERS = new Set(["asaree-workspace", "asaree-sklearn-eda"]);
+const DATA_TOOLS = "describe_dataset, query, transform and accept_stage";
+const PATTERNS = new Set(["pattern_reason_act", "pattern_single_agent_baseline"]);
+
+export function modelNodeOf(canvas: Canvas, node: ExportNode): ExportNode | undefined {
+  return canvas.attachedTo(node).find(isModel);
+}
+
+export function modelOf(canvas: Canvas, node: ExportNode | undefined): Document {
+  if (!node) return {};
+  const provider = canvas.take(node, "provider", text) ?? node.type.replace(/^llm_/, "");
+  const model = canvas.take(node, "model", text);
+  return {
+    model: model && `${slug(provider, "provider")}/${model}`,
+    settings: {
+      temperature: canvas.take(node, "temperature", z.number()),
+      maxTokens: canvas.take(node, "max_tokens", z.number()),
+      effort: canvas.take(node, "effort", text),
+    },
+  };
+}
+
+/** With `sharesModel`, the protocol names the model for all. */
+export function agentOf(canvas: Canvas, node: ExportNode, sharesModel: boolean): Document {
+  const ownModel = (of: ExportNode): Document => (sharesModel ? {} : modelOf(canvas, modelNodeOf(canvas, of)));
+  const prompt = promptOf(canvas, node);
+  const { tools, datasets, stages, maxIterations, output } = equipmentOf(canvas, node);
+  const gate = canvas.gateOf(node);
+  const isLead = (source: Document): boolean | undefined =>
+    canvas.ledger.take(source, "conversation_lead", z.boolean());
+  return {
+    label: canvas.ledger.take(node.data, "label", text),
+    description: canvas.take(node, "description", text),
+    system: template(canvas, node, "system_prompt"),
+    prompt,
+    ...ownModel(node),
+    output: output ?? outputOf(canvas, node),
+    critic: gate && { ...criticOf(canvas, gate), ...ownModel(gate) },
+    tools,
+    datasets,
+    stage: stageOf(canvas, node, stages, datasets),
+    maxIterations,
+    timeoutSeconds: canvas.take(node, "max_run_duration_seconds", z.number()),
+    lead: (isLead(node.data) ?? isLead(node.data.config ?? {})) || undefined,
+  };
+}
+
+function isModel({ type }: ExportNode): boolean {
+  return /^llm(_|$)/.test(type);
+}
+
+function promptOf(canvas: Canvas, node: ExportNode): string | undefined {
+  const prompt = template(canvas, node, "prompt");
+  return prompt?.trim() ? prompt : template(canvas, node, "goal");
+}
+
+/** References follow a renamed agent, and one to a gate means its worker. */
+function template(canvas: Canvas, node: ExportNode, key: string): string | undefined {
+  return canvas
+    .take(node, key, text)
+    ?.replace(
+      /(\{\{\s{0,9}node\s{0,9}:\s{0,9})([\w-]+)/g,
+      (_, opening: string, id: string) => opening + canvas.idOf(id),
+    );
+}
+
+function criticOf(canvas: Canvas, gate: ExportNode): Document {
+  return {
+    enabled: canvas.take(gate, "enabled", z.boolean()) ?? true,
+    system: template(canvas, gate, "system_prompt"),
+    prompt: promptOf(canvas, gate),
+    maxRevisions: canvas.take(gate, "max_revisions", z.number()),
+    // In ASAREE the last revision goes on without a review.
+    onExhausted: "accept",
+  };
+}
+
+function outputOf(canvas: Canvas, node: ExportNode): Document | undefined {
+  const { ledger } = canvas;
+  const fields = canvas.take(node, "output_contract", contractSchema)?.fields.map((field): [string, unknown] => {
+    ledger.open(`${node.id}.${field.name}`, field, ["name", "type"]);
+    const description = ledger.take(field, "description", text);
+    const required = ledger.take(field, "required", z.boolean());
+    const choices = ledger.take(field, "enum", z.array(z.unknown()));
+    const isBare = !description && !required && !choices;
+    return [field.name, isBare ? field.type : { type: field.type, enum: choices, required, description }];
+  });
+  return fields && Object.fromEntries(fields);
+}
+
+function stageOf(canvas: Canvas, node: ExportNode, stages: string[], datasets: string[]): string | undefined {
+  const [stage, ...others] = new Set(stages);
+  if (stage === undefined) return undefined;
+  if (datasets.length > 0 && others.length === 0) return stage;
+  const reason = datasets.length === 0 ? "has a stage's tools but no dataset" : "has the tools of several stages";
+  canvas.ledger.note(node.id, `${reason}, so it is tied to no stage`);
+  return undefined;
+}
+
+/** What a node is decides its meaning: older exports attach datasets by the `tool` handle. */
+function equipmentOf(canvas: Canvas, agent: ExportNode): Equipment {
+  const equipment: Equipment = { tools: [], datasets: [], stages: [] };
+  for (const node of canvas.attachedTo(agent)) {
+    if (isModel(node)) continue;
+    if (node.data.config?.enabled === false) canvas.leaveOut(node, "is switched off, so it is left out");
+    else if (node.type === "dataset") addDataset(canvas, node, equipment);
+    else if (node.type.startsWith("mcp_")) addServer(canvas, node, equipment);
+    else if (node.type === "output_parser") equipment.output = outputOf(canvas, node);
+    else if (PATTERNS.has(node.type)) equipment.maxIterations = canvas.take(node, "max_iterations", z.number());
+    else if (node.type === "script") canvas.leaveOut(node, "Python is not run; rewrite it as a script or score node");
+    else canvas.leaveOut(node, `no equivalent for a ${node.type} node`);
+    canvas.ledger.take(node.data.config ?? {}, "enabled", z.boolean());
+  }
+  return { ...equipment, tools: [...new Set(equipment.tools)], datasets: [...new Set(equipment.datasets)] };
+}
+
+function addDataset(canvas: Canvas, node: ExportNode, { datasets }: Equipment): void {
+  // An id means something only in the ASAREE that wrote it.
+  canvas.take(node, "dataset_id", text);
+  const given = canvas.take(node, "dataset_name", text) ?? node.id;
+  const name = nameSchema.safeParse(given).success ? given : slug(given, "dataset");
+  datasets.push(name);
+  canvas.ledger.note(node.id, `an export holds no data; add it with: consort dataset add ${name} FILE`);
+}
+
+function addServer(canvas: Canvas, node: ExportNode, { tools, stages }: Equipment): void {
+  canvas.take(node, "server_id", text);
+  const server = canvas.take(node, "server_name", text) ?? node.id;
+  const names = canvas.take(node, "tool_names", z.array(text));
+  const [, stage] = STAGE_SERVER.exec(server) ?? [];
+  const named = names?.join(", ") ?? "its tools";
+  const note = (message: string): void => canvas.ledger.note(node.id, message);
+  if (stage !== undefined) stages.push(stage);
+  if (stage !== undefined || DATA_SERVERS.has(server)) {
+    canvas.ledger.note(`${server} (${named})`, `replaced by ${DATA_TOOLS}; reword prompts that name the old tools`);
+  } else if (server === "asaree-sklearn-model") {
+    note(`no equivalent for ${named}, so nothing fits or scores a model; add a score node`);
+  } else if (names === undefined) {
+    note(`lists no tool of ${server}, so it is left out`);
+  } else {
+    const connection = slug(server, "server");
+    tools.push(...names.map((name) => `${connection}/${name}`));
+    note(`an export holds no server address; add an mcp connection named ${connection}`);
+  }
+}

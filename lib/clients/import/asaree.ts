@@ -1,0 +1,71 @@
+import { runAtOnce } from "../../base/pace.ts";
+import { type Problem, parseWith } from "../../base/problem.ts";
+import { experimentSchema } from "../../experiment/design/schema.ts";
+import { validateDesign } from "../../experiment/design/validate.ts";
+import { type ValidationContext, validateProtocol } from "../../protocol/validate.ts";
+import type { Document } from "./agent.ts";
+import type { Export } from "./export.ts";
+import { factorsOf } from "./factors.ts";
+import { Ledger } from "./ledger.ts";
+import { metricsOf } from "./metrics.ts";
+import { protocolOf } from "./protocol.ts";
+
+export type Imported = {
+  /** A protocol file, with its `experiment` key if the export has a design. */
+  document: Document;
+  /** What was left out or changed. */
+  notes: string[];
+  /** What would keep the file from running even with its connections and datasets in place. */
+  problems: Problem[];
+};
+
+export function importAsaree(source: Export): Imported {
+  const ledger = new Ledger();
+  ledger.open("the export", source, ["name", "graph", "design_spec"]);
+  ledger.open("graph", source.graph, ["nodes", "edges", "viewport"]);
+  const protocol = protocolOf(source, ledger);
+  const experiment = experimentOf(source, protocol, ledger);
+  return {
+    document: { ...protocol, ...(experiment && { experiment }) },
+    notes: ledger.close(),
+    problems: problemsOf(protocol, experiment),
+  };
+}
+
+function experimentOf(source: Export, protocol: Document, ledger: Ledger): Document | undefined {
+  const factors = factorsOf(source, protocol, ledger);
+  const design = source.design_spec;
+  if (!design) return undefined;
+  ledger.open("design_spec", design, ["factors", "replicates", "metrics", "coordination_strategy"]);
+  ledger.open("coordination_strategy", design.coordination_strategy ?? {}, ["slug"]);
+  const metrics = metricsOf(design.metrics ?? [], protocol, Object.keys(factors), ledger);
+  return { factors, replicates: design.replicates ?? 1, metrics };
+}
+
+/** Connections and datasets belong to a deployment, so every name is taken to exist. */
+class AnyName extends Set<string> {
+  override has(): boolean {
+    return true;
+  }
+}
+
+class AnyDataset extends Map<string, { isSplit: boolean; hasTarget: boolean }> {
+  override get(): { isSplit: boolean; hasTarget: boolean } {
+    return { isSplit: true, hasTarget: true };
+  }
+}
+
+function problemsOf(document: Document, experiment: Document | undefined): Problem[] {
+  const context: ValidationContext = {
+    modelConnections: new AnyName(),
+    toolConnections: new AnyName(),
+    datasets: new AnyDataset(),
+  };
+  const { protocol, problems } = validateProtocol(document, context);
+  if (!protocol || problems.length > 0 || !experiment) return problems;
+  const design = parseWith(experimentSchema, { ...experiment, protocol: protocol.name });
+  const faults = design.ok
+    ? runAtOnce(validateDesign(protocol, design.value, context, undefined)).problems
+    : design.problems;
+  return faults.map((fault) => ({ ...fault, path: `experiment.${fault.path}` }));
+}

@@ -1,0 +1,78 @@
+import type { Story } from "../../../backlog/schema.ts";
+import { quote, startOf } from "../../../base/phrases.ts";
+import { readList } from "../../../engine/park/finish.ts";
+import type { Row } from "./board.ts";
+import type { Findings } from "./findings.ts";
+import { splitKey, storyKey } from "./keys.ts";
+import { type Status, statusOf } from "./statuses.ts";
+import type { StoryFile } from "./story-file.ts";
+
+/** `spec` is absent if the story has no file. */
+export type ImportedStory = Pick<Story, "key" | "title" | "status"> & Partial<Pick<Story, "spec" | "actions">>;
+export type FoundFile = StoryFile & { path: string };
+
+const LONGEST_TITLE = 300;
+
+export function storyOf(row: Row, file: FoundFile | undefined, boardPath: string, findings: Findings): ImportedStory {
+  const key = storyKey(row.key);
+  if (key !== row.key) findings.note(quote(row.key), `can't be a story's key, so it became ${key}`);
+  const status = settledStatus(key, row, file, findings);
+  const title = oneLine(file?.title ?? "") || oneLine(titleIn(row.key)) || key;
+  const isParked = status === "awaiting_operator";
+
+  if (file?.fault && (isParked || /^operator_actions|^status:\W*awaiting/im.test(file.text))) {
+    findings.fault(file.path, file.fault);
+  } else if (file?.fault) {
+    findings.note(key, `the front matter of ${file.path} is not read, as it ${file.fault.message}`);
+  } else if (file && isParked) {
+    return { key, title, status, actions: actionsIn(file, findings), spec: file.text };
+  } else if (isParked) {
+    const message = `${quote(row.key)} is parked, but has no story file whose operator_actions say what is owed`;
+    findings.fault(boardPath, { path: "", message, line: row.line });
+  } else if (file && owesSomething(file)) {
+    findings.note(key, "not parked, so its operator_actions are in its spec but not in the inbox");
+  }
+  return { key, title, status, ...(file && { spec: file.text }) };
+}
+
+/** The board decides, except that it can't call a story done while its file says that something is owed. */
+function settledStatus(key: string, row: Row, file: StoryFile | undefined, findings: Findings): Status {
+  const onBoard = statusOf(row.status);
+  if (onBoard === undefined) {
+    const fault = row.status === "" ? "no status" : `unknown status ${quote(row.status)}`;
+    findings.note(key, `${fault}; imported as backlog, which no run takes`);
+    return "backlog";
+  }
+  if (file?.status === undefined || statusOf(file.status) === onBoard) return onBoard;
+  const status = onBoard === "done" && /^awaiting.operator/i.test(file.status) ? "awaiting_operator" : onBoard;
+  findings.note(key, `the board says ${quote(row.status)} and the file ${quote(file.status)}; imported as ${status}`);
+  return status;
+}
+
+/** A park's actions can't be changed once it is open, so a list that is in doubt stops the import. */
+function actionsIn({ path, actions, actionsLine: line }: FoundFile, findings: Findings): string[] {
+  const read = readList("actions", actions);
+  if (typeof read !== "string" && read.length > 0) return read;
+  const hasColon = Array.isArray(actions) && typeof read === "string" && read.includes("an object");
+  const message =
+    typeof read === "string"
+      ? `operator_${read}${hasColon ? '; quote an action that has ": " in it' : ""}`
+      : "the story is parked, so operator_actions in its front matter must list what is owed";
+  findings.fault(path, { path: "", message, line });
+  return [];
+}
+
+/** A confirmed story keeps its list, under the status `done`. */
+function owesSomething({ actions, status = "" }: StoryFile): boolean {
+  return statusOf(status) !== "done" && readList("actions", actions).length > 0;
+}
+
+function titleIn(key: string): string {
+  const { words } = splitKey(key);
+  return /\p{L}/u.test(words) ? words.replace(/[-_]/g, " ").replace(/^./u, (first) => first.toUpperCase()) : key;
+}
+
+function oneLine(text: string): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length <= LONGEST_TITLE ? line : `${startOf(line, LONGEST_TITLE - 1)}…`;
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { isObject, valueAt } from "../../base/json.ts";
+import { quote } from "../../base/phrases.ts";
+import { claimedField } from "../../experiment/design/metrics.ts";
+import type { Document } from "./agent.ts";
+import type { ExportMetric } from "./export.ts";
+import type { Ledger } from "./ledger.ts";
+import { columnName, unique } from "./names.ts";
+
+/** Where ASAREE's scoring tool puts its figures. */
+const SCORES = "test_metrics";
+
+export function metricsOf(metrics: ExportMetric[], protocol: Document, factors: string[], ledger: Ledger): Document {
+  const fields = fieldsByNode(protocol);
+  const carried = new Map<string, Document>();
+  for (const metric of metrics) {
+    const where = `metric ${quote(metric.name)}`;
+    const name = unique(columnName(metric.name, "metric"), new Set([...factors, ...carried.keys()]));
+    const field = findField(fields, [metric.name, name]);
+    const scores = findField(fields, [SCORES]);
+    const from = field ?? (scores && `${scores}.${name}`);
+    if (from === undefined) {
+      ledger.note(where, "no agent has an output field of this name, so it is left out; declare it with from or judge");
+      continue;
+    }
+    if (!field) ledger.note(where, `read from ${scores}, which is what an agent says, not a measurement`);
+    ledger.open(where, metric, ["name"]);
+    const primary = ledger.take(metric, "primary", z.boolean());
+    const direction = ledger.take(metric, "direction", z.enum(["maximize", "minimize"]));
+    carried.set(name, { from, ...(primary && { primary }), ...(direction && { direction }) });
+  }
+  return Object.fromEntries(carried);
+}
+
+/** Agents that hand nothing on come first, then the rest from the last. */
+function fieldsByNode({ nodes, edges }: Document): [string, string[]][] {
+  const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
+  const paths = z.array(z.array(z.string())).catch([]).parse(edges);
+  const senders = new Set(paths.flatMap((path) => path.slice(0, -1)));
+  const ids = keysOf(nodes)
+    .toReversed()
+    .toSorted((a, b) => Number(senders.has(a)) - Number(senders.has(b)));
+  return ids.map((id) => [id, keysOf(valueAt(nodes, [id, "output"]))]);
+}
+
+function findField(fields: [string, string[]][], names: string[]): string | undefined {
+  for (const [id, declared] of fields) {
+    const field = names.map((name) => claimedField(name, declared)).find(Boolean);
+    if (field) return `${id}.${field}`;
+  }
+  return undefined;
+}

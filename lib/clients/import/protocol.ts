@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { isObject } from "../../base/json.ts";
+import { quote } from "../../base/phrases.ts";
+import { agentOf, type Document, modelNodeOf, modelOf } from "./agent.ts";
+import { Canvas } from "./canvas.ts";
+import type { Export, ExportNode } from "./export.ts";
+import type { Ledger } from "./ledger.ts";
+import { slug } from "./names.ts";
+
+const TEAMS = new Map([
+  ["peer_collaboration", "peer"],
+  ["supervisor_architecture", "supervisor"],
+]);
+
+/** The protocol that an export's graph describes, before any factor is applied. */
+export function protocolOf(source: Export, ledger: Ledger): Document {
+  const canvas = new Canvas(source.graph, ledger);
+  const shared = sharedModelNode(canvas);
+  const nodes = canvas.agents.map((node) => [
+    canvas.idOf(node.id),
+    withoutBlanks(agentOf(canvas, node, shared !== undefined)),
+  ]);
+  const paths = pathsOf(canvas.links());
+  const protocol = {
+    name: slug(source.name ?? "", "imported"),
+    strategy: strategyOf(source, ledger, isChain(paths, nodes.length)),
+    ...modelOf(canvas, shared),
+    nodes: Object.fromEntries(nodes),
+    edges: paths,
+    limits: { costUsd: costLimitOf(canvas) },
+  };
+  canvas.noteUnusedNodes();
+  return withoutBlanks(protocol);
+}
+
+/** The model node that feeds every agent and critic, if one does. */
+function sharedModelNode(canvas: Canvas): ExportNode | undefined {
+  const users = canvas.agents.flatMap((agent) => [agent, canvas.gateOf(agent) ?? agent]);
+  const [first, ...others] = new Set(users.map((node) => modelNodeOf(canvas, node)));
+  return others.length === 0 ? first : undefined;
+}
+
+function strategyOf({ design_spec: design }: Export, ledger: Ledger, isOneChain: boolean): string {
+  const name = design?.coordination_strategy?.slug ?? "sequential";
+  const team = TEAMS.get(name);
+  if (team) return team;
+  const strategy = isOneChain ? "sequential" : "pipeline";
+  if (name !== "sequential" && name !== "critic_gate") {
+    ledger.note("coordination_strategy", `no equivalent for ${quote(name)}; the agents run as a ${strategy} protocol`);
+  }
+  return strategy;
+}
+
+function isChain(paths: string[][], agents: number): boolean {
+  const [path = []] = paths;
+  return paths.length === 0 ? agents <= 1 : paths.length === 1 && path.length === agents;
+}
+
+/** Joins links end to end where nothing forks or joins, so a chain is one path whatever the order of its edges. */
+function pathsOf(links: [string, string][]): string[][] {
+  const paths: string[][] = links.map((link) => [...link]);
+  for (const id of new Set(links.flat())) {
+    const [before, ...joining] = paths.filter((path) => path.at(-1) === id);
+    const [after, ...forking] = paths.filter((path) => path[0] === id);
+    if (!before || !after || before === after || joining.length + forking.length > 0) continue;
+    before.push(...after.slice(1));
+    paths.splice(paths.indexOf(after), 1);
+  }
+  return paths;
+}
+
+/** The sum caps a run only if every agent had a cap. */
+function costLimitOf(canvas: Canvas): number | undefined {
+  if (!canvas.agents.every(({ data }) => typeof data.config?.budget_limit_usd === "number")) return undefined;
+  let total = 0;
+  for (const agent of canvas.agents) {
+    total += canvas.take(agent, "budget_limit_usd", z.number()) ?? 0;
+    canvas.ledger.note(agent.id, "an agent has no budget of its own; limits.costUsd caps the run at their sum");
+  }
+  return total || undefined;
+}
+
+function withoutBlanks(document: Document): Document {
+  const entries = Object.entries(document).flatMap(([key, given]): [string, unknown][] => {
+    // An agent with nothing set is still an agent.
+    if (key === "nodes") return [[key, given]];
+    const value = isObject(given) ? withoutBlanks(given) : given;
+    const isBlank = value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+    return isBlank ? [] : [[key, value]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,91 @@
+import { dirname } from "node:path";
+import { endOf } from "../../base/phrases.ts";
+import type { Change } from "./job.ts";
+import { type Ended, runProcess } from "./process.ts";
+
+const TIMEOUT_SECONDS = 900;
+const MAX_BYTES = 32_000_000;
+
+/** A hook could change what was verified, or wait for a person. */
+const SETTINGS = ["-c", "core.hooksPath=/dev/null", "-c", "submodule.recurse=false"];
+const STAND_IN_IDENTITY = { "user.name": "Consort", "user.email": "consort@localhost" };
+
+/** Git in the top folder of one checkout. No command is interrupted, since that would leave its locks behind. */
+export class Git {
+  constructor(
+    readonly folder: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  attempt(args: string[], input?: string, maxBytes: number = MAX_BYTES): Promise<Ended> {
+    return runProcess(["git", ...SETTINGS, ...args], {
+      cwd: this.folder,
+      // Should a worktree lose its .git file, git must not find a checkout further up and work on that.
+      env: { ...this.env, GIT_CEILING_DIRECTORIES: dirname(this.folder), GIT_TERMINAL_PROMPT: "0" },
+      input,
+      maxBytes,
+      timeoutSeconds: TIMEOUT_SECONDS,
+      mayOutlive: true,
+    });
+  }
+
+  /** What it printed, less the last newline. A failure throws. */
+  async run(args: string[], input?: string): Promise<string> {
+    const ended = await this.attempt(args, input);
+    if (ended.status !== "succeeded" || ended.isStdoutCut) throw this.failure(args, ended);
+    return ended.stdout.replace(/\n$/, "");
+  }
+
+  /** For a command that takes `-z`. */
+  async list(args: string[]): Promise<string[]> {
+    return (await this.run(args)).split("\0").filter(Boolean);
+  }
+
+  /** For a command that exits with 1 to say that there is no such thing. */
+  async find(args: string[]): Promise<string | undefined> {
+    const ended = await this.attempt(args);
+    if (ended.code !== 0 && ended.code !== 1) throw this.failure(args, ended);
+    return ended.code === 0 ? ended.stdout.replace(/\n$/, "") : undefined;
+  }
+
+  commitAt(ref: string): Promise<string | undefined> {
+    return this.find(["rev-parse", "--quiet", "--verify", `${ref}^{commit}`]);
+  }
+
+  /** Makes a commit that no branch has yet. */
+  async commit(tree: string, parents: string[], message: string): Promise<string> {
+    const identity: string[] = [];
+    for (const [key, value] of Object.entries(STAND_IN_IDENTITY)) {
+      if (!(await this.find(["config", key]))) identity.push("-c", `${key}=${value}`);
+    }
+    const ancestry = parents.flatMap((parent) => ["-p", parent]);
+    return this.run([...identity, "commit-tree", ...ancestry, tree], `${message.replaceAll("\0", "")}\n`);
+  }
+
+  /** Merges in memory. Where the two conflict, the tree's files have markers. */
+  async merge(ours: string, theirs: string): Promise<{ tree: string; isClean: boolean; conflicts: string[] }> {
+    const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+    const ended = await this.attempt(args);
+    const [tree, ...conflicts] = ended.stdout.split("\0").filter(Boolean);
+    if (tree === undefined || (ended.code !== 0 && ended.code !== 1)) throw this.failure(args, ended);
+    return { tree, isClean: ended.code === 0, conflicts };
+  }
+
+  async changes(from: string, to: string, ...filters: string[]): Promise<Change[]> {
+    const fields = await this.list(["diff-tree", "-r", "-z", "--no-renames", "--name-status", ...filters, from, to]);
+    return fields.flatMap((path, index): Change[] => {
+      const status = fields[index - 1];
+      return index % 2 ? [{ path, change: status === "A" ? "added" : status === "D" ? "deleted" : "changed" }] : [];
+    });
+  }
+
+  /** The start of the patch, up to more than a report can carry. */
+  async patch(from: string, to: string): Promise<string> {
+    return (await this.attempt(["diff-tree", "--patch", "--find-renames", from, to], undefined, 2_000_000)).stdout;
+  }
+
+  private failure(args: string[], { ending, output }: Ended): Error {
+    const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+    return new Error(`git ${command} ${ending} in ${this.folder}: ${endOf(output, 2000).trim()}`);
+  }
+}

@@ -1,0 +1,31 @@
+import { pathFault } from "../../backlog/paths.ts";
+import { own } from "../../base/json.ts";
+import { advice, quote } from "../../base/phrases.ts";
+import type { Schemas } from "../client/index.ts";
+import type { Config } from "./config.ts";
+import type { Order } from "./job.ts";
+
+const BRANCH = /^(?!.*\.\.)\w[\w.-]*(\/\w[\w.-]*)*$/;
+const JOB_ID = /^[\w-]{1,64}$/;
+
+/** Why this runner won't do a job, if it won't. It relies on no check that the server may have made. */
+export function refusalOf(config: Config, id: string, order: Order): string | undefined {
+  if (!JOB_ID.test(id)) return `${quote(id)} is not a job's id`;
+  if (order.type === "script") {
+    return config.allowScripts ? undefined : "it runs scripts only when it is started with --allow-scripts";
+  }
+  if (!["agent", "verify", "commit"].includes(order.type)) return `it knows no job of the type ${quote(order.type)}`;
+  if (!config.backlogs.includes(order.backlog)) return `its configuration names no backlog ${quote(order.backlog)}`;
+  if (!BRANCH.test(order.branch)) return `${quote(order.branch)} is not a branch's name`;
+  return order.type === "verify" ? order.checks.map((check) => checkRefusal(config, check)).find(Boolean) : undefined;
+}
+
+function checkRefusal({ commands }: Config, { command, exists, matches }: Schemas["Check"]): string | undefined {
+  if (command !== undefined) {
+    if (own(commands, command)) return undefined;
+    return `its configuration names no command ${quote(command)}; ${advice(command, Object.keys(commands), "commands")}`;
+  }
+  const path = exists ?? matches?.path ?? "";
+  const fault = pathFault(path);
+  return fault && `the path ${quote(path)} ${fault}`;
+}

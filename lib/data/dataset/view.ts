@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Storage } from "../../platform/platform.ts";
+import { type VersionRecord, versionStatusSchema } from "../../store/datasets.ts";
+import { actorSchema } from "../../store/record.ts";
+import { columnSchema } from "../../store/tables.ts";
+import { choicesSchema, splitSchema } from "./options.ts";
+import { type Contents, contentsOf, currentVersion } from "./versions.ts";
+
+const headingSchema = z.object({
+  name: z.string(),
+  version: z.number().int(),
+  status: versionStatusSchema,
+  error: z.string().nullable().describe("Why it failed"),
+  createdAt: z.string(),
+  createdBy: actorSchema,
+});
+
+const tableSchema = z.object({
+  rows: z.number().int().describe("In both halves together"),
+  columns: z.array(columnSchema),
+  split: splitSchema.optional(),
+  target: z.string().nullable(),
+  idColumn: z.string().nullable(),
+  dictionary: z.record(z.string(), z.string()),
+  choices: choicesSchema,
+});
+
+export const datasetSchema = headingSchema
+  .extend(tableSchema.shape)
+  .meta({ id: "Dataset", description: "A dataset's newest ready version" });
+export type Dataset = z.infer<typeof datasetSchema>;
+
+export const datasetVersionSchema = headingSchema
+  .extend(tableSchema.partial().shape)
+  .meta({ id: "DatasetVersion", description: "Once it is ready, it has every field of a `Dataset`" });
+export type DatasetVersion = z.infer<typeof datasetVersionSchema>;
+
+function headingOf({
+  name,
+  version,
+  status,
+  error,
+  createdAt,
+  createdBy,
+}: VersionRecord): z.infer<typeof headingSchema> {
+  return { name, version, status, error: error ?? null, createdAt, createdBy };
+}
+
+function tableOf({ table, split, dictionary, choices }: Contents): z.infer<typeof tableSchema> {
+  const { rows, columns, target = null, idColumn = null } = table;
+  return { rows: rows.train + (rows.test ?? 0), columns, split, target, idColumn, dictionary, choices };
+}
+
+export async function viewVersion(storage: Storage, record: VersionRecord): Promise<DatasetVersion> {
+  const contents = await contentsOf(storage, record);
+  return { ...headingOf(record), ...(contents && tableOf(contents)) };
+}
+
+/** Undefined until a version is ready. */
+export async function viewDataset(storage: Storage, name: string): Promise<Dataset | undefined> {
+  const current = await currentVersion(storage, name);
+  return current && { ...headingOf(current.record), ...tableOf(current.contents) };
+}

@@ -1,0 +1,59 @@
+import { quote } from "../../../base/phrases.ts";
+import type { Column } from "../../../store/tables.ts";
+import { type Kind, kindOf } from "./kinds.ts";
+
+/** The first value of its kind in a column, and how many there are. */
+export type Sighting = { kind: Kind; value: string; file: string; line: number; count: number };
+
+/** JSON has no dates, so these are the only strings of its that get a type. */
+const ISO_KINDS: readonly Kind[] = ["ymd", "ymd-time", "zoned-time"];
+
+/** Every kind of value that a column holds, in either half. Its size doesn't grow with the rows. */
+export class Profile {
+  readonly name: string;
+  readonly declared: Column["type"] | undefined;
+  readonly #sightings = new Map<Kind, Sighting>();
+  #last: Sighting | undefined;
+  /** Whether any value has spaces around it. Like `hasMarks`, it spares plain columns a slow conversion. */
+  isPadded = false;
+  /** Whether any value has a character that DuckDB's own numbers don't. */
+  hasMarks = false;
+
+  constructor(name: string, declared: Column["type"] | undefined) {
+    this.name = name;
+    this.declared = declared;
+  }
+
+  add(value: string, isString: boolean, file: string, line: number): void {
+    let kind = kindOf(value);
+    if (isString && !this.declared && !ISO_KINDS.includes(kind)) kind = "text";
+    if (this.#last?.kind !== kind) {
+      this.#last = this.#sightings.get(kind) ?? { kind, value, file, line, count: 0 };
+      this.#sightings.set(kind, this.#last);
+    }
+    this.#last.count += 1;
+    if (value.length > 1 && kind !== "text" && /[^-+.\deE]/.test(value)) {
+      this.isPadded ||= value.trim().length < value.length;
+      this.hasMarks = true;
+    }
+  }
+
+  /** In the order in which they first appear, without markers of missing values. */
+  get sightings(): Sighting[] {
+    return [...this.#sightings.values()].filter(({ kind }) => kind !== "marker");
+  }
+
+  find(kinds: readonly Kind[]): Sighting | undefined {
+    return [...this.#sightings.values()].find(({ kind }) => kinds.includes(kind));
+  }
+
+  /** The first value that is of none of these kinds. */
+  findOutside(kinds: readonly Kind[]): Sighting | undefined {
+    return this.sightings.find(({ kind }) => !kinds.includes(kind));
+  }
+
+  /** The start of a message about a value: `a.csv, line 7: "1,234" in column "price"`. */
+  cite({ file, line, value }: Sighting): string {
+    return `${file}, line ${line}: ${quote(value)} in column ${quote(this.name)}`;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Column } from "../../../store/tables.ts";
+import type { DateOrder, Decimal } from "../../dataset/options.ts";
+import { DataError } from "../files.ts";
+import type { Kind } from "./kinds.ts";
+import { dateOrderOf, NUMBERS } from "./notation.ts";
+import type { Profile, Sighting } from "./profile.ts";
+
+/** A type, and the kinds of value that it can hold without loss. */
+type Candidate = { type: Column["type"]; kinds: Kind[] };
+
+/** Text that its author may take for a number or a date: $5, 12 kg, (3.5), 15-Jan-2024, Jan 15, 2024 or 1/2/24. */
+const DRESSED = [
+  /^[-(]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,．]*\s?(?:[-)%\p{Sc}]|[\p{L}°/]{1,4})$|^-?\p{Sc}\s?\d|^[０-９]/u,
+  /^(?:\d\d?[-. ]+\p{L}{3,9}|\p{L}{3,9}\.? \d\d?)[-., ]+\d{2,4}$|^\d\d?\/\d\d?\/\d\d$/u,
+];
+
+export type Typing = { type: Column["type"]; decimal: Decimal; dateOrder?: DateOrder; notes: string[] };
+
+/** The declared type, or else the narrowest that holds every value of the column. */
+export function typeColumn(profile: Profile, decimal: Decimal, statedOrder: DateOrder | undefined): Typing {
+  const { declared } = profile;
+  if (declared === "string" || (!declared && profile.sightings.length === 0)) {
+    return { type: "string", decimal, notes: [] };
+  }
+  const dateOrder = statedOrder ?? dateOrderOf(profile);
+  const candidates = candidatesFor(decimal, dateOrder, declared !== undefined).filter(
+    ({ type }) => !declared || type === declared,
+  );
+  const fit = candidates.find(({ kinds }) => !profile.findOutside(kinds));
+  if (fit) return { type: fit.type, decimal, dateOrder, notes: notesOn(profile, statedOrder ? undefined : dateOrder) };
+
+  const { type, misfit, share } = nearestFit(profile, candidates);
+  const problem = `${profile.cite(misfit)} doesn't fit the type ${type}`;
+  const advice = misfit.kind === "text" ? ". If it means a missing value, pass it to --null-value" : "";
+  if (declared) throw new DataError(`${problem}, which --type gives it${advice}`);
+  if (share >= 0.5) return { type: "string", decimal, notes: [`${problem}, so the column is text${advice}`] };
+  const dressed = profile.sightings.find(({ value }) => DRESSED.some((pattern) => pattern.test(value)));
+  const notes = dressed ? [`${profile.cite(dressed)} is not a plain number or an ISO date, so the column is text`] : [];
+  return { type: "string", decimal, notes };
+}
+
+/** Declaring a type accepts the loss of leading zeros, and a number's rounding. */
+function candidatesFor(decimal: Decimal, order: DateOrder | undefined, declared: boolean): Candidate[] {
+  const { whole, fractions } = NUMBERS[decimal];
+  const integers: Kind[] = declared ? ["integer", "code", ...whole] : ["integer", ...whole];
+  const rounded: Kind[] = declared ? ["long", "overlong"] : [];
+  const dates: Kind[] = order ? ["ymd", order, "dmy-or-mdy"] : ["ymd"];
+  const times: Kind[] = order ? ["ymd-time", `${order}-time`, "dmy-or-mdy-time"] : ["ymd-time"];
+  return [
+    { type: "boolean", kinds: ["boolean"] },
+    { type: "integer", kinds: [...integers, "long"] },
+    { type: "number", kinds: [...integers, ...fractions, "exponent", ...rounded] },
+    { type: "date", kinds: dates },
+    { type: "timestamp", kinds: [...dates, ...times] },
+    { type: "timestamp", kinds: ["zoned-time"] },
+  ];
+}
+
+/** The type that holds the largest share of the values, and the first value that it doesn't hold. */
+function nearestFit(
+  profile: Profile,
+  candidates: readonly Candidate[],
+): { type: Column["type"]; misfit: Sighting; share: number } {
+  const count = (sightings: readonly Sighting[]): number => sightings.reduce((sum, { count }) => sum + count, 0);
+  const [nearest] = candidates
+    .flatMap(({ type, kinds }) => {
+      const misfit = profile.findOutside(kinds);
+      const held = count(profile.sightings.filter(({ kind }) => kinds.includes(kind)));
+      return misfit ? [{ type, misfit, share: held / count(profile.sightings) }] : [];
+    })
+    .sort((a, b) => b.share - a.share);
+  if (!nearest) throw new Error("Every type fits the column");
+  return nearest;
+}
+
+function notesOn(profile: Profile, provenOrder: DateOrder | undefined): string[] {
+  const note = (kinds: readonly Kind[], decision: string): string[] => {
+    const sighting = profile.find(kinds);
+    return sighting ? [`${profile.cite(sighting)} ${decision}`] : [];
+  };
+  return [
+    ...note(["marker"], "was read as a missing value, as were any like it"),
+    ...note(["zoned-time"], "has a time zone, so the column was converted to UTC"),
+    ...(provenOrder ? note([provenOrder, `${provenOrder}-time`], `shows that its dates are ${provenOrder}`) : []),
+  ];
+}

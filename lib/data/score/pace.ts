@@ -1,0 +1,18 @@
+import { pace } from "../../base/pace.ts";
+import type { Limits } from "../script/run.ts";
+import { ScoreFailure } from "./failure.ts";
+
+/** Awaited between pieces of a long computation: gives the event loop its turn, and throws once the work must stop. */
+export type Pace = () => Promise<void>;
+
+export function paceWithin({ signal, timeoutMs }: Limits): Pace {
+  const started = performance.now();
+  return async () => {
+    await pace();
+    signal.throwIfAborted();
+    if (performance.now() - started >= timeoutMs) {
+      const message = `Scoring was stopped after ${timeoutMs / 1000} s; use fewer features, or raise timeoutSeconds`;
+      throw new ScoreFailure("score_timeout", message);
+    }
+  };
+}

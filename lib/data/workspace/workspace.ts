@@ -1,0 +1,35 @@
+import type { Storage } from "../../platform/platform.ts";
+import { nodeOf } from "../../protocol/agent.ts";
+import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
+import { datasetsOf } from "../../protocol/datasets.ts";
+import type { Protocol } from "../../protocol/schema.ts";
+import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
+
+/** A run's own data. It starts as the datasets that the run pinned, and nothing of another run is ever in it. */
+export type Workspace = { storage: Storage; runId: string; protocol: Protocol; pins: Pin[] };
+
+/** One lineage of a dataset. */
+export type Slot = { key: string; pin: Pin };
+
+function slotOf({ pins }: Workspace, owner: string, dataset: string): Slot {
+  const pin = pins.find(({ name }) => name === dataset);
+  if (!pin) throw new Error(`The run has not pinned the dataset ${dataset}`);
+  return { key: `${owner}:${dataset}`, pin };
+}
+
+function workersOf({ protocol }: Workspace): string[] {
+  return protocol.strategy === "supervisor" ? supervisorRoles(protocol).workers : [];
+}
+
+/** The slots that a node may write. A supervisor's workers run side by side, so each has its own. */
+export function ownSlots(workspace: Workspace, node: string): Slot[] {
+  const owner = workersOf(workspace).includes(node) ? `agent:${node}` : "dataset";
+  return [...new Set(nodeOf(workspace.protocol, node).datasets)].map((name) => slotOf(workspace, owner, name));
+}
+
+export function allSlots(workspace: Workspace): Slot[] {
+  return [
+    ...datasetsOf(workspace.protocol).map((name) => slotOf(workspace, "dataset", name)),
+    ...workersOf(workspace).flatMap((worker) => ownSlots(workspace, worker)),
+  ];
+}

@@ -1,0 +1,107 @@
+import type { Storage } from "../../platform/platform.ts";
+import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { sha256 } from "../../store/hash.ts";
+import type { Order } from "../../store/job-orders.ts";
+import { answers, type Report, type ReportOf, reportSchema } from "../../store/job-reports.ts";
+import { changeJobRecord, folderOfJob, getJobRecord, type JobRecord, linkJob } from "../../store/jobs.ts";
+import { FORMAT } from "../../store/record.ts";
+import { listRunners, type RunnerRecord } from "../../store/runners.ts";
+import type { RunError, RunRecord } from "../../store/runs.ts";
+import type { Move } from "../strategy/cursor.ts";
+
+// The state machine's side of a job. A report wakes the run, so the machine looks in only to notice a missing runner.
+
+export const RUNNER_MISSING = "runner_missing";
+
+/** Time for a runner that is being started beside the run. */
+const GRACE_MS = 10_000;
+const MAX_WAIT_SECONDS = 60;
+
+export type Wanted<Type extends Order["type"]> = Pick<JobRecord, "id" | "pool" | "backlog" | "node" | "pinnedTo"> & {
+  type: Type;
+  order(): Promise<Extract<Order, { type: Type }>> | Extract<Order, { type: Type }>;
+};
+
+export type Reported<Type extends Order["type"]> = { report: ReportOf<Type>; runner: string; job: JobRecord };
+
+/** Derived from what the job is for, so that asking twice makes one. */
+export function jobId(...cause: (string | number)[]): string {
+  return `job_${sha256(JSON.stringify(cause)).slice(0, 24)}`;
+}
+
+export function serves(
+  { name, backlogs, scripts }: Pick<RunnerRecord, "name" | "backlogs" | "scripts">,
+  job: JobRecord,
+): boolean {
+  return (job.pinnedTo ?? name) === name && (job.backlog === undefined ? scripts : backlogs.includes(job.backlog));
+}
+
+export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<Report> | undefined {
+  return report === undefined ? undefined : readBody(blobs, report, reportSchema);
+}
+
+/** Offers the job, unless it has changed since it was read as `seen`. */
+export async function offerJob<Type extends Order["type"]>(
+  storage: Storage,
+  { order, ...wanted }: Wanted<Type>,
+  waiter: Pick<JobRecord, "runId" | "parkId">,
+  seen?: JobRecord,
+): Promise<JobRecord> {
+  const about = { ...wanted, ...waiter, format: FORMAT, state: "open", queuedAt: new Date().toISOString() } as const;
+  await linkJob(storage, about, about.id);
+  const fresh: JobRecord = {
+    ...about,
+    order: await writeBody(storage.blobs, folderOfJob(about), await order(), SMALL_INLINE_BYTES),
+  };
+  return (
+    (await changeJobRecord(storage, about.id, (now) => (now?.queuedAt === seen?.queuedAt ? fresh : undefined))) ?? fresh
+  );
+}
+
+/** The job's report, if there is one by now; else where the machine goes meanwhile. It never waits itself. */
+export async function awaitJob<Type extends Order["type"]>(
+  storage: Storage,
+  run: RunRecord,
+  wanted: Wanted<Type>,
+): Promise<Reported<Type> | Move> {
+  const job = await getJobRecord(storage, wanted.id);
+  const report = job && (await readReport(storage, job));
+  if (job && report && answers(report, wanted.type)) return { report, runner: job.lease?.runner ?? "", job };
+
+  const isResumed = job?.reportedAt !== undefined && job.reportedAt < (run.resumedAt ?? "");
+  if (!job || job.state === "withdrawn" || job.runId !== run.id || isResumed) {
+    return whileOpen(storage, await offerJob(storage, wanted, { runId: run.id }, job));
+  }
+  return report ? { outcome: "paused", job: job.id } : whileOpen(storage, job);
+}
+
+/** Where the machine goes while a job is with the runners; undefined if it isn't. */
+export async function whilePending(storage: Storage, id: string): Promise<Move | undefined> {
+  const job = await getJobRecord(storage, id);
+  return job?.state === "open" ? whileOpen(storage, job) : undefined;
+}
+
+async function whileOpen(storage: Storage, job: JobRecord): Promise<Move> {
+  let hopeUntil = Math.max(Date.parse(job.queuedAt) + GRACE_MS, job.lease ? Date.parse(job.lease.expiresAt) : 0);
+  for await (const runner of listRunners(storage, job.pool)) {
+    if (serves(runner, job)) hopeUntil = Math.max(hopeUntil, Date.parse(runner.presentUntil));
+  }
+  const seconds = Math.ceil((hopeUntil - Date.now()) / 1000);
+  return seconds > 0
+    ? { outcome: "wait", waitSeconds: Math.min(seconds, MAX_WAIT_SECONDS) }
+    : { outcome: "paused", job: job.id };
+}
+
+/** Why a run is paused at this job. */
+export async function jobError(storage: Storage, id: string): Promise<RunError> {
+  const job = await getJobRecord(storage, id);
+  if (!job) throw new Error(`The job ${id} is missing`);
+  const { pool, backlog, pinnedTo, node = null, lease } = job;
+  const report = await readReport(storage, job);
+  if (report?.type === "unable")
+    return { code: report.code, message: `The runner ${lease?.runner}: ${report.message}`, node };
+  const missing = pinnedTo
+    ? `The runner ${pinnedTo} of the pool ${pool}, which has this story's worktree, is gone`
+    : `No runner of the pool ${pool} ${backlog === undefined ? "allows scripts" : `serves the backlog ${backlog}`}`;
+  return { code: RUNNER_MISSING, message: `${missing}. The run goes on by itself when one appears.`, node };
+}

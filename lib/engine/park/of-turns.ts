@@ -1,0 +1,45 @@
+import type { Platform } from "../../platform/platform.ts";
+import { writeBody } from "../../store/body.ts";
+import type { Entry } from "../../store/entries.ts";
+import type { PageHead } from "../../store/journal.ts";
+import { FOLDERS } from "../../store/layout.ts";
+import { parkId } from "../../store/parks.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { readEnding } from "../strategy/results.ts";
+import { nodeOfTurn } from "../strategy/turns.ts";
+import { openPark } from "./open.ts";
+
+// In a protocol's run the fact is a turn's result. The inbox entry is derived from that.
+
+export function parkOfTurn(run: RunRecord, turn: string): string {
+  return parkId(run.id, run.createdAt, turn);
+}
+
+export function parkedTurns(turns: ReadonlyMap<string, PageHead[]>): string[] {
+  return [...turns].filter(([, heads]) => heads.some((head) => head.parked)).map(([turn]) => turn);
+}
+
+/** Opens the park that a journal ends with, if it ends with one. */
+export async function openParkOfTurn(
+  platform: Platform,
+  run: RunRecord,
+  turn: string,
+  last: Entry | undefined,
+): Promise<void> {
+  if (last?.type !== "result" || last.finish?.status !== "awaiting_operator") return;
+  const { summary, actions } = last.finish;
+  await openPark(platform, {
+    id: parkOfTurn(run, turn),
+    runId: run.id,
+    protocol: run.protocol,
+    node: nodeOfTurn(turn),
+    tags: run.tags,
+    silent: run.sweep !== undefined,
+    owed: await writeBody(platform.blobs, FOLDERS.run(run.id), { summary, actions }),
+  });
+}
+
+/** Makes up for a crash between a result and its inbox entry. */
+export async function openParksOfTurns(platform: Platform, run: RunRecord, turns: string[]): Promise<void> {
+  for (const turn of turns) await openParkOfTurn(platform, run, turn, await readEnding(platform, run.id, turn));
+}

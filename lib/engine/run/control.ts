@@ -1,0 +1,93 @@
+import { holdBacklog } from "../../backlog/hold.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
+import { awaitStop } from "../../platform/polling.ts";
+import { sha256 } from "../../store/hash.ts";
+import type { Actor } from "../../store/record.ts";
+import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { endToolSessions } from "../turn/tool-sessions.ts";
+import { isActive } from "../turn/watch.ts";
+import { carryOn, tryStartExecution } from "./execution.ts";
+import { settleRun } from "./settle.ts";
+import { isResumable, reopened, stopped } from "./stop.ts";
+
+// What a person can do to a run.
+
+export function noSuchRun(id: string): Refusal {
+  return new Refusal("not_found", `There is no run with the id "${id}"`);
+}
+
+function found(id: string, run: RunRecord | undefined): RunRecord {
+  if (!run || run.deleting) throw noSuchRun(id);
+  return run;
+}
+
+export async function requireRun(storage: Storage, id: string): Promise<RunRecord> {
+  return found(id, await getRunRecord(storage, id));
+}
+
+/** The run as soon as it stops, or as it stands after `seconds`. */
+export function awaitRun(platform: Platform, id: string, seconds: number): Promise<RunRecord> {
+  return awaitStop(platform, seconds, () => requireRun(platform, id), isActive, id);
+}
+
+export async function cancelRun(platform: Platform, id: string, actor: Actor): Promise<RunRecord> {
+  return found(id, await tryCancelRun(platform, id, actor));
+}
+
+/**
+ * A run that has already ended stays as it is: the first of cancel and finish wins. A sweep that cancels gives its id,
+ * so that it can't stop a run that a later sweep has taken over.
+ */
+export async function tryCancelRun(
+  platform: Platform,
+  id: string,
+  actor: Actor,
+  sweepId?: string,
+): Promise<RunRecord | undefined> {
+  let wasPaused = false;
+  const cancel = (run: RunRecord): RunRecord | undefined => {
+    const mayCancel = sweepId === undefined || run.sweep?.id === sweepId;
+    wasPaused = mayCancel && run.status === "paused";
+    return (mayCancel && isActive(run)) || wasPaused ? { ...stopped(run, "cancelled"), cancelledBy: actor } : undefined;
+  };
+  const run = await changeRunRecord(platform, id, cancel);
+  platform.stops?.emit(id);
+  // A paused run has no execution to end its sessions or to settle it.
+  if (wasPaused) await endToolSessions(platform, id);
+  return wasPaused ? settleRun(platform, id) : run;
+}
+
+/** A new execution over the same journals. For a run that is already going, it only makes sure of an execution. */
+export async function resumeRun(
+  platform: Platform,
+  id: string,
+  actor: Actor,
+  { idempotencyKey, note }: { idempotencyKey?: string; note?: string } = {},
+): Promise<RunRecord> {
+  const before = await requireRun(platform, id);
+  const resumeKeyHash = idempotencyKey === undefined ? undefined : sha256(`${actor.id} ${idempotencyKey}`);
+  if (isActive(before)) {
+    await carryOn(platform, before);
+    return requireRun(platform, id);
+  }
+  if (before.status === "failed" && !isResumable(before)) {
+    throw new Refusal(
+      "conflict",
+      `${id} is a replicate whose failure is on record; sweep its experiment again to retry it`,
+    );
+  }
+  if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;
+  if (before.backlog && before.status === "failed") await holdBacklog(platform, before.backlog.name, id);
+
+  const resume = (run: RunRecord): RunRecord | undefined => {
+    if (run.epoch !== before.epoch || run.deleting) return undefined;
+    if (!isResumable(run)) {
+      throw new Refusal("conflict", `${id} is ${run.status}; only a paused or failed run can be resumed`);
+    }
+    return { ...reopened(run, actor), resumeKeyHash, resumeNote: note };
+  };
+  const run = found(id, await changeRunRecord(platform, id, resume));
+  await tryStartExecution(platform, run);
+  return run;
+}

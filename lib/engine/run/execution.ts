@@ -1,0 +1,77 @@
+import type { ExecutionStatus, MachineName, Platform } from "../../platform/platform.ts";
+import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
+import { type Cursor, firstCursor } from "../strategy/cursor.ts";
+import { STRATEGIES } from "../strategy/index.ts";
+import { isActive, isCurrent } from "../turn/watch.ts";
+import { readSpec } from "./spec.ts";
+import { stopped } from "./stop.ts";
+
+// The table says whether a run is going. An execution is only the means, and can be replaced at any time.
+
+/** A run whose executions keep dying would otherwise be restarted for ever. */
+const MAX_DEATHS = 5;
+
+function executionName(run: RunRecord): string {
+  return `${run.id}-${run.epoch}`;
+}
+
+/** The run's machine, and the turn at which each of its executions begins. */
+async function entryOf(platform: Platform, run: RunRecord): Promise<{ machine: MachineName; turn: string }> {
+  if (run.backlog) return { machine: "backlog", turn: "" };
+  const { protocol } = await readSpec(platform, run.spec);
+  const { machine, firstTurn } = STRATEGIES[protocol.strategy];
+  return { machine, turn: firstTurn(protocol) };
+}
+
+/**
+ * Harmless to repeat: an epoch has one execution. It begins at the first turn and passes over finished ones, unless the
+ * one before hands over the turn that it had `reached`. A supervisor's workers can be reached only through its brief.
+ */
+export async function startExecution(platform: Platform, run: RunRecord | undefined, reached?: string): Promise<void> {
+  if (!run || !isActive(run)) return;
+  const { machine, turn } = await entryOf(platform, run);
+  const cursor = firstCursor(run.id, run.epoch, machine === "chain" ? (reached ?? turn) : turn);
+  if (await platform.workflows.start(machine, executionName(run), cursor)) return;
+
+  // A run that is still pending never had that execution: a deleted run with the same idempotency key did.
+  const renamed = await changeRunRecord(platform, run.id, (now) =>
+    now.status === "pending" && now.epoch === run.epoch ? { ...now, epoch: now.epoch + 1 } : undefined,
+  );
+  if (renamed && renamed.epoch > run.epoch) await startExecution(platform, renamed);
+}
+
+async function executionStatus(platform: Platform, run: RunRecord): Promise<ExecutionStatus> {
+  return platform.workflows.status((await entryOf(platform, run)).machine, executionName(run));
+}
+
+/** For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. */
+export async function tryStartExecution(platform: Platform, run: RunRecord): Promise<void> {
+  await startExecution(platform, run).catch((error: unknown) =>
+    platform.log.error("A stored run could not be started yet", { runId: run.id, error: String(error) }),
+  );
+}
+
+export function markRunning(platform: Platform, cursor: Cursor): Promise<RunRecord | undefined> {
+  return changeRunRecord(platform, cursor.runId, (run) =>
+    run.status === "pending" && run.epoch === cursor.epoch ? { ...run, status: "running" } : undefined,
+  );
+}
+
+/** Gives an active run a live execution, if it has none. */
+export async function carryOn(platform: Platform, run: RunRecord): Promise<void> {
+  const status = await executionStatus(platform, run);
+  if (status === "running") return;
+  if (status === "missing") return startExecution(platform, run);
+
+  const revived = await changeRunRecord(platform, run.id, (now) => {
+    if (!isCurrent(now, run.epoch)) return undefined;
+    if (status === "throttled") return { ...now, epoch: now.epoch + 1 };
+    platform.log.warn("An execution died", { runId: run.id, epoch: run.epoch });
+    platform.measure({ ExecutionsDied: 1 });
+    if (now.deaths + 1 < MAX_DEATHS) return { ...now, epoch: now.epoch + 1, deaths: now.deaths + 1 };
+    const message = `The run's execution died ${MAX_DEATHS} times. Resume it to try again.`;
+    return stopped(now, "failed", { code: "execution_died", message, node: null });
+  });
+  if (revived?.error?.code === "execution_died") platform.measure({ RunsFailed: 1 });
+  await startExecution(platform, revived);
+}

@@ -1,0 +1,120 @@
+import { backlogEnding } from "../../backlog/ending.ts";
+import { nudge } from "../../experiment/sweep/message.ts";
+import type { Measure } from "../../platform/metrics.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { agentNodes } from "../../protocol/agent.ts";
+import { readConversation } from "../../store/conversation.ts";
+import { readEndPage } from "../../store/journal.ts";
+import { isAnyOpen } from "../../store/parks.ts";
+import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../../store/runs.ts";
+import { jobError } from "../job/queue.ts";
+import { openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
+import { firstLimitMet } from "../strategy/conversation.ts";
+import type { Cursor } from "../strategy/cursor.ts";
+import { headsByTurn, nodeOfTurn } from "../strategy/turns.ts";
+import { isActive, isCurrent } from "../turn/watch.ts";
+import { startExecution } from "./execution.ts";
+import { settleRun } from "./settle.ts";
+import { readSpec } from "./spec.ts";
+import { stopped } from "./stop.ts";
+
+const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
+  done: { RunsCompleted: 1 },
+  failed: { RunsFailed: 1 },
+  outage: { RunsFailed: 1 },
+  workers_failed: { RunsFailed: 1 },
+  paused: { RunsPaused: 1 },
+  crashed: { RunsFailed: 1, InternalErrors: 1 },
+};
+
+/** The last task of every execution. Only the current one can change the run's status. */
+export async function finishRun(platform: Platform, cursor: Cursor): Promise<void> {
+  const run = await changeRunRecord(platform, cursor.runId, (now) =>
+    isCurrent(now, cursor.epoch) ? concluded(platform, now, cursor) : undefined,
+  );
+  if (cursor.outcome === "handover") {
+    await startExecution(platform, run, run?.epoch === cursor.epoch + 1 ? cursor.turn : undefined);
+  }
+
+  // Settled even if it was before: a reply may have landed since, and it is billed.
+  const settled = await settleRun(platform, cursor.runId);
+  // That late reply must not outlive a run that was deleted meanwhile.
+  if (!settled) return deleteRunRecords(platform, cursor.runId);
+  if (!isActive(settled)) platform.stops?.emit(settled.id);
+  if (settled.sweep) await nudge(platform, settled.sweep.id, settled.sweep.job);
+  const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
+  if (measured) platform.measure(measured);
+  platform.log.info("An execution ended", {
+    runId: settled.id,
+    epoch: cursor.epoch,
+    outcome: cursor.outcome,
+    status: settled.status,
+    code: settled.error?.code,
+  });
+}
+
+async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
+  if (cursor.outcome === "paused" && cursor.job) return stopped(run, "paused", await jobError(platform, cursor.job));
+  const ending = run.backlog && (await backlogEnding(platform, run, cursor));
+  if (ending) return stopped(run, ending.status, ending.error);
+  switch (cursor.outcome) {
+    case "done":
+      return stopped(run, (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed");
+    case "handover":
+      return { ...run, epoch: run.epoch + 1 };
+    case "failed":
+    case "paused":
+      return stopped(run, cursor.outcome, await causeOf(platform, cursor));
+    case "outage":
+      return stopped(run, "failed", await causeOf(platform, cursor));
+    case "capped":
+      return stopped(run, "limit_reached", await causeOf(platform, cursor));
+    case "peer_limit":
+      return stopped(run, "limit_reached", await peerLimitOf(platform, run));
+    case "workers_failed": {
+      const { message, node } = await causeOf(platform, cursor);
+      return stopped(run, "failed", {
+        code: "workers_failed",
+        message: `Every worker failed. The first: ${message}`,
+        node,
+      });
+    }
+    case "stopped":
+      return undefined;
+    default: {
+      const message = "A step kept failing inside Consort; its log has the cause. Resume the run to try again.";
+      return stopped(run, "failed", { code: "internal_error", message, node: nodeOfTurn(cursor.turn) || null });
+    }
+  }
+}
+
+async function hasOpenPark(platform: Platform, run: RunRecord): Promise<boolean> {
+  const { protocol } = await readSpec(platform, run.spec);
+  if (!agentNodes(protocol).some(([, node]) => node.mayPark)) return false;
+  const turns = parkedTurns(await headsByTurn(platform, run.id));
+  await openParksOfTurns(platform, run, turns);
+  return isAnyOpen(
+    platform,
+    turns.map((turn) => parkOfTurn(run, turn)),
+  );
+}
+
+async function causeOf(platform: Platform, { runId, turn }: Cursor): Promise<RunError> {
+  const node = nodeOfTurn(turn);
+  const last = (await readEndPage(platform, runId, turn, "last")).at(-1);
+  if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node };
+  // A second delivery of the turn got its reply after the first had given up.
+  return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node };
+}
+
+async function peerLimitOf(platform: Platform, run: RunRecord): Promise<RunError | undefined> {
+  const met = firstLimitMet(await readConversation(platform, run.id));
+  const limit = met?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
+  return (
+    met && {
+      code: met.rejection,
+      message: `An ask was rejected, as it would have passed limits.${limit}`,
+      node: met.from,
+    }
+  );
+}

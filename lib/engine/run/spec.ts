@@ -1,0 +1,25 @@
+import { z } from "zod";
+import type { Storage } from "../../platform/platform.ts";
+import { pinSchema } from "../../protocol/catalog/dataset-pins.ts";
+import { protocolSchema } from "../../protocol/schema.ts";
+import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { FOLDERS } from "../../store/layout.ts";
+
+const specSchema = z.object({
+  protocol: protocolSchema,
+  input: z.record(z.string(), z.unknown()),
+  /** The versions of its datasets that were current when it began. */
+  pins: z.array(pinSchema).optional(),
+  /** Edges between peers that the draft had already lost when the run began. */
+  staleEdges: z.array(z.string()).optional(),
+});
+
+/** What a run is pinned to. */
+export type Spec = z.infer<typeof specSchema>;
+
+export function writeSpec({ blobs }: Storage, runId: string, spec: Spec): Promise<Body> {
+  return writeBody(blobs, FOLDERS.run(runId), spec, SMALL_INLINE_BYTES);
+}
+
+/** Without the cache, every turn of a long chain would read and parse the whole protocol. */
+export const readSpec = cachedReader(specSchema);

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { knownOf, pinDatasets } from "../../protocol/catalog/dataset-pins.ts";
+import { staleLinks } from "../../protocol/catalog/links.ts";
+import { loadRevision } from "../../protocol/catalog/revisions.ts";
+import { datasetsOf } from "../../protocol/datasets.ts";
+import { needsFormat2 } from "../../protocol/format.ts";
+import { resolveInputs } from "../../protocol/inputs.ts";
+import { unpricedModels } from "../../protocol/prices.ts";
+import { nameSchema } from "../../protocol/schema.ts";
+import { validateProtocol } from "../../protocol/validate.ts";
+import { knownConnections } from "../../providers/connection/registry.ts";
+import { sha256 } from "../../store/hash.ts";
+import { type Actor, formatOf } from "../../store/record.ts";
+import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { tryStartExecution } from "./execution.ts";
+import { type Spec, writeSpec } from "./spec.ts";
+
+const MAX_TAGS = 20;
+
+export const newRunSchema = z
+  .strictObject({
+    protocol: nameSchema,
+    revision: z.number().int().positive().optional().describe("The live one by default"),
+    input: z.record(z.string(), z.unknown()).default({}),
+    tags: z
+      .record(
+        z.string().regex(/^[A-Za-z0-9][\w./-]{0,63}$/, "a tag's name is up to 64 letters, digits and _ . / -"),
+        z.string().max(256),
+      )
+      .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `a run may have ${MAX_TAGS} tags at most`)
+      .default({}),
+  })
+  .meta({ id: "NewRun" });
+export type NewRun = z.infer<typeof newRunSchema>;
+
+/** JSON with every object's keys in order, so that a retry may serialise its body another way. */
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, inner: unknown) =>
+    inner && typeof inner === "object" && !Array.isArray(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+}
+
+type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy">;
+type Asked = { request: object; actor: Actor; idempotencyKey: string | undefined };
+
+/** The id is derived from the idempotency key, so two requests with one key can only ever make one run. */
+export async function storeOnce(
+  platform: Platform,
+  { request, actor, idempotencyKey }: Asked,
+  make: (identity: Identity) => Promise<RunRecord>,
+): Promise<RunRecord> {
+  const id = `run_${sha256(`${actor.id} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;
+  const requestHash = sha256(canonical(request));
+
+  let run = idempotencyKey === undefined ? undefined : await getRunRecord(platform, id);
+  while (!run) {
+    const fresh = await make({ id, requestHash, createdBy: actor });
+    run = (await createRunRecord(platform, fresh)) ? fresh : await getRunRecord(platform, id);
+  }
+  if (run.deleting) {
+    throw new Refusal(
+      "conflict",
+      `This Idempotency-Key's run is being deleted; try again in a minute, or send another key`,
+    );
+  }
+  if (run.requestHash !== requestHash) {
+    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
+  }
+  return run;
+}
+
+export async function startRun(
+  platform: Platform,
+  request: NewRun,
+  actor: Actor,
+  idempotencyKey?: string,
+): Promise<RunRecord> {
+  const run = await storeOnce(platform, { request, actor, idempotencyKey }, (identity) =>
+    newRun(platform, identity, request),
+  );
+  if (run.status === "pending") await tryStartExecution(platform, run);
+  return run;
+}
+
+async function newRun(platform: Platform, identity: Identity, request: NewRun): Promise<RunRecord> {
+  const { protocol, revision } = await loadRevision(platform, request.protocol, request.revision);
+  const [connections, pins] = await Promise.all([
+    knownConnections(platform),
+    pinDatasets(platform, datasetsOf(protocol)),
+  ]);
+  // It was valid when it was published, but a connection or a dataset may have gone since.
+  const validated = validateProtocol(protocol, { ...connections, datasets: knownOf(pins) }, protocol);
+  const problems = [...validated.problems, ...(await unpricedModels(platform, protocol))];
+  const input = resolveInputs(protocol, request.input);
+  if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
+  const spec = { protocol, input: input.value, pins: [...pins.values()] };
+  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags) }, spec);
+}
+
+/** A run that is ready to be stored, its spec already written. */
+export async function runRecordOf(
+  platform: Platform,
+  identity: Pick<RunRecord, "id" | "requestHash" | "createdBy" | "revision" | "tags" | "sweep">,
+  spec: Spec,
+): Promise<RunRecord> {
+  const staleEdges = spec.protocol.strategy === "peer" ? await staleLinks(platform, spec.protocol) : undefined;
+  const body = await writeSpec(platform, identity.id, { ...spec, staleEdges });
+  return freshRun({
+    ...identity,
+    format: formatOf(needsFormat2(spec.protocol)),
+    protocol: spec.protocol.name,
+    spec: body,
+  });
+}
+
+export function freshRun(facts: Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "createdAt">): RunRecord {
+  const createdAt = new Date().toISOString();
+  return { ...facts, status: "pending", epoch: 1, round: 0, deaths: 0, createdAt };
+}

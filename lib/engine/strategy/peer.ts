@@ -1,0 +1,171 @@
+import { movedHeads } from "../../data/workspace/lineage.ts";
+import { agentOf } from "../../protocol/agent.ts";
+import { draftLinks, linkOf } from "../../protocol/catalog/links.ts";
+import { leadOf } from "../../protocol/peers.ts";
+import { askTools, assembleConsultation, peerReply, rejection } from "../../protocol/prompt/peer.ts";
+import { headMoved } from "../../protocol/prompt/wording.ts";
+import type { Protocol } from "../../protocol/schema.ts";
+import { type Ask, appendUtterance, type Conversation, readConversation } from "../../store/conversation.ts";
+import { followTurn } from "../../store/journal.ts";
+import type { Assignment } from "../turn/assignment.ts";
+import { workedMs } from "../turn/exchange.ts";
+import type { Question } from "../turn/tool-plan.ts";
+import { workTurn } from "../turn/work.ts";
+import {
+  acceptedAsks,
+  askAnsweredBy,
+  firstLimitMet,
+  limitPassed,
+  type Message,
+  messagesOf,
+  openAsks,
+  replyTo,
+  turnBefore,
+} from "./conversation.ts";
+import type { Move } from "./cursor.ts";
+import { openingSlot, outputSlots } from "./slots.ts";
+import { nodeAssignment, type Past, readOpening, type Slot, type Step, type Strategy, USER } from "./strategy.ts";
+import { askTurn, nodeOfTurn } from "./turns.ts";
+
+type Peers = NonNullable<Assignment["peers"]>;
+
+/**
+ * An ask ends the asker's task, and moves the cursor to the turn that answers it; the reply moves it back. So no
+ * Lambda waits on another, and a new execution finds its way down from the lead by the asks that are open.
+ */
+export const peer: Strategy = {
+  machine: "chain",
+  firstTurn: leadOf,
+
+  async step(step: Step): Promise<Move> {
+    const { platform, run, protocol, cursor } = step;
+    if (cursor.turn !== leadOf(protocol)) return answerAsk(step);
+    const move = await workTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
+    const isLimited = move.outcome === "done" && firstLimitMet(await readConversation(platform, run.id));
+    return isLimited ? { outcome: "peer_limit" } : move;
+  },
+
+  async transcript(past: Past): Promise<Slot[]> {
+    const { storage, runId, endedAt: at } = past;
+    const lead = leadOf(past.protocol);
+    const conversation = await readConversation(storage, runId);
+    const unanswered = (at === undefined ? [] : openAsks(conversation).reverse()).map(
+      (ask): Message => ({ from: ask.to, to: ask.from, text: "", at: at ?? "", state: "cancelled" }),
+    );
+    const said = [...messagesOf(conversation).filter((message) => message.at <= (at ?? message.at)), ...unanswered];
+    return [
+      openingSlot(past, lead),
+      ...said.map(({ from, to, ...content }): Slot => ({ from, to, content: async () => content })),
+      ...outputSlots(past, lead, [USER], "handoff"),
+    ];
+  },
+};
+
+async function answerAsk(step: Step): Promise<Move> {
+  const { platform, run, protocol, input, journal } = step;
+  const conversation = await readConversation(platform, run.id);
+  const ask = askAnsweredBy(conversation, journal.turn);
+  if (!ask) throw new Error(`No ask leads to the turn ${journal.turn}`);
+
+  const previous = turnBefore(conversation, journal.turn);
+  if (previous) await followTurn(platform, journal, previous);
+
+  const lead = leadOf(protocol);
+  const opening = { from: USER, to: lead, text: (await readOpening(platform, run.id, lead))?.text ?? "" };
+  const before = messagesOf(
+    conversation.slice(
+      0,
+      conversation.findIndex(({ call }) => call === ask.call),
+    ),
+  );
+  // A critic, and the lead's fields, belong to the run's final answer.
+  const agent = { ...agentOf(protocol, ask.to), critic: undefined, ...(ask.to === lead && { output: {} }) };
+  const move = await workTurn(step, {
+    agent,
+    task: () =>
+      assembleConsultation(protocol, ask.to, input, [opening, ...before], { from: ask.from, question: ask.text }),
+    peers: peersOf(step),
+  });
+
+  const ending = journal.entries.at(-1);
+  if (ending?.type !== "result" && !(ending?.type === "failure" && move.outcome === "failed")) return move;
+  const said =
+    ending.type === "result"
+      ? ({ state: "completed", text: ending.text, fields: ending.fields } as const)
+      : ({ state: "failed", text: ending.message, fields: {} } as const);
+  const moved = (await movedHeads(step.workspace)).filter(({ id }) => !ask.heads?.includes(id));
+  for (let now = await readConversation(platform, run.id); !replyTo(now, ask); ) {
+    const reply = {
+      type: "reply",
+      call: ask.call,
+      from: ask.to,
+      to: ask.from,
+      ...speakerOf(step),
+      ...said,
+      moved,
+    } as const;
+    now = await appendUtterance(platform, run.id, now, reply);
+  }
+  return { outcome: "next", turn: ask.speaker };
+}
+
+function speakerOf({ journal }: Step): Pick<Ask, "speaker" | "workedMs"> {
+  return { speaker: journal.turn, workedMs: workedMs(journal.entries) };
+}
+
+function peersOf(step: Step): Peers {
+  const tools = askTools(step.protocol, nodeOfTurn(step.journal.turn));
+  return {
+    tools: tools.map(({ peer, ...tool }) => ({ ...tool, source: { peer } })),
+    ask: (question: Question): ReturnType<Peers["ask"]> => consult(step, question),
+  };
+}
+
+async function consult(step: Step, question: Question): ReturnType<Peers["ask"]> {
+  const { platform, run, protocol, journal } = step;
+  const call = `${journal.turn}/${question.reply}/${question.index}`;
+  for (let conversation = await readConversation(platform, run.id); ; ) {
+    const ask = conversation.filter((utterance) => utterance.type === "ask").find((other) => other.call === call);
+    if (ask) return standingOf(protocol, conversation, ask);
+    conversation = await appendUtterance(
+      platform,
+      run.id,
+      conversation,
+      await newAsk(step, conversation, call, question),
+    );
+  }
+}
+
+async function newAsk(
+  step: Step,
+  conversation: Conversation,
+  call: string,
+  { peer, question }: Question,
+): Promise<Ask> {
+  const { platform, run, protocol, journal, staleEdges } = step;
+  const from = nodeOfTurn(journal.turn);
+  const link = linkOf(from, peer);
+  const isRemoved = !staleEdges.includes(link) && (await draftLinks(platform, run.protocol))?.has(link) === false;
+  const reason = isRemoved ? "edge_removed" : limitPassed(protocol, conversation, speakerOf(step));
+  const answer = reason
+    ? { rejection: reason, text: rejection(protocol, reason) }
+    : { turn: askTurn(peer, acceptedAsks(conversation).length + 1) };
+  const heads = (await movedHeads(step.workspace)).map(({ id }) => id);
+  return { type: "ask", call, from, to: peer, text: question, ...speakerOf(step), heads, answer };
+}
+
+function standingOf(protocol: Protocol, conversation: Conversation, ask: Ask): Awaited<ReturnType<Peers["ask"]>> {
+  if ("rejection" in ask.answer) {
+    return {
+      text: peerReply(protocol, ask.to, { state: "rejected", text: ask.answer.text }),
+      isError: true,
+      overLimit: ask.answer.rejection !== "edge_removed",
+    };
+  }
+  const reply = replyTo(conversation, ask);
+  if (!reply) return ask.answer;
+  const { state, text, fields, moved = [] } = reply;
+  const said = state === "completed" ? { state, text, fields } : { state, text };
+  const note = moved.length > 0 ? `\n\n${headMoved(moved)}` : "";
+  return { text: peerReply(protocol, ask.to, said) + note, isError: state !== "completed" };
+}

@@ -1,0 +1,33 @@
+import type { NodeOutput } from "../../protocol/prompt/assemble.ts";
+import { readEnding } from "./results.ts";
+import { type Content, type Past, readOpening, type Slot, USER } from "./strategy.ts";
+import { nodeOfTurn } from "./turns.ts";
+
+type Turns = Pick<Past, "storage" | "runId" | "begun">;
+
+export function openingSlot({ storage, runId, begun }: Turns, turn: string): Slot {
+  const content = async (): Promise<Content | undefined> =>
+    begun.has(turn) ? readOpening(storage, runId, turn) : undefined;
+  return { from: USER, to: nodeOfTurn(turn), content };
+}
+
+/** An output that is only fields, as a script's is, shows as those. */
+function textOf({ text, fields }: NodeOutput): string {
+  return text === "" && Object.keys(fields).length > 0 ? JSON.stringify(fields) : text;
+}
+
+/** A turn's output, once for each receiver. A report has a state, and a failure stands in for it. */
+export function outputSlots(past: Turns, turn: string, receivers: string[], kind: "handoff" | "report"): Slot[] {
+  const read = async (): Promise<Content | undefined> => {
+    const ending = past.begun.has(turn) ? await readEnding(past.storage, past.runId, turn) : undefined;
+    if (ending?.type === "result")
+      return { text: textOf(ending), at: ending.at, ...(kind === "report" && { state: "completed" }) };
+    return ending && kind === "report" ? { text: ending.message, at: ending.at, state: "failed" } : undefined;
+  };
+  let reading: ReturnType<typeof read> | undefined;
+  const content = (): ReturnType<typeof read> => {
+    reading ??= read();
+    return reading;
+  };
+  return receivers.map((to) => ({ from: nodeOfTurn(turn), to, content }));
+}

@@ -1,0 +1,39 @@
+import type { Storage } from "../../platform/platform.ts";
+import { listPageHeads, type PageHead } from "../../store/journal.ts";
+
+// A node's own turn, which gives its output, is named by its id. Its other turns add a colon and what they are for.
+
+export function briefTurn(supervisor: string): string {
+  return `${supervisor}:brief`;
+}
+
+/** The turn that answers a run's nth accepted ask. Padded, so that such names sort in order. */
+export function askTurn(peer: string, n: number): string {
+  return `${peer}:ask-${String(n).padStart(3, "0")}`;
+}
+
+export function nodeOfTurn(turn: string): string {
+  return turn.split(":")[0] ?? turn;
+}
+
+/** Of the turns that have begun, the one that speaks for a node: its own, or else its latest. */
+export function leadingTurn(node: string, turns: Iterable<string>): string | undefined {
+  const own = [...turns].filter((turn) => nodeOfTurn(turn) === node).sort();
+  return own.includes(node) ? node : own.at(-1);
+}
+
+/** The page heads of every turn that has begun. */
+export async function headsByTurn(storage: Storage, runId: string): Promise<Map<string, PageHead[]>> {
+  const turns = new Map<string, PageHead[]>();
+  for await (const head of listPageHeads(storage, runId)) {
+    const heads = turns.get(head.turn) ?? [];
+    heads.push(head);
+    turns.set(head.turn, heads);
+  }
+  return turns;
+}
+
+export function inOrderBegun(turns: Map<string, PageHead[]>): [string, PageHead[]][] {
+  const begunAt = ([first]: PageHead[]): number => Date.parse(first?.at ?? "");
+  return [...turns].sort(([, a], [, b]) => begunAt(a) - begunAt(b));
+}

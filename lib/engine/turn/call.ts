@@ -1,0 +1,130 @@
+import { clip } from "../../base/phrases.ts";
+import { splitModel } from "../../protocol/agent.ts";
+import { unpricedMessage } from "../../protocol/prices.ts";
+import { responseSchemaOf } from "../../protocol/prompt/response-schema.ts";
+import { capsOf, RENEW_HOLD_MS } from "../../providers/budget/holds.ts";
+import { reserveFor } from "../../providers/budget/worst-case.ts";
+import { isModelConnection } from "../../providers/connection/schema.ts";
+import { callModel } from "../../providers/model/call.ts";
+import type { ModelConnection } from "../../providers/model/connection.ts";
+import type { CallOutcome } from "../../providers/model/outcome.ts";
+import type { ModelRequest } from "../../providers/model/request.ts";
+import type { TurnOutcome } from "./assignment.ts";
+import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import type { Call } from "./decide.ts";
+import { messagesOf } from "./exchange.ts";
+import { withHeartbeat } from "./heartbeat.ts";
+import { storePaid } from "./paid-work.ts";
+import { backoffMs, MAX_CALL_MS } from "./retry.ts";
+
+function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enforced }: Call): ModelRequest {
+  const { structured: _, stop, ...settings } = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
+  // Stop sequences are written for the user's own prompts, and could cut the JSON that Consort's ask for.
+  const isOwnPrompt = prompt.role === "extraction" || prompt.repairs;
+  return {
+    model: splitModel(prompt.model).model,
+    system: prompt.system,
+    messages: messagesOf(journal.entries, notice),
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
+    settings: isOwnPrompt || !stop?.length ? settings : { ...settings, stop },
+  };
+}
+
+/** Makes one model call, within the run's cap, and journals how it went. */
+export async function makeCall(context: TurnContext, call: Call): Promise<TurnOutcome | undefined> {
+  const { platform, run, capUsd } = context;
+  const { model } = call.prompt;
+  const refuse = async (kind: Fault["kind"], code: string, message: string): Promise<undefined> => {
+    await recordFault(context, { kind, code, message });
+  };
+
+  const connection = await connectionFor(context, splitModel(model).connection, isModelConnection);
+  if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
+  const request = requestOf(context, call);
+  const caps = capsOf(run, capUsd);
+  if (caps.length === 0) return void (await sendAndRecord(context, call, connection, request));
+
+  const priced = await reserveFor(platform, caps, connection, request);
+  if (priced === undefined) return refuse("blocked", "price_unknown", unpricedMessage(model));
+  const { reservation, worstUsd } = priced;
+  if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
+  if (reservation.type === "capped") {
+    const { of, usd } = reservation.cap;
+    const [code, cap] = of === "run" ? ["cost_cap", "limits.costUsd"] : ["sweep_cost_cap", "the sweep's costUsd"];
+    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of ${cap} ($${usd}) is left, counting any call that broke off at its worst case`;
+    const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
+    return refuse("capped", code, `${left}, and ${worst}`);
+  }
+  const send = (): Promise<number | null> => sendAndRecord(context, call, connection, priced.request);
+  // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
+  const costUsd = await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send);
+  await storePaid(context, () => reservation.settle(costUsd));
+  return undefined;
+}
+
+/** Returns what the call cost, or null if that can't be known. */
+async function sendAndRecord(
+  context: TurnContext,
+  call: Call,
+  connection: ModelConnection,
+  request: ModelRequest,
+): Promise<number | null> {
+  const { outcome, durationMs } = await withDeadline(context, Math.min(call.timeLeftMs, MAX_CALL_MS), (signal) =>
+    callModel(connection, request, signal),
+  );
+  if (outcome.type === "aborted" && context.stopped.aborted) return null;
+  const sent = { durationMs, notice: call.notice };
+  if (outcome.type !== "reply") {
+    context.platform.measure({ ModelFaults: 1 });
+    await recordFault(context, { ...faultOf(context, call, outcome), ...sent });
+    return outcome.type === "aborted" || outcome.interrupted ? null : 0;
+  }
+
+  const { text, finishReason, usage, toolCalls, replay } = outcome;
+  context.platform.measure({
+    ModelCalls: 1,
+    ModelLatencyMs: durationMs,
+    InputTokens: usage.inputTokens,
+    OutputTokens: usage.outputTokens,
+    CostUsd: usage.costUsd ?? undefined,
+  });
+  // Where a model may use no tool, its text is its answer, whatever else it asked for.
+  const tools = call.tools.length > 0 && toolCalls.length > 0 && { toolCalls, replay };
+  const scripted = connection.type === "scripted";
+  const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
+  const reply = { type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent } as const;
+  await storePaid(
+    context,
+    () => context.record(reply),
+    (error) => {
+      context.platform.log.error("A reply could not be stored", { runId: context.run.id, error: String(error) });
+      const message = `The model's reply could not be stored: ${error instanceof Error ? error.message : error}`;
+      return recordFault(context, {
+        kind: "blocked",
+        code: "storage_failed",
+        message: clip(message, 1000),
+        durationMs,
+      });
+    },
+  );
+  return usage.costUsd;
+}
+
+function faultOf(
+  { agent }: TurnContext,
+  { prompt: { model }, tries, timeLeftMs }: Call,
+  outcome: Exclude<CallOutcome, { type: "reply" }>,
+): Pick<Fault, "kind" | "code" | "message"> & Partial<Fault> {
+  if (outcome.type === "aborted") {
+    const limit =
+      timeLeftMs < MAX_CALL_MS ? `timeoutSeconds (${agent.timeoutSeconds})` : "the 14 minutes a call may take";
+    return { kind: "final", code: "timeout", message: `${model} did not answer within ${limit}` };
+  }
+  const message = `${model}: ${outcome.message}`;
+  if (outcome.type !== "transient") {
+    return { kind: outcome.type === "blocked" ? "blocked" : "final", code: outcome.code, message };
+  }
+  const waitMs = backoffMs(tries + 1, outcome.retryAfterSeconds, Math.random());
+  return { kind: "transient", code: "provider_unavailable", message, waitMs };
+}

@@ -1,0 +1,267 @@
+import { type Assembled, PromptTooLargeError } from "../../protocol/prompt/assemble.ts";
+import { readVerdict, repairPrompt, revisionPrompt } from "../../protocol/prompt/critic.ts";
+import { extractionPrompt } from "../../protocol/prompt/output-fields.ts";
+import { REPAIR_FIELDS, VERDICT_FIELDS } from "../../protocol/prompt/wording.ts";
+import type { Fields } from "../../protocol/schema.ts";
+import { BLANK_MESSAGE, orStandIn } from "../../providers/model/stand-ins.ts";
+import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
+import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
+import type { Assignment } from "./assignment.ts";
+import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
+import { finishEntry, type LastWord, lastWord } from "./finishing.ts";
+import { MAX_TRIES, OUTAGE_CODES } from "./retry.ts";
+import { toolsOnOffer } from "./tool-offer.ts";
+import { planTools, type ToolStep } from "./tool-plan.ts";
+import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
+
+// What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
+
+/** `owner` names the invocation that is deciding, and `note` is what came with the run's last resume. */
+export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string; inSweep?: boolean };
+
+export type Attempt = { tries: number; timeLeftMs: number };
+export type Call = Attempt & {
+  type: "call";
+  prompt: EntryOf<"prompt">;
+  tools: BoundTool[];
+  /** What the model must be told about its tools. */
+  notice?: string;
+  /** The fields that the provider is asked to hold the reply to. */
+  enforced?: Fields;
+};
+export type Equip = Attempt & { type: "equip" };
+
+export type Decision =
+  | { type: "record"; entries: Entry[] }
+  | Equip
+  | Call
+  | (Exclude<ToolStep, { type: "finish" | "record" }> & Attempt)
+  | { type: "wait"; ms: number }
+  | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
+
+type Turn = Assignment & Moment & { entries: readonly Dated[] };
+
+export function decide(entries: readonly Dated[], assignment: Assignment, moment: Moment): Decision {
+  const turn = { ...assignment, ...moment, entries };
+  try {
+    return after(turn, entries.at(-1));
+  } catch (error) {
+    if (error instanceof PromptTooLargeError) return fail(turn, "prompt_too_large", error.message);
+    throw error;
+  }
+}
+
+function after(turn: Turn, last: Dated | undefined): Decision {
+  switch (last?.type) {
+    case undefined:
+    case "computing":
+      return open("agent", turn.agent.model, turn.task());
+    case "prompt":
+    case "tools":
+    case "tool_intent":
+      return proceed(turn);
+    case "tool_result":
+      return last.finish ? afterReply(turn, lastWord(turn.entries)) : proceed(turn);
+    case "reply":
+      return last.toolCalls ? proceed(turn) : afterReply(turn, lastWord(turn.entries));
+    case "fault":
+      return afterFault(turn, last);
+    case "answer":
+      return review(turn, last);
+    case "verdict":
+      return afterVerdict(turn, last);
+    case "result":
+      return { type: "stop", outcome: "done" };
+    case "failure":
+      return afterFailure(turn, last);
+    case "reopened":
+      return afterReopening(turn);
+  }
+}
+
+function record(entry: Entry): Decision {
+  return { type: "record", entries: [entry] };
+}
+
+function open(
+  role: Role,
+  model: string,
+  { system, prompt, unresolved }: Assembled,
+  marks: Pick<EntryOf<"prompt">, "continues" | "repairs"> = {},
+): Decision {
+  // The stand-in for a blank prompt is applied here too, so that the record is what the model really gets.
+  return record({
+    type: "prompt",
+    role,
+    model,
+    system,
+    prompt: orStandIn(prompt, BLANK_MESSAGE),
+    unresolved,
+    ...marks,
+  });
+}
+
+function fail(turn: Turn, code: string, message: string): Decision {
+  return record({ type: "failure", code, message, round: turn.round });
+}
+
+/** The prompt of the first attempt, which revisions and reviews quote. */
+function firstPrompt(turn: Turn): Assembled {
+  return turn.entries.find((entry) => entry.type === "prompt") ?? turn.task();
+}
+
+/** Each prompt starts the clock afresh, and so does a resume. */
+function attempt({ entries, agent, inSweep }: Turn): Attempt & { mayRetry: boolean } {
+  const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
+  const tries = since(current, ({ type }) => type !== "fault" && type !== "tool_intent").filter(isTransient).length;
+  const leftAfter = (spent: readonly Dated[]): number => agent.timeoutSeconds * 1000 - workedMs(spent);
+  // In a sweep, failed tries limit the retrying but take no time from the team, whose timeout would count against it.
+  const timeLeftMs = leftAfter(inSweep ? current.filter((entry) => !isTransient(entry)) : current);
+  return { tries, timeLeftMs, mayRetry: tries < MAX_TRIES && leftAfter(current) > 0 };
+}
+
+function isTransient(entry: Entry): boolean {
+  return entry.type === "fault" && entry.kind === "transient";
+}
+
+/** Whatever the exchange needs next: its tools listed, a reply's tool calls answered, or the model called. */
+function proceed(turn: Turn): Decision {
+  const { entries, agent } = turn;
+  const { tries, timeLeftMs } = attempt(turn);
+  const prompt = latest(entries, "prompt");
+  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent.maxIterations) : undefined;
+  if (toolStep?.type === "record") return toolStep;
+  if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.place, toolStep.finish));
+  // Calls that are under way get their results in the journal first.
+  if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {
+    return fail(turn, "timeout", `The node used up its timeoutSeconds (${agent.timeoutSeconds})`);
+  }
+  if (toolStep) return { ...toolStep, tries, timeLeftMs };
+
+  const isEquipped = prompt.role === "agent" && hasTools(turn);
+  if (isEquipped && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
+  const offer = isEquipped ? toolsOnOffer(entries, agent.maxIterations) : { tools: [] };
+  return { type: "call", prompt, tries, timeLeftMs, ...offer, enforced: enforcedFields(turn, prompt) };
+}
+
+function enforcedFields(turn: Turn, { role, repairs }: EntryOf<"prompt">): Fields | undefined {
+  const { output, settings, critic } = turn.agent;
+  if (repairs) return REPAIR_FIELDS;
+  if (role === "critic") return critic?.settings.structured ? VERDICT_FIELDS : undefined;
+  // A schema would force a model to invent the required fields of an empty answer.
+  if (role === "extraction") return lastWord(beforeLastPrompt(turn.entries)).text.trim() === "" ? undefined : output;
+  return settings.structured && Object.keys(output).length > 0 && !hasTools(turn) ? output : undefined;
+}
+
+function hasTools({ agent, peers, files }: Turn): boolean {
+  const lists = [agent.tools, agent.datasets, peers?.tools ?? [], files?.tools ?? []];
+  return agent.finishing !== undefined || lists.some((list) => list.length > 0);
+}
+
+function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
+  if (fault.kind === "blocked" || fault.kind === "capped") {
+    if (fault.epoch < turn.epoch) return proceed(turn);
+    return { type: "stop", outcome: fault.kind === "blocked" ? "paused" : "capped" };
+  }
+  const { tries, mayRetry } = attempt(turn);
+  if (fault.kind === "transient" && mayRetry) {
+    const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
+    return ms > 0 ? { type: "wait", ms } : proceed(turn);
+  }
+  const { role, repairs } = latest(turn.entries, "prompt");
+  const isOutage = turn.inSweep && fault.kind === "transient";
+  if (repairs && !isOutage) return afterRepair(turn, fault);
+  if (role === "extraction" && !isOutage) return afterExtraction(turn, fault);
+  const whose = role === "critic" ? "The critic's call failed. " : "";
+  if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
+  const limit = tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
+  return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
+}
+
+/** A team that carried on without this turn would be measured short of a member, so in a sweep an outage stops the run. */
+function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
+  if (failure.round < turn.round) return record({ type: "reopened" });
+  if (!turn.inSweep || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
+  const isOver = latest(turn.entries, "fault").epoch < turn.epoch;
+  return isOver ? record({ type: "reopened" }) : { type: "stop", outcome: "outage" };
+}
+
+function afterReply(turn: Turn, reply: LastWord): Decision {
+  const { role, model, repairs } = latest(turn.entries, "prompt");
+  if (repairs) return afterRepair(turn, reply);
+  if (role === "critic") {
+    const verdict = readVerdict(reply.text);
+    if (verdict) return record({ type: "verdict", ...verdict });
+    if (mayRepair(reply)) return open("critic", model, repairPrompt(reply.text), { repairs: true });
+    return fail(turn, "verdict_unreadable", unreadableMessage(reply));
+  }
+  const cause = emptyCause(reply);
+  const whose = role === "extraction" ? "The extraction call's" : "The model's";
+  if (cause) return fail(turn, "empty_reply", `${whose} reply has no text. ${cause}`);
+  if (role === "extraction") return afterExtraction(turn, reply);
+  const answer = readAnswer(turn.agent.output, reply);
+  if (answer) return answered(turn, withHistory(turn.entries, turn.agent, answer));
+  return open("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
+}
+
+function afterRepair(turn: Turn, repair: Extraction): Decision {
+  const review = latest(beforeLastPrompt(turn.entries), "reply");
+  const verdict = repairedVerdict(review, repair);
+  if (verdict) return record({ type: "verdict", ...verdict });
+  return fail(turn, "verdict_unreadable", unreadableMessage(review, repair));
+}
+
+function afterExtraction(turn: Turn, extraction: Extraction): Decision {
+  const before = beforeLastPrompt(turn.entries);
+  const answer = extractedAnswer(turn.agent.output, lastWord(before), extraction);
+  return typeof answer === "string"
+    ? fail(turn, "fields_missing", answer)
+    : answered(turn, withHistory(before, turn.agent, answer));
+}
+
+/** Resuming after the critic's last rejection grants a fresh allowance. */
+function rejections(turn: Turn): number {
+  const current = since(turn.entries, (entry) => entry.type === "failure" && entry.code === "critic_rejected");
+  return current.filter((entry) => entry.type === "verdict").length;
+}
+
+function answered(turn: Turn, answer: Answer): Decision {
+  const { critic } = turn.agent;
+  // A critic could only park the work again, or wish the debt away.
+  if (!critic || answer.finish?.status === "awaiting_operator") return record({ type: "result", ...answer });
+  if (critic.onExhausted === "fail" || rejections(turn) < critic.maxRevisions)
+    return record({ type: "answer", ...answer });
+  const feedback = lastOf(turn.entries, "verdict")?.feedback ?? "";
+  return record({ type: "result", ...answer, critic: { approved: null, forced: true, feedback } });
+}
+
+function review(turn: Turn, answer: Answer): Decision {
+  if (!turn.agent.critic || !turn.review) throw new Error("A turn without a critic has an answer that awaits one");
+  return open("critic", turn.agent.critic.model, turn.review(firstPrompt(turn), answer));
+}
+
+function afterVerdict(turn: Turn, { approved, feedback }: EntryOf<"verdict">): Decision {
+  const { text, fields, caveats, finish } = latest(turn.entries, "answer");
+  const critic = { approved, forced: false, feedback };
+  if (approved) return record({ type: "result", text, fields, caveats, finish, critic });
+  if (rejections(turn) > (turn.agent.critic?.maxRevisions ?? 0)) {
+    return fail(turn, "critic_rejected", `The critic rejected the last attempt: ${quoteReview(feedback)}`);
+  }
+  return open("agent", turn.agent.model, revisionPrompt(firstPrompt(turn), { text, fields }, feedback));
+}
+
+/** Takes up the work at the step that failed, so that every call before it is kept. */
+function afterReopening(turn: Turn): Decision {
+  const cause = turn.entries.findLast((entry) => entry.type !== "failure" && entry.type !== "reopened");
+  const { code } = latest(turn.entries, "failure");
+  if (code === "prompt_too_large" || code === "critic_rejected") return after(turn, cause);
+  if (code === "verdict_unreadable" && latest(turn.entries, "prompt").repairs) {
+    return review(turn, latest(turn.entries, "answer"));
+  }
+  if (code !== "fields_missing" || cause?.type === "fault") return proceed(turn);
+  const opening = latest(
+    turn.entries.filter((entry) => entry.type === "prompt" && entry.role === "agent"),
+    "prompt",
+  );
+  return open("agent", opening.model, opening, { continues: true });
+}

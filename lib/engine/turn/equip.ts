@@ -1,0 +1,98 @@
+import { splitTool } from "../../protocol/agent.ts";
+import { finishTool } from "../../protocol/prompt/finish-tool.ts";
+import { isToolConnection } from "../../providers/connection/schema.ts";
+import { listTools, type OfferedTool } from "../../providers/tool/list.ts";
+import { toolNames } from "../../providers/tool/names.ts";
+import type { BoundTool } from "../../store/entries.ts";
+import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import { boundDatasetTools } from "./dataset-calls.ts";
+import type { Equip } from "./decide.ts";
+import { backoffMs, MAX_CALL_MS } from "./retry.ts";
+
+/** The most that every provider takes. */
+const MAX_TOOLS = 128;
+
+type Granted = OfferedTool & { connection: string };
+type Trouble = Pick<Fault, "kind" | "code" | "message"> & Partial<Fault>;
+
+/** Lists the node's tools, and journals them under the names that its model will use. */
+export async function equip(context: TurnContext, step: Equip): Promise<undefined> {
+  const wanted = context.agent.tools.map(splitTool);
+  const { outcome: offers, durationMs } = await withDeadline(
+    context,
+    Math.min(step.timeLeftMs, MAX_CALL_MS),
+    (signal) =>
+      Promise.all(
+        [...new Set(wanted.map(({ connection }) => connection))].map((name) => {
+          const names = wanted.filter(({ connection }) => connection === name).map(({ tool }) => tool);
+          return grantsOf(context, step, name, names, signal);
+        }),
+      ),
+  );
+  if (context.stopped.aborted) return;
+
+  const granted = offers.flatMap((offer) => (Array.isArray(offer) ? offer : []));
+  const { peers, files, agent } = context;
+  const builtIn = [
+    ...boundDatasetTools(context),
+    ...(peers?.tools ?? []),
+    ...(files?.tools ?? []),
+    ...(agent.finishing ? [finishTool(agent.finishing)] : []),
+  ];
+  const trouble =
+    offers.find((offer): offer is Trouble => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
+  if (trouble) return void (await recordFault(context, { ...trouble, durationMs }));
+
+  const places = granted.map(({ connection, name }) => ({ connection, tool: name }));
+  const names = toolNames(places, new Set(builtIn.map((tool) => tool.name)));
+  const bound = granted.map(
+    ({ connection, name: tool, description, inputSchema, repeatable }, index): BoundTool => ({
+      name: names[index] ?? tool,
+      description,
+      inputSchema,
+      source: { connection, tool, repeatable },
+    }),
+  );
+  await context.record({ type: "tools", tools: [...bound, ...builtIn] });
+}
+
+function tooMany(count: number): Trouble | undefined {
+  const message = `The node has ${count} tools, and may have ${MAX_TOOLS}; name the ones that it needs`;
+  return count > MAX_TOOLS ? { kind: "final", code: "too_many_tools", message } : undefined;
+}
+
+async function grantsOf(
+  context: TurnContext,
+  { tries }: Equip,
+  name: string,
+  wanted: string[],
+  signal: AbortSignal,
+): Promise<Granted[] | Trouble> {
+  const connection = await connectionFor(context, name, isToolConnection);
+  if (typeof connection === "string") return { kind: "blocked", code: "connection_unusable", message: connection };
+
+  const listed = await listTools(connection, signal);
+  if (listed.type === "aborted")
+    return { kind: "final", code: "timeout", message: `${name} did not list its tools in time` };
+  if (listed.type === "transient") {
+    const waitMs = backoffMs(tries + 1, listed.retryAfterSeconds, Math.random());
+    return { kind: "transient", code: "tool_server_unavailable", message: `${name}: ${listed.message}`, waitMs };
+  }
+  if (listed.type !== "tools") {
+    return {
+      kind: listed.type === "blocked" ? "blocked" : "final",
+      code: listed.code,
+      message: `${name}: ${listed.message}`,
+    };
+  }
+
+  const offered = listed.tools.map((tool) => tool.name);
+  const missing = wanted.find((tool) => tool !== "*" && !offered.includes(tool));
+  if (missing !== undefined) {
+    const message = `${name} offers no tool "${missing}"; it offers ${offered.slice(0, 50).join(", ") || "none"}`;
+    return { kind: "final", code: "tool_missing", message };
+  }
+  return listed.tools
+    .filter((tool) => wanted.includes("*") || wanted.includes(tool.name))
+    .map((tool) => ({ ...tool, connection: name }));
+}

@@ -1,0 +1,86 @@
+import type { Message } from "../../providers/model/request.ts";
+import { type Dated, type Entry, type EntryOf, lastOf } from "../../store/entries.ts";
+
+// An exchange is one conversation with a model: the journal's latest prompt, and all that came after it.
+
+export function latest<Type extends Entry["type"]>(entries: readonly Entry[], type: Type): EntryOf<Type> {
+  const entry = lastOf(entries, type);
+  if (!entry) throw new Error(`The journal has no ${type} where one must be`);
+  return entry;
+}
+
+export function since(entries: readonly Dated[], isStart: (entry: Entry) => boolean): readonly Dated[] {
+  return entries.slice(entries.findLastIndex(isStart) + 1);
+}
+
+export function exchangeOf(entries: readonly Dated[]): readonly Dated[] {
+  const { role } = latest(entries, "prompt");
+  return since(entries, (entry) => entry.type === "prompt" && entry.role === role && !entry.continues);
+}
+
+/** The journal as it was when the exchange before this one ended. */
+export function beforeLastPrompt(entries: readonly Dated[]): readonly Dated[] {
+  return entries.slice(
+    0,
+    entries.findLastIndex((entry) => entry.type === "prompt"),
+  );
+}
+
+export function repliesIn(entries: readonly Entry[]): number {
+  return entries.filter((entry) => entry.type === "reply").length;
+}
+
+/** How many replies of this exchange have called tools. */
+export function iterations(entries: readonly Dated[]): number {
+  return exchangeOf(entries).filter((entry) => entry.type === "reply" && entry.toolCalls).length;
+}
+
+/**
+ * Tool results go back in the order of their calls, whatever order they landed in. `notice` follows the last of them,
+ * since some providers refuse a user message there.
+ */
+export function messagesOf(entries: readonly Dated[], notice?: string): Message[] {
+  const messages: Message[] = [{ role: "user", text: latest(entries, "prompt").prompt }];
+  let calls: NonNullable<EntryOf<"reply">["toolCalls"]> = [];
+  let results: Extract<Message, { role: "tool" }>["results"] = [];
+  for (const entry of exchangeOf(entries)) {
+    // A reply without tool calls ends its exchange, and is followed by a call only when that is a fresh try.
+    if (entry.type === "reply" && entry.toolCalls) {
+      [calls, results] = [entry.toolCalls, []];
+      messages.push(
+        { role: "assistant", text: entry.text, toolCalls: calls, replay: entry.replay },
+        { role: "tool", results },
+      );
+    }
+    const call = entry.type === "tool_result" && calls[entry.index];
+    if (call) results[entry.index] = { id: call.id, name: call.name, text: entry.text, isError: entry.isError };
+  }
+  const last = results.at(-1);
+  if (last) last.text = withNotice(last.text, notice);
+  return messages;
+}
+
+export function withNotice(result: string, notice: string | undefined): string {
+  return notice ? `${result}\n\n${notice}` : result;
+}
+
+/**
+ * The time that these entries took: calls, retry waits, and the slowest of each batch of tools that ran side by side.
+ * It leaves out pauses, downtime, and a peer's work.
+ */
+export function workedMs(entries: readonly Entry[]): number {
+  let total = 0;
+  let batch = { calls: new Set<number>(), slowestMs: 0 };
+  for (const [place, entry] of entries.entries()) {
+    const startsBatch = entry.type === "tool_intent" && entries[place - 1]?.type !== "tool_intent";
+    if (startsBatch || entry.type === "reply") batch = { calls: new Set(), slowestMs: 0 };
+    if (entry.type === "tool_intent") batch.calls.add(entry.index);
+    if (entry.type === "reply") total += entry.durationMs;
+    if (entry.type === "fault") total += entry.durationMs + entry.waitMs;
+    if (entry.type !== "tool_result") continue;
+    const overlapMs = batch.calls.has(entry.index) ? Math.min(batch.slowestMs, entry.durationMs) : 0;
+    total += entry.durationMs - overlapMs;
+    if (batch.calls.has(entry.index)) batch.slowestMs = Math.max(batch.slowestMs, entry.durationMs);
+  }
+  return total;
+}

@@ -1,0 +1,69 @@
+import { clip } from "../../base/phrases.ts";
+import type { Agent } from "../../protocol/agent.ts";
+import { FINISH } from "../../protocol/prompt/finish-tool.ts";
+import { FINISHED, notFinished, takenUpAgain } from "../../protocol/prompt/finish-wording.ts";
+import { toolError } from "../../protocol/prompt/wording.ts";
+import type { ToolCall } from "../../providers/model/request.ts";
+import type { Dated, Entry, EntryOf } from "../../store/entries.ts";
+import type { Finish } from "../../store/finish.ts";
+import { exchangeOf, latest, since } from "./exchange.ts";
+import { type CallPlace, errorResult } from "./tool-plan.ts";
+
+// What the `finish` tool means for a turn.
+
+const BLOCKED = "agent_blocked";
+const REASON_LENGTH = 2000;
+
+type Circumstances = { agent: Agent; entries: readonly Dated[]; epoch: number; note?: string };
+
+/**
+ * A blocked node pauses its run with the call still open, and the call's result tells it of the resume.
+ * A story's loop deals with a block itself.
+ */
+export function finishEntry({ agent, entries, epoch, note }: Circumstances, place: CallPlace, finish: Finish): Entry {
+  const failed = finish.status === "blocked" ? undefined : unseenFailure(entries, place.reply);
+  if (failed) return errorResult(place, toolError(notFinished(clip(failed.name))));
+  const result = { type: "tool_result", ...place, isError: false, durationMs: 0 } as const;
+  if (finish.status !== "blocked" || agent.finishing?.ofStory) return { ...result, text: FINISHED, finish };
+  const hasPaused = since(entries, (entry) => entry.type === "reply").some((entry) => entry.type === "fault");
+  if (hasPaused) return { ...result, text: takenUpAgain(note) };
+  const message = clip(finish.summary, REASON_LENGTH);
+  return { type: "fault", kind: "blocked", code: BLOCKED, message, epoch, durationMs: 0, waitMs: 0 };
+}
+
+/** A call that failed beside `finish`, which the agent therefore counted on, unless it has seen that very call fail. */
+function unseenFailure(entries: readonly Dated[], reply: number): ToolCall | undefined {
+  const failed = answeredCalls(entries).filter(({ call, result }) => result.isError && call.name !== FINISH);
+  const textOf = ({ name, arguments: given }: ToolCall): string => `${name} ${given}`;
+  const seen = new Set(failed.flatMap(({ call, result }) => (result.reply < reply ? textOf(call) : [])));
+  return failed.find(({ call }) => !seen.has(textOf(call)))?.call;
+}
+
+function answeredCalls(entries: readonly Dated[]): { call: ToolCall; result: EntryOf<"tool_result"> }[] {
+  let calls: EntryOf<"reply">["toolCalls"];
+  return exchangeOf(entries).flatMap((entry) => {
+    if (entry.type === "reply") calls = entry.toolCalls;
+    const call = entry.type === "tool_result" && calls?.[entry.index];
+    return call ? [{ call, result: entry }] : [];
+  });
+}
+
+export type LastWord = EntryOf<"reply"> & { finish?: Finish };
+
+/**
+ * The reply that ended an exchange. Where that called `finish`, its summary is the text. An accepted `finish` also
+ * holds for plain text that a resume drew out after it, or the actions would be lost.
+ */
+export function lastWord(entries: readonly Dated[]): LastWord {
+  const reply = latest(entries, "reply");
+  const finish = exchangeOf(entries)
+    .flatMap((entry) => (entry.type === "tool_result" && entry.finish) || [])
+    .at(-1);
+  if (!finish) return reply;
+  return reply.toolCalls ? { ...reply, text: finish.summary, finishReason: "stop", finish } : { ...reply, finish };
+}
+
+/** Whether the exchange's latest call of `finish` was turned away. */
+export function wasRefused(entries: readonly Dated[]): boolean {
+  return answeredCalls(entries).findLast(({ call }) => call.name === FINISH)?.result.isError ?? false;
+}

@@ -1,0 +1,125 @@
+import { OUTCOME_UNKNOWN, resultCut, toolError } from "../../protocol/prompt/wording.ts";
+import { isToolConnection } from "../../providers/connection/schema.ts";
+import { callTool, type SessionKeeper } from "../../providers/tool/call.ts";
+import { writeBody } from "../../store/body.ts";
+import { sha256 } from "../../store/hash.ts";
+import { FOLDERS } from "../../store/layout.ts";
+import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
+import type { FileResult, TurnOutcome } from "./assignment.ts";
+import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import type { Attempt } from "./decide.ts";
+import { withHeartbeat } from "./heartbeat.ts";
+import { storePaid } from "./paid-work.ts";
+import { backoffMs, MAX_CALL_MS } from "./retry.ts";
+import { type BuiltInUse, type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
+import { sessionKeeper } from "./tool-sessions.ts";
+
+const MAX_RESULT_BYTES = 50 * 1024;
+
+/** A turn that has given no sign of life for this long is taken for dead. */
+const LEASE_MS = 10_000;
+const RENEW_LEASE_MS = 3000;
+
+/** A call that found its server down, and has no result. */
+type Outage = { index: number; message: string; durationMs: number };
+
+/** Makes the calls side by side, and journals each result as it lands. */
+export async function useTools(
+  context: TurnContext,
+  { uses, tries, timeLeftMs }: Attempt & { uses: ToolUse[] },
+): Promise<undefined> {
+  const { platform, run, journal } = context;
+  const renew = async (): Promise<void> => {
+    if (uses.some((use) => !use.source.repeatable)) await renewLease(platform, run.id, journal.turn);
+  };
+  const keepers = new Map<string, SessionKeeper>();
+  // One call's failure to be stored must not abandon the others halfway.
+  const settled = await withHeartbeat(platform.log, RENEW_LEASE_MS, renew, () =>
+    Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs, keepers))),
+  );
+  for (const result of settled) if (result.status === "rejected") throw result.reason;
+
+  const outages = settled.flatMap((result) => (result.status === "fulfilled" && result.value) || []);
+  const [first] = outages;
+  if (!first) return;
+  await recordFault(context, {
+    kind: "transient",
+    code: "tool_server_unavailable",
+    message: first.message,
+    durationMs: first.durationMs,
+    waitMs: backoffMs(tries + 1, undefined, Math.random()),
+    retriedCalls: outages.map(({ index }) => index),
+  });
+}
+
+async function useTool(
+  context: TurnContext,
+  use: ToolUse,
+  timeLeftMs: number,
+  keepers: Map<string, SessionKeeper>,
+): Promise<Outage | undefined> {
+  const { platform, run, journal, agent, record } = context;
+  const { connection: name, tool, repeatable } = use.source;
+  const connection = await connectionFor(context, name, isToolConnection);
+  if (typeof connection === "string") return void (await record(errorResult(use, toolError(connection))));
+  if (connection.type === "mcp" && !keepers.has(name))
+    keepers.set(name, sessionKeeper(context, name, connection, use.reply));
+
+  const idempotencyKey = sha256(`${run.id} ${run.createdAt} ${journal.turn} ${use.reply} ${use.index}`).slice(0, 32);
+  const call = { tool, repeatable, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
+  const { outcome, durationMs } = await withDeadline(context, Math.min(timeLeftMs, MAX_CALL_MS), (signal) =>
+    callTool(platform, connection, call, signal, keepers.get(name)),
+  );
+  if (outcome.type === "aborted") {
+    if (!context.stopped.aborted) await record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
+    return undefined;
+  }
+  // Elsewhere the model hears of the outage and does what it can. In a sweep, that would be scored as its own work.
+  if (outcome.isOutage && run.sweep) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
+
+  const text = outcome.isError ? toolError(outcome.text) : outcome.text;
+  await storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
+  return undefined;
+}
+
+/** The model reads the start of an oversized result, and the run keeps all of it. */
+export async function storeResult(
+  { platform, run, record }: TurnContext,
+  { reply, index }: CallPlace,
+  { text, ...facts }: FileResult & { durationMs: number },
+): Promise<void> {
+  const result = { type: "tool_result", reply, index, ...facts } as const;
+  const bytes = Buffer.from(text);
+  if (bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
+  // As a stream, the decoder holds back a character that the cut has split.
+  const shown = new TextDecoder().decode(bytes.subarray(0, MAX_RESULT_BYTES), { stream: true });
+  const whole = await writeBody(platform.blobs, FOLDERS.run(run.id), text, 0);
+  return record({ ...result, text: `${shown}\n${resultCut(Buffer.byteLength(shown), bytes.length)}`, whole });
+}
+
+/** Another delivery of this turn may still be making these calls. If it is dead, nobody can know how they ended. */
+export async function awaitOwner(
+  { platform, run, journal, record }: TurnContext,
+  uses: CallPlace[],
+  claimedAt: number,
+): Promise<TurnOutcome | undefined> {
+  const aliveAt = Math.max(claimedAt, await leaseRenewedAt(platform, run.id, journal.turn));
+  if (Date.now() - aliveAt < LEASE_MS) return { outcome: "wait", waitSeconds: 1 };
+  for (const use of uses) await record(errorResult(use, OUTCOME_UNKNOWN));
+  return undefined;
+}
+
+export async function askPeer({ peers, record }: TurnContext, question: Question): Promise<TurnOutcome | undefined> {
+  if (!peers) throw new Error("A turn without peers has an ask tool");
+  const reply = await peers.ask(question);
+  if ("turn" in reply) return { outcome: "next", turn: reply.turn };
+  await record({ type: "tool_result", reply: question.reply, index: question.index, ...reply, durationMs: 0 });
+  return undefined;
+}
+
+export async function useFileTool(context: TurnContext, use: BuiltInUse): Promise<undefined> {
+  if (!context.files) throw new Error("A turn without files has a file tool");
+  const started = performance.now();
+  const result = await context.files.use(use, context.journal.entries);
+  await storeResult(context, use, { ...result, durationMs: Math.round(performance.now() - started) });
+}

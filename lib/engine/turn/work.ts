@@ -1,0 +1,103 @@
+import { randomBytes } from "node:crypto";
+import type { DataEngine } from "../../data/workspace/engine.ts";
+import type { Dated, Entry } from "../../store/entries.ts";
+import { getRunRecord } from "../../store/runs.ts";
+import type { Assignment, TurnOutcome } from "./assignment.ts";
+import { makeCall } from "./call.ts";
+import type { TurnContext } from "./context.ts";
+import { useDatasetTool } from "./dataset-calls.ts";
+import { type Decision, decide } from "./decide.ts";
+import { equip } from "./equip.ts";
+import { recorder } from "./recorder.ts";
+import { MAX_CALL_MS } from "./retry.ts";
+import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
+import { endToolSessions } from "./tool-sessions.ts";
+import { whileCurrent } from "./watch.ts";
+
+/** The Lambda at work. The gate makes critics' calls, the data Lambda has the engine, and the turn Lambda does the rest. */
+export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
+
+export type Workplace = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
+  invocation: Invocation;
+};
+
+const OUTCOME_FOR = { turn: "work", gate: "review", data: "data" } as const;
+
+/** Time to store a reply that arrives at the last moment. */
+const STORE_MARGIN_MS = 20_000;
+
+/** Carries a turn on from wherever its journal ends, until it needs the state machine. */
+export function workTurn({ invocation, ...place }: Workplace, assignment: Assignment): Promise<TurnOutcome> {
+  const { platform, run, journal } = place;
+  const owner = randomBytes(6).toString("hex");
+  const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, inSweep: run.sweep !== undefined };
+  const next = (entries: readonly Dated[]): Decision => decide(entries, assignment, { ...moment, now: Date.now() });
+  const record = recorder(platform, journal, next);
+
+  return whileCurrent(platform, run, async (stopped) => {
+    const context: TurnContext = { ...place, ...assignment, engine: invocation.engine, stopped, record };
+    for (let isFresh = true; !stopped.aborted; ) {
+      const decision = next(journal.entries);
+      const outcome = elsewhere(decision, invocation, isFresh) ?? (await act(context, decision, owner));
+      if (outcome) return leave(context, invocation, outcome);
+      isFresh &&= decision.type === "record";
+    }
+    return leave(context, invocation, { outcome: "stopped" });
+  });
+}
+
+/** Ends the turn's MCP sessions if it is over. They outlast a wait, a pause, a handover and a shutdown. */
+async function leave(context: TurnContext, { task }: Invocation, move: TurnOutcome): Promise<TurnOutcome> {
+  const { platform, run, journal, peers } = context;
+  const isCutShort = move.outcome === "stopped" || move.outcome === "capped";
+  // The turns that wait for this peer's answer end with it.
+  const endsAskers = isCutShort && peers !== undefined;
+  const isOver = isCutShort || move.outcome === "done" || move.outcome === "failed";
+  if (!isOver || !(endsAskers || journal.entries.some((entry) => entry.type === "tool_intent"))) return move;
+  // The data Lambda can read no connection. The turn Lambda will come to the same outcome.
+  if (task === "data") return { outcome: "work" };
+  if (move.outcome === "stopped" && (await getRunRecord(platform, run.id))?.status !== "cancelled") return move;
+  await endToolSessions(platform, run.id, endsAskers ? undefined : journal.turn);
+  return move;
+}
+
+/** Hands back if the next action is another Lambda's, or might outlast this one. A fresh Lambda always gets on. */
+function elsewhere(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
+  // Calls that are claimed must be made by the invocation that claimed them.
+  if (!("timeLeftMs" in decision) || decision.type === "use") return undefined;
+  const isReview = decision.type === "call" && decision.prompt.role === "critic";
+  const task = isReview ? "gate" : decision.type === "dataset" ? "data" : "turn";
+  const hasTime = invocation.remainingMs() >= Math.min(decision.timeLeftMs, MAX_CALL_MS) + STORE_MARGIN_MS;
+  if (task === invocation.task && (isFresh || hasTime)) return undefined;
+  return { outcome: OUTCOME_FOR[task] };
+}
+
+/** Undefined means that the journal has moved, and the turn goes on. */
+async function act(context: TurnContext, decision: Decision, owner: string): Promise<TurnOutcome | undefined> {
+  switch (decision.type) {
+    case "record":
+      return void (await context.record());
+    case "equip":
+      return equip(context, decision);
+    case "call":
+      return makeCall(context, decision);
+    case "claim": {
+      const intents = decision.uses.map(({ reply, index }): Entry => ({ type: "tool_intent", reply, index, owner }));
+      return void (await context.record(...intents));
+    }
+    case "use":
+      return useTools(context, decision);
+    case "contested":
+      return awaitOwner(context, decision.uses, decision.claimedAt);
+    case "dataset":
+      return useDatasetTool(context, decision.use, decision.timeLeftMs);
+    case "file":
+      return useFileTool(context, decision.use);
+    case "ask":
+      return askPeer(context, decision.question);
+    case "wait":
+      return { outcome: "wait", waitSeconds: Math.ceil(decision.ms / 1000) };
+    case "stop":
+      return { outcome: decision.outcome };
+  }
+}

@@ -1,0 +1,144 @@
+import { isObject, own, valueAt } from "../../base/json.ts";
+import { type Protocol, protocolSchema } from "../../protocol/schema.ts";
+import { setAside } from "../../protocol/sound-parts.ts";
+import { sha256 } from "../../store/hash.ts";
+import type { Experiment, Factor, Level } from "./schema.ts";
+
+/** `levels` gives each factor's level, by label. */
+export type Cell = { label: string; levels: Record<string, string> };
+
+/** One value that a level puts at one path. `source` is where the experiment names that path. */
+export type Assignment = { factor: string; level: string; path: string; value: unknown; source: string };
+
+/** The label of the only cell of an experiment without factors. */
+const ONLY_CELL = "base";
+/** A label must fit a run's tag. */
+const LONGEST_LABEL = 256;
+
+export function factorsOf(experiment: Experiment): { name: string; levels: string[] }[] {
+  return Object.entries(experiment.factors).map(([name, { levels }]) => ({
+    name,
+    levels: levels.map(({ label }) => label),
+  }));
+}
+
+/** The full cross product. The first cell has every reference level, and the last factor varies fastest. */
+export function cellsOf(experiment: Experiment): Cell[] {
+  return factorsOf(experiment)
+    .reduce<Cell["levels"][]>(
+      (partial, { name, levels }) => partial.flatMap((chosen) => levels.map((level) => ({ ...chosen, [name]: level }))),
+      [{}],
+    )
+    .map((levels) => ({ label: cellLabel(levels), levels }));
+}
+
+/** Factors come sorted, so reordering them renames no cell. No level can spell the `__` between them. */
+function cellLabel(levels: Cell["levels"]): string {
+  const label = Object.keys(levels)
+    .sort()
+    .map((name) => `${name}_${levels[name]?.replaceAll("%", "%25").replace(/_(?=_|$)/g, "%5F")}`)
+    .join("__");
+  if (label.length < LONGEST_LABEL) return label || ONLY_CELL;
+  return `${label.slice(0, LONGEST_LABEL - 17).replace(/[\uD800-\uDBFF]$/, "~")}~${sha256(label).slice(0, 16)}`;
+}
+
+/** What the levels of all factors assign, or only those of one cell. */
+export function* assignmentsOf(experiment: Experiment, cell?: Cell): Generator<Assignment> {
+  for (const [name, factor] of Object.entries(experiment.factors)) {
+    const chosen = cell && own(cell.levels, name);
+    for (const level of factor.levels)
+      if (!cell || level.label === chosen) yield* levelAssignments(name, factor, level);
+  }
+}
+
+function levelAssignments(factor: string, { bind = [] }: Factor, level: Level): Assignment[] {
+  const { label } = level;
+  if ("set" in level) {
+    const source = `factors.${factor}.levels.${level.label}.set`;
+    return Object.entries(level.set).map(([path, value]) => ({ factor, level: label, path, value, source }));
+  }
+  return bind.map((path, index) => ({
+    factor,
+    level: label,
+    path,
+    value: level.value,
+    source: `factors.${factor}.bind.${index}`,
+  }));
+}
+
+export function isWithin(path: string, outer: string): boolean {
+  return path === outer || path.startsWith(`${outer}.`);
+}
+
+/** The protocol that a valid cell runs. */
+export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell): Protocol {
+  const { rest, restore } = setAside(applyLevels(base, experiment, cell).document, base);
+  return restore(protocolSchema.parse(rest));
+}
+
+/** The path, and each one that it is within. */
+export function pathsAround(path: string): string[] {
+  const paths = [path];
+  for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) paths.push(path.slice(0, dot));
+  return paths;
+}
+
+/**
+ * The cell's document, not yet validated. It shares with the protocol whatever it leaves unchanged.
+ * Outer paths go first, so one factor can swap a node while another sets its model. What one level removes, no
+ * other brings back. `applied` leaves out the assignments that found no place in this cell.
+ */
+export function applyLevels(
+  base: Protocol,
+  experiment: Experiment,
+  cell: Cell,
+): { document: unknown; applied: Assignment[] } {
+  const document = { ...base };
+  const edit: Edit = { copies: new Set(), shortened: new Set() };
+  const removed = new Set<string>();
+  const applied: Assignment[] = [];
+  const steps = Array.from(assignmentsOf(experiment, cell), (assignment) => ({
+    assignment,
+    keys: assignment.path.split("."),
+  }));
+  for (const { assignment, keys } of steps.sort((a, b) => a.keys.length - b.keys.length)) {
+    const { path, value } = assignment;
+    if (removed.size > 0 && pathsAround(path).some((outer) => removed.has(outer))) continue;
+    if (value === null) removed.add(path);
+    if (assign(document, keys, value, edit)) applied.push(assignment);
+  }
+  // Lists close up last, so that every index means what it does in the protocol.
+  for (const items of edit.shortened) items.splice(0, items.length, ...items.filter((item) => item !== undefined));
+  return { document, applied };
+}
+
+/** Only `copies` belong to the cell alone, and may be changed. */
+type Edit = { copies: Set<unknown>; shortened: Set<unknown[]> };
+
+/** Makes missing objects on the way, such as a node's `settings`, but never a node or an item of a list. */
+function assign(document: unknown, path: string[], value: unknown, { copies, shortened }: Edit): boolean {
+  if (path.includes("__proto__")) return false;
+  let parent = document;
+  for (const [depth, key] of path.entries()) {
+    const existing = valueAt(parent, [key]);
+    if (typeof parent !== "object" || parent === null) return false;
+    if (existing === undefined && (value === null || Array.isArray(parent))) return false;
+    if (depth === path.length - 1) {
+      if (Array.isArray(parent)) shortened.add(parent);
+      if (value === null && isObject(parent)) delete parent[key];
+      else Reflect.set(parent, key, value ?? undefined);
+      return true;
+    }
+    if (existing === undefined && depth === 1 && path[0] === "nodes") return false;
+    const child = copies.has(existing) ? existing : copyOf(existing === undefined ? {} : existing);
+    copies.add(child);
+    Reflect.set(parent, key, child);
+    parent = child;
+  }
+  return false;
+}
+
+function copyOf(value: unknown): unknown {
+  if (Array.isArray(value)) return [...value];
+  return isObject(value) ? { ...value } : value;
+}

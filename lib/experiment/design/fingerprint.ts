@@ -1,0 +1,171 @@
+import { own } from "../../base/json.ts";
+import { agentNodeOf, agentOf, criticOf, labelOf } from "../../protocol/agent.ts";
+import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
+import { datasetsOf } from "../../protocol/datasets.ts";
+import { leadOf } from "../../protocol/peers.ts";
+import { showsPeersAFence } from "../../protocol/prompt/peer.ts";
+import { idleCriticReason, isTeam, roleOf } from "../../protocol/roles.ts";
+import type { AgentNode, Protocol, ProtocolNode, Settings } from "../../protocol/schema.ts";
+import { stagePlan } from "../../protocol/stages.ts";
+import { sha256 } from "../../store/hash.ts";
+
+/** Raise this whenever the words that Consort adds to a prompt change. It makes every result stale. */
+export const WORDING_VERSION = 1;
+
+type Values = Record<string, unknown>;
+
+type Part = [path: string, hash: string];
+
+/** What each node, and the rest of a protocol, last came to. One cell's protocol differs little from the next one's. */
+export type LastHashed = Map<string, { values: Values; parts: Map<string, Part> }>;
+
+/**
+ * A short hash of each thing that can change an answer, by its path, as the run would see it: with defaults applied,
+ * and without what the strategy ignores. The protocol must be valid.
+ */
+export function partsOf(
+  protocol: Protocol,
+  pins: Pin[],
+  input: Values,
+  last: LastHashed = new Map(),
+): Record<string, string> {
+  const { strategy, nodes, inputs, outputs, limits } = protocol;
+  const datasets = datasetsOf(protocol);
+  const given = Object.entries(inputs).map(([name, declared]) => [
+    name,
+    [declared.type, own(input, name) ?? declared.default ?? null],
+  ]);
+  const contents = datasets.map((name) => [name, contentOf(pins.find((pin) => pin.name === name))]);
+  const whole = {
+    wording: wordingOf(protocol),
+    strategy,
+    inputs: Object.keys(inputs),
+    nodes: Object.keys(nodes),
+    edges: linksOf(protocol.edges),
+    outputs,
+    stages: datasets.length > 0 ? stagePlan(protocol) : undefined,
+  };
+  const parts: Record<string, string> = {};
+  const add = (prefix: string, values: Values): void => {
+    for (const [path, hash] of hashed(prefix, values, last)) parts[path] = hash;
+  };
+  add("", whole);
+  add("inputs.", Object.fromEntries(given));
+  for (const [id, node] of Object.entries(nodes)) add(`nodes.${id}.`, nodeValues(protocol, id, node));
+  add("limits.", strategy === "peer" ? limits : { costUsd: limits.costUsd });
+  add("datasets.", Object.fromEntries(contents));
+  return parts;
+}
+
+function hashed(prefix: string, values: Values, last: LastHashed): Iterable<Part> {
+  const before = last.get(prefix);
+  const parts = new Map<string, Part>();
+  for (const key of Object.keys(values)) {
+    const value = values[key];
+    if (value === undefined) continue;
+    const known = before?.parts.get(key);
+    parts.set(
+      key,
+      known && isSame(before?.values[key], value) ? known : [prefix + key, sha256(JSON.stringify(value)).slice(0, 12)],
+    );
+  }
+  last.set(prefix, { values, parts });
+  return parts.values();
+}
+
+/** True only of values with the same JSON. Lists are often made afresh, of the same items. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
+}
+
+/** The order of `parts` doesn't count, since a store may not keep it. */
+export function fingerprintOf(parts: Record<string, string>): string {
+  return sha256(JSON.stringify(sorted(parts))).slice(0, 16);
+}
+
+/** The paths that changed, came or went, sorted. A node that came or went is one path, not one for each key. */
+export function differences(before: Record<string, string>, after: Record<string, string>): string[] {
+  const changed = Object.keys({ ...before, ...after }).filter((path) => own(before, path) !== own(after, path));
+  const paths = changed.map((path) => {
+    const [node] = /^nodes\.[^.]+/.exec(path) ?? [];
+    const isInBoth = [before, after].every((parts) => Object.hasOwn(parts, `${node}.type`));
+    return node === undefined || isInBoth ? path : node;
+  });
+  return [...new Set(paths)].sort();
+}
+
+/** A change of wording that only some protocols meet is named here, so that the others keep their results. */
+function wordingOf(protocol: Protocol): unknown {
+  const quotesFence = protocol.strategy === "peer" && showsPeersAFence(agentNodeOf(protocol, leadOf(protocol)).prompt);
+  return quotesFence ? [WORDING_VERSION, "fenced opening"] : WORDING_VERSION;
+}
+
+function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values {
+  const { type, datasets, timeoutSeconds } = node;
+  const shared = { type, label: labelOf(protocol, id), datasets, timeoutSeconds };
+  if (node.type === "agent") return Object.assign(agentValues(protocol, id, node), shared);
+  if (node.type === "script") return { ...shared, language: node.language, code: node.code, output: node.output };
+  return { ...shared, estimator: node.estimator, task: node.task };
+}
+
+function agentValues(protocol: Protocol, id: string, node: AgentNode): Values {
+  const { model, settings, output, tools, stage, maxIterations, critic } = agentOf(protocol, id);
+  const role = roleOf(protocol, id);
+  const isDescribed = role === "worker" || protocol.strategy === "peer";
+  const texts = criticOf(protocol, id);
+  return {
+    system: node.system || undefined,
+    prompt: node.prompt || undefined,
+    description: (isDescribed && node.description) || undefined,
+    lead: isTeam(protocol) && (role === "supervisor" || role === "lead") ? true : undefined,
+    model,
+    settings: settingsOf(settings),
+    output,
+    tools,
+    stage,
+    maxIterations,
+    mayPark: node.mayPark || undefined,
+    critic:
+      critic && idleCriticReason(protocol, id) === undefined
+        ? [
+            texts?.system ?? null,
+            texts?.prompt ?? null,
+            critic.model,
+            settingsOf(critic.settings),
+            critic.maxRevisions,
+            critic.onExhausted,
+          ]
+        : undefined,
+  };
+}
+
+function settingsOf(settings: Settings): [string, unknown][] {
+  return sorted({ ...settings, structured: settings.structured || undefined }).filter(
+    ([, value]) => value !== undefined,
+  );
+}
+
+const knownLinks = new WeakMap<Protocol["edges"], string[]>();
+
+/** Each link once and in order, whether it is written alone or in a longer path. */
+function linksOf(edges: Protocol["edges"]): string[] {
+  const links = knownLinks.get(edges) ?? [
+    ...new Set(edges.flatMap((ids) => ids.slice(1).map((to, index) => `${ids[index]}>${to}`))),
+  ];
+  knownLinks.set(edges, links);
+  return links;
+}
+
+/** Leaves out the version and where it is stored, so adding the same data again changes nothing. */
+function contentOf(pin: Pin | undefined): unknown {
+  if (!pin) return null;
+  const { train, test, target, idColumn } = pin.table;
+  return [train.sha256, test?.sha256, target, idColumn, sorted(pin.dictionary)];
+}
+
+function sorted(values: Values): [string, unknown][] {
+  return Object.keys(values)
+    .sort()
+    .map((key) => [key, values[key]]);
+}

@@ -1,0 +1,124 @@
+import { own, valueAt } from "../../base/json.ts";
+import { parseSource } from "../../protocol/outputs.ts";
+import { type Bounds, PROPORTION } from "../stats/bounds.ts";
+import { type MetricInfo, RUNTIME_METRICS, runtimeMetricInfo } from "../stats/result-columns.ts";
+import { judgeKey } from "./judge.ts";
+import type { Experiment, Metric } from "./schema.ts";
+import { isBlank, numberOf, textOf } from "./values.ts";
+
+/** All that metrics read of a run, so that a changed metric needs no new one. */
+export type Observation = {
+  status: string;
+  output: string | null;
+  /** The node whose answer is the run's. */
+  answerer: string;
+  /** By node. */
+  fields: Record<string, Record<string, unknown>>;
+  runtime: {
+    costUsd: number | null;
+    durationSeconds: number;
+    inputTokens: number;
+    outputTokens: number;
+    modelCalls: number;
+    criticRejections: number;
+  };
+  /** By `judgeKey`. */
+  judged: Record<string, number | null>;
+  /** For a run that has been deleted: what `keptMetrics` gave while its text was there. */
+  kept?: Record<string, number | null>;
+};
+
+type Row = Record<string, unknown>;
+
+/** The statuses of a run that went as far as its team could take it. */
+const ANSWERED = new Set(["completed", "limit_reached", "awaiting_operator"]);
+
+/** The declared metrics in their order, then the built-in ones. Null is missing. */
+export function metricsOf(experiment: Experiment, observation: Observation, row?: Row): Record<string, number | null> {
+  return Object.fromEntries([
+    ...Object.entries(experiment.metrics).map(([name, metric]) => [name, measure(name, metric, observation, row)]),
+    ...RUNTIME_METRICS.map((name) => [name, observation.runtime[name]]),
+  ]);
+}
+
+/** The values that are read from a run's text, each under a key that changes with how it is read. */
+export function keptMetrics(
+  experiment: Experiment,
+  observation: Observation,
+  row?: Row,
+): Record<string, number | null> {
+  const read = Object.entries(experiment.metrics).filter(([, { judge }]) => !judge);
+  return Object.fromEntries(
+    read.map(([name, metric]) => [keyOf(name, metric), measure(name, metric, observation, row)]),
+  );
+}
+
+function keyOf(name: string, { from, equals, contains }: Metric): string {
+  return JSON.stringify([from ?? name, equals?.column, contains?.column]);
+}
+
+/** The one marked, else the first declared, else the cost. */
+export function primaryMetric(experiment: Experiment): string {
+  const entries = Object.entries(experiment.metrics);
+  return (entries.find(([, { primary }]) => primary) ?? entries[0])?.[0] ?? "costUsd";
+}
+
+export function metricInfo(experiment: Experiment, name: string): MetricInfo | undefined {
+  const metric = own(experiment.metrics, name);
+  if (!metric) return runtimeMetricInfo(name);
+  return { family: metric.family, direction: metric.direction ?? "maximize", bounds: metricBounds(metric) };
+}
+
+function metricBounds({ equals, contains, judge, bounds = judge?.scale }: Metric): Bounds | undefined {
+  if (equals || contains) return PROPORTION;
+  return bounds && { least: bounds[0] ?? -Infinity, most: bounds[1] ?? Infinity };
+}
+
+/** The field that a metric without `from` reads: that of its name, else the first that differs only in letter case. */
+export function claimedField(name: string, fields: string[]): string | undefined {
+  return fields.includes(name) ? name : fields.find((field) => field.toLowerCase() === name.toLowerCase());
+}
+
+function measure(name: string, metric: Metric, observation: Observation, row: Row = {}): number | null {
+  if (observation.kept && !metric.judge) return own(observation.kept, keyOf(name, metric)) ?? null;
+  const hasAnswered = ANSWERED.has(observation.status);
+  const comparison = metric.equals ?? metric.contains;
+  if (comparison) {
+    const expected = own(row, comparison.column);
+    if (isBlank(expected)) return null;
+    // A failure must count against its cell, or an unreliable model would look good.
+    if (!hasAnswered) return observation.status === "failed" ? 0 : null;
+    const answer = answerOf(name, metric, observation, observation.output);
+    return Number(!isBlank(answer) && (metric.equals ? isEqual(answer, expected) : holds(answer, expected)));
+  }
+  if (!hasAnswered) return null;
+  if (metric.judge) return own(observation.judged, judgeKey(metric.judge)) ?? null;
+  const value = answerOf(name, metric, observation, null);
+  return typeof value === "boolean" ? Number(value) : (numberOf(value) ?? null);
+}
+
+function answerOf(name: string, { from }: Metric, { fields, answerer }: Observation, otherwise: unknown): unknown {
+  if (from !== undefined) {
+    const { node, path } = parseSource(from);
+    return valueAt(fields, [node, ...path]);
+  }
+  const last = own(fields, answerer) ?? {};
+  const field = claimedField(name, Object.keys(last));
+  return field === undefined ? otherwise : last[field];
+}
+
+/** Two texts are compared as text, so `007` is not `7`; a number equals any way of writing it. */
+function isEqual(answer: unknown, expected: unknown): boolean {
+  if (typeof answer !== "number" && typeof expected !== "number") return folded(answer) === folded(expected);
+  const [given, wanted] = [answer, expected].map((value) => (typeof value === "boolean" ? +value : numberOf(value)));
+  return given !== undefined && given === wanted;
+}
+
+function holds(answer: unknown, expected: unknown): boolean {
+  if (Array.isArray(answer)) return answer.some((item) => isEqual(item, expected));
+  return folded(answer).includes(folded(expected));
+}
+
+function folded(value: unknown): string {
+  return textOf(value).normalize().trim().replace(/\s+/g, " ").toLowerCase();
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { quote } from "../../base/phrases.ts";
+import { byFieldName } from "../../protocol/fields.ts";
+import { nameSchema, outputSourceSchema, protocolSchema } from "../../protocol/schema.ts";
+import { RUN_COLUMNS, RUNTIME_METRICS } from "../stats/result-columns.ts";
+import { type Factor, factorSchema, MAX_CELLS } from "./levels.ts";
+
+export type { Factor, Level } from "./levels.ts";
+
+const MAX_FACTORS = 8;
+const MAX_METRICS = 50;
+const MAX_JUDGES = 5;
+const MAX_RUNS = 100_000;
+
+const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
+
+/** No name looks like an index, so factors and metrics keep their order. */
+const columnNameSchema = z
+  .string()
+  .regex(/^[A-Za-z][\w-]{0,63}$/, "a name starts with a letter, and has at most 64 letters, digits, _ and -")
+  .refine((name) => !RESERVED.has(name), "every table of results has a column of this name; choose another");
+
+const familySchema = z.enum(["gaussian", "gamma", "poisson", "negbin", "beta"]);
+const directionSchema = z.enum(["maximize", "minimize"]);
+const comparisonSchema = z.strictObject({ column: z.string().min(1).describe("A column of the cases") });
+
+const judgeSchema = z.strictObject({
+  model: protocolSchema.shape.model.unwrap().describe("<connection>/<model id>"),
+  rubric: z.string().regex(/\S/, "must not be empty").describe("What to judge the answer by; plain text"),
+  scale: z
+    .array(z.number())
+    .length(2, "must be [lowest, highest]")
+    .refine(([low = 0, high = Infinity]) => low < high, "must be [lowest, highest], with the lowest first")
+    .default([1, 5])
+    .describe("The lowest and the highest score"),
+});
+
+const metricSchema = z
+  .strictObject({
+    from: outputSourceSchema.optional().describe("<node>.<field>; by default the last node's field of this name"),
+    equals: comparisonSchema.optional().describe("1 if the answer is the case's value, else 0"),
+    contains: comparisonSchema.optional().describe("1 if the answer holds the case's value, else 0"),
+    judge: judgeSchema.optional().describe("Asks a model to score the run's output"),
+    primary: z.boolean().optional().describe("Marks the metric that is analysed by default"),
+    direction: directionSchema.optional().describe("Which way is better; maximize by default"),
+    family: familySchema.default("gaussian").describe("The distribution that the analysis assumes"),
+    bounds: z
+      .array(z.number().nullable())
+      .length(2, "must be [lowest, highest], with null for an open end")
+      .refine(
+        ([low, high]) => (low ?? -Infinity) < (high ?? Infinity),
+        "must be [lowest, highest], with the lowest first",
+      )
+      .optional()
+      .describe("The lowest and the highest possible value, which no interval passes; null for an open end"),
+  })
+  .superRefine(({ from, equals, contains, judge, bounds }, context) => {
+    if (bounds && (equals || contains || judge)) {
+      const known = judge ? "a judge's bounds are its scale" : "a comparison's bounds are 0 and 1";
+      context.addIssue({ code: "custom", path: ["bounds"], message: `${known}; remove this key` });
+    }
+    if ([equals, contains, judge].filter(Boolean).length > 1) {
+      context.addIssue({ code: "custom", message: "takes only one of equals, contains and judge" });
+    }
+    if (judge && from !== undefined) {
+      context.addIssue({ code: "custom", path: ["from"], message: "a judge reads the run's output; remove this key" });
+    }
+  });
+
+/** Its output is canonical: parsing that again, or its JSON, changes nothing. */
+export const experimentSchema = z
+  .strictObject({
+    name: nameSchema.optional().describe("The experiment's name, as it appears in URLs"),
+    protocol: nameSchema.describe("The protocol that the factors vary"),
+    revision: z.int().min(1).optional().describe("By default the one that is live when the experiment is put"),
+    factors: z.record(columnNameSchema, factorSchema).default({}).describe("What varies; cells are the cross product"),
+    replicates: z.int().min(1).max(MAX_RUNS).default(1).describe("Runs of each cell, or of each case in each cell"),
+    input: byFieldName(z.unknown()).optional().describe("Inputs for every run; a case's columns override them"),
+    cases: z
+      .strictObject({
+        dataset: nameSchema.describe("The dataset whose rows are the cases"),
+        id: z.string().min(1).optional().describe("The column that names each case"),
+      })
+      .optional()
+      .describe("Each row is one run's inputs"),
+    metrics: z.record(columnNameSchema, metricSchema).default({}).describe("What to measure besides cost and time"),
+    locked: z.boolean().default(false).describe("Refuses any later change but to the replicate count"),
+  })
+  .superRefine((experiment, context) => {
+    for (const [path, message] of designFaults(experiment)) context.addIssue({ code: "custom", path, message });
+  })
+  .meta({ id: "Experiment", description: "Factors to vary in a protocol, and metrics to compare its runs by" });
+
+export type Experiment = z.infer<typeof experimentSchema>;
+export type Metric = z.infer<typeof metricSchema>;
+export type Judge = z.infer<typeof judgeSchema>;
+
+type Design = { factors: Record<string, Factor>; metrics: Record<string, Metric>; replicates: number };
+
+function* designFaults({ factors, metrics, replicates }: Design): Generator<[string[], string]> {
+  const cells = Object.values(factors).reduce((count, { levels }) => count * levels.length, 1);
+  if (Object.keys(factors).length > MAX_FACTORS) yield [["factors"], `must have at most ${MAX_FACTORS} entries`];
+  else if (cells > MAX_CELLS) yield [["factors"], `make ${cells} cells, and may make at most ${MAX_CELLS}`];
+  else if (replicates <= MAX_RUNS && cells * replicates > MAX_RUNS) {
+    yield [["replicates"], `make ${cells * replicates} runs, and an experiment may have at most ${MAX_RUNS}`];
+  }
+
+  const entries = Object.entries(metrics);
+  if (entries.length > MAX_METRICS) yield [["metrics"], `must have at most ${MAX_METRICS} entries`];
+  if (entries.filter(([, { judge }]) => judge).length > MAX_JUDGES) {
+    yield [["metrics"], `must have at most ${MAX_JUDGES} judges`];
+  }
+  const [first, ...others] = entries.flatMap(([name, { primary }]) => (primary ? [name] : []));
+  for (const name of others) yield [["metrics", name, "primary"], `${quote(first ?? "")} is primary already; keep one`];
+  for (const [name] of entries) {
+    if (Object.hasOwn(factors, name)) yield [["metrics", name], "a factor has this name; choose another"];
+  }
+}

@@ -1,0 +1,69 @@
+import { Refusal } from "../../base/refusal.ts";
+import { resumeRun, tryCancelRun } from "../../engine/run/control.ts";
+import { isActive } from "../../engine/turn/watch.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
+import { awaitStop } from "../../platform/polling.ts";
+import type { Actor } from "../../store/record.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import {
+  changeSweepRecord,
+  getSweepRecord,
+  isGoing,
+  listUnsettledSweepIds,
+  type SweepRecord,
+} from "../../store/sweeps.ts";
+import { advanceSweep } from "./advance.ts";
+import { readJob, runsOfJob } from "./job-list.ts";
+import { nudge } from "./message.ts";
+
+function found(id: string, sweep: SweepRecord | undefined): SweepRecord {
+  if (!sweep) throw new Refusal("not_found", `There is no sweep with the id "${id}"`);
+  return sweep;
+}
+
+async function requireSweep(storage: Storage, id: string): Promise<SweepRecord> {
+  return found(id, await getSweepRecord(storage, id));
+}
+
+export function awaitSweep(platform: Platform, id: string, seconds: number): Promise<SweepRecord> {
+  return awaitStop(platform, seconds, () => requireSweep(platform, id), isGoing);
+}
+
+async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<RunRecord[]> {
+  const jobs = await Promise.all(sweep.inFlight.map((index) => readJob(platform, sweep, index)));
+  return (await Promise.all(jobs.map((job) => runsOfJob(platform, job)))).flat();
+}
+
+/** Results so far are kept, and the rest stays pending. */
+export async function cancelSweep(platform: Platform, id: string, actor: Actor): Promise<SweepRecord> {
+  const cancel = (now: SweepRecord): SweepRecord | undefined =>
+    isGoing(now) || now.status === "paused"
+      ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
+      : undefined;
+  const sweep = found(id, await changeSweepRecord(platform, id, cancel));
+  await Promise.all((await runsInFlight(platform, sweep)).map((run) => tryCancelRun(platform, run.id, actor, id)));
+  // Here and now, so that a sweep that is started next already finds the runs to continue.
+  await advanceSweep(platform, { version: 1, sweepId: id });
+  return requireSweep(platform, id);
+}
+
+/** For a sweep that is already going, it only makes sure that its runs are. */
+export async function resumeSweep(platform: Platform, id: string, actor: Actor): Promise<SweepRecord> {
+  const before = await requireSweep(platform, id);
+  if (!isGoing(before) && before.status !== "paused") {
+    throw new Refusal("conflict", `${id} is ${before.status}; start another sweep to run what is still pending`);
+  }
+  // The runs first, or the sweep would hear that they are paused and pause again.
+  const waiting = (await runsInFlight(platform, before)).filter((run) => isActive(run) || run.status === "paused");
+  await Promise.all(waiting.map((run) => resumeRun(platform, run.id, actor)));
+  const resume = (now: SweepRecord): SweepRecord | undefined =>
+    now.status === "paused" ? { ...now, status: "running", error: undefined, resumes: now.resumes + 1 } : undefined;
+  const sweep = found(id, await changeSweepRecord(platform, id, resume));
+  await nudge(platform, id);
+  return sweep;
+}
+
+/** Makes up for any message that was lost, or never sent. */
+export async function keepSweeps(platform: Platform): Promise<void> {
+  for await (const id of listUnsettledSweepIds(platform)) await nudge(platform, id);
+}

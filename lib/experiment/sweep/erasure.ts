@@ -1,0 +1,58 @@
+import { isActive } from "../../engine/turn/watch.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { getExperimentRecord, listSweepLinks } from "../../store/experiments.ts";
+import { getResult } from "../../store/results.ts";
+import { listRunRecords, type RunRecord } from "../../store/runs.ts";
+import { getSweepRecord } from "../../store/sweeps.ts";
+import { deleteUnfinished } from "../../store/unfinished.ts";
+import { eraseObservation } from "../erasure.ts";
+import { findJob, type Job, judgeRunsOfJob, readJob } from "./job-list.ts";
+
+export type Erasure = {
+  /** Whether a sweep or a judge may still read the run, or make another copy of its answer. */
+  isInUse: boolean;
+  /** These were shown the run's input and answer, and so go with it. */
+  judgeRuns: RunRecord[];
+};
+
+/** Takes a deleted run's text out of its experiment. Harmless to repeat. */
+export async function eraseFromExperiment(storage: Storage, run: RunRecord): Promise<Erasure> {
+  if (!run.sweep) return { isInUse: false, judgeRuns: [] };
+  const sweep = await getSweepRecord(storage, run.sweep.id);
+  const job = sweep && (await readJob(storage, sweep, run.sweep.job));
+  const judgeRuns: RunRecord[] = [];
+  if (job) {
+    const { experiment } = job.sweep;
+    // The order matters. A job that has left flight records no result, and one that enters it later finds no answer.
+    await eraseObservation(storage, experiment, job.replicate, run.id);
+    const isMeasuring = job.sweep.inFlight.includes(job.index) && run.status !== "paused";
+    if (isMeasuring) return { isInUse: true, judgeRuns };
+    if ((await getResult(storage, experiment, job.replicate))?.runId === run.id) {
+      if (await isInLatestSweep(storage, job)) return { isInUse: true, judgeRuns };
+      judgeRuns.push(...(await untaggedJudgeRuns(storage, job)));
+    }
+    await deleteUnfinished(storage, experiment, job.replicate, run.id);
+  }
+  const tagged = { tags: [`judged:${run.id}`], areTagsNew: true, pageSize: 25 };
+  // Anyone can give a run this tag, but only a sweep makes a judge's run.
+  for await (const judge of listRunRecords(storage, tagged)) if (judge.sweep) judgeRuns.push(judge);
+  return { isInUse: judgeRuns.some(isActive), judgeRuns };
+}
+
+async function isInLatestSweep(storage: Storage, { sweep, replicate }: Job): Promise<boolean> {
+  const id = (await getExperimentRecord(storage, sweep.experiment))?.sweep;
+  const latest = id === undefined ? undefined : await getSweepRecord(storage, id);
+  if (!latest || latest.inFlight.length === 0) return false;
+  return latest.inFlight.includes((await findJob(storage, latest, replicate))?.index ?? -1);
+}
+
+/** The sweeps of format 1 didn't say whom a judge's run had judged, so its id is derived again. */
+async function untaggedJudgeRuns(storage: Storage, { sweep, replicate }: Job): Promise<RunRecord[]> {
+  const runs: RunRecord[] = [];
+  for await (const link of listSweepLinks(storage, sweep.experiment)) {
+    const other = link.tagsJudges ? undefined : await getSweepRecord(storage, link.sweep);
+    const job = other && (await findJob(storage, other, replicate));
+    if (job) runs.push(...(await judgeRunsOfJob(storage, job)));
+  }
+  return runs;
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import type { Storage } from "../../platform/platform.ts";
+import { cachedReader } from "../../store/body.ts";
+import { sha256 } from "../../store/hash.ts";
+import { positionOf, type Replicate } from "../../store/results.ts";
+import { getRunRecord, type RunRecord } from "../../store/runs.ts";
+import type { SweepRecord } from "../../store/sweeps.ts";
+import { type UnfinishedRun, unfinishedRunSchema } from "../../store/unfinished.ts";
+import { judgesOf } from "../design/judge.ts";
+import { balancedOrder, type Job as Coordinates } from "../design/order.ts";
+import { type Case, type Plan, readPlan } from "../plan.ts";
+import { replicateOf } from "../standing.ts";
+
+// A job is one replicate: the team's run, and then a run for each judge.
+
+export const TEAM = "team";
+
+/** A cell, a case and a replicate; and in format 2, the run that the job continues. */
+const listedSchema = z.tuple([z.number(), z.number(), z.number(), unfinishedRunSchema.optional()]);
+type Listed = z.infer<typeof listedSchema>;
+const readList = cachedReader(z.array(listedSchema));
+
+export type Job = {
+  sweep: SweepRecord;
+  /** Its place in the sweep's list. */
+  index: number;
+  plan: Plan;
+  cell: Plan["cells"][number];
+  given: Case;
+  replicate: Replicate;
+  continues?: UnfinishedRun;
+};
+
+/** What is partly paid for goes first. */
+export function listJobs(
+  plan: Plan,
+  pending: Coordinates[],
+  unfinished: Map<string, UnfinishedRun>,
+  seed: string,
+): Listed[] {
+  const jobs = balancedOrder(pending, seed).map((job): Listed => {
+    const run = unfinished.get(positionOf(replicateOf(plan, job)));
+    return run ? [...job, run] : job;
+  });
+  return [...jobs.filter((job) => job[3]), ...jobs.filter((job) => !job[3])];
+}
+
+export async function readJob(storage: Storage, sweep: SweepRecord, index: number): Promise<Job> {
+  const [plan, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
+  const [cellIndex = -1, caseIndex = -1, number = 0, continues] = list[index] ?? [];
+  const [cell, given] = [plan.cells[cellIndex], plan.cases[caseIndex]];
+  if (!cell || !given) throw new Error(`${sweep.id} has no job ${index}`);
+  return { sweep, index, plan, cell, given, replicate: replicateOf(plan, [cellIndex, caseIndex, number]), continues };
+}
+
+/** The sweep's job for this replicate, if it has begun one. */
+export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Replicate): Promise<Job | undefined> {
+  const [{ cells, cases }, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
+  const index = list.findIndex(
+    ([cell, given, number]) =>
+      number === wanted.replicate &&
+      cells[cell]?.fingerprint === wanted.fingerprint &&
+      cases[given]?.hash === wanted.caseHash,
+  );
+  return index >= 0 && index < sweep.next ? readJob(storage, sweep, index) : undefined;
+}
+
+/** Derived or listed, so that however many deliveries start a job, it has one run. */
+export function runIdOf({ sweep, index, continues }: Job, part: string): string {
+  return continues?.part === part ? continues.runId : `run_${sha256(`${sweep.id} ${index} ${part}`).slice(0, 24)}`;
+}
+
+/** The runs that a job has so far, less any that is still an earlier sweep's or already a later one's. */
+export async function runsOfJob(storage: Storage, job: Job): Promise<RunRecord[]> {
+  const [team, judges] = await Promise.all([getRunRecord(storage, runIdOf(job, TEAM)), judgeRunsOfJob(storage, job)]);
+  return [team, ...judges].filter((run): run is RunRecord => run?.sweep?.id === job.sweep.id);
+}
+
+export async function judgeRunsOfJob(storage: Storage, job: Job): Promise<RunRecord[]> {
+  const ids = judgesOf(job.plan.experiment).map(({ key }) => runIdOf(job, key));
+  return (await Promise.all(ids.map((id) => getRunRecord(storage, id)))).filter((run) => run !== undefined);
+}

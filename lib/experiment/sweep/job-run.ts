@@ -1,0 +1,88 @@
+import { accepted } from "../../base/refusal.ts";
+import { tryCancelRun } from "../../engine/run/control.ts";
+import { startExecution } from "../../engine/run/execution.ts";
+import { runRecordOf } from "../../engine/run/start.ts";
+import { isPlatformFailure, reopened } from "../../engine/run/stop.ts";
+import { summaryOf } from "../../engine/run/summary.ts";
+import { isActive } from "../../engine/turn/watch.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { resolveInputs } from "../../protocol/inputs.ts";
+import type { Protocol } from "../../protocol/schema.ts";
+import { changeRunRecord, createRunRecord, getRunRecord, type RunError, type RunRecord } from "../../store/runs.ts";
+import { getSweepRecord } from "../../store/sweeps.ts";
+import { putUnfinished } from "../../store/unfinished.ts";
+import { pinsOf } from "../definition.ts";
+import { type Job, runIdOf } from "./job-list.ts";
+
+/** `dropped`, `capped` and `lost` leave the replicate pending, for a later sweep to continue. */
+export type Progress = {
+  state: "going" | "paused" | "finished" | "failed" | "dropped" | "capped" | "lost";
+  error?: RunError;
+};
+
+/** The team's run of a job, or a judge's. */
+export type Part = {
+  name: string;
+  tags?: Record<string, string>;
+  specify(): { protocol: Protocol; input: Record<string, unknown> };
+};
+
+/** One of the job's runs once it has ended in a way that counts; until then, how the job stands. */
+export async function endedRun(platform: Platform, job: Job, part: Part): Promise<RunRecord | Progress> {
+  const { sweep } = job;
+  const id = runIdOf(job, part.name);
+  let run = await getRunRecord(platform, id);
+  if (run?.sweep?.id !== sweep.id) {
+    if (sweep.status !== "running") return { state: sweep.status === "paused" ? "going" : "dropped" };
+    run = (run && (await takeOver(platform, job, part))) ?? (await create(platform, job, part));
+    if (run.sweep?.id !== sweep.id) return { state: "dropped" };
+    // A cancel that came meanwhile found no run to stop.
+    const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
+    if (isCancelled) run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
+    if (run?.status === "pending") await startExecution(platform, run);
+  }
+  if (sweep.status === "cancelled") run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
+
+  if (run?.sweep?.id !== sweep.id) return { state: "dropped" };
+  if (isActive(run)) return { state: "going" };
+  if (run.status === "paused") return { state: "paused", error: run.error };
+  const state = cutShort(run);
+  if (!state) return run;
+  const { costUsd } = (await summaryOf(platform, run)).usage;
+  if (!run.deleting)
+    await putUnfinished(platform, sweep.experiment, job.replicate, { runId: id, part: part.name, costUsd });
+  return { state, error: run.error };
+}
+
+/** How a run ended, if that says nothing about its team. */
+function cutShort(run: RunRecord): Progress["state"] | undefined {
+  if (run.status === "cancelled") return "dropped";
+  if (run.error?.code === "sweep_cost_cap") return "capped";
+  return isPlatformFailure(run) ? "lost" : undefined;
+}
+
+function membership({ sweep, index, cell }: Job, part: Part): Pick<RunRecord, "sweep" | "tags"> {
+  return {
+    sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd, isContinuable: true },
+    tags: Object.entries({ experiment: sweep.experiment, sweep: sweep.id, cell: cell.label, ...part.tags }),
+  };
+}
+
+async function create(platform: Platform, job: Job, part: Part): Promise<RunRecord> {
+  const { protocol, input } = part.specify();
+  const spec = { protocol, input: accepted(resolveInputs(protocol, input)), pins: pinsOf(protocol, job.plan.pins) };
+  const id = runIdOf(job, part.name);
+  const identity = { id, requestHash: "", createdBy: job.sweep.createdBy, revision: job.plan.revision };
+  const run = await runRecordOf(platform, { ...identity, ...membership(job, part) }, spec);
+  return (await createRunRecord(platform, run)) ? run : ((await getRunRecord(platform, id)) ?? run);
+}
+
+/** Only from an earlier sweep, so that a late delivery can't take a run back from a later one. */
+function takeOver(platform: Platform, job: Job, part: Part): Promise<RunRecord | undefined> {
+  return changeRunRecord(platform, runIdOf(job, part.name), async (run) => {
+    const holder = run.sweep && (await getSweepRecord(platform, run.sweep.id));
+    if (run.deleting || !holder || holder.createdAt >= job.sweep.createdAt) return undefined;
+    const isHalted = cutShort(run) !== undefined || run.status === "paused";
+    return { ...(isHalted ? reopened(run, job.sweep.createdBy) : run), ...membership(job, part) };
+  });
+}

@@ -1,0 +1,108 @@
+import { isPlatformFailure } from "../../engine/run/stop.ts";
+import { summaryOf } from "../../engine/run/summary.ts";
+import type { Platform } from "../../platform/platform.ts";
+import type { Protocol } from "../../protocol/schema.ts";
+import { readBody, writeBody } from "../../store/body.ts";
+import { FORMAT } from "../../store/record.ts";
+import { changeResult, getResult, type ResultRecord } from "../../store/results.ts";
+import { getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { deleteUnfinished } from "../../store/unfinished.ts";
+import { caseInput } from "../design/cases.ts";
+import { cellProtocol } from "../design/cells.ts";
+import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
+import { observationFolder, observationSchema, observe } from "../observation.ts";
+import { type Job, runIdOf, TEAM } from "./job-list.ts";
+import { endedRun, type Progress } from "./job-run.ts";
+
+/** A team that parked has given its answer, whatever a person still owes. */
+const RESULT_STATUSES: Partial<Record<RunRecord["status"], ResultRecord["status"]>> = {
+  completed: "completed",
+  awaiting_operator: "completed",
+  limit_reached: "limit_reached",
+};
+
+/** Does whatever a job is due, and says how it stands. Any number of deliveries may do so at once. */
+export async function advanceJob(platform: Platform, job: Job): Promise<Progress> {
+  const progress = await measure(platform, job);
+  if (job.continues && (progress.state === "finished" || progress.state === "failed")) {
+    await deleteUnfinished(platform, job.sweep.experiment, job.replicate, job.continues.runId);
+  }
+  return progress;
+}
+
+async function measure(platform: Platform, job: Job): Promise<Progress> {
+  let result = await getResult(platform, job.sweep.experiment, job.replicate);
+  if (!result || isRetried(result, job)) {
+    const run = await endedRun(platform, job, {
+      name: TEAM,
+      specify() {
+        const protocol = teamOf(job);
+        return { protocol, input: caseInput(protocol, job.plan.experiment, job.given.row) };
+      },
+    });
+    if ("state" in run) return run;
+    result = await recordResult(platform, job, run);
+  }
+  return !result || result.status === "failed" ? { state: "failed" } : judgeResult(platform, job, result);
+}
+
+function teamOf({ plan, cell }: Job): Protocol {
+  return cellProtocol(plan.base, plan.experiment, cell);
+}
+
+function isRetried(result: ResultRecord, { sweep }: Job): boolean {
+  return result.status === "failed" && result.sweepId !== sweep.id;
+}
+
+async function recordResult(platform: Platform, job: Job, run: RunRecord): Promise<ResultRecord | undefined> {
+  const { sweep, cell, given, replicate } = job;
+  const { observation, scripted, metRemovedEdge } = await observe(platform, run);
+  const folder = observationFolder(sweep.experiment, run.id);
+  const result: ResultRecord = {
+    format: FORMAT,
+    ...replicate,
+    cell: cell.label,
+    levels: Object.entries(cell.levels),
+    case: given.id,
+    runId: run.id,
+    sweepId: sweep.id,
+    status: RESULT_STATUSES[run.status] ?? "failed",
+    costUsd: observation.runtime.costUsd,
+    scripted,
+    metRemovedEdge,
+    judged: {},
+    observation: await writeBody(platform.blobs, folder, { ...observation, row: given.row }),
+  };
+  return changeResult(platform, sweep.experiment, replicate, async (now) => {
+    if (!now) return result;
+    if (!isRetried(now, job)) return undefined;
+    // Format 1 recorded the platform's failures as results too. They are not held against the cell.
+    const replaced = now.runId === run.id ? undefined : await getRunRecord(platform, now.runId);
+    const isTeams = now.runId !== run.id && !(replaced && isPlatformFailure(replaced));
+    return { ...result, failedBefore: (now.failedBefore ?? 0) + Number(isTeams) };
+  });
+}
+
+async function judgeResult(platform: Platform, job: Job, result: ResultRecord): Promise<Progress> {
+  const { sweep, plan } = job;
+  for (const { key, judge } of judgesOf(plan.experiment).filter(({ key }) => !Object.hasOwn(result.judged, key))) {
+    const { output, answerer, fields, row } = await readBody(platform.blobs, result.observation, observationSchema);
+    const specify = (): { protocol: Protocol; input: Record<string, unknown> } => {
+      // The inputs, and no prompt: a prompt may be a factor, and the judge must not see which cell it is judging.
+      const task = caseInput(teamOf(job), plan.experiment, row);
+      const answer = output || JSON.stringify(fields[answerer] ?? {});
+      return { protocol: judgeProtocol(judge), input: judgeInput(judge, { answer, task }) };
+    };
+    const part = { name: key, tags: { judge: key, judged: result.runId }, specify };
+    // Where there is no answer, there is nothing to judge. But a judge that began before a deletion is seen to its end.
+    const isDue = output !== null || (result.erased && (await getRunRecord(platform, runIdOf(job, key))));
+    const run = isDue ? await endedRun(platform, job, part) : undefined;
+    if (run && "state" in run) return run;
+    if (run?.status === "failed") return { state: "failed" };
+    const score = run ? judgeScore(judge, (await summaryOf(platform, run)).fields) : null;
+    await changeResult(platform, sweep.experiment, result, (now) =>
+      now && !Object.hasOwn(now.judged, key) ? { ...now, judged: { ...now.judged, [key]: score } } : undefined,
+    );
+  }
+  return { state: "finished" };
+}

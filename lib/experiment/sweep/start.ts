@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
+import { unpricedMessage, unpricedOf } from "../../protocol/prices.ts";
+import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { changeExperimentRecord, linkSweep } from "../../store/experiments.ts";
+import { sha256 } from "../../store/hash.ts";
+import { FOLDERS } from "../../store/layout.ts";
+import { storableNumber } from "../../store/number.ts";
+import { type Actor, formatOf } from "../../store/record.ts";
+import { readResultHeads } from "../../store/results.ts";
+import { changeSweepRecord, createSweepRecord, getSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
+import { readUnfinished } from "../../store/unfinished.ts";
+import { refuseTooManyRuns, refuseWhileSweeping, requireExperiment } from "../definition.ts";
+import { readPlan } from "../plan.ts";
+import { highestReplicate, standingOf } from "../standing.ts";
+import { listJobs } from "./job-list.ts";
+import { nudge } from "./message.ts";
+import { withCost } from "./pace.ts";
+
+export const sweepOptionsSchema = z
+  .strictObject({
+    concurrency: z.int().min(1).max(100).default(4).describe("The most runs in flight at once"),
+    costUsd: z.number().positive().max(1_000_000).optional().describe("A hard cap on the whole sweep, judges included"),
+    maxRuns: z.int().min(1).optional().describe("Runs only this much of what is pending, as a pilot"),
+    addReplicates: z.int().min(1).optional().describe("Raises the experiment's replicate count first"),
+  })
+  .meta({ id: "SweepOptions" });
+export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
+
+const OVERTAKEN = {
+  code: "overtaken",
+  message: "Another sweep of the experiment started at the same moment",
+  node: null,
+};
+
+export async function startSweep(
+  platform: Platform,
+  name: string,
+  options: SweepOptions,
+  actor: Actor,
+  idempotencyKey?: string,
+): Promise<SweepRecord> {
+  const id = `swp_${sha256(`${actor.id} ${name} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;
+  const requestHash = sha256(
+    JSON.stringify([options.concurrency, options.costUsd, options.maxRuns, options.addReplicates]),
+  );
+  let stored = idempotencyKey === undefined ? undefined : await getSweepRecord(platform, id);
+  while (!stored) {
+    const fresh = await newSweep(platform, name, options, { id, requestHash, createdBy: actor });
+    stored = fresh && (await createSweepRecord(platform, fresh)) ? fresh : await getSweepRecord(platform, id);
+  }
+  if (stored.requestHash !== requestHash)
+    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
+
+  const sweep = stored.status === "pending" ? await claim(platform, stored) : stored;
+  if (sweep.error?.code === OVERTAKEN.code) throw new Refusal("conflict", OVERTAKEN.message);
+  if (sweep.status === "running") await nudge(platform, id);
+  return sweep;
+}
+
+/** Undefined if this very sweep has been stored meanwhile, by a request with the same key. */
+async function newSweep(
+  platform: Platform,
+  name: string,
+  { concurrency, costUsd: capUsd, maxRuns, addReplicates = 0 }: SweepOptions,
+  identity: Pick<SweepRecord, "id" | "requestHash" | "createdBy">,
+): Promise<SweepRecord | undefined> {
+  const experiment = await requireExperiment(platform, name);
+  if (experiment.sweep === identity.id && (await getSweepRecord(platform, identity.id))) return undefined;
+  await refuseWhileSweeping(platform, experiment);
+  const plan = await readPlan(platform, experiment.plan);
+  const results = await readResultHeads(platform, name);
+  // Putting the experiment again lowers its count, and added replicates must still be new ones.
+  const highest = addReplicates > 0 ? highestReplicate(results, plan) : 0;
+  const replicates = Math.max(experiment.replicates, highest) + addReplicates;
+  refuseTooManyRuns(plan, replicates, "addReplicates");
+  const unpriced = capUsd !== undefined || plan.hasCaps ? await unpricedOf(platform, plan.models) : [];
+  if (unpriced.length > 0)
+    throw invalid(unpriced.map((model) => ({ path: "costUsd", message: unpricedMessage(model) })));
+
+  const { pending, teamRuns, current } = standingOf(results, plan, replicates);
+  const jobs = listJobs(plan, pending, await readUnfinished(platform, name), identity.id).slice(0, maxRuns);
+  // What teams have cost says nothing about a sweep that only judges.
+  const paid = capUsd !== undefined && teamRuns.some((runs) => runs > 0) ? current.flat() : [];
+  const costs = paid.filter(({ status }) => status !== "failed").map(({ costUsd }) => costUsd);
+  await linkSweep(platform, name, identity.id);
+  return {
+    ...identity,
+    // The sweep keeps its plan after the experiment has changed.
+    format: formatOf(experiment.format === 2 || jobs.some(([, , , continues]) => continues)),
+    experiment: name,
+    plan: experiment.plan,
+    jobs: await writeBody(platform.blobs, FOLDERS.experiment(name), jobs, SMALL_INLINE_BYTES),
+    previous: experiment.sweep,
+    replicates,
+    concurrency,
+    capUsd: capUsd && storableNumber(capUsd),
+    status: "pending",
+    total: jobs.length,
+    next: 0,
+    inFlight: [],
+    finished: 0,
+    failed: 0,
+    costUsd: 0,
+    scripted: false,
+    resumes: 0,
+    sample: costs.reduce(withCost, undefined),
+    createdAt: new Date().toISOString(),
+  };
+}
+
+/** Makes a pending sweep its experiment's one, unless another got there since its jobs were listed. */
+export async function claim(storage: Storage, sweep: SweepRecord): Promise<SweepRecord> {
+  const experiment = await changeExperimentRecord(storage, sweep.experiment, (now) =>
+    now && now.sweep === sweep.previous
+      ? { ...now, sweep: sweep.id, replicates: Math.max(now.replicates, sweep.replicates) }
+      : undefined,
+  );
+  const claimed = await changeSweepRecord(storage, sweep.id, (now) => {
+    if (now.status !== "pending") return undefined;
+    if (experiment?.sweep === sweep.id) return { ...now, status: "running" };
+    return { ...now, status: "cancelled", error: OVERTAKEN, stoppedAt: new Date().toISOString() };
+  });
+  return claimed ?? sweep;
+}

@@ -1,0 +1,223 @@
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import type { IEventBus } from "aws-cdk-lib/aws-events";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
+import type { IQueue } from "aws-cdk-lib/aws-sqs";
+import type { Construct } from "constructs";
+import type { FunctionName } from "../../platform/functions.ts";
+import type { MachineName } from "../../platform/platform.ts";
+import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "../../store/layout.ts";
+import { callModels } from "./bedrock.ts";
+import { deleteObjects, readAndWriteObjects, readObjects, writeObjects } from "./bucket.ts";
+import { publishEvents, queueDeliveries } from "./events.ts";
+import { describeExecutions, startExecutions } from "./machines.ts";
+import type { Access } from "./permissions.ts";
+import type { Settings } from "./props.ts";
+import { receiveMessages, sendMessages } from "./queue.ts";
+import { readAdminKey, useConnectionSecrets } from "./secrets.ts";
+import { queryIndexes, useItems } from "./table.ts";
+import { callTools, knowTools } from "./tools.ts";
+
+type Resources = {
+  table: ITable;
+  bucket: IBucket;
+  adminKey: ISecret;
+  queue: IQueue;
+  deliveries: IQueue;
+  bus: IEventBus;
+  manageSchedules: Access;
+};
+
+const RUNS = PARTITIONS.run("*");
+const RUN_FOLDERS = FOLDERS.run("*");
+const PROTOCOL_FOLDERS = `${FOLDERS.protocol("")}*`;
+const DATASET_VERSIONS = PARTITIONS.dataset("*");
+const DATASET_FOLDERS = `${FOLDERS.dataset("")}*`;
+const UPLOAD_FOLDERS = `${FOLDERS.uploads("")}*`;
+const SWEEPS = PARTITIONS.sweep("*");
+const RESULTS = PARTITIONS.experiment("*");
+const EXPERIMENT_FOLDERS = `${FOLDERS.experiment("")}*`;
+const SCHEDULE_FOLDERS = `${FOLDERS.schedule("")}*`;
+const DELIVERIES = KEYS.delivery("*").pk;
+const PARKS = KEYS.park("*").pk;
+const JOBS = KEYS.job("*").pk;
+const BACKLOGS_AND_PARKS = [PARTITIONS.backlogs, PARTITIONS.backlog("*"), PARKS];
+const BACKLOG_FOLDERS = `${FOLDERS.backlog("")}*`;
+
+const PROTOCOL_MACHINES: MachineName[] = ["chain", "supervisor"];
+const RUN_MACHINES: MachineName[] = [...PROTOCOL_MACHINES, "backlog"];
+
+/** Everything that each function may do, apart from writing its log. */
+export function accessByFunction(
+  scope: Construct,
+  settings: Settings,
+  { table, bucket, adminKey, queue, deliveries, bus, manageSchedules }: Resources,
+): Record<FunctionName, Access[]> {
+  const announceEvents = [
+    publishEvents(bus),
+    // To find the webhooks that want an event, which takes no secret.
+    useItems(table, ["GetItem", "Query"], [PARTITIONS.connections]),
+    useItems(table, ["GetItem", "PutItem"], [DELIVERIES]),
+    queueDeliveries(deliveries),
+  ];
+
+  const workBacklogs = [
+    useItems(table, ["GetItem", "PutItem", "Query"], BACKLOGS_AND_PARKS),
+    readAndWriteObjects(bucket, [BACKLOG_FOLDERS]),
+  ];
+
+  const offerJobs = [
+    useItems(table, ["GetItem", "PutItem"], [JOBS]),
+    useItems(table, ["Query"], [PARTITIONS.pool("*")]),
+  ];
+
+  // Whoever stops a run makes sure that its parks are in the inbox.
+  const openParks = useItems(table, ["GetItem", "PutItem"], [PARKS]);
+
+  // These handle what models say, so they delete nothing, start nothing, change no connection and read no caller's key.
+  const workTurns = [
+    ...announceEvents,
+    ...workBacklogs,
+    ...offerJobs,
+    useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query", "UpdateItem"], [RUNS]),
+    // For a sweep's budget. IAM can't tell one item of a partition from another.
+    useItems(table, ["GetItem", "UpdateItem"], [SWEEPS]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS]),
+    useConnectionSecrets(scope, settings, ["GetSecretValue"]),
+    callModels(scope, settings.bedrockModels),
+  ];
+
+  const manageRuns = [
+    ...announceEvents,
+    openParks,
+    useItems(table, ["BatchGetItem"], [PARKS]),
+    useItems(table, ["BatchGetItem", "DeleteItem", "GetItem"], [JOBS]),
+    useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RUNS]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS]),
+    startExecutions(scope, settings, RUN_MACHINES),
+  ];
+
+  const manageDatasets = [
+    startExecutions(scope, settings, ["dataset"]),
+    describeExecutions(scope, settings, ["dataset"]),
+  ];
+
+  const startSweepsAndRuns = [
+    useItems(table, ["GetItem", "PutItem"], [RUNS, SWEEPS, PARTITIONS.experiments]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS, EXPERIMENT_FOLDERS]),
+    // A run of peers notes which edges the draft has already lost.
+    useItems(table, ["GetItem"], [PARTITIONS.protocols]),
+    readObjects(bucket, [PROTOCOL_FOLDERS]),
+    sendMessages(queue),
+  ];
+
+  return {
+    api: [
+      useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], "any"),
+      queryIndexes(table, [INDEXES.byKind, INDEXES.byOwner, INDEXES.byStatus]),
+      // A signed URL can do only what its signer may.
+      readAndWriteObjects(bucket, [
+        RUN_FOLDERS,
+        PROTOCOL_FOLDERS,
+        DATASET_FOLDERS,
+        EXPERIMENT_FOLDERS,
+        SCHEDULE_FOLDERS,
+        BACKLOG_FOLDERS,
+      ]),
+      writeObjects(bucket, [UPLOAD_FOLDERS]),
+      deleteObjects(bucket, [
+        RUN_FOLDERS,
+        PROTOCOL_FOLDERS,
+        DATASET_FOLDERS,
+        UPLOAD_FOLDERS,
+        EXPERIMENT_FOLDERS,
+        SCHEDULE_FOLDERS,
+        BACKLOG_FOLDERS,
+      ]),
+      readAdminKey(adminKey),
+      useConnectionSecrets(scope, settings, ["CreateSecret", "DeleteSecret", "GetSecretValue"]),
+      startExecutions(scope, settings, RUN_MACHINES),
+      describeExecutions(scope, settings, RUN_MACHINES),
+      ...manageDatasets,
+      knowTools(settings.toolFunctions),
+      // To test a connection with the very grant that a run has. It can already start a run that calls these models.
+      callModels(scope, settings.bedrockModels),
+      sendMessages(queue),
+      publishEvents(bus),
+      queueDeliveries(deliveries),
+      manageSchedules,
+    ],
+    turn: [
+      ...workTurns,
+      callTools(settings.toolFunctions),
+      // A peer can be asked only while the draft has its edge.
+      useItems(table, ["GetItem"], [PARTITIONS.protocols]),
+      readObjects(bucket, [PROTOCOL_FOLDERS]),
+    ],
+    gate: workTurns,
+    // This runs agents' SQL and scripts, so it can reach no model, tool, connection or secret.
+    data: [
+      ...offerJobs,
+      useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query"], [RUNS]),
+      useItems(table, ["GetItem", "PutItem"], [DATASET_VERSIONS]),
+      readAndWriteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS]),
+      readObjects(bucket, [UPLOAD_FOLDERS]),
+      // An upload once it is read, and what was stored for a version that failed or was deleted meanwhile.
+      deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS]),
+    ],
+    finish: [
+      ...manageRuns,
+      deleteObjects(bucket, [RUN_FOLDERS]),
+      sendMessages(queue),
+      useItems(table, ["GetItem"], [PARTITIONS.backlogs]),
+      readObjects(bucket, [BACKLOG_FOLDERS]),
+    ],
+    housekeeping: [
+      ...manageRuns,
+      ...workBacklogs,
+      useItems(table, ["BatchGetItem"], [RUNS, PARTITIONS.backlogs]),
+      queryIndexes(table, [INDEXES.unsettled, INDEXES.byKind, INDEXES.byOwner]),
+      describeExecutions(scope, settings, RUN_MACHINES),
+      ...manageDatasets,
+      useItems(table, ["BatchWriteItem", "GetItem", "PutItem", "Query"], [DATASET_VERSIONS]),
+      useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.datasets]),
+      useItems(table, ["BatchWriteItem", "DeleteItem"], BACKLOGS_AND_PARKS),
+      deleteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS, BACKLOG_FOLDERS]),
+      useItems(table, ["DeleteItem"], [DELIVERIES]),
+      // A sweep's record holds its event until that is announced.
+      useItems(table, ["GetItem", "PutItem"], [SWEEPS, PARTITIONS.indexes]),
+      sendMessages(queue),
+      // Deleting a sweep's run takes its text out of its result.
+      useItems(table, ["GetItem"], [PARTITIONS.experiments]),
+      useItems(table, ["DeleteItem", "GetItem", "PutItem", "Query"], [RESULTS]),
+      readObjects(bucket, [EXPERIMENT_FOLDERS]),
+    ],
+    dispatch: [
+      ...startSweepsAndRuns,
+      ...announceEvents,
+      openParks,
+      startExecutions(scope, settings, PROTOCOL_MACHINES),
+      receiveMessages(queue),
+      useItems(table, ["Query"], [RUNS]),
+      useItems(table, ["DeleteItem", "GetItem", "PutItem"], [RESULTS]),
+    ],
+    tick: [
+      ...startSweepsAndRuns,
+      startExecutions(scope, settings, RUN_MACHINES),
+      useItems(table, ["GetItem", "PutItem"], [PARTITIONS.schedules, PARTITIONS.backlogs]),
+      useItems(table, ["PutItem", "Query"], [RESULTS]),
+      // What it starts is checked as the API would check it, which takes no secret.
+      useItems(table, ["GetItem"], [PARTITIONS.protocol("*"), PARTITIONS.connections, PARTITIONS.datasets]),
+      useItems(table, ["Query"], [PARTITIONS.connections, DATASET_VERSIONS]),
+      readObjects(bucket, [SCHEDULE_FOLDERS, DATASET_FOLDERS, BACKLOG_FOLDERS]),
+    ],
+    // This calls outside addresses, so it can reach no run and no object.
+    deliver: [
+      receiveMessages(deliveries),
+      queueDeliveries(deliveries),
+      useItems(table, ["GetItem", "PutItem"], [DELIVERIES]),
+      useItems(table, ["GetItem"], [PARTITIONS.connections]),
+      useConnectionSecrets(scope, settings, ["GetSecretValue"]),
+    ],
+  };
+}

@@ -1,0 +1,220 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { EventEmitter, setMaxListeners } from "node:events";
+import { join } from "node:path";
+import type { Context } from "aws-lambda";
+import { apiHandler } from "../../../functions/api/handler.ts";
+import { deliverHandler } from "../../../functions/deliver.ts";
+import { dispatchHandler } from "../../../functions/dispatch.ts";
+import { finishHandler } from "../../../functions/finish.ts";
+import { housekeepingHandler } from "../../../functions/housekeeping.ts";
+import { tickHandler } from "../../../functions/tick.ts";
+import { turnHandler } from "../../../functions/turn.ts";
+import { DISK_FULL, isDiskFull } from "../../platform/disk-full.ts";
+import type { Items } from "../../platform/items.ts";
+import { folderBlobs } from "../../platform/local/blobs.ts";
+import { type Database, openDatabase } from "../../platform/local/database.ts";
+import { localDeliveries } from "../../platform/local/deliveries.ts";
+import { writePrivate } from "../../platform/local/files.ts";
+import { localQueue } from "../../platform/local/queue.ts";
+import { localSchedules } from "../../platform/local/schedules.ts";
+import { fileSecrets, SECRETS_FILE } from "../../platform/local/secrets.ts";
+import { urlSigner } from "../../platform/local/signed-urls.ts";
+import { type Invoke, localWorkflows } from "../../platform/local/workflows.ts";
+import type { Bus, Log, LogFields, Platform, Schedules, Secrets, ToolFunctions } from "../../platform/platform.ts";
+import { tableOf } from "../../platform/table.ts";
+import { restoreSchedules } from "../../service/schedule/schedules.ts";
+import { INDEXES } from "../../store/layout.ts";
+import { areTagsIndexed, backfillTags } from "../../store/run-tags.ts";
+import { lambdaContext } from "./context.ts";
+import { openGateway } from "./gateway.ts";
+import { announceHolder, FolderBusyError, FolderError, INSTANCE_HEADER, withdrawHolder } from "./holder.ts";
+import { bundledFile } from "./package.ts";
+import { presetConnections } from "./presets.ts";
+import { blobTransfers } from "./transfers.ts";
+
+export type BackendOptions = {
+  folder: string;
+  /** Any free one by default. */
+  port?: number;
+  /** Gives the admin key (`CONSORT_API_KEY`) and the preset connections. */
+  env: NodeJS.ProcessEnv;
+  /** Whether to carry on interrupted work and fire schedules. A short command would cut their calls off at its end. */
+  housekeeping: boolean;
+  log?: Log;
+  /** None by default, as local mode contacts AWS only for Bedrock. */
+  toolFunctions?: ToolFunctions;
+  /** Stands between the state machine and the functions that it calls. */
+  intercept?: (invoke: Invoke) => Invoke;
+  /** Stands between the functions and everything that they touch. */
+  instrument?: (platform: Platform, items: Items) => Platform;
+};
+
+export type Backend = {
+  url: string;
+  apiKey: string;
+  /** Opens the console, signed in for as long as this backend runs. */
+  signInUrl: string;
+  platform: Platform;
+  /** Whether a run or a sweep is under way or a dataset is being read in this process, or a request is being answered. */
+  isBusy(): Promise<boolean>;
+  /** Aborts calls in flight. Their runs carry on when the folder is next served. */
+  close(): Promise<void>;
+};
+
+const HOUSEKEEPING_MS = 60_000;
+
+const ERRORS_TO_STDERR: Log = {
+  info(): void {},
+  warn(): void {},
+  error: (message: string, fields?: LogFields): void => console.error(JSON.stringify({ message, ...fields })),
+};
+
+const NO_TOOL_FUNCTIONS: ToolFunctions = {
+  allowed: [],
+  invoke: () => Promise.reject(new Error("Local mode calls no Lambda function")),
+};
+
+/** The table has the schedules, and a backend that keeps house sets their timers when it starts. */
+const NO_TIMERS: Schedules = { async put(): Promise<void> {}, async delete(): Promise<void> {} };
+
+/** Nothing local could subscribe to one: events leave by webhook alone. */
+const NO_BUS: Bus = { async publish(): Promise<void> {} };
+
+/** The whole product in this process: the deployed handlers and state machines, over a folder. */
+export async function startBackend(options: BackendOptions): Promise<Backend> {
+  const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
+  const database = await openFolder(folder);
+
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const secrets = await fileSecrets(join(folder, SECRETS_FILE));
+  const apiKey = env.CONSORT_API_KEY?.trim() || (await keptKey(secrets, "admin"));
+  const consoleKey = `consort_console_${randomBytes(32).toString("hex")}`;
+  const blobFolder = join(folder, "blobs");
+  const signer = urlSigner(await keptKey(secrets, "url"), (): string => gateway.url);
+  const workflows = localWorkflows(
+    intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
+    log,
+  );
+  const queue = localQueue((event) => dispatch(event, lambdaContext("dispatch")), log);
+  const deliveries = localDeliveries(
+    (event, cutOff) => deliverHandler({ ...platform, closing: cutOff })(event, lambdaContext("deliver")),
+    log,
+  );
+  const timers = options.housekeeping ? localSchedules((event) => tick(event, lambdaContext("tick"))) : undefined;
+  const bare: Platform = {
+    table: tableOf(database.items),
+    blobs: folderBlobs(blobFolder, signer),
+    secrets,
+    workflows,
+    queue,
+    deliveries,
+    bus: NO_BUS,
+    schedules: timers ?? NO_TIMERS,
+    toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
+    log,
+    measure(): void {},
+    adminKey: async () => apiKey,
+    consoleKey,
+    presetConnections: presetConnections(env),
+    stops: new EventEmitter().setMaxListeners(0),
+    // Node's fetch waits 300 s for a response.
+    maxRequestSeconds: 270,
+    closing: closing.signal,
+  };
+  await completeTagIndex(bare);
+  const platform: Platform = options.instrument?.(bare, database.items) ?? bare;
+  const tasks = {
+    turn: turnHandler(platform, "turn"),
+    gate: turnHandler(platform, "gate"),
+    finish: finishHandler(platform),
+    // Loaded on first use, so that a command that touches no table never loads DuckDB.
+    data: async (event: unknown, context: Context): Promise<unknown> =>
+      (await import("../../../functions/data.ts")).dataHandler(platform)(event, context),
+  };
+
+  const dispatch = dispatchHandler(platform);
+  const tick = tickHandler(platform);
+  const api = apiHandler(platform, bundledFile("dist", "console"));
+  const instance = randomUUID();
+  const gateway = await openGateway(
+    options.port ?? 0,
+    async (event) => {
+      const reply = await api(event, lambdaContext("api"));
+      return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
+    },
+    blobTransfers(blobFolder, signer, log),
+  ).catch(async (error: unknown) => {
+    await database.close();
+    throw error;
+  });
+  await announceHolder(folder, { url: gateway.url, apiKey, pid: process.pid, instance });
+  if (timers)
+    await restoreSchedules(platform).catch((error: unknown) =>
+      log.error("Schedules could not be restored", { error: String(error) }),
+    );
+  const stopHousekeeping = options.housekeeping ? await startHousekeeping(platform) : undefined;
+
+  return {
+    url: gateway.url,
+    apiKey,
+    signInUrl: `${gateway.url}/#key=${consoleKey}`,
+    platform,
+    // Each hands work to the next before it is done, and all are read in one instant, so a sweep shows no gap.
+    isBusy: async (): Promise<boolean> => gateway.isBusy() || queue.isBusy() || workflows.isBusy(),
+    async close(): Promise<void> {
+      await withdrawHolder(folder);
+      closing.abort();
+      await Promise.all([timers?.close(), queue.close(), workflows.close(), gateway.close(), stopHousekeeping?.()]);
+      // After those, which may each have had an event to announce.
+      await deliveries.close();
+      await database.close();
+    },
+  };
+}
+
+async function openFolder(folder: string): Promise<Database> {
+  const database = await writePrivate(join(folder, ".gitignore"), "*\n")
+    .then(() => openDatabase(folder, Object.values(INDEXES)))
+    .catch((error: unknown) => {
+      if (isDiskFull(error)) throw new FolderError(`${DISK_FULL}: make room for ${folder}. Nothing in it was lost.`);
+      throw error instanceof Error && !("path" in error)
+        ? new FolderError(`Can't open ${folder}: ${error.message}`)
+        : error;
+    });
+  if (!database) throw new FolderBusyError(`Another process holds the data folder ${folder}`);
+  return database;
+}
+
+/** Housekeeping would do this, but a short command has none. If it fails, tag filters are only slower until the next try. */
+async function completeTagIndex({ table, log }: Platform): Promise<void> {
+  try {
+    if (!(await areTagsIndexed(table))) await backfillTags(table, () => true);
+  } catch (error) {
+    log.error("The tags of earlier runs could not be indexed yet", { error: String(error) });
+  }
+}
+
+async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<string> {
+  const kept = await secrets.get(`${purpose}-key`);
+  if (kept) return kept;
+  const key = `consort_${purpose}_${randomBytes(32).toString("hex")}`;
+  await secrets.create(`${purpose}-key`, key);
+  return key;
+}
+
+/** One pass now, and then on the same schedule as on AWS. Returns the way to stop it. */
+async function startHousekeeping(platform: Platform): Promise<() => Promise<void>> {
+  const handler = housekeepingHandler(platform);
+  const keepHouse = (): Promise<void> =>
+    handler({}, lambdaContext("housekeeping")).catch((error: unknown) => platform.log.error(String(error)));
+  let pass = keepHouse();
+  await pass;
+  const timer = setInterval(() => {
+    pass = pass.then(keepHouse);
+  }, HOUSEKEEPING_MS);
+  return () => {
+    clearInterval(timer);
+    return pass;
+  };
+}

@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Platform } from "./platform.ts";
+
+const FIRST_POLL_MS = 10;
+const MAX_POLL_MS = 250;
+/** Where a stop is told at once, looking is only for the rare one that isn't. */
+const TOLD_POLL_MS = 2000;
+
+/** What `read` gives as soon as it is no longer going, or as it stands after `seconds`. `runId` is for a run. */
+export async function awaitStop<T>(
+  { closing, stops }: Platform,
+  seconds: number,
+  read: () => Promise<T>,
+  isGoing: (value: T) => boolean,
+  runId?: string,
+): Promise<T> {
+  const deadline = Date.now() + seconds * 1000;
+  const told = runId === undefined ? undefined : stops;
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(MAX_POLL_MS, pause * 1.25)) {
+    const woken = new AbortController();
+    const wake = (): void => woken.abort();
+    // Listening begins before the read, so that a stop just after it is not missed.
+    told?.on(runId ?? "", wake);
+    closing.addEventListener("abort", wake);
+    try {
+      const value = await read();
+      const left = deadline - Date.now();
+      if (!isGoing(value) || left <= 0 || closing.aborted) return value;
+      await sleep(Math.min(told ? TOLD_POLL_MS : pause, left), undefined, { signal: woken.signal }).catch(() => {});
+    } finally {
+      told?.off(runId ?? "", wake);
+      closing.removeEventListener("abort", wake);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { Platform } from "./platform.ts";
+
+/** The plural of each kind, and the field of the log that says which one failed. */
+const KINDS = {
+  run: { plural: "runs", field: "runId" },
+  park: { plural: "parks", field: "parkId" },
+  backlog: { plural: "backlogs", field: "backlogId" },
+  delivery: { plural: "deliveries", field: "deliveryId" },
+  dataset: { plural: "datasets", field: "dataset" },
+};
+
+/** Housekeeping for each record while there is time. One's trouble doesn't keep the others waiting, but fails the pass. */
+export async function tendEach<T extends { id: string } | { name: string }>(
+  { log }: Platform,
+  kind: keyof typeof KINDS,
+  records: AsyncIterable<T>,
+  hasTime: () => boolean,
+  tend: (record: T) => Promise<unknown>,
+): Promise<void> {
+  const { plural, field } = KINDS[kind];
+  let failures = 0;
+  for await (const record of records) {
+    if (!hasTime()) break;
+    await tend(record).catch((error: unknown) => {
+      failures++;
+      const id = "id" in record ? record.id : record.name;
+      log.error(`Housekeeping failed for a ${kind}`, { [field]: id, error: String(error) });
+    });
+  }
+  if (failures > 0) throw new Error(`Housekeeping failed for ${failures} ${plural}`);
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import type { Platform } from "../../platform/platform.ts";
+import { knownConnections } from "../../providers/connection/registry.ts";
+import { callsTools } from "../../providers/model/known-models.ts";
+import { splitModel } from "../agent.ts";
+import { MAX_NODES, nameSchema } from "../schema.ts";
+import type { ValidationContext } from "../validate.ts";
+import { knownDatasets } from "./dataset-pins.ts";
+
+/** Finds the datasets that a document names, whatever else is wrong with it. */
+const listingSchema = z.object({
+  nodes: z.record(z.string(), z.object({ datasets: z.array(nameSchema.catch("")) }).catch({ datasets: [] })),
+});
+
+/** Ten to a node. A document that names more is refused for that. */
+const MAX_DATASETS = 10 * MAX_NODES;
+
+export function datasetsNamedIn(document: unknown): string[] {
+  return Object.values(listingSchema.safeParse(document).data?.nodes ?? {}).flatMap(({ datasets }) => datasets);
+}
+
+/** What exists for a document to refer to. */
+export function contextOf(platform: Platform, document: unknown): Promise<ValidationContext> {
+  return contextWith(platform, datasetsNamedIn(document));
+}
+
+/** The connections that exist, and those of these datasets that do. */
+export async function contextWith(platform: Platform, named: Iterable<string>): Promise<ValidationContext> {
+  const names = [...new Set(named)].filter(Boolean).slice(0, MAX_DATASETS);
+  const [connections, datasets] = await Promise.all([knownConnections(platform), knownDatasets(platform, names)]);
+  return { ...connections, datasets, callsTools: (model: string) => callsTools(splitModel(model).model) };
+}

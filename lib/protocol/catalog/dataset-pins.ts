@@ -1,0 +1,43 @@
+import pMap from "p-map";
+import { z } from "zod";
+import { currentVersion } from "../../data/dataset/versions.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { storedTableSchema } from "../../store/tables.ts";
+
+/** All that a run needs of a dataset, so that later versions never reach it. */
+export const pinSchema = z.object({
+  name: z.string(),
+  version: z.number(),
+  table: storedTableSchema,
+  dictionary: z.record(z.string(), z.string()),
+});
+export type Pin = z.infer<typeof pinSchema>;
+
+export type KnownDataset = { isSplit: boolean; hasTarget: boolean };
+
+const CONCURRENCY = 8;
+
+/** The newest ready version of each of these datasets that exists. */
+export async function pinDatasets(storage: Storage, names: Iterable<string>): Promise<Map<string, Pin>> {
+  const versions = await pMap(new Set(names), (name) => currentVersion(storage, name), { concurrency: CONCURRENCY });
+  const pins = new Map<string, Pin>();
+  for (const { record, contents } of versions.filter((version) => version !== undefined)) {
+    const { name, version } = record;
+    pins.set(name, { name, version, table: contents.table, dictionary: contents.dictionary });
+  }
+  return pins;
+}
+
+/** What a protocol is checked against, for each of these datasets that exists. */
+export async function knownDatasets(storage: Storage, names: string[]): Promise<Map<string, KnownDataset>> {
+  return knownOf(await pinDatasets(storage, names));
+}
+
+export function knownOf(pins: ReadonlyMap<string, Pin>): Map<string, KnownDataset> {
+  return new Map(
+    [...pins].map(([name, { table }]) => [
+      name,
+      { isSplit: table.test !== undefined, hasTarget: table.target !== undefined },
+    ]),
+  );
+}

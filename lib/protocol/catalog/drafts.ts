@@ -1,0 +1,157 @@
+import { z } from "zod";
+import { runPaced } from "../../base/pace.ts";
+import { etagOf, type Precondition, requirePrecondition, type Tagged } from "../../base/precondition.ts";
+import { type Problem, problemSchema } from "../../base/problem.ts";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import {
+  changeProtocolRecord,
+  deleteProtocolRecords,
+  getProtocolRecord,
+  type ProtocolRecord,
+  readDraft,
+  writeDraft,
+} from "../../store/protocols.ts";
+import { type Actor, actorSchema, FORMAT, formatOf } from "../../store/record.ts";
+import { readingOf } from "../document.ts";
+import { needsFormat2 } from "../format.ts";
+import { unpricedModels } from "../prices.ts";
+import type { Protocol } from "../schema.ts";
+import { validationOf } from "../validate.ts";
+import { contextOf } from "./context.ts";
+
+export const findingsSchema = z
+  .object({
+    problems: z.array(problemSchema).describe("What stands in the way of publishing"),
+    warnings: z.array(problemSchema),
+  })
+  .meta({ id: "Findings" });
+export type Findings = z.infer<typeof findingsSchema>;
+
+export const protocolListingSchema = z
+  .object({
+    name: z.string(),
+    live: z.number().int().nullable().describe("The revision that runs use by default"),
+    updatedAt: z.string(),
+    updatedBy: actorSchema,
+  })
+  .meta({ id: "ProtocolListing" });
+
+export const draftSchema = z
+  .object({
+    ...protocolListingSchema.shape,
+    draft: z.record(z.string(), z.unknown()).nullable(),
+    source: z.string().nullable().describe("The draft's text as it was put, comments and all"),
+    ...findingsSchema.shape,
+  })
+  .meta({ id: "Draft" });
+export type Draft = z.infer<typeof draftSchema>;
+
+/** `protocol` is there if the document has the right shape, whatever else is wrong with it. */
+export type Examined = { document: unknown; protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
+
+const namedSchema = z.object({ name: z.string() });
+
+export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
+  const context = await contextOf(platform, document);
+  const { protocol, problems, ...validated } = await runPaced(validationOf(document, context));
+  // A run would be refused for these, but a price can be added after publishing.
+  const unpriced = protocol && problems.length === 0 ? await unpricedModels(platform, protocol) : [];
+  const warnings = [...validated.warnings, ...unpriced];
+  const given = namedSchema.safeParse(document).data?.name ?? name;
+  if (given === name || problems.some((problem) => problem.path === "name")) {
+    return { document, protocol, problems, warnings };
+  }
+  const misnamed = { path: "name", message: `is "${given}", but the URL says "${name}"` };
+  return { document, problems: [misnamed, ...problems], warnings };
+}
+
+/** As `examine`, with the line and column of each finding. */
+export async function examineSource(platform: Platform, name: string, source: string): Promise<Examined> {
+  const read = await runPaced(readingOf(source));
+  if (!read.ok) return { document: undefined, problems: read.problems, warnings: [] };
+  const examined = await examine(platform, name, read.value);
+  return { ...examined, problems: read.locate(examined.problems), warnings: read.locate(examined.warnings) };
+}
+
+export async function requireProtocol(platform: Platform, name: string): Promise<ProtocolRecord> {
+  const record = await getProtocolRecord(platform, name);
+  if (!record) throw new Refusal("not_found", `There is no protocol named "${name}"`);
+  return record;
+}
+
+/** Changes with the draft and with the live revision, which are what one author can undo for another. */
+export function protocolEtag({ draft, live }: ProtocolRecord): string {
+  return etagOf(draft, live);
+}
+
+export function requireAsRead(
+  precondition: Precondition,
+  name: string,
+  now?: ProtocolRecord,
+  next?: ProtocolRecord,
+): void {
+  requirePrecondition(precondition, `protocol "${name}"`, now && protocolEtag(now), next && protocolEtag(next));
+}
+
+/** Creates the protocol's record if there is none, and makes `change` to it. */
+export async function touchProtocol(
+  platform: Platform,
+  name: string,
+  actor: Actor,
+  change: Partial<Pick<ProtocolRecord, "format" | "draft" | "live">>,
+  precondition: Precondition,
+): Promise<ProtocolRecord> {
+  const touched = { name, updatedAt: new Date().toISOString(), updatedBy: actor, ...change };
+  const touch = (current?: ProtocolRecord): ProtocolRecord => ({ format: FORMAT, ...current, ...touched });
+  const edit = (current?: ProtocolRecord): ProtocolRecord => {
+    const next = touch(current);
+    // With no change to find already made, only the precondition counts.
+    requireAsRead(precondition, name, current, change.draft || change.live ? next : undefined);
+    return next;
+  };
+  return (await changeProtocolRecord(platform, name, edit)) ?? touch();
+}
+
+export function listingOf({ name, live, updatedAt, updatedBy }: ProtocolRecord): z.infer<typeof protocolListingSchema> {
+  return { name, live: live ?? null, updatedAt, updatedBy };
+}
+
+function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): Tagged<Draft> {
+  const value = {
+    ...listingOf(record),
+    draft: draftSchema.shape.draft.parse(examined?.document ?? null),
+    source: source ?? null,
+    problems: examined?.problems ?? [],
+    warnings: examined?.warnings ?? [],
+  };
+  return { value, etag: protocolEtag(record) };
+}
+
+/** A draft may be half wired, but it must have a protocol's shape. */
+export async function putDraft(
+  platform: Platform,
+  name: string,
+  source: string,
+  actor: Actor,
+  precondition: Precondition,
+): Promise<Tagged<Draft>> {
+  const examined = await examineSource(platform, name, source);
+  if (!examined.protocol) throw invalid(examined.problems);
+  const draft = await writeDraft(platform, name, { source, edges: examined.protocol.edges });
+  const format = formatOf(needsFormat2(examined.protocol));
+  return draftOf(await touchProtocol(platform, name, actor, { format, draft }, precondition), source, examined);
+}
+
+/** Problems are found afresh, since connections come and go. */
+export async function getDraft(platform: Platform, name: string): Promise<Tagged<Draft>> {
+  const record = await requireProtocol(platform, name);
+  const source = (await readDraft(platform, record))?.source;
+  return source === undefined ? draftOf(record) : draftOf(record, source, await examineSource(platform, name, source));
+}
+
+/** Runs keep their own copy of their protocol, so they stay readable and can be resumed. */
+export async function deleteProtocol(platform: Platform, name: string, precondition: Precondition): Promise<void> {
+  await requireProtocol(platform, name);
+  await deleteProtocolRecords(platform, name, (record) => requireAsRead(precondition, name, record));
+}

@@ -1,0 +1,25 @@
+import type { Storage } from "../../platform/platform.ts";
+import { getProtocolRecord, readDraft } from "../../store/protocols.ts";
+import type { Protocol } from "../schema.ts";
+
+/** An edge without its direction, as peers use it. */
+export function linkOf(a: string, b: string): string {
+  return a < b ? `${a} ${b}` : `${b} ${a}`;
+}
+
+function linksOf(edges: Protocol["edges"]): Set<string> {
+  return new Set(edges.flatMap((ids) => ids.slice(1).map((id, index) => linkOf(ids[index] ?? id, id))));
+}
+
+/** The links of a protocol's draft as it stands; undefined if there is no draft. */
+export async function draftLinks(storage: Storage, name: string): Promise<Set<string> | undefined> {
+  const record = await getProtocolRecord(storage, name);
+  const draft = record && (await readDraft(storage, record));
+  return draft && linksOf(draft.edges);
+}
+
+/** A revision's links that its draft has already lost. Edits made before a run began don't touch that run. */
+export async function staleLinks(storage: Storage, protocol: Protocol): Promise<string[]> {
+  const draft = await draftLinks(storage, protocol.name);
+  return draft ? [...linksOf(protocol.edges)].filter((link) => !draft.has(link)) : [];
+}

@@ -1,0 +1,55 @@
+import type { z } from "zod";
+import { invalid } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { datasetsOf } from "../datasets.ts";
+import { resolveInputs } from "../inputs.ts";
+import { PromptTooLargeError } from "../prompt/assemble.ts";
+import { preview, type previewSchema } from "../prompt/preview.ts";
+import type { Protocol } from "../schema.ts";
+import { knownDatasets } from "./dataset-pins.ts";
+import { requireProtocol } from "./drafts.ts";
+import { examineOrDraft, loadRevision } from "./revisions.ts";
+
+export type PreviewRequest = { node: string; protocol?: unknown; revision?: number; input: Record<string, unknown> };
+
+/** The given document or revision; else the draft; else the live revision. */
+async function protocolFor(platform: Platform, name: string, request: PreviewRequest): Promise<Protocol> {
+  if (request.protocol === undefined) {
+    const published = request.revision !== undefined || !(await requireProtocol(platform, name)).draft;
+    if (published) return (await loadRevision(platform, name, request.revision)).protocol;
+  }
+  const { protocol, problems } = await examineOrDraft(platform, name, request.protocol);
+  if (!protocol) throw invalid(problems);
+  return protocol;
+}
+
+export async function previewNode(
+  platform: Platform,
+  name: string,
+  request: PreviewRequest,
+): Promise<z.infer<typeof previewSchema>> {
+  const protocol = await protocolFor(platform, name, request);
+  if (!Object.hasOwn(protocol.nodes, request.node)) {
+    const message = `there is no node "${request.node}"; the nodes are ${Object.keys(protocol.nodes).join(", ")}`;
+    throw invalid([{ path: "node", message }]);
+  }
+  // An input that is left out shows as a placeholder; one that is given must be one that a run would take.
+  const resolved = resolveInputs(protocol, request.input);
+  const leftOut = Object.keys(protocol.inputs).filter((input) => !Object.hasOwn(request.input, input));
+  const problems = resolved.ok
+    ? []
+    : resolved.problems.filter(({ path }) => !leftOut.includes(path.slice("input.".length)));
+  if (problems.length > 0) throw invalid(problems);
+  const datasets = await knownDatasets(platform, datasetsOf(protocol));
+  try {
+    return preview(
+      protocol,
+      request.node,
+      request.input,
+      new Map([...datasets].map(([name, { isSplit }]) => [name, isSplit])),
+    );
+  } catch (error) {
+    if (error instanceof PromptTooLargeError) throw invalid([{ path: "node", message: error.message }]);
+    throw error;
+  }
+}

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Precondition, Tagged } from "../../base/precondition.ts";
+import { problemSchema } from "../../base/problem.ts";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { readBody } from "../../store/body.ts";
+import {
+  addRevision,
+  getRevision,
+  type ProtocolRecord,
+  type RevisionRecord,
+  readDraft,
+} from "../../store/protocols.ts";
+import { type Actor, actorSchema, formatOf } from "../../store/record.ts";
+import { needsFormat2 } from "../format.ts";
+import { type Protocol, protocolSchema } from "../schema.ts";
+import {
+  type Examined,
+  examine,
+  examineSource,
+  protocolEtag,
+  requireAsRead,
+  requireProtocol,
+  touchProtocol,
+} from "./drafts.ts";
+
+export const revisionSchema = z
+  .object({ revision: z.number().int(), live: z.boolean(), createdAt: z.string(), createdBy: actorSchema })
+  .meta({ id: "Revision" });
+export type Revision = z.infer<typeof revisionSchema>;
+
+export const publishedSchema = revisionSchema.extend({ warnings: z.array(problemSchema) }).meta({ id: "Published" });
+
+export function revisionOf(protocol: ProtocolRecord, { revision, createdAt, createdBy }: RevisionRecord): Revision {
+  return { revision, live: protocol.live === revision, createdAt, createdBy };
+}
+
+async function requireRevision(platform: Platform, name: string, revision: number): Promise<RevisionRecord> {
+  const record = await getRevision(platform, name, revision);
+  if (!record) throw new Refusal("not_found", `The protocol "${name}" has no revision ${revision}`);
+  return record;
+}
+
+/** The given document, which may be its text; or, without one, the draft. */
+export async function examineOrDraft(
+  platform: Platform,
+  name: string,
+  document: unknown,
+  precondition: Precondition = {},
+): Promise<Examined> {
+  if (typeof document === "string") return examineSource(platform, name, document);
+  if (document !== undefined) return examine(platform, name, document);
+  const record = await requireProtocol(platform, name);
+  requireAsRead(precondition, name, record);
+  const source = (await readDraft(platform, record))?.source;
+  if (source === undefined) throw new Refusal("conflict", `"${name}" has no draft; put one, or send a "protocol"`);
+  return examineSource(platform, name, source);
+}
+
+export async function publish(
+  platform: Platform,
+  name: string,
+  request: { protocol?: unknown; live: boolean },
+  actor: Actor,
+  precondition: Precondition,
+): Promise<Tagged<z.infer<typeof publishedSchema>>> {
+  const { protocol, problems, warnings } = await examineOrDraft(platform, name, request.protocol, precondition);
+  if (!protocol || problems.length > 0) throw invalid(problems);
+  // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
+  const touched = await touchProtocol(platform, name, actor, {}, precondition);
+  const revision = await addRevision(platform, name, protocol, formatOf(needsFormat2(protocol)), actor);
+  // Checked again as live moves. Whoever loses a race here leaves a revision that is not live, as a trial run does.
+  const { ifMatch } = precondition;
+  const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }, { ifMatch }) : touched;
+  const value = { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
+  return { value, etag: protocolEtag(record) };
+}
+
+export async function setLive(
+  platform: Platform,
+  name: string,
+  revision: number,
+  actor: Actor,
+  precondition: Precondition,
+): Promise<Tagged<Revision>> {
+  await requireProtocol(platform, name);
+  const record = await requireRevision(platform, name, revision);
+  const protocol = await touchProtocol(platform, name, actor, { live: revision }, precondition);
+  return { value: revisionOf(protocol, record), etag: protocolEtag(protocol) };
+}
+
+/** The given revision, or the live one. */
+export async function loadRevision(
+  platform: Platform,
+  name: string,
+  revision?: number,
+): Promise<Revision & { protocol: Protocol }> {
+  const protocol = await requireProtocol(platform, name);
+  const number = revision ?? protocol.live;
+  if (number === undefined)
+    throw new Refusal("conflict", `"${name}" has no live revision; publish one, or name a revision`);
+  const record = await requireRevision(platform, name, number);
+  return { ...revisionOf(protocol, record), protocol: await readBody(platform.blobs, record.protocol, protocolSchema) };
+}

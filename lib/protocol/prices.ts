@@ -1,0 +1,37 @@
+import type { Problem } from "../base/problem.ts";
+import type { Platform } from "../platform/platform.ts";
+import { worstCaseUsd } from "../providers/budget/worst-case.ts";
+import { connectionSettings } from "../providers/connection/registry.ts";
+import { isModelConnection } from "../providers/connection/schema.ts";
+import { type ModelUse, modelsOf, splitModel } from "./agent.ts";
+import type { Protocol } from "./schema.ts";
+
+export function unpricedMessage(model: string): string {
+  return `${model} has no known price, so a cost cap can't be kept; add it to its connection's prices`;
+}
+
+export async function unpricedOf(platform: Platform, references: Iterable<string>): Promise<string[]> {
+  const unpriced: string[] = [];
+  for (const reference of new Set(references)) {
+    const { connection: name, model } = splitModel(reference);
+    const connection = await connectionSettings(platform, name);
+    if (typeof connection === "string" || !isModelConnection(connection)) continue;
+    if ((await worstCaseUsd(connection, { model, messages: [], settings: {} })) === null) unpriced.push(reference);
+  }
+  return unpriced;
+}
+
+/** A cap can be kept only if every model under it has a price. */
+export function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
+  return unpricedUses(platform, protocol.limits.costUsd === undefined ? [] : modelsOf(protocol));
+}
+
+export async function unpricedUses(platform: Platform, uses: ModelUse[]): Promise<Problem[]> {
+  const unpriced = await unpricedOf(
+    platform,
+    uses.map((use) => use.model),
+  );
+  return uses
+    .filter(({ model }) => unpriced.includes(model))
+    .map(({ path, model }) => ({ path, message: unpricedMessage(model) }));
+}

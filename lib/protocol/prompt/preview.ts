@@ -1,0 +1,152 @@
+import { z } from "zod";
+import { own } from "../../base/json.ts";
+import { criticOf, fieldsOf, labelOf, nodeOf } from "../agent.ts";
+import { leadOf, peersOf } from "../peers.ts";
+import { type Target, tokenOf } from "../references.ts";
+import { contactsOf, idleCriticReason, ROLES, roleOf } from "../roles.ts";
+import type { Fields, Protocol } from "../schema.ts";
+import { targetsInScope } from "../scope.ts";
+import { isCriticStructured, isStructured } from "../structured.ts";
+import { type Assembled, assemble, sourcesOf } from "./assemble.ts";
+import { type NodeOutput, Placeholder, type Sources } from "./blocks.ts";
+import { assembleReview } from "./critic.ts";
+import { datasetTools } from "./dataset-tools.ts";
+import { FINISH } from "./finish-tool.ts";
+import { askTools, assembleConsultation } from "./peer.ts";
+import { responseSchemaOf } from "./response-schema.ts";
+import { assembleBrief } from "./supervisor.ts";
+import * as wording from "./wording.ts";
+
+const messageKeys = {
+  system: z.string().nullable().describe("The system message; null if none is sent"),
+  prompt: z.string().describe("The user message"),
+  responseSchema: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("The JSON Schema that the provider is asked to enforce, under `settings.structured`"),
+};
+
+export const previewSchema = z
+  .object({
+    ...messageKeys,
+    role: z
+      .enum([...ROLES, "script", "score"])
+      .nullable()
+      .describe("The node's part in its strategy; null if the wiring gives it none"),
+    final: z.object(messageKeys).nullable().describe("What a supervisor is sent for its final answer; otherwise null"),
+    receives: z.array(z.string()).describe("Ids of the nodes whose work or questions reach this one"),
+    sends: z.array(z.string()).describe("Ids of the nodes that this one's work or questions reach"),
+    askTools: z
+      .array(z.object({ name: z.string(), description: z.string() }))
+      .describe("The tools with which the node asks its peers"),
+    tools: z
+      .array(z.string())
+      .describe("The node's other tools: those declared, then those that its datasets and `mayPark` grant"),
+    references: z
+      .array(z.object({ token: z.string(), label: z.string() }))
+      .describe("Every reference that this node's prompts may use"),
+    unresolved: z.array(z.string()).describe("References in the node's or its critic's prompts that insert nothing"),
+    critic: z.object(messageKeys).nullable().describe("What the critic is sent; null unless one runs"),
+  })
+  .meta({ id: "Preview", description: "What a node will be sent, with placeholders for text that only a run has" });
+
+export type Preview = z.infer<typeof previewSchema>;
+type Messages = Pick<Preview, "system" | "prompt" | "responseSchema">;
+
+const NOTHING_SENT = { system: null, prompt: "", final: null, critic: null };
+
+/**
+ * Runs the real assembler on placeholders. Any draft will do, but `id` must be one of its nodes.
+ * `split` says of each dataset whether it has a test half.
+ */
+export function preview(
+  protocol: Protocol,
+  id: string,
+  input: Record<string, unknown>,
+  split: ReadonlyMap<string, boolean> = new Map(),
+): Preview {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "agent") {
+    const contacts = contactsOf(protocol, id);
+    return { ...NOTHING_SENT, role: node.type, ...contacts, askTools: [], tools: [], references: [], unresolved: [] };
+  }
+  const role = roleOf(protocol, id);
+  const sources: Sources = {
+    input: previewInput(protocol, input),
+    outputs: new Map(sourcesOf(protocol, id).map((sender) => [sender, previewSource(protocol, sender)])),
+  };
+  const task = role === "peer" ? previewConsultation(protocol, id, sources) : assemble(protocol, id, sources);
+  const isReviewed = criticOf(protocol, id) !== undefined && idleCriticReason(protocol, id) === undefined;
+  const review = isReviewed ? assembleReview(protocol, id, sources, task, previewOutput(protocol, id)) : undefined;
+  const answering = messagesOf(task, isStructured(protocol, id) ? node.output : undefined);
+  return {
+    ...(role === "supervisor" ? messagesOf(assembleBrief(protocol, sources)) : answering),
+    role: role ?? null,
+    final: role === "supervisor" ? answering : null,
+    ...contactsOf(protocol, id),
+    askTools: askTools(protocol, id).map(({ name, description }) => ({ name, description })),
+    tools: [
+      ...node.tools,
+      ...datasetTools(protocol, id, split).map(({ name }) => name),
+      ...(node.mayPark ? [FINISH] : []),
+    ],
+    references: targetsInScope(protocol, id).map((target) => ({
+      token: tokenOf(target),
+      label: targetLabel(protocol, target),
+    })),
+    unresolved: [...new Set([...task.unresolved, ...(review?.unresolved ?? [])])],
+    critic: review ? messagesOf(review, isCriticStructured(protocol, id) ? wording.VERDICT_FIELDS : undefined) : null,
+  };
+}
+
+function messagesOf({ system, prompt }: Assembled, enforced?: Fields): Messages {
+  return { system: system ?? null, prompt, ...(enforced && { responseSchema: responseSchemaOf(enforced) }) };
+}
+
+/** Shows the lead as the one who asks, unless only other nodes can. */
+function previewConsultation(protocol: Protocol, id: string, { input }: Sources): Assembled {
+  const lead = leadOf(protocol);
+  const peers = peersOf(protocol, id);
+  const from = peers.includes(lead) ? lead : (peers[0] ?? lead);
+  const opening = { from: "user", to: lead, text: wording.CONVERSATION_PLACEHOLDER };
+  const question = wording.questionPlaceholder(labelOf(protocol, from));
+  return assembleConsultation(protocol, id, input, [opening], { from, question });
+}
+
+function previewInput(protocol: Protocol, given: Record<string, unknown>): Record<string, unknown> {
+  const entries = Object.entries(protocol.inputs).map(([name, input]) => {
+    const value = own(given, name) ?? input.default;
+    return [name, value === undefined ? placeholder(name, wording.inputPlaceholder) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+function previewSource(protocol: Protocol, id: string): NodeOutput {
+  if (roleOf(protocol, id) !== "supervisor") return previewOutput(protocol, id);
+  return { text: wording.briefPlaceholder(labelOf(protocol, id)), fields: {} };
+}
+
+function previewOutput(protocol: Protocol, id: string): NodeOutput {
+  const label = labelOf(protocol, id);
+  const show = (field: string): string => wording.fieldPlaceholder(field, label);
+  const fields = Object.keys(fieldsOf(protocol, id)).map((name) => [name, placeholder(name, show)]);
+  const text = nodeOf(protocol, id).type === "agent" ? wording.outputPlaceholder(label) : "";
+  return { text, fields: Object.fromEntries(fields) };
+}
+
+function placeholder(name: string, show: (path: string) => string): Placeholder {
+  return new Placeholder((inner) => show([name, ...inner].join(".")));
+}
+
+function targetLabel(protocol: Protocol, target: Target): string {
+  switch (target.kind) {
+    case "previous":
+      return "All direct predecessors";
+    case "output":
+      return labelOf(protocol, target.node);
+    case "field":
+      return `${labelOf(protocol, target.node)}: ${target.path.join(".")}`;
+    case "input":
+      return `Input: ${target.path.join(".")}`;
+  }
+}

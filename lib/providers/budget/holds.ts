@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import type { Storage } from "../../platform/platform.ts";
+import type { Key } from "../../platform/table.ts";
+import { addHold, type Hold, readBudget, renewHold, settleHold } from "../../store/budget.ts";
+import { KEYS } from "../../store/layout.ts";
+import type { RunRecord } from "../../store/runs.ts";
+
+/**
+ * A call renews its hold while it lasts. Expiry frees no money, so it can be quick: it only tells other calls to stop
+ * waiting for a refund that a dead process will never make.
+ */
+const HOLD_MS = 15_000;
+export const RENEW_HOLD_MS = 5000;
+
+const NANOS_PER_DOLLAR = 1e9;
+
+type Held = { type: "held"; renew(): Promise<void>; settle(costUsd: number | null): Promise<void> };
+
+export type Reservation =
+  | Held
+  /** Other calls' holds are in the way, and may yet be refunded. */
+  | { type: "wait" }
+  | { type: "capped"; cap: Cap; leftUsd: number };
+
+/** A cap, and the item that keeps it. */
+export type Cap = { key: Key; usd: number; of: "run" | "sweep" };
+
+/** Sets a call's worst case aside under every cap, so that no number of calls at once can pass any. */
+export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): Promise<Reservation> {
+  const held: Held[] = [];
+  const settle = async (costUsd: number | null): Promise<void> => {
+    for (const hold of held) await hold.settle(costUsd);
+  };
+  for (const cap of caps) {
+    const reservation = await reserveUnder(storage, cap, worstUsd).catch((error: unknown) =>
+      settle(0).then(() => Promise.reject(error)),
+    );
+    if (reservation.type !== "held") return settle(0).then(() => reservation);
+    held.push(reservation);
+  }
+  return {
+    type: "held",
+    settle,
+    renew: async (): Promise<void> => void (await Promise.all(held.map((hold) => hold.renew()))),
+  };
+}
+
+async function reserveUnder(storage: Storage, limit: Cap, worstUsd: number): Promise<Reservation> {
+  const cap = Math.floor(limit.usd * NANOS_PER_DOLLAR);
+  const fresh = (): number => Date.now() + HOLD_MS;
+  const hold: Hold = { id: randomBytes(8).toString("hex"), nanos: toNanos(worstUsd), expiresAt: fresh() };
+
+  if (!(await addHold(storage, limit.key, hold, cap))) {
+    const { committed, holds } = await readBudget(storage, limit.key);
+    // It is there if the write had landed, and failed only when the SDK sent it again.
+    if (!holds.some(({ id }) => id === hold.id)) {
+      const refundable = holds.reduce((sum, other) => sum + (other.expiresAt > Date.now() ? other.nanos : 0), 0);
+      const left = cap - (committed - refundable);
+      return left >= hold.nanos
+        ? { type: "wait" }
+        : { type: "capped", cap: limit, leftUsd: Math.max(0, left) / NANOS_PER_DOLLAR };
+    }
+  }
+  return {
+    type: "held",
+    renew: (): Promise<void> => renewHold(storage, limit.key, { ...hold, expiresAt: fresh() }),
+    // A call whose cost can't be known is charged its worst case.
+    settle: (costUsd: number | null): Promise<void> =>
+      settleHold(storage, limit.key, hold, costUsd === null ? hold.nanos : toNanos(costUsd)),
+  };
+}
+
+function toNanos(usd: number): number {
+  return Math.ceil(usd * NANOS_PER_DOLLAR);
+}
+
+export function capsOf(run: RunRecord, runCapUsd: number | undefined): Cap[] {
+  const { sweep } = run;
+  return [
+    ...(runCapUsd === undefined ? [] : [{ key: KEYS.budget(run.id), usd: runCapUsd, of: "run" } as const]),
+    ...(sweep?.capUsd === undefined
+      ? []
+      : [{ key: KEYS.sweepBudget(sweep.id), usd: sweep.capUsd, of: "sweep" } as const]),
+  ];
+}

@@ -1,0 +1,56 @@
+import type { Storage } from "../../platform/platform.ts";
+import type { ModelConnection } from "../model/connection.ts";
+import { capabilitiesOf } from "../model/known-models.ts";
+import { DEFAULT_MAX_TOKENS, maxTokensOf } from "../model/plan.ts";
+import { costOf } from "../model/price.ts";
+import type { ModelRequest } from "../model/request.ts";
+import { type Cap, type Reservation, reserve } from "./holds.ts";
+
+/** What providers add around the messages, and around tools, for which Anthropic has a system prompt of its own. */
+const FRAMING_TOKENS = 64;
+const TOOL_FRAMING_TOKENS = 1024;
+
+/**
+ * The most that a request can cost, in dollars; null if the model has no price. No tokeniser makes more tokens than
+ * there are bytes, and every token is taken at the dearest rate that could apply to it.
+ */
+export async function worstCaseUsd(connection: ModelConnection, request: ModelRequest): Promise<number | null> {
+  const { system, messages, tools = [], responseSchema, settings } = request;
+  // Some providers take a response schema as a tool.
+  const schemas = responseSchema ? [...tools, responseSchema] : tools;
+  const framing = FRAMING_TOKENS + (schemas.length > 0 ? TOOL_FRAMING_TOKENS : 0);
+  const inputTokens = Buffer.byteLength(JSON.stringify([system, messages, schemas])) + framing;
+  const outputTokens = maxTokensOf(settings, capabilitiesOf(connection, request.model));
+
+  const plain = { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 };
+  const inputs = [plain, { ...plain, cacheWriteTokens: inputTokens }, { ...plain, cacheReadTokens: inputTokens }];
+  const mixes = inputs.flatMap((tokens) => [tokens, { ...tokens, reasoningTokens: outputTokens }]);
+  const costs = await Promise.all(mixes.map((tokens) => costOf(connection, request.model, tokens)));
+  return costs[0] === null ? null : Math.max(...costs.map((cost) => cost ?? 0));
+}
+
+/**
+ * Sets a request's worst case aside, and gives the request to send; undefined if the model has no price. Where a cap
+ * has no room for a reasoning model's larger default limit, the call is made with the plain one.
+ */
+export async function reserveFor(
+  storage: Storage,
+  caps: Cap[],
+  connection: ModelConnection,
+  request: ModelRequest,
+): Promise<{ request: ModelRequest; worstUsd: number; reservation: Reservation } | undefined> {
+  const worstUsd = await worstCaseUsd(connection, request);
+  if (worstUsd === null) return undefined;
+  const reservation = await reserve(storage, caps, worstUsd);
+
+  const { model, settings } = request;
+  const capabilities = capabilitiesOf(connection, model);
+  const isChosen = (settings.maxTokens ?? capabilities.defaultMaxTokens) !== undefined;
+  if (reservation.type !== "capped" || isChosen || maxTokensOf(settings, capabilities) === DEFAULT_MAX_TOKENS) {
+    return { request, worstUsd, reservation };
+  }
+  return reserveFor(storage, caps, connection, {
+    ...request,
+    settings: { ...settings, maxTokens: DEFAULT_MAX_TOKENS },
+  });
+}

@@ -1,0 +1,122 @@
+import { randomBytes } from "node:crypto";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import {
+  type ConnectionRecord,
+  changeConnectionRecord,
+  deleteConnectionRecord,
+  getConnectionRecord,
+} from "../../store/connections.ts";
+import { type Actor, formatOf } from "../../store/record.ts";
+import { describeConnection, secretsOf, settingsOf } from "./registry.ts";
+import {
+  type Connection,
+  type ConnectionSecrets,
+  type ConnectionSettings,
+  type ConnectionView,
+  splitSecrets,
+} from "./schema.ts";
+
+const MAX_SETTINGS_BYTES = 300 * 1024;
+const MAX_SECRETS_BYTES = 32 * 1024;
+
+const NEEDS_SECRET = "is required, to sign what a webhook is sent; `openssl rand -base64 32` makes one";
+
+/**
+ * New secrets get a new name, and the record then points at them in one write. So a key can only ever be read
+ * together with the URL that it was given for.
+ */
+export async function putConnection(
+  platform: Platform,
+  name: string,
+  connection: Connection,
+  actor: Actor,
+): Promise<ConnectionView> {
+  if (connection.type === "lambda") requireAllowed(platform, connection.functionArn);
+  const { settings, secrets: given } = splitSecrets(connection);
+  const settingsText = within(MAX_SETTINGS_BYTES, "A connection's rules, prices and tools", settings);
+  const secretName = `connections/${name}/${randomBytes(8).toString("hex")}`;
+  const obsolete = new Set<string>();
+  let written: string | undefined;
+  let tries = 0;
+
+  await changeConnectionRecord(platform, name, async (current) => {
+    if (written !== undefined) obsolete.add(written);
+    const secrets = { ...(current && (await keptSecrets(platform, current, settings, given))), ...given };
+    const headerNames = Object.keys(secrets.headers ?? {});
+    const hasApiKey = secrets.apiKey !== undefined;
+    const hasSecret = secrets.secret === undefined ? undefined : true;
+    const hasQuery = secrets.query ? true : undefined;
+    if (settings.type === "webhook" && !hasSecret) throw invalid([{ path: "secret", message: NEEDS_SECRET }]);
+    written = hasApiKey || hasSecret || hasQuery || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
+    if (written) await platform.secrets.create(written, within(MAX_SECRETS_BYTES, "A key and headers", secrets));
+    if (current?.secret) obsolete.add(current.secret.name);
+    return {
+      format: formatOf(hasQuery ?? usesFormat2(settings)),
+      name,
+      type: settings.type,
+      settings: settingsText,
+      secret: written ? { name: written, hasApiKey, hasSecret, hasQuery, headerNames } : undefined,
+      updatedAt: new Date().toISOString(),
+      updatedBy: actor,
+    };
+  });
+  for (const unused of obsolete) await platform.secrets.delete(unused);
+  return describeConnection(platform, name);
+}
+
+function usesFormat2({ type, api, models, idleSeconds }: ConnectionSettings): boolean {
+  return type === "gemini" || [api, models, idleSeconds].some((value) => value !== undefined);
+}
+
+function requireAllowed({ toolFunctions }: Platform, functionArn: string): void {
+  if (toolFunctions.allowed.includes(functionArn)) return;
+  const message =
+    toolFunctions.allowed.length === 0
+      ? "is not allowed: only a deployed stack calls functions, and only those in its toolFunctions prop"
+      : `is not in the stack's toolFunctions prop, which allows ${toolFunctions.allowed.join(", ")}`;
+  throw invalid([{ path: "functionArn", message }]);
+}
+
+/** Secrets that a request leaves out are kept, unless they would go somewhere new. */
+async function keptSecrets(
+  platform: Platform,
+  current: ConnectionRecord,
+  settings: ConnectionSettings,
+  given: ConnectionSecrets,
+): Promise<ConnectionSecrets | undefined> {
+  const before = settingsOf(current);
+  const moved = (["type", "baseUrl", "region"] as const).find((key) => before[key] !== settings[key]);
+  if (!moved) return secretsOf(platform, current);
+  const missing = [
+    current.secret?.hasApiKey && given.apiKey === undefined && "apiKey",
+    current.secret?.hasSecret && given.secret === undefined && "secret",
+    current.secret?.headerNames.length && given.headers === undefined && "headers",
+  ].filter((path) => typeof path === "string");
+  const message = `must be given again, because ${moved} changed; to do without it, delete the connection first`;
+  const problems = missing.map((path) => ({ path, message }));
+  if (current.secret?.hasQuery && given.query === undefined) {
+    problems.push({ path: "baseUrl", message: `its query ${message}` });
+  }
+  if (problems.length > 0) throw invalid(problems);
+  return undefined;
+}
+
+function within(limit: number, what: string, value: object): string {
+  const text = JSON.stringify(value);
+  if (Buffer.byteLength(text) > limit) throw new Refusal("too_large", `${what} may take ${limit / 1024} KB at most`);
+  return text;
+}
+
+export async function deleteConnection(platform: Platform, name: string): Promise<void> {
+  const record = await getConnectionRecord(platform, name);
+  if (!record) {
+    await describeConnection(platform, name);
+    throw new Refusal(
+      "conflict",
+      `"${name}" comes from the backend's environment and isn't stored; put one in its place`,
+    );
+  }
+  if (record.secret) await platform.secrets.delete(record.secret.name);
+  await deleteConnectionRecord(platform, name);
+}

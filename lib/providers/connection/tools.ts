@@ -1,0 +1,19 @@
+import { Refusal } from "../../base/refusal.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { listTools, type OfferedTool } from "../tool/list.ts";
+import { describeConnection, resolveConnection } from "./registry.ts";
+import { isToolConnection } from "./schema.ts";
+
+/** What a connection offers now, in order of name, or a refusal that says why nobody can tell. */
+export async function connectionTools(platform: Platform, name: string): Promise<OfferedTool[]> {
+  const { type } = await describeConnection(platform, name);
+  const connection = await resolveConnection(platform, name);
+  if (typeof connection === "string") throw new Refusal("conflict", connection);
+  if (!isToolConnection(connection)) {
+    throw new Refusal("conflict", `The connection "${name}" has the type ${type}; only mcp and lambda offer tools`);
+  }
+  const listing = await listTools(connection, platform.closing);
+  if (listing.type === "tools") return listing.tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const cause = listing.type === "aborted" ? "Consort is shutting down" : listing.message;
+  throw new Refusal("bad_gateway", `The tools of "${name}" could not be listed. ${cause}`);
+}

@@ -1,0 +1,132 @@
+import type {
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+  LanguageModelV3ToolCallPart,
+  SharedV3ProviderOptions,
+} from "@ai-sdk/provider";
+import { inexactNumbers } from "../../base/numbers.ts";
+import { decodeReplay } from "../../store/replay.ts";
+import { parseJsonObject } from "./json-object.ts";
+import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
+import {
+  BLANK_MESSAGE,
+  BLANK_TOOL_RESULT,
+  BROKEN_ARGUMENTS_KEY,
+  isBlank,
+  NAMELESS_TOOL,
+  orStandIn,
+  toolCallAsText,
+  toolResultAsText,
+} from "./stand-ins.ts";
+
+type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
+
+/**
+ * The conversation in a form that the strictest provider, Bedrock, accepts. Every provider gets the same one.
+ * `cacheMarker` goes on the last message, to store all of it, and on the one that was last in the call before, to
+ * find that again: the provider looks back only twenty blocks by itself.
+ */
+export function toPrompt(
+  { system = "", messages }: ModelRequest,
+  historyAsText: boolean,
+  cacheMarker?: SharedV3ProviderOptions,
+): LanguageModelV3Prompt {
+  const conversation = joinUserMessages(historyAsText ? messages.map(withToolsAsText) : messages).map(toSdkMessage);
+  if (cacheMarker) {
+    const sent = conversation.filter(({ role }) => role !== "assistant");
+    for (const message of sent.slice(-2)) message.providerOptions = cacheMarker;
+  }
+  return isBlank(system) ? conversation : [{ role: "system", content: system }, ...conversation];
+}
+
+function withToolsAsText(message: Message): Message {
+  switch (message.role) {
+    case "user":
+      return message;
+    case "assistant":
+      return {
+        role: "assistant",
+        text: paragraphs([message.text, ...message.toolCalls.map(toolCallAsText)]),
+        toolCalls: [],
+      };
+    case "tool":
+      return { role: "user", text: paragraphs(message.results.map(toolResultAsText)) };
+  }
+}
+
+/** Many chat templates, like Bedrock, insist that roles alternate. */
+function joinUserMessages(messages: Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (message.role === "user" && last?.role === "user") {
+      joined[joined.length - 1] = { role: "user", text: paragraphs([last.text, message.text]) };
+    } else {
+      joined.push(message);
+    }
+  }
+  return joined;
+}
+
+function toSdkMessage(message: Message): LanguageModelV3Message {
+  switch (message.role) {
+    case "user":
+      return { role: "user", content: [{ type: "text", text: orStandIn(message.text, BLANK_MESSAGE) }] };
+    case "assistant":
+      return assistantMessage(message);
+    case "tool":
+      return {
+        role: "tool",
+        content: message.results.map((result) => ({
+          type: "tool-result",
+          toolCallId: result.id,
+          toolName: legalToolName(result.name),
+          output: { type: result.isError ? "error-text" : "text", value: orStandIn(result.text, BLANK_TOOL_RESULT) },
+        })),
+      };
+  }
+}
+
+function assistantMessage({ text, toolCalls, replay }: AssistantMessage): LanguageModelV3Message {
+  if (toolCalls.length === 0)
+    return { role: "assistant", content: [{ type: "text", text: orStandIn(text, BLANK_MESSAGE) }] };
+
+  const { blocks, fields, thoughtSignatures } = decodeReplay(replay, text, toolCalls.length);
+  // Given reasoning, the library for Chat Completions would add it under a name of its own.
+  const hasFields = Object.keys(fields).length > 0;
+  let calls = 0;
+  const content = blocks.flatMap((block): AssistantContent => {
+    if (block.type === "call") {
+      const call = toolCalls[calls++];
+      return call ? [toolCallPart(call, thoughtSignatures.get(call.id))] : [];
+    }
+    if (block.type === "text" ? isBlank(block.text) : hasFields) return [];
+    return [{ type: block.type, text: block.text, providerOptions: block.metadata }];
+  });
+  return { role: "assistant", content, ...(hasFields && { providerOptions: { openaiCompatible: fields } }) };
+}
+
+function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): LanguageModelV3ToolCallPart {
+  return {
+    type: "tool-call",
+    toolCallId: call.id,
+    toolName: legalToolName(call.name),
+    input: isBlank(call.arguments) ? {} : (exactObject(call.arguments) ?? { [BROKEN_ARGUMENTS_KEY]: call.arguments }),
+    ...(thoughtSignature !== undefined && { providerOptions: { google: { thoughtSignature } } }),
+  };
+}
+
+/** Undefined too where reading it would round a number, and so show the model a call that it didn't make. */
+function exactObject(json: string): Record<string, unknown> | undefined {
+  const object = parseJsonObject(json);
+  return object && inexactNumbers(json, "exact").next().done ? object : undefined;
+}
+
+/** A model may invent a tool name that its own provider then refuses to read back. */
+function legalToolName(name: string): string {
+  return orStandIn(name.replace(/[^\w-]/g, "_").slice(0, 64), NAMELESS_TOOL);
+}
+
+function paragraphs(texts: string[]): string {
+  return texts.filter((text) => !isBlank(text)).join("\n\n");
+}

@@ -1,0 +1,92 @@
+import { clip } from "../../base/phrases.ts";
+import type { Reply } from "./outcome.ts";
+import { findSecrets } from "./secret-search.ts";
+
+const REDACTED = "[redacted]";
+const MAX_MESSAGE_CHARACTERS = 1000;
+
+// Keyless servers are given dummy keys such as "ollama" or "EMPTY", and a model may have good reason to write those.
+// An error is no one's work, so it can afford to lose shorter words.
+const SHORTEST_SECRET_IN_REPLY = 8;
+const SHORTEST_SECRET_IN_ERROR = 4;
+
+const CREDENTIAL_HEADER = /auth(?!or)|authori[sz]ation|key(?!word)|token|secret|cookie|passw|signature|credential|jwt/i;
+
+/** Such as "not-needed". A longer run of letters is no word, and may be a real key. */
+const PLACEHOLDER = /^[a-z]{1,12}([-_ ][a-z]{1,12})*$/;
+
+/** An error loses all that might be secret. A reply is someone's work, so it loses only credentials. */
+export type Secrets = { inErrors: string[]; inReplies: string[] };
+
+type Credentials = { apiKey?: string; headers?: Record<string, string>; baseUrl?: string };
+
+export function secretsOf({ apiKey, headers = {}, baseUrl = "" }: Credentials): Secrets {
+  const keys = [...(apiKey === undefined ? [] : [apiKey]), ...querySecrets(baseUrl)];
+  const credentials = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_HEADER.test(name) ? [value] : []));
+  return {
+    inErrors: [...keys, ...Object.values(headers)].flatMap(withParts),
+    inReplies: [...keys, ...credentials].flatMap((value) =>
+      withParts(value).filter((part) => !PLACEHOLDER.test(bareToken(part))),
+    ),
+  };
+}
+
+/** A URL's whole query, and each value in it, both as it is sent and as a server reads it. */
+function querySecrets(url: string): string[] {
+  const query = URL.parse(url)?.search.slice(1);
+  if (!query) return [];
+  const sent = query.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1));
+  return [query, ...sent, ...new URLSearchParams(query).values()];
+}
+
+export function withCredentials({ inErrors, inReplies }: Secrets, credentials: string[]): Secrets {
+  return { inErrors: [...inErrors, ...credentials], inReplies: [...inReplies, ...credentials] };
+}
+
+/** For what a model or a tool wrote. */
+export function redactText(text: string, secrets: Secrets): string {
+  return redact(text, secrets.inReplies, SHORTEST_SECRET_IN_REPLY);
+}
+
+export function redactReply(reply: Reply, secrets: Secrets): Reply {
+  return {
+    ...reply,
+    text: redactText(reply.text, secrets),
+    toolCalls: reply.toolCalls.map((call) => ({
+      ...call,
+      name: redactText(call.name, secrets),
+      arguments: redactText(call.arguments, secrets),
+    })),
+    ...(reply.replay !== undefined && { replay: redactText(reply.replay, secrets) }),
+  };
+}
+
+/** Redacts first and cuts after, so that the cut can't leave the first half of a key behind. */
+export function redactError(message: string, secrets: Secrets): string {
+  return clip(redact(message, secrets.inErrors, SHORTEST_SECRET_IN_ERROR), MAX_MESSAGE_CHARACTERS - 1);
+}
+
+function bareToken(value: string): string {
+  return value.replace(/^(Basic|Bearer|Token)\s+/i, "");
+}
+
+/** A server may echo a header whole, its token alone, or the user and password that a Basic token holds. */
+function withParts(value: string): string[] {
+  const token = bareToken(value);
+  if (!/^Basic\s/i.test(value)) return [value, token];
+  const login = Buffer.from(token, "base64").toString();
+  const [user = "", ...password] = login.split(":");
+  // Some services take the key as the user, with no password.
+  return [value, token, login, password.join(":") || user];
+}
+
+function redact(text: string, secrets: string[], shortest: number): string {
+  const long = secrets.filter((secret) => secret.length >= shortest);
+  let redacted = "";
+  let position = 0;
+  for (const { start, end } of findSecrets(text, long)) {
+    redacted += text.slice(position, start) + REDACTED;
+    position = end;
+  }
+  return redacted + text.slice(position);
+}

@@ -1,0 +1,17 @@
+import { withTimeout } from "../../base/http/abort.ts";
+import { noAnswer } from "./stand-ins.ts";
+
+export class TimedOut extends Error {
+  constructor(seconds: number) {
+    super(noAnswer(seconds));
+  }
+}
+
+/** Gives `work` a signal that aborts with the caller's, or with `TimedOut`. */
+export function withDeadline<T>(
+  seconds: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return withTimeout(seconds * 1000, new TimedOut(seconds), signal, work);
+}

@@ -1,0 +1,206 @@
+import { randomBytes } from "node:crypto";
+import pMap from "p-map";
+import { z } from "zod";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import { inSeconds } from "../../base/time.ts";
+import { serves } from "../../engine/job/queue.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { nameSchema } from "../../protocol/schema.ts";
+import { type Body, readBody, writeBody } from "../../store/body.ts";
+import { type Order, orderSchema } from "../../store/job-orders.ts";
+import { answers, type Report, reportSchema } from "../../store/job-reports.ts";
+import {
+  changeJobRecord,
+  folderOfJob,
+  getJobRecord,
+  isLeased,
+  type JobRecord,
+  listOpenJobs,
+} from "../../store/jobs.ts";
+import { type Actor, FORMAT } from "../../store/record.ts";
+import { getRunner, putRunner, type RunnerRecord } from "../../store/runners.ts";
+import { deliverReport, wakeRun, withdrawUnlessAwaited } from "./waiters.ts";
+
+// A runner's side of a job: it takes a lease, renews it while it works, and reports under it.
+
+export const claimSchema = z
+  .strictObject({
+    runner: nameSchema.describe("The runner's name, which stays the same when it restarts"),
+    backlogs: z.array(nameSchema).max(100).default([]).describe("The backlogs whose jobs it takes"),
+    scripts: z.boolean().default(false).describe("Whether it takes Python scripts"),
+    leaseSeconds: z
+      .int()
+      .min(2)
+      .max(600)
+      .default(60)
+      .describe("How long after a claim or a heartbeat it counts as gone"),
+  })
+  .meta({ id: "Claim" });
+
+const leaseSchema = z.object({ id: z.string(), expiresAt: z.string() }).meta({ id: "Lease" });
+export const leasedJobSchema = z
+  .object({ id: z.string(), lease: leaseSchema, order: orderSchema })
+  .meta({ id: "LeasedJob" });
+
+const lease = z.string().max(64).describe("The lease's id");
+export const heartbeatSchema = z.strictObject({
+  lease,
+  release: z.boolean().default(false).describe("Give the job back, so that it is on offer at once"),
+});
+export const filingSchema = z.strictObject({
+  lease,
+  report: reportSchema,
+  log: z.string().default("").describe("What the job's processes printed"),
+  diff: z.string().optional().describe("The story's changes, as a patch"),
+});
+
+/** A job that kills its runner, or can't be reported, would otherwise be done again for ever. */
+const MAX_TAKINGS = 5;
+const CONCURRENT_WAKES = 8;
+
+type Place = { pool: string; id: string };
+
+function markPresent(
+  platform: Platform,
+  pool: string,
+  runner: Pick<RunnerRecord, "name" | "key" | "backlogs" | "scripts">,
+  seconds: number,
+): Promise<void> {
+  return putRunner(platform, pool, {
+    ...runner,
+    format: FORMAT,
+    seenAt: inSeconds(0),
+    presentUntil: inSeconds(seconds),
+  });
+}
+
+/** All at once, or a sweep would pause again for each run whose job has yet to be claimed. */
+async function wakeServed(platform: Platform, pool: string, runner: Parameters<typeof serves>[0]): Promise<void> {
+  const wake = async (job: JobRecord): Promise<void> => {
+    if (job.state === "open" && serves(runner, job)) await wakeRun(platform, job, "if paused");
+  };
+  await pMap(listOpenJobs(platform, pool), wake, { concurrency: CONCURRENT_WAKES });
+}
+
+/** Reports in its runners' place. The lease keeps the last one's name, but under an id that nobody has. */
+function givenUp(job: JobRecord, leaseId: string): JobRecord {
+  const message = `its lease ran out with no report, and the job has now been lost ${MAX_TAKINGS} times. See the runner's output, then try again.`;
+  const report: Report = { type: "unable", code: "runner_failed", message };
+  const lease = job.lease && { ...job.lease, id: leaseId };
+  return { ...job, state: "reported", lease, report: JSON.stringify(report), reportedAt: inSeconds(0) };
+}
+
+/** Leases the oldest job on offer that the runner serves, if there is one. */
+export async function claimJob(
+  platform: Platform,
+  pool: string,
+  claim: z.infer<typeof claimSchema>,
+  key: Actor,
+): Promise<z.infer<typeof leasedJobSchema> | null> {
+  const { runner: name, backlogs, scripts, leaseSeconds: seconds } = claim;
+  const runner = { name, key, backlogs, scripts };
+  const known = await getRunner(platform, pool, name);
+  await markPresent(platform, pool, runner, seconds);
+  const isUnchanged = known?.scripts === scripts && known.backlogs.join() === backlogs.join();
+  if (!isUnchanged || known.presentUntil <= inSeconds(0)) await wakeServed(platform, pool, runner);
+  const isOnOffer = (job: JobRecord | undefined): job is JobRecord =>
+    job?.state === "open" && !isLeased(job) && serves(runner, job);
+
+  for await (const offered of listOpenJobs(platform, pool)) {
+    if (isLeased(offered) || (await withdrawUnlessAwaited(platform, offered)) || !isOnOffer(offered)) continue;
+    const own = { id: randomBytes(16).toString("hex"), expiresAt: inSeconds(seconds) };
+    const job = await changeJobRecord(platform, offered.id, (now) => {
+      if (!isOnOffer(now)) return undefined;
+      const { takings = 0 } = now;
+      if (takings >= MAX_TAKINGS) return givenUp(now, own.id);
+      return { ...now, takings: takings + 1, lease: { ...own, runner: name, key, seconds } };
+    });
+    if (job?.lease?.id !== own.id) continue;
+    if (job.state === "reported") {
+      await deliverReport(platform, job, "now");
+      continue;
+    }
+    await wakeRun(platform, job, "if paused");
+    return { id: job.id, lease: own, order: await orderOf(platform, job) };
+  }
+  return null;
+}
+
+async function orderOf({ blobs }: Platform, job: JobRecord): Promise<Order> {
+  const order = await readBody(blobs, job.order, orderSchema);
+  return order.type === "script"
+    ? { ...order, argument: await blobs.downloadUrl(order.argument, "argument.json") }
+    : order;
+}
+
+type Held = JobRecord & Required<Pick<JobRecord, "lease">>;
+
+/** The job, if that lease is its latest. A job of another pool is as good as none. */
+function heldUnder(job: JobRecord | undefined, { pool, id }: Place, leaseId: string): Held {
+  if (job?.pool !== pool) throw new Refusal("not_found", `The pool ${pool} has no job "${id}"`);
+  if (job.lease?.id !== leaseId)
+    throw new Refusal("conflict", `This is not the lease of ${id}; it may have expired, and passed to another`);
+  return { ...job, lease: job.lease };
+}
+
+function live(job: Held): Held {
+  if (job.state !== "open") throw new Refusal("conflict", `${job.id} has been ${job.state}`);
+  if (!isLeased(job)) throw new Refusal("conflict", `The lease of ${job.id} expired at ${job.lease.expiresAt}`);
+  return job;
+}
+
+export async function renewLease(
+  platform: Platform,
+  place: Place,
+  { lease, release }: z.infer<typeof heartbeatSchema>,
+): Promise<z.infer<typeof leaseSchema>> {
+  const before = live(heldUnder(await getJobRecord(platform, place.id), place, lease));
+  if (await withdrawUnlessAwaited(platform, before)) throw new Refusal("conflict", `${place.id} is no longer wanted`);
+  const seconds = release ? 0 : before.lease.seconds;
+  const expiresAt = inSeconds(seconds);
+  await changeJobRecord(platform, place.id, (now) => {
+    const job = live(heldUnder(now, place, lease));
+    return { ...job, lease: { ...job.lease, expiresAt }, takings: (before.takings ?? 1) - (release ? 1 : 0) };
+  });
+  const runner = await getRunner(platform, place.pool, before.lease.runner);
+  if (runner) await markPresent(platform, place.pool, runner, seconds);
+  if (!release) await wakeRun(platform, before, "if paused");
+  return { id: lease, expiresAt };
+}
+
+async function refuseMisfit(platform: Platform, job: JobRecord, report: Report): Promise<void> {
+  if (report.type === "unable") return;
+  if (!answers(report, job.type))
+    throw invalid([{ path: "report.type", message: `does not answer an order of type ${job.type}` }]);
+  const order = await readBody(platform.blobs, job.order, orderSchema);
+  if (order.type === "verify" && report.type === "checks" && report.checks.length !== order.checks.length) {
+    throw invalid([
+      { path: "report.checks", message: `must have one result for each of the ${order.checks.length} checks` },
+    ]);
+  }
+}
+
+/** The first report under a live lease stands. Sending it again under the same lease changes nothing. */
+export async function fileReport(
+  platform: Platform,
+  place: Place,
+  { lease, report, log, diff }: z.infer<typeof filingSchema>,
+): Promise<void> {
+  const before = heldUnder(await getJobRecord(platform, place.id), place, lease);
+  if (before.state !== "reported") {
+    await refuseMisfit(platform, live(before), report);
+    const keep = (value: unknown): Promise<Body> => writeBody(platform.blobs, folderOfJob(before), value, 0);
+    const filed = {
+      report: await keep(report),
+      log: await keep(log),
+      diff: diff === undefined ? undefined : await keep(diff),
+    };
+    await changeJobRecord(platform, place.id, (now) => {
+      const job = heldUnder(now, place, lease);
+      return job.state === "reported"
+        ? undefined
+        : { ...live(job), ...filed, state: "reported", reportedAt: inSeconds(0) };
+    });
+  }
+  await deliverReport(platform, before, before.state === "reported" ? "if paused" : "now");
+}

@@ -1,0 +1,71 @@
+import { RUNNER_MISSING } from "../../engine/job/queue.ts";
+import { tryStartExecution } from "../../engine/run/execution.ts";
+import { isActive } from "../../engine/turn/watch.ts";
+import { nudge } from "../../experiment/sweep/message.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
+import { changeJobRecord, type JobRecord } from "../../store/jobs.ts";
+import { getParkRecord } from "../../store/parks.ts";
+import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { changeSweepRecord } from "../../store/sweeps.ts";
+import { settleParkById } from "../park/confirm.ts";
+
+function lacksRunner({ status, error, deleting }: RunRecord): boolean {
+  return status === "paused" && error?.code === RUNNER_MISSING && !deleting;
+}
+
+async function isAwaited(storage: Storage, { id, runId, parkId = "" }: JobRecord): Promise<boolean> {
+  if (runId === undefined) {
+    const park = await getParkRecord(storage, parkId);
+    return park?.state === "open" && park.reverification?.jobId === id;
+  }
+  const run = await getRunRecord(storage, runId);
+  return run !== undefined && (isActive(run) || lacksRunner(run));
+}
+
+/**
+ * Gives a job's run a new execution: a run that paused for want of a runner, and with "now" one that is going too,
+ * whose execution would sleep on. This is no resume, so nothing that failed or was escalated is tried again.
+ */
+export async function wakeRun(platform: Platform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
+  if (runId === undefined) return;
+  let [wasPaused, isWoken] = [false, false];
+  const run = await changeRunRecord(platform, runId, (now) => {
+    wasPaused = lacksRunner(now);
+    isWoken = wasPaused || (when === "now" && isActive(now));
+    const going = { status: "running", error: undefined, stoppedAt: undefined, summary: undefined } as const;
+    return isWoken ? { ...now, ...going, epoch: now.epoch + 1 } : undefined;
+  });
+  if (!run || !isWoken) return;
+  // The sweep first: a run that has started may end at once, and a paused sweep starts none in its place.
+  if (run.sweep) await wakeSweep(platform, run.sweep.id, wasPaused);
+  await tryStartExecution(platform, run);
+}
+
+/** A sweep that is still running may be about to hear that the run was paused. Counting a resume has it ignore that. */
+async function wakeSweep(platform: Platform, id: string, wasRunPaused: boolean): Promise<void> {
+  let wasPaused = false;
+  await changeSweepRecord(platform, id, (sweep) => {
+    wasPaused = sweep.status === "paused" && sweep.error?.code === RUNNER_MISSING;
+    return wasPaused || (wasRunPaused && sweep.status === "running")
+      ? { ...sweep, status: "running", error: undefined, resumes: sweep.resumes + 1 }
+      : undefined;
+  });
+  if (wasPaused) await nudge(platform, id);
+}
+
+/** Tells whoever waits for a job that its report is in. */
+export async function deliverReport(platform: Platform, job: JobRecord, when: "now" | "if paused"): Promise<void> {
+  if (job.parkId) await settleParkById(platform, job.parkId);
+  await wakeRun(platform, job, when);
+}
+
+/** Takes a job off offer once nobody waits for it. A run that comes back offers it again. */
+export async function withdrawUnlessAwaited(platform: Platform, job: JobRecord): Promise<boolean> {
+  if (await isAwaited(platform, job)) return false;
+  await changeJobRecord(platform, job.id, (now) =>
+    now?.state === "open" && now.queuedAt === job.queuedAt ? { ...now, state: "withdrawn" } : undefined,
+  );
+  // A run that was resumed meanwhile may have seen it still open.
+  await wakeRun(platform, job, "now");
+  return true;
+}

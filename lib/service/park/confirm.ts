@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { applyConfirmation } from "../../backlog/confirmation.ts";
+import { reverified, reverify } from "../../backlog/reverify.ts";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import { LIST_LIMITS } from "../../engine/park/finish.ts";
+import { isOrphan, parkEvent, sendParkEvents } from "../../engine/park/open.ts";
+import { settleRun } from "../../engine/run/settle.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
+import { tendEach } from "../../platform/reconcile.ts";
+import { readBody } from "../../store/body.ts";
+import {
+  changeParkRecord,
+  deleteParkRecord,
+  getParkRecord,
+  isReverifying,
+  listUnsettledParks,
+  owedSchema,
+  type ParkRecord,
+} from "../../store/parks.ts";
+import type { Actor } from "../../store/record.ts";
+
+export const confirmationSchema = z
+  .strictObject({
+    actions: z
+      .array(z.int().min(0))
+      .min(1)
+      .max(LIST_LIMITS.actions.items)
+      .optional()
+      .describe("The actions that have been carried out, counted from 0. Required unless the park is a decision"),
+    answer: z.string().trim().min(1).max(4000).optional().describe("For a decision. The next triage reads it"),
+    reverify: z.boolean().default(false).describe("Run the story's checks first, and refuse if one fails"),
+  })
+  .meta({ id: "Confirmation" });
+type Confirmation = z.infer<typeof confirmationSchema>;
+
+function found(id: string, park: ParkRecord | undefined): ParkRecord {
+  if (!park) throw new Refusal("not_found", `There is no park with the id "${id}"`);
+  return park;
+}
+
+export async function requirePark(storage: Storage, id: string): Promise<ParkRecord> {
+  return found(id, await getParkRecord(storage, id));
+}
+
+function namedActions(park: ParkRecord, count: number, { actions, answer }: Confirmation): number[] {
+  const isDecision = park.entry !== undefined;
+  const refuse = (path: string, message: string): Refusal => invalid([{ path, message }]);
+  if (isDecision && answer === undefined) throw refuse("answer", "is required: this park asks for a decision");
+  if (!isDecision && answer !== undefined) throw refuse("answer", "is only for a decision; list actions instead");
+  if (!isDecision && !actions) throw refuse("actions", "is required: list those carried out, counted from 0");
+  const stray = actions?.findIndex((action) => action >= count) ?? -1;
+  if (stray >= 0) throw refuse(`actions.${stray}`, `must be from 0 to ${count - 1}: the park has no other action`);
+  return actions ?? [0];
+}
+
+/** Each action keeps its first acknowledgement, so confirming twice changes nothing. No model runs. */
+export async function confirmPark(
+  platform: Platform,
+  id: string,
+  request: Confirmation,
+  by: Actor,
+): Promise<ParkRecord> {
+  const before = await requirePark(platform, id);
+  const count = await actionCount(platform, before);
+  const asked = { actions: [...new Set(namedActions(before, count, request))], by };
+  const waiting = request.reverify && before.state === "open" ? await reverify(platform, before, asked) : undefined;
+  if (waiting) return waiting;
+  const park = found(
+    id,
+    await changeParkRecord(platform, id, (now) => acknowledged(now, count, asked, request.answer)),
+  );
+  await settlePark(platform, park);
+  return park;
+}
+
+async function actionCount({ blobs }: Storage, park: ParkRecord): Promise<number> {
+  return (await readBody(blobs, park.owed, owedSchema)).actions.length;
+}
+
+function acknowledged(
+  park: ParkRecord,
+  count: number,
+  { actions, by }: { actions: number[]; by: Actor },
+  answer?: string,
+): ParkRecord | undefined {
+  const at = new Date().toISOString();
+  const fresh = actions.filter((action) => !park.acknowledgements.some((known) => known.action === action));
+  if (fresh.length === 0) return undefined;
+  const acknowledgements = [...park.acknowledgements, ...fresh.map((action) => ({ action, by, at }))];
+  if (acknowledgements.length < count) return { ...park, acknowledgements };
+  const outbox = [...park.outbox, parkEvent(park, "confirmed", at)];
+  return { ...park, acknowledgements, state: "confirmed", confirmedAt: at, answer, reverification: undefined, outbox };
+}
+
+/** Carries out or refuses a confirmation that was waiting for a runner's checks, if those are in. */
+async function afterChecks(platform: Platform, park: ParkRecord): Promise<ParkRecord> {
+  const asked = isReverifying(park) ? park.reverification : undefined;
+  const checked = asked && (await reverified(platform, asked.jobId));
+  if (!asked || !checked) return park;
+  const count = await actionCount(platform, park);
+  const decided = await changeParkRecord(platform, park.id, (now) => {
+    if (now.reverification?.jobId !== asked.jobId) return undefined;
+    if (checked.failure) return { ...now, reverification: { ...asked, failure: checked.failure } };
+    return { ...(acknowledged(now, count, asked) ?? now), reverification: undefined };
+  });
+  return decided ?? park;
+}
+
+/** The events go last, so that until the board and the run have followed, the outbox says that they haven't. */
+async function settlePark(platform: Platform, stored: ParkRecord): Promise<void> {
+  const park = await afterChecks(platform, stored);
+  if (park.outbox.some(({ type }) => type === "park.confirmed")) {
+    await applyConfirmation(platform, park);
+    if (park.runId) await settleRun(platform, park.runId);
+  }
+  await sendParkEvents(platform, park, park.outbox);
+}
+
+export async function keepParks(platform: Platform, hasTime: () => boolean): Promise<void> {
+  await tendEach(platform, "park", listUnsettledParks(platform), hasTime, async (park) =>
+    (await isOrphan(platform, park)) ? deleteParkRecord(platform, park.id) : settlePark(platform, park),
+  );
+}
+
+export async function settleParkById(platform: Platform, id: string): Promise<void> {
+  const park = await getParkRecord(platform, id);
+  if (park) await settlePark(platform, park);
+}

@@ -1,0 +1,60 @@
+import { Refusal } from "../../base/refusal.ts";
+import { nextTime } from "../../platform/cron.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { FOLDERS } from "../../store/layout.ts";
+import { type Actor, FORMAT } from "../../store/record.ts";
+import {
+  changeScheduleRecord,
+  deleteScheduleRecord,
+  getScheduleRecord,
+  listScheduleRecords,
+  type ScheduleRecord,
+} from "../../store/schedules.ts";
+import { type Schedule, type ScheduleRequest, targetSchema } from "./schema.ts";
+import { checkedTarget } from "./target.ts";
+
+/** The timer comes first: a tick without a record does nothing, but a record without a timer would promise ticks. */
+export async function putSchedule(
+  platform: Platform,
+  name: string,
+  { cron, timezone, target: given }: ScheduleRequest,
+  actor: Actor,
+): Promise<Schedule> {
+  const checked = await checkedTarget(platform, given);
+  const target = await writeBody(platform.blobs, FOLDERS.schedule(name), checked, SMALL_INLINE_BYTES);
+  await platform.schedules.put(name, { cron, timezone });
+  const changes = { name, cron, timezone, target, updatedAt: new Date().toISOString(), updatedBy: actor };
+  await changeScheduleRecord(platform, name, (current) => ({ format: FORMAT, ticks: [], ...current, ...changes }));
+  return describeSchedule(platform, name);
+}
+
+export async function describeSchedule(platform: Platform, name: string): Promise<Schedule> {
+  return scheduleOf(platform, await requireSchedule(platform, name));
+}
+
+export async function scheduleOf(platform: Platform, record: ScheduleRecord): Promise<Schedule> {
+  const { name, cron, timezone, ticks, updatedAt, updatedBy } = record;
+  const target = await readBody(platform.blobs, record.target, targetSchema);
+  return { name, cron, timezone, target, nextAt: nextTime(record)?.toISOString() ?? null, ticks, updatedAt, updatedBy };
+}
+
+/** Also removes a timer that a failed put left without a record. What the schedule started goes on. */
+export async function deleteSchedule(platform: Platform, name: string): Promise<void> {
+  await platform.schedules.delete(name);
+  await requireSchedule(platform, name);
+  await deleteScheduleRecord(platform, name);
+}
+
+/** For a platform whose timers end with its process. */
+export async function restoreSchedules(platform: Platform): Promise<void> {
+  for await (const { name, cron, timezone } of listScheduleRecords(platform)) {
+    await platform.schedules.put(name, { cron, timezone });
+  }
+}
+
+async function requireSchedule(platform: Platform, name: string): Promise<ScheduleRecord> {
+  const record = await getScheduleRecord(platform, name);
+  if (!record) throw new Refusal("not_found", `There is no schedule "${name}"`);
+  return record;
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { newRunSchema } from "../../engine/run/start.ts";
+import { sweepOptionsSchema } from "../../experiment/sweep/start.ts";
+import { cronFault, isTimezone } from "../../platform/cron.ts";
+import { nameSchema } from "../../protocol/schema.ts";
+import { actorSchema } from "../../store/record.ts";
+import { backlogActionSchema } from "../../store/runs.ts";
+import { tickSchema } from "../../store/schedules.ts";
+
+export const sweepTargetSchema = z.strictObject({ experiment: nameSchema, ...sweepOptionsSchema.shape });
+export const runTargetSchema = z.strictObject(newRunSchema.shape).omit({ revision: true });
+
+export const backlogTargetSchema = z.strictObject({
+  backlog: nameSchema,
+  action: backlogActionSchema.default("run"),
+  tags: newRunSchema.shape.tags,
+});
+
+export const targetSchema = z.union([sweepTargetSchema, runTargetSchema, backlogTargetSchema]);
+export type Target = z.infer<typeof targetSchema>;
+
+const timingShape = {
+  cron: z
+    .string()
+    .max(256)
+    .superRefine((cron, context) => {
+      const message = cronFault(cron);
+      if (message) context.addIssue({ code: "custom", message });
+    })
+    .describe("Five-field Unix cron. The day or the weekday must be *"),
+  timezone: z.string().max(50).refine(isTimezone, "must be an IANA time zone, such as Europe/Paris").default("UTC"),
+};
+
+/** The target is parsed once its kind is known, so that its faults aren't those of both kinds. */
+export const scheduleRequestSchema = z.strictObject({ ...timingShape, target: z.record(z.string(), z.unknown()) });
+export type ScheduleRequest = z.infer<typeof scheduleRequestSchema>;
+
+export const newScheduleSchema = z.strictObject({ ...timingShape, target: targetSchema }).meta({ id: "NewSchedule" });
+
+export const scheduleSchema = z
+  .object({
+    name: z.string(),
+    cron: z.string(),
+    timezone: z.string(),
+    target: targetSchema,
+    nextAt: z.string().nullable(),
+    ticks: z.array(tickSchema).describe("The most recent, newest first"),
+    updatedAt: z.string(),
+    updatedBy: actorSchema,
+  })
+  .meta({ id: "Schedule" });
+export type Schedule = z.infer<typeof scheduleSchema>;

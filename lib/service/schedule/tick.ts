@@ -1,0 +1,62 @@
+import { startBacklogRun } from "../../backlog/start.ts";
+import { startOf } from "../../base/phrases.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { startRun } from "../../engine/run/start.ts";
+import { startSweep } from "../../experiment/sweep/start.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { readBody } from "../../store/body.ts";
+import { getRunRecord, type RunStatus } from "../../store/runs.ts";
+import { changeScheduleRecord, getScheduleRecord, type ScheduleRecord, type Tick } from "../../store/schedules.ts";
+import { targetSchema } from "./schema.ts";
+
+const KEPT_TICKS = 20;
+const MAX_CAUSE_LENGTH = 500;
+const STILL_GOING: RunStatus[] = ["pending", "running", "paused"];
+
+type Outcome = Omit<Tick, "scheduledTime">;
+
+/** Acts once however often it is called for one time: a repeat finds the tick on record, or reuses its key. */
+export async function tick(platform: Platform, name: string, scheduledTime: string): Promise<void> {
+  const schedule = await getScheduleRecord(platform, name);
+  if (!schedule || isPast(schedule, scheduledTime)) return;
+  const outcome = await act(platform, schedule, `schedule ${name} ${scheduledTime}`);
+  await changeScheduleRecord(platform, name, (current) => current && withTick(current, { scheduledTime, ...outcome }));
+  const { cause: _cause, ...ids } = outcome;
+  platform.log.info("A schedule ticked", { schedule: name, scheduledTime, ...ids });
+}
+
+/** A tick older than the newest on record has been acted on, or overtaken. */
+function isPast({ ticks: [newest] }: ScheduleRecord, scheduledTime: string): boolean {
+  return newest !== undefined && scheduledTime <= newest.scheduledTime;
+}
+
+async function act(platform: Platform, schedule: ScheduleRecord, key: string): Promise<Outcome> {
+  const target = await readBody(platform.blobs, schedule.target, targetSchema);
+  try {
+    if ("experiment" in target) {
+      const { experiment, ...options } = target;
+      const sweep = await startSweep(platform, experiment, options, schedule.updatedBy, key);
+      return { outcome: "started", sweepId: sweep.id };
+    }
+    if ("backlog" in target) {
+      return { outcome: "started", runId: (await startBacklogRun(platform, target, schedule.updatedBy, key)).id };
+    }
+    const last = schedule.lastRunId === undefined ? undefined : await getRunRecord(platform, schedule.lastRunId);
+    if (last && STILL_GOING.includes(last.status)) {
+      return { outcome: "skipped", cause: `The last run, ${last.id}, is still ${last.status}` };
+    }
+    return { outcome: "started", runId: (await startRun(platform, target, schedule.updatedBy, key)).id };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const isBusy = !("protocol" in target) && error.kind === "conflict";
+    return { outcome: isBusy ? "skipped" : "refused", cause: startOf(error.message, MAX_CAUSE_LENGTH) };
+  }
+}
+
+/** Where two deliveries of one tick disagree, the one that started something is the truth. */
+function withTick(schedule: ScheduleRecord, latest: Tick): ScheduleRecord | undefined {
+  const others = schedule.ticks.filter(({ scheduledTime }) => scheduledTime !== latest.scheduledTime);
+  if (others.length < schedule.ticks.length && latest.outcome !== "started") return undefined;
+  const ticks = [latest, ...others].sort((a, b) => (a.scheduledTime < b.scheduledTime ? 1 : -1));
+  return { ...schedule, ticks: ticks.slice(0, KEPT_TICKS), lastRunId: latest.runId ?? schedule.lastRunId };
+}

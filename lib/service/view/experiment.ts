@@ -1,0 +1,121 @@
+import { z } from "zod";
+import { factorsOf } from "../../experiment/design/cells.ts";
+import { differences } from "../../experiment/design/fingerprint.ts";
+import { primaryMetric } from "../../experiment/design/metrics.ts";
+import { type Plan, readPlan } from "../../experiment/plan.ts";
+import { type Standing, standingOf } from "../../experiment/standing.ts";
+import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { type ExperimentRecord, getParts } from "../../store/experiments.ts";
+import { actorSchema } from "../../store/record.ts";
+import { type ResultHead, readResultHeads } from "../../store/results.ts";
+
+const count = z.number().int();
+
+export const experimentListingSchema = z
+  .object({
+    name: z.string(),
+    protocol: z.string(),
+    revision: count,
+    replicates: count,
+    locked: z.boolean(),
+    sweep: z.string().optional().describe("The id of its latest sweep"),
+    updatedAt: z.string(),
+    updatedBy: actorSchema,
+  })
+  .meta({ id: "ExperimentListing" });
+
+export const designSchema = z
+  .object({
+    ...experimentListingSchema.shape,
+    definition: z.record(z.string(), z.unknown()).describe("As it was put, with every default spelled out"),
+    factors: z.array(z.object({ name: z.string(), levels: z.array(z.string()) })),
+    metrics: z.array(z.string()),
+    primaryMetric: z.string(),
+    cases: count.nullable(),
+    cells: z.array(
+      z.object({
+        label: z.string(),
+        levels: z.record(z.string(), z.string()),
+        finished: count,
+        failed: count,
+        pending: count,
+      }),
+    ),
+    pending: count.describe("Runs that a sweep would make"),
+    stale: z.array(z.object({ cell: z.string(), results: count, reason: z.string() })),
+    forecast: z.object({
+      runs: count,
+      costUsd: z.number().nullable().describe("From the runs so far, judges left out"),
+    }),
+    scripted: z.boolean().describe("True if a scripted connection gave any current result"),
+  })
+  .meta({ id: "Design" });
+type Design = z.infer<typeof designSchema>;
+
+export function metricNames({ experiment }: Plan): string[] {
+  return [...Object.keys(experiment.metrics), ...RUNTIME_METRICS];
+}
+
+function meanCost(results: ResultHead[]): number | undefined {
+  const costs = results.flatMap(({ status, costUsd }) => (status === "failed" || costUsd === null ? [] : [costUsd]));
+  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : undefined;
+}
+
+/** A cell that has no result yet is taken to cost what the others did. */
+function forecastUsd({ current, stale, teamRuns }: Standing): number | null {
+  const overall = meanCost(current.flat()) ?? meanCost(stale.filter(({ scripted }) => !scripted)) ?? Number.NaN;
+  const total = teamRuns.reduce(
+    (sum, runs, cell) => (runs === 0 ? sum : sum + runs * (meanCost(current[cell] ?? []) ?? overall)),
+    0,
+  );
+  return Number.isNaN(total) ? null : total;
+}
+
+async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultHead): Promise<string> {
+  if (plan.cells.some(({ fingerprint }) => fingerprint === result.fingerprint))
+    return "its case changed or was removed";
+  const successor = plan.cells.find(({ label }) => label === result.cell);
+  if (!successor) return "its cell is no longer in the design";
+  const [before = {}, after = {}] = await Promise.all(
+    [result, successor].map(({ fingerprint }) => getParts(storage, name, fingerprint)),
+  );
+  return `changed: ${differences(before, after).join(", ")}`;
+}
+
+async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultHead[]): Promise<Design["stale"]> {
+  const groups = new Map<string, Design["stale"][number]>();
+  for (const result of results) {
+    const group = groups.get(result.fingerprint) ?? {
+      cell: result.cell,
+      results: 0,
+      reason: await reasonFor(storage, name, plan, result),
+    };
+    groups.set(result.fingerprint, { ...group, results: group.results + 1 });
+  }
+  return [...groups.values()];
+}
+
+export async function viewExperiment(storage: Storage, record: ExperimentRecord): Promise<Design> {
+  const plan = await readPlan(storage, record.plan);
+  const standing = standingOf(await readResultHeads(storage, record.name), plan, record.replicates);
+  const pending = plan.cells.map(() => 0);
+  for (const [cell] of standing.pending) pending[cell] = (pending[cell] ?? 0) + 1;
+  return {
+    ...experimentListingSchema.parse(record),
+    definition: plan.experiment,
+    factors: factorsOf(plan.experiment),
+    metrics: metricNames(plan),
+    primaryMetric: primaryMetric(plan.experiment),
+    cases: plan.experiment.cases ? plan.cases.length : null,
+    cells: plan.cells.map(({ label, levels }, cell) => {
+      const results = standing.current[cell] ?? [];
+      const failed = results.filter(({ status }) => status === "failed").length;
+      return { label, levels, finished: results.length, failed, pending: pending[cell] ?? 0 };
+    }),
+    pending: standing.pending.length,
+    stale: await staleOf(storage, record.name, plan, standing.stale),
+    forecast: { runs: standing.pending.length, costUsd: forecastUsd(standing) },
+    scripted: standing.current.some((results) => results.some(({ scripted }) => scripted)),
+  };
+}

@@ -1,0 +1,129 @@
+import { stringify } from "csv-stringify/sync";
+import { z } from "zod";
+import { invalid } from "../../base/refusal.ts";
+import { factorsOf } from "../../experiment/design/cells.ts";
+import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
+import { observationSchema } from "../../experiment/observation.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import { cellFinder } from "../../experiment/standing.ts";
+import { AnalysisError, type AnalysisRow, analyze } from "../../experiment/stats/analyze.ts";
+import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats/result-columns.ts";
+import type { Analysis } from "../../experiment/stats/schema.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { readBody } from "../../store/body.ts";
+import { listResults, type ResultRecord } from "../../store/results.ts";
+import { metricNames } from "./experiment.ts";
+
+export const resultSchema = z
+  .object({
+    cell: z.string(),
+    levels: z.record(z.string(), z.string()),
+    replicate: z.number().int(),
+    case: z.string().optional(),
+    runId: z.string(),
+    sweepId: z.string(),
+    status: z.enum(["completed", "limit_reached", "failed"]),
+    metrics: z.record(z.string(), z.number().nullable()).describe("Null where one is missing"),
+    failedBefore: z.number().int().describe("Failed runs of this replicate that later sweeps replaced"),
+    cutOff: z
+      .boolean()
+      .nullable()
+      .describe(
+        "Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result",
+      ),
+    stale: z.boolean(),
+    metRemovedEdge: z.boolean().describe("Such a run is left out of the analysis"),
+    scripted: z.boolean(),
+  })
+  .meta({ id: "Result" });
+export type Result = z.infer<typeof resultSchema>;
+
+export type ResultFilter = { sweep?: string; stale?: boolean };
+
+/** Shows a result under the design as it now is, metrics and labels too; or gives undefined if it is filtered out. */
+export function resultViewer(
+  storage: Storage,
+  plan: Plan,
+  filter: ResultFilter,
+): (record: ResultRecord) => Promise<Result | undefined> {
+  const cellOf = cellFinder(plan);
+  // A case is known by its content. Its id changes with `cases.id`, or without one, with the dataset's other rows.
+  const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
+  return async (record) => {
+    const cell = plan.cells[cellOf(record) ?? -1];
+    if ((!cell && !filter.stale) || (filter.sweep ?? record.sweepId) !== record.sweepId) return undefined;
+    const { replicate, runId, sweepId, status, judged, metRemovedEdge, scripted } = record;
+    const { row, ...observed } = await readBody(storage.blobs, record.observation, observationSchema);
+    return {
+      cell: cell?.label ?? record.cell,
+      levels: cell?.levels ?? Object.fromEntries(record.levels),
+      replicate,
+      case: caseIds.get(record.caseHash) ?? record.case,
+      runId,
+      sweepId,
+      status,
+      metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
+      failedBefore: record.failedBefore ?? 0,
+      cutOff: observed.cutOff ?? null,
+      stale: !cell,
+      metRemovedEdge,
+      scripted,
+    };
+  };
+}
+
+export function resultsCsv(plan: Plan, results: Result[]): string {
+  const factors = factorsOf(plan.experiment).map(({ name }) => name);
+  const metrics = metricNames(plan);
+  const numbers = new Map(plan.cells.map(({ label }, at) => [label, at + 1]));
+  const [cell, ...others] = RUN_COLUMNS;
+  const rows = results.map((result) => {
+    const last: Record<(typeof LAST_COLUMNS)[number], unknown> = {
+      _cellNumber: result.stale ? null : numbers.get(result.cell),
+      _failedBefore: result.failedBefore,
+      _cutOff: result.cutOff,
+    };
+    return [
+      result[cell],
+      ...factors.map((factor) => result.levels[factor]),
+      ...others.map((column) => result[column]),
+      ...metrics.map((metric) => result.metrics[metric]),
+      ...LAST_COLUMNS.map((column) => last[column]),
+    ];
+  });
+  const header = [cell, ...factors, ...others, ...metrics, ...LAST_COLUMNS];
+  return stringify([header, ...rows], { cast: { string: (text) => escapeFormula(text), boolean: String } });
+}
+
+export type AnalysisRequest = { metric?: string; sweep?: string; reference?: string; margin?: number };
+
+export async function analysisOf(
+  storage: Storage,
+  name: string,
+  plan: Plan,
+  request: AnalysisRequest,
+): Promise<Analysis> {
+  const { metric = primaryMetric(plan.experiment), sweep, margin, reference = plan.cells[0]?.label ?? "" } = request;
+  const info = metricInfo(plan.experiment, metric);
+  if (!info) throw invalid([{ path: "metric", message: `is not one of ${metricNames(plan).join(", ")}` }]);
+  if (margin === undefined && request.reference !== undefined) {
+    throw invalid([{ path: "margin", message: "is needed to compare the cells with a reference" }]);
+  }
+
+  const view = resultViewer(storage, plan, { sweep });
+  const rows: AnalysisRow[] = [];
+  for await (const record of listResults(storage, name)) {
+    const result = record.metRemovedEdge ? undefined : await view(record);
+    if (!result) continue;
+    const { levels, metrics, status, failedBefore, cutOff } = result;
+    const [value, failed] = [metrics[metric] ?? null, status === "failed"];
+    rows.push({ levels, value, case: result.case, failed, failedBefore, cutOff, costUsd: record.costUsd });
+  }
+  try {
+    const nonInferiority = margin === undefined ? undefined : { reference, margin };
+    return analyze({ metric, ...info, factors: factorsOf(plan.experiment), cells: plan.cells, rows, nonInferiority });
+  } catch (error) {
+    if (error instanceof AnalysisError) throw invalid([{ path: "", message: error.message }]);
+    throw error;
+  }
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { Refusal } from "../../base/refusal.ts";
+import { withNotice } from "../../engine/turn/exchange.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { type Body, readBody } from "../../store/body.ts";
+import { type BoundTool, type Dated, type EntryOf, finishReasonSchema, roleSchema } from "../../store/entries.ts";
+import { usageSchema } from "../../store/usage.ts";
+
+const step = {
+  sequence: z.number().int(),
+  turn: z
+    .string()
+    .describe("The node's id for its own turn; else such as `<id>:brief`, `<id>:ask-<n>` or `<story>:<n>-dev`"),
+  attempt: z.number().int(),
+  createdAt: z.string(),
+};
+const call = { ...step, role: roleSchema, model: z.string(), durationMs: z.number() };
+
+export const stepSchema = z
+  .discriminatedUnion("type", [
+    z.object({
+      type: z.literal("model_call"),
+      ...call,
+      system: z.string().nullable(),
+      prompt: z.string().describe("The first user message. Tool calls since then are the steps before this one"),
+      tools: z.array(z.string()).describe("The names of the turn's tools"),
+      text: z.string(),
+      finishReason: finishReasonSchema,
+      usage: usageSchema,
+      scripted: z.boolean(),
+    }),
+    z.object({ type: z.literal("model_fault"), ...call, code: z.string(), message: z.string() }),
+    z.object({
+      type: z.literal("tool_call"),
+      ...step,
+      name: z.string().describe("As the model called it"),
+      tool: z.string().nullable().describe("`<connection>/<tool>`; null for a peer or an unknown name"),
+      arguments: z.string().describe("JSON as the model wrote it"),
+      result: z.string().describe("As the model read it"),
+      isError: z.boolean(),
+      cut: z.boolean().describe("Whether the whole result is longer"),
+      durationMs: z.number(),
+    }),
+    z.object({ type: z.literal("verdict"), ...step, approved: z.boolean(), feedback: z.string() }),
+  ])
+  .meta({ id: "Step" });
+export type Step = z.infer<typeof stepSchema>;
+
+type Found = { step: Step; whole?: Body };
+
+/** The notices that were sent, by the number of the reply whose last tool result each followed. */
+function noticesIn(entries: readonly Dated[]): Map<number, string> {
+  const notices = new Map<number, string>();
+  let reply = 0;
+  for (const entry of entries) {
+    if (entry.type === "tool_result") reply = entry.reply;
+    if ((entry.type === "reply" || entry.type === "fault") && entry.notice) notices.set(reply, entry.notice);
+  }
+  return notices;
+}
+
+function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found> {
+  const notices = noticesIn(entries);
+  let attempt = 0;
+  let opening: EntryOf<"prompt"> | undefined;
+  let bound: BoundTool[] = [];
+  let toolCalls: EntryOf<"reply">["toolCalls"];
+  for (const entry of entries) {
+    if (entry.type === "tools") bound = entry.tools;
+    if (entry.type === "prompt") opening = entry;
+    if (entry.type === "prompt" && entry.role === "agent") attempt++;
+    if (!opening) continue;
+    const { role, model, system = null, prompt } = opening;
+    const head = { sequence: 0, turn, attempt, createdAt: entry.at };
+
+    if (entry.type === "reply") {
+      const { text, finishReason, usage, scripted, durationMs } = entry;
+      const sent = { role, model, system, prompt, tools: role === "agent" ? bound.map((tool) => tool.name) : [] };
+      toolCalls = entry.toolCalls;
+      yield { step: { type: "model_call", ...head, ...sent, text, finishReason, usage, scripted, durationMs } };
+    } else if (entry.type === "fault") {
+      const { code, message, durationMs } = entry;
+      yield { step: { type: "model_fault", ...head, role, model, code, message, durationMs } };
+    } else if (entry.type === "tool_result") {
+      const { text, isError, durationMs, whole } = entry;
+      const isLast = entry.index + 1 === toolCalls?.length;
+      const result = withNotice(text, isLast ? notices.get(entry.reply) : undefined);
+      const { name = "", arguments: given = "" } = toolCalls?.[entry.index] ?? {};
+      const source = bound.find((tool) => tool.name === name)?.source;
+      const tool = source && "tool" in source ? `${source.connection}/${source.tool}` : null;
+      const made = { name, tool, arguments: given, result, isError, cut: whole !== undefined, durationMs };
+      yield { step: { type: "tool_call", ...head, ...made }, whole };
+    } else if (entry.type === "verdict") {
+      yield { step: { type: "verdict", ...head, approved: entry.approved, feedback: entry.feedback } };
+    }
+  }
+}
+
+/** A node's turns can nest, as when the lead is itself asked, so their steps are merged by time. */
+function merged(journals: ReadonlyMap<string, Dated[]>): Found[] {
+  return [...journals]
+    .flatMap(([turn, entries]) => [...stepsOfTurn(turn, entries)])
+    .sort((a, b) => Date.parse(a.step.createdAt) - Date.parse(b.step.createdAt));
+}
+
+export function stepsOf(journals: ReadonlyMap<string, Dated[]>): Step[] {
+  return merged(journals).map(({ step }, index) => ({ ...step, sequence: index + 1 }));
+}
+
+export async function wholeResult(
+  storage: Storage,
+  journals: ReadonlyMap<string, Dated[]>,
+  sequence: number,
+): Promise<string> {
+  const found = merged(journals)[sequence - 1];
+  if (found?.step.type !== "tool_call")
+    throw new Refusal("not_found", `Step ${sequence} is not a tool call of this node`);
+  return found.whole ? readBody(storage.blobs, found.whole, z.string()) : found.step.result;
+}

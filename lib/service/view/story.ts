@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { readDefinition } from "../../backlog/head.ts";
+import { assembleStory } from "../../backlog/prompt/story.ts";
+import { assembleTriage } from "../../backlog/prompt/triage.ts";
+import type { Backlog } from "../../backlog/schema.ts";
+import { mayPark } from "../../backlog/spec.ts";
+import { entriesToSort } from "../../backlog/triage.ts";
+import { advice, quote } from "../../base/phrases.ts";
+import { invalid, Refusal } from "../../base/refusal.ts";
+import type { Storage } from "../../platform/platform.ts";
+import { outputPlaceholder } from "../../protocol/prompt/wording.ts";
+import { getHead, type Head } from "../../store/backlogs.ts";
+import { readBoard } from "../../store/boards.ts";
+import { finishSchema } from "../../store/finish.ts";
+import { readLedger } from "../../store/ledgers.ts";
+import { checkResultSchema, type Journaled, storyRoleSchema } from "../../store/stories.ts";
+
+const runner = z.string().optional().describe("The runner that reported this");
+const stamp = { sequence: z.int(), runId: z.string(), at: z.string() };
+
+export const storyEventViewSchema = z
+  .discriminatedUnion("type", [
+    z.object({
+      type: z.literal("started"),
+      ...stamp,
+      resumed: z.object({ reason: z.string(), note: z.string().optional() }).optional(),
+    }),
+    z.object({
+      type: z.literal("reported"),
+      ...stamp,
+      role: storyRoleSchema,
+      runner,
+      turn: z.string().describe("As in the run's steps"),
+      finish: finishSchema.optional(),
+      fault: z.string().optional().describe("Why there is no finish"),
+    }),
+    z.object({
+      type: z.literal("verified"),
+      ...stamp,
+      checks: z.array(checkResultSchema),
+      runner,
+      fault: z.string().optional(),
+    }),
+    z.object({
+      type: z.literal("committing"),
+      ...stamp,
+      message: z.string(),
+      actions: z.array(z.string()),
+      unchecked: z.boolean(),
+    }),
+    z.object({ type: z.literal("conflict"), ...stamp, paths: z.array(z.string()), branch: z.string().optional() }),
+    z.object({ type: z.literal("committed"), ...stamp, commit: z.string().optional(), parkId: z.string().optional() }),
+    z.object({ type: z.literal("deferred"), ...stamp, reason: z.string() }),
+    z.object({ type: z.literal("escalated"), ...stamp, code: z.string(), reason: z.string() }),
+  ])
+  .meta({ id: "StoryEvent" });
+
+export function viewStoryEvent(event: Journaled): z.infer<typeof storyEventViewSchema> {
+  return storyEventViewSchema.parse({ ...event, sequence: event.index + 1 });
+}
+
+export async function requireStory(storage: Storage, head: Head, key: string): Promise<void> {
+  if ((await readBoard(storage, head.board)).has(key)) return;
+  const keys = (await readDefinition(storage, head.definition)).stories.map((story) => story.key);
+  throw new Refusal("not_found", `${head.name} has no story ${quote(key)}; ${advice(key, keys, "stories")}`);
+}
+
+export const backlogPreviewSchema = z.object({ system: z.string().nullable(), prompt: z.string() });
+
+/** The first turn of a role as it would be sent now, with a placeholder for what only a run has. */
+export async function previewTurn(
+  storage: Storage,
+  backlog: Backlog,
+  { role, story: key }: { role: "dev" | "review" | "triage"; story?: string },
+): Promise<z.infer<typeof backlogPreviewSchema>> {
+  if (role === "triage") {
+    const head = await getHead(storage, backlog.name);
+    const ledger = head && !head.deletedAt ? await readLedger(storage, head.ledger) : [];
+    const { system = null, prompt } = assembleTriage(backlog, entriesToSort(backlog, ledger), []);
+    return { system, prompt };
+  }
+  const story = backlog.stories.find((candidate) => candidate.key === key);
+  if (!story) {
+    const hint = advice(
+      key ?? "",
+      backlog.stories.map((known) => known.key),
+      "stories",
+    );
+    throw invalid([
+      { path: "story", message: `${key === undefined ? "is required" : `unknown story ${quote(key)}`}; ${hint}` },
+    ]);
+  }
+  const claim = role === "review" ? { summary: outputPlaceholder("dev"), actions: [] } : undefined;
+  const brief = { role, mayPark: mayPark(backlog, {}), changes: [], claim, faults: [] };
+  const { system = null, prompt } = assembleStory(backlog, story, brief);
+  return { system, prompt };
+}

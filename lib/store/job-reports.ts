@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { changeSchema } from "./commits.ts";
+import { checkResultSchema } from "./stories.ts";
+
+// What a runner says came of an order. The bounds keep every later prompt and item small.
+
+const MAX_LISTED_CHANGES = 2000;
+const text = z.string().max(20_000);
+const changes = z.array(z.strictObject({ ...changeSchema.shape, path: z.string().max(4096) })).max(MAX_LISTED_CHANGES);
+
+export const reportSchema = z
+  .discriminatedUnion("type", [
+    z.strictObject({
+      type: z.literal("turn"),
+      result: z.string().nullable().describe("The text that this turn wrote to CONSORT_RESULT; null if it wrote none"),
+      failure: text.optional().describe("How the agent's process failed or ran out of time, if it did"),
+      changes: changes.describe("What the worktree now changes, against where the story began"),
+      durationMs: z.number().min(0),
+    }),
+    z.strictObject({
+      type: z.literal("checks"),
+      checks: z
+        .array(z.strictObject({ ...checkResultSchema.shape, check: text, output: text }))
+        .max(100)
+        .describe("One for each of the order's, in order"),
+      changed: z.boolean().describe("Whether the story changes any file"),
+    }),
+    z.strictObject({ type: z.literal("committed"), commit: z.string().regex(/^[0-9a-f]{40,64}$/), changes }),
+    z.strictObject({
+      type: z.literal("conflict"),
+      paths: z.array(z.string().max(4096)).max(MAX_LISTED_CHANGES),
+      branch: z.string().max(400).describe("Where the story's work is kept"),
+    }),
+    z.strictObject({ type: z.literal("value"), value: z.unknown().describe("What `main` returned") }),
+    z.strictObject({
+      type: z.literal("script_error"),
+      code: z.enum(["script_failed", "script_timeout"]),
+      message: text,
+    }),
+    z.strictObject({
+      type: z.literal("unable"),
+      code: z
+        .enum(["runner_refused", "runner_failed"])
+        .describe("Its configuration forbids the order, or it couldn't carry it out"),
+      message: text,
+    }),
+  ])
+  .meta({ id: "Report", description: "`unable` fits any order. It pauses the run, and uses up no attempt" });
+export type Report = z.infer<typeof reportSchema>;
+
+export const REPORTS_OF = {
+  agent: ["turn"],
+  verify: ["checks"],
+  commit: ["committed", "conflict"],
+  script: ["value", "script_error"],
+} as const;
+
+export type ReportOf<Type extends keyof typeof REPORTS_OF> = Extract<
+  Report,
+  { type: (typeof REPORTS_OF)[Type][number] }
+>;
+
+export function answers<Type extends keyof typeof REPORTS_OF>(report: Report, type: Type): report is ReportOf<Type> {
+  const fitting: readonly string[] = REPORTS_OF[type];
+  return fitting.includes(report.type);
+}

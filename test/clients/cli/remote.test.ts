@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer, request as forward, type IncomingMessage } from "node:http";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
+import { apiOf } from "../../support/api.ts";
+import type { Server } from "../../support/cli.ts";
+import { CHAIN, createProject, heldReply, type Project } from "./project.ts";
+
+let project: Project;
+let server: Server;
+beforeAll(async () => {
+  project = await createProject();
+  server = await project.serve();
+});
+afterAll(() => project.close());
+
+function remotely(url: string, key: string | undefined, ...args: string[]) {
+  return project.start(args, { env: { CONSORT_URL: url, CONSORT_API_KEY: key } }).done;
+}
+
+type Fault = number | "drop" | undefined;
+
+/** Passes each request on to the server, but may lose the reply or put a status in its place. */
+async function startProxy(faultFor: (request: IncomingMessage) => Fault | Promise<Fault>) {
+  const proxy = createServer(async (request, response) => {
+    const fault = await faultFor(request);
+    const onward = forward(server.url + request.url, { method: request.method, headers: request.headers }, (reply) => {
+      if (fault === undefined) return void reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
+      reply.resume();
+      if (fault === "drop") response.destroy();
+      else response.writeHead(fault).end("Try later");
+    });
+    request.pipe(onward);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  return `http://127.0.0.1:${z.object({ port: z.number() }).parse(proxy.address()).port}`;
+}
+
+test("a lost reply, throttling and a server error neither end a run's command nor start it twice", async () => {
+  const startFaults = ["drop" as const];
+  const pollFaults = [429, 503];
+  // A run that had ended by the time its start was repeated would never be polled.
+  const held = heldReply("ok");
+  project.provider.respond = () => held.reply;
+  const url = await startProxy(({ url = "" }) => {
+    if (url === "/v1/runs") return startFaults.shift();
+    if (!url.includes("wait=")) return undefined;
+    held.release();
+    return pollFaults.shift();
+  });
+  expect(await remotely(url, server.apiKey, "run", "chain.yaml")).toMatchObject({ code: 0, stdout: "ok" });
+  expect([...startFaults, ...pollFaults]).toEqual([]);
+  expect((await project.json("runs")).items).toHaveLength(1);
+});
+
+test("a URL without a key is wrong usage, and never falls back on a data folder", async () => {
+  const { code, stderr } = await remotely(server.url, undefined, "runs", "--data", "unused");
+  expect(code).toBe(2);
+  expect(stderr).toContain("CONSORT_API_KEY is not");
+  expect(existsSync(join(project.cwd, "unused"))).toBe(false);
+});
+
+test("a created key has just its scopes, until it is revoked", async () => {
+  const key = (await project.consort("key", "create", "reader", "--scope", "read")).stdout.trim();
+  expect(await remotely(`${server.url}/`, key, "runs")).toMatchObject({ code: 0 });
+  expect(JSON.parse((await remotely(server.url, key, "--json", "key", "list")).stdout)).toMatchObject({ status: 403 });
+
+  await project.consort("key", "revoke", (await project.json("key", "list")).items[0].id);
+  const refused = await remotely(server.url, key, "runs");
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("refused the key in CONSORT_API_KEY") });
+});
+
+test.each([
+  [
+    "backlogs",
+    ["import", "bmad", ".", "--name", "chain", "--model", "openai/m"],
+    { model: "openai/theirs", stories: [] },
+  ],
+  ["experiments", ["sweep", "study.yaml"], { protocol: "chain", revision: 1 }],
+])("a command that reads %s and then writes keeps what another put in between", async (kind, command, theirs) => {
+  const [api, path] = [apiOf(() => server), `/v1/${kind}/chain`];
+  await project.write("sprint-status.yaml", "development_status:\n  1-1-login: backlog\n");
+  await project.write("study.yaml", `${CHAIN}experiment: { replicates: 9 }\n`);
+  // The first time there is nothing to read, and the second there is.
+  for (const count of [1, 2]) {
+    const change = kind === "backlogs" ? { limits: { maxAttempts: count } } : { replicates: count };
+    const url = await startProxy(async ({ method }) => {
+      if (method === "PUT") await api.ok("PUT", path, { ...theirs, ...change });
+      return undefined;
+    });
+    const { code, stderr } = await remotely(url, server.apiKey, ...command);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(count === 1 ? "already exists" : "Someone else")]);
+    expect(await api.get(path)).toMatchObject(change);
+  }
+});

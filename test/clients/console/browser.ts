@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { useWorld } from "../../support/world.ts";
+
+const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+export const HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script>";
+
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+export const button = (page: Page | Locator, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+
+function findChromium(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM_PATH ?? candidates.find(existsSync);
+  if (!found) throw new Error("The console's tests need chromium on PATH, or CHROMIUM_PATH");
+  return found;
+}
+
+/** A world with a browser. Any test fails in which a page throws, breaks its policy, or asks another host. */
+export function useConsole() {
+  const world = useWorld();
+  let browser: Browser;
+  const faults: string[] = [];
+
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser?.close());
+
+  /** Opens a page such as `/runs`, signed in with the admin key unless `key` says otherwise. */
+  async function open(path: string, { key = world.deployment().apiKey, width = 1280, dark = false } = {}) {
+    const { url } = world.deployment();
+    const context = await browser.newContext({
+      viewport: { width, height: 800 },
+      colorScheme: dark ? "dark" : "light",
+    });
+    context.setDefaultTimeout(60_000);
+    await context.route(
+      (address) => address.origin !== url,
+      (route) => {
+        faults.push(`asked for ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    const page = await context.newPage();
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    if (key) {
+      await page.goto(`${url}/health`);
+      await page.evaluate((given) => sessionStorage.setItem("consort-key", given), key);
+    }
+    await page.goto(`${url}/#${path}`);
+    return page;
+  }
+
+  return { ...world, open };
+}
+
+/** Serious and critical axe findings, and whether the page scrolls sideways. */
+export async function flawsOf(page: Page): Promise<string[]> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const overflows = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+  return [
+    ...serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120)).join(" | ")}`),
+    ...(overflows ? ["the page scrolls sideways"] : []),
+  ];
+}

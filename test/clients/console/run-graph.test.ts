@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { type Box, layOut } from "../../../lib/clients/console/graph/layout.ts";
+import { teamOf } from "../../../lib/clients/console/graph/team.ts";
+import { chain, numbered, supervised } from "../../support/protocols.ts";
+
+const overlap = (a: Box, b: Box) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+const many = numbered(60);
+
+test.each([
+  ["100 workers", supervised(numbered(100, "w"), {}, "judge")],
+  ["a chain of 200", chain(numbered(200))],
+  ["no edges", { nodes: chain(many).nodes }],
+  ["every edge", { nodes: chain(many).nodes, edges: many.flatMap((a, n) => many.slice(n + 1).map((b) => [a, b])) }],
+  [
+    "loops, odd ids and faulty nodes",
+    {
+      strategy: "supervisor",
+      nodes: { constructor: 1, "": null, b: { type: "scrpt" } },
+      edges: [["constructor", "constructor", "b", "", "b"], ["b", "gone"], 7],
+    },
+  ],
+])("each node gets a place of its own, with %s", (_, draft) => {
+  const { places, width, height } = layOut(teamOf(draft).wiring, 6);
+  expect(places.map(({ id }) => id).sort()).toEqual(Object.keys(draft.nodes).sort());
+  expect(places.filter((a) => places.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+  expect(Number.isFinite(width + height)).toBe(true);
+});
+
+test("workers stand left to right in the order of their edges", () => {
+  const { places } = layOut(teamOf(supervised(["x", "y", "z"], {}, "judge")).wiring, 6);
+  const workers = places.filter(({ id }) => id.length === 1).sort((a, b) => a.x - b.x);
+  expect(workers.map(({ id }) => id)).toEqual(["x", "y", "z"]);
+});
+
+test("peers that are joined both ways share one line", () => {
+  expect(teamOf({ strategy: "peer", nodes: { a: {}, b: {} }, edges: [["a", "b", "a"]] }).wiring.links).toEqual([
+    ["a", "b"],
+  ]);
+});

@@ -1,0 +1,207 @@
+import { expect, test } from "vitest";
+import { TIMEOUT_SECONDS } from "../../../lib/platform/functions.ts";
+import { ACCOUNT, synthesise } from "./synth.ts";
+
+const stack = synthesise();
+const FUNCTIONS = Object.keys(TIMEOUT_SECONDS);
+const BEHIND_THE_API = FUNCTIONS.filter((name) => name !== "api");
+const ANNOUNCING = ["EVENT_BUS", "DELIVERY_QUEUE_URL"];
+const BACKLOGS = ["backlog#*", "backlogs", "park#*"];
+const RUN_WORK = ["job#*", ...BACKLOGS, "delivery#*", "run#*"];
+
+function allowedTo(action: string): string[] {
+  return FUNCTIONS.filter((name) => stack.statements(name, action).length > 0);
+}
+
+function partitions(name: string, action: string): Set<unknown> {
+  const onTable = stack.statements(name, action).filter(({ Resource }) => !String(Resource).includes("/index/"));
+  return new Set(
+    onTable.flatMap(({ Condition }) => Condition?.["ForAllValues:StringLike"]?.["dynamodb:LeadingKeys"] ?? "any"),
+  );
+}
+
+/** The top-level folders in which a function may do this to objects. */
+function folders(name: string, action: string): string[] {
+  const resources = stack.statements(name, action).flatMap(({ Resource }) => Resource);
+  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/(\w+)\/\*$/, "$1")))].sort();
+}
+
+test.each([
+  [
+    "api",
+    [
+      "ADMIN_KEY_SECRET",
+      "MACHINE_ARN_PREFIX",
+      "SECRET_PREFIX",
+      "QUEUE_URL",
+      "SCHEDULE_GROUP",
+      "SCHEDULE_ROLE",
+      "SCHEDULE_TARGET",
+      ...ANNOUNCING,
+    ],
+  ],
+  ["turn", ["SECRET_PREFIX", ...ANNOUNCING]],
+  ["gate", ["SECRET_PREFIX", ...ANNOUNCING]],
+  ["data", []],
+  ["finish", ["MACHINE_ARN_PREFIX", "QUEUE_URL", ...ANNOUNCING]],
+  ["housekeeping", ["MACHINE_ARN_PREFIX", "QUEUE_URL", ...ANNOUNCING]],
+  ["dispatch", ["MACHINE_ARN_PREFIX", "QUEUE_URL", ...ANNOUNCING]],
+  ["tick", ["MACHINE_ARN_PREFIX", "QUEUE_URL"]],
+])("%s gets only the variables that it reads", (name, own) => {
+  const expected = [...["TABLE", "BUCKET", ...own].map((suffix) => `CONSORT_${suffix}`), "POWERTOOLS_SERVICE_NAME"];
+  expect(Object.keys(stack.variables(name)).sort()).toEqual(expected.sort());
+});
+
+test("deliver reaches deliveries and connections, and no run, object or bus", () => {
+  expect(partitions("deliver", "dynamodb:GetItem")).toEqual(new Set(["connections", "delivery#*"]));
+  expect(partitions("deliver", "dynamodb:PutItem")).toEqual(new Set(["delivery#*"]));
+  const services = stack.statements("deliver").flatMap(({ Action }) => Action.map((action) => action.split(":")[0]));
+  expect(new Set(services)).toEqual(new Set(["dynamodb", "logs", "secretsmanager", "sqs"]));
+});
+
+test("only the api function can read the admin key", () => {
+  const adminKey = stack.one("SecretsManager::Secret");
+  const prefix = stack.variables("api").CONSORT_SECRET_PREFIX;
+  expect(adminKey.Properties).not.toHaveProperty("Name");
+  expect(stack.statements("api", "secretsmanager:").flatMap(({ Resource }) => Resource)).toContain(`<${adminKey.id}>`);
+  for (const { Action, Resource } of BEHIND_THE_API.flatMap((name) => stack.statements(name, "secretsmanager:"))) {
+    expect(Action).toEqual(["secretsmanager:GetSecretValue"]);
+    expect(Resource).toEqual([expect.stringContaining(`:secret:${prefix}*`)]);
+  }
+});
+
+test.each([
+  ["turn", { reads: [...RUN_WORK, "connections", "pool#*", "protocols", "sweep#*"], writes: [...RUN_WORK, "sweep#*"] }],
+  ["gate", { reads: [...RUN_WORK, "connections", "pool#*", "sweep#*"], writes: [...RUN_WORK, "sweep#*"] }],
+  ["data", { reads: ["dataset#*", "job#*", "pool#*", "run#*"], writes: ["dataset#*", "job#*", "run#*"] }],
+  [
+    "finish",
+    {
+      reads: ["backlogs", "connections", "delivery#*", "job#*", "park#*", "run#*"],
+      writes: ["delivery#*", "job#*", "park#*", "run#*"],
+    },
+  ],
+  [
+    "housekeeping",
+    {
+      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "experiment#*", "experiments", "indexes", "sweep#*"],
+      writes: [...RUN_WORK, "dataset#*", "datasets", "experiment#*", "indexes", "sweep#*"],
+    },
+  ],
+  [
+    "dispatch",
+    {
+      reads: ["connections", "delivery#*", "experiment#*", "experiments", "park#*", "protocols", "run#*", "sweep#*"],
+      writes: ["delivery#*", "experiment#*", "experiments", "park#*", "run#*", "sweep#*"],
+    },
+  ],
+  [
+    "tick",
+    {
+      reads: [
+        "backlogs",
+        "connections",
+        "dataset#*",
+        "datasets",
+        "experiment#*",
+        "experiments",
+        "protocol#*",
+        "protocols",
+        "run#*",
+        "schedules",
+        "sweep#*",
+      ],
+      writes: ["backlogs", "experiment#*", "experiments", "run#*", "schedules", "sweep#*"],
+    },
+  ],
+])("%s reaches only the partitions of its work, and so no key", (name, expected) => {
+  const reached = (verbs: string[]) => new Set(verbs.flatMap((verb) => [...partitions(name, `dynamodb:${verb}`)]));
+  expect({
+    reads: reached(["Get", "BatchGet", "Query", "Scan"]),
+    writes: reached(["Put", "Update", "Delete", "BatchWrite"]),
+  }).toEqual({ reads: new Set(expected.reads), writes: new Set(expected.writes) });
+});
+
+test.each([
+  [
+    "api",
+    "backlogs datasets experiments protocols runs schedules",
+    "backlogs datasets experiments protocols runs schedules uploads",
+    "backlogs datasets experiments protocols runs schedules uploads",
+  ],
+  ["turn", "backlogs protocols runs", "backlogs runs", ""],
+  ["gate", "backlogs runs", "backlogs runs", ""],
+  ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
+  ["finish", "backlogs runs", "runs", "runs"],
+  ["housekeeping", "backlogs experiments runs", "backlogs runs", "backlogs datasets experiments runs uploads"],
+  ["dispatch", "experiments protocols runs", "experiments runs", ""],
+  ["tick", "backlogs datasets experiments protocols runs schedules", "experiments runs", ""],
+])("%s reads objects in [%s], writes them in [%s] and deletes them in [%s]", (name, ...expected) => {
+  expect(["s3:Get", "s3:Put", "s3:Delete"].map((action) => folders(name, action).join(" "))).toEqual(expected);
+});
+
+test("every role's grants fit in its one inline policy, which is all that these tests read", () => {
+  expect(stack.all("IAM::ManagedPolicy")).toEqual([]);
+});
+
+test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
+  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "finish", "housekeeping", "dispatch"]);
+  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "finish", "housekeeping"]);
+  const sweepQueue = `<${stack.one("SQS::Queue", "DispatchQueue").id}.Arn>`;
+  const nudging = FUNCTIONS.filter((name) =>
+    stack.statements(name, "sqs:").some(({ Resource }) => Resource.includes(sweepQueue)),
+  );
+  for (const names of [allowedTo("states:"), nudging]) {
+    expect(names).toEqual(["api", "finish", "housekeeping", "dispatch", "tick"]);
+  }
+});
+
+test("the data function reaches only the table, the bucket and its log, whatever models and tools there are", () => {
+  const toolFunctions = [`arn:aws:lambda:us-east-1:${ACCOUNT}:function:search`];
+  const statements = synthesise({ bedrockModels: ["amazon.nova-pro-v1:0"], toolFunctions }).statements("data");
+  const services = statements.flatMap(({ Action }) => Action.map((action) => action.split(":")[0]));
+  expect(new Set(services)).toEqual(new Set(["dynamodb", "s3", "logs"]));
+});
+
+test("whoever deletes objects can list and remove their versions", () => {
+  expect(allowedTo("s3:ListBucketVersions")).toEqual(allowedTo("s3:Delete"));
+  for (const { Action } of FUNCTIONS.flatMap((name) => stack.statements(name, "s3:Delete"))) {
+    expect(Action).toEqual(expect.arrayContaining(["s3:DeleteObject", "s3:DeleteObjectVersion"]));
+  }
+});
+
+test.each(allowedTo("s3:"))("%s is told that an object is missing, not that it is forbidden", (name) => {
+  const listing = stack.statements(name).find(({ Action }) => Action.includes("s3:ListBucket"));
+  expect(listing).toMatchObject({ Resource: [`<${stack.one("S3::Bucket", "DataBucket").id}.Arn>`] });
+  expect(listing?.Condition).toBeUndefined();
+});
+
+test("only the api manages schedules, in its own group, with a role that can only invoke tick", () => {
+  const [group, role] = [stack.one("Scheduler::ScheduleGroup"), stack.one("IAM::Role", "SchedulesRole")];
+  expect([allowedTo("scheduler:"), allowedTo("iam:")]).toEqual([["api"], ["api"]]);
+  expect(stack.statements("api", "scheduler:")).toMatchObject([
+    { Resource: [`arn:aws:scheduler:us-east-1:${ACCOUNT}:schedule/${group.Properties.Name}/*`] },
+  ]);
+  expect(stack.statements("api", "iam:")).toEqual([
+    {
+      Action: ["iam:PassRole"],
+      Resource: [`<${role.id}.Arn>`],
+      Condition: { StringEquals: { "iam:PassedToService": "scheduler.amazonaws.com" } },
+    },
+  ]);
+  expect(stack.statements("Schedules")).toEqual([
+    { Action: ["lambda:InvokeFunction"], Resource: [`<${stack.lambda("tick").id}.Arn>`] },
+  ]);
+  expect(role.Properties.AssumeRolePolicyDocument).toMatchObject({
+    Statement: [{ Condition: { StringEquals: { "aws:SourceArn": `<${group.id}.Arn>` } } }],
+  });
+});
+
+test("no model or tool can be called until the props name it", () => {
+  expect([...allowedTo("bedrock:"), ...allowedTo("lambda:")]).toEqual([]);
+});
+
+test("no role has a managed policy, a wildcard action or all resources", () => {
+  for (const role of stack.all("IAM::Role")) expect(role.Properties).not.toHaveProperty("ManagedPolicyArns");
+  expect(JSON.stringify(stack.all("IAM::Policy"))).not.toMatch(/"(\w+:\w*)?\*"/);
+});
