@@ -1,7 +1,7 @@
 import middy from "@middy/core";
 import type { Context, SQSBatchResponse, SQSEvent } from "aws-lambda";
 import { advanceSweep } from "../lib/experiment/sweep/advance.ts";
-import { nudgeSchema } from "../lib/experiment/sweep/message.ts";
+import { sweepCheckSchema } from "../lib/experiment/sweep/message.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 
 /** A message that fails goes back to the queue alone, and in the end to the dead-letter queue. */
@@ -10,7 +10,7 @@ export function dispatchHandler(platform: Platform): (event: SQSEvent, context: 
     const batchItemFailures: SQSBatchResponse["batchItemFailures"] = [];
     for (const { messageId, body } of Records) {
       try {
-        await advanceSweep(platform, nudgeSchema.parse(JSON.parse(body)));
+        await advanceSweep(platform, sweepCheckSchema.parse(JSON.parse(body)));
       } catch (error) {
         platform.log.error("A sweep's message failed", {
           messageId,

@@ -1,13 +1,13 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
 import { z } from "zod";
-import { keepBacklogs } from "../lib/backlog/deletion.ts";
-import { keepDatasets } from "../lib/data/dataset/housekeeping.ts";
-import { keepDeliveries } from "../lib/engine/event/housekeeping.ts";
-import { keepHouse } from "../lib/engine/run/housekeeping.ts";
-import { keepSweeps } from "../lib/experiment/sweep/control.ts";
+import { reconcileBacklogs } from "../lib/backlog/deletion.ts";
+import { reconcileDatasets } from "../lib/data/dataset/housekeeping.ts";
+import { reconcileDeliveries } from "../lib/engine/event/housekeeping.ts";
+import { reconcileRuns } from "../lib/engine/run/housekeeping.ts";
+import { reconcileSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { keepParks } from "../lib/service/park/confirm.ts";
+import { reconcileParks } from "../lib/service/park/confirm.ts";
 import { backfillTags } from "../lib/store/run-tags.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
@@ -21,12 +21,12 @@ export function housekeepingHandler(platform: Platform): (event: unknown, contex
     const hasTime = (): boolean => context.getRemainingTimeInMillis() > MARGIN_MS && !platform.closing.aborted;
     // Side by side, so that a backlog or a failure in one doesn't hold up the other.
     const passes = [
-      keepHouse(platform, { retentionDays, hasTime }),
-      keepDatasets(platform, hasTime),
-      keepSweeps(platform),
-      keepDeliveries(platform, hasTime),
-      keepParks(platform, hasTime),
-      keepBacklogs(platform, hasTime),
+      reconcileRuns(platform, { retentionDays, hasTime }),
+      reconcileDatasets(platform, hasTime),
+      reconcileSweeps(platform),
+      reconcileDeliveries(platform, hasTime),
+      reconcileParks(platform, hasTime),
+      reconcileBacklogs(platform, hasTime),
       backfillTags(platform.table, hasTime),
     ];
     await Promise.allSettled(passes);

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { nameSchema } from "../lib/base/names.ts";
 import type { Platform } from "../lib/platform/platform.ts";
-import { nameSchema } from "../lib/protocol/schema.ts";
 import { tick } from "../lib/service/schedule/tick.ts";
 
 const eventSchema = z.object({

@@ -1,6 +1,6 @@
 import type { DataEngine } from "../lib/data/workspace/engine.ts";
 import { stepRun } from "../lib/engine/run/step.ts";
-import type { Invocation } from "../lib/engine/turn/work.ts";
+import type { Invocation } from "../lib/engine/turn/run-turn.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { type TaskHandler, taskHandler } from "./task.ts";
 

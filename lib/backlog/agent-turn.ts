@@ -1,18 +1,18 @@
-import type { Move } from "../engine/strategy/cursor.ts";
+import type { Transition } from "../engine/strategy/cursor.ts";
 import { nodeOfTurn } from "../engine/strategy/turns.ts";
 import { workedMs } from "../engine/turn/exchange.ts";
 import { OUTAGE_CODES } from "../engine/turn/retry.ts";
-import { workTurn } from "../engine/turn/work.ts";
+import { runTurn } from "../engine/turn/run-turn.ts";
 import type { Finishing } from "../protocol/agent.ts";
 import type { Assembled } from "../protocol/prompt/assemble.ts";
 import type { Body } from "../store/body.ts";
 import { lastOf } from "../store/entries.ts";
-import type { Pass, StoryEventOf } from "../store/stories.ts";
+import type { StoryAttempt, StoryEventOf } from "../store/stories.ts";
 import { readTree, writeTree } from "../store/trees.ts";
 import { agentIn } from "./agents.ts";
+import type { BacklogStep } from "./context.ts";
 import { draftAfter, filesOf } from "./file-tools.ts";
 import type { AgentRole } from "./schema.ts";
-import type { BacklogStep } from "./workplace.ts";
 
 /** Failures that are no fault of the agent's. They pause the run, and cost its story no attempt and no time. */
 const OUTAGES = new Set([...OUTAGE_CODES, "tool_missing"]);
@@ -25,19 +25,19 @@ export type AgentTask = {
   draft: Body;
   timeoutSeconds: number;
   /** A triage has none. */
-  pass?: Pass;
+  pass?: StoryAttempt;
 };
 
 /** How a turn ended: with text, and perhaps a `finish`; or with a failure. */
-export type TurnReport = { text: string; failure?: string } & Omit<StoryEventOf<"reported">, "type" | "role" | "turn">;
+export type TurnResult = { text: string; failure?: string } & Omit<StoryEventOf<"reported">, "type" | "role" | "turn">;
 
 /** Works on the cursor's turn, which starts with a fresh context, until it ends or needs the state machine. */
-export async function workAgentTurn(step: BacklogStep, assigned: AgentTask): Promise<TurnReport | Move> {
+export async function runAgentTurn(step: BacklogStep, assigned: AgentTask): Promise<TurnResult | Transition> {
   const { platform, backlog, journal } = step;
   const { role, task, finishing, timeoutSeconds } = assigned;
   const tree = await readTree(platform, assigned.draft);
   const agent = { ...agentIn(backlog, role, nodeOfTurn(journal.turn)), finishing, timeoutSeconds };
-  const move = await workTurn(step, {
+  const move = await runTurn(step, {
     agent,
     task,
     files: filesOf(platform, backlog.name, tree, finishing !== undefined),

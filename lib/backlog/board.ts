@@ -1,5 +1,5 @@
 import { type Board, type Card, type StoryStatus, storyStatusSchema } from "../store/boards.ts";
-import type { Left } from "../store/outcomes.ts";
+import type { RemainingStories } from "../store/outcomes.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { dependenciesOf, type Story } from "./schema.ts";
 
@@ -51,7 +51,7 @@ export function nextStory(stories: readonly Story[], board: Board, run: Run): St
 }
 
 /** The stories that the run never took, though they are still to do. */
-export function storiesLeft(stories: readonly Story[], board: Board, run: Run): Left {
+export function storiesLeft(stories: readonly Story[], board: Board, run: Run): RemainingStories {
   return stories.flatMap((story) => {
     const card = cardOf(board, story.key);
     const reason = isCommitted(card) || isAside(card, run) ? undefined : obstacle(story, board, run);

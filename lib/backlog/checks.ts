@@ -1,6 +1,6 @@
+import type { Check } from "../store/checks.ts";
 import type { CheckResult } from "../store/stories.ts";
 import { matchWithin } from "./match.ts";
-import type { Check } from "./schema.ts";
 
 /** A pattern and a text can together take for ever. */
 const MATCH_MS = 1000;
@@ -13,21 +13,21 @@ export function describeCheck({ exists, matches, command }: Check): string {
   return exists === undefined ? `the command ${command} succeeds` : `${exists} exists`;
 }
 
-async function matchFault(pattern: string, text: string): Promise<string | undefined> {
+async function matchProblem(pattern: string, text: string): Promise<string | undefined> {
   const isMatch = await matchWithin(MATCH_MS, pattern, text);
   if (isMatch === undefined) return "The pattern took over a second to match, and was stopped.";
   return isMatch ? undefined : "The pattern matches nowhere in the file.";
 }
 
-async function faultOf({ exists, matches }: Check, files: Files): Promise<string | undefined> {
+async function problemOf({ exists, matches }: Check, files: Files): Promise<string | undefined> {
   if (exists !== undefined) return (await files.exists(exists)) ? undefined : "There is no such file or folder.";
   if (!matches) throw new Error("A command is no check of files");
   const text = await files.read(matches.path);
-  return text === undefined ? "There is no such file." : matchFault(matches.pattern, text);
+  return text === undefined ? "There is no such file." : matchProblem(matches.pattern, text);
 }
 
 /** An `exists` or a `matches` check. */
 export async function checkFiles(check: Check, files: Files): Promise<CheckResult> {
-  const fault = await faultOf(check, files);
-  return { check: describeCheck(check), passed: fault === undefined, output: fault ?? "" };
+  const problem = await problemOf(check, files);
+  return { check: describeCheck(check), passed: problem === undefined, output: problem ?? "" };
 }

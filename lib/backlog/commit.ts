@@ -1,25 +1,25 @@
-import type { Head } from "../store/backlogs.ts";
+import type { BacklogRecord } from "../store/backlogs.ts";
 import { type Card, readBoard } from "../store/boards.ts";
 import type { CommitRecord } from "../store/commits.ts";
 import { readLedger } from "../store/ledgers.ts";
 import { putOutcome } from "../store/outcomes.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
-import { appendEvent, nextIndex, type Pass, type StoryEventOf } from "../store/stories.ts";
+import { appendEvent, nextIndex, type StoryAttempt, type StoryEventOf } from "../store/stories.ts";
 import { readTree, type Tree } from "../store/trees.ts";
+import { claimOf, deferredIn, draftOf, lastEvent } from "./attempt.ts";
 import { cardOf, isCommitted, withCard } from "./board.ts";
-import { committed, revised, writeDocument } from "./head.ts";
+import { type BacklogStep, type Progress, STOPPED, type StoryStep, updateHeldBacklog } from "./context.ts";
 import { findingsOf, withClosed, withFindings } from "./ledger.ts";
 import { commitMessage } from "./message.ts";
-import { claimOf, deferredIn, draftOf, lastEvent } from "./pass.ts";
 import { wantsReview } from "./phase.ts";
+import { committed, revised, writeDocument } from "./record.ts";
 import { awaitStoryJob } from "./runner-jobs.ts";
 import { rebase } from "./tree.ts";
-import { type BacklogStep, moveHeld, type Progress, STOPPED, type StoryStep } from "./workplace.ts";
 
 type Intent = StoryEventOf<"committing">;
 
 /** The first half of a commit: all that it will do goes on record, the verified actions above all. */
-export function recordIntent({ platform, run, backlog, story, pass }: StoryStep): Promise<Pass> {
+export function recordIntent({ platform, run, backlog, story, pass }: StoryStep): Promise<StoryAttempt> {
   const { actions = [] } = claimOf(pass) ?? {};
   const { summary = "" } = claimOf(pass, actions.length > 0 ? undefined : "dev") ?? {};
   const unreviewed = `${story.key} was committed after review.maxCycles, with a further review still called for.`;
@@ -39,7 +39,7 @@ export function recordIntent({ platform, run, backlog, story, pass }: StoryStep)
  * The second half: one move of the head. It reads the recorded intent alone, and the story ends parked exactly when
  * that lists an action, so a crash anywhere ends the same way. The board says whether it has been made.
  */
-export async function completeCommit(step: BacklogStep, pass: Pass): Promise<Progress> {
+export async function completeCommit(step: BacklogStep, pass: StoryAttempt): Promise<Progress> {
   const { platform, run } = step;
   const intent = lastEvent(pass, "committing");
   const landed = await landInGit(step, pass, intent);
@@ -47,7 +47,7 @@ export async function completeCommit(step: BacklogStep, pass: Pass): Promise<Pro
   const base = await readTree(platform, lastEvent(pass, "started").base);
   const draft = await readTree(platform, draftOf(pass));
   let conflicts: string[] = [];
-  const head = await moveHeld(step, async (now) => {
+  const head = await updateHeldBacklog(step, async (now) => {
     if (isCommitted(cardOf(await readBoard(platform, now.board), pass.key))) return undefined;
     const merged = rebase(base, draft, await readTree(platform, now.tree));
     ({ conflicts } = merged);
@@ -70,7 +70,11 @@ export async function completeCommit(step: BacklogStep, pass: Pass): Promise<Pro
 type Landed = { inGit?: Pick<CommitRecord, "git" | "changes"> };
 
 /** Where git is the truth for the files, the runner commits first, and the head then records that it did. */
-async function landInGit(step: BacklogStep, pass: Pass, { repository, message }: Intent): Promise<Landed | Progress> {
+async function landInGit(
+  step: BacklogStep,
+  pass: StoryAttempt,
+  { repository, message }: Intent,
+): Promise<Landed | Progress> {
   if (!repository) return {};
   const awaited = await awaitStoryJob(step, repository, pass, "commit", (place) => ({
     type: "commit",
@@ -85,11 +89,11 @@ async function landInGit(step: BacklogStep, pass: Pass, { repository, message }:
 
 async function published(
   { platform, run }: BacklogStep,
-  head: Head,
+  head: BacklogRecord,
   key: string,
   intent: Intent & Landed,
   tree: Tree,
-): Promise<Head> {
+): Promise<BacklogRecord> {
   const { message, summary, actions, findings, closes, inGit } = intent;
   const next = await committed(platform, head, tree, {
     message,

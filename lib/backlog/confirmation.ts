@@ -3,12 +3,12 @@ import { readBoard } from "../store/boards.ts";
 import { type LedgerEntry, readLedger } from "../store/ledgers.ts";
 import type { ParkRecord } from "../store/parks.ts";
 import { advanced, cardOf, withCard } from "./board.ts";
-import { moveHead, revised } from "./head.ts";
+import { revised, updateBacklog } from "./record.ts";
 
 /** A confirmed story becomes done, and a decision's answer goes to its ledger entry. Neither makes a commit. */
 export async function applyConfirmation(platform: Platform, { id, backlog, story, answer }: ParkRecord): Promise<void> {
   if (backlog === undefined) return;
-  await moveHead(platform, backlog, async (head) => {
+  await updateBacklog(platform, backlog, async (head) => {
     if (story !== undefined) {
       const board = await readBoard(platform, head.board);
       const card = cardOf(board, story);

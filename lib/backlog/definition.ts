@@ -6,14 +6,14 @@ import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { unpricedUses } from "../protocol/prices.ts";
 import { knownConnections } from "../providers/connection/registry.ts";
-import { changeHead, type Head } from "../store/backlogs.ts";
+import { type BacklogRecord, changeBacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { readLedger } from "../store/ledgers.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
 import { formatFor, modelsOf } from "./agents.ts";
 import { advanced, isCommitted } from "./board.ts";
-import { drainOutbox, found, revised, writeDocument } from "./head.ts";
+import { drainOutbox, found, revised, writeDocument } from "./record.ts";
 import { type Backlog, backlogSchema } from "./schema.ts";
 import { backlogProblems } from "./validate.ts";
 
@@ -37,7 +37,7 @@ export async function checkedBacklog(platform: Platform, name: string, document:
 }
 
 /** A file can move a story forward, but never back, and never out of its park: that takes an operator. */
-async function withStories(storage: Storage, head: Head, { name, stories }: Backlog): Promise<Head> {
+async function withStories(storage: Storage, head: BacklogRecord, { name, stories }: Backlog): Promise<BacklogRecord> {
   const board = new Map(await readBoard(storage, head.board));
   const parks: NewPark[] = [];
   for (const { key, title, status, actions } of stories) {
@@ -54,7 +54,7 @@ async function withStories(storage: Storage, head: Head, { name, stories }: Back
 }
 
 /** Of the definition alone: a put can't undo what runs have done to the board, the files or the ledger. */
-export function backlogEtag({ definition }: Pick<Head, "definition">): string {
+export function backlogEtag({ definition }: Pick<BacklogRecord, "definition">): string {
   return etagOf(definition);
 }
 
@@ -64,10 +64,10 @@ export async function putBacklog(
   backlog: Backlog,
   updatedBy: Actor,
   precondition: Precondition,
-): Promise<Head> {
+): Promise<BacklogRecord> {
   const { name } = backlog;
   const updatedAt = new Date().toISOString();
-  const put = async (now: Head | undefined): Promise<Head> => {
+  const put = async (now: BacklogRecord | undefined): Promise<BacklogRecord> => {
     if (now?.deletedAt)
       throw new Refusal("conflict", `The backlog ${name} is still being deleted; try again in a minute`);
     const before =
@@ -77,7 +77,7 @@ export async function putBacklog(
     const format = formatFor(backlog, await readLedger(platform, before.ledger));
     return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog);
   };
-  const head = found(name, await changeHead(platform, name, put));
+  const head = found(name, await changeBacklogRecord(platform, name, put));
   await drainOutbox(platform, head);
   return head;
 }

@@ -1,11 +1,16 @@
 import { deleteRun } from "../engine/run/deletion.ts";
 import { TIMEOUT_SECONDS } from "../platform/functions.ts";
 import type { Platform } from "../platform/platform.ts";
-import { tendEach } from "../platform/reconcile.ts";
-import { changeHead, deleteBacklogRecords, type Head, listUnsettledHeads } from "../store/backlogs.ts";
+import { reconcileEach } from "../platform/reconcile.ts";
+import {
+  type BacklogRecord,
+  changeBacklogRecord,
+  deleteBacklogRecords,
+  listUnsettledBacklogs,
+} from "../store/backlogs.ts";
 import { listRunRecords } from "../store/runs.ts";
-import { drainOutbox, found } from "./head.ts";
 import { refuseIfHeld } from "./hold.ts";
+import { drainOutbox, found } from "./record.ts";
 
 async function erase(platform: Platform, name: string): Promise<void> {
   for await (const run of listRunRecords(platform, { backlog: name, pageSize: 25 })) await deleteRun(platform, run.id);
@@ -14,7 +19,7 @@ async function erase(platform: Platform, name: string): Promise<void> {
 
 /** With its files, parks and runs. The mark comes first, so that nobody sees a backlog that is half gone. */
 export async function deleteBacklog(platform: Platform, name: string): Promise<void> {
-  await changeHead(platform, name, async (now) => {
+  await changeBacklogRecord(platform, name, async (now) => {
     if (now?.deletedAt) return undefined;
     const head = found(name, now);
     await refuseIfHeld(platform, head);
@@ -24,8 +29,8 @@ export async function deleteBacklog(platform: Platform, name: string): Promise<v
 }
 
 /** Opens parks that a crash left in an outbox, and finishes deletions once the request that began them is over. */
-export function keepBacklogs(platform: Platform, hasTime: () => boolean): Promise<void> {
-  return tendEach(platform, "backlog", listUnsettledHeads(platform), hasTime, async (head: Head) => {
+export function reconcileBacklogs(platform: Platform, hasTime: () => boolean): Promise<void> {
+  return reconcileEach(platform, "backlog", listUnsettledBacklogs(platform), hasTime, async (head: BacklogRecord) => {
     if (!head.deletedAt) return drainOutbox(platform, head);
     if (Date.now() - Date.parse(head.deletedAt) > TIMEOUT_SECONDS.api * 1000) await erase(platform, head.name);
   });

@@ -2,18 +2,18 @@ import { list } from "../base/phrases.ts";
 import type { Cursor } from "../engine/strategy/cursor.ts";
 import { readEnding } from "../engine/strategy/results.ts";
 import type { Storage } from "../platform/platform.ts";
-import { getHead } from "../store/backlogs.ts";
+import { getBacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
-import { listOutcomes, SORTED, type Sorted, type StoryOutcome } from "../store/outcomes.ts";
+import { listOutcomes, type StoryOutcome, type TriageResult, triageResults } from "../store/outcomes.ts";
 import { isAnyOpen } from "../store/parks.ts";
 import type { RunError, RunRecord, RunStatus } from "../store/runs.ts";
 import { cardOf, isCommitted } from "./board.ts";
 import { readBacklogSpec } from "./spec.ts";
-import { TRIAGE, triageFaults } from "./triage.ts";
+import { TRIAGE, triageProblems } from "./triage.ts";
 
 export type Ending = { status: RunStatus; error?: RunError };
 
-export function parksOfBacklogRun(sorted: Sorted | undefined, outcomes: StoryOutcome[]): string[] {
+export function parksOfBacklogRun(sorted: TriageResult | undefined, outcomes: StoryOutcome[]): string[] {
   return [...(sorted?.parks ?? []), ...outcomes.flatMap(({ parkId }) => parkId ?? [])];
 }
 
@@ -24,7 +24,7 @@ function pausedBy({ key, code = "", reason = "" }: StoryOutcome): Ending {
 /** What the run set aside, less any story that a person has since moved on by putting the backlog. */
 async function stillAside(storage: Storage, run: RunRecord, outcomes: StoryOutcome[]): Promise<StoryOutcome[]> {
   const aside = outcomes.filter(({ outcome }) => outcome === "escalated" || outcome === "deferred");
-  const head = aside.length > 0 && run.backlog && (await getHead(storage, run.backlog.name));
+  const head = aside.length > 0 && run.backlog && (await getBacklogRecord(storage, run.backlog.name));
   if (!head) return aside;
   const board = await readBoard(storage, head.board);
   return aside.filter(({ key }) => !isCommitted(cardOf(board, key)));
@@ -48,7 +48,7 @@ export async function backlogEnding(
     const message = `These were deferred, with their drafts kept: ${list(deferred)}`;
     return { status: "limit_reached", error: { code: "stories_deferred", message, node: deferred[0] } };
   }
-  const sorted = run.backlog?.action === "triage" ? await SORTED.get(storage, run.id) : undefined;
+  const sorted = run.backlog?.action === "triage" ? await triageResults.get(storage, run.id) : undefined;
   return {
     status: (await isAnyOpen(storage, parksOfBacklogRun(sorted, outcomes))) ? "awaiting_operator" : "completed",
   };
@@ -56,12 +56,12 @@ export async function backlogEnding(
 
 async function failure(storage: Storage, run: RunRecord, turn: string): Promise<Ending | undefined> {
   const { backlog, entries } = await readBacklogSpec(storage, run.spec);
-  if ((await getHead(storage, backlog.name))?.holder?.runId !== run.id) {
+  if ((await getBacklogRecord(storage, backlog.name))?.holder?.runId !== run.id) {
     const message = "Another run took the backlog first. Resume this one when that has ended.";
     return { status: "failed", error: { code: "backlog_busy", message, node: null } };
   }
   if ((await readEnding(storage, run.id, turn))?.type !== "result") return undefined;
-  const faults = await triageFaults(storage, run.id, turn, entries);
+  const faults = await triageProblems(storage, run.id, turn, entries);
   const message = `No answer sorted every entry exactly once. The last: ${faults.slice(0, 5).join(" ")}`;
   return { status: "failed", error: { code: "triage_invalid", message, node: TRIAGE } };
 }

@@ -6,10 +6,10 @@ import type { BuiltInUse } from "../engine/turn/tool-plan.ts";
 import type { Storage } from "../platform/platform.ts";
 import { badArguments, toolError } from "../protocol/prompt/wording.ts";
 import type { Entry } from "../store/entries.ts";
+import { pathProblem } from "../store/tree-paths.ts";
 import { readFile, type Tree, writeFile } from "../store/trees.ts";
-import { pathFault } from "./paths.ts";
 import { FILE_RESULTS, FILE_TOOL_ARGUMENTS, fileTools } from "./prompt/file-tools.ts";
-import { contentFault, treeFault, withChanges } from "./tree.ts";
+import { contentProblem, treeProblem, withChanges } from "./tree.ts";
 
 /** At three bytes each, they fit in one tool result. */
 const CHARACTERS_PER_READ = 16_000;
@@ -57,10 +57,10 @@ async function write(
   { storage, backlog, tree }: Draft,
   { path, content }: Arguments<"write_file">,
 ): Promise<FileResult> {
-  const [ofPath, ofContent] = [pathFault(path), contentFault(content)];
+  const [ofPath, ofContent] = [pathProblem(path), contentProblem(content)];
   if (ofPath ?? ofContent) return failed(ofPath ? `the path ${ofPath}.` : `the content ${ofContent}.`);
   const file = await writeFile(storage, backlog, content);
-  const fault = tree.has(path) ? undefined : treeFault(withChanges(tree, [[path, file]]));
+  const fault = tree.has(path) ? undefined : treeProblem(withChanges(tree, [[path, file]]));
   return fault ? failed(`${fault}.`) : ok(FILE_RESULTS.written(path, file.bytes), [path, file]);
 }
 

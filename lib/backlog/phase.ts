@@ -1,6 +1,6 @@
 import { list } from "../base/phrases.ts";
-import type { Pass, StoryEventOf } from "../store/stories.ts";
-import { claimOf, eventsOf, faultsOf, lastEvent, turnsOf, workedMsOf } from "./pass.ts";
+import type { StoryAttempt, StoryEventOf } from "../store/stories.ts";
+import { claimOf, eventsOf, lastEvent, problemsFound, turnsOf, workedMsOf } from "./attempt.ts";
 import type { Backlog } from "./schema.ts";
 
 // What happens to a story next is a function of its journal alone.
@@ -12,7 +12,7 @@ export type Aside =
 /** `next` means that the pass is over, or was never this run's. */
 export type Phase = { type: "next" | "develop" | "verify" | "review" | "commit" } | Aside;
 
-export function phaseOf(backlog: Backlog, pass: Pass, runId: string): Phase {
+export function phaseOf(backlog: Backlog, pass: StoryAttempt, runId: string): Phase {
   const last = pass.events.at(-1);
   // Whichever run began a commit, the one that holds the backlog completes it.
   if (last?.type === "committing") return { type: "commit" };
@@ -23,7 +23,7 @@ export function phaseOf(backlog: Backlog, pass: Pass, runId: string): Phase {
     case "reported":
       return afterReport(backlog, pass, last);
     case "verified":
-      if (faultsOf(pass).length > 0) return another(backlog, pass, "develop");
+      if (problemsFound(pass).length > 0) return another(backlog, pass, "develop");
       return wantsReview(backlog, pass) && turnsOf(pass, "review") < backlog.review.maxCycles
         ? another(backlog, pass, "review")
         : { type: "commit" };
@@ -41,7 +41,7 @@ function escalate(code: string, reason: string): Phase {
 }
 
 /** The next pass learns only this of the one before, so it must name what a park owed. */
-function conflictReason(pass: Pass, { paths, branch }: StoryEventOf<"conflict">): string {
+function conflictReason(pass: StoryAttempt, { paths, branch }: StoryEventOf<"conflict">): string {
   const { actions = [] } = claimOf(pass) ?? {};
   const owed = actions.length > 0 ? `\nIts report left these to a person: ${actions.join("; ")}` : "";
   if (paths.length === 0) return `The runner no longer has the work that was verified.${owed}`;
@@ -49,7 +49,7 @@ function conflictReason(pass: Pass, { paths, branch }: StoryEventOf<"conflict">)
   return `These files were also changed outside the story: ${list(paths)}${kept}${owed}`;
 }
 
-function afterReport(backlog: Backlog, pass: Pass, { role, finish }: StoryEventOf<"reported">): Phase {
+function afterReport(backlog: Backlog, pass: StoryAttempt, { role, finish }: StoryEventOf<"reported">): Phase {
   if (!finish) return another(backlog, pass, role === "dev" ? "develop" : "review");
   if (finish.status === "blocked") return escalate("story_blocked", finish.summary);
   if (role === "review" && finish.status === "awaiting_operator" && backlog.operator.onReviewDemotion !== "park") {
@@ -62,11 +62,11 @@ function afterReport(backlog: Backlog, pass: Pass, { role, finish }: StoryEventO
 }
 
 /** One more turn, if the story's limits leave room for it. */
-function another({ limits, review }: Backlog, pass: Pass, type: "develop" | "review"): Phase {
+function another({ limits, review }: Backlog, pass: StoryAttempt, type: "develop" | "review"): Phase {
   const defer = (limit: string): Phase => ({
     type: "set_aside",
     outcome: "deferred",
-    reason: [`It used up ${limit}.`, ...faultsOf(pass)].join("\n"),
+    reason: [`It used up ${limit}.`, ...problemsFound(pass)].join("\n"),
   });
   if (type === "develop" && turnsOf(pass, "dev") >= limits.maxAttempts)
     return defer(`limits.maxAttempts (${limits.maxAttempts})`);
@@ -77,7 +77,7 @@ function another({ limits, review }: Backlog, pass: Pass, type: "develop" | "rev
   return { type };
 }
 
-export function wantsReview({ review: { trigger } }: Backlog, pass: Pass): boolean {
+export function wantsReview({ review: { trigger } }: Backlog, pass: StoryAttempt): boolean {
   const { role, finish } = lastEvent(pass, "reported");
   // A reviewer could only park it again, or wish the debt away.
   if (finish?.status === "awaiting_operator") return false;

@@ -1,16 +1,16 @@
 import type { Storage } from "../platform/platform.ts";
-import type { Head } from "../store/backlogs.ts";
+import type { BacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
-import { STORIES_LEFT } from "../store/outcomes.ts";
-import { appendEvent, type Pass, readPass, type StoryEventOf } from "../store/stories.ts";
+import { remainingStories } from "../store/outcomes.ts";
+import { appendEvent, readStoryAttempt, type StoryAttempt, type StoryEventOf } from "../store/stories.ts";
 import { readTree, writeTree } from "../store/trees.ts";
+import { draftOf, lastEvent, worktreeOf } from "./attempt.ts";
 import { advanced, cardOf, nextStory, storiesLeft, withCard } from "./board.ts";
-import { revised } from "./head.ts";
-import { draftOf, lastEvent, worktreeOf } from "./pass.ts";
+import { type BacklogStep, type Progress, STOPPED, updateHeldBacklog } from "./context.ts";
 import { phaseOf } from "./phase.ts";
+import { revised } from "./record.ts";
 import type { Story } from "./schema.ts";
 import { rebase } from "./tree.ts";
-import { type BacklogStep, moveHeld, type Progress, STOPPED } from "./workplace.ts";
 
 /** Takes the first ready story in hand, and opens a pass on it. */
 export async function pickStory(step: BacklogStep, stories: readonly Story[]): Promise<Progress> {
@@ -18,13 +18,13 @@ export async function pickStory(step: BacklogStep, stories: readonly Story[]): P
   const board = await readBoard(platform, step.head.board);
   const story = nextStory(stories, board, run);
   if (!story) {
-    await STORIES_LEFT.put(platform, run.id, storiesLeft(stories, board, run));
+    await remainingStories.put(platform, run.id, storiesLeft(stories, board, run));
     return { outcome: "done" };
   }
 
   // Read before the head moves: if a second delivery gets further meanwhile, this one's `started` is refused.
-  const pass = await readPass(platform, backlog.name, story.key);
-  const head = await moveHeld(step, async (now) => {
+  const pass = await readStoryAttempt(platform, backlog.name, story.key);
+  const head = await updateHeldBacklog(step, async (now) => {
     const current = await readBoard(platform, now.board);
     if (now.holder?.story !== step.head.holder?.story || nextStory([story], current, run) !== story) return undefined;
     const card = { status: advanced(cardOf(current, story.key), "in_progress").status, runId: run.id };
@@ -41,8 +41,8 @@ export async function pickStory(step: BacklogStep, stories: readonly Story[]): P
 async function opening(
   storage: Storage,
   { run, backlog }: BacklogStep,
-  head: Head,
-  before: Pass,
+  head: BacklogRecord,
+  before: StoryAttempt,
 ): Promise<StoryEventOf<"started">> {
   const last = before.events.at(-1);
   if (last?.type !== "escalated" || last.runId !== run.id)

@@ -8,7 +8,7 @@ import { changeParkRecord, type ParkRecord } from "../store/parks.ts";
 import type { Actor } from "../store/record.ts";
 import type { CheckResult } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
-import { readDefinition, requireHead } from "./head.ts";
+import { readDefinition, requireBacklog } from "./record.ts";
 import { checksOf } from "./schema.ts";
 import { checkTree } from "./tree-checks.ts";
 
@@ -34,7 +34,7 @@ export async function reverify(
   if (name === undefined || key === undefined) {
     throw invalid([{ path: "reverify", message: "is only for a story's park; this one has no checks" }]);
   }
-  const head = await requireHead(platform, name);
+  const head = await requireBacklog(platform, name);
   const backlog = await readDefinition(platform, head.definition);
   const checks = checksOf(backlog, backlog.stories.find((story) => story.key === key) ?? { verify: [] });
   if (!backlog.runner || checks.length === 0) {

@@ -1,9 +1,9 @@
 import { awaitJob, jobId, type Reported } from "../engine/job/queue.ts";
-import type { Move } from "../engine/strategy/cursor.ts";
+import type { Transition } from "../engine/strategy/cursor.ts";
 import type { Order } from "../store/job-orders.ts";
-import { nextIndex, type Pass } from "../store/stories.ts";
-import { worktreeOf } from "./pass.ts";
-import type { BacklogStep } from "./workplace.ts";
+import { nextIndex, type StoryAttempt } from "../store/stories.ts";
+import { worktreeOf } from "./attempt.ts";
+import type { BacklogStep } from "./context.ts";
 
 export type Repository = { pool: string; branch: string };
 
@@ -16,10 +16,10 @@ type Place = { backlog: string; branch: string; worktree: { story: string; runId
 export function awaitStoryJob<Type extends Order["type"]>(
   { platform, run, head }: BacklogStep,
   { pool, branch }: Repository,
-  pass: Pass,
+  pass: StoryAttempt,
   type: Type,
   order: (place: Place) => Extract<Order, { type: Type }>,
-): Promise<Reported<Type> | Move> {
+): Promise<Reported<Type> | Transition> {
   const { runId, runner } = worktreeOf(pass);
   return awaitJob(platform, run, {
     id: jobId(head.name, head.createdAt, pass.key, nextIndex(pass)),

@@ -1,29 +1,29 @@
 import { awaitJob, jobId, type Reported } from "../engine/job/queue.ts";
 import { readFinish } from "../engine/park/finish.ts";
-import type { Move } from "../engine/strategy/cursor.ts";
+import type { Transition } from "../engine/strategy/cursor.ts";
 import { nodeOfTurn } from "../engine/strategy/turns.ts";
 import { latest } from "../engine/turn/exchange.ts";
 import { parseJsonObject } from "../providers/model/json-object.ts";
 import type { Entry } from "../store/entries.ts";
 import type { Finish } from "../store/finish.ts";
 import { appendPage } from "../store/journal.ts";
-import type { Pass } from "../store/stories.ts";
+import type { StoryAttempt } from "../store/stories.ts";
 import { NO_USAGE } from "../store/usage.ts";
-import type { AgentTask, TurnReport } from "./agent-turn.ts";
-import { lastEvent } from "./pass.ts";
+import type { AgentTask, TurnResult } from "./agent-turn.ts";
+import { lastEvent } from "./attempt.ts";
+import type { BacklogStep } from "./context.ts";
 import { finishRefused, NO_RESULT_FILE, turnFailed } from "./prompt/wording.ts";
 import { awaitStoryJob, type Repository } from "./runner-jobs.ts";
-import type { BacklogStep } from "./workplace.ts";
 
 /** What a coding agent spends is not seen, which is not to say that it is nothing. */
 const UNSEEN_USAGE = { ...NO_USAGE, costUsd: null };
 
 /** Has a runner's coding agent take the turn. The journal gets the prompt and the result, as for any turn. */
-export async function workRunnerTurn(
+export async function runTurnOnRunner(
   step: BacklogStep,
   repository: Repository,
   assigned: AgentTask,
-): Promise<TurnReport | Move> {
+): Promise<TurnResult | Transition> {
   const { platform, journal } = step;
   if (journal.pages === 0) {
     const { prompt, unresolved } = assigned.task();
@@ -64,7 +64,7 @@ function awaitTurn(
   repository: Repository,
   { role, timeoutSeconds, pass }: AgentTask,
   prompt: string,
-): Promise<Reported<"agent"> | Move> {
+): Promise<Reported<"agent"> | Transition> {
   const { platform, run, backlog, journal } = step;
   const order = {
     type: "agent",
@@ -85,6 +85,6 @@ function awaitTurn(
 }
 
 /** The branch may have moved on while the story was escalated. */
-function isResumed(pass: Pass): boolean {
+function isResumed(pass: StoryAttempt): boolean {
   return pass.events.length === 1 && lastEvent(pass, "started").resumed !== undefined;
 }

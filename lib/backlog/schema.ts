@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { nameSchema } from "../base/names.ts";
 import { LIST_LIMITS } from "../engine/park/finish.ts";
-import { agentNodeSchema, modelSettingsSchema, nameSchema } from "../protocol/schema.ts";
+import { agentNodeSchema, modelSettingsSchema } from "../protocol/schema.ts";
 import { storyStatusSchema } from "../store/boards.ts";
-import { pathSchema } from "./paths.ts";
+import { type Check, checkSchema } from "../store/checks.ts";
 
 export const MAX_STORIES = 1000;
 const MAX_CHECKS = 50;
@@ -18,30 +19,6 @@ const agentShape = {
   maxIterations: z.int().min(1).max(100).default(50).describe("The most model calls in one turn that may use tools"),
   timeoutSeconds: timeoutSeconds.describe("Time allowed for one turn"),
 };
-
-const patternSchema = z
-  .string()
-  .max(1000)
-  .superRefine((pattern, context) => {
-    try {
-      new RegExp(pattern, "m");
-    } catch (error) {
-      context.addIssue({ code: "custom", message: `is not a regular expression: ${String(error).split(": ").at(-1)}` });
-    }
-  });
-
-export const checkSchema = z
-  .strictObject({
-    exists: pathSchema.optional().describe("A file or a folder that must exist"),
-    matches: z
-      .strictObject({ path: pathSchema, pattern: patternSchema })
-      .optional()
-      .describe("A file in which a JavaScript regular expression must match; ^ and $ match at each line"),
-    command: nameSchema.optional().describe("A command that must succeed, by its name in the runner's configuration"),
-  })
-  .refine((check) => Object.keys(check).length === 1, "must have exactly one of exists, matches and command")
-  .meta({ id: "Check" });
-export type Check = z.infer<typeof checkSchema>;
 
 const checksSchema = z.array(checkSchema).max(MAX_CHECKS).default([]);
 

@@ -2,18 +2,18 @@ import { clip } from "../base/phrases.ts";
 import { readBoard } from "../store/boards.ts";
 import { readLedger } from "../store/ledgers.ts";
 import { putOutcome } from "../store/outcomes.ts";
-import { appendEvent, nextIndex, type Pass } from "../store/stories.ts";
+import { appendEvent, nextIndex, type StoryAttempt } from "../store/stories.ts";
+import { deferredIn } from "./attempt.ts";
 import { cardOf, withCard } from "./board.ts";
-import { revised } from "./head.ts";
+import { type BacklogStep, type Progress, STOPPED, updateHeldBacklog } from "./context.ts";
 import { findingsOf, withFindings } from "./ledger.ts";
-import { deferredIn } from "./pass.ts";
 import type { Aside } from "./phase.ts";
-import { type BacklogStep, moveHeld, type Progress, STOPPED } from "./workplace.ts";
+import { revised } from "./record.ts";
 
 const REASON_LENGTH = 2000;
 
 /** Defers or escalates a story. Its draft stays in its journal, uncommitted, and its findings reach the ledger. */
-export async function setAside(step: BacklogStep, pass: Pass, aside: Aside): Promise<Progress> {
+export async function setAside(step: BacklogStep, pass: StoryAttempt, aside: Aside): Promise<Progress> {
   const { platform, run } = step;
   const { key } = pass;
   const { outcome } = aside;
@@ -24,7 +24,7 @@ export async function setAside(step: BacklogStep, pass: Pass, aside: Aside): Pro
     findings.push({ kind: "story", story: key, text: `The story ${key} was deferred. ${reason}` });
   }
 
-  const head = await moveHeld(step, async (now) => {
+  const head = await updateHeldBacklog(step, async (now) => {
     const board = await readBoard(platform, now.board);
     const card = cardOf(board, key);
     if (card.aside || card.commit || now.holder?.story !== key) return undefined;

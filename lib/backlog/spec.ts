@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { cachedReader } from "../store/body.ts";
 import { ledgerEntrySchema } from "../store/ledgers.ts";
-import { SORTED } from "../store/outcomes.ts";
+import { triageResults } from "../store/outcomes.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { type Backlog, backlogSchema, type Story } from "./schema.ts";
 
@@ -25,7 +25,7 @@ export function mayPark(backlog: Backlog, run: Pick<RunRecord, "backlog">): bool
 /** What a run works through: the file's stories, or a triage's bundles. Undefined until those are known. */
 export async function storiesOf(storage: Storage, run: RunRecord, backlog: Backlog): Promise<Story[] | undefined> {
   if (run.backlog?.action !== "triage") return backlog.stories;
-  const sorted = await SORTED.get(storage, run.id);
+  const sorted = await triageResults.get(storage, run.id);
   return sorted?.bundles.map((bundle) => ({
     ...bundle,
     dependsOn: [],

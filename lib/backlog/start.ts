@@ -3,7 +3,7 @@ import { invalid, Refusal } from "../base/refusal.ts";
 import { tryStartExecution } from "../engine/run/execution.ts";
 import { freshRun, newRunSchema, storeOnce } from "../engine/run/start.ts";
 import type { Platform } from "../platform/platform.ts";
-import type { Head } from "../store/backlogs.ts";
+import type { BacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { FOLDERS } from "../store/layout.ts";
@@ -12,8 +12,8 @@ import type { Actor } from "../store/record.ts";
 import { type BacklogAction, changeRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
 import { formatFor } from "./agents.ts";
 import { problemsOf } from "./definition.ts";
-import { readDefinition, requireHead } from "./head.ts";
 import { holdBacklog, refuseIfHeld } from "./hold.ts";
+import { readDefinition, requireBacklog } from "./record.ts";
 import type { BacklogSpec } from "./spec.ts";
 import { entriesToSort } from "./triage.ts";
 
@@ -30,7 +30,7 @@ export async function startBacklogRun(
 ): Promise<RunRecord> {
   const { backlog: name, action, tags } = request;
   const run = await storeOnce(platform, { request, actor, idempotencyKey }, async (identity) => {
-    const head = await requireHead(platform, name);
+    const head = await requireBacklog(platform, name);
     if (head.holder?.runId !== identity.id) await refuseIfHeld(platform, head);
     if (idempotencyKey !== undefined) await refuseDeletedId(platform, head, identity.id);
     const backlog = await readDefinition(platform, head.definition);
@@ -62,7 +62,7 @@ export async function startBacklogRun(
 }
 
 /** A key always gives the same id, and a new run would take what a deleted one did under that id for its own work. */
-async function refuseDeletedId(platform: Platform, head: Head, id: string): Promise<void> {
+async function refuseDeletedId(platform: Platform, head: BacklogRecord, id: string): Promise<void> {
   const [board, ledger] = await Promise.all([readBoard(platform, head.board), readLedger(platform, head.ledger)]);
   const isNamed = [...board.values(), ...ledger.map(({ triage }) => triage)].some((mark) => mark?.runId === id);
   if (!isNamed || (await getRunRecord(platform, id))) return;

@@ -1,18 +1,18 @@
 import { readBoard } from "../store/boards.ts";
-import { appendEvent, nextIndex, type Pass, type StoryRole } from "../store/stories.ts";
+import { appendEvent, nextIndex, type StoryAttempt, type StoryRole } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
+import { claimOf, draftOf, eventsOf, lastEvent, problemsFound, workedMsOf } from "./attempt.ts";
 import { advanced, cardOf, withCard } from "./board.ts";
-import { revised } from "./head.ts";
-import { claimOf, draftOf, eventsOf, faultsOf, lastEvent, workedMsOf } from "./pass.ts";
+import { type Progress, type StoryStep, updateHeldBacklog } from "./context.ts";
 import { assembleStory, type StoryBrief } from "./prompt/story.ts";
 import { NO_FINISH, turnFailed } from "./prompt/wording.ts";
+import { revised } from "./record.ts";
 import { mayPark } from "./spec.ts";
 import { describeChanges } from "./tree.ts";
 import { takeTurn } from "./turns.ts";
-import { moveHeld, type Progress, type StoryStep } from "./workplace.ts";
 
 /** Named by its place in the story's journal, so that no two are alike and they sort in order. */
-export function storyTurn(pass: Pass, role: StoryRole): string {
+export function storyTurn(pass: StoryAttempt, role: StoryRole): string {
   return `${pass.key}:${String(nextIndex(pass)).padStart(5, "0")}-${role}`;
 }
 
@@ -29,13 +29,13 @@ async function briefOf({ platform, run, backlog, pass }: StoryStep, role: StoryR
     resumed,
     changes,
     claim: claimOf(pass),
-    faults: faultsOf(pass),
+    faults: problemsFound(pass),
   };
 }
 
 async function showReview(step: StoryStep): Promise<void> {
   const { platform, story } = step;
-  await moveHeld(step, async (head) => {
+  await updateHeldBacklog(step, async (head) => {
     const board = await readBoard(platform, head.board);
     const [card, moved] = [cardOf(board, story.key), advanced(cardOf(board, story.key), "review")];
     return moved.status === card.status
@@ -45,7 +45,7 @@ async function showReview(step: StoryStep): Promise<void> {
 }
 
 /** A dev or a review turn. What it reports is only a claim. */
-export async function workStoryTurn(step: StoryStep, role: StoryRole): Promise<Progress> {
+export async function runStoryTurn(step: StoryStep, role: StoryRole): Promise<Progress> {
   const { platform, run, backlog, story, pass, journal } = step;
   if (role === "review" && journal.pages === 0) await showReview(step);
   const brief = await briefOf(step, role);

@@ -1,9 +1,9 @@
 import { type NodeStatus, nodeStatus, type Summary, totalsOf } from "../engine/run/account.ts";
-import { headsByTurn, inOrderBegun, nodeOfTurn } from "../engine/strategy/turns.ts";
+import { inOrderBegun, nodeOfTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
 import { isActive } from "../engine/turn/watch.ts";
 import type { Storage } from "../platform/platform.ts";
-import type { PageHead } from "../store/journal.ts";
-import { listOutcomes, SORTED, STORIES_LEFT, type StoryOutcome } from "../store/outcomes.ts";
+import type { PageSummary } from "../store/journal.ts";
+import { listOutcomes, remainingStories, type StoryOutcome, triageResults } from "../store/outcomes.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { parksOfBacklogRun } from "./ending.ts";
 import { TRIAGE } from "./triage.ts";
@@ -17,12 +17,12 @@ const ENDED: Partial<Record<StoryOutcome["outcome"], NodeStatus>> = {
 /** A backlog's run shows each story that it took as a node, and its triage as another. */
 export async function summarizeBacklogRun(storage: Storage, run: RunRecord): Promise<Summary> {
   const [turns, stories, left = [], sorted] = await Promise.all([
-    headsByTurn(storage, run.id),
+    pageSummariesByTurn(storage, run.id),
     listOutcomes(storage, run.id),
-    STORIES_LEFT.get(storage, run.id),
-    SORTED.get(storage, run.id),
+    remainingStories.get(storage, run.id),
+    triageResults.get(storage, run.id),
   ]);
-  const headsByNode = new Map<string, PageHead[]>();
+  const headsByNode = new Map<string, PageSummary[]>();
   for (const [turn, heads] of inOrderBegun(turns)) {
     headsByNode.set(nodeOfTurn(turn), [...(headsByNode.get(nodeOfTurn(turn)) ?? []), ...heads]);
   }

@@ -1,8 +1,8 @@
 import type { Storage } from "../platform/platform.ts";
+import type { Check } from "../store/checks.ts";
 import type { CheckResult } from "../store/stories.ts";
 import { readFile, type Tree } from "../store/trees.ts";
 import { checkFiles, type Files } from "./checks.ts";
-import type { Check } from "./schema.ts";
 
 export async function checkTree(
   storage: Storage,

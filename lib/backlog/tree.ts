@@ -1,11 +1,11 @@
 import type { Change } from "../store/commits.ts";
+import { foldersOf } from "../store/tree-paths.ts";
 import type { FileChange, Tree } from "../store/trees.ts";
-import { foldersOf } from "./paths.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_FILES = 10_000;
 
-export function contentFault(text: string): string | undefined {
+export function contentProblem(text: string): string | undefined {
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) return "is over the limit of 1 MB for a file";
   return /\p{Cs}/u.test(text) ? "is not valid Unicode" : undefined;
 }
@@ -43,7 +43,7 @@ export function collisions(tree: Tree): string[] {
 }
 
 /** Why a tree can't be kept, if it can't. */
-export function treeFault(tree: Tree): string | undefined {
+export function treeProblem(tree: Tree): string | undefined {
   const [both] = collisions(tree);
   if (both !== undefined) return `${JSON.stringify(both)} would be both a file and a folder`;
   return tree.size > MAX_FILES ? `a tree may hold ${MAX_FILES} files at most` : undefined;

@@ -1,17 +1,17 @@
-import type { Move } from "../engine/strategy/cursor.ts";
+import type { Transition } from "../engine/strategy/cursor.ts";
 import { readEnding } from "../engine/strategy/results.ts";
 import type { Storage } from "../platform/platform.ts";
-import type { Head } from "../store/backlogs.ts";
+import type { BacklogRecord } from "../store/backlogs.ts";
 import { decisionsOf, type Ledger, type LedgerEntry, readLedger } from "../store/ledgers.ts";
-import { SORTED, type Sorted } from "../store/outcomes.ts";
+import { type TriageResult, triageResults } from "../store/outcomes.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
-import { revised, writeDocument } from "./head.ts";
+import { type BacklogStep, STOPPED, updateHeldBacklog } from "./context.ts";
 import { withDecision } from "./ledger.ts";
 import { assembleTriage, bundleSpec } from "./prompt/triage.ts";
+import { revised, writeDocument } from "./record.ts";
 import type { Backlog } from "./schema.ts";
 import { readTriage, type TriageAnswer } from "./triage-answer.ts";
 import { takeTurn } from "./turns.ts";
-import { type BacklogStep, moveHeld, STOPPED } from "./workplace.ts";
 
 export const TRIAGE = "triage";
 
@@ -48,7 +48,12 @@ function triageTurn(attempt: number): string {
 }
 
 /** What was wrong with an attempt that has ended. */
-export async function triageFaults(storage: Storage, runId: string, turn: string, entries: Ledger): Promise<string[]> {
+export async function triageProblems(
+  storage: Storage,
+  runId: string,
+  turn: string,
+  entries: Ledger,
+): Promise<string[]> {
   const ending = await readEnding(storage, runId, turn);
   if (ending?.type !== "result") return ending ? [ending.message] : [];
   const read = readTriage(
@@ -59,13 +64,13 @@ export async function triageFaults(storage: Storage, runId: string, turn: string
 }
 
 /** Has the agent sort the entries, again and whole until its answer holds. A resume grants as many attempts again. */
-export async function stepTriage(step: BacklogStep): Promise<Move> {
+export async function stepTriage(step: BacklogStep): Promise<Transition> {
   const { platform, run, backlog, entries, cursor, head } = step;
   if (entries.length === 0) return { outcome: "done" };
   if (cursor.outcome !== "triage") return { outcome: "triage", turn: cursor.turn || triageTurn(1) };
 
   const attempt = Number(cursor.turn.split(":")[1]);
-  const faults = attempt > 1 ? await triageFaults(platform, run.id, triageTurn(attempt - 1), entries) : [];
+  const faults = attempt > 1 ? await triageProblems(platform, run.id, triageTurn(attempt - 1), entries) : [];
   const report = await takeTurn(step, {
     role: "triage",
     task: () => assembleTriage(backlog, entries, faults),
@@ -83,10 +88,10 @@ export async function stepTriage(step: BacklogStep): Promise<Move> {
   return isLast ? { outcome: "failed" } : { outcome: "triage", turn: triageTurn(attempt + 1) };
 }
 
-async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Move> {
+async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Transition> {
   const { platform, run, backlog, entries } = step;
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const bundles: Sorted["bundles"] = answer.bundles.map(({ title, spec, ids }, index) => ({
+  const bundles: TriageResult["bundles"] = answer.bundles.map(({ title, spec, ids }, index) => ({
     key: `bundle-${run.id.slice(-8)}-${index + 1}`,
     title,
     spec: bundleSpec(
@@ -127,7 +132,7 @@ async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Move> {
     const asked = park ? withDecision(entry, { parkId: park, question: given.note }) : entry;
     return { ...asked, status, triage: { runId: run.id, ...given, at } };
   };
-  const moved = await moveHeld(step, async (now: Head) => {
+  const moved = await updateHeldBacklog(step, async (now: BacklogRecord) => {
     const ledger = await readLedger(platform, now.ledger);
     if (ownIn(ledger).size > 0) return undefined;
     const next = ledger.map(sorted);
@@ -136,7 +141,7 @@ async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Move> {
   });
   if (!moved) return STOPPED;
   const own = ownIn(await readLedger(platform, moved.ledger));
-  await SORTED.put(platform, run.id, {
+  await triageResults.put(platform, run.id, {
     bundles: bundles.filter(({ closes }) => closes.some((id) => own.has(id))),
     parks: parks.filter(({ entry }) => own.has(entry)).map(({ id }) => id),
   });
@@ -145,7 +150,7 @@ async function apply(step: BacklogStep, answer: TriageAnswer): Promise<Move> {
 
 function verdictsOf(
   { resolved, blocked, skipped, decisions }: TriageAnswer,
-  bundles: Sorted["bundles"],
+  bundles: TriageResult["bundles"],
 ): Map<string, Verdict> {
   const given = (id: string, verdict: Verdict["verdict"], note: string): [string, Verdict] => [id, { verdict, note }];
   return new Map([

@@ -2,17 +2,17 @@ import pMap from "p-map";
 import { z } from "zod";
 import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform } from "../platform/platform.ts";
-import type { Head } from "../store/backlogs.ts";
+import type { BacklogRecord } from "../store/backlogs.ts";
 import type { Actor } from "../store/record.ts";
+import { pathSchema } from "../store/tree-paths.ts";
 import { type FileChange, readTree, writeFile } from "../store/trees.ts";
-import { committed, found, moveHead, readDefinition, requireHead } from "./head.ts";
-import { pathSchema } from "./paths.ts";
-import { changesBetween, contentFault, treeFault, withChanges } from "./tree.ts";
+import { committed, found, readDefinition, requireBacklog, updateBacklog } from "./record.ts";
+import { changesBetween, contentProblem, treeProblem, withChanges } from "./tree.ts";
 
 const MAX_UPLOAD_FILES = 500;
 
 const contentSchema = z.string().superRefine((text, context) => {
-  const message = contentFault(text);
+  const message = contentProblem(text);
   if (message) context.addIssue({ code: "custom", message });
 });
 
@@ -32,8 +32,8 @@ export async function uploadFiles(
   name: string,
   { message, files }: z.infer<typeof uploadSchema>,
   createdBy: Actor,
-): Promise<Head> {
-  const { runner } = await readDefinition(platform, (await requireHead(platform, name)).definition);
+): Promise<BacklogRecord> {
+  const { runner } = await readDefinition(platform, (await requireBacklog(platform, name)).definition);
   if (runner)
     throw new Refusal("conflict", `${name} works in a git repository; commit files to its branch ${runner.branch}`);
   const store = async ([path, text]: [string, string | null]): Promise<FileChange> => [
@@ -41,14 +41,14 @@ export async function uploadFiles(
     text === null ? null : await writeFile(platform, name, text),
   ];
   const changes = await pMap(Object.entries(files), store, { concurrency: 16 });
-  const commit = async (head: Head): Promise<Head | undefined> => {
+  const commit = async (head: BacklogRecord): Promise<BacklogRecord | undefined> => {
     const before = await readTree(platform, head.tree);
     const tree = withChanges(before, changes);
-    const fault = treeFault(tree);
+    const fault = treeProblem(tree);
     if (fault) throw invalid([{ path: "files", message: fault }]);
     return changesBetween(before, tree).length > 0
       ? committed(platform, head, tree, { message, createdBy })
       : undefined;
   };
-  return found(name, await moveHead(platform, name, commit));
+  return found(name, await updateBacklog(platform, name, commit));
 }

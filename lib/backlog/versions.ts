@@ -1,10 +1,10 @@
 import { invalid, Refusal } from "../base/refusal.ts";
 import type { Storage } from "../platform/platform.ts";
 import { readCommit } from "../store/commits.ts";
-import { readPass } from "../store/stories.ts";
+import { readStoryAttempt } from "../store/stories.ts";
 import { readTree, type Tree } from "../store/trees.ts";
-import { requireHead } from "./head.ts";
-import { draftOf } from "./pass.ts";
+import { draftOf } from "./attempt.ts";
+import { requireBacklog } from "./record.ts";
 
 /** The files as of a commit, or as a story's latest draft has them; by default as they are now. */
 export async function treeAt(
@@ -12,11 +12,11 @@ export async function treeAt(
   name: string,
   { commit, draft }: { commit?: string; draft?: string },
 ): Promise<Tree> {
-  const head = await requireHead(storage, name);
+  const head = await requireBacklog(storage, name);
   if (commit !== undefined && draft !== undefined)
     throw invalid([{ path: "draft", message: "can't be given with commit" }]);
   if (draft !== undefined) {
-    const pass = await readPass(storage, name, draft);
+    const pass = await readStoryAttempt(storage, name, draft);
     if (pass.events.length === 0) throw new Refusal("not_found", `No run has begun a story "${draft}" of ${name}`);
     return readTree(storage, draftOf(pass));
   }

@@ -1,4 +1,4 @@
-type Fault = { path: string; message: string; line?: number; column?: number };
+type RefusedField = { path: string; message: string; line?: number; column?: number };
 
 export type RefusalKind =
   | "malformed"
@@ -18,20 +18,20 @@ export class Refusal extends Error {
   constructor(
     readonly kind: RefusalKind,
     message: string,
-    readonly problems?: Fault[],
+    readonly problems?: RefusedField[],
   ) {
     super(message);
   }
 }
 
-export function invalid(problems: Fault[]): Refusal {
+export function invalid(problems: RefusedField[]): Refusal {
   const [first] = problems;
   const lead = first?.path ? `${first.path}: ${first.message}` : (first?.message ?? "The request is not valid");
   return new Refusal("invalid", problems.length > 1 ? `${lead} (and ${problems.length - 1} more)` : lead, problems);
 }
 
 /** The value of a parse or a check, or a refusal that lists its problems. */
-export function accepted<T>(result: { ok: true; value: T } | { ok: false; problems: Fault[] }): T {
+export function accepted<T>(result: { ok: true; value: T } | { ok: false; problems: RefusedField[] }): T {
   if (!result.ok) throw invalid(result.problems);
   return result.value;
 }

@@ -1,11 +1,12 @@
 import { valueAt } from "../base/json.ts";
+import { nameSchema } from "../base/names.ts";
 import { type Problem, parseWith } from "../base/problem.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Findings } from "../protocol/catalog/drafts.ts";
 import { examineOrDraft } from "../protocol/catalog/revisions.ts";
 import { unpricedMessage, unpricedOf } from "../protocol/prices.ts";
-import { nameSchema, type Protocol } from "../protocol/schema.ts";
+import type { Protocol } from "../protocol/schema.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
 import { planOf, refuseIfLocked } from "./definition.ts";
 import { type Experiment, experimentSchema } from "./design/schema.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readSpec } from "../engine/run/spec.ts";
 import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
-import { headsByTurn, leadingTurn } from "../engine/strategy/turns.ts";
+import { leadingTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
 import type { Storage } from "../platform/platform.ts";
 import { answeringNode } from "../protocol/outputs.ts";
 import { readConversation } from "../store/conversation.ts";
@@ -42,7 +42,7 @@ export async function observe(storage: Storage, run: RunRecord): Promise<Observe
   const [{ protocol }, summary, turns, cutOff] = await Promise.all([
     readSpec(storage, run.spec),
     summaryOf(storage, run),
-    headsByTurn(storage, run.id),
+    pageSummariesByTurn(storage, run.id),
     metTokenLimit(storage, run.id),
   ]);
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");

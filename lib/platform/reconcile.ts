@@ -10,18 +10,18 @@ const KINDS = {
 };
 
 /** Housekeeping for each record while there is time. One's trouble doesn't keep the others waiting, but fails the pass. */
-export async function tendEach<T extends { id: string } | { name: string }>(
+export async function reconcileEach<T extends { id: string } | { name: string }>(
   { log }: Platform,
   kind: keyof typeof KINDS,
   records: AsyncIterable<T>,
   hasTime: () => boolean,
-  tend: (record: T) => Promise<unknown>,
+  reconcile: (record: T) => Promise<unknown>,
 ): Promise<void> {
   const { plural, field } = KINDS[kind];
   let failures = 0;
   for await (const record of records) {
     if (!hasTime()) break;
-    await tend(record).catch((error: unknown) => {
+    await reconcile(record).catch((error: unknown) => {
       failures++;
       const id = "id" in record ? record.id : record.name;
       log.error(`Housekeeping failed for a ${kind}`, { [field]: id, error: String(error) });

@@ -3,7 +3,7 @@ import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
 import { runAtOnce, type Steps } from "../base/pace.ts";
 import { clip } from "../base/phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "../base/problem.ts";
-import { roundedIn, type TextFault, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
+import { roundedIn, type TextProblem, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
 
 /** About 70,000 keys with their values. The parser's time and memory go by tokens, not by bytes. */
 const MAX_TOKENS = 500_000;
@@ -52,7 +52,7 @@ export function nestingProblem(value: unknown): Problem | undefined {
   return isTooDeep(value) ? { path: "", message: TOO_DEEP } : undefined;
 }
 
-function* readTree(text: string, lines: LineCounter): Steps<Tree | TextFault[]> {
+function* readTree(text: string, lines: LineCounter): Steps<Tree | TextProblem[]> {
   const reader = new TreeReader();
   try {
     const [document, second] = yield* firstDocuments(text, lines);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nameSchema } from "../base/names.ts";
 import { byFieldName, inputSchema, outputSchema } from "./fields.ts";
 import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
 
@@ -12,13 +13,6 @@ const MAX_NODE_DATASETS = 10;
 const MAX_STOP_SEQUENCES = 4;
 /** A script or a fit must end within one Lambda invocation. */
 const MAX_COMPUTE_SECONDS = 840;
-
-export const nameSchema = z
-  .string()
-  .regex(
-    /^[A-Za-z0-9][\w.-]{0,63}$/,
-    "a name starts with a letter or digit, and has at most 64 letters, digits, _, . and -",
-  );
 
 const nodeIdSchema = z
   .string()

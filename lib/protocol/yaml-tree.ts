@@ -31,7 +31,7 @@ export type Tree = {
   isRounded?: boolean;
 };
 
-export type TextFault = { offset: number; message: string };
+export type TextProblem = { offset: number; message: string };
 
 /** A fault after which reading on would be pointless or costly. */
 export class UnreadableError extends Error {
@@ -48,7 +48,7 @@ export class UnreadableError extends Error {
  * aliases, and bounds aliases by their number rather than by what they expand to.
  */
 export class TreeReader {
-  readonly faults: TextFault[] = [];
+  readonly faults: TextProblem[] = [];
   readonly #anchors = new Map<string, Tree | "open">();
   #aliasedBytes = 0;
   #nodesRead = 0;

@@ -1,8 +1,8 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
+import { nameSchema } from "../base/names.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { nameSchema } from "../protocol/schema.ts";
 import { sha256 } from "../store/hash.ts";
 import { deleteKey, getKey, type KeyRecord, putKey, type Scope, scopeSchema } from "../store/keys.ts";
 import { type Actor, actorSchema, FORMAT } from "../store/record.ts";

@@ -7,7 +7,7 @@ import { deleteParkRecord, listParkIdsOfBacklog } from "./parks.ts";
 import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords, readIndexed } from "./record.ts";
 
 /** A backlog's head. It points at immutable documents, so one write moves the files, the board and the ledger together. */
-const headSchema = z.object({
+const backlogRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),
   definition: bodySchema,
@@ -25,16 +25,20 @@ const headSchema = z.object({
   updatedBy: actorSchema,
   deletedAt: z.string().optional(),
 });
-export type Head = z.infer<typeof headSchema>;
+export type BacklogRecord = z.infer<typeof backlogRecordSchema>;
 
 const BACKLOG_KIND = "backlog";
 
-export function getHead({ table }: Storage, name: string): Promise<Head | undefined> {
-  return getRecord(table, KEYS.backlog(name), headSchema);
+export function getBacklogRecord({ table }: Storage, name: string): Promise<BacklogRecord | undefined> {
+  return getRecord(table, KEYS.backlog(name), backlogRecordSchema);
 }
 
-export function changeHead({ table }: Storage, name: string, edit: Edit<Head>): Promise<Head | undefined> {
-  return changeRecord(table, KEYS.backlog(name), headSchema, async (current) => {
+export function changeBacklogRecord(
+  { table }: Storage,
+  name: string,
+  edit: Edit<BacklogRecord>,
+): Promise<BacklogRecord | undefined> {
+  return changeRecord(table, KEYS.backlog(name), backlogRecordSchema, async (current) => {
     const head = await edit(current);
     if (!head) return undefined;
     const unsettled = head.outbox || head.deletedAt ? BACKLOG_KIND : undefined;
@@ -43,13 +47,13 @@ export function changeHead({ table }: Storage, name: string, edit: Edit<Head>): 
   });
 }
 
-export function listHeads({ table }: Storage, after?: string): AsyncGenerator<Head> {
+export function listBacklogRecords({ table }: Storage, after?: string): AsyncGenerator<BacklogRecord> {
   const range = { partition: PARTITIONS.backlogs, after: after ? KEYS.backlog(after) : undefined };
-  return queryRecords(table, range, headSchema);
+  return queryRecords(table, range, backlogRecordSchema);
 }
 
-export function listUnsettledHeads({ table }: Storage): AsyncGenerator<Head> {
-  return readIndexed(table, { ordering: INDEXES.unsettled, partition: BACKLOG_KIND }, 100, headSchema);
+export function listUnsettledBacklogs({ table }: Storage): AsyncGenerator<BacklogRecord> {
+  return readIndexed(table, { ordering: INDEXES.unsettled, partition: BACKLOG_KIND }, 100, backlogRecordSchema);
 }
 
 /** The head goes last: while it exists, housekeeping can finish a deletion that was cut short. */

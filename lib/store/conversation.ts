@@ -38,9 +38,9 @@ const utteranceSchema = z.discriminatedUnion("type", [
     moved: z.array(z.object({ slot: z.string(), version: z.string() })).optional(),
   }),
 ]);
-export type Utterance = z.infer<typeof utteranceSchema>;
-export type Ask = Extract<Utterance, { type: "ask" }>;
-export type Conversation = (Utterance & { at: string })[];
+export type PeerMessage = z.infer<typeof utteranceSchema>;
+export type Ask = Extract<PeerMessage, { type: "ask" }>;
+export type Conversation = (PeerMessage & { at: string })[];
 
 const itemSchema = z.object({ format: formatSchema, at: z.string(), utterance: bodySchema });
 
@@ -54,11 +54,11 @@ export async function readConversation({ table, blobs }: Storage, runId: string)
 }
 
 /** Adds to the conversation as it was read, unless another writer did first. Returns it as it then stands. */
-export async function appendUtterance(
+export async function appendPeerMessage(
   storage: Storage,
   runId: string,
   conversation: Conversation,
-  utterance: Utterance,
+  utterance: PeerMessage,
 ): Promise<Conversation> {
   const body = await writeBody(storage.blobs, FOLDERS.run(runId), utterance);
   const at = new Date().toISOString();

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checkSchema } from "../backlog/schema.ts";
+import { checkSchema } from "./checks.ts";
 
 // What a runner is asked to do. An order holds names and text, and never a command line.
 

@@ -46,7 +46,7 @@ export const reportSchema = z
     }),
   ])
   .meta({ id: "Report", description: "`unable` fits any order. It pauses the run, and uses up no attempt" });
-export type Report = z.infer<typeof reportSchema>;
+export type JobReport = z.infer<typeof reportSchema>;
 
 export const REPORTS_OF = {
   agent: ["turn"],
@@ -56,11 +56,14 @@ export const REPORTS_OF = {
 } as const;
 
 export type ReportOf<Type extends keyof typeof REPORTS_OF> = Extract<
-  Report,
+  JobReport,
   { type: (typeof REPORTS_OF)[Type][number] }
 >;
 
-export function answers<Type extends keyof typeof REPORTS_OF>(report: Report, type: Type): report is ReportOf<Type> {
+export function answersOrder<Type extends keyof typeof REPORTS_OF>(
+  report: JobReport,
+  type: Type,
+): report is ReportOf<Type> {
   const fitting: readonly string[] = REPORTS_OF[type];
   return fitting.includes(report.type);
 }

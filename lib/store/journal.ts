@@ -25,7 +25,7 @@ const pageHeadSchema = z.object({
   parked: z.boolean().optional(),
   retry: retrySchema.optional(),
 });
-export type PageHead = z.infer<typeof pageHeadSchema>;
+export type PageSummary = z.infer<typeof pageHeadSchema>;
 
 const pageSchema = pageHeadSchema.extend({ entries: bodySchema });
 
@@ -39,12 +39,12 @@ export type Journal = {
   opening?: Body;
 };
 
-export function statusAfter(entry: Entry | undefined): PageHead["status"] {
+export function statusAfter(entry: Entry | undefined): PageSummary["status"] {
   if (entry?.type === "result") return "completed";
   return entry?.type === "failure" ? "failed" : "running";
 }
 
-function retryAfter(entry: Entry | undefined): PageHead["retry"] {
+function retryAfter(entry: Entry | undefined): PageSummary["retry"] {
   if (entry?.type !== "fault" || entry.kind !== "transient") return undefined;
   return { message: entry.message, at: new Date(Date.now() + entry.waitMs).toISOString() };
 }
@@ -151,7 +151,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
 }
 
 /** The heads of a run's pages, each turn's in order. */
-export function listPageHeads({ table }: Storage, runId: string): AsyncGenerator<PageHead> {
+export function listPageSummaries({ table }: Storage, runId: string): AsyncGenerator<PageSummary> {
   const attributes = Object.keys(pageHeadSchema.shape);
   return queryRecords(
     table,

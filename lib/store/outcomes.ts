@@ -23,15 +23,15 @@ export const storyOutcomeSchema = z
   .meta({ id: "StoryOutcome" });
 export type StoryOutcome = z.infer<typeof storyOutcomeSchema>;
 
-export const leftSchema = z.array(z.object({ key: z.string(), reason: z.string() }));
-export type Left = z.infer<typeof leftSchema>;
+export const remainingStoriesSchema = z.array(z.object({ key: z.string(), reason: z.string() }));
+export type RemainingStories = z.infer<typeof remainingStoriesSchema>;
 
-const sortedSchema = z.object({
+const triageResultSchema = z.object({
   bundles: z.array(z.object({ key: z.string(), title: z.string(), spec: z.string(), closes: z.array(z.string()) })),
   parks: z.array(z.string()),
 });
 /** What a triage came to. */
-export type Sorted = z.infer<typeof sortedSchema>;
+export type TriageResult = z.infer<typeof triageResultSchema>;
 
 const outcomeItemSchema = storyOutcomeSchema.extend({ format: formatSchema });
 const placeSchema = z.object({ index: z.number() }).optional();
@@ -80,5 +80,5 @@ function runDocument<T>(keyOf: (runId: string) => Key, schema: z.ZodType<T>): Ru
   };
 }
 
-export const STORIES_LEFT = runDocument(KEYS.storiesLeft, leftSchema);
-export const SORTED = runDocument(KEYS.triage, sortedSchema);
+export const remainingStories = runDocument(KEYS.storiesLeft, remainingStoriesSchema);
+export const triageResults = runDocument(KEYS.triage, triageResultSchema);

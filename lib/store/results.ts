@@ -19,7 +19,7 @@ const resultHeadSchema = z.object({
   /** Each judge's score, by the judge's hash. Null where it gave none that could be read. */
   judged: z.record(z.string(), z.number().nullable()),
 });
-export type ResultHead = z.infer<typeof resultHeadSchema>;
+export type ResultSummary = z.infer<typeof resultHeadSchema>;
 
 const resultRecordSchema = resultHeadSchema.extend({
   levels: z.array(z.tuple([z.string(), z.string()])),
@@ -58,10 +58,10 @@ export function listResults({ table }: Storage, name: string, after?: string): A
   return queryRecords(table, { ...range, after: after ? KEYS.result(name, after) : undefined }, resultRecordSchema);
 }
 
-export async function readResultHeads({ table }: Storage, name: string): Promise<ResultHead[]> {
+export async function readResultSummaries({ table }: Storage, name: string): Promise<ResultSummary[]> {
   const attributes = Object.keys(resultHeadSchema.shape);
   const range = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results, attributes };
-  const heads: ResultHead[] = [];
+  const heads: ResultSummary[] = [];
   for await (const head of queryRecords(table, range, resultHeadSchema)) heads.push(head);
   return heads;
 }

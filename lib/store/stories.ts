@@ -78,7 +78,7 @@ const itemSchema = z.object({
 export type Journaled = StoryEvent & { index: number; runId: string; at: string };
 
 /** The story's latest go at being done: its journal from the last `started` on. Empty if it has had none. */
-export type Pass = { backlog: string; key: string; events: Journaled[] };
+export type StoryAttempt = { backlog: string; key: string; events: Journaled[] };
 
 async function readEvent({ blobs }: Storage, item: Item): Promise<Journaled> {
   const { index, runId, at, event } = itemSchema.parse(item);
@@ -89,7 +89,7 @@ function rangeOf(backlog: string, key: string): Range {
   return { partition: PARTITIONS.backlog(backlog), prefix: PREFIXES.storyJournal(key) };
 }
 
-export async function readPass(storage: Storage, backlog: string, key: string): Promise<Pass> {
+export async function readStoryAttempt(storage: Storage, backlog: string, key: string): Promise<StoryAttempt> {
   const events: Journaled[] = [];
   for await (const item of storage.table.query({ ...rangeOf(backlog, key), descending: true, pageSize: 20 })) {
     events.unshift(await readEvent(storage, item));
@@ -98,18 +98,23 @@ export async function readPass(storage: Storage, backlog: string, key: string): 
   return { backlog, key, events };
 }
 
-export function nextIndex({ events }: Pass): number {
+export function nextIndex({ events }: StoryAttempt): number {
   return (events.at(-1)?.index ?? -1) + 1;
 }
 
 /** The pass after the event, or after whatever another writer put in its place. */
-export async function appendEvent(storage: Storage, pass: Pass, runId: string, event: StoryEvent): Promise<Pass> {
+export async function appendEvent(
+  storage: Storage,
+  pass: StoryAttempt,
+  runId: string,
+  event: StoryEvent,
+): Promise<StoryAttempt> {
   const { backlog, key } = pass;
   const stamp = { index: nextIndex(pass), runId, at: new Date().toISOString() };
   const body = await writeBody(storage.blobs, FOLDERS.backlog(backlog), event);
   const format = formatOf(("draft" in event && isDelta(event.draft)) || ("base" in event && isDelta(event.base)));
   const item = { ...KEYS.storyEvent(backlog, key, stamp.index), format, ...stamp, event: body };
-  if (!(await storage.table.create(item))) return readPass(storage, backlog, key);
+  if (!(await storage.table.create(item))) return readStoryAttempt(storage, backlog, key);
   return { backlog, key, events: [...(event.type === "started" ? [] : pass.events), { ...event, ...stamp }] };
 }
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { writeDocument } from "../../lib/backlog/head.ts";
+import { writeDocument } from "../../lib/backlog/record.ts";
 import { parkEvent } from "../../lib/engine/park/open.ts";
-import { nudge } from "../../lib/experiment/sweep/message.ts";
-import { changeHead } from "../../lib/store/backlogs.ts";
+import { enqueueSweepCheck } from "../../lib/experiment/sweep/message.ts";
+import { changeBacklogRecord } from "../../lib/store/backlogs.ts";
 import { changeParkRecord, parkId } from "../../lib/store/parks.ts";
 import { changeRunRecord, getRunRecord } from "../../lib/store/runs.ts";
 import { changeSweepRecord } from "../../lib/store/sweeps.ts";
@@ -25,7 +25,7 @@ const SHELVED = stories(...Array.from({ length: 200 }, (_, index) => `shelved-${
 
 const parking = (more = {}) => calling(finish("awaiting_operator", { actions: ["Sign"], summary: LARGE, ...more }));
 const alterHead = (name: string, fields: object) =>
-  changeHead(deployment().platform, name, (head) => ({ ...head, ...fields }));
+  changeBacklogRecord(deployment().platform, name, (head) => ({ ...head, ...fields }));
 
 test("schedules start a backlog's run and its triage under tick's role, and skip a backlog that is busy", async () => {
   const backlog = await putBacklog(api, { stories: [...stories("a"), ...SHELVED] });
@@ -114,7 +114,7 @@ test("dispatch can cancel a sweep's paused run that has a park", async () => {
   const { id } = await sweeps.sweep(name);
   const { platform } = deployment();
   await changeSweepRecord(platform, id, (sweep) => ({ ...sweep, status: "cancelled" }));
-  await nudge(platform, id, 0);
+  await enqueueSweepCheck(platform, id, 0);
   const run = async () => (await api.list(`/v1/runs?protocol=${name}`))[0];
   await expect.poll(run, { interval: 250 }).toMatchObject({ status: "cancelled", parks: [expect.any(String)] });
   const { id: runId } = await run();

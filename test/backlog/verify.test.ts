@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { checkFiles } from "../../lib/backlog/checks.ts";
-import { claimFault } from "../../lib/backlog/verify.ts";
+import { claimProblem } from "../../lib/backlog/verify.ts";
 
 test("the gate refuses by itself a park that is not allowed or owes nothing, whatever the tool let through", () => {
   const park = { status: "awaiting_operator", summary: "s", actions: ["Sign"] };
-  expect(claimFault(park, true, false)).toBeUndefined();
-  expect(claimFault(park, false, true)).toContain("not allowed");
-  expect(claimFault({ ...park, actions: [] }, true, true)).toContain("at least one action");
+  expect(claimProblem(park, true, false)).toBeUndefined();
+  expect(claimProblem(park, false, true)).toContain("not allowed");
+  expect(claimProblem({ ...park, actions: [] }, true, true)).toContain("at least one action");
 });
 
 test("a pattern that would match for ever is stopped, and fails its check", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { getHead } from "../../lib/store/backlogs.ts";
+import { getBacklogRecord } from "../../lib/store/backlogs.ts";
 import { readCommit } from "../../lib/store/commits.ts";
-import { listPageHeads, readNodeJournals } from "../../lib/store/journal.ts";
+import { listPageSummaries, readNodeJournals } from "../../lib/store/journal.ts";
 import { PARTITIONS } from "../../lib/store/layout.ts";
 import { prose } from "../faults/workloads.ts";
 import { building, putBacklog, stories } from "../support/backlogs.ts";
@@ -25,7 +25,7 @@ test("a prompt that is stored as a delta is shown as it was sent, and its page i
   const journals = await readNodeJournals(deployment().platform, run.id, "b");
   expect([...journals.values()].map(([{ prompt }]) => prompt)).toEqual(sent);
   expect((await api.node(run.id, "b")).prompt).toBe(sent[3]);
-  const pages = await all(listPageHeads(deployment().platform, run.id));
+  const pages = await all(listPageSummaries(deployment().platform, run.id));
   expect(pages.filter(({ format }) => format === 2).map(({ turn }) => turn)).toEqual([
     "b:ask-002",
     "b:ask-003",
@@ -38,7 +38,7 @@ test("each commit of a large tree keeps its own files, and what holds a delta is
   const backlog = await putBacklog(api, { stories: stories("a", "b") });
   const files = numbered(40, "src/").sort();
   await backlog.upload(Object.fromEntries(files.map((path) => [path, path])));
-  expect((await getHead(platform, backlog.name)).format).toBe(1);
+  expect((await getBacklogRecord(platform, backlog.name)).format).toBe(1);
   fake.respond = building;
   expect((await backlog.run()).status).toBe("completed");
 
@@ -51,5 +51,5 @@ test("each commit of a large tree keeps its own files, and what holds a delta is
   expect(events.filter(({ event }) => event.includes(".delta")).map(({ format }) => format)).toEqual([2, 2, 2]);
 
   await backlog.put();
-  expect((await getHead(platform, backlog.name)).format).toBe(2);
+  expect((await getBacklogRecord(platform, backlog.name)).format).toBe(2);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { valueAt } from "../../lib/base/json.ts";
-import { listPageHeads } from "../../lib/store/journal.ts";
+import { listPageSummaries } from "../../lib/store/journal.ts";
 import { KEYS } from "../../lib/store/layout.ts";
 import { CRITIC, chain, peers, supervised, withBlock } from "../support/protocols.ts";
 import { sweepsOf } from "../support/sweeps.ts";
@@ -80,7 +80,8 @@ test("a call's caveats reach its node once each, a critic's too, and only their 
 
   expect((await api.node(run.id, "a")).caveats).toEqual([expect.stringContaining("seed")]);
   const formats = [];
-  for await (const { usage, format } of listPageHeads(deployment().platform, run.id)) if (usage) formats.push(format);
+  for await (const { usage, format } of listPageSummaries(deployment().platform, run.id))
+    if (usage) formats.push(format);
   expect(formats).toEqual([1, 2, 1, 2]);
 });
 

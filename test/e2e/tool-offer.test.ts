@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { listPageHeads } from "../../lib/store/journal.ts";
+import { listPageSummaries } from "../../lib/store/journal.ts";
 import { calling, finish } from "../support/backlogs.ts";
 import type { Reply } from "../support/fake-provider/index.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
@@ -50,7 +50,7 @@ test.each<[string, Reply]>([
   expect(results.sort()).toEqual(["Seen.", "Seen.", "Seen.", fake.calls[2].toolResults.at(-1)?.text]);
   expect(results[3]).toContain("Only finish");
   const formats = [];
-  for await (const { format } of listPageHeads(deployment().platform, run.id)) formats.push(format);
+  for await (const { format } of listPageSummaries(deployment().platform, run.id)) formats.push(format);
   expect(formats.filter((format) => format === 2)).toHaveLength(1);
 });
 

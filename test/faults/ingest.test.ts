@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { keepDatasets } from "../../lib/data/dataset/housekeeping.ts";
+import { reconcileDatasets } from "../../lib/data/dataset/housekeeping.ts";
 import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import { listUnsweptVersions } from "../../lib/store/datasets.ts";
 import { addDataset, newDataset, upload, waitForVersion } from "../support/datasets.ts";
@@ -39,7 +39,7 @@ async function open(options?: Partial<BackendOptions>) {
     keys: async (folder: string) => [...(await trial.deployment().objects(folder)).keys()],
     keepHouse(msFromNow = 0) {
       if (msFromNow > 0) vi.setSystemTime(Date.now() + msFromNow);
-      return keepDatasets(trial.deployment().backend.platform, () => true).finally(() => vi.useRealTimers());
+      return reconcileDatasets(trial.deployment().backend.platform, () => true).finally(() => vi.useRealTimers());
     },
   };
 }

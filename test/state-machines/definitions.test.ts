@@ -1,6 +1,6 @@
 import validate from "asl-validator";
 import { describe, expect, test } from "vitest";
-import { FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS, moved } from "../../lib/engine/strategy/cursor.ts";
+import { advanceCursor, FAN_OUT_STEPS, fanOut, firstCursor, MAX_STEPS } from "../../lib/engine/strategy/cursor.ts";
 import { MAX_CALL_MS } from "../../lib/engine/turn/retry.ts";
 import { TIMEOUT_SECONDS } from "../../lib/platform/functions.ts";
 import { MACHINES } from "../../lib/platform/machines.ts";
@@ -20,7 +20,7 @@ test.each(["turn", "gate"] as const)("a model call ends before the %s function d
 });
 
 test("a fan-out is charged all of its workers' steps, and waits for a new execution if they aren't left", () => {
-  const from = (steps: number) => moved({ ...firstCursor("run", 1, "boss"), steps }, fanOut(["a", "b"], 2));
+  const from = (steps: number) => advanceCursor({ ...firstCursor("run", 1, "boss"), steps }, fanOut(["a", "b"], 2));
   expect(from(0)).toMatchObject({ outcome: "fan_out", steps: FAN_OUT_STEPS + 1 });
   expect(from(MAX_STEPS - FAN_OUT_STEPS - 1).outcome).toBe("handover");
 });
@@ -56,7 +56,7 @@ describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvo
     const last = { ...firstCursor("run", 1, "node"), steps: MAX_STEPS - 1 };
     const branches = states.flatMap(({ Choices = [] }) => Choices);
     const outcomes = branches.map(({ StringEquals }) => StringEquals);
-    const afterLast = outcomes.map((outcome = "next") => moved(last, { outcome }).outcome);
+    const afterLast = outcomes.map((outcome = "next") => advanceCursor(last, { outcome }).outcome);
     expect(branches.filter(({ Variable }) => Variable !== "$.outcome")).toEqual([]);
     expect(afterLast.filter((outcome) => outcomes.includes(outcome))).toEqual([]);
   });

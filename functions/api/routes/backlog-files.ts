@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { requireHead } from "../../../lib/backlog/head.ts";
-import { pathSchema } from "../../../lib/backlog/paths.ts";
+import { requireBacklog } from "../../../lib/backlog/record.ts";
 import { uploadFiles, uploadSchema } from "../../../lib/backlog/upload.ts";
 import { treeAt } from "../../../lib/backlog/versions.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { Refusal } from "../../../lib/base/refusal.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { commitSchema, viewCommit } from "../../../lib/service/view/backlog.ts";
 import { type CommitRecord, commitIdSchema, listCommits, readCommit } from "../../../lib/store/commits.ts";
+import { pathSchema } from "../../../lib/store/tree-paths.ts";
 import { readFile } from "../../../lib/store/trees.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
@@ -38,7 +38,7 @@ export const backlogFileRoutes: Route[] = [
     query: pagingSchema,
     reply: pageSchema(commitSchema),
     async handle({ platform, params: { name }, query }) {
-      const head = await requireHead(platform, name);
+      const head = await requireBacklog(platform, name);
       return page(query, {
         position: /^[0-9a-f]{24}$/,
         positionOf: (commit: CommitRecord & { id: string }) => commit.id,

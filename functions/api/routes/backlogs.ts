@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { backlogEtag, checkedBacklog, putBacklog } from "../../../lib/backlog/definition.ts";
 import { deleteBacklog } from "../../../lib/backlog/deletion.ts";
-import { readDefinition, requireHead } from "../../../lib/backlog/head.ts";
+import { readDefinition, requireBacklog } from "../../../lib/backlog/record.ts";
 import { backlogSchema } from "../../../lib/backlog/schema.ts";
 import { backlogRunOptionsSchema, startBacklogRun } from "../../../lib/backlog/start.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import type { Tagged } from "../../../lib/base/precondition.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { backlogListingSchema, backlogViewSchema, listingOf, viewBacklog } from "../../../lib/service/view/backlog.ts";
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import {
@@ -16,7 +16,7 @@ import {
   storyEventViewSchema,
   viewStoryEvent,
 } from "../../../lib/service/view/story.ts";
-import { type Head, listHeads } from "../../../lib/store/backlogs.ts";
+import { type BacklogRecord, listBacklogRecords } from "../../../lib/store/backlogs.ts";
 import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/store/ledgers.ts";
 import type { BacklogAction } from "../../../lib/store/runs.ts";
 import { type Journaled, listStoryEvents } from "../../../lib/store/stories.ts";
@@ -26,7 +26,7 @@ import { type Route, route, taggedRoute } from "../route.ts";
 const path = "/v1/backlogs/{name}";
 const params = z.object({ name: nameSchema });
 
-async function taggedView(platform: Platform, head: Head): Promise<Tagged<z.infer<typeof backlogViewSchema>>> {
+async function taggedView(platform: Platform, head: BacklogRecord): Promise<Tagged<z.infer<typeof backlogViewSchema>>> {
   return { value: await viewBacklog(platform, head), etag: backlogEtag(head) };
 }
 
@@ -63,8 +63,8 @@ export const backlogRoutes: Route[] = [
     handle: ({ platform, query }) =>
       page(query, {
         position: NAME_POSITION,
-        positionOf: (head: Head) => head.name,
-        after: (name) => listHeads(platform, name),
+        positionOf: (head: BacklogRecord) => head.name,
+        after: (name) => listBacklogRecords(platform, name),
         view: (head) => (head.deletedAt ? undefined : listingOf(head)),
       }),
   }),
@@ -93,7 +93,7 @@ export const backlogRoutes: Route[] = [
     scopes: ["read"],
     params,
     reply: backlogViewSchema,
-    handle: async ({ platform, params }) => taggedView(platform, await requireHead(platform, params.name)),
+    handle: async ({ platform, params }) => taggedView(platform, await requireBacklog(platform, params.name)),
   }),
   route({
     id: "deleteBacklog",
@@ -123,7 +123,7 @@ export const backlogRoutes: Route[] = [
     async handle({ platform, params: { name }, body }) {
       const backlog = body.backlog
         ? await checkedBacklog(platform, name, body.backlog)
-        : await readDefinition(platform, (await requireHead(platform, name)).definition);
+        : await readDefinition(platform, (await requireBacklog(platform, name)).definition);
       return previewTurn(platform, backlog, body);
     },
   }),
@@ -139,7 +139,7 @@ export const backlogRoutes: Route[] = [
     query: pagingSchema.extend({ status: ledgerEntrySchema.shape.status.optional() }),
     reply: pageSchema(ledgerEntrySchema),
     async handle({ platform, params, query: { status, ...paging } }) {
-      const ledger = await readLedger(platform, (await requireHead(platform, params.name)).ledger);
+      const ledger = await readLedger(platform, (await requireBacklog(platform, params.name)).ledger);
       return page(paging, {
         position: NUMBER_POSITION,
         positionOf: (entry: LedgerEntry) => entry.id.replace("DW-", ""),
@@ -158,7 +158,7 @@ export const backlogRoutes: Route[] = [
     query: pagingSchema,
     reply: pageSchema(storyEventViewSchema),
     async handle({ platform, params: { name, key }, query }) {
-      await requireStory(platform, await requireHead(platform, name), key);
+      await requireStory(platform, await requireBacklog(platform, name), key);
       return page(query, {
         position: NUMBER_POSITION,
         positionOf: (event: Journaled) => event.index,

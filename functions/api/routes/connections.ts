@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { deleteConnection, putConnection } from "../../../lib/providers/connection/changes.ts";
 import { describeConnection, listConnections } from "../../../lib/providers/connection/registry.ts";
 import { connectionSchema, connectionViewSchema } from "../../../lib/providers/connection/schema.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { awaitVersion, completeVersion, deleteDataset, downloadOfHalf } from "../../../lib/data/dataset/control.ts";
 import { newDatasetSchema } from "../../../lib/data/dataset/request.ts";
 import { addVersion, uploadsOf } from "../../../lib/data/dataset/upload.ts";
-import { hasVersions, noSuchDataset } from "../../../lib/data/dataset/versions.ts";
 import { datasetSchema, datasetVersionSchema, viewDataset, viewVersion } from "../../../lib/data/dataset/view.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { hasVersions, noSuchDataset } from "../../../lib/store/dataset-versions.ts";
 import {
   type DatasetRecord,
   listDatasetRecords,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nameSchema } from "../../../lib/base/names.ts";
 import type { Tagged } from "../../../lib/base/precondition.ts";
 import { checkExperiment } from "../../../lib/experiment/check.ts";
 import {
@@ -12,7 +13,7 @@ import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
 import { analysisSchema } from "../../../lib/experiment/stats/schema.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";
-import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
+import { protocolSchema } from "../../../lib/protocol/schema.ts";
 import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/service/view/experiment.ts";
 import {
   analysisOf,

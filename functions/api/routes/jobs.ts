@@ -1,15 +1,15 @@
 import { z } from "zod";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { Refusal } from "../../../lib/base/refusal.ts";
 import { requireRun } from "../../../lib/engine/run/control.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
 import {
   claimJob,
   claimSchema,
   fileReport,
-  filingSchema,
   heartbeatSchema,
   leasedJobSchema,
   renewLease,
+  reportRequestSchema,
 } from "../../../lib/service/job/leases.ts";
 import {
   jobListingOf,
@@ -63,7 +63,7 @@ export const jobRoutes: Route[] = [
     description: "A report on an expired lease is a 409. Repeating one that was accepted changes nothing.",
     scopes: ["runner"],
     params: params.extend({ id }),
-    body: filingSchema,
+    body: reportRequestSchema,
     handle: ({ platform, params, body }) => fileReport(platform, params, body),
   }),
   route({

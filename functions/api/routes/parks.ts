@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { confirmationSchema, confirmPark, requirePark } from "../../../lib/service/park/confirm.ts";
 import { parkSchema, viewPark } from "../../../lib/service/view/park.ts";
 import type { Scope } from "../../../lib/store/keys.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nameSchema } from "../../../lib/base/names.ts";
 import {
   deleteProtocol,
   draftSchema,
@@ -20,7 +21,7 @@ import {
   setLive,
 } from "../../../lib/protocol/catalog/revisions.ts";
 import { previewSchema } from "../../../lib/protocol/prompt/preview.ts";
-import { nameSchema, protocolSchema } from "../../../lib/protocol/schema.ts";
+import { protocolSchema } from "../../../lib/protocol/schema.ts";
 import {
   listProtocolRecords,
   listRevisions,

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { readBacklogSpec } from "../../../lib/backlog/spec.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../lib/engine/run/control.ts";
 import { deleteRun } from "../../../lib/engine/run/deletion.ts";
 import { readSpec } from "../../../lib/engine/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
 import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/service/view/steps.ts";

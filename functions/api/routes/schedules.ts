@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../../../lib/protocol/schema.ts";
+import { nameSchema } from "../../../lib/base/names.ts";
 import { deleteSchedule, describeSchedule, putSchedule, scheduleOf } from "../../../lib/service/schedule/schedules.ts";
 import { newScheduleSchema, scheduleRequestSchema, scheduleSchema } from "../../../lib/service/schedule/schema.ts";
 import { listScheduleRecords, type ScheduleRecord } from "../../../lib/store/schedules.ts";

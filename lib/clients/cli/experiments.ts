@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, type Fault, refusal, tracing } from "./failure.ts";
+import { codeOf, type LocatedProblem, refusal, tracing } from "./failure.ts";
 import { forApiToJudge } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
 import { type Findings, tracerFor } from "./publishing.ts";
@@ -42,7 +42,7 @@ export function putExperiment(
 
 /** With the protocol that the file holds, if it does. Stores nothing. */
 export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<Findings> {
-  const locate = (fault: Fault): Fault => {
+  const locate = (fault: LocatedProblem): LocatedProblem => {
     const [key, ...rest] = fault.path.split(".");
     const part = (key === "protocol" && file.protocol) || file;
     return part.locate({ ...fault, path: rest.join(".") });

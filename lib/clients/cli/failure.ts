@@ -4,8 +4,8 @@ import { ApiError, type Schemas } from "../client/index.ts";
 export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 } as const;
 
 /** A fault, with the file or the flag that it came from. */
-export type Fault = Schemas["Fault"] & { file?: string; flag?: string };
-type Problem = Omit<Schemas["ProblemDocument"], "errors"> & { errors?: Fault[] };
+export type LocatedProblem = Schemas["Fault"] & { file?: string; flag?: string };
+type Problem = Omit<Schemas["ProblemDocument"], "errors"> & { errors?: LocatedProblem[] };
 
 /** Why a command stops. Its own refusals take the form of the API's, so that `--json` has one shape for both. */
 export class Failure extends Error {
@@ -31,7 +31,7 @@ export function usageFailure(detail: string): Failure {
   return new Failure(problemOf(400, detail), EXIT.usage);
 }
 
-export function invalid(errors: Fault[]): Failure {
+export function invalid(errors: LocatedProblem[]): Failure {
   return new Failure({ ...problemOf(422, errors[0]?.message ?? "Not valid"), errors });
 }
 
@@ -49,7 +49,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 /** Rethrows a refusal with each fault traced to where the user wrote it. */
-export async function tracing<T>(trace: (fault: Fault) => Fault, request: Promise<T>): Promise<T> {
+export async function tracing<T>(trace: (fault: LocatedProblem) => LocatedProblem, request: Promise<T>): Promise<T> {
   try {
     return await request;
   } catch (error) {

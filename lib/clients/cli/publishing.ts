@@ -1,19 +1,22 @@
 import type { Schemas } from "../client/index.ts";
 import type { Endpoint } from "./backend/site.ts";
 import type { Cli } from "./cli.ts";
-import { type Fault, tracing } from "./failure.ts";
+import { type LocatedProblem, tracing } from "./failure.ts";
 import type { ProtocolFile } from "./files/protocol-file.ts";
 import { warningLine } from "./text/problems.ts";
 
-export type Findings = { problems: Fault[]; warnings: Fault[] };
+export type Findings = { problems: LocatedProblem[]; warnings: LocatedProblem[] };
 
 const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
 const KEYED_PRESETS = ["openai", "anthropic", "gemini"];
 
 /** Traces a fault to its place in the file, with any advice that only the CLI can give. */
-export async function tracerFor(cli: Cli, file: Pick<ProtocolFile, "locate">): Promise<(fault: Fault) => Fault> {
+export async function tracerFor(
+  cli: Cli,
+  file: Pick<ProtocolFile, "locate">,
+): Promise<(fault: LocatedProblem) => LocatedProblem> {
   const kind = await cli.connect().kind();
-  return (fault: Fault): Fault => {
+  return (fault: LocatedProblem): LocatedProblem => {
     const hint = presetHint(UNKNOWN_CONNECTION.exec(fault.message)?.[1] ?? "", kind);
     return file.locate({ ...fault, message: fault.message + hint });
   };

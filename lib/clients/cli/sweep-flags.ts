@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { positiveNumber, wholeNumber } from "./arguments.ts";
-import type { Fault } from "./failure.ts";
+import type { LocatedProblem } from "./failure.ts";
 import type { Launch } from "./follow/follow.ts";
 import type { Sweep } from "./text/sweep.ts";
 
@@ -23,7 +23,7 @@ export function startingSweep(name: string, body: SweepFlags): Launch<Sweep> {
 }
 
 /** Names the flag behind a fault in a sweep's options or a schedule, whose keys are the flags' own names. */
-export function traceToFlag(fault: Fault): Fault {
+export function traceToFlag(fault: LocatedProblem): LocatedProblem {
   if (!fault.path) return fault;
   const [key = "", inner] = fault.path.replace(/^target\./, "").split(".");
   const flag = key === "tags" ? "--tag" : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

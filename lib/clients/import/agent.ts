@@ -1,11 +1,17 @@
 import { z } from "zod";
-import { nameSchema } from "../../protocol/schema.ts";
+import { nameSchema } from "../../base/names.ts";
 import type { Canvas } from "./canvas.ts";
 import type { ExportNode } from "./export.ts";
 import { slug } from "./names.ts";
 
 export type Document = Record<string, unknown>;
-type Equipment = { tools: string[]; datasets: string[]; stages: string[]; maxIterations?: number; output?: Document };
+type AgentResources = {
+  tools: string[];
+  datasets: string[];
+  stages: string[];
+  maxIterations?: number;
+  output?: Document;
+};
 
 const text = z.string();
 const contractSchema = z.object({ fields: z.array(z.looseObject({ name: text, type: text.default("string") })) });
@@ -111,8 +117,8 @@ function stageOf(canvas: Canvas, node: ExportNode, stages: string[], datasets: s
 }
 
 /** What a node is decides its meaning: older exports attach datasets by the `tool` handle. */
-function equipmentOf(canvas: Canvas, agent: ExportNode): Equipment {
-  const equipment: Equipment = { tools: [], datasets: [], stages: [] };
+function equipmentOf(canvas: Canvas, agent: ExportNode): AgentResources {
+  const equipment: AgentResources = { tools: [], datasets: [], stages: [] };
   for (const node of canvas.attachedTo(agent)) {
     if (isModel(node)) continue;
     if (node.data.config?.enabled === false) canvas.leaveOut(node, "is switched off, so it is left out");
@@ -127,7 +133,7 @@ function equipmentOf(canvas: Canvas, agent: ExportNode): Equipment {
   return { ...equipment, tools: [...new Set(equipment.tools)], datasets: [...new Set(equipment.datasets)] };
 }
 
-function addDataset(canvas: Canvas, node: ExportNode, { datasets }: Equipment): void {
+function addDataset(canvas: Canvas, node: ExportNode, { datasets }: AgentResources): void {
   // An id means something only in the ASAREE that wrote it.
   canvas.take(node, "dataset_id", text);
   const given = canvas.take(node, "dataset_name", text) ?? node.id;
@@ -136,7 +142,7 @@ function addDataset(canvas: Canvas, node: ExportNode, { datasets }: Equipment): 
   canvas.ledger.note(node.id, `an export holds no data; add it with: consort dataset add ${name} FILE`);
 }
 
-function addServer(canvas: Canvas, node: ExportNode, { tools, stages }: Equipment): void {
+function addServer(canvas: Canvas, node: ExportNode, { tools, stages }: AgentResources): void {
   canvas.take(node, "server_id", text);
   const server = canvas.take(node, "server_name", text) ?? node.id;
   const names = canvas.take(node, "tool_names", z.array(text));

@@ -1,10 +1,10 @@
 import type { Command } from "./config.ts";
-import type { Job } from "./job.ts";
+import type { JobContext } from "./job.ts";
 import { type Ended, runProcess } from "./process.ts";
 
 /** Runs a command line of the runner's own configuration, and logs what it printed. */
 export async function runCommand(
-  { env, signal, log }: Job,
+  { env, signal, log }: JobContext,
   name: string,
   { run, timeoutSeconds }: Command,
   cwd: string,

@@ -1,6 +1,6 @@
 import { list } from "../../base/phrases.ts";
 import { Git } from "./git.ts";
-import { type Job, messageOf, type OrderOf, type Outcome } from "./job.ts";
+import { type JobContext, messageOf, type OrderOf, type Outcome } from "./job.ts";
 import { checkoutOf, targetOf, tipOf } from "./repository.ts";
 import { Worktree } from "./worktree.ts";
 
@@ -12,7 +12,7 @@ const MAX_RACES = 5;
 type Landing = { commit: string } | { conflicts: string[] };
 
 /** Adds one commit to the target branch, however often the job is done. */
-export async function commitStory(job: Job, order: OrderOf<"commit">): Promise<Outcome> {
+export async function commitStory(job: JobContext, order: OrderOf<"commit">): Promise<Outcome> {
   const git = new Git(job.config.repository, job.env);
   const worktree = new Worktree(job, order);
   const verified = await git.commitAt(worktree.verifiedRef);
@@ -30,7 +30,7 @@ export async function commitStory(job: Job, order: OrderOf<"commit">): Promise<O
   return { report: { type: "committed", commit, changes }, diff: await git.patch(`${commit}^`, commit) };
 }
 
-async function findCommit(git: Git, { id }: Job, order: OrderOf<"commit">): Promise<Landing | undefined> {
+async function findCommit(git: Git, { id }: JobContext, order: OrderOf<"commit">): Promise<Landing | undefined> {
   const format = `--format=%H %(trailers:key=${TRAILER},valueonly,separator=%x20)`;
   const lines = await git.run(["rev-list", "-F", `--grep=${TRAILER}: ${id}`, format, await tipOf(git, order), "--"]);
   const [commit] =
@@ -41,7 +41,12 @@ async function findCommit(git: Git, { id }: Job, order: OrderOf<"commit">): Prom
   return commit === undefined ? undefined : { commit };
 }
 
-async function land(git: Git, job: Job, order: OrderOf<"commit">, verified: string | undefined): Promise<Landing> {
+async function land(
+  git: Git,
+  job: JobContext,
+  order: OrderOf<"commit">,
+  verified: string | undefined,
+): Promise<Landing> {
   // As a conflict it escalates, and a resume has the story built again. Trying this job again could never help.
   if (verified === undefined) {
     job.log("[the story's verified work is no longer in the repository]");
@@ -77,7 +82,7 @@ async function filesWithMarkers(git: Git, tip: string, verified: string, tree: s
 }
 
 /** Moves the branch, and the checkout that has it, unless that would touch uncommitted work. */
-async function fastForward(git: Git, job: Job, order: OrderOf<"commit">, commit: string): Promise<void> {
+async function fastForward(git: Git, job: JobContext, order: OrderOf<"commit">, commit: string): Promise<void> {
   const target = targetOf(order);
   const folder = await checkoutOf(git, target);
   if (folder === undefined) {

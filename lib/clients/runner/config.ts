@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { basename, resolve } from "node:path";
 import { z } from "zod";
-import { nameSchema } from "../../protocol/schema.ts";
+import { nameSchema } from "../../base/names.ts";
 
 /** Each is headless, reads its prompt from stdin, and may edit files in its working directory without asking. */
 const PRESETS = {

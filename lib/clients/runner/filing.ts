@@ -1,4 +1,4 @@
-import { type Filing, type Report, unable } from "./job.ts";
+import { type Filing, type JobReport, unable } from "./job.ts";
 
 // Sizes are bytes of JSON, in which one character may take six.
 
@@ -34,7 +34,7 @@ function shortList<T>(items: T[], pathOf: (item: T) => string): T[] {
   });
 }
 
-function bounded(report: Report): Report {
+function bounded(report: JobReport): JobReport {
   switch (report.type) {
     case "turn":
     case "committed":

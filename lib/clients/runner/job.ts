@@ -4,16 +4,22 @@ import type { Config } from "./config.ts";
 export type Order = Schemas["Order"];
 export type OrderOf<Type extends Order["type"]> = Extract<Order, { type: Type }>;
 export type GitOrder = OrderOf<"agent" | "verify" | "commit">;
-export type Report = Schemas["Report"];
-export type Change = Extract<Report, { type: "turn" }>["changes"][number];
+export type JobReport = Schemas["Report"];
+export type Change = Extract<JobReport, { type: "turn" }>["changes"][number];
 
 /** What a job is done with. `signal` aborts when the lease is lost or the runner is stopped. */
-export type Job = { id: string; config: Config; env: NodeJS.ProcessEnv; signal: AbortSignal; log(text: string): void };
+export type JobContext = {
+  id: string;
+  config: Config;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  log(text: string): void;
+};
 
-export type Outcome = { report: Report; diff?: string };
+export type Outcome = { report: JobReport; diff?: string };
 export type Filing = Outcome & { log: string };
 
-export function unable(code: "runner_refused" | "runner_failed", message: string): Report {
+export function unable(code: "runner_refused" | "runner_failed", message: string): JobReport {
   return { type: "unable", code, message };
 }
 

@@ -1,6 +1,6 @@
-import { pathFault } from "../../backlog/paths.ts";
 import { own } from "../../base/json.ts";
 import { advice, quote } from "../../base/phrases.ts";
+import { pathProblem } from "../../store/tree-paths.ts";
 import type { Schemas } from "../client/index.ts";
 import type { Config } from "./config.ts";
 import type { Order } from "./job.ts";
@@ -26,6 +26,6 @@ function checkRefusal({ commands }: Config, { command, exists, matches }: Schema
     return `its configuration names no command ${quote(command)}; ${advice(command, Object.keys(commands), "commands")}`;
   }
   const path = exists ?? matches?.path ?? "";
-  const fault = pathFault(path);
+  const fault = pathProblem(path);
   return fault && `the path ${quote(path)} ${fault}`;
 }

@@ -1,5 +1,5 @@
 import { clip, list } from "../../base/phrases.ts";
-import type { Order, Report } from "./job.ts";
+import type { JobReport, Order } from "./job.ts";
 
 /** Such as `shop 1-1-domain dev`. */
 export function describeOrder(order: Order): string {
@@ -8,7 +8,7 @@ export function describeOrder(order: Order): string {
   return words.flatMap((word) => (word ? [clip(word)] : [])).join(" ");
 }
 
-export function describeReport(report: Report): string {
+export function describeReport(report: JobReport): string {
   switch (report.type) {
     case "turn":
       return `${report.result === null ? "no result" : "finished"}, files changed: ${report.changes.length}`;

@@ -6,13 +6,13 @@ import { z } from "zod";
 import { httpFetch } from "../../base/http/fetch.ts";
 import { endOf, startOf } from "../../base/phrases.ts";
 import type { Order } from "../../store/job-orders.ts";
-import { type Report, unable } from "./job.ts";
+import { type JobReport, unable } from "./job.ts";
 import { childEnvironment, type Ended, runProcess } from "./process.ts";
 import { FILES, HARNESS_SOURCE } from "./python-harness.ts";
 
 export type ScriptOrder = Extract<Order, { type: "script" }>;
 export type PythonOptions = { python: readonly string[]; env: NodeJS.ProcessEnv; signal?: AbortSignal };
-type Done = { report: Report; log: string };
+type Done = { report: JobReport; log: string };
 
 /** A request holds 2 MB: this, and a log of which each byte may take six in JSON. */
 const MAX_RESULT_BYTES = 1_500_000;
@@ -68,7 +68,7 @@ async function download(url: string, file: string, signal?: AbortSignal): Promis
   return fault;
 }
 
-async function reportOn(ended: Ended, file: string, program: string, order: ScriptOrder): Promise<Report> {
+async function reportOn(ended: Ended, file: string, program: string, order: ScriptOrder): Promise<JobReport> {
   const { size } = (await stat(file).catch(() => undefined)) ?? {};
   if (size) return size > MAX_OUTCOME_BYTES ? tooLarge(size) : reportOf(await readFile(file, "utf8"));
   if (ended.status === "timed_out") {
@@ -83,7 +83,7 @@ async function reportOn(ended: Ended, file: string, program: string, order: Scri
   );
 }
 
-function reportOf(text: string): Report {
+function reportOf(text: string): JobReport {
   const outcome = outcomeSchema.parse(JSON.parse(text));
   if ("fault" in outcome)
     return failed(`${startOf(outcome.fault, MAX_TEXT)}\n${endOf(outcome.trace, MAX_TEXT)}`.trimEnd());
@@ -91,10 +91,10 @@ function reportOf(text: string): Report {
   return bytes > MAX_RESULT_BYTES ? tooLarge(bytes) : { type: "value", value: outcome.value };
 }
 
-function tooLarge(bytes: number): Report {
+function tooLarge(bytes: number): JobReport {
   return failed(`main returned ${bytes} bytes of JSON; the most it may return is ${MAX_RESULT_BYTES}`);
 }
 
-function failed(message: string): Report {
+function failed(message: string): JobReport {
   return { type: "script_error", code: "script_failed", message };
 }

@@ -3,7 +3,7 @@ import { lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { endOf } from "../../base/phrases.ts";
 import { runCommand } from "./command.ts";
-import type { Job, OrderOf, Outcome } from "./job.ts";
+import type { JobContext, OrderOf, Outcome } from "./job.ts";
 import type { Ended } from "./process.ts";
 import { Worktree } from "./worktree.ts";
 
@@ -15,7 +15,7 @@ const LAST_WORDS = 2000;
 type Answer = { result: string | null; failure?: string };
 
 /** A dev, review or triage turn of the coding agent. */
-export function takeTurn(job: Job, order: OrderOf<"agent">): Promise<Outcome> {
+export function takeTurn(job: JobContext, order: OrderOf<"agent">): Promise<Outcome> {
   const worktree = new Worktree(job, order);
   return worktree.use(async () => {
     const conflicts = order.catchUp ? await worktree.catchUp() : [];
@@ -31,7 +31,7 @@ export function takeTurn(job: Job, order: OrderOf<"agent">): Promise<Outcome> {
   });
 }
 
-async function askAgent(job: Job, order: OrderOf<"agent">, cwd: string, conflicts: string[]): Promise<Answer> {
+async function askAgent(job: JobContext, order: OrderOf<"agent">, cwd: string, conflicts: string[]): Promise<Answer> {
   const { agent } = job.config;
   if (!agent) throw new Error("its configuration names no agent");
   const folder = join(cwd, RESULT_FOLDER);

@@ -4,15 +4,15 @@ import { stripVTControlCharacters } from "node:util";
 import { checkFiles, describeCheck, type Files } from "../../backlog/checks.ts";
 import { own } from "../../base/json.ts";
 import { runCommand } from "./command.ts";
-import type { Job, OrderOf, Outcome, Report } from "./job.ts";
+import type { JobContext, JobReport, OrderOf, Outcome } from "./job.ts";
 import { Worktree } from "./worktree.ts";
 
-type CheckResult = Extract<Report, { type: "checks" }>["checks"][number];
+type CheckResult = Extract<JobReport, { type: "checks" }>["checks"][number];
 
 const MAX_MATCHED_BYTES = 50_000_000;
 
 /** Runs the checks on the story's branch as it was saved, and keeps nothing that they write. */
-export function verify(job: Job, order: OrderOf<"verify">): Promise<Outcome> {
+export function verify(job: JobContext, order: OrderOf<"verify">): Promise<Outcome> {
   const worktree = new Worktree(job, order);
   const { git, folder } = worktree;
   return worktree.use(async () => {
@@ -35,7 +35,7 @@ export function verify(job: Job, order: OrderOf<"verify">): Promise<Outcome> {
   });
 }
 
-async function checkCommand(job: Job, name: string, folder: string): Promise<CheckResult> {
+async function checkCommand(job: JobContext, name: string, folder: string): Promise<CheckResult> {
   const command = own(job.config.commands, name);
   if (!command) throw new Error(`its configuration names no command ${name}`);
   const { status, ending, output } = await runCommand(job, `the command ${name}`, command, folder);

@@ -2,7 +2,7 @@ import type { Schemas } from "../client/index.ts";
 import { commitStory } from "./commit.ts";
 import type { Config } from "./config.ts";
 import { fitted } from "./filing.ts";
-import { type Filing, type Job, messageOf, type Order, type Outcome, unable } from "./job.ts";
+import { type Filing, type JobContext, messageOf, type Order, type Outcome, unable } from "./job.ts";
 import { refusalOf } from "./permission.ts";
 import { childEnvironment } from "./process.ts";
 import { runPython } from "./python.ts";
@@ -17,7 +17,13 @@ export async function doJob(
   signal: AbortSignal,
 ): Promise<Filing | undefined> {
   const logged: string[] = [];
-  const job: Job = { id, config, env: childEnvironment(env), signal, log: (text: string) => void logged.push(text) };
+  const job: JobContext = {
+    id,
+    config,
+    env: childEnvironment(env),
+    signal,
+    log: (text: string) => void logged.push(text),
+  };
   const filed = (outcome: Outcome): Filing => fitted({ ...outcome, log: logged.join("\n") });
   try {
     const refusal = refusalOf(config, id, order);
@@ -27,7 +33,7 @@ export async function doJob(
   }
 }
 
-async function carryOut(job: Job, order: Order): Promise<Outcome> {
+async function carryOut(job: JobContext, order: Order): Promise<Outcome> {
   if (order.type === "agent") return takeTurn(job, order);
   if (order.type === "verify") return verify(job, order);
   if (order.type === "commit") return commitStory(job, order);

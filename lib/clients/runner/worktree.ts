@@ -5,7 +5,7 @@ import { endOf, list } from "../../base/phrases.ts";
 import { runCommand } from "./command.ts";
 import { labelOf } from "./config.ts";
 import { Git } from "./git.ts";
-import type { GitOrder, Job } from "./job.ts";
+import type { GitOrder, JobContext } from "./job.ts";
 import { targetOf, tipOf } from "./repository.ts";
 
 /** Where a job works. Between jobs all of a story's work is on its branch, so the files can always be put back. */
@@ -20,7 +20,7 @@ export class Worktree {
   private readonly readyMark: string;
 
   constructor(
-    private readonly job: Job,
+    private readonly job: JobContext,
     private readonly order: GitOrder,
   ) {
     const { backlog, worktree } = order;

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { awaitStop } from "../../platform/polling.ts";
+import { contentsOf, noSuchDataset, requireVersion } from "../../store/dataset-versions.ts";
 import {
   changeVersionRecord,
   deleteDatasetRecords,
@@ -8,7 +9,6 @@ import {
   type VersionRecord,
 } from "../../store/datasets.ts";
 import { carryOnReading } from "./execution.ts";
-import { contentsOf, noSuchDataset, requireVersion } from "./versions.ts";
 
 // What a person can do to a dataset once it is uploaded.
 

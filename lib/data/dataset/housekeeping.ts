@@ -1,6 +1,6 @@
 import { TIMEOUT_SECONDS } from "../../platform/functions.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
-import { tendEach } from "../../platform/reconcile.ts";
+import { reconcileEach } from "../../platform/reconcile.ts";
 import {
   changeVersionRecord,
   type DatasetRecord,
@@ -17,8 +17,8 @@ import { dropLeftovers } from "./leftovers.ts";
 const UPLOAD_WINDOW_MS = 24 * 60 * 60 * 1000;
 
 /** Finishes whatever a crash or a client left half done. Each job is idempotent. */
-export function keepDatasets(platform: Platform, hasTime: () => boolean): Promise<void> {
-  return tendEach(platform, "dataset", jobsDue(platform), hasTime, ({ job }) => job());
+export function reconcileDatasets(platform: Platform, hasTime: () => boolean): Promise<void> {
+  return reconcileEach(platform, "dataset", jobsDue(platform), hasTime, ({ job }) => job());
 }
 
 async function* jobsDue(platform: Platform): AsyncGenerator<{ name: string; job: () => Promise<void> }> {

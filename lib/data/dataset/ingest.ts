@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { clip } from "../../base/phrases.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import type { Contents } from "../../store/dataset-versions.ts";
 import {
   changeVersionRecord,
   uploadKey,
@@ -16,7 +17,6 @@ import { matchDictionary } from "./dictionary.ts";
 import { storeTable, withScratch } from "./files.ts";
 import { dropLeftovers } from "./leftovers.ts";
 import { requestOf } from "./request.ts";
-import type { Contents } from "./versions.ts";
 
 type Outcome = Pick<VersionRecord, "status" | "contents" | "error">;
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import type { Storage } from "../../platform/platform.ts";
-import { nameSchema } from "../../protocol/schema.ts";
 import { readBody } from "../../store/body.ts";
+import { readOptionsSchema, splitOptionsSchema } from "../../store/dataset-options.ts";
 import type { VersionRecord } from "../../store/datasets.ts";
-import { readOptionsSchema, splitOptionsSchema } from "./options.ts";
 
 const fileSchema = z
   .strictObject({

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Storage } from "../../platform/platform.ts";
+import { choicesSchema, splitSchema } from "../../store/dataset-options.ts";
+import { type Contents, contentsOf, currentVersion } from "../../store/dataset-versions.ts";
 import { type VersionRecord, versionStatusSchema } from "../../store/datasets.ts";
 import { actorSchema } from "../../store/record.ts";
 import { columnSchema } from "../../store/tables.ts";
-import { choicesSchema, splitSchema } from "./options.ts";
-import { type Contents, contentsOf, currentVersion } from "./versions.ts";
 
 const headingSchema = z.object({
   name: z.string(),

@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { quote } from "../../base/phrases.ts";
+import type { Split, SplitOptions } from "../../store/dataset-options.ts";
 import { MAX_INTEGER_CLASSES, ROW_KEY, type Roles } from "../../store/tables.ts";
-import type { Split, SplitOptions } from "../dataset/options.ts";
 import { DataError, type TableFiles } from "./files.ts";
 import { withDatabase } from "./instance.ts";
 import { writeHalves } from "./read/halves.ts";

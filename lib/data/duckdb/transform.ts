@@ -20,7 +20,7 @@ export type TransformRequest = {
   outDir: string;
 };
 
-type Job = TransformRequest & { scratchDir: string; signal: AbortSignal };
+type Transformation = TransformRequest & { scratchDir: string; signal: AbortSignal };
 
 const FAILED_ON_TEST =
   "The SQL works on the train half but fails on the test half, whose errors can't be shown. " +
@@ -36,7 +36,7 @@ export function runTransform(request: TransformRequest, limits: Limits): Promise
   );
 }
 
-async function transform(job: Job): Promise<TableFiles> {
+async function transform(job: Transformation): Promise<TableFiles> {
   const { input } = job;
   // The train half goes first and in full, so that a mistake is reported from the half whose errors can be shown.
   const train = await transformTrain(job);
@@ -50,7 +50,7 @@ async function transform(job: Job): Promise<TableFiles> {
   };
 }
 
-async function transformTrain(job: Job): Promise<{ file: string; columns: TypedColumn[] }> {
+async function transformTrain(job: Transformation): Promise<{ file: string; columns: TypedColumn[] }> {
   const { input, scratchDir } = job;
   const half = { original: input.train, selected: join(scratchDir, "train-selected.parquet") };
   const file = join(scratchDir, "train.parquet");
@@ -64,7 +64,7 @@ async function transformTrain(job: Job): Promise<{ file: string; columns: TypedC
   return { file, columns };
 }
 
-async function transformTest(job: Job, original: string, trainColumns: TypedColumn[]): Promise<string> {
+async function transformTest(job: Transformation, original: string, trainColumns: TypedColumn[]): Promise<string> {
   const { input, scratchDir } = job;
   const half = { original, selected: join(scratchDir, "test-selected.parquet") };
   const file = join(scratchDir, "test.parquet");
@@ -83,7 +83,7 @@ async function transformTest(job: Job, original: string, trainColumns: TypedColu
 }
 
 /** The sandbox is given this copy, and never so much as the path of the file that holds the test labels. */
-async function copyWithoutLabels(job: Job, original: string): Promise<string> {
+async function copyWithoutLabels(job: Transformation, original: string): Promise<string> {
   const file = join(job.scratchDir, "test-input.parquet");
   const names = withoutTarget(job.input).map(identifier);
   const features = `SELECT ${names.join(", ")} FROM ${parquet(original)} ORDER BY ${ROW_KEY}`;
@@ -92,7 +92,7 @@ async function copyWithoutLabels(job: Job, original: string): Promise<string> {
 }
 
 /** Runs the agent's SELECT over one half, which has `rows` rows, into `outFile`. */
-function select(job: Job, source: Source, rows: number, outFile: string): Promise<TypedColumn[]> {
+function select(job: Transformation, source: Source, rows: number, outFile: string): Promise<TypedColumn[]> {
   const { sql, input, scratchDir, signal } = job;
   const others = Object.fromEntries(Object.entries(job.others).map(([name, { train }]) => [name, { file: train }]));
   const tables = { ...others, input: source, train: { file: input.train } };
@@ -120,7 +120,10 @@ function withoutTarget({ columns, target }: TableFiles): string[] {
   return [ROW_KEY, ...columns.map(({ name }) => name).filter((name) => name !== target)];
 }
 
-function trusted<T>({ scratchDir, signal }: Job, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
+function trusted<T>(
+  { scratchDir, signal }: Transformation,
+  work: (connection: DuckDBConnection) => Promise<T>,
+): Promise<T> {
   return withInterruptibleDatabase(scratchDir, signal, work);
 }
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { ScriptOutcome } from "../workspace/engine.ts";
-import { type Job, MEMORY_MB, type Report, reportSchema, startWorker } from "./worker.ts";
+import { type Job, MEMORY_MB, reportSchema, startWorker, type WorkerResult } from "./worker.ts";
 
 const DEFAULT_MAX_RESULT_BYTES = 2 * 1024 * 1024;
 const ITEMS_PER_PIECE = 200;
@@ -52,7 +52,7 @@ async function piecesOf(argument: object, signal: AbortSignal): Promise<string[]
   return pieces;
 }
 
-async function runJob(job: Job, signal: AbortSignal): Promise<Report> {
+async function runJob(job: Job, signal: AbortSignal): Promise<WorkerResult> {
   const worker = startWorker(job);
   // A thread that fails while it is being stopped must not take the process with it.
   worker.on("error", () => {});
@@ -64,7 +64,7 @@ async function runJob(job: Job, signal: AbortSignal): Promise<Report> {
   }
 }
 
-function outcomeOf(report: Report, maxResultBytes: number): ScriptOutcome {
+function outcomeOf(report: WorkerResult, maxResultBytes: number): ScriptOutcome {
   switch (report.type) {
     case "returned":
       return { type: "value", value: JSON.parse(report.json), logs: report.logs };

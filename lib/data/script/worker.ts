@@ -29,7 +29,7 @@ export const reportSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("too_large"), bytes: z.number() }),
   z.object({ type: z.literal("out_of_memory") }),
 ]);
-export type Report = z.infer<typeof reportSchema>;
+export type WorkerResult = z.infer<typeof reportSchema>;
 
 /** Text, because no path to a file holds both in a bundle and in the source tree. The thread's end frees everything. */
 const WORKER_SOURCE = `

@@ -1,12 +1,12 @@
 import type { Platform } from "../../platform/platform.ts";
-import { tendEach } from "../../platform/reconcile.ts";
+import { reconcileEach } from "../../platform/reconcile.ts";
 import { deleteDeliveryRecord, getDeliveryRecord, listDeliveriesDueBy } from "../../store/deliveries.ts";
 import { HORIZON_MS, queueNextTry } from "./message.ts";
 
 /** Queues the tries that fall due before the next pass, lost ones included, and forgets old deliveries. */
-export function keepDeliveries(platform: Platform, hasTime: () => boolean): Promise<void> {
+export function reconcileDeliveries(platform: Platform, hasTime: () => boolean): Promise<void> {
   const due = listDeliveriesDueBy(platform, Date.now() + HORIZON_MS);
-  return tendEach(platform, "delivery", due, hasTime, ({ id }) => keepDelivery(platform, id));
+  return reconcileEach(platform, "delivery", due, hasTime, ({ id }) => keepDelivery(platform, id));
 }
 
 async function keepDelivery(platform: Platform, id: string): Promise<void> {

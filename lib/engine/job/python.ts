@@ -5,7 +5,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import type { Move } from "../strategy/cursor.ts";
+import type { Transition } from "../strategy/cursor.ts";
 import { awaitJob, jobId } from "./queue.ts";
 
 const MAX_LOG_LINES = 200;
@@ -15,7 +15,7 @@ const MAX_LOG_CHARACTERS = 50_000;
 export class JobPending extends Error {
   override readonly name = "JobPending";
 
-  constructor(readonly move: Move) {
+  constructor(readonly move: Transition) {
     super("A runner has yet to report");
   }
 }

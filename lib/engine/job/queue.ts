@@ -2,12 +2,12 @@ import type { Storage } from "../../platform/platform.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Order } from "../../store/job-orders.ts";
-import { answers, type Report, type ReportOf, reportSchema } from "../../store/job-reports.ts";
+import { answersOrder, type JobReport, type ReportOf, reportSchema } from "../../store/job-reports.ts";
 import { changeJobRecord, folderOfJob, getJobRecord, type JobRecord, linkJob } from "../../store/jobs.ts";
 import { FORMAT } from "../../store/record.ts";
 import { listRunners, type RunnerRecord } from "../../store/runners.ts";
 import type { RunError, RunRecord } from "../../store/runs.ts";
-import type { Move } from "../strategy/cursor.ts";
+import type { Transition } from "../strategy/cursor.ts";
 
 // The state machine's side of a job. A report wakes the run, so the machine looks in only to notice a missing runner.
 
@@ -17,7 +17,10 @@ export const RUNNER_MISSING = "runner_missing";
 const GRACE_MS = 10_000;
 const MAX_WAIT_SECONDS = 60;
 
-export type Wanted<Type extends Order["type"]> = Pick<JobRecord, "id" | "pool" | "backlog" | "node" | "pinnedTo"> & {
+export type JobRequest<Type extends Order["type"]> = Pick<
+  JobRecord,
+  "id" | "pool" | "backlog" | "node" | "pinnedTo"
+> & {
   type: Type;
   order(): Promise<Extract<Order, { type: Type }>> | Extract<Order, { type: Type }>;
 };
@@ -36,14 +39,14 @@ export function serves(
   return (job.pinnedTo ?? name) === name && (job.backlog === undefined ? scripts : backlogs.includes(job.backlog));
 }
 
-export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<Report> | undefined {
+export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<JobReport> | undefined {
   return report === undefined ? undefined : readBody(blobs, report, reportSchema);
 }
 
 /** Offers the job, unless it has changed since it was read as `seen`. */
 export async function offerJob<Type extends Order["type"]>(
   storage: Storage,
-  { order, ...wanted }: Wanted<Type>,
+  { order, ...wanted }: JobRequest<Type>,
   waiter: Pick<JobRecord, "runId" | "parkId">,
   seen?: JobRecord,
 ): Promise<JobRecord> {
@@ -62,11 +65,11 @@ export async function offerJob<Type extends Order["type"]>(
 export async function awaitJob<Type extends Order["type"]>(
   storage: Storage,
   run: RunRecord,
-  wanted: Wanted<Type>,
-): Promise<Reported<Type> | Move> {
+  wanted: JobRequest<Type>,
+): Promise<Reported<Type> | Transition> {
   const job = await getJobRecord(storage, wanted.id);
   const report = job && (await readReport(storage, job));
-  if (job && report && answers(report, wanted.type)) return { report, runner: job.lease?.runner ?? "", job };
+  if (job && report && answersOrder(report, wanted.type)) return { report, runner: job.lease?.runner ?? "", job };
 
   const isResumed = job?.reportedAt !== undefined && job.reportedAt < (run.resumedAt ?? "");
   if (!job || job.state === "withdrawn" || job.runId !== run.id || isResumed) {
@@ -76,12 +79,12 @@ export async function awaitJob<Type extends Order["type"]>(
 }
 
 /** Where the machine goes while a job is with the runners; undefined if it isn't. */
-export async function whilePending(storage: Storage, id: string): Promise<Move | undefined> {
+export async function whilePending(storage: Storage, id: string): Promise<Transition | undefined> {
   const job = await getJobRecord(storage, id);
   return job?.state === "open" ? whileOpen(storage, job) : undefined;
 }
 
-async function whileOpen(storage: Storage, job: JobRecord): Promise<Move> {
+async function whileOpen(storage: Storage, job: JobRecord): Promise<Transition> {
   let hopeUntil = Math.max(Date.parse(job.queuedAt) + GRACE_MS, job.lease ? Date.parse(job.lease.expiresAt) : 0);
   for await (const runner of listRunners(storage, job.pool)) {
     if (serves(runner, job)) hopeUntil = Math.max(hopeUntil, Date.parse(runner.presentUntil));

@@ -1,7 +1,7 @@
 import type { Platform } from "../../platform/platform.ts";
 import { writeBody } from "../../store/body.ts";
 import type { Entry } from "../../store/entries.ts";
-import type { PageHead } from "../../store/journal.ts";
+import type { PageSummary } from "../../store/journal.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { parkId } from "../../store/parks.ts";
 import type { RunRecord } from "../../store/runs.ts";
@@ -15,7 +15,7 @@ export function parkOfTurn(run: RunRecord, turn: string): string {
   return parkId(run.id, run.createdAt, turn);
 }
 
-export function parkedTurns(turns: ReadonlyMap<string, PageHead[]>): string[] {
+export function parkedTurns(turns: ReadonlyMap<string, PageSummary[]>): string[] {
   return [...turns].filter(([, heads]) => heads.some((head) => head.parked)).map(([turn]) => turn);
 }
 

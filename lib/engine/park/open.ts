@@ -1,5 +1,5 @@
 import type { Platform, Storage } from "../../platform/platform.ts";
-import { getHead } from "../../store/backlogs.ts";
+import { getBacklogRecord } from "../../store/backlogs.ts";
 import { type Event, eventId } from "../../store/events.ts";
 import {
   changeParkRecord,
@@ -10,7 +10,7 @@ import {
 } from "../../store/parks.ts";
 import { FORMAT } from "../../store/record.ts";
 import { getRunRecord } from "../../store/runs.ts";
-import { announce } from "../event/announce.ts";
+import { publishEvents } from "../event/publish.ts";
 
 export function parkEvent(park: NewPark, state: ParkState, timestamp: string): Event {
   const { id, runId, protocol, node, backlog, story, tags } = park;
@@ -25,7 +25,7 @@ export function parkEvent(park: NewPark, state: ParkState, timestamp: string): E
 /** Sends these of the park's events, and takes them out of its outbox. */
 export async function sendParkEvents(platform: Platform, park: ParkRecord, events: Event[]): Promise<void> {
   if (events.length === 0) return;
-  if (!park.silent) await announce(platform, events);
+  if (!park.silent) await publishEvents(platform, events);
   const sent = new Set(events.map(({ id }) => id));
   await changeParkRecord(platform, park.id, (now) => ({
     ...now,
@@ -36,7 +36,7 @@ export async function sendParkEvents(platform: Platform, park: ParkRecord, event
 /** Whether what the park belongs to has been deleted: its backlog, or else its run. */
 export async function isOrphan(storage: Storage, { backlog, runId = "" }: NewPark): Promise<boolean> {
   if (backlog !== undefined) {
-    const head = await getHead(storage, backlog);
+    const head = await getBacklogRecord(storage, backlog);
     return !head || head.deletedAt !== undefined;
   }
   const run = await getRunRecord(storage, runId);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type PageHead, retrySchema } from "../../store/journal.ts";
-import { leftSchema, storyOutcomeSchema } from "../../store/outcomes.ts";
+import { type PageSummary, retrySchema } from "../../store/journal.ts";
+import { remainingStoriesSchema, storyOutcomeSchema } from "../../store/outcomes.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { addUsage, NO_USAGE, usageSchema } from "../../store/usage.ts";
 import { briefTurn, nodeOfTurn } from "../strategy/turns.ts";
@@ -29,7 +29,7 @@ export const summarySchema = z.object({
   scripted: z.boolean().describe("True if a scripted connection, and not a model, gave any of the replies"),
   parks: z.array(z.string()).optional().describe("The ids of the parks that it opened, if any"),
   stories: z.array(storyOutcomeSchema).optional().describe("For a backlog's run: how each story ended, in order"),
-  left: leftSchema.optional().describe("For a backlog's run: the stories that it could not take"),
+  left: remainingStoriesSchema.optional().describe("For a backlog's run: the stories that it could not take"),
 });
 export type Summary = z.infer<typeof summarySchema>;
 
@@ -42,7 +42,7 @@ export function countsForStatus(run: RunRecord, { at }: { at: string }): boolean
 export function nodeStatus(
   run: RunRecord,
   turn: string | undefined,
-  status: PageHead["status"] | undefined,
+  status: PageSummary["status"] | undefined,
 ): NodeStatus {
   // A supervisor that has given its brief still owes the final answer.
   const isBriefed = status === "completed" && turn !== undefined && turn === briefTurn(nodeOfTurn(turn));
@@ -54,7 +54,7 @@ export function nodeStatus(
   return run.status === "failed" ? "failed" : "cancelled";
 }
 
-export function totalsOf(heads: PageHead[]): Pick<Summary, "usage" | "scripted"> {
+export function totalsOf(heads: PageSummary[]): Pick<Summary, "usage" | "scripted"> {
   const usage = heads.map((head) => head.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
   return { usage, scripted: heads.some((head) => head.scripted) };
 }

@@ -7,9 +7,9 @@ import type { Actor } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isActive } from "../turn/watch.ts";
-import { carryOn, tryStartExecution } from "./execution.ts";
+import { ensureExecution, tryStartExecution } from "./execution.ts";
 import { settleRun } from "./settle.ts";
-import { isResumable, reopened, stopped } from "./stop.ts";
+import { isResumable, reopenedRun, stoppedRun } from "./stop.ts";
 
 // What a person can do to a run.
 
@@ -49,7 +49,9 @@ export async function tryCancelRun(
   const cancel = (run: RunRecord): RunRecord | undefined => {
     const mayCancel = sweepId === undefined || run.sweep?.id === sweepId;
     wasPaused = mayCancel && run.status === "paused";
-    return (mayCancel && isActive(run)) || wasPaused ? { ...stopped(run, "cancelled"), cancelledBy: actor } : undefined;
+    return (mayCancel && isActive(run)) || wasPaused
+      ? { ...stoppedRun(run, "cancelled"), cancelledBy: actor }
+      : undefined;
   };
   const run = await changeRunRecord(platform, id, cancel);
   platform.stops?.emit(id);
@@ -68,7 +70,7 @@ export async function resumeRun(
   const before = await requireRun(platform, id);
   const resumeKeyHash = idempotencyKey === undefined ? undefined : sha256(`${actor.id} ${idempotencyKey}`);
   if (isActive(before)) {
-    await carryOn(platform, before);
+    await ensureExecution(platform, before);
     return requireRun(platform, id);
   }
   if (before.status === "failed" && !isResumable(before)) {
@@ -85,7 +87,7 @@ export async function resumeRun(
     if (!isResumable(run)) {
       throw new Refusal("conflict", `${id} is ${run.status}; only a paused or failed run can be resumed`);
     }
-    return { ...reopened(run, actor), resumeKeyHash, resumeNote: note };
+    return { ...reopenedRun(run, actor), resumeKeyHash, resumeNote: note };
   };
   const run = found(id, await changeRunRecord(platform, id, resume));
   await tryStartExecution(platform, run);

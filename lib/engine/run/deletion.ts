@@ -3,9 +3,9 @@ import { eraseFromExperiment } from "../../experiment/sweep/erasure.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { deleteParkRecord } from "../../store/parks.ts";
 import { changeRunRecord, deleteRunRecords, type RunRecord } from "../../store/runs.ts";
-import { announce } from "../event/announce.ts";
+import { publishEvents } from "../event/publish.ts";
 import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { headsByTurn } from "../strategy/turns.ts";
+import { pageSummariesByTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 
 /** False if there is no such run. The mark comes first, so that nobody sees or resumes a run that is half gone. */
@@ -24,9 +24,9 @@ export async function eraseRun(platform: Platform, run: RunRecord): Promise<void
   if (isInUse) return;
   for (const { id } of judgeRuns) await deleteRun(platform, id);
 
-  await announce(platform, run.outbox ?? []);
+  await publishEvents(platform, run.outbox ?? []);
   // A story's park belongs to its backlog, and outlives the run.
-  const turns = run.backlog ? [] : parkedTurns(await headsByTurn(platform, run.id));
+  const turns = run.backlog ? [] : parkedTurns(await pageSummariesByTurn(platform, run.id));
   for (const turn of turns) await deleteParkRecord(platform, parkOfTurn(run, turn));
   await deleteRunRecords(platform, run.id);
 }

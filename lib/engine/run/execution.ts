@@ -4,7 +4,7 @@ import { type Cursor, firstCursor } from "../strategy/cursor.ts";
 import { STRATEGIES } from "../strategy/index.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
 import { readSpec } from "./spec.ts";
-import { stopped } from "./stop.ts";
+import { stoppedRun } from "./stop.ts";
 
 // The table says whether a run is going. An execution is only the means, and can be replaced at any time.
 
@@ -58,7 +58,7 @@ export function markRunning(platform: Platform, cursor: Cursor): Promise<RunReco
 }
 
 /** Gives an active run a live execution, if it has none. */
-export async function carryOn(platform: Platform, run: RunRecord): Promise<void> {
+export async function ensureExecution(platform: Platform, run: RunRecord): Promise<void> {
   const status = await executionStatus(platform, run);
   if (status === "running") return;
   if (status === "missing") return startExecution(platform, run);
@@ -70,7 +70,7 @@ export async function carryOn(platform: Platform, run: RunRecord): Promise<void>
     platform.measure({ ExecutionsDied: 1 });
     if (now.deaths + 1 < MAX_DEATHS) return { ...now, epoch: now.epoch + 1, deaths: now.deaths + 1 };
     const message = `The run's execution died ${MAX_DEATHS} times. Resume it to try again.`;
-    return stopped(now, "failed", { code: "execution_died", message, node: null });
+    return stoppedRun(now, "failed", { code: "execution_died", message, node: null });
   });
   if (revived?.error?.code === "execution_died") platform.measure({ RunsFailed: 1 });
   await startExecution(platform, revived);

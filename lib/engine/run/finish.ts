@@ -1,5 +1,5 @@
 import { backlogEnding } from "../../backlog/ending.ts";
-import { nudge } from "../../experiment/sweep/message.ts";
+import { enqueueSweepCheck } from "../../experiment/sweep/message.ts";
 import type { Measure } from "../../platform/metrics.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { agentNodes } from "../../protocol/agent.ts";
@@ -11,12 +11,12 @@ import { jobError } from "../job/queue.ts";
 import { openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import { firstLimitMet } from "../strategy/conversation.ts";
 import type { Cursor } from "../strategy/cursor.ts";
-import { headsByTurn, nodeOfTurn } from "../strategy/turns.ts";
+import { nodeOfTurn, pageSummariesByTurn } from "../strategy/turns.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
 import { startExecution } from "./execution.ts";
 import { settleRun } from "./settle.ts";
 import { readSpec } from "./spec.ts";
-import { stopped } from "./stop.ts";
+import { stoppedRun } from "./stop.ts";
 
 const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
   done: { RunsCompleted: 1 },
@@ -41,7 +41,7 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   // That late reply must not outlive a run that was deleted meanwhile.
   if (!settled) return deleteRunRecords(platform, cursor.runId);
   if (!isActive(settled)) platform.stops?.emit(settled.id);
-  if (settled.sweep) await nudge(platform, settled.sweep.id, settled.sweep.job);
+  if (settled.sweep) await enqueueSweepCheck(platform, settled.sweep.id, settled.sweep.job);
   const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
   if (measured) platform.measure(measured);
   platform.log.info("An execution ended", {
@@ -54,26 +54,26 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
 }
 
 async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
-  if (cursor.outcome === "paused" && cursor.job) return stopped(run, "paused", await jobError(platform, cursor.job));
+  if (cursor.outcome === "paused" && cursor.job) return stoppedRun(run, "paused", await jobError(platform, cursor.job));
   const ending = run.backlog && (await backlogEnding(platform, run, cursor));
-  if (ending) return stopped(run, ending.status, ending.error);
+  if (ending) return stoppedRun(run, ending.status, ending.error);
   switch (cursor.outcome) {
     case "done":
-      return stopped(run, (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed");
+      return stoppedRun(run, (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed");
     case "handover":
       return { ...run, epoch: run.epoch + 1 };
     case "failed":
     case "paused":
-      return stopped(run, cursor.outcome, await causeOf(platform, cursor));
+      return stoppedRun(run, cursor.outcome, await causeOf(platform, cursor));
     case "outage":
-      return stopped(run, "failed", await causeOf(platform, cursor));
+      return stoppedRun(run, "failed", await causeOf(platform, cursor));
     case "capped":
-      return stopped(run, "limit_reached", await causeOf(platform, cursor));
+      return stoppedRun(run, "limit_reached", await causeOf(platform, cursor));
     case "peer_limit":
-      return stopped(run, "limit_reached", await peerLimitOf(platform, run));
+      return stoppedRun(run, "limit_reached", await peerLimitOf(platform, run));
     case "workers_failed": {
       const { message, node } = await causeOf(platform, cursor);
-      return stopped(run, "failed", {
+      return stoppedRun(run, "failed", {
         code: "workers_failed",
         message: `Every worker failed. The first: ${message}`,
         node,
@@ -83,7 +83,7 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
       return undefined;
     default: {
       const message = "A step kept failing inside Consort; its log has the cause. Resume the run to try again.";
-      return stopped(run, "failed", { code: "internal_error", message, node: nodeOfTurn(cursor.turn) || null });
+      return stoppedRun(run, "failed", { code: "internal_error", message, node: nodeOfTurn(cursor.turn) || null });
     }
   }
 }
@@ -91,7 +91,7 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
 async function hasOpenPark(platform: Platform, run: RunRecord): Promise<boolean> {
   const { protocol } = await readSpec(platform, run.spec);
   if (!agentNodes(protocol).some(([, node]) => node.mayPark)) return false;
-  const turns = parkedTurns(await headsByTurn(platform, run.id));
+  const turns = parkedTurns(await pageSummariesByTurn(platform, run.id));
   await openParksOfTurns(platform, run, turns);
   return isAnyOpen(
     platform,

@@ -1,10 +1,10 @@
 import type { Platform } from "../../platform/platform.ts";
-import { tendEach } from "../../platform/reconcile.ts";
+import { reconcileEach } from "../../platform/reconcile.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import { listRunRecords, listUnsettledRuns, type RunRecord } from "../../store/runs.ts";
 import { isActive } from "../turn/watch.ts";
 import { deleteRun, eraseRun } from "./deletion.ts";
-import { carryOn } from "./execution.ts";
+import { ensureExecution } from "./execution.ts";
 import { settleRun } from "./settle.ts";
 import { summaryOf } from "./summary.ts";
 
@@ -17,16 +17,16 @@ export type Housekeeping = {
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Finishes whatever a crash left half done. Each job is idempotent, so what one pass misses the next picks up. */
-export async function keepHouse(platform: Platform, { retentionDays, hasTime }: Housekeeping): Promise<void> {
-  const unsettled = tendEach(platform, "run", listUnsettledRuns(platform), hasTime, async (run) => {
+export async function reconcileRuns(platform: Platform, { retentionDays, hasTime }: Housekeeping): Promise<void> {
+  const unsettled = reconcileEach(platform, "run", listUnsettledRuns(platform), hasTime, async (run) => {
     if (run.deleting) return eraseRun(platform, run);
-    if (isActive(run)) await carryOn(platform, run);
+    if (isActive(run)) await ensureExecution(platform, run);
     if (run.outbox || !(isActive(run) || run.summary)) await settleRun(platform, run.id);
   });
   await unsettled.finally(async () => {
     if (retentionDays === undefined) return;
     const expired = expiredRuns(platform, Date.now() - retentionDays * DAY_MS);
-    await tendEach(platform, "run", expired, hasTime, (run) => deleteRun(platform, run.id));
+    await reconcileEach(platform, "run", expired, hasTime, (run) => deleteRun(platform, run.id));
   });
 }
 

@@ -3,11 +3,11 @@ import { writeBody } from "../../store/body.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
-import { announce } from "../event/announce.ts";
+import { publishEvents } from "../event/publish.ts";
 import { openParksOfTurns, parkedTurns } from "../park/of-turns.ts";
-import { headsByTurn } from "../strategy/turns.ts";
+import { pageSummariesByTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
-import { stopped } from "./stop.ts";
+import { stoppedRun } from "./stop.ts";
 import { summarize } from "./summary.ts";
 
 /**
@@ -19,14 +19,15 @@ export async function settleRun(platform: Platform, id: string): Promise<RunReco
   const settled = await changeRunRecord(platform, id, async (run) => {
     isReleased = false;
     if (run.deleting) return undefined;
-    if (isActive(run)) return run.outbox && announce(platform, run.outbox).then(() => ({ ...run, outbox: undefined }));
+    if (isActive(run))
+      return run.outbox && publishEvents(platform, run.outbox).then(() => ({ ...run, outbox: undefined }));
 
     const summary = await summarize(platform, run);
     if (summary.parks && !run.backlog)
-      await openParksOfTurns(platform, run, parkedTurns(await headsByTurn(platform, id)));
+      await openParksOfTurns(platform, run, parkedTurns(await pageSummariesByTurn(platform, id)));
     isReleased = run.status === "awaiting_operator" && !(await isAnyOpen(platform, summary.parks ?? []));
-    if (isReleased) return stopped(run, "completed");
-    await announce(platform, run.outbox ?? []);
+    if (isReleased) return stoppedRun(run, "completed");
+    await publishEvents(platform, run.outbox ?? []);
     return { ...run, outbox: undefined, summary: await writeBody(platform.blobs, FOLDERS.run(id), summary) };
   });
   // The event goes out only once the status that it tells of is stored.

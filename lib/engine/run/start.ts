@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { knownOf, pinDatasets } from "../../protocol/catalog/dataset-pins.ts";
@@ -9,7 +10,6 @@ import { datasetsOf } from "../../protocol/datasets.ts";
 import { needsFormat2 } from "../../protocol/format.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
 import { unpricedModels } from "../../protocol/prices.ts";
-import { nameSchema } from "../../protocol/schema.ts";
 import { validateProtocol } from "../../protocol/validate.ts";
 import { knownConnections } from "../../providers/connection/registry.ts";
 import { sha256 } from "../../store/hash.ts";
@@ -46,12 +46,12 @@ function canonical(value: unknown): string {
 }
 
 type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy">;
-type Asked = { request: object; actor: Actor; idempotencyKey: string | undefined };
+type CreateRequest = { request: object; actor: Actor; idempotencyKey: string | undefined };
 
 /** The id is derived from the idempotency key, so two requests with one key can only ever make one run. */
 export async function storeOnce(
   platform: Platform,
-  { request, actor, idempotencyKey }: Asked,
+  { request, actor, idempotencyKey }: CreateRequest,
   make: (identity: Identity) => Promise<RunRecord>,
 ): Promise<RunRecord> {
   const id = `run_${sha256(`${actor.id} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;

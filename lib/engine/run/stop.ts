@@ -6,7 +6,7 @@ import { OUTAGE_CODES } from "../turn/retry.ts";
 const PLATFORM_CODES = [...OUTAGE_CODES, "internal_error", "execution_died", "interrupted"];
 
 /** The run once it has stopped, with the event that says so in its outbox. A sweep's own runs send none. */
-export function stopped(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
+export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
   const stoppedAt = new Date().toISOString();
   const event: Event = {
     id: eventId(run.id, run.createdAt, run.epoch, status),
@@ -37,7 +37,7 @@ export function isResumable(run: RunRecord): boolean {
 }
 
 /** A stopped run, ready for a new execution over its journals. */
-export function reopened(run: RunRecord, resumedBy: Actor): RunRecord {
+export function reopenedRun(run: RunRecord, resumedBy: Actor): RunRecord {
   const now = new Date();
   const idleMs = now.getTime() - Date.parse(run.stoppedAt ?? now.toISOString());
   const wasCutShort = run.sweep !== undefined && run.status !== "paused";

@@ -6,7 +6,7 @@ import { readBody } from "../../store/body.ts";
 import type { RunRecord, RunStatus } from "../../store/runs.ts";
 import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import { readEndings } from "../strategy/results.ts";
-import { headsByTurn, leadingTurn, nodeOfTurn } from "../strategy/turns.ts";
+import { leadingTurn, nodeOfTurn, pageSummariesByTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 import { countsForStatus, nodeStatus, type Summary, summarySchema, totalsOf } from "./account.ts";
 import { readSpec } from "./spec.ts";
@@ -15,7 +15,7 @@ const ANSWERED: RunStatus[] = ["completed", "limit_reached", "awaiting_operator"
 
 async function summarizeProtocolRun(storage: Storage, run: RunRecord): Promise<Summary> {
   const { protocol } = await readSpec(storage, run.spec);
-  const turns = await headsByTurn(storage, run.id);
+  const turns = await pageSummariesByTurn(storage, run.id);
   const turnsByNode = new Map<string, string[]>(walkOrder(protocol).map((id) => [id, []]));
   for (const turn of turns.keys()) turnsByNode.get(nodeOfTurn(turn))?.push(turn);
 

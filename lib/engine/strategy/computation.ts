@@ -4,12 +4,12 @@ import { appendPage } from "../../store/journal.ts";
 import { JobPending, pythonOnRunner, scriptJobId } from "../job/python.ts";
 import { whilePending } from "../job/queue.ts";
 import { whileCurrent } from "../turn/watch.ts";
-import type { Move } from "./cursor.ts";
+import type { Transition } from "./cursor.ts";
 import { readEndings } from "./results.ts";
-import type { Step } from "./strategy.ts";
+import type { StepContext } from "./strategy.ts";
 
 /** A script or a score node. It changes nothing but its own journal, so running it twice is harmless. */
-export async function workComputation(step: Step): Promise<Move> {
+export async function runComputation(step: StepContext): Promise<Transition> {
   const { platform, run, journal, protocol, input, workspace, invocation } = step;
   const last = journal.entries.at(-1);
   if (last?.type === "result") return { outcome: "done" };

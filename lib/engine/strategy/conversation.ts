@@ -1,5 +1,5 @@
 import type { Protocol } from "../../protocol/schema.ts";
-import type { Ask, Conversation, Rejection, Utterance } from "../../store/conversation.ts";
+import type { Ask, Conversation, PeerMessage, Rejection } from "../../store/conversation.ts";
 import type { Content } from "./strategy.ts";
 
 // What follows from a peer conversation alone.
@@ -16,7 +16,7 @@ export function turnBefore(conversation: Conversation, turn: string): string | u
   return turns[turns.indexOf(turn) - 1];
 }
 
-export function replyTo(conversation: Conversation, ask: Ask): Extract<Utterance, { type: "reply" }> | undefined {
+export function replyTo(conversation: Conversation, ask: Ask): Extract<PeerMessage, { type: "reply" }> | undefined {
   return conversation.filter((utterance) => utterance.type === "reply").find((reply) => reply.call === ask.call);
 }
 
@@ -33,7 +33,7 @@ export function openAsks(conversation: Conversation): Ask[] {
 export function limitPassed(
   { limits }: Protocol,
   conversation: Conversation,
-  asker: Pick<Utterance, "speaker" | "workedMs">,
+  asker: Pick<PeerMessage, "speaker" | "workedMs">,
 ): Rejection | undefined {
   if (acceptedAsks(conversation).length >= limits.peerCalls) return "peer_calls";
   if (openAsks(conversation).length >= limits.peerDepth) return "peer_depth";

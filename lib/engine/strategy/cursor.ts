@@ -54,7 +54,7 @@ export const cursorSchema = z.object({
 });
 export type Cursor = z.infer<typeof cursorSchema>;
 
-export type Move = Pick<Cursor, "outcome"> & Partial<Pick<Cursor, "turn" | "waitSeconds" | "job" | "fanOut">>;
+export type Transition = Pick<Cursor, "outcome"> & Partial<Pick<Cursor, "turn" | "waitSeconds" | "job" | "fanOut">>;
 
 /**
  * An execution's history holds 25,000 events. A step adds at most 33: 5 for its task, 3 for each of 8 retries, and 2
@@ -72,12 +72,17 @@ export function firstCursor(runId: string, epoch: number, turn: string): Cursor 
   return { version: 1, runId, epoch, turn, steps: 0, outcome: "next", waitSeconds: 0 };
 }
 
-export function fanOut(workers: string[], concurrency: number): Move {
+export function fanOut(workers: string[], concurrency: number): Transition {
   const share = Math.floor(FAN_OUT_STEPS / workers.length) - 1;
   return { outcome: "fan_out", fanOut: { workers, concurrency, steps: MAX_STEPS - share } };
 }
 
-export function moved({ fanOut: _, job: _job, ...cursor }: Cursor, move: Move): Cursor {
-  const next = { ...cursor, waitSeconds: 0, ...move, steps: cursor.steps + 1 + (move.fanOut ? FAN_OUT_STEPS : 0) };
+export function advanceCursor({ fanOut: _, job: _job, ...cursor }: Cursor, transition: Transition): Cursor {
+  const next = {
+    ...cursor,
+    waitSeconds: 0,
+    ...transition,
+    steps: cursor.steps + 1 + (transition.fanOut ? FAN_OUT_STEPS : 0),
+  };
   return next.steps >= MAX_STEPS && GOES_ON.has(next.outcome) ? { ...next, outcome: "handover" } : next;
 }

@@ -5,12 +5,12 @@ import { leadOf } from "../../protocol/peers.ts";
 import { askTools, assembleConsultation, peerReply, rejection } from "../../protocol/prompt/peer.ts";
 import { headMoved } from "../../protocol/prompt/wording.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import { type Ask, appendUtterance, type Conversation, readConversation } from "../../store/conversation.ts";
+import { type Ask, appendPeerMessage, type Conversation, readConversation } from "../../store/conversation.ts";
 import { followTurn } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import { workedMs } from "../turn/exchange.ts";
+import { runTurn } from "../turn/run-turn.ts";
 import type { Question } from "../turn/tool-plan.ts";
-import { workTurn } from "../turn/work.ts";
 import {
   acceptedAsks,
   askAnsweredBy,
@@ -22,9 +22,17 @@ import {
   replyTo,
   turnBefore,
 } from "./conversation.ts";
-import type { Move } from "./cursor.ts";
-import { openingSlot, outputSlots } from "./slots.ts";
-import { nodeAssignment, type Past, readOpening, type Slot, type Step, type Strategy, USER } from "./strategy.ts";
+import type { Transition } from "./cursor.ts";
+import {
+  nodeAssignment,
+  readOpening,
+  type StepContext,
+  type Strategy,
+  type TranscriptContext,
+  type TranscriptItem,
+  USER,
+} from "./strategy.ts";
+import { openingItem, outputItems } from "./transcript.ts";
 import { askTurn, nodeOfTurn } from "./turns.ts";
 
 type Peers = NonNullable<Assignment["peers"]>;
@@ -37,15 +45,15 @@ export const peer: Strategy = {
   machine: "chain",
   firstTurn: leadOf,
 
-  async step(step: Step): Promise<Move> {
+  async step(step: StepContext): Promise<Transition> {
     const { platform, run, protocol, cursor } = step;
     if (cursor.turn !== leadOf(protocol)) return answerAsk(step);
-    const move = await workTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
+    const move = await runTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
     const isLimited = move.outcome === "done" && firstLimitMet(await readConversation(platform, run.id));
     return isLimited ? { outcome: "peer_limit" } : move;
   },
 
-  async transcript(past: Past): Promise<Slot[]> {
+  async transcript(past: TranscriptContext): Promise<TranscriptItem[]> {
     const { storage, runId, endedAt: at } = past;
     const lead = leadOf(past.protocol);
     const conversation = await readConversation(storage, runId);
@@ -54,14 +62,14 @@ export const peer: Strategy = {
     );
     const said = [...messagesOf(conversation).filter((message) => message.at <= (at ?? message.at)), ...unanswered];
     return [
-      openingSlot(past, lead),
-      ...said.map(({ from, to, ...content }): Slot => ({ from, to, content: async () => content })),
-      ...outputSlots(past, lead, [USER], "handoff"),
+      openingItem(past, lead),
+      ...said.map(({ from, to, ...content }): TranscriptItem => ({ from, to, content: async () => content })),
+      ...outputItems(past, lead, [USER], "handoff"),
     ];
   },
 };
 
-async function answerAsk(step: Step): Promise<Move> {
+async function answerAsk(step: StepContext): Promise<Transition> {
   const { platform, run, protocol, input, journal } = step;
   const conversation = await readConversation(platform, run.id);
   const ask = askAnsweredBy(conversation, journal.turn);
@@ -80,7 +88,7 @@ async function answerAsk(step: Step): Promise<Move> {
   );
   // A critic, and the lead's fields, belong to the run's final answer.
   const agent = { ...agentOf(protocol, ask.to), critic: undefined, ...(ask.to === lead && { output: {} }) };
-  const move = await workTurn(step, {
+  const move = await runTurn(step, {
     agent,
     task: () =>
       assembleConsultation(protocol, ask.to, input, [opening, ...before], { from: ask.from, question: ask.text }),
@@ -104,16 +112,16 @@ async function answerAsk(step: Step): Promise<Move> {
       ...said,
       moved,
     } as const;
-    now = await appendUtterance(platform, run.id, now, reply);
+    now = await appendPeerMessage(platform, run.id, now, reply);
   }
   return { outcome: "next", turn: ask.speaker };
 }
 
-function speakerOf({ journal }: Step): Pick<Ask, "speaker" | "workedMs"> {
+function speakerOf({ journal }: StepContext): Pick<Ask, "speaker" | "workedMs"> {
   return { speaker: journal.turn, workedMs: workedMs(journal.entries) };
 }
 
-function peersOf(step: Step): Peers {
+function peersOf(step: StepContext): Peers {
   const tools = askTools(step.protocol, nodeOfTurn(step.journal.turn));
   return {
     tools: tools.map(({ peer, ...tool }) => ({ ...tool, source: { peer } })),
@@ -121,13 +129,13 @@ function peersOf(step: Step): Peers {
   };
 }
 
-async function consult(step: Step, question: Question): ReturnType<Peers["ask"]> {
+async function consult(step: StepContext, question: Question): ReturnType<Peers["ask"]> {
   const { platform, run, protocol, journal } = step;
   const call = `${journal.turn}/${question.reply}/${question.index}`;
   for (let conversation = await readConversation(platform, run.id); ; ) {
     const ask = conversation.filter((utterance) => utterance.type === "ask").find((other) => other.call === call);
     if (ask) return standingOf(protocol, conversation, ask);
-    conversation = await appendUtterance(
+    conversation = await appendPeerMessage(
       platform,
       run.id,
       conversation,
@@ -137,7 +145,7 @@ async function consult(step: Step, question: Question): ReturnType<Peers["ask"]>
 }
 
 async function newAsk(
-  step: Step,
+  step: StepContext,
   conversation: Conversation,
   call: string,
   { peer, question }: Question,

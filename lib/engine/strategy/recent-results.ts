@@ -18,7 +18,7 @@ function keyOf({ id, createdAt }: RunRecord, turn: string): string {
   return `${id} ${createdAt} ${turn}`;
 }
 
-export function keepResult(run: RunRecord, { turn, entries }: Journal): void {
+export function cacheResult(run: RunRecord, { turn, entries }: Journal): void {
   const last = entries.at(-1);
   if (last?.type === "result") results.set(keyOf(run, turn), last);
 }

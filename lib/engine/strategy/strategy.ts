@@ -7,15 +7,15 @@ import type { Protocol } from "../../protocol/schema.ts";
 import { lastOf } from "../../store/entries.ts";
 import { readEndPage } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
-import type { Workplace } from "../turn/work.ts";
-import type { Cursor, Move } from "./cursor.ts";
+import type { TaskContext } from "../turn/run-turn.ts";
+import type { Cursor, Transition } from "./cursor.ts";
 import { recentResult } from "./recent-results.ts";
 import { readEndings } from "./results.ts";
 
 export const USER = "user";
 
 /** What one task of a state machine has to go on. */
-export type Step = Workplace & {
+export type StepContext = TaskContext & {
   cursor: Cursor;
   workspace: Workspace;
   protocol: Protocol;
@@ -27,10 +27,10 @@ export type Step = Workplace & {
 export type Content = { text: string; at: string; state?: "completed" | "rejected" | "failed" | "cancelled" };
 
 /** A message's place in the transcript. Its content is read only if it is shown, and is missing until it is sent. */
-export type Slot = { from: string; to: string; content(): Promise<Content | undefined> };
+export type TranscriptItem = { from: string; to: string; content(): Promise<Content | undefined> };
 
 /** The run as the transcript sees it. */
-export type Past = {
+export type TranscriptContext = {
   storage: Storage;
   runId: string;
   protocol: Protocol;
@@ -45,13 +45,17 @@ export type Strategy = {
   /** Where every execution begins. It passes over whatever is already finished. */
   firstTurn(protocol: Protocol): string;
   /** Works on the cursor's turn, and says where the machine should go next. */
-  step(step: Step): Promise<Move>;
+  step(step: StepContext): Promise<Transition>;
   /** In an order that no later message disturbs, so that sequence numbers never move. */
-  transcript(past: Past): Promise<Slot[]>;
+  transcript(past: TranscriptContext): Promise<TranscriptItem[]>;
 };
 
 /** A node's own turn, with the outputs that its prompts refer to. */
-export async function nodeAssignment(step: Step, id: string, turnOf?: (node: string) => string): Promise<Assignment> {
+export async function nodeAssignment(
+  step: StepContext,
+  id: string,
+  turnOf?: (node: string) => string,
+): Promise<Assignment> {
   const { platform, run, protocol, input, journal } = step;
   const needed = journal.entries.at(-1)?.type === "result" ? [] : sourcesOf(protocol, id);
   const recent = new Map(needed.map((node) => [node, recentResult(run, turnOf?.(node) ?? node)]));

@@ -2,11 +2,18 @@ import { agentOf } from "../../protocol/agent.ts";
 import { assembleBrief } from "../../protocol/prompt/supervisor.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
-import { workTurn } from "../turn/work.ts";
-import { type Cursor, fanOut, type Move, type Outcome } from "./cursor.ts";
-import { openingSlot, outputSlots } from "./slots.ts";
-import { nodeAssignment, type Past, type Slot, type Step, type Strategy, USER } from "./strategy.ts";
-import { briefTurn, headsByTurn } from "./turns.ts";
+import { runTurn } from "../turn/run-turn.ts";
+import { type Cursor, fanOut, type Outcome, type Transition } from "./cursor.ts";
+import {
+  nodeAssignment,
+  type StepContext,
+  type Strategy,
+  type TranscriptContext,
+  type TranscriptItem,
+  USER,
+} from "./strategy.ts";
+import { openingItem, outputItems } from "./transcript.ts";
+import { briefTurn, pageSummariesByTurn } from "./turns.ts";
 
 /** Ends of a worker's iteration that the whole run shares, the most pressing first. */
 const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "outage", "capped", "handover"];
@@ -16,13 +23,13 @@ export const supervisor: Strategy = {
   machine: "supervisor",
   firstTurn: (protocol: Protocol): string => briefTurn(supervisorRoles(protocol).supervisor),
 
-  async step(step: Step): Promise<Move> {
+  async step(step: StepContext): Promise<Transition> {
     const { turn, fanOut: gathered } = step.cursor;
     const roles = supervisorRoles(step.protocol);
     const brief = briefTurn(roles.supervisor);
     if (turn === brief) return gathered ? afterWorkers(step.protocol, gathered) : briefWorkers(step);
 
-    const move = await workTurn(
+    const move = await runTurn(
       step,
       await nodeAssignment(step, turn, (node) => (node === roles.supervisor ? brief : node)),
     );
@@ -31,28 +38,28 @@ export const supervisor: Strategy = {
     return isReviewed ? { outcome: "next", turn: roles.supervisor } : move;
   },
 
-  async transcript(past: Past): Promise<Slot[]> {
+  async transcript(past: TranscriptContext): Promise<TranscriptItem[]> {
     const { supervisor, workers, reviewer } = supervisorRoles(past.protocol);
     const reporters = reviewer === undefined ? workers : [...workers, reviewer];
     return [
-      openingSlot(past, briefTurn(supervisor)),
-      ...outputSlots(past, briefTurn(supervisor), workers, "handoff"),
-      ...reporters.flatMap((id) => outputSlots(past, id, [supervisor], "report")),
-      ...outputSlots(past, supervisor, [USER], "handoff"),
+      openingItem(past, briefTurn(supervisor)),
+      ...outputItems(past, briefTurn(supervisor), workers, "handoff"),
+      ...reporters.flatMap((id) => outputItems(past, id, [supervisor], "report")),
+      ...outputItems(past, supervisor, [USER], "handoff"),
     ];
   },
 };
 
-async function briefWorkers(step: Step): Promise<Move> {
+async function briefWorkers(step: StepContext): Promise<Transition> {
   const { platform, run, protocol, input } = step;
   const { supervisor, workers, reviewer = supervisor } = supervisorRoles(protocol);
   // The supervisor's fields, critic and park belong to its final answer.
   const agent = { ...agentOf(protocol, supervisor), output: {}, critic: undefined, finishing: undefined };
-  const move = await workTurn(step, { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) });
+  const move = await runTurn(step, { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) });
   if (move.outcome !== "done") return move;
 
   // Once a later turn has been told of a failure, that failure stands, even in a resumed run.
-  const turns = await headsByTurn(platform, run.id);
+  const turns = await pageSummariesByTurn(platform, run.id);
   if (turns.has(supervisor)) return { outcome: "next", turn: supervisor };
   const unfinished = workers.filter((id) => turns.get(id)?.at(-1)?.status !== "completed");
   if (turns.has(reviewer) || unfinished.length === 0) return { outcome: "next", turn: reviewer };
@@ -60,7 +67,7 @@ async function briefWorkers(step: Step): Promise<Move> {
   return fanOut(unfinished, parallelWorkers ? maxConcurrency : 1);
 }
 
-function afterWorkers(protocol: Protocol, { workers, ends = [] }: NonNullable<Cursor["fanOut"]>): Move {
+function afterWorkers(protocol: Protocol, { workers, ends = [] }: NonNullable<Cursor["fanOut"]>): Transition {
   const roles = supervisorRoles(protocol);
   const shared = SHARED_ENDS.find((end) => ends.includes(end));
   if (shared) return { outcome: shared, turn: workers[ends.indexOf(shared)] };

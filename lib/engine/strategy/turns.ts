@@ -1,5 +1,5 @@
 import type { Storage } from "../../platform/platform.ts";
-import { listPageHeads, type PageHead } from "../../store/journal.ts";
+import { listPageSummaries, type PageSummary } from "../../store/journal.ts";
 
 // A node's own turn, which gives its output, is named by its id. Its other turns add a colon and what they are for.
 
@@ -23,9 +23,9 @@ export function leadingTurn(node: string, turns: Iterable<string>): string | und
 }
 
 /** The page heads of every turn that has begun. */
-export async function headsByTurn(storage: Storage, runId: string): Promise<Map<string, PageHead[]>> {
-  const turns = new Map<string, PageHead[]>();
-  for await (const head of listPageHeads(storage, runId)) {
+export async function pageSummariesByTurn(storage: Storage, runId: string): Promise<Map<string, PageSummary[]>> {
+  const turns = new Map<string, PageSummary[]>();
+  for await (const head of listPageSummaries(storage, runId)) {
     const heads = turns.get(head.turn) ?? [];
     heads.push(head);
     turns.set(head.turn, heads);
@@ -33,7 +33,7 @@ export async function headsByTurn(storage: Storage, runId: string): Promise<Map<
   return turns;
 }
 
-export function inOrderBegun(turns: Map<string, PageHead[]>): [string, PageHead[]][] {
-  const begunAt = ([first]: PageHead[]): number => Date.parse(first?.at ?? "");
+export function inOrderBegun(turns: Map<string, PageSummary[]>): [string, PageSummary[]][] {
+  const begunAt = ([first]: PageSummary[]): number => Date.parse(first?.at ?? "");
   return [...turns].sort(([, a], [, b]) => begunAt(a) - begunAt(b));
 }

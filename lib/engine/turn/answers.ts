@@ -6,11 +6,11 @@ import { inexactField, readFields, requiredFields } from "../../protocol/prompt/
 import type { Fields } from "../../protocol/schema.ts";
 import type { Dated, EntryOf } from "../../store/entries.ts";
 import { iterations } from "./exchange.ts";
-import { type LastWord, wasRefused } from "./finishing.ts";
+import { type FinalReply, wasRefused } from "./finishing.ts";
 
 export type Answer = Omit<EntryOf<"answer">, "type">;
 
-function caveatsOf(reply: LastWord): string[] {
+function caveatsOf(reply: FinalReply): string[] {
   const how = cutOff(reply);
   if (how) return [`The answer was cut off ${how}.`];
   return reply.text.trim() === "" ? ["The model's answer was empty."] : [];
@@ -30,7 +30,7 @@ export function emptyCause(reply: EntryOf<"reply">): string | undefined {
 }
 
 /** Undefined if the node declares fields and the reply doesn't give them. */
-export function readAnswer(declared: Fields, reply: LastWord): Answer | undefined {
+export function readAnswer(declared: Fields, reply: FinalReply): Answer | undefined {
   const output = readFields(declared, reply.text);
   return output && { text: output.text, fields: output.fields, caveats: caveatsOf(reply), finish: reply.finish };
 }
@@ -39,20 +39,20 @@ export function readAnswer(declared: Fields, reply: LastWord): Answer | undefine
 export type Extraction = EntryOf<"reply"> | EntryOf<"fault">;
 
 /** What went wrong with an extraction or a repair call itself, if anything did. */
-export function troubleOf(call: Extraction): string[] {
+export function answerProblem(call: Extraction): string[] {
   if (call.type === "fault") return [`It failed: ${call.message}`];
   const how = cutOff(call);
   return how ? [`It was cut off ${how}.`] : [];
 }
 
 /** The answer after an extraction call, which may have given nothing; or why the node can't do without the fields. */
-export function extractedAnswer(declared: Fields, reply: LastWord, extraction: Extraction): Answer | string {
+export function extractedAnswer(declared: Fields, reply: FinalReply, extraction: Extraction): Answer | string {
   const text = extraction.type === "reply" ? extraction.text : "";
   const inexact = inexactField(declared, reply.text) ?? inexactField(declared, text);
   const found = readFields(declared, text)?.fields;
   // Any number that fits where the answer's own didn't is a different number.
   const fields = inexact && typeof valueAt(found, inexact.split(".")) === "number" ? undefined : found;
-  const cause = fields ? [] : troubleOf(extraction);
+  const cause = fields ? [] : answerProblem(extraction);
   if (inexact) cause.push(`The number in ${quote(inexact)} ${INEXACT}; declare it as a string.`);
   const required = requiredFields(declared);
   if (!fields && required.length > 0) {

@@ -10,7 +10,7 @@ import type { ModelConnection } from "../../providers/model/connection.ts";
 import type { CallOutcome } from "../../providers/model/outcome.ts";
 import type { ModelRequest } from "../../providers/model/request.ts";
 import type { TurnOutcome } from "./assignment.ts";
-import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decide.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
@@ -35,7 +35,7 @@ function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enf
 export async function makeCall(context: TurnContext, call: Call): Promise<TurnOutcome | undefined> {
   const { platform, run, capUsd } = context;
   const { model } = call.prompt;
-  const refuse = async (kind: Fault["kind"], code: string, message: string): Promise<undefined> => {
+  const refuse = async (kind: FaultEntry["kind"], code: string, message: string): Promise<undefined> => {
     await recordFault(context, { kind, code, message });
   };
 
@@ -115,7 +115,7 @@ function faultOf(
   { agent }: TurnContext,
   { prompt: { model }, tries, timeLeftMs }: Call,
   outcome: Exclude<CallOutcome, { type: "reply" }>,
-): Pick<Fault, "kind" | "code" | "message"> & Partial<Fault> {
+): Pick<FaultEntry, "kind" | "code" | "message"> & Partial<FaultEntry> {
   if (outcome.type === "aborted") {
     const limit =
       timeLeftMs < MAX_CALL_MS ? `timeoutSeconds (${agent.timeoutSeconds})` : "the 14 minutes a call may take";

@@ -24,11 +24,11 @@ export type TurnContext = Assignment & {
   record(...facts: Entry[]): Promise<void>;
 };
 
-export type Fault = EntryOf<"fault">;
+export type FaultEntry = EntryOf<"fault">;
 
 export function recordFault(
   { platform, run, journal, record }: TurnContext,
-  fault: Pick<Fault, "kind" | "code" | "message"> & Partial<Fault>,
+  fault: Pick<FaultEntry, "kind" | "code" | "message"> & Partial<FaultEntry>,
 ): Promise<void> {
   platform.log.warn("A call gave no reply", { runId: run.id, turn: journal.turn, code: fault.code });
   return record({ type: "fault", epoch: run.epoch, durationMs: 0, waitMs: 0, ...fault });

@@ -8,7 +8,7 @@ import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role
 import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
 import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
-import { finishEntry, type LastWord, lastWord } from "./finishing.ts";
+import { type FinalReply, finalReply, finishEntry } from "./finishing.ts";
 import { MAX_TRIES, OUTAGE_CODES } from "./retry.ts";
 import { toolsOnOffer } from "./tool-offer.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
@@ -17,7 +17,14 @@ import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./ve
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
 
 /** `owner` names the invocation that is deciding, and `note` is what came with the run's last resume. */
-export type Moment = { epoch: number; round: number; now: number; owner: string; note?: string; inSweep?: boolean };
+export type DecisionContext = {
+  epoch: number;
+  round: number;
+  now: number;
+  owner: string;
+  note?: string;
+  inSweep?: boolean;
+};
 
 export type Attempt = { tries: number; timeLeftMs: number };
 export type Call = Attempt & {
@@ -29,19 +36,19 @@ export type Call = Attempt & {
   /** The fields that the provider is asked to hold the reply to. */
   enforced?: Fields;
 };
-export type Equip = Attempt & { type: "equip" };
+export type ResolveTools = Attempt & { type: "equip" };
 
 export type Decision =
   | { type: "record"; entries: Entry[] }
-  | Equip
+  | ResolveTools
   | Call
   | (Exclude<ToolStep, { type: "finish" | "record" }> & Attempt)
   | { type: "wait"; ms: number }
   | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
 
-type Turn = Assignment & Moment & { entries: readonly Dated[] };
+type Turn = Assignment & DecisionContext & { entries: readonly Dated[] };
 
-export function decide(entries: readonly Dated[], assignment: Assignment, moment: Moment): Decision {
+export function decide(entries: readonly Dated[], assignment: Assignment, moment: DecisionContext): Decision {
   const turn = { ...assignment, ...moment, entries };
   try {
     return after(turn, entries.at(-1));
@@ -61,9 +68,9 @@ function after(turn: Turn, last: Dated | undefined): Decision {
     case "tool_intent":
       return proceed(turn);
     case "tool_result":
-      return last.finish ? afterReply(turn, lastWord(turn.entries)) : proceed(turn);
+      return last.finish ? afterReply(turn, finalReply(turn.entries)) : proceed(turn);
     case "reply":
-      return last.toolCalls ? proceed(turn) : afterReply(turn, lastWord(turn.entries));
+      return last.toolCalls ? proceed(turn) : afterReply(turn, finalReply(turn.entries));
     case "fault":
       return afterFault(turn, last);
     case "answer":
@@ -149,7 +156,7 @@ function enforcedFields(turn: Turn, { role, repairs }: EntryOf<"prompt">): Field
   if (repairs) return REPAIR_FIELDS;
   if (role === "critic") return critic?.settings.structured ? VERDICT_FIELDS : undefined;
   // A schema would force a model to invent the required fields of an empty answer.
-  if (role === "extraction") return lastWord(beforeLastPrompt(turn.entries)).text.trim() === "" ? undefined : output;
+  if (role === "extraction") return finalReply(beforeLastPrompt(turn.entries)).text.trim() === "" ? undefined : output;
   return settings.structured && Object.keys(output).length > 0 && !hasTools(turn) ? output : undefined;
 }
 
@@ -186,7 +193,7 @@ function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
   return isOver ? record({ type: "reopened" }) : { type: "stop", outcome: "outage" };
 }
 
-function afterReply(turn: Turn, reply: LastWord): Decision {
+function afterReply(turn: Turn, reply: FinalReply): Decision {
   const { role, model, repairs } = latest(turn.entries, "prompt");
   if (repairs) return afterRepair(turn, reply);
   if (role === "critic") {
@@ -213,7 +220,7 @@ function afterRepair(turn: Turn, repair: Extraction): Decision {
 
 function afterExtraction(turn: Turn, extraction: Extraction): Decision {
   const before = beforeLastPrompt(turn.entries);
-  const answer = extractedAnswer(turn.agent.output, lastWord(before), extraction);
+  const answer = extractedAnswer(turn.agent.output, finalReply(before), extraction);
   return typeof answer === "string"
     ? fail(turn, "fields_missing", answer)
     : answered(turn, withHistory(before, turn.agent, answer));

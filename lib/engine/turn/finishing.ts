@@ -7,20 +7,24 @@ import type { ToolCall } from "../../providers/model/request.ts";
 import type { Dated, Entry, EntryOf } from "../../store/entries.ts";
 import type { Finish } from "../../store/finish.ts";
 import { exchangeOf, latest, since } from "./exchange.ts";
-import { type CallPlace, errorResult } from "./tool-plan.ts";
+import { type CallPosition, errorResult } from "./tool-plan.ts";
 
 // What the `finish` tool means for a turn.
 
 const BLOCKED = "agent_blocked";
 const REASON_LENGTH = 2000;
 
-type Circumstances = { agent: Agent; entries: readonly Dated[]; epoch: number; note?: string };
+type FinishContext = { agent: Agent; entries: readonly Dated[]; epoch: number; note?: string };
 
 /**
  * A blocked node pauses its run with the call still open, and the call's result tells it of the resume.
  * A story's loop deals with a block itself.
  */
-export function finishEntry({ agent, entries, epoch, note }: Circumstances, place: CallPlace, finish: Finish): Entry {
+export function finishEntry(
+  { agent, entries, epoch, note }: FinishContext,
+  place: CallPosition,
+  finish: Finish,
+): Entry {
   const failed = finish.status === "blocked" ? undefined : unseenFailure(entries, place.reply);
   if (failed) return errorResult(place, toolError(notFinished(clip(failed.name))));
   const result = { type: "tool_result", ...place, isError: false, durationMs: 0 } as const;
@@ -48,13 +52,13 @@ function answeredCalls(entries: readonly Dated[]): { call: ToolCall; result: Ent
   });
 }
 
-export type LastWord = EntryOf<"reply"> & { finish?: Finish };
+export type FinalReply = EntryOf<"reply"> & { finish?: Finish };
 
 /**
  * The reply that ended an exchange. Where that called `finish`, its summary is the text. An accepted `finish` also
  * holds for plain text that a resume drew out after it, or the actions would be lost.
  */
-export function lastWord(entries: readonly Dated[]): LastWord {
+export function finalReply(entries: readonly Dated[]): FinalReply {
   const reply = latest(entries, "reply");
   const finish = exchangeOf(entries)
     .flatMap((entry) => (entry.type === "tool_result" && entry.finish) || [])

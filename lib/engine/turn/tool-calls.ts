@@ -11,7 +11,7 @@ import type { Attempt } from "./decide.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { storePaid } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
-import { type BuiltInUse, type CallPlace, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
+import { type BuiltInUse, type CallPosition, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
 import { sessionKeeper } from "./tool-sessions.ts";
 
 const MAX_RESULT_BYTES = 50 * 1024;
@@ -85,7 +85,7 @@ async function useTool(
 /** The model reads the start of an oversized result, and the run keeps all of it. */
 export async function storeResult(
   { platform, run, record }: TurnContext,
-  { reply, index }: CallPlace,
+  { reply, index }: CallPosition,
   { text, ...facts }: FileResult & { durationMs: number },
 ): Promise<void> {
   const result = { type: "tool_result", reply, index, ...facts } as const;
@@ -100,7 +100,7 @@ export async function storeResult(
 /** Another delivery of this turn may still be making these calls. If it is dead, nobody can know how they ended. */
 export async function awaitOwner(
   { platform, run, journal, record }: TurnContext,
-  uses: CallPlace[],
+  uses: CallPosition[],
   claimedAt: number,
 ): Promise<TurnOutcome | undefined> {
   const aliveAt = Math.max(claimedAt, await leaseRenewedAt(platform, run.id, journal.turn));

@@ -15,14 +15,14 @@ const MAX_CALLS_PER_REPLY = 64;
 const MAX_PARALLEL_CALLS = 16;
 
 /** Names a tool call within its journal. */
-export type CallPlace = { reply: number; index: number };
+export type CallPosition = { reply: number; index: number };
 
-export type ToolUse = CallPlace & {
+export type ToolUse = CallPosition & {
   source: Extract<BoundTool["source"], { connection: string }>;
   arguments: Record<string, unknown>;
 };
-export type BuiltInUse = CallPlace & { tool: string; arguments: Record<string, unknown> };
-export type Question = CallPlace & { peer: string; question: string };
+export type BuiltInUse = CallPosition & { tool: string; arguments: Record<string, unknown> };
+export type Question = CallPosition & { peer: string; question: string };
 
 export type ToolStep =
   | { type: "record"; entries: EntryOf<"tool_result">[] }
@@ -34,11 +34,11 @@ export type ToolStep =
   | { type: "dataset"; use: BuiltInUse }
   | { type: "file"; use: BuiltInUse }
   | { type: "ask"; question: Question }
-  | { type: "finish"; place: CallPlace; finish: Finish };
+  | { type: "finish"; place: CallPosition; finish: Finish };
 
 const questionSchema = z.object({ question: z.string().refine((text) => text.trim() !== "") });
 
-export function errorResult({ reply, index }: CallPlace, text: string): EntryOf<"tool_result"> {
+export function errorResult({ reply, index }: CallPosition, text: string): EntryOf<"tool_result"> {
   return { type: "tool_result", reply, index, text, isError: true, durationMs: 0 };
 }
 
@@ -110,7 +110,7 @@ function harmTo(json: string): string | undefined {
 }
 
 /** The call as one that can be made, or the error that goes back to the model. */
-function readCall(place: CallPlace, call: ToolCall, tools: BoundTool[]): ToolUse | ToolStep | string {
+function readCall(place: CallPosition, call: ToolCall, tools: BoundTool[]): ToolUse | ToolStep | string {
   if (place.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
   const source = tools.find((tool) => tool.name === call.name)?.source;
   if (!source)

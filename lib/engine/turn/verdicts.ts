@@ -1,7 +1,7 @@
 import { clip } from "../../base/phrases.ts";
 import { isRepairable, readVerdict, type Verdict, withholdsApproval } from "../../protocol/prompt/critic.ts";
 import type { EntryOf } from "../../store/entries.ts";
-import { cutOff, type Extraction, troubleOf } from "./answers.ts";
+import { answerProblem, cutOff, type Extraction } from "./answers.ts";
 
 const QUOTE_LENGTH = 1000;
 
@@ -25,5 +25,7 @@ export function unreadableMessage(review: EntryOf<"reply">, repair?: Extraction)
   const how = cutOff(review);
   const cause = how ? `was cut off before its verdict, ${how}` : "has no readable verdict";
   const message = `The critic's reply ${cause}: ${quoteReview(review.text)}`;
-  return repair ? [`${message}. A second call could not read one from it.`, ...troubleOf(repair)].join(" ") : message;
+  return repair
+    ? [`${message}. A second call could not read one from it.`, ...answerProblem(repair)].join(" ")
+    : message;
 }

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 
-export type Job = [cell: number, caseIndex: number, replicate: number];
+export type ReplicateIndex = [cell: number, caseIndex: number, replicate: number];
 
 /**
  * Deals jobs in rounds of one from each cell that has any left, so in every prefix those cells differ by at most one.
  * All cells meet the cases in the same shuffled order, each case once before any has its next replicate.
  */
-export function balancedOrder(pending: Job[], seed: string): Job[] {
+export function balancedOrder(pending: ReplicateIndex[], seed: string): ReplicateIndex[] {
   const random = seededRandom(seed);
   const cases = shuffle(ascending(new Set(pending.map(([, caseIndex]) => caseIndex))), random);
   const byCase = groupBy(pending, 1);
@@ -19,7 +19,7 @@ export function balancedOrder(pending: Job[], seed: string): Job[] {
     0,
   );
 
-  const rounds: Job[][] = [];
+  const rounds: ReplicateIndex[][] = [];
   for (const cell of ascending(byCell.keys())) {
     for (const [round, job] of (byCell.get(cell) ?? []).entries()) {
       rounds[round] ??= [];
@@ -29,8 +29,8 @@ export function balancedOrder(pending: Job[], seed: string): Job[] {
   return rounds.flatMap((round) => shuffle(round, random));
 }
 
-function groupBy(jobs: Job[], position: 0 | 1 | 2): Map<number, Job[]> {
-  const groups = new Map<number, Job[]>();
+function groupBy(jobs: ReplicateIndex[], position: 0 | 1 | 2): Map<number, ReplicateIndex[]> {
+  const groups = new Map<number, ReplicateIndex[]>();
   for (const job of jobs) {
     const group = groups.get(job[position]);
     if (group) group.push(job);

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import { quote } from "../../base/phrases.ts";
 import { byFieldName } from "../../protocol/fields.ts";
-import { nameSchema, outputSourceSchema, protocolSchema } from "../../protocol/schema.ts";
+import { outputSourceSchema, protocolSchema } from "../../protocol/schema.ts";
 import { RUN_COLUMNS, RUNTIME_METRICS } from "../stats/result-columns.ts";
 import { type Factor, factorSchema, MAX_CELLS } from "./levels.ts";
 

@@ -11,7 +11,7 @@ import type { Experiment } from "./schema.ts";
 export type DesignValidation = { cells: Cell[]; problems: Problem[] };
 
 /** A protocol's fault, the cells that have it, and what in the first of them was assigned near it. */
-type Fault = { problem: Problem; cells: Cell[]; near: Assignment[] };
+type CellProblem = { problem: Problem; cells: Cell[]; near: Assignment[] };
 
 /**
  * Checks all that can be known before a sweep, and reports each fault once. `caseColumns` is undefined without
@@ -25,7 +25,7 @@ export function* validateDesign(
 ): Steps<DesignValidation> {
   const all = cellsOf(experiment);
   const cells: Cell[] = [];
-  const faults = new Map<string, Fault>();
+  const faults = new Map<string, CellProblem>();
   const appliedPaths = new Set<string>();
   const inputs = new Set<Protocol["inputs"]>();
   let unyielded = experiment.metrics;
@@ -65,7 +65,7 @@ export function* validateDesign(
 }
 
 /** Blames a level that every faulty cell has: one that set the faulty path, else one that no sound cell has. */
-function cellProblem({ problem, cells, near }: Fault, all: Cell[]): Problem {
+function cellProblem({ problem, cells, near }: CellProblem, all: Cell[]): Problem {
   const [first] = cells;
   const shared = Object.entries(first?.levels ?? {}).filter(([factor, level]) =>
     cells.every(({ levels }) => levels[factor] === level),

@@ -6,7 +6,7 @@ import { STYLE } from "./style.ts";
 import { svgOf } from "./svg.ts";
 import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "./tables.ts";
 
-export type Report = { title: string; scripted: boolean; analyses: Analysis[] };
+export type AnalysisReport = { title: string; scripted: boolean; analyses: Analysis[] };
 
 const SCRIPTED = `<p class="notice"><strong>The replies in these runs were scripted.</strong> No model wrote them, so \
 the figures show how a report reads, and say nothing about any real model.</p>`;
@@ -15,7 +15,7 @@ const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstr
 data don't settle it, or that the cell is worse.`;
 
 /** One file that loads nothing and runs nothing. This module is heavy, for its plots: import it when it is needed. */
-export function reportHtml({ title, scripted, analyses }: Report): string {
+export function reportHtml({ title, scripted, analyses }: AnalysisReport): string {
   return `<!doctype html>
 <html lang="en">
 <head>

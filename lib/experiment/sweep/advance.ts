@@ -1,26 +1,26 @@
 import pMap from "p-map";
-import { announce } from "../../engine/event/announce.ts";
+import { publishEvents } from "../../engine/event/publish.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { eventId } from "../../store/events.ts";
 import { changeSweepRecord, getSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
 import { addDollars, addUsage, NO_USAGE } from "../../store/usage.ts";
 import { readPlan } from "../plan.ts";
+import { allowedConcurrency, withCost } from "./concurrency.ts";
 import { advanceJob } from "./job.ts";
 import { readJob, runsOfJob } from "./job-list.ts";
 import type { Progress } from "./job-run.ts";
-import { type Nudge, nudge } from "./message.ts";
-import { places, withCost } from "./pace.ts";
+import { enqueueSweepCheck, type SweepCheck } from "./message.ts";
 import { commonRefusal } from "./refusals.ts";
 import { claim } from "./start.ts";
 
 /** `costUsd` is what the job's runs have cost in all, and `earlierUsd` the part of that which earlier sweeps paid. */
-export type Report = Progress & { job: number; costUsd: number | null; earlierUsd?: number; scripted: boolean };
+export type JobUpdate = Progress & { job: number; costUsd: number | null; earlierUsd?: number; scripted: boolean };
 
 const CONCURRENT_JOBS = 8;
 
 /** The sweep once these reports are in and the free places are filled. Jobs in flight are a set, so none counts twice. */
-export function afterReports(sweep: SweepRecord, reports: Report[], resumes: number): SweepRecord {
+export function applyJobUpdates(sweep: SweepRecord, reports: JobUpdate[], resumes: number): SweepRecord {
   const next = { ...sweep, inFlight: [...sweep.inFlight] };
   for (const report of reports.filter(({ job, state }) => state !== "going" && sweep.inFlight.includes(job))) {
     if (report.state === "paused") {
@@ -40,7 +40,7 @@ export function afterReports(sweep: SweepRecord, reports: Report[], resumes: num
   if (next.status !== "running") return next;
 
   const { capped, lost } = next;
-  while (capped === undefined && next.inFlight.length < places(next) && next.next < next.total)
+  while (capped === undefined && next.inFlight.length < allowedConcurrency(next) && next.next < next.total)
     next.inFlight.push(next.next++);
   if (next.inFlight.length > 0) return next;
   const stoppedAt = new Date().toISOString();
@@ -52,7 +52,7 @@ export function afterReports(sweep: SweepRecord, reports: Report[], resumes: num
   return { ...next, status: "completed", error, stoppedAt };
 }
 
-async function reportOn(platform: Platform, sweep: SweepRecord, index: number): Promise<Report> {
+async function reportOn(platform: Platform, sweep: SweepRecord, index: number): Promise<JobUpdate> {
   const job = await readJob(platform, sweep, index);
   const progress = await advanceJob(platform, job);
   const runs = progress.state === "going" || progress.state === "paused" ? [] : await runsOfJob(platform, job);
@@ -65,11 +65,11 @@ async function reportOn(platform: Platform, sweep: SweepRecord, index: number): 
 }
 
 /** Looks at the job that a message names, or else at all in flight, and starts others in the place of those that ended. */
-export async function advanceSweep(platform: Platform, { sweepId, job }: Nudge): Promise<void> {
+export async function advanceSweep(platform: Platform, { sweepId, job }: SweepCheck): Promise<void> {
   const stored = await getSweepRecord(platform, sweepId);
   const before = stored?.status === "pending" ? await claim(platform, stored) : stored;
   if (!before) return;
-  const look = (sweep: SweepRecord, jobs: number[]): Promise<Report[]> =>
+  const look = (sweep: SweepRecord, jobs: number[]): Promise<JobUpdate[]> =>
     pMap(jobs, (each) => reportOn(platform, sweep, each), { concurrency: CONCURRENT_JOBS });
 
   const reports = await look(
@@ -77,7 +77,7 @@ export async function advanceSweep(platform: Platform, { sweepId, job }: Nudge):
     before.inFlight.filter((each) => (job ?? each) === each),
   );
   const after = await changeSweepRecord(platform, sweepId, async (now) => {
-    const next = afterReports(now, reports, before.resumes);
+    const next = applyJobUpdates(now, reports, before.resumes);
     const error = await commonRefusal(platform, now, next);
     if (error) return { ...next, status: "paused", error };
     return JSON.stringify(next) === JSON.stringify(now) ? undefined : next;
@@ -92,7 +92,7 @@ export async function advanceSweep(platform: Platform, { sweepId, job }: Nudge):
     after,
     after.inFlight.filter((each) => each >= before.next),
   );
-  for (const report of started) if (report.state !== "going") await nudge(platform, sweepId, report.job);
+  for (const report of started) if (report.state !== "going") await enqueueSweepCheck(platform, sweepId, report.job);
 }
 
 async function announceEnd(platform: Platform, sweep: SweepRecord): Promise<void> {
@@ -104,6 +104,6 @@ async function announceEnd(platform: Platform, sweep: SweepRecord): Promise<void
     status,
     code: error?.code,
   };
-  await announce(platform, [{ id: eventId(id, createdAt), type: "sweep.finished", timestamp: stoppedAt, data }]);
+  await publishEvents(platform, [{ id: eventId(id, createdAt), type: "sweep.finished", timestamp: stoppedAt, data }]);
   await changeSweepRecord(platform, id, (now) => ({ ...now, owesEvent: undefined }));
 }

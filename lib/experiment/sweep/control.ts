@@ -14,7 +14,7 @@ import {
 } from "../../store/sweeps.ts";
 import { advanceSweep } from "./advance.ts";
 import { readJob, runsOfJob } from "./job-list.ts";
-import { nudge } from "./message.ts";
+import { enqueueSweepCheck } from "./message.ts";
 
 function found(id: string, sweep: SweepRecord | undefined): SweepRecord {
   if (!sweep) throw new Refusal("not_found", `There is no sweep with the id "${id}"`);
@@ -59,11 +59,11 @@ export async function resumeSweep(platform: Platform, id: string, actor: Actor):
   const resume = (now: SweepRecord): SweepRecord | undefined =>
     now.status === "paused" ? { ...now, status: "running", error: undefined, resumes: now.resumes + 1 } : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, resume));
-  await nudge(platform, id);
+  await enqueueSweepCheck(platform, id);
   return sweep;
 }
 
 /** Makes up for any message that was lost, or never sent. */
-export async function keepSweeps(platform: Platform): Promise<void> {
-  for await (const id of listUnsettledSweepIds(platform)) await nudge(platform, id);
+export async function reconcileSweeps(platform: Platform): Promise<void> {
+  for await (const id of listUnsettledSweepIds(platform)) await enqueueSweepCheck(platform, id);
 }

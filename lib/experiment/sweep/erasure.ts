@@ -6,7 +6,7 @@ import { listRunRecords, type RunRecord } from "../../store/runs.ts";
 import { getSweepRecord } from "../../store/sweeps.ts";
 import { deleteUnfinished } from "../../store/unfinished.ts";
 import { eraseObservation } from "../erasure.ts";
-import { findJob, type Job, judgeRunsOfJob, readJob } from "./job-list.ts";
+import { findJob, judgeRunsOfJob, readJob, type SweepJob } from "./job-list.ts";
 
 export type Erasure = {
   /** Whether a sweep or a judge may still read the run, or make another copy of its answer. */
@@ -39,7 +39,7 @@ export async function eraseFromExperiment(storage: Storage, run: RunRecord): Pro
   return { isInUse: judgeRuns.some(isActive), judgeRuns };
 }
 
-async function isInLatestSweep(storage: Storage, { sweep, replicate }: Job): Promise<boolean> {
+async function isInLatestSweep(storage: Storage, { sweep, replicate }: SweepJob): Promise<boolean> {
   const id = (await getExperimentRecord(storage, sweep.experiment))?.sweep;
   const latest = id === undefined ? undefined : await getSweepRecord(storage, id);
   if (!latest || latest.inFlight.length === 0) return false;
@@ -47,7 +47,7 @@ async function isInLatestSweep(storage: Storage, { sweep, replicate }: Job): Pro
 }
 
 /** The sweeps of format 1 didn't say whom a judge's run had judged, so its id is derived again. */
-async function untaggedJudgeRuns(storage: Storage, { sweep, replicate }: Job): Promise<RunRecord[]> {
+async function untaggedJudgeRuns(storage: Storage, { sweep, replicate }: SweepJob): Promise<RunRecord[]> {
   const runs: RunRecord[] = [];
   for await (const link of listSweepLinks(storage, sweep.experiment)) {
     const other = link.tagsJudges ? undefined : await getSweepRecord(storage, link.sweep);

@@ -6,10 +6,10 @@ import { positionOf, type Replicate } from "../../store/results.ts";
 import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import type { SweepRecord } from "../../store/sweeps.ts";
 import { type UnfinishedRun, unfinishedRunSchema } from "../../store/unfinished.ts";
+import { replicateOf } from "../coverage.ts";
 import { judgesOf } from "../design/judge.ts";
-import { balancedOrder, type Job as Coordinates } from "../design/order.ts";
+import { balancedOrder, type ReplicateIndex as Coordinates } from "../design/order.ts";
 import { type Case, type Plan, readPlan } from "../plan.ts";
-import { replicateOf } from "../standing.ts";
 
 // A job is one replicate: the team's run, and then a run for each judge.
 
@@ -17,10 +17,10 @@ export const TEAM = "team";
 
 /** A cell, a case and a replicate; and in format 2, the run that the job continues. */
 const listedSchema = z.tuple([z.number(), z.number(), z.number(), unfinishedRunSchema.optional()]);
-type Listed = z.infer<typeof listedSchema>;
+type ListedJob = z.infer<typeof listedSchema>;
 const readList = cachedReader(z.array(listedSchema));
 
-export type Job = {
+export type SweepJob = {
   sweep: SweepRecord;
   /** Its place in the sweep's list. */
   index: number;
@@ -37,15 +37,15 @@ export function listJobs(
   pending: Coordinates[],
   unfinished: Map<string, UnfinishedRun>,
   seed: string,
-): Listed[] {
-  const jobs = balancedOrder(pending, seed).map((job): Listed => {
+): ListedJob[] {
+  const jobs = balancedOrder(pending, seed).map((job): ListedJob => {
     const run = unfinished.get(positionOf(replicateOf(plan, job)));
     return run ? [...job, run] : job;
   });
   return [...jobs.filter((job) => job[3]), ...jobs.filter((job) => !job[3])];
 }
 
-export async function readJob(storage: Storage, sweep: SweepRecord, index: number): Promise<Job> {
+export async function readJob(storage: Storage, sweep: SweepRecord, index: number): Promise<SweepJob> {
   const [plan, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
   const [cellIndex = -1, caseIndex = -1, number = 0, continues] = list[index] ?? [];
   const [cell, given] = [plan.cells[cellIndex], plan.cases[caseIndex]];
@@ -54,7 +54,7 @@ export async function readJob(storage: Storage, sweep: SweepRecord, index: numbe
 }
 
 /** The sweep's job for this replicate, if it has begun one. */
-export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Replicate): Promise<Job | undefined> {
+export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Replicate): Promise<SweepJob | undefined> {
   const [{ cells, cases }, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
   const index = list.findIndex(
     ([cell, given, number]) =>
@@ -66,17 +66,17 @@ export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Repl
 }
 
 /** Derived or listed, so that however many deliveries start a job, it has one run. */
-export function runIdOf({ sweep, index, continues }: Job, part: string): string {
+export function runIdOf({ sweep, index, continues }: SweepJob, part: string): string {
   return continues?.part === part ? continues.runId : `run_${sha256(`${sweep.id} ${index} ${part}`).slice(0, 24)}`;
 }
 
 /** The runs that a job has so far, less any that is still an earlier sweep's or already a later one's. */
-export async function runsOfJob(storage: Storage, job: Job): Promise<RunRecord[]> {
+export async function runsOfJob(storage: Storage, job: SweepJob): Promise<RunRecord[]> {
   const [team, judges] = await Promise.all([getRunRecord(storage, runIdOf(job, TEAM)), judgeRunsOfJob(storage, job)]);
   return [team, ...judges].filter((run): run is RunRecord => run?.sweep?.id === job.sweep.id);
 }
 
-export async function judgeRunsOfJob(storage: Storage, job: Job): Promise<RunRecord[]> {
+export async function judgeRunsOfJob(storage: Storage, job: SweepJob): Promise<RunRecord[]> {
   const ids = judgesOf(job.plan.experiment).map(({ key }) => runIdOf(job, key));
   return (await Promise.all(ids.map((id) => getRunRecord(storage, id)))).filter((run) => run !== undefined);
 }

@@ -2,7 +2,7 @@ import { accepted } from "../../base/refusal.ts";
 import { tryCancelRun } from "../../engine/run/control.ts";
 import { startExecution } from "../../engine/run/execution.ts";
 import { runRecordOf } from "../../engine/run/start.ts";
-import { isPlatformFailure, reopened } from "../../engine/run/stop.ts";
+import { isPlatformFailure, reopenedRun } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -12,7 +12,7 @@ import { changeRunRecord, createRunRecord, getRunRecord, type RunError, type Run
 import { getSweepRecord } from "../../store/sweeps.ts";
 import { putUnfinished } from "../../store/unfinished.ts";
 import { pinsOf } from "../definition.ts";
-import { type Job, runIdOf } from "./job-list.ts";
+import { runIdOf, type SweepJob } from "./job-list.ts";
 
 /** `dropped`, `capped` and `lost` leave the replicate pending, for a later sweep to continue. */
 export type Progress = {
@@ -28,7 +28,7 @@ export type Part = {
 };
 
 /** One of the job's runs once it has ended in a way that counts; until then, how the job stands. */
-export async function endedRun(platform: Platform, job: Job, part: Part): Promise<RunRecord | Progress> {
+export async function endedRun(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord | Progress> {
   const { sweep } = job;
   const id = runIdOf(job, part.name);
   let run = await getRunRecord(platform, id);
@@ -61,14 +61,14 @@ function cutShort(run: RunRecord): Progress["state"] | undefined {
   return isPlatformFailure(run) ? "lost" : undefined;
 }
 
-function membership({ sweep, index, cell }: Job, part: Part): Pick<RunRecord, "sweep" | "tags"> {
+function membership({ sweep, index, cell }: SweepJob, part: Part): Pick<RunRecord, "sweep" | "tags"> {
   return {
     sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd, isContinuable: true },
     tags: Object.entries({ experiment: sweep.experiment, sweep: sweep.id, cell: cell.label, ...part.tags }),
   };
 }
 
-async function create(platform: Platform, job: Job, part: Part): Promise<RunRecord> {
+async function create(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord> {
   const { protocol, input } = part.specify();
   const spec = { protocol, input: accepted(resolveInputs(protocol, input)), pins: pinsOf(protocol, job.plan.pins) };
   const id = runIdOf(job, part.name);
@@ -78,11 +78,11 @@ async function create(platform: Platform, job: Job, part: Part): Promise<RunReco
 }
 
 /** Only from an earlier sweep, so that a late delivery can't take a run back from a later one. */
-function takeOver(platform: Platform, job: Job, part: Part): Promise<RunRecord | undefined> {
+function takeOver(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord | undefined> {
   return changeRunRecord(platform, runIdOf(job, part.name), async (run) => {
     const holder = run.sweep && (await getSweepRecord(platform, run.sweep.id));
     if (run.deleting || !holder || holder.createdAt >= job.sweep.createdAt) return undefined;
     const isHalted = cutShort(run) !== undefined || run.status === "paused";
-    return { ...(isHalted ? reopened(run, job.sweep.createdBy) : run), ...membership(job, part) };
+    return { ...(isHalted ? reopenedRun(run, job.sweep.createdBy) : run), ...membership(job, part) };
   });
 }

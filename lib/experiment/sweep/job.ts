@@ -11,7 +11,7 @@ import { caseInput } from "../design/cases.ts";
 import { cellProtocol } from "../design/cells.ts";
 import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
 import { observationFolder, observationSchema, observe } from "../observation.ts";
-import { type Job, runIdOf, TEAM } from "./job-list.ts";
+import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
 import { endedRun, type Progress } from "./job-run.ts";
 
 /** A team that parked has given its answer, whatever a person still owes. */
@@ -22,7 +22,7 @@ const RESULT_STATUSES: Partial<Record<RunRecord["status"], ResultRecord["status"
 };
 
 /** Does whatever a job is due, and says how it stands. Any number of deliveries may do so at once. */
-export async function advanceJob(platform: Platform, job: Job): Promise<Progress> {
+export async function advanceJob(platform: Platform, job: SweepJob): Promise<Progress> {
   const progress = await measure(platform, job);
   if (job.continues && (progress.state === "finished" || progress.state === "failed")) {
     await deleteUnfinished(platform, job.sweep.experiment, job.replicate, job.continues.runId);
@@ -30,7 +30,7 @@ export async function advanceJob(platform: Platform, job: Job): Promise<Progress
   return progress;
 }
 
-async function measure(platform: Platform, job: Job): Promise<Progress> {
+async function measure(platform: Platform, job: SweepJob): Promise<Progress> {
   let result = await getResult(platform, job.sweep.experiment, job.replicate);
   if (!result || isRetried(result, job)) {
     const run = await endedRun(platform, job, {
@@ -46,15 +46,15 @@ async function measure(platform: Platform, job: Job): Promise<Progress> {
   return !result || result.status === "failed" ? { state: "failed" } : judgeResult(platform, job, result);
 }
 
-function teamOf({ plan, cell }: Job): Protocol {
+function teamOf({ plan, cell }: SweepJob): Protocol {
   return cellProtocol(plan.base, plan.experiment, cell);
 }
 
-function isRetried(result: ResultRecord, { sweep }: Job): boolean {
+function isRetried(result: ResultRecord, { sweep }: SweepJob): boolean {
   return result.status === "failed" && result.sweepId !== sweep.id;
 }
 
-async function recordResult(platform: Platform, job: Job, run: RunRecord): Promise<ResultRecord | undefined> {
+async function recordResult(platform: Platform, job: SweepJob, run: RunRecord): Promise<ResultRecord | undefined> {
   const { sweep, cell, given, replicate } = job;
   const { observation, scripted, metRemovedEdge } = await observe(platform, run);
   const folder = observationFolder(sweep.experiment, run.id);
@@ -83,7 +83,7 @@ async function recordResult(platform: Platform, job: Job, run: RunRecord): Promi
   });
 }
 
-async function judgeResult(platform: Platform, job: Job, result: ResultRecord): Promise<Progress> {
+async function judgeResult(platform: Platform, job: SweepJob, result: ResultRecord): Promise<Progress> {
   const { sweep, plan } = job;
   for (const { key, judge } of judgesOf(plan.experiment).filter(({ key }) => !Object.hasOwn(result.judged, key))) {
     const { output, answerer, fields, row } = await readBody(platform.blobs, result.observation, observationSchema);

@@ -9,15 +9,15 @@ import { sha256 } from "../../store/hash.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { storableNumber } from "../../store/number.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
-import { readResultHeads } from "../../store/results.ts";
+import { readResultSummaries } from "../../store/results.ts";
 import { changeSweepRecord, createSweepRecord, getSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
 import { readUnfinished } from "../../store/unfinished.ts";
+import { coverageOf, highestReplicate } from "../coverage.ts";
 import { refuseTooManyRuns, refuseWhileSweeping, requireExperiment } from "../definition.ts";
 import { readPlan } from "../plan.ts";
-import { highestReplicate, standingOf } from "../standing.ts";
+import { withCost } from "./concurrency.ts";
 import { listJobs } from "./job-list.ts";
-import { nudge } from "./message.ts";
-import { withCost } from "./pace.ts";
+import { enqueueSweepCheck } from "./message.ts";
 
 export const sweepOptionsSchema = z
   .strictObject({
@@ -56,7 +56,7 @@ export async function startSweep(
 
   const sweep = stored.status === "pending" ? await claim(platform, stored) : stored;
   if (sweep.error?.code === OVERTAKEN.code) throw new Refusal("conflict", OVERTAKEN.message);
-  if (sweep.status === "running") await nudge(platform, id);
+  if (sweep.status === "running") await enqueueSweepCheck(platform, id);
   return sweep;
 }
 
@@ -71,7 +71,7 @@ async function newSweep(
   if (experiment.sweep === identity.id && (await getSweepRecord(platform, identity.id))) return undefined;
   await refuseWhileSweeping(platform, experiment);
   const plan = await readPlan(platform, experiment.plan);
-  const results = await readResultHeads(platform, name);
+  const results = await readResultSummaries(platform, name);
   // Putting the experiment again lowers its count, and added replicates must still be new ones.
   const highest = addReplicates > 0 ? highestReplicate(results, plan) : 0;
   const replicates = Math.max(experiment.replicates, highest) + addReplicates;
@@ -80,7 +80,7 @@ async function newSweep(
   if (unpriced.length > 0)
     throw invalid(unpriced.map((model) => ({ path: "costUsd", message: unpricedMessage(model) })));
 
-  const { pending, teamRuns, current } = standingOf(results, plan, replicates);
+  const { pending, teamRuns, current } = coverageOf(results, plan, replicates);
   const jobs = listJobs(plan, pending, await readUnfinished(platform, name), identity.id).slice(0, maxRuns);
   // What teams have cost says nothing about a sweep that only judges.
   const paid = capUsd !== undefined && teamRuns.some((runs) => runs > 0) ? current.flat() : [];

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { knownConnections } from "../../providers/connection/registry.ts";
 import { callsTools } from "../../providers/model/known-models.ts";
 import { splitModel } from "../agent.ts";
-import { MAX_NODES, nameSchema } from "../schema.ts";
+import { MAX_NODES } from "../schema.ts";
 import type { ValidationContext } from "../validate.ts";
 import { knownDatasets } from "./dataset-pins.ts";
 

@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { currentVersion } from "../../data/dataset/versions.ts";
 import type { Storage } from "../../platform/platform.ts";
+import { currentVersion } from "../../store/dataset-versions.ts";
 import { storedTableSchema } from "../../store/tables.ts";
 
 /** All that a run needs of a dataset, so that later versions never reach it. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../../protocol/schema.ts";
+import { nameSchema } from "../../base/names.ts";
 import { type Event, eventTypeSchema } from "../../store/events.ts";
 import { baseUrl, secretsShape } from "../model/connection.ts";
 

@@ -8,7 +8,7 @@ import type { Finding } from "./schema.ts";
 // A wrong guess costs little, since the provider's own message is always shown beside the advice.
 
 export type Attempt = { name: string; connection: ModelConnection; request: ModelRequest };
-type Cure = Omit<Finding, "message">;
+type Remedy = Omit<Finding, "message">;
 
 const UNKNOWN_MODEL =
   /\b(model|deployment)s?\b.*\b(not found|not exist|is invalid)|(unknown|invalid|not a valid|no such) model|404: model:/i;
@@ -43,7 +43,7 @@ export function diagnose(failure: Failure, attempt: Attempt): Finding {
   return { ...cure, message };
 }
 
-function blocked(code: string, message: string, { name, connection }: Attempt): Cure {
+function blocked(code: string, message: string, { name, connection }: Attempt): Remedy {
   if (code === "quota_spent") {
     return { code, advice: "Add credit or raise the limit in the provider's account, or wait for the quota to reset." };
   }
@@ -62,7 +62,7 @@ function blocked(code: string, message: string, { name, connection }: Attempt): 
   return { code, advice: `${lead} ${how}` };
 }
 
-function unreachable(message: string): Cure | undefined {
+function unreachable(message: string): Remedy | undefined {
   if (!message.startsWith("Could not reach")) return undefined;
   const causes: [RegExp, string][] = [
     [
@@ -78,7 +78,7 @@ function unreachable(message: string): Cure | undefined {
 }
 
 /** The request went to a model, an API or a path that isn't there. */
-function misdirected(message: string, { name, connection, request: { model } }: Attempt): Cure | undefined {
+function misdirected(message: string, { name, connection, request: { model } }: Attempt): Remedy | undefined {
   const { type } = connection;
   if (/on-demand throughput/i.test(message)) {
     const advice = `Name the model by its inference profile, which has a geography in front, such as us.${model}.`;
@@ -103,7 +103,7 @@ function misdirected(message: string, { name, connection, request: { model } }: 
 }
 
 /** The provider named a part of the request that a call can't do without. The rest has been adapted to by now. */
-function unsupported(message: string, { request }: Attempt): Cure | undefined {
+function unsupported(message: string, { request }: Attempt): Remedy | undefined {
   const { model, settings, tools } = request;
   const code = "provider_refused";
 
@@ -127,7 +127,7 @@ function unsupported(message: string, { request }: Attempt): Cure | undefined {
   return { code, advice: "The model seems to take no tools. Use another for agents that have them." };
 }
 
-function other(failure: Failure, { request }: Attempt): Cure {
+function other(failure: Failure, { request }: Attempt): Remedy {
   if (failure.type === "transient") {
     const advice =
       "The provider is busy or failing, or is still loading the model. A run would wait and retry; test again shortly.";
@@ -151,7 +151,7 @@ function hasToolResult({ messages }: ModelRequest): boolean {
   return messages.some(({ role }) => role === "tool");
 }
 
-function override(code: string, lead: string, model: string, keys: string): Cure {
+function override(code: string, lead: string, model: string, keys: string): Remedy {
   const connectionYaml = `models: { ${JSON.stringify(model)}: { ${keys} } }`;
   return { code, advice: `${lead}, add this to the connection:`, connectionYaml };
 }

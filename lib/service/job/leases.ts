@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import pMap from "p-map";
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import { inSeconds } from "../../base/time.ts";
 import { serves } from "../../engine/job/queue.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { nameSchema } from "../../protocol/schema.ts";
 import { type Body, readBody, writeBody } from "../../store/body.ts";
 import { type Order, orderSchema } from "../../store/job-orders.ts";
-import { answers, type Report, reportSchema } from "../../store/job-reports.ts";
+import { answersOrder, type JobReport, reportSchema } from "../../store/job-reports.ts";
 import {
   changeJobRecord,
   folderOfJob,
@@ -47,7 +47,7 @@ export const heartbeatSchema = z.strictObject({
   lease,
   release: z.boolean().default(false).describe("Give the job back, so that it is on offer at once"),
 });
-export const filingSchema = z.strictObject({
+export const reportRequestSchema = z.strictObject({
   lease,
   report: reportSchema,
   log: z.string().default("").describe("What the job's processes printed"),
@@ -55,10 +55,10 @@ export const filingSchema = z.strictObject({
 });
 
 /** A job that kills its runner, or can't be reported, would otherwise be done again for ever. */
-const MAX_TAKINGS = 5;
+const MAX_LEASES = 5;
 const CONCURRENT_WAKES = 8;
 
-type Place = { pool: string; id: string };
+type JobAddress = { pool: string; id: string };
 
 function markPresent(
   platform: Platform,
@@ -84,8 +84,8 @@ async function wakeServed(platform: Platform, pool: string, runner: Parameters<t
 
 /** Reports in its runners' place. The lease keeps the last one's name, but under an id that nobody has. */
 function givenUp(job: JobRecord, leaseId: string): JobRecord {
-  const message = `its lease ran out with no report, and the job has now been lost ${MAX_TAKINGS} times. See the runner's output, then try again.`;
-  const report: Report = { type: "unable", code: "runner_failed", message };
+  const message = `its lease ran out with no report, and the job has now been lost ${MAX_LEASES} times. See the runner's output, then try again.`;
+  const report: JobReport = { type: "unable", code: "runner_failed", message };
   const lease = job.lease && { ...job.lease, id: leaseId };
   return { ...job, state: "reported", lease, report: JSON.stringify(report), reportedAt: inSeconds(0) };
 }
@@ -111,9 +111,9 @@ export async function claimJob(
     const own = { id: randomBytes(16).toString("hex"), expiresAt: inSeconds(seconds) };
     const job = await changeJobRecord(platform, offered.id, (now) => {
       if (!isOnOffer(now)) return undefined;
-      const { takings = 0 } = now;
-      if (takings >= MAX_TAKINGS) return givenUp(now, own.id);
-      return { ...now, takings: takings + 1, lease: { ...own, runner: name, key, seconds } };
+      const { takings: leaseCount = 0 } = now;
+      if (leaseCount >= MAX_LEASES) return givenUp(now, own.id);
+      return { ...now, takings: leaseCount + 1, lease: { ...own, runner: name, key, seconds } };
     });
     if (job?.lease?.id !== own.id) continue;
     if (job.state === "reported") {
@@ -136,7 +136,7 @@ async function orderOf({ blobs }: Platform, job: JobRecord): Promise<Order> {
 type Held = JobRecord & Required<Pick<JobRecord, "lease">>;
 
 /** The job, if that lease is its latest. A job of another pool is as good as none. */
-function heldUnder(job: JobRecord | undefined, { pool, id }: Place, leaseId: string): Held {
+function heldUnder(job: JobRecord | undefined, { pool, id }: JobAddress, leaseId: string): Held {
   if (job?.pool !== pool) throw new Refusal("not_found", `The pool ${pool} has no job "${id}"`);
   if (job.lease?.id !== leaseId)
     throw new Refusal("conflict", `This is not the lease of ${id}; it may have expired, and passed to another`);
@@ -151,7 +151,7 @@ function live(job: Held): Held {
 
 export async function renewLease(
   platform: Platform,
-  place: Place,
+  place: JobAddress,
   { lease, release }: z.infer<typeof heartbeatSchema>,
 ): Promise<z.infer<typeof leaseSchema>> {
   const before = live(heldUnder(await getJobRecord(platform, place.id), place, lease));
@@ -168,9 +168,9 @@ export async function renewLease(
   return { id: lease, expiresAt };
 }
 
-async function refuseMisfit(platform: Platform, job: JobRecord, report: Report): Promise<void> {
+async function refuseMisfit(platform: Platform, job: JobRecord, report: JobReport): Promise<void> {
   if (report.type === "unable") return;
-  if (!answers(report, job.type))
+  if (!answersOrder(report, job.type))
     throw invalid([{ path: "report.type", message: `does not answer an order of type ${job.type}` }]);
   const order = await readBody(platform.blobs, job.order, orderSchema);
   if (order.type === "verify" && report.type === "checks" && report.checks.length !== order.checks.length) {
@@ -183,8 +183,8 @@ async function refuseMisfit(platform: Platform, job: JobRecord, report: Report):
 /** The first report under a live lease stands. Sending it again under the same lease changes nothing. */
 export async function fileReport(
   platform: Platform,
-  place: Place,
-  { lease, report, log, diff }: z.infer<typeof filingSchema>,
+  place: JobAddress,
+  { lease, report, log, diff }: z.infer<typeof reportRequestSchema>,
 ): Promise<void> {
   const before = heldUnder(await getJobRecord(platform, place.id), place, lease);
   if (before.state !== "reported") {

@@ -1,7 +1,7 @@
 import { RUNNER_MISSING } from "../../engine/job/queue.ts";
 import { tryStartExecution } from "../../engine/run/execution.ts";
 import { isActive } from "../../engine/turn/watch.ts";
-import { nudge } from "../../experiment/sweep/message.ts";
+import { enqueueSweepCheck } from "../../experiment/sweep/message.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { changeJobRecord, type JobRecord } from "../../store/jobs.ts";
 import { getParkRecord } from "../../store/parks.ts";
@@ -50,7 +50,7 @@ async function wakeSweep(platform: Platform, id: string, wasRunPaused: boolean):
       ? { ...sweep, status: "running", error: undefined, resumes: sweep.resumes + 1 }
       : undefined;
   });
-  if (wasPaused) await nudge(platform, id);
+  if (wasPaused) await enqueueSweepCheck(platform, id);
 }
 
 /** Tells whoever waits for a job that its report is in. */

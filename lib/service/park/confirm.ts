@@ -6,7 +6,7 @@ import { LIST_LIMITS } from "../../engine/park/finish.ts";
 import { isOrphan, parkEvent, sendParkEvents } from "../../engine/park/open.ts";
 import { settleRun } from "../../engine/run/settle.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
-import { tendEach } from "../../platform/reconcile.ts";
+import { reconcileEach } from "../../platform/reconcile.ts";
 import { readBody } from "../../store/body.ts";
 import {
   changeParkRecord,
@@ -116,8 +116,8 @@ async function settlePark(platform: Platform, stored: ParkRecord): Promise<void>
   await sendParkEvents(platform, park, park.outbox);
 }
 
-export async function keepParks(platform: Platform, hasTime: () => boolean): Promise<void> {
-  await tendEach(platform, "park", listUnsettledParks(platform), hasTime, async (park) =>
+export async function reconcileParks(platform: Platform, hasTime: () => boolean): Promise<void> {
+  await reconcileEach(platform, "park", listUnsettledParks(platform), hasTime, async (park) =>
     (await isOrphan(platform, park)) ? deleteParkRecord(platform, park.id) : settlePark(platform, park),
   );
 }

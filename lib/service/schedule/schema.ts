@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { nameSchema } from "../../base/names.ts";
 import { newRunSchema } from "../../engine/run/start.ts";
 import { sweepOptionsSchema } from "../../experiment/sweep/start.ts";
 import { cronFault, isTimezone } from "../../platform/cron.ts";
-import { nameSchema } from "../../protocol/schema.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema } from "../../store/runs.ts";
 import { tickSchema } from "../../store/schedules.ts";

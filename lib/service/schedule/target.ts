@@ -1,4 +1,4 @@
-import { requireHead } from "../../backlog/head.ts";
+import { requireBacklog } from "../../backlog/record.ts";
 import { parseWith } from "../../base/problem.ts";
 import { accepted, invalid, Refusal } from "../../base/refusal.ts";
 import { requireExperiment } from "../../experiment/definition.ts";
@@ -40,6 +40,6 @@ async function runTarget(platform: Platform, given: unknown): Promise<Target> {
 
 async function backlogTarget(platform: Platform, given: unknown): Promise<Target> {
   const target = accepted(parseWith(backlogTargetSchema, given));
-  await requireHead(platform, target.backlog);
+  await requireBacklog(platform, target.backlog);
   return target;
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { cardOf } from "../../backlog/board.ts";
-import { readDefinition } from "../../backlog/head.ts";
+import { readDefinition } from "../../backlog/record.ts";
 import { backlogSchema } from "../../backlog/schema.ts";
 import type { Storage } from "../../platform/platform.ts";
-import type { Head } from "../../store/backlogs.ts";
+import type { BacklogRecord } from "../../store/backlogs.ts";
 import { readBoard, storyStatusSchema } from "../../store/boards.ts";
 import { type CommitRecord, changeSchema, gitCommitSchema } from "../../store/commits.ts";
 import { actorSchema } from "../../store/record.ts";
@@ -43,11 +43,11 @@ export function listingOf({
   createdAt,
   updatedAt,
   updatedBy,
-}: Head): z.infer<typeof backlogListingSchema> {
+}: BacklogRecord): z.infer<typeof backlogListingSchema> {
   return { name, commit: commit ?? null, lastRunId: holder?.runId ?? null, createdAt, updatedAt, updatedBy };
 }
 
-export async function viewBacklog(storage: Storage, head: Head): Promise<z.infer<typeof backlogViewSchema>> {
+export async function viewBacklog(storage: Storage, head: BacklogRecord): Promise<z.infer<typeof backlogViewSchema>> {
   const [backlog, board] = await Promise.all([
     readDefinition(storage, head.definition),
     readBoard(storage, head.board),

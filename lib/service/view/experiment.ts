@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { type Coverage, coverageOf } from "../../experiment/coverage.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { differences } from "../../experiment/design/fingerprint.ts";
 import { primaryMetric } from "../../experiment/design/metrics.ts";
 import { type Plan, readPlan } from "../../experiment/plan.ts";
-import { type Standing, standingOf } from "../../experiment/standing.ts";
 import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { type ExperimentRecord, getParts } from "../../store/experiments.ts";
 import { actorSchema } from "../../store/record.ts";
-import { type ResultHead, readResultHeads } from "../../store/results.ts";
+import { type ResultSummary, readResultSummaries } from "../../store/results.ts";
 
 const count = z.number().int();
 
@@ -57,13 +57,13 @@ export function metricNames({ experiment }: Plan): string[] {
   return [...Object.keys(experiment.metrics), ...RUNTIME_METRICS];
 }
 
-function meanCost(results: ResultHead[]): number | undefined {
+function meanCost(results: ResultSummary[]): number | undefined {
   const costs = results.flatMap(({ status, costUsd }) => (status === "failed" || costUsd === null ? [] : [costUsd]));
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : undefined;
 }
 
 /** A cell that has no result yet is taken to cost what the others did. */
-function forecastUsd({ current, stale, teamRuns }: Standing): number | null {
+function forecastUsd({ current, stale, teamRuns }: Coverage): number | null {
   const overall = meanCost(current.flat()) ?? meanCost(stale.filter(({ scripted }) => !scripted)) ?? Number.NaN;
   const total = teamRuns.reduce(
     (sum, runs, cell) => (runs === 0 ? sum : sum + runs * (meanCost(current[cell] ?? []) ?? overall)),
@@ -72,7 +72,7 @@ function forecastUsd({ current, stale, teamRuns }: Standing): number | null {
   return Number.isNaN(total) ? null : total;
 }
 
-async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultHead): Promise<string> {
+async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultSummary): Promise<string> {
   if (plan.cells.some(({ fingerprint }) => fingerprint === result.fingerprint))
     return "its case changed or was removed";
   const successor = plan.cells.find(({ label }) => label === result.cell);
@@ -83,7 +83,7 @@ async function reasonFor(storage: Storage, name: string, plan: Plan, result: Res
   return `changed: ${differences(before, after).join(", ")}`;
 }
 
-async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultHead[]): Promise<Design["stale"]> {
+async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultSummary[]): Promise<Design["stale"]> {
   const groups = new Map<string, Design["stale"][number]>();
   for (const result of results) {
     const group = groups.get(result.fingerprint) ?? {
@@ -98,7 +98,7 @@ async function staleOf(storage: Storage, name: string, plan: Plan, results: Resu
 
 export async function viewExperiment(storage: Storage, record: ExperimentRecord): Promise<Design> {
   const plan = await readPlan(storage, record.plan);
-  const standing = standingOf(await readResultHeads(storage, record.name), plan, record.replicates);
+  const standing = coverageOf(await readResultSummaries(storage, record.name), plan, record.replicates);
   const pending = plan.cells.map(() => 0);
   for (const [cell] of standing.pending) pending[cell] = (pending[cell] ?? 0) + 1;
   return {

@@ -1,11 +1,11 @@
 import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
 import { invalid } from "../../base/refusal.ts";
+import { cellFinder } from "../../experiment/coverage.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
 import { observationSchema } from "../../experiment/observation.ts";
 import type { Plan } from "../../experiment/plan.ts";
-import { cellFinder } from "../../experiment/standing.ts";
 import { AnalysisError, type AnalysisRow, analyze } from "../../experiment/stats/analyze.ts";
 import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats/result-columns.ts";
 import type { Analysis } from "../../experiment/stats/schema.ts";

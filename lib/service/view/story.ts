@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { readDefinition } from "../../backlog/head.ts";
 import { assembleStory } from "../../backlog/prompt/story.ts";
 import { assembleTriage } from "../../backlog/prompt/triage.ts";
+import { readDefinition } from "../../backlog/record.ts";
 import type { Backlog } from "../../backlog/schema.ts";
 import { mayPark } from "../../backlog/spec.ts";
 import { entriesToSort } from "../../backlog/triage.ts";
@@ -9,7 +9,7 @@ import { advice, quote } from "../../base/phrases.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { outputPlaceholder } from "../../protocol/prompt/wording.ts";
-import { getHead, type Head } from "../../store/backlogs.ts";
+import { type BacklogRecord, getBacklogRecord } from "../../store/backlogs.ts";
 import { readBoard } from "../../store/boards.ts";
 import { finishSchema } from "../../store/finish.ts";
 import { readLedger } from "../../store/ledgers.ts";
@@ -59,7 +59,7 @@ export function viewStoryEvent(event: Journaled): z.infer<typeof storyEventViewS
   return storyEventViewSchema.parse({ ...event, sequence: event.index + 1 });
 }
 
-export async function requireStory(storage: Storage, head: Head, key: string): Promise<void> {
+export async function requireStory(storage: Storage, head: BacklogRecord, key: string): Promise<void> {
   if ((await readBoard(storage, head.board)).has(key)) return;
   const keys = (await readDefinition(storage, head.definition)).stories.map((story) => story.key);
   throw new Refusal("not_found", `${head.name} has no story ${quote(key)}; ${advice(key, keys, "stories")}`);
@@ -74,7 +74,7 @@ export async function previewTurn(
   { role, story: key }: { role: "dev" | "review" | "triage"; story?: string },
 ): Promise<z.infer<typeof backlogPreviewSchema>> {
   if (role === "triage") {
-    const head = await getHead(storage, backlog.name);
+    const head = await getBacklogRecord(storage, backlog.name);
     const ledger = head && !head.deletedAt ? await readLedger(storage, head.ledger) : [];
     const { system = null, prompt } = assembleTriage(backlog, entriesToSort(backlog, ledger), []);
     return { system, prompt };

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { countsForStatus } from "../../engine/run/account.ts";
 import { readSpec } from "../../engine/run/spec.ts";
 import { STRATEGIES } from "../../engine/strategy/index.ts";
-import { openingSlot, outputSlots } from "../../engine/strategy/slots.ts";
-import { type Slot, USER } from "../../engine/strategy/strategy.ts";
-import { headsByTurn, inOrderBegun } from "../../engine/strategy/turns.ts";
+import { type TranscriptItem, USER } from "../../engine/strategy/strategy.ts";
+import { openingItem, outputItems } from "../../engine/strategy/transcript.ts";
+import { inOrderBegun, pageSummariesByTurn } from "../../engine/strategy/turns.ts";
 import type { Storage } from "../../platform/platform.ts";
 import type { RunRecord } from "../../store/runs.ts";
 
@@ -24,13 +24,13 @@ export const messageSchema = z
   .meta({ id: "Message" });
 export type Message = z.infer<typeof messageSchema>;
 
-async function slotsOf(storage: Storage, run: RunRecord): Promise<Slot[]> {
-  const turns = await headsByTurn(storage, run.id);
+async function slotsOf(storage: Storage, run: RunRecord): Promise<TranscriptItem[]> {
+  const turns = await pageSummariesByTurn(storage, run.id);
   const past = { storage, runId: run.id, begun: new Set(turns.keys()) };
   if (run.backlog) {
     return inOrderBegun(turns).flatMap(([turn]) => [
-      openingSlot(past, turn),
-      ...outputSlots(past, turn, [USER], "report"),
+      openingItem(past, turn),
+      ...outputItems(past, turn, [USER], "report"),
     ]);
   }
   const { protocol } = await readSpec(storage, run.spec);

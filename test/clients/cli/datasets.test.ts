@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { readOptionsSchema } from "../../../lib/data/dataset/options.ts";
+import { readOptionsSchema } from "../../../lib/store/dataset-options.ts";
 import { sha256 } from "../../../lib/store/hash.ts";
 import { createProject, type Project } from "./project.ts";
 

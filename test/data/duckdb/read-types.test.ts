@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { ReadOptions } from "../../../lib/data/dataset/options.ts";
+import type { ReadOptions } from "../../../lib/store/dataset-options.ts";
 import { lines, read, refusal } from "./read-support.ts";
 
 const column = (values: string[]) => `n;v\n${lines(values.length, (n) => `${n};${values[n]}`)}`;

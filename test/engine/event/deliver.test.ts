@@ -1,8 +1,8 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { announce } from "../../../lib/engine/event/announce.ts";
 import { MAX_TRIES } from "../../../lib/engine/event/backoff.ts";
 import { deliver } from "../../../lib/engine/event/deliver.ts";
-import { keepDeliveries } from "../../../lib/engine/event/housekeeping.ts";
+import { reconcileDeliveries } from "../../../lib/engine/event/housekeeping.ts";
+import { publishEvents } from "../../../lib/engine/event/publish.ts";
 import { deleteDeliveryRecord } from "../../../lib/store/deliveries.ts";
 import { type Event, eventId } from "../../../lib/store/events.ts";
 import { deliveriesIn, makeDue } from "../../support/deliveries.ts";
@@ -26,7 +26,7 @@ const { api, deployment } = useWorld(() =>
   }),
 );
 const platform = () => deployment().backend.platform;
-const keep = () => keepDeliveries(platform(), () => true);
+const keep = () => reconcileDeliveries(platform(), () => true);
 const deliverAll = () => Promise.all(queued.splice(0).map((message) => deliver(platform(), message)));
 
 beforeEach(async () => {
@@ -35,23 +35,23 @@ beforeEach(async () => {
 });
 
 test("without a webhook, nothing is stored or queued", async () => {
-  await announce(platform(), [EVENT]);
+  await publishEvents(platform(), [EVENT]);
   expect([queued, await deliveriesIn(platform())]).toEqual([[], []]);
 });
 
 test("an event is posted once, however often it is announced or its message comes", async () => {
   const hook = await addWebhook(api);
-  await Promise.all([announce(platform(), [EVENT]), announce(platform(), [EVENT])]);
+  await Promise.all([publishEvents(platform(), [EVENT]), publishEvents(platform(), [EVENT])]);
   await keep();
   expect(await deliverAll()).toEqual([true, true, true]);
-  await announce(platform(), [EVENT]);
+  await publishEvents(platform(), [EVENT]);
 
   expect([hook.requests.length, hook.events, queued]).toEqual([1, [EVENT], []]);
 });
 
 test("housekeeping makes up for a lost message, and in the end forgets the delivery", async () => {
   const hook = await addWebhook(api);
-  await announce(platform(), [EVENT]);
+  await publishEvents(platform(), [EVENT]);
   queued.length = 0;
   await keep();
   await deliverAll();
@@ -71,7 +71,7 @@ test("tries go on for most of a day; then the message is a dead letter, which ca
   const started = Date.now();
   vi.useFakeTimers({ toFake: ["Date"], now: started });
   onTestFinished(() => void vi.useRealTimers());
-  await announce(platform(), [EVENT]);
+  await publishEvents(platform(), [EVENT]);
 
   for (let tries = 1; tries < MAX_TRIES; tries++) {
     expect(await deliverAll()).toEqual([true]);
@@ -91,7 +91,7 @@ test("tries go on for most of a day; then the message is a dead letter, which ca
 
 test("a webhook that was deleted is sent nothing more", async () => {
   const hook = await addWebhook(api);
-  await announce(platform(), [EVENT]);
+  await publishEvents(platform(), [EVENT]);
   await api.ok("DELETE", hook.path);
 
   expect([await deliverAll(), hook.requests, queued]).toEqual([[true], [], []]);

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { balancedOrder, type Job } from "../../../lib/experiment/design/order.ts";
+import { balancedOrder, type ReplicateIndex } from "../../../lib/experiment/design/order.ts";
 import { SEEDED } from "../../protocol/drafts.ts";
 
-function grid(cells: number, cases: number, replicates: number): Job[] {
+function grid(cells: number, cases: number, replicates: number): ReplicateIndex[] {
   return Array.from({ length: cells * cases * replicates }, (_, n) => [
     n % cells,
     Math.floor(n / cells) % cases,

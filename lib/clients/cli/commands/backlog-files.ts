@@ -5,7 +5,7 @@ import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { readBacklog, readCommits } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { type Fault, refusal, tracing } from "../failure.ts";
+import { type LocatedProblem, refusal, tracing } from "../failure.ts";
 import { batchesOf, listFolder, type Skip, type SourceFolder } from "../files/source-folder.ts";
 import { type Placement, placeFiles, writePlaced } from "../files/target-folder.ts";
 import { traceToFlag } from "../sweep-flags.ts";
@@ -59,7 +59,7 @@ export async function uploadAroundStories(cli: Cli, name: string, { root, paths 
 }
 
 async function sendFolder(cli: Cli, name: string, folder: SourceFolder, message?: string): Promise<Uploaded> {
-  const trace = (fault: Fault): Fault => {
+  const trace = (fault: LocatedProblem): LocatedProblem => {
     if (fault.path === "message") return traceToFlag(fault);
     return { ...fault, path: "", file: join(folder.root, fault.path.replace(/^files\.?/, "")) };
   };

@@ -4,7 +4,7 @@ import { CHECK_MEANINGS, type ConnectionTest, testConnection } from "../../clien
 import { ApiError, type Schemas } from "../../client/index.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, type Fault, refusal, tracing } from "../failure.ts";
+import { EXIT, type LocatedProblem, refusal, tracing } from "../failure.ts";
 import { presetHint } from "../publishing.ts";
 import { cost, count, duration, usageCells } from "../text/quantities.ts";
 import { hanging, styled, type Text } from "../text/text.ts";
@@ -37,7 +37,7 @@ function temperature(text: string): number {
 
 async function test(cli: Cli, name: string, { model, maxTokens, effort, temperature }: Options): Promise<void> {
   const settings = { maxTokens, effort, temperature };
-  const trace = (fault: Fault): Fault => ({ ...fault, flag: own(FLAGS, fault.path) });
+  const trace = (fault: LocatedProblem): LocatedProblem => ({ ...fault, flag: own(FLAGS, fault.path) });
 
   const result = await testConnection(async (check) => {
     const request = { params: { path: { name } }, body: { model, check, settings } };

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { Document, isScalar, visit } from "yaml";
+import { nameSchema } from "../../../base/names.ts";
 import { parseWith } from "../../../base/problem.ts";
-import { nameSchema } from "../../../protocol/schema.ts";
 import {
   backlogOf,
   type Earlier,
@@ -15,7 +15,7 @@ import { nonEmpty } from "../arguments.ts";
 import { asRead } from "../backend/precondition.ts";
 import { putBacklog, readTaggedBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { type Fault, invalid, refusal, unlessMissing, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, refusal, unlessMissing, usageFailure } from "../failure.ts";
 import { type BacklogFile, backlogIn } from "../files/backlog-file.ts";
 import { readReplacedBacklog, writeBacklogFile } from "../files/backlog-out.ts";
 import { openBmadFolder } from "../files/bmad-folder.ts";
@@ -128,7 +128,7 @@ async function earlierInFile(path: string): Promise<Earlier | undefined> {
 }
 
 /** An imported backlog has no file to point into. */
-function traceToFlag(fault: Fault): Fault {
+function traceToFlag(fault: LocatedProblem): LocatedProblem {
   if (fault.path === "runner.branch") return { ...fault, flag: "--branch" };
   if (fault.path !== "model" || !fault.message.startsWith("is required")) return fault;
   return { ...fault, flag: "--model", message: "is required for a new backlog, unless --pool gives it to a runner" };

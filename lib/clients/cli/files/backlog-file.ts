@@ -1,14 +1,14 @@
 import { isObject } from "../../../base/json.ts";
-import { nameSchema } from "../../../protocol/schema.ts";
+import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
-import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
 import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
 
 export type BacklogFile = {
   /** For the URL. A file without a valid name gets a stand-in, so that the API can list all its faults. */
   name: string;
   document: Schemas["BacklogFile"];
-  locate(fault: Fault): Fault;
+  locate(fault: LocatedProblem): LocatedProblem;
 };
 
 const ROLES = ["dev", "review", "triage"];
@@ -32,7 +32,7 @@ export function backlogIn({ value, locate }: DocumentFile, model?: string): Back
     name: nameSchema.catch("unnamed").parse(value.name),
     // The API would give a nameless backlog the stand-in for its name.
     document: forApiToJudge({ name: "", ...(model === undefined ? value : withModel(value, model)) }),
-    locate(fault: Fault): Fault {
+    locate(fault: LocatedProblem): LocatedProblem {
       if (model !== undefined && fault.path === "model") return { ...fault, flag: "--model" };
       return locate(fault.path === "name" && !("name" in value) ? { ...fault, message: "is required" } : fault);
     },

@@ -1,6 +1,6 @@
 import { isObject, own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
-import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
 import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
 import { readText } from "./text-file.ts";
 
@@ -22,7 +22,7 @@ export type ConnectionOptions = {
   file?: string;
 };
 
-export type GivenConnection = { body: Schemas["NewConnection"]; trace(fault: Fault): Fault };
+export type GivenConnection = { body: Schemas["NewConnection"]; trace(fault: LocatedProblem): LocatedProblem };
 
 /** The connection that `--file` describes, with the other flags laid over it. */
 export async function readConnection(options: ConnectionOptions, env: NodeJS.ProcessEnv): Promise<GivenConnection> {
@@ -51,7 +51,7 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
 
   return {
     body: forApiToJudge({ ...(file && settingsIn(file)), ...given }),
-    trace(fault: Fault): Fault {
+    trace(fault: LocatedProblem): LocatedProblem {
       const [key = "", ...rest] = fault.path.split(".");
       if (rules && key === "rules") return { ...rules.locate({ ...fault, path: rest.join(".") }), path: fault.path };
       return file && !Object.hasOwn(given, key) ? file.locate(fault) : { ...fault, flag: own(flags, key) };

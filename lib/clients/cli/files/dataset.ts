@@ -1,6 +1,6 @@
 import { own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
-import { type Fault, usageFailure } from "../failure.ts";
+import { type LocatedProblem, usageFailure } from "../failure.ts";
 import { readDictionary } from "./dictionary.ts";
 import { forApiToJudge } from "./document-file.ts";
 import type { ReadFlags } from "./read-flags.ts";
@@ -56,7 +56,7 @@ export async function readDataset(name: string, file: string, options: DatasetOp
   return { body: forApiToJudge(body), paths: { file, testFile } };
 }
 
-export function traceToFlag(fault: Fault): Fault {
+export function traceToFlag(fault: LocatedProblem): LocatedProblem {
   const [field = ""] = fault.path.split(".");
   return { ...fault, flag: own(FLAGS, fault.path) ?? own(FLAGS, field) };
 }

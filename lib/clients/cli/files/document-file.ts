@@ -2,13 +2,13 @@ import { z } from "zod";
 import { inexactInputs } from "../../../base/numbers.ts";
 import { parseWith } from "../../../base/problem.ts";
 import { readDocument } from "../../../protocol/document.ts";
-import { type Fault, invalid } from "../failure.ts";
+import { invalid, type LocatedProblem } from "../failure.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type DocumentFile = {
   value: unknown;
   /** Adds the file, line and column that a fault's path leads to. */
-  locate(fault: Fault): Fault;
+  locate(fault: LocatedProblem): LocatedProblem;
 };
 
 /** A YAML or JSON file. */
@@ -22,7 +22,7 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
     const lines = text.split(/\r\n?|\n/);
     throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
   }
-  const locate = (fault: Fault): Fault => ({ ...fault, ...document.locate([fault])[0], file });
+  const locate = (fault: LocatedProblem): LocatedProblem => ({ ...fault, ...document.locate([fault])[0], file });
 
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
   const sendable = parseWith(z.unknown(), document.value);
@@ -33,9 +33,9 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
 }
 
 /** Names what copying from a web page or a chat leaves behind, which the parser's message wouldn't. */
-function withPasteHint(fault: Fault, lines: string[]): Fault {
+function withPasteHint(fault: LocatedProblem, lines: string[]): LocatedProblem {
   const line = lines[(fault.line ?? 0) - 1] ?? "";
-  const hinted = (hint: string): Fault => ({ ...fault, message: `${fault.message}; ${hint}` });
+  const hinted = (hint: string): LocatedProblem => ({ ...fault, message: `${fault.message}; ${hint}` });
   if (line.startsWith("```")) return hinted("remove the Markdown fence");
   return line.includes("\u00a0") ? hinted("this line has a no-break space, which is not a space to YAML") : fault;
 }

@@ -1,6 +1,6 @@
 import { isObject, valueAt } from "../../../base/json.ts";
-import { nameSchema } from "../../../protocol/schema.ts";
-import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { nameSchema } from "../../../base/names.ts";
+import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
 import { type DocumentFile, readDocumentFile } from "./document-file.ts";
 import { type ProtocolFile, protocolIn } from "./protocol-file.ts";
 
@@ -9,7 +9,7 @@ export type ExperimentFile = {
   document: Record<string, unknown>;
   /** The protocol that the same file holds, if it does. */
   protocol?: ProtocolFile;
-  locate(fault: Fault): Fault;
+  locate(fault: LocatedProblem): LocatedProblem;
 };
 
 const TAKEN_FROM_PROTOCOL = ["name", "protocol", "revision"];
@@ -35,7 +35,7 @@ export function experimentIn(file: DocumentFile, path: string, model?: string): 
 }
 
 function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): ExperimentFile {
-  const locate = (fault: Fault): Fault =>
+  const locate = (fault: LocatedProblem): LocatedProblem =>
     file.locate({ ...fault, path: fault.path ? `experiment.${fault.path}` : "experiment" });
   if (!isObject(experiment)) {
     throw invalid([locate({ path: "", message: "is required for a sweep, with factors, replicates and metrics" })]);
@@ -54,7 +54,7 @@ function inProtocol(file: DocumentFile, experiment: unknown, model: string | und
 }
 
 /** A level's model would win over `--model`, and a dry run would reach a real provider. */
-function modelFactors(factors: unknown): Fault[] {
+function modelFactors(factors: unknown): LocatedProblem[] {
   return Object.entries(isObject(factors) ? factors : {})
     .filter(([, factor]) => [valueAt(factor, ["bind"])].flat().some(isModelPath) || setsModel(factor))
     .map(([name]) => ({

@@ -3,7 +3,7 @@ import { valueAt } from "../../../base/json.ts";
 import { readDocument } from "../../../protocol/document.ts";
 import { inputSchema } from "../../../protocol/fields.ts";
 import { type Pairs, pairs } from "../arguments.ts";
-import { type Fault, invalid, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type InputOptions = { input?: Pairs; inputFile?: Pairs };
@@ -39,7 +39,7 @@ export function inputValue(protocol: unknown, name: string, text: string): unkno
 }
 
 /** Names the flag behind a fault in a run's input. */
-export function traceInput(fault: Fault): Fault {
+export function traceInput(fault: LocatedProblem): LocatedProblem {
   const name = /^input\.(.+)/s.exec(fault.path)?.[1];
   return name === undefined ? fault : { ...fault, flag: `--input ${name}` };
 }

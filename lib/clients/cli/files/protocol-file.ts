@@ -1,7 +1,7 @@
 import { isObject, valueAt } from "../../../base/json.ts";
-import { nameSchema } from "../../../protocol/schema.ts";
+import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
-import { type Fault, usageFailure } from "../failure.ts";
+import { type LocatedProblem, usageFailure } from "../failure.ts";
 import { isBacklog } from "./backlog-file.ts";
 import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
 
@@ -10,7 +10,7 @@ export type ProtocolFile = {
   name: string;
   document: Schemas["Protocol"];
   /** Adds the place in the file, or the flag, that a fault is about. */
-  locate(fault: Fault): Fault;
+  locate(fault: LocatedProblem): LocatedProblem;
 };
 
 export async function readProtocolFile(path: string, model?: string): Promise<ProtocolFile> {
@@ -26,7 +26,7 @@ export function protocolIn({ value: whole, locate }: DocumentFile, model?: strin
   return {
     name: nameSchema.catch("unnamed").parse(valueAt(value, ["name"])),
     document: forApiToJudge(model === undefined ? value : withModel(value, model)),
-    locate: (fault: Fault): Fault =>
+    locate: (fault: LocatedProblem): LocatedProblem =>
       model !== undefined && fault.path === "model" ? { ...fault, flag: "--model" } : locate(fault),
   };
 }

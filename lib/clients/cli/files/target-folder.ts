@@ -3,7 +3,7 @@ import type { Stats } from "node:fs";
 import { lstat, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Schemas } from "../../client/index.ts";
-import { codeOf, type Fault, invalid, refusal } from "../failure.ts";
+import { codeOf, invalid, type LocatedProblem, refusal } from "../failure.ts";
 import { replaceFile } from "./replace-file.ts";
 import { isPrivate } from "./source-folder.ts";
 
@@ -15,7 +15,7 @@ export async function placeFiles(folder: TargetFolder, files: Schemas["TreeFile"
   const { root, force } = folder;
   if ((await stat(root).catch(absent))?.isDirectory() === false) throw refusal(400, `${root}: is a file, not a folder`);
   const placements: Placement[] = [];
-  const faults: Fault[] = [];
+  const faults: LocatedProblem[] = [];
   for (const file of files) {
     const target = join(root, file.path);
     const obstacle = await obstacleTo(folder, file.path);

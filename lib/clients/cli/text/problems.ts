@@ -1,9 +1,9 @@
-import type { Failure, Fault } from "../failure.ts";
+import type { Failure, LocatedProblem } from "../failure.ts";
 import { count } from "./quantities.ts";
 import { styled, type Text } from "./text.ts";
 
 /** `file:line:column: path: message`, which editors can jump to. */
-function faultLine(fault: Fault, { isWarning = false }: { isWarning?: boolean } = {}): Text {
+function faultLine(fault: LocatedProblem, { isWarning = false }: { isWarning?: boolean } = {}): Text {
   const { file, line, column, flag, path, message } = fault;
   const origin = flag ?? [file, line, column].filter((part) => part !== undefined).join(":");
   return [
@@ -14,11 +14,11 @@ function faultLine(fault: Fault, { isWarning = false }: { isWarning?: boolean } 
   ];
 }
 
-export function warningLine(fault: Fault): Text {
+export function warningLine(fault: LocatedProblem): Text {
   return faultLine(fault, { isWarning: true });
 }
 
-export function problemLines(faults: Fault[]): Text[] {
+export function problemLines(faults: LocatedProblem[]): Text[] {
   return [...faults.map((fault) => faultLine(fault)), styled("red", `Found ${count(faults.length, "problem")}.`)];
 }
 

@@ -1,9 +1,9 @@
 import type { Run } from "../../client/index.ts";
 import { count, usageCells } from "./quantities.ts";
-import { inStyleOf, nodesOf, retryNotice, type Standing } from "./run.ts";
+import { type DisplayStatus, inStyleOf, nodesOf, retryNotice } from "./run.ts";
 import { columns, render, styled, type Text } from "./text.ts";
 
-const MARKS: Record<Standing, string> = {
+const MARKS: Record<DisplayStatus, string> = {
   pending: "·",
   running: "›",
   completed: "✓",
@@ -16,7 +16,7 @@ const MARKS: Record<Standing, string> = {
   escalated: "!",
 };
 
-const BEHIND: Standing[] = ["completed", "done", "awaiting_operator", "deferred"];
+const BEHIND: DisplayStatus[] = ["completed", "done", "awaiting_operator", "deferred"];
 
 /** A line for each node that has moved on, for a log. */
 export function changeLines(before: Run | undefined, run: Run): Text[] {

@@ -34,10 +34,10 @@ export function isActive({ status }: { status: Status }): boolean {
   return status === "pending" || status === "running";
 }
 
-export type Standing = Schemas["NodeStatus"] | Outcome;
+export type DisplayStatus = Schemas["NodeStatus"] | Outcome;
 
 /** A story that has ended stands as its outcome. An escalated one may be at work again while its run is going. */
-export function nodesOf(run: Run): [string, Omit<Run["nodes"][string], "status"> & { status: Standing }][] {
+export function nodesOf(run: Run): [string, Omit<Run["nodes"][string], "status"> & { status: DisplayStatus }][] {
   const ended = (run.stories ?? []).filter(({ outcome }) => outcome !== "escalated" || !isActive(run));
   const outcomes = new Map(ended.map(({ key, outcome }) => [key, outcome]));
   return Object.entries(run.nodes).map(([id, node]) => [id, { ...node, status: outcomes.get(id) ?? node.status }]);

@@ -8,7 +8,7 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle } from "react"
 import type { Schemas } from "../api.ts";
 import { useEditor } from "./editor.ts";
 
-type Fault = Schemas["Fault"];
+type SourceProblem = Schemas["Fault"];
 
 const COLOURS = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -19,12 +19,12 @@ const COLOURS = HighlightStyle.define([
 const EXTENSIONS = [lineNumbers(), lintGutter(), yaml(), syntaxHighlighting(COLOURS)];
 
 /** From a fault's line and column to the end of that line. */
-function rangeOf(text: Text, { line = 1, column = 1 }: Fault): { from: number; to: number } {
+function rangeOf(text: Text, { line = 1, column = 1 }: SourceProblem): { from: number; to: number } {
   const { from, to } = text.line(Math.min(Math.max(line, 1), text.lines));
   return { from: Math.min(from + column - 1, to), to };
 }
 
-export type YamlHandle = { jumpTo(fault: Fault): void; reveal(offset: number): void };
+export type YamlHandle = { jumpTo(fault: SourceProblem): void; reveal(offset: number): void };
 
 type Props = {
   ref: Ref<YamlHandle>;
@@ -39,14 +39,14 @@ export function YamlEditor({ ref, value, findings, onChange }: Props): ReactNode
 
   useEffect(() => {
     if (!view || !findings) return;
-    const marks = (faults: Fault[], severity: Diagnostic["severity"]): Diagnostic[] =>
+    const marks = (faults: SourceProblem[], severity: Diagnostic["severity"]): Diagnostic[] =>
       faults.map((fault) => ({ ...rangeOf(view.state.doc, fault), severity, message: fault.message }));
     const diagnostics = [...marks(findings.problems, "error"), ...marks(findings.warnings, "warning")];
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }, [view, findings]);
 
   useImperativeHandle(ref, () => ({
-    jumpTo(fault: Fault): void {
+    jumpTo(fault: SourceProblem): void {
       if (!view) return;
       const anchor = rangeOf(view.state.doc, fault).from;
       view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });

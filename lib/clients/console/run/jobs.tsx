@@ -8,7 +8,7 @@ import { Failure, Loaded } from "../parts/states.tsx";
 import { Quoted } from "../parts/text.tsx";
 import { runKey, usePart } from "./queries.ts";
 
-type Job = Schemas["JobListing"];
+type JobListing = Schemas["JobListing"];
 
 /** What a run has asked of runners, if anything. */
 export function Jobs({ run }: { run: Run }): ReactNode {
@@ -17,7 +17,7 @@ export function Jobs({ run }: { run: Run }): ReactNode {
     data: jobs = [],
     error,
     refetch,
-  } = usePart<Job[]>(run, {
+  } = usePart<JobListing[]>(run, {
     name: ["jobs"],
     everyMs: isGoing(run) && POLL_MS.idle,
     read: () => allPages((cursor) => unwrap(api.GET("/v1/runs/{id}/jobs", { params: { path, query: { cursor } } }))),
@@ -40,7 +40,7 @@ export function Jobs({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Headline({ job: { node, type, state, runner, pool } }: { job: Job }): ReactNode {
+function Headline({ job: { node, type, state, runner, pool } }: { job: JobListing }): ReactNode {
   return (
     <>
       <code>{node}</code> {type} <Status of={state} />{" "}
@@ -49,7 +49,7 @@ function Headline({ job: { node, type, state, runner, pool } }: { job: Job }): R
   );
 }
 
-function Report({ runId, job: { id, state } }: { runId: string; job: Job }): ReactNode {
+function Report({ runId, job: { id, state } }: { runId: string; job: JobListing }): ReactNode {
   const query = useQuery({
     queryKey: [...runKey(runId), "jobs", id, state],
     queryFn: () => unwrap(api.GET("/v1/runs/{id}/jobs/{job}", { params: { path: { id: runId, job: id } } })),

@@ -1,10 +1,10 @@
 import type { Problem } from "../../../base/problem.ts";
 
-export type FileFault = Problem & { file: string };
+export type FileProblem = Problem & { file: string };
 
 /** A note tells of what was changed or left out. A fault stops the import. */
 export class Findings {
-  readonly faults: FileFault[] = [];
+  readonly faults: FileProblem[] = [];
   private readonly subjects = new Map<string, string[]>();
 
   note(subject: string, message: string): void {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { nameSchema } from "../../../protocol/schema.ts";
+import { nameSchema } from "../../../base/names.ts";
 
 const HASH_LENGTH = 8;
 /** A name's 64 characters, less a hyphen and the hash. */

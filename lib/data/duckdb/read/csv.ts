@@ -1,5 +1,5 @@
 import { quote } from "../../../base/phrases.ts";
-import type { ReadOptions } from "../../dataset/options.ts";
+import type { ReadOptions } from "../../../store/dataset-options.ts";
 import { kindOf } from "./kinds.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import { linesOf, problemAt, type Upload } from "./lines.ts";

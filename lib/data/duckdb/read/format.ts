@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import type { Format, ReadOptions } from "../../dataset/options.ts";
+import type { Format, ReadOptions } from "../../../store/dataset-options.ts";
 import { DataError } from "../files.ts";
 
 const EXTENSIONS = new Map<string, Format>([

@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
+import type { Choices, ReadOptions, Split, SplitOptions } from "../../../store/dataset-options.ts";
 import { ROW_KEY, type Roles } from "../../../store/tables.ts";
-import type { Choices, ReadOptions, Split, SplitOptions } from "../../dataset/options.ts";
 import { DataError, type TableFiles } from "../files.ts";
 import { withDatabase } from "../instance.ts";
 import { withScratch } from "../scratch.ts";

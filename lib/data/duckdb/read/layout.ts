@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../../dataset/options.ts";
+import type { ReadOptions } from "../../../store/dataset-options.ts";
 import { DataError } from "../files.ts";
 import { kindOf } from "./kinds.ts";
 import { LONGEST_ROW, linesOf, type Upload } from "./lines.ts";

@@ -1,4 +1,4 @@
-import type { Choices, ReadOptions } from "../../dataset/options.ts";
+import type { Choices, ReadOptions } from "../../../store/dataset-options.ts";
 import type { Upload } from "./lines.ts";
 
 /**

@@ -1,4 +1,4 @@
-import type { DateOrder, Decimal } from "../../dataset/options.ts";
+import type { DateOrder, Decimal } from "../../../store/dataset-options.ts";
 import { DataError } from "../files.ts";
 import type { Kind } from "./kinds.ts";
 import type { Profile } from "./profile.ts";

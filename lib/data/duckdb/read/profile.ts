@@ -3,7 +3,7 @@ import type { Column } from "../../../store/tables.ts";
 import { type Kind, kindOf } from "./kinds.ts";
 
 /** The first value of its kind in a column, and how many there are. */
-export type Sighting = { kind: Kind; value: string; file: string; line: number; count: number };
+export type ValueExample = { kind: Kind; value: string; file: string; line: number; count: number };
 
 /** JSON has no dates, so these are the only strings of its that get a type. */
 const ISO_KINDS: readonly Kind[] = ["ymd", "ymd-time", "zoned-time"];
@@ -12,8 +12,8 @@ const ISO_KINDS: readonly Kind[] = ["ymd", "ymd-time", "zoned-time"];
 export class Profile {
   readonly name: string;
   readonly declared: Column["type"] | undefined;
-  readonly #sightings = new Map<Kind, Sighting>();
-  #last: Sighting | undefined;
+  readonly #sightings = new Map<Kind, ValueExample>();
+  #last: ValueExample | undefined;
   /** Whether any value has spaces around it. Like `hasMarks`, it spares plain columns a slow conversion. */
   isPadded = false;
   /** Whether any value has a character that DuckDB's own numbers don't. */
@@ -39,21 +39,21 @@ export class Profile {
   }
 
   /** In the order in which they first appear, without markers of missing values. */
-  get sightings(): Sighting[] {
+  get sightings(): ValueExample[] {
     return [...this.#sightings.values()].filter(({ kind }) => kind !== "marker");
   }
 
-  find(kinds: readonly Kind[]): Sighting | undefined {
+  find(kinds: readonly Kind[]): ValueExample | undefined {
     return [...this.#sightings.values()].find(({ kind }) => kinds.includes(kind));
   }
 
   /** The first value that is of none of these kinds. */
-  findOutside(kinds: readonly Kind[]): Sighting | undefined {
+  findOutside(kinds: readonly Kind[]): ValueExample | undefined {
     return this.sightings.find(({ kind }) => !kinds.includes(kind));
   }
 
   /** The start of a message about a value: `a.csv, line 7: "1,234" in column "price"`. */
-  cite({ file, line, value }: Sighting): string {
+  cite({ file, line, value }: ValueExample): string {
     return `${file}, line ${line}: ${quote(value)} in column ${quote(this.name)}`;
   }
 }

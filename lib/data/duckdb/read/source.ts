@@ -1,4 +1,4 @@
-import type { Choices } from "../../dataset/options.ts";
+import type { Choices } from "../../../store/dataset-options.ts";
 
 export type Row = {
   line: number;

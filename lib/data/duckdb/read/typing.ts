@@ -1,9 +1,9 @@
+import type { DateOrder, Decimal } from "../../../store/dataset-options.ts";
 import type { Column } from "../../../store/tables.ts";
-import type { DateOrder, Decimal } from "../../dataset/options.ts";
 import { DataError } from "../files.ts";
 import type { Kind } from "./kinds.ts";
 import { dateOrderOf, NUMBERS } from "./notation.ts";
-import type { Profile, Sighting } from "./profile.ts";
+import type { Profile, ValueExample } from "./profile.ts";
 
 /** A type, and the kinds of value that it can hold without loss. */
 type Candidate = { type: Column["type"]; kinds: Kind[] };
@@ -60,8 +60,8 @@ function candidatesFor(decimal: Decimal, order: DateOrder | undefined, declared:
 function nearestFit(
   profile: Profile,
   candidates: readonly Candidate[],
-): { type: Column["type"]; misfit: Sighting; share: number } {
-  const count = (sightings: readonly Sighting[]): number => sightings.reduce((sum, { count }) => sum + count, 0);
+): { type: Column["type"]; misfit: ValueExample; share: number } {
+  const count = (sightings: readonly ValueExample[]): number => sightings.reduce((sum, { count }) => sum + count, 0);
   const [nearest] = candidates
     .flatMap(({ type, kinds }) => {
       const misfit = profile.findOutside(kinds);

@@ -6,7 +6,7 @@ const MAX_NAME_BYTES = 255;
 const GIT_FOLDER = /^(\.git|git~1)[. ]*$/i;
 
 /** Why a path can't name a file of the tree, if it can't. A tree must be safe to download onto any disk. */
-export function pathFault(path: string): string | undefined {
+export function pathProblem(path: string): string | undefined {
   if (path === "") return "must not be empty";
   if (path.length > MAX_PATH_LENGTH) return `must have at most ${MAX_PATH_LENGTH} characters`;
   if (/[\p{Cc}\p{Cs}\\:%]/u.test(path))
@@ -20,7 +20,7 @@ export function pathFault(path: string): string | undefined {
 }
 
 export const pathSchema = z.string().superRefine((path, context) => {
-  const message = pathFault(path);
+  const message = pathProblem(path);
   if (message) context.addIssue({ code: "custom", message });
 });
 

@@ -1,19 +1,19 @@
-import { positionOf, type Replicate, type ResultHead } from "../store/results.ts";
+import { positionOf, type Replicate, type ResultSummary } from "../store/results.ts";
 import { judgesOf } from "./design/judge.ts";
-import type { Job } from "./design/order.ts";
+import type { ReplicateIndex } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
 
 /** How an experiment's results stand against its design. */
-export type Standing = {
-  pending: Job[];
+export type Coverage = {
+  pending: ReplicateIndex[];
   /** By cell, how many of the pending need the team to run, and not only a judge. */
   teamRuns: number[];
   /** Results that belong to the design as it is, by cell. */
-  current: ResultHead[][];
-  stale: ResultHead[];
+  current: ResultSummary[][];
+  stale: ResultSummary[];
 };
 
-export function replicateOf({ cells, cases }: Plan, [cell, caseIndex, replicate]: Job): Replicate {
+export function replicateOf({ cells, cases }: Plan, [cell, caseIndex, replicate]: ReplicateIndex): Replicate {
   return { fingerprint: cells[cell]?.fingerprint ?? "", caseHash: cases[caseIndex]?.hash ?? "", replicate };
 }
 
@@ -25,8 +25,8 @@ export function cellFinder({ cells, cases }: Plan): (result: Replicate) => numbe
 }
 
 /** A replicate is pending until it has a result that didn't fail, and every judge has seen it. */
-export function standingOf(results: ResultHead[], plan: Plan, replicates: number): Standing {
-  const standing: Standing = {
+export function coverageOf(results: ResultSummary[], plan: Plan, replicates: number): Coverage {
+  const coverage: Coverage = {
     pending: [],
     teamRuns: plan.cells.map(() => 0),
     current: plan.cells.map(() => []),
@@ -36,7 +36,7 @@ export function standingOf(results: ResultHead[], plan: Plan, replicates: number
   const cellOf = cellFinder(plan);
   const isJudged = new Map<string, boolean>();
   for (const result of results) {
-    (standing.current[cellOf(result) ?? -1] ?? standing.stale).push(result);
+    (coverage.current[cellOf(result) ?? -1] ?? coverage.stale).push(result);
     if (result.status === "failed") continue;
     isJudged.set(
       positionOf(result),
@@ -46,17 +46,17 @@ export function standingOf(results: ResultHead[], plan: Plan, replicates: number
   for (const cell of plan.cells.keys()) {
     for (const caseIndex of plan.cases.keys()) {
       for (let replicate = 1; replicate <= replicates; replicate++) {
-        const job: Job = [cell, caseIndex, replicate];
+        const job: ReplicateIndex = [cell, caseIndex, replicate];
         const judged = isJudged.get(positionOf(replicateOf(plan, job)));
-        if (!judged) standing.pending.push(job);
-        if (judged === undefined) standing.teamRuns[cell] = (standing.teamRuns[cell] ?? 0) + 1;
+        if (!judged) coverage.pending.push(job);
+        if (judged === undefined) coverage.teamRuns[cell] = (coverage.teamRuns[cell] ?? 0) + 1;
       }
     }
   }
-  return standing;
+  return coverage;
 }
 
-export function highestReplicate(results: ResultHead[], plan: Plan): number {
+export function highestReplicate(results: ResultSummary[], plan: Plan): number {
   const cellOf = cellFinder(plan);
   const current = results.filter((result) => cellOf(result) !== undefined);
   return current.reduce((highest, { replicate }) => Math.max(highest, replicate), 0);

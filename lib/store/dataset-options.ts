@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { columnSchema } from "../../store/tables.ts";
+import { columnSchema } from "./tables.ts";
 
 const formatSchema = z.enum(["csv", "tsv", "jsonl", "parquet"]);
 export type Format = z.infer<typeof formatSchema>;

@@ -1,16 +1,16 @@
-import { readableWorkerSlots } from "../protocol/datasets.ts";
-import { type Manifest, readSlot } from "../store/slots.ts";
-import { fetchTable } from "./dataset/files.ts";
-import { DataError, type TableFiles } from "./duckdb/files.ts";
-import type { DatasetCall, Limits } from "./workspace/engine.ts";
-import { headOf, lineageOf, manifestOf, type Version } from "./workspace/lineage.ts";
-import { allSlots, ownSlots, type Slot, type Workspace } from "./workspace/workspace.ts";
+import { readableWorkerSlots } from "../../protocol/datasets.ts";
+import { type Manifest, readSlot } from "../../store/slots.ts";
+import { fetchTable } from "../dataset/files.ts";
+import { DataError, type TableFiles } from "../duckdb/files.ts";
+import type { DatasetCall, Limits } from "../workspace/engine.ts";
+import { headOf, lineageOf, manifestOf, type Version } from "../workspace/lineage.ts";
+import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 
 /** One dataset tool's call, with a scratch folder for its files. */
-export type Desk = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };
+export type ToolContext = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };
 
 /** Every name by which a node can reach a slot: keys, and its own datasets' names. */
-function reachable({ workspace, call }: Desk, purpose: "read" | "write"): Map<string, Slot> {
+function reachable({ workspace, call }: ToolContext, purpose: "read" | "write"): Map<string, Slot> {
   const own = ownSlots(workspace, call.node);
   const workerKeys = purpose === "read" ? readableWorkerSlots(workspace.protocol, call.node) : [];
   const slots = [...own, ...allSlots(workspace).filter(({ key }) => workerKeys.includes(key))];
@@ -21,7 +21,7 @@ function reachable({ workspace, call }: Desk, purpose: "read" | "write"): Map<st
 }
 
 /** The named slot or, without a name, the node's only one. */
-export function chooseSlot(desk: Desk, name: string | undefined, purpose: "read" | "write"): Slot {
+export function chooseSlot(desk: ToolContext, name: string | undefined, purpose: "read" | "write"): Slot {
   const slots = reachable(desk, purpose);
   const [only, another] = ownSlots(desk.workspace, desk.call.node);
   const chosen = name === undefined ? (another ? undefined : only) : slots.get(name);
@@ -42,12 +42,12 @@ export async function readHead(
   return { ...(await manifestOf(workspace, slot, version)), version, lineage: lineageOf(slot, state) };
 }
 
-export async function fetchTrainHalf({ workspace, dir }: Desk, slot: Slot): Promise<TableFiles> {
+export async function fetchTrainHalf({ workspace, dir }: ToolContext, slot: Slot): Promise<TableFiles> {
   return fetchTable(workspace.storage.blobs, (await readHead(workspace, slot)).table, dir, "train");
 }
 
 /** The train halves of the slots that the SQL may be naming. It has to spell a name to use it. */
-export async function fetchNamed(desk: Desk, sql: string): Promise<Record<string, TableFiles>> {
+export async function fetchNamed(desk: ToolContext, sql: string): Promise<Record<string, TableFiles>> {
   const spelled = sql.toLowerCase();
   const named: [string, TableFiles][] = [];
   for (const [name, slot] of reachable(desk, "read")) {

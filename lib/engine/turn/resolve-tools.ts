@@ -4,19 +4,19 @@ import { isToolConnection } from "../../providers/connection/schema.ts";
 import { listTools, type OfferedTool } from "../../providers/tool/list.ts";
 import { toolNames } from "../../providers/tool/names.ts";
 import type { BoundTool } from "../../store/entries.ts";
-import { connectionFor, type Fault, recordFault, type TurnContext, withDeadline } from "./context.ts";
+import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import { boundDatasetTools } from "./dataset-calls.ts";
-import type { Equip } from "./decide.ts";
+import type { ResolveTools } from "./decide.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
 /** The most that every provider takes. */
 const MAX_TOOLS = 128;
 
 type Granted = OfferedTool & { connection: string };
-type Trouble = Pick<Fault, "kind" | "code" | "message"> & Partial<Fault>;
+type ToolFailure = Pick<FaultEntry, "kind" | "code" | "message"> & Partial<FaultEntry>;
 
 /** Lists the node's tools, and journals them under the names that its model will use. */
-export async function equip(context: TurnContext, step: Equip): Promise<undefined> {
+export async function resolveTools(context: TurnContext, step: ResolveTools): Promise<undefined> {
   const wanted = context.agent.tools.map(splitTool);
   const { outcome: offers, durationMs } = await withDeadline(
     context,
@@ -40,7 +40,7 @@ export async function equip(context: TurnContext, step: Equip): Promise<undefine
     ...(agent.finishing ? [finishTool(agent.finishing)] : []),
   ];
   const trouble =
-    offers.find((offer): offer is Trouble => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
+    offers.find((offer): offer is ToolFailure => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
   if (trouble) return void (await recordFault(context, { ...trouble, durationMs }));
 
   const places = granted.map(({ connection, name }) => ({ connection, tool: name }));
@@ -56,18 +56,18 @@ export async function equip(context: TurnContext, step: Equip): Promise<undefine
   await context.record({ type: "tools", tools: [...bound, ...builtIn] });
 }
 
-function tooMany(count: number): Trouble | undefined {
+function tooMany(count: number): ToolFailure | undefined {
   const message = `The node has ${count} tools, and may have ${MAX_TOOLS}; name the ones that it needs`;
   return count > MAX_TOOLS ? { kind: "final", code: "too_many_tools", message } : undefined;
 }
 
 async function grantsOf(
   context: TurnContext,
-  { tries }: Equip,
+  { tries }: ResolveTools,
   name: string,
   wanted: string[],
   signal: AbortSignal,
-): Promise<Granted[] | Trouble> {
+): Promise<Granted[] | ToolFailure> {
   const connection = await connectionFor(context, name, isToolConnection);
   if (typeof connection === "string") return { kind: "blocked", code: "connection_unusable", message: connection };
 

@@ -1,14 +1,14 @@
-import { stagePlan } from "../protocol/stages.ts";
-import { readSlot } from "../store/slots.ts";
-import { fetchTable } from "./dataset/files.ts";
-import { describeTable } from "./duckdb/describe.ts";
-import { runQuery } from "./duckdb/query.ts";
-import { chooseSlot, type Desk, fetchNamed, fetchTrainHalf, readHead } from "./reach.ts";
-import { headOf, lineageOf } from "./workspace/lineage.ts";
+import { stagePlan } from "../../protocol/stages.ts";
+import { readSlot } from "../../store/slots.ts";
+import { fetchTable } from "../dataset/files.ts";
+import { describeTable } from "../duckdb/describe.ts";
+import { runQuery } from "../duckdb/query.ts";
+import { headOf, lineageOf } from "../workspace/lineage.ts";
+import { chooseSlot, fetchNamed, fetchTrainHalf, readHead, type ToolContext } from "./reach.ts";
 
 type InSlot = { slot?: string };
 
-export async function describeDataset(desk: Desk, given: InSlot): Promise<object> {
+export async function describeDataset(desk: ToolContext, given: InSlot): Promise<object> {
   const slot = chooseSlot(desk, given.slot, "read");
   const { version, table } = await readHead(desk.workspace, slot);
   const summaries = await describeTable(
@@ -26,12 +26,12 @@ export async function describeDataset(desk: Desk, given: InSlot): Promise<object
   };
 }
 
-export async function query(desk: Desk, { sql, slot }: InSlot & { sql: string }): Promise<object> {
+export async function query(desk: ToolContext, { sql, slot }: InSlot & { sql: string }): Promise<object> {
   const train = await fetchTrainHalf(desk, chooseSlot(desk, slot, "read"));
   return runQuery({ sql, tables: { ...(await fetchNamed(desk, sql)), train }, scratchDir: desk.dir }, desk.limits);
 }
 
-export async function workspaceStatus(desk: Desk, given: InSlot): Promise<object> {
+export async function workspaceStatus(desk: ToolContext, given: InSlot): Promise<object> {
   const { storage, runId, protocol } = desk.workspace;
   const slot = chooseSlot(desk, given.slot, "read");
   const state = await readSlot(storage, runId, slot.key);

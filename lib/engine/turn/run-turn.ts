@@ -7,8 +7,8 @@ import { makeCall } from "./call.ts";
 import type { TurnContext } from "./context.ts";
 import { useDatasetTool } from "./dataset-calls.ts";
 import { type Decision, decide } from "./decide.ts";
-import { equip } from "./equip.ts";
 import { recorder } from "./recorder.ts";
+import { resolveTools } from "./resolve-tools.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
 import { endToolSessions } from "./tool-sessions.ts";
@@ -17,7 +17,7 @@ import { whileCurrent } from "./watch.ts";
 /** The Lambda at work. The gate makes critics' calls, the data Lambda has the engine, and the turn Lambda does the rest. */
 export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
 
-export type Workplace = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
+export type TaskContext = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
   invocation: Invocation;
 };
 
@@ -27,7 +27,7 @@ const OUTCOME_FOR = { turn: "work", gate: "review", data: "data" } as const;
 const STORE_MARGIN_MS = 20_000;
 
 /** Carries a turn on from wherever its journal ends, until it needs the state machine. */
-export function workTurn({ invocation, ...place }: Workplace, assignment: Assignment): Promise<TurnOutcome> {
+export function runTurn({ invocation, ...place }: TaskContext, assignment: Assignment): Promise<TurnOutcome> {
   const { platform, run, journal } = place;
   const owner = randomBytes(6).toString("hex");
   const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, inSweep: run.sweep !== undefined };
@@ -38,7 +38,7 @@ export function workTurn({ invocation, ...place }: Workplace, assignment: Assign
     const context: TurnContext = { ...place, ...assignment, engine: invocation.engine, stopped, record };
     for (let isFresh = true; !stopped.aborted; ) {
       const decision = next(journal.entries);
-      const outcome = elsewhere(decision, invocation, isFresh) ?? (await act(context, decision, owner));
+      const outcome = requiredHandoff(decision, invocation, isFresh) ?? (await act(context, decision, owner));
       if (outcome) return leave(context, invocation, outcome);
       isFresh &&= decision.type === "record";
     }
@@ -62,7 +62,7 @@ async function leave(context: TurnContext, { task }: Invocation, move: TurnOutco
 }
 
 /** Hands back if the next action is another Lambda's, or might outlast this one. A fresh Lambda always gets on. */
-function elsewhere(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
+function requiredHandoff(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
   // Calls that are claimed must be made by the invocation that claimed them.
   if (!("timeLeftMs" in decision) || decision.type === "use") return undefined;
   const isReview = decision.type === "call" && decision.prompt.role === "critic";
@@ -78,7 +78,7 @@ async function act(context: TurnContext, decision: Decision, owner: string): Pro
     case "record":
       return void (await context.record());
     case "equip":
-      return equip(context, decision);
+      return resolveTools(context, decision);
     case "call":
       return makeCall(context, decision);
     case "claim": {

@@ -1,27 +1,27 @@
-import { nodeOf, stageOf } from "../protocol/agent.ts";
-import { fieldValues } from "../protocol/field-values.ts";
-import { ancestors } from "../protocol/graph.ts";
-import type { ScoreNode, ScriptNode } from "../protocol/schema.ts";
-import type { Task } from "../protocol/score-fields.ts";
-import type { Column, Shape } from "../store/tables.ts";
-import { fetchTable } from "./dataset/files.ts";
-import { DataError, type TableFiles } from "./duckdb/files.ts";
-import { readColumns } from "./duckdb/rows.ts";
+import { nodeOf, stageOf } from "../../protocol/agent.ts";
+import { fieldValues } from "../../protocol/field-values.ts";
+import { ancestors } from "../../protocol/graph.ts";
+import type { ScoreNode, ScriptNode } from "../../protocol/schema.ts";
+import type { Task } from "../../protocol/score-fields.ts";
+import type { Column, Shape } from "../../store/tables.ts";
+import { fetchTable } from "../dataset/files.ts";
+import { DataError, type TableFiles } from "../duckdb/files.ts";
+import { readColumns } from "../duckdb/rows.ts";
+import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "../score/index.ts";
+import { runScript } from "../script/run.ts";
+import type { Computed, Interpreter, Limits, Upstream } from "../workspace/engine.ts";
+import { ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 import { readHead } from "./reach.ts";
-import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "./score/index.ts";
-import { runScript } from "./script/run.ts";
-import type { Computed, Interpreter, Limits, Upstream } from "./workspace/engine.ts";
-import { ownSlots, type Slot, type Workspace } from "./workspace/workspace.ts";
 
 // Steps without a model.
 
 const MAX_SCRIPT_CELLS = 2_000_000;
 const MAX_LINEAR_CELLS = 20_000_000;
 
-type Job = { workspace: Workspace; id: string; limits: Limits; dir: string };
-type Interpreted = Job & { interpreter: Interpreter };
+type Computation = { workspace: Workspace; id: string; limits: Limits; dir: string };
+type Interpreted = Computation & { interpreter: Interpreter };
 
-export function compute(job: Job, { inputs, outputs, interpreter = runScript }: Upstream): Promise<Computed> {
+export function compute(job: Computation, { inputs, outputs, interpreter = runScript }: Upstream): Promise<Computed> {
   const node = nodeOf(job.workspace.protocol, job.id);
   if (node.type === "agent") throw new Error(`${job.id} is an agent`);
   const nodes = Object.fromEntries([...outputs].map(([id, { text, fields }]) => [id, { output: text, fields }]));

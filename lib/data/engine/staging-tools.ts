@@ -1,16 +1,25 @@
-import { stageOf } from "../protocol/agent.ts";
-import { gateFaults } from "../protocol/gates.ts";
-import { type Stage, stagePlan, writableStages } from "../protocol/stages.ts";
-import { FOLDERS } from "../store/layout.ts";
-import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../store/slots.ts";
-import type { StoredTable } from "../store/tables.ts";
-import { fetchTable, storeTable } from "./dataset/files.ts";
-import { DataError } from "./duckdb/files.ts";
-import { splitTable } from "./duckdb/split.ts";
-import { runTransform } from "./duckdb/transform.ts";
-import { chooseSlot, type Desk, fetchNamed } from "./reach.ts";
-import { headOf, inputOf, lineageOf, manifestOf, SPLIT, sizeOf, type Version, versionId } from "./workspace/lineage.ts";
-import type { Slot } from "./workspace/workspace.ts";
+import { stageOf } from "../../protocol/agent.ts";
+import { gateFaults } from "../../protocol/gates.ts";
+import { type Stage, stagePlan, writableStages } from "../../protocol/stages.ts";
+import { FOLDERS } from "../../store/layout.ts";
+import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../../store/slots.ts";
+import type { StoredTable } from "../../store/tables.ts";
+import { fetchTable, storeTable } from "../dataset/files.ts";
+import { DataError } from "../duckdb/files.ts";
+import { splitTable } from "../duckdb/split.ts";
+import { runTransform } from "../duckdb/transform.ts";
+import {
+  headOf,
+  inputOf,
+  lineageOf,
+  manifestOf,
+  SPLIT,
+  sizeOf,
+  type Version,
+  versionId,
+} from "../workspace/lineage.ts";
+import type { Slot } from "../workspace/workspace.ts";
+import { chooseSlot, fetchNamed, type ToolContext } from "./reach.ts";
 
 type InStage = { slot?: string; stage?: string };
 type Change = { state?: SlotState; report: object };
@@ -19,7 +28,7 @@ type Change = { state?: SlotState; report: object };
 const REMEMBERED_CALLS = 200;
 
 /** Makes a call's change in one conditional write. A replay of the call changes nothing, and is told the same. */
-async function once(desk: Desk, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
+async function once(desk: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
   const { workspace, call } = desk;
   let told = "";
   await changeSlot(workspace.storage, workspace.runId, slot.key, async (before) => {
@@ -33,7 +42,7 @@ async function once(desk: Desk, slot: Slot, change: (state: SlotState) => Promis
   return told;
 }
 
-function chooseStage({ workspace: { protocol }, call }: Desk, id: string | undefined): Stage {
+function chooseStage({ workspace: { protocol }, call }: ToolContext, id: string | undefined): Stage {
   const writable = writableStages(protocol, call.node);
   const stage = writable.find((candidate) => candidate.id === (id ?? stageOf(protocol, call.node)));
   if (stage) return stage;
@@ -42,7 +51,7 @@ function chooseStage({ workspace: { protocol }, call }: Desk, id: string | undef
 
 /** A stage's input, and its scratch if this node built that on this input. */
 async function standingOf(
-  { workspace, call }: Desk,
+  { workspace, call }: ToolContext,
   slot: Slot,
   state: SlotState,
   stage: Stage,
@@ -64,7 +73,7 @@ async function standingOf(
 }
 
 async function withVersion(
-  { workspace, call }: Desk,
+  { workspace, call }: ToolContext,
   slot: Slot,
   state: SlotState,
   version: { stage: Pick<Stage, "id" | "name">; parent: Version; manifest: Manifest },
@@ -86,7 +95,7 @@ async function withVersion(
   };
 }
 
-export function transform(desk: Desk, given: InStage & { sql: string }): Promise<string> {
+export function transform(desk: ToolContext, given: InStage & { sql: string }): Promise<string> {
   const { storage, runId } = desk.workspace;
   const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
   return once(desk, slot, async (state) => {
@@ -113,7 +122,7 @@ export function transform(desk: Desk, given: InStage & { sql: string }): Promise
   });
 }
 
-export function acceptStage(desk: Desk, given: InStage): Promise<string> {
+export function acceptStage(desk: ToolContext, given: InStage): Promise<string> {
   const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
   return once(desk, slot, async (state) => {
     const { parent, input, scratch } = await standingOf(desk, slot, state, stage);
@@ -128,7 +137,7 @@ export function acceptStage(desk: Desk, given: InStage): Promise<string> {
   });
 }
 
-export function resetStage(desk: Desk, given: InStage): Promise<string> {
+export function resetStage(desk: ToolContext, given: InStage): Promise<string> {
   const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
   return once(desk, slot, async (state) => {
     const discarded = state.scratch?.stage === stage.id;
@@ -138,7 +147,10 @@ export function resetStage(desk: Desk, given: InStage): Promise<string> {
 
 type Splitting = { slot?: string; testSize: number; seed?: number; groupColumn?: string; target?: string };
 
-export function trainTestSplit(desk: Desk, { slot: name, seed = 0, target, ...options }: Splitting): Promise<string> {
+export function trainTestSplit(
+  desk: ToolContext,
+  { slot: name, seed = 0, target, ...options }: Splitting,
+): Promise<string> {
   const { storage, runId } = desk.workspace;
   const slot = chooseSlot(desk, name, "write");
   return once(desk, slot, async (state) => {

@@ -16,7 +16,7 @@ export function withCost(sample: Sample, costUsd: number | null): Sample {
  * How many jobs may be in flight: under a cap, only as many as the money that is left should see to their end.
  * Otherwise all would stop part-way at once, and the cap would buy no result. With no cost to go by, that is one.
  */
-export function places({ concurrency, capUsd, costUsd, sample }: SweepRecord): number {
+export function allowedConcurrency({ concurrency, capUsd, costUsd, sample }: SweepRecord): number {
   // A provider that reports no usage will never give a cost to go by.
   if (capUsd === undefined || costUsd === null || sample?.totalUsd === 0) return concurrency;
   if (!sample) return 1;

@@ -1,20 +1,23 @@
 import type { z } from "zod";
-import { lineOf, parseWith } from "../base/problem.ts";
-import { DATASET_TOOL_ARGUMENTS as ARGUMENTS, type DatasetToolName } from "../protocol/prompt/dataset-tools.ts";
-import { badArguments, toolError } from "../protocol/prompt/wording.ts";
+import { lineOf, parseWith } from "../../base/problem.ts";
+import { DATASET_TOOL_ARGUMENTS as ARGUMENTS, type DatasetToolName } from "../../protocol/prompt/dataset-tools.ts";
+import { badArguments, toolError } from "../../protocol/prompt/wording.ts";
+import { withScratch } from "../dataset/files.ts";
+import { DataError } from "../duckdb/files.ts";
+import type { Computed, DataEngine, DatasetCall, Limits, Upstream } from "../workspace/engine.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { compute } from "./compute.ts";
-import { withScratch } from "./dataset/files.ts";
-import { DataError } from "./duckdb/files.ts";
-import type { Desk } from "./reach.ts";
+import type { ToolContext } from "./reach.ts";
 import { describeDataset, query, workspaceStatus } from "./reading-tools.ts";
 import { acceptStage, resetStage, trainTestSplit, transform } from "./staging-tools.ts";
-import type { Computed, DataEngine, DatasetCall, Limits, Upstream } from "./workspace/engine.ts";
-import type { Workspace } from "./workspace/workspace.ts";
 
 type Result = { text: string; isError: boolean };
-type Tool = (desk: Desk) => Promise<Result>;
+type Tool = (desk: ToolContext) => Promise<Result>;
 
-function tool<Given>(schema: z.ZodType<Given>, run: (desk: Desk, given: Given) => Promise<object | string>): Tool {
+function tool<Given>(
+  schema: z.ZodType<Given>,
+  run: (desk: ToolContext, given: Given) => Promise<object | string>,
+): Tool {
   return async (desk) => {
     // Models write null for an argument that they mean to leave out.
     const given = parseWith(

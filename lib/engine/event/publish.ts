@@ -8,7 +8,7 @@ import { FORMAT } from "../../store/record.ts";
 import { queueNextTry } from "./message.ts";
 
 /** Once this resolves, the events are durably on their way. It may be called again with the same ones. */
-export async function announce(platform: Platform, events: readonly Event[]): Promise<void> {
+export async function publishEvents(platform: Platform, events: readonly Event[]): Promise<void> {
   if (events.length === 0) return;
   for await (const { name, type } of listConnectionTypes(platform)) {
     const record = type === "webhook" ? await getConnectionRecord(platform, name) : undefined;

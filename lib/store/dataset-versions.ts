@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { Refusal } from "../../base/refusal.ts";
-import type { Storage } from "../../platform/platform.ts";
-import { readBody } from "../../store/body.ts";
-import { getDatasetRecord, getVersionRecord, listVersionRecords, type VersionRecord } from "../../store/datasets.ts";
-import { storedTableSchema } from "../../store/tables.ts";
-import { choicesSchema, splitSchema } from "./options.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Storage } from "../platform/platform.ts";
+import { readBody } from "./body.ts";
+import { choicesSchema, splitSchema } from "./dataset-options.ts";
+import { getDatasetRecord, getVersionRecord, listVersionRecords, type VersionRecord } from "./datasets.ts";
+import { storedTableSchema } from "./tables.ts";
 
 /** What reading a version's upload gave. */
 const contentsSchema = z.object({

@@ -1,11 +1,11 @@
 import type { NodeOutput } from "../../protocol/prompt/assemble.ts";
 import { readEnding } from "./results.ts";
-import { type Content, type Past, readOpening, type Slot, USER } from "./strategy.ts";
+import { type Content, readOpening, type TranscriptContext, type TranscriptItem, USER } from "./strategy.ts";
 import { nodeOfTurn } from "./turns.ts";
 
-type Turns = Pick<Past, "storage" | "runId" | "begun">;
+type Turns = Pick<TranscriptContext, "storage" | "runId" | "begun">;
 
-export function openingSlot({ storage, runId, begun }: Turns, turn: string): Slot {
+export function openingItem({ storage, runId, begun }: Turns, turn: string): TranscriptItem {
   const content = async (): Promise<Content | undefined> =>
     begun.has(turn) ? readOpening(storage, runId, turn) : undefined;
   return { from: USER, to: nodeOfTurn(turn), content };
@@ -17,7 +17,12 @@ function textOf({ text, fields }: NodeOutput): string {
 }
 
 /** A turn's output, once for each receiver. A report has a state, and a failure stands in for it. */
-export function outputSlots(past: Turns, turn: string, receivers: string[], kind: "handoff" | "report"): Slot[] {
+export function outputItems(
+  past: Turns,
+  turn: string,
+  receivers: string[],
+  kind: "handoff" | "report",
+): TranscriptItem[] {
   const read = async (): Promise<Content | undefined> => {
     const ending = past.begun.has(turn) ? await readEnding(past.storage, past.runId, turn) : undefined;
     if (ending?.type === "result")

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { afterReports } from "../../../lib/experiment/sweep/advance.ts";
-import { places } from "../../../lib/experiment/sweep/pace.ts";
+import { applyJobUpdates } from "../../../lib/experiment/sweep/advance.ts";
+import { allowedConcurrency } from "../../../lib/experiment/sweep/concurrency.ts";
 
 test.each([
   ["no cap", { capUsd: undefined }, 20],
@@ -13,7 +13,7 @@ test.each([
   ["runs that cost nothing", { sample: { count: 1, totalUsd: 0 } }, 20],
   ["costs that can't be known", { costUsd: null }, 20],
 ])("with %s, a sweep has so many places", (_, sweep, expected) => {
-  expect(places({ concurrency: 20, capUsd: 16, costUsd: 0, ...sweep })).toBe(expected);
+  expect(allowedConcurrency({ concurrency: 20, capUsd: 16, costUsd: 0, ...sweep })).toBe(expected);
 });
 
 test("where costs differ at most twofold, a cap leaves at most one run unfinished, in whatever order runs end", () => {
@@ -22,7 +22,7 @@ test("where costs differ at most twofold, a cap leaves at most one run unfinishe
   fc.assert(
     fc.property(jobs, fc.integer({ min: 200, max: 6000 }), (drawn, capUsd) => {
       const counts = { next: 0, finished: 0, failed: 0, costUsd: 0, resumes: 0 };
-      let sweep = afterReports(
+      let sweep = applyJobUpdates(
         { status: "running", inFlight: [], total: 60, concurrency: 20, capUsd, ...counts },
         [],
         0,
@@ -30,7 +30,7 @@ test("where costs differ at most twofold, a cap leaves at most one run unfinishe
       const owed = () => sweep.inFlight.reduce((sum, job) => sum + drawn[job][0], sweep.costUsd);
       while (sweep.status === "running" && owed() <= capUsd) {
         const job = sweep.inFlight[drawn[sweep.finished][1] % sweep.inFlight.length];
-        sweep = afterReports(sweep, [{ job, state: "finished", costUsd: drawn[job][0], scripted: false }], 0);
+        sweep = applyJobUpdates(sweep, [{ job, state: "finished", costUsd: drawn[job][0], scripted: false }], 0);
       }
       expect(sweep.inFlight.length).toBeLessThanOrEqual(1);
     }),

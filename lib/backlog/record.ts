@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Refusal } from "../base/refusal.ts";
 import { openPark } from "../engine/park/open.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
-import { changeHead, getHead, type Head } from "../store/backlogs.ts";
+import { type BacklogRecord, changeBacklogRecord, getBacklogRecord } from "../store/backlogs.ts";
 import { type Board, readBoard } from "../store/boards.ts";
 import { type Body, cachedReader, isDelta, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { type CommitRecord, writeCommit } from "../store/commits.ts";
@@ -19,13 +19,13 @@ export const readDefinition = cachedReader(backlogSchema);
 
 const outboxSchema = z.array(newParkSchema);
 
-export function found(name: string, head: Head | undefined): Head {
+export function found(name: string, head: BacklogRecord | undefined): BacklogRecord {
   if (!head || head.deletedAt) throw new Refusal("not_found", `There is no backlog named "${name}"`);
   return head;
 }
 
-export async function requireHead(storage: Storage, name: string): Promise<Head> {
-  return found(name, await getHead(storage, name));
+export async function requireBacklog(storage: Storage, name: string): Promise<BacklogRecord> {
+  return found(name, await getBacklogRecord(storage, name));
 }
 
 export function writeDocument({ blobs }: Storage, name: string, value: unknown, before?: Body): Promise<Body> {
@@ -35,7 +35,11 @@ export function writeDocument({ blobs }: Storage, name: string, value: unknown, 
 type Revision = { board?: Board; ledger?: Ledger; parks?: NewPark[] };
 
 /** The head as it would be with these. What is unchanged is not written again. */
-export async function revised(storage: Storage, head: Head, { board, ledger, parks = [] }: Revision): Promise<Head> {
+export async function revised(
+  storage: Storage,
+  head: BacklogRecord,
+  { board, ledger, parks = [] }: Revision,
+): Promise<BacklogRecord> {
   const next = { ...head };
   const write = (value: unknown, before?: Body): Promise<Body> => writeDocument(storage, head.name, value, before);
   if (board && board !== (await readBoard(storage, head.board))) next.board = await write([...board], head.board);
@@ -51,10 +55,10 @@ type Authorship = Omit<CommitRecord, "format" | "parent" | "createdAt" | "change
 /** The head as it would be after a commit that leaves this tree. */
 export async function committed(
   storage: Storage,
-  head: Head,
+  head: BacklogRecord,
   tree: Tree,
   about: Authorship,
-): Promise<Head & { commit: string }> {
+): Promise<BacklogRecord & { commit: string }> {
   const changes = describeChanges(await readTree(storage, head.tree), tree);
   const body = changes.length > 0 ? await writeTree(storage, head.name, tree, head.tree) : head.tree;
   const record = {
@@ -67,15 +71,15 @@ export async function committed(
   return { ...head, tree: body, commit: await writeCommit(storage, head.name, { ...record, ...about }) };
 }
 
-async function outboxOf({ blobs }: Storage, { outbox }: Head): Promise<NewPark[]> {
+async function outboxOf({ blobs }: Storage, { outbox }: BacklogRecord): Promise<NewPark[]> {
   return outbox ? readBody(blobs, outbox, outboxSchema) : [];
 }
 
 /** Opens the parks that the head owes. If it has come to owe more meanwhile, the outbox stays for whoever added them. */
-export async function drainOutbox(platform: Platform, head: Head): Promise<void> {
+export async function drainOutbox(platform: Platform, head: BacklogRecord): Promise<void> {
   if (!head.outbox) return;
   await pMap(await outboxOf(platform, head), (park) => openPark(platform, park), { concurrency: 8 });
-  await changeHead(platform, head.name, (now) =>
+  await changeBacklogRecord(platform, head.name, (now) =>
     now && JSON.stringify(now.outbox) === JSON.stringify(head.outbox) ? { ...now, outbox: undefined } : undefined,
   );
 }
@@ -84,12 +88,12 @@ export async function drainOutbox(platform: Platform, head: Head): Promise<void>
  * Moves the head, and opens any parks that the move makes. If another move wins the race, `edit` is applied again on
  * top of it, so it must return undefined where its work is already done.
  */
-export async function moveHead(
+export async function updateBacklog(
   platform: Platform,
   name: string,
-  edit: (head: Head) => Promise<Head | undefined>,
-): Promise<Head | undefined> {
-  const head = await changeHead(platform, name, (now) => (now && !now.deletedAt ? edit(now) : undefined));
+  edit: (head: BacklogRecord) => Promise<BacklogRecord | undefined>,
+): Promise<BacklogRecord | undefined> {
+  const head = await changeBacklogRecord(platform, name, (now) => (now && !now.deletedAt ? edit(now) : undefined));
   if (!head || head.deletedAt) return undefined;
   await drainOutbox(platform, head);
   return head;
