@@ -1,44 +1,51 @@
-// Imports point one way: entry points and clients, then the rules, then the store, then the platform.
-const ENTRY = "^(bin|functions|lib/(cli|client|console|infra|local|runner))/";
-const RULES = "^lib/(?!(cli|client|console|infra|local|runner|store|platform)/)";
+/** From the top down. A layer imports only from those below it, types included. */
+const LAYERS = [
+  "bin",
+  "lib/clients",
+  "lib/hosts",
+  "functions",
+  "lib/service",
+  "lib/experiment",
+  "lib/backlog",
+  "lib/engine",
+  "lib/data",
+  "lib/protocol",
+  "lib/providers",
+  "lib/store",
+  "lib/platform",
+  "lib/base",
+];
+
+const under = (...folders) => `^(${folders.join("|")})/`;
+const OURS = under("bin", "functions", "lib");
+const RULES = under(...LAYERS.slice(LAYERS.indexOf("lib/service"), LAYERS.indexOf("lib/platform")));
 
 // Only the data function's bundle has DuckDB and QuickJS beside it.
 const DATA_FUNCTION = "^functions/(data|ingest|lambda/data)\\.ts$";
-const ENGINES = "^lib/(duckdb|script)/|node_modules/(@duckdb|quickjs-emscripten)/";
+const ENGINES = "^lib/data/(duckdb|script)/|node_modules/(@duckdb|quickjs-emscripten)/";
 const TABLE_FILES = "^lib/data/duckdb/files\\.ts$";
 
-// What `import` and `analyze` do with a user's own files needs no backend.
+// Clients reach a backend through its API alone. They may share the pure code that reads protocols and analyses results.
+const SHARED = under("lib/base", "lib/clients/client", "lib/protocol", "lib/experiment/(stats|report)");
+// `import` and `analyze` read a user's own files, and need no backend.
 const OFFLINE = "^lib/clients/cli/(commands/import|files/results-table)\\.ts$";
-
-// The runner shares the server's types and its pure checks of files, and otherwise knows it by its API.
-const RUNNER_IMPORTS = "^lib/(runner|client|http|protocol)/|^lib/backlog/(checks|paths)\\.ts$";
+const FILE_CHECKS = "^lib/(backlog/checks|store/tree-paths)\\.ts$";
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+const onlyImports = (name, from, allowed, to = {}) => forbid(name, from, { path: OURS, pathNot: allowed, ...to });
 
 module.exports = {
   forbidden: [
+    ...LAYERS.slice(1).map((layer, index) =>
+      forbid("no-upward-import", { path: under(layer) }, { path: under(...LAYERS.slice(0, index + 1)) }),
+    ),
+    forbid("every-file-has-a-layer", {}, { path: OURS, pathNot: under(...LAYERS) }),
     forbid("no-cycles", {}, { circular: true }),
     forbid("no-unresolved", {}, { couldNotResolve: true, dependencyTypesNot: ["type-only"] }),
-    forbid("rules-know-no-entry-point", { path: RULES }, { path: ENTRY }),
     forbid(
-      "rules-know-no-lambda-cdk-or-side",
+      "rules-know-no-host",
       { path: RULES },
       { path: "^lib/platform/(aws|local)/|node_modules/(@middy|aws-cdk-lib|@types/aws-lambda)/" },
-    ),
-    forbid(
-      "store-knows-only-the-platform",
-      { path: "^lib/store/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(store|platform)/" },
-    ),
-    forbid(
-      "platform-knows-nothing-above",
-      { path: "^lib/platform/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/platform/" },
-    ),
-    forbid(
-      "functions-know-no-client-or-host",
-      { path: "^functions/" },
-      { path: "^(bin|lib/(cli|client|console|infra|local|runner))/" },
     ),
     forbid(
       "only-the-data-function-reaches-an-engine",
@@ -46,37 +53,23 @@ module.exports = {
       { path: ENGINES, pathNot: TABLE_FILES, reachable: true },
     ),
     forbid("table-files-load-nothing", { path: TABLE_FILES }, { dependencyTypesNot: ["type-only"] }),
-    forbid(
-      "http-stands-alone",
-      { path: "^lib/base/http/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/base/http/" },
-    ),
-    forbid(
-      "client-stands-alone",
-      { path: "^lib/clients/client/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/clients/client/" },
-    ),
-    // The CLI may start a local backend, and read a protocol file, but reaches the backend through the API alone.
-    forbid(
-      "cli-uses-the-api",
-      { path: "^lib/clients/cli/", pathNot: OFFLINE },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|client|http|local|protocol|stats|report|runner)/" },
-    ),
-    forbid(
+    onlyImports("client-stands-alone", { path: under("lib/clients/client") }, under("lib/clients/client")),
+    onlyImports("cli-uses-the-api", { path: under("lib/clients/cli"), pathNot: OFFLINE }, [
+      SHARED,
+      under("lib/clients/(cli|runner)", "lib/hosts/local"),
+    ]),
+    onlyImports("offline-commands-use-no-backend", { path: OFFLINE }, [
+      SHARED,
+      under("lib/clients/(cli|import)", "lib/data/(duckdb|dataset)"),
+      "^lib/store/dataset-options\\.ts$",
+    ]),
+    onlyImports(
       "runner-uses-the-api",
-      { path: "^lib/clients/runner/" },
-      { path: "^(bin|functions|lib)/", pathNot: RUNNER_IMPORTS, dependencyTypesNot: ["type-only"] },
+      { path: under("lib/clients/runner") },
+      [SHARED, FILE_CHECKS, under("lib/clients/runner")],
+      { dependencyTypesNot: ["type-only"] },
     ),
-    forbid(
-      "console-uses-the-api",
-      { path: "^lib/clients/console/" },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(console|client|protocol|report|stats)/" },
-    ),
-    forbid(
-      "offline-commands-use-no-backend",
-      { path: OFFLINE },
-      { path: "^(bin|functions|lib)/", pathNot: "^lib/(cli|protocol|import|duckdb|dataset)/" },
-    ),
+    onlyImports("console-uses-the-api", { path: under("lib/clients/console") }, [SHARED, under("lib/clients/console")]),
   ],
   options: {
     doNotFollow: { path: "node_modules" },

@@ -9,13 +9,15 @@ import { reconcileSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { reconcileParks } from "../lib/service/park/confirm.ts";
 import { backfillTags } from "../lib/store/run-tags.ts";
+import { withRunKinds } from "./wiring.ts";
 
 const eventSchema = z.object({ retentionDays: z.number().positive().optional() });
 
 /** Time to finish the run or the dataset in hand. */
 const MARGIN_MS = 10_000;
 
-export function housekeepingHandler(platform: Platform): (event: unknown, context: Context) => Promise<void> {
+export function housekeepingHandler(host: Platform): (event: unknown, context: Context) => Promise<void> {
+  const platform = withRunKinds(host);
   return middy<unknown, void>({ timeoutEarlyInMillis: 0 }).handler(async (event, context) => {
     const { retentionDays } = eventSchema.parse(event);
     const hasTime = (): boolean => context.getRemainingTimeInMillis() > MARGIN_MS && !platform.closing.aborted;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../lib/base/names.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { tick } from "../lib/service/schedule/tick.ts";
+import { withRunKinds } from "./wiring.ts";
 
 const eventSchema = z.object({
   version: z.literal(1),
@@ -11,7 +12,8 @@ const eventSchema = z.object({
 });
 
 /** A refusal is put on the schedule's record. Anything else is thrown, so that the tick is delivered again. */
-export function tickHandler(platform: Platform): (event: unknown, context?: unknown) => Promise<void> {
+export function tickHandler(host: Platform): (event: unknown, context?: unknown) => Promise<void> {
+  const platform = withRunKinds(host);
   return async (event: unknown): Promise<void> => {
     const { schedule, scheduledTime } = eventSchema.parse(event);
     try {

@@ -4,8 +4,10 @@ import httpRouterHandler from "@middy/http-router";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
 import { z } from "zod";
 import { Refusal } from "../../lib/base/refusal.ts";
+import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import { isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
+import { withRunKinds } from "../wiring.ts";
 import { consoleFile, consolePage } from "./console.ts";
 import { diskFullReply, problemReply, refusalReply } from "./problem.ts";
 import { readRequest } from "./request.ts";
@@ -22,7 +24,7 @@ const COMPRESS_FROM_BYTES = 256 * 1024;
 
 const taggedSchema = z.object({ value: z.unknown(), etag: z.string() });
 
-async function answer(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
+async function answer(platform: RunPlatform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
   const request = await readRequest(platform, route, event);
   if (route.csv && event.headers.accept?.includes("text/csv")) {
     const { text, nextCursor } = await route.csv(request);
@@ -47,7 +49,8 @@ async function answer(platform: Platform, route: Route, event: APIGatewayProxyEv
   return { ...reply, headers, body: gzipSync(body).toString("base64"), isBase64Encoded: true };
 }
 
-export function apiHandler(platform: Platform, consoleFolder: string): ApiHandler {
+export function apiHandler(host: Platform, consoleFolder: string): ApiHandler {
+  const platform = withRunKinds(host);
   const router = httpRouterHandler<APIGatewayProxyEventV2, Reply>({
     routes: [
       ...ROUTES.map((route) => ({

@@ -5,6 +5,7 @@ import { inexactInputs, inexactNumbers } from "../../lib/base/numbers.ts";
 import { runPaced } from "../../lib/base/pace.ts";
 import { parseWith } from "../../lib/base/problem.ts";
 import { accepted, invalid, Refusal } from "../../lib/base/refusal.ts";
+import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { nestingProblem, readingOf } from "../../lib/protocol/document.ts";
 import { authenticate, authorize, authorizePool } from "../../lib/service/keys.ts";
@@ -28,7 +29,7 @@ const NO_PARAMETERS = z.strictObject({});
 
 /** Everything a route needs from the event, authorised and parsed. Who is asking is settled before the body is read. */
 export async function readRequest(
-  platform: Platform,
+  platform: RunPlatform,
   route: Route,
   event: APIGatewayProxyEventV2,
 ): Promise<RouteRequest<unknown, unknown, unknown>> {

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Precondition, Tagged } from "../../lib/base/precondition.ts";
-import type { Platform } from "../../lib/platform/platform.ts";
+import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Scope } from "../../lib/store/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 
 type Method = "GET" | "PUT" | "POST" | "DELETE";
 
 export type RouteRequest<Params, Query, Body> = {
-  platform: Platform;
+  platform: RunPlatform;
   actor: Actor;
   params: Params;
   query: Query;

@@ -1,4 +1,5 @@
 import { list } from "../base/phrases.ts";
+import type { Conclusion } from "../engine/run/kind.ts";
 import type { Cursor } from "../engine/strategy/cursor.ts";
 import { readEnding } from "../engine/strategy/results.ts";
 import type { Storage } from "../platform/platform.ts";
@@ -6,18 +7,16 @@ import { getBacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { listOutcomes, type StoryOutcome, type TriageResult, triageResults } from "../store/outcomes.ts";
 import { isAnyOpen } from "../store/parks.ts";
-import type { RunError, RunRecord, RunStatus } from "../store/runs.ts";
+import type { RunRecord } from "../store/runs.ts";
 import { cardOf, isCommitted } from "./board.ts";
 import { readBacklogSpec } from "./spec.ts";
 import { TRIAGE, triageProblems } from "./triage.ts";
-
-export type Ending = { status: RunStatus; error?: RunError };
 
 export function parksOfBacklogRun(sorted: TriageResult | undefined, outcomes: StoryOutcome[]): string[] {
   return [...(sorted?.parks ?? []), ...outcomes.flatMap(({ parkId }) => parkId ?? [])];
 }
 
-function pausedBy({ key, code = "", reason = "" }: StoryOutcome): Ending {
+function pausedBy({ key, code = "", reason = "" }: StoryOutcome): Conclusion {
   return { status: "paused", error: { code, message: reason, node: key } };
 }
 
@@ -35,7 +34,7 @@ export async function backlogEnding(
   storage: Storage,
   run: RunRecord,
   { outcome, turn }: Cursor,
-): Promise<Ending | undefined> {
+): Promise<Conclusion | undefined> {
   if (outcome === "failed") return failure(storage, run, turn);
   if (outcome !== "done" && outcome !== "paused") return undefined;
   const outcomes = await listOutcomes(storage, run.id);
@@ -54,7 +53,7 @@ export async function backlogEnding(
   };
 }
 
-async function failure(storage: Storage, run: RunRecord, turn: string): Promise<Ending | undefined> {
+async function failure(storage: Storage, run: RunRecord, turn: string): Promise<Conclusion | undefined> {
   const { backlog, entries } = await readBacklogSpec(storage, run.spec);
   if ((await getBacklogRecord(storage, backlog.name))?.holder?.runId !== run.id) {
     const message = "Another run took the backlog first. Resume this one when that has ended.";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalid, Refusal } from "../base/refusal.ts";
 import { tryStartExecution } from "../engine/run/execution.ts";
+import type { RunPlatform } from "../engine/run/kind.ts";
 import { freshRun, newRunSchema, storeOnce } from "../engine/run/start.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { BacklogRecord } from "../store/backlogs.ts";
@@ -23,7 +24,7 @@ type Request = z.infer<typeof backlogRunOptionsSchema> & { backlog: string; acti
 
 /** The run is stored before it takes the hold, so that a hold always names a run that can be asked how it stands. */
 export async function startBacklogRun(
-  platform: Platform,
+  platform: RunPlatform,
   request: Request,
   actor: Actor,
   idempotencyKey?: string,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { RunPlatform } from "../engine/run/kind.ts";
 import { readSpec } from "../engine/run/spec.ts";
 import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
@@ -38,16 +39,16 @@ export function observationFolder(experiment: string, runId: string): string {
 export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
 
 /** All that any metric could ask of a run that has ended. */
-export async function observe(storage: Storage, run: RunRecord): Promise<Observed> {
+export async function observe(platform: RunPlatform, run: RunRecord): Promise<Observed> {
   const [{ protocol }, summary, turns, cutOff] = await Promise.all([
-    readSpec(storage, run.spec),
-    summaryOf(storage, run),
-    pageSummariesByTurn(storage, run.id),
-    metTokenLimit(storage, run.id),
+    readSpec(platform, run.spec),
+    summaryOf(platform, run),
+    pageSummariesByTurn(platform, run.id),
+    metTokenLimit(platform, run.id),
   ]);
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
-  const { outputs } = await readEndings(storage, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
-  const conversation = protocol.strategy === "peer" ? await readConversation(storage, run.id) : [];
+  const { outputs } = await readEndings(platform, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
+  const conversation = protocol.strategy === "peer" ? await readConversation(platform, run.id) : [];
   const { costUsd, inputTokens, outputTokens, modelCalls } = summary.usage;
   const runtime = {
     costUsd,

@@ -138,3 +138,8 @@ function criticModel(protocol: Protocol, id: string): ModelUse | undefined {
 function namedAt(model: string | undefined, ...parent: string[]): ModelUse | undefined {
   return model === undefined ? undefined : { path: pathOf(...parent, "model"), model };
 }
+
+/** A story's agent doesn't: its turn ends, and the backlog deals with the block. */
+export function pausesWhenBlocked({ finishing }: Agent): boolean {
+  return !finishing?.ofStory;
+}

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { writeDocument } from "../../lib/backlog/record.ts";
-import { parkEvent } from "../../lib/engine/park/open.ts";
 import { enqueueSweepCheck } from "../../lib/experiment/sweep/message.ts";
 import { changeBacklogRecord } from "../../lib/store/backlogs.ts";
+import { parkEvent } from "../../lib/store/park-owner.ts";
 import { changeParkRecord, parkId } from "../../lib/store/parks.ts";
 import { changeRunRecord, getRunRecord } from "../../lib/store/runs.ts";
 import { changeSweepRecord } from "../../lib/store/sweeps.ts";

@@ -3,9 +3,10 @@ import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Order } from "../../store/job-orders.ts";
 import { answersOrder, type JobReport, type ReportOf, reportSchema } from "../../store/job-reports.ts";
+import { missingRunner, type Routing, serves } from "../../store/job-routing.ts";
 import { changeJobRecord, folderOfJob, getJobRecord, type JobRecord, linkJob } from "../../store/jobs.ts";
 import { FORMAT } from "../../store/record.ts";
-import { listRunners, type RunnerRecord } from "../../store/runners.ts";
+import { listRunners } from "../../store/runners.ts";
 import type { RunError, RunRecord } from "../../store/runs.ts";
 import type { Transition } from "../strategy/cursor.ts";
 
@@ -17,26 +18,17 @@ export const RUNNER_MISSING = "runner_missing";
 const GRACE_MS = 10_000;
 const MAX_WAIT_SECONDS = 60;
 
-export type JobRequest<Type extends Order["type"]> = Pick<
-  JobRecord,
-  "id" | "pool" | "backlog" | "node" | "pinnedTo"
-> & {
-  type: Type;
-  order(): Promise<Extract<Order, { type: Type }>> | Extract<Order, { type: Type }>;
-};
+export type JobRequest<Type extends Order["type"]> = Pick<JobRecord, "id" | "node"> &
+  Routing & {
+    type: Type;
+    order(): Promise<Extract<Order, { type: Type }>> | Extract<Order, { type: Type }>;
+  };
 
 export type Reported<Type extends Order["type"]> = { report: ReportOf<Type>; runner: string; job: JobRecord };
 
 /** Derived from what the job is for, so that asking twice makes one. */
 export function jobId(...cause: (string | number)[]): string {
   return `job_${sha256(JSON.stringify(cause)).slice(0, 24)}`;
-}
-
-export function serves(
-  { name, backlogs, scripts }: Pick<RunnerRecord, "name" | "backlogs" | "scripts">,
-  job: JobRecord,
-): boolean {
-  return (job.pinnedTo ?? name) === name && (job.backlog === undefined ? scripts : backlogs.includes(job.backlog));
 }
 
 export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<JobReport> | undefined {
@@ -99,12 +91,9 @@ async function whileOpen(storage: Storage, job: JobRecord): Promise<Transition> 
 export async function jobError(storage: Storage, id: string): Promise<RunError> {
   const job = await getJobRecord(storage, id);
   if (!job) throw new Error(`The job ${id} is missing`);
-  const { pool, backlog, pinnedTo, node = null, lease } = job;
+  const { node = null, lease } = job;
   const report = await readReport(storage, job);
   if (report?.type === "unable")
     return { code: report.code, message: `The runner ${lease?.runner}: ${report.message}`, node };
-  const missing = pinnedTo
-    ? `The runner ${pinnedTo} of the pool ${pool}, which has this story's worktree, is gone`
-    : `No runner of the pool ${pool} ${backlog === undefined ? "allows scripts" : `serves the backlog ${backlog}`}`;
-  return { code: RUNNER_MISSING, message: `${missing}. The run goes on by itself when one appears.`, node };
+  return { code: RUNNER_MISSING, message: `${missingRunner(job)}. The run goes on by itself when one appears.`, node };
 }

@@ -4,6 +4,7 @@ import type { Entry } from "../../store/entries.ts";
 import type { PageSummary } from "../../store/journal.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { parkId } from "../../store/parks.ts";
+import { isMeasured } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { readEnding } from "../strategy/results.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
@@ -34,7 +35,7 @@ export async function openParkOfTurn(
     protocol: run.protocol,
     node: nodeOfTurn(turn),
     tags: run.tags,
-    silent: run.sweep !== undefined,
+    silent: isMeasured(run),
     owed: await writeBody(platform.blobs, FOLDERS.run(run.id), { summary, actions }),
   });
 }

@@ -1,26 +1,9 @@
-import type { Platform, Storage } from "../../platform/platform.ts";
-import { getBacklogRecord } from "../../store/backlogs.ts";
-import { type Event, eventId } from "../../store/events.ts";
-import {
-  changeParkRecord,
-  createParkRecord,
-  type NewPark,
-  type ParkRecord,
-  type ParkState,
-} from "../../store/parks.ts";
+import type { Platform } from "../../platform/platform.ts";
+import type { Event } from "../../store/events.ts";
+import { isOrphan, parkEvent } from "../../store/park-owner.ts";
+import { changeParkRecord, createParkRecord, type NewPark, type ParkRecord } from "../../store/parks.ts";
 import { FORMAT } from "../../store/record.ts";
-import { getRunRecord } from "../../store/runs.ts";
 import { publishEvents } from "../event/publish.ts";
-
-export function parkEvent(park: NewPark, state: ParkState, timestamp: string): Event {
-  const { id, runId, protocol, node, backlog, story, tags } = park;
-  return {
-    id: eventId(id, state),
-    type: state === "open" ? "park.opened" : "park.confirmed",
-    timestamp,
-    data: { parkId: id, status: state, runId, protocol, node, backlog, story, tags: Object.fromEntries(tags) },
-  };
-}
 
 /** Sends these of the park's events, and takes them out of its outbox. */
 export async function sendParkEvents(platform: Platform, park: ParkRecord, events: Event[]): Promise<void> {
@@ -31,16 +14,6 @@ export async function sendParkEvents(platform: Platform, park: ParkRecord, event
     ...now,
     outbox: now.outbox.filter(({ id }) => !sent.has(id)),
   }));
-}
-
-/** Whether what the park belongs to has been deleted: its backlog, or else its run. */
-export async function isOrphan(storage: Storage, { backlog, runId = "" }: NewPark): Promise<boolean> {
-  if (backlog !== undefined) {
-    const head = await getBacklogRecord(storage, backlog);
-    return !head || head.deletedAt !== undefined;
-  }
-  const run = await getRunRecord(storage, runId);
-  return !run || run.deleting === true;
 }
 
 /** Puts a park in the inbox. Harmless to repeat, even once it has been confirmed. */

@@ -1,37 +1,11 @@
-import { z } from "zod";
-import { type PageSummary, retrySchema } from "../../store/journal.ts";
-import { remainingStoriesSchema, storyOutcomeSchema } from "../../store/outcomes.ts";
+import type { PageSummary } from "../../store/journal.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { addUsage, NO_USAGE, usageSchema } from "../../store/usage.ts";
+import type { NodeStatus, Summary } from "../../store/summaries.ts";
+import { addUsage, NO_USAGE } from "../../store/usage.ts";
 import { briefTurn, nodeOfTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 
-// The terms in which any run, of a protocol or of a backlog, is accounted for.
-
-export const nodeStatusSchema = z
-  .enum(["pending", "running", "completed", "failed", "skipped", "cancelled"])
-  .meta({ id: "NodeStatus" });
-export type NodeStatus = z.infer<typeof nodeStatusSchema>;
-
-/** What a run's journals add up to. */
-export const summarySchema = z.object({
-  output: z.string().nullable().describe("The final answer"),
-  fields: z.record(z.string(), z.unknown()),
-  nodes: z.record(
-    z.string(),
-    z.object({
-      status: nodeStatusSchema,
-      usage: usageSchema,
-      retry: retrySchema.optional().describe("Why its last call gave no reply"),
-    }),
-  ),
-  usage: usageSchema,
-  scripted: z.boolean().describe("True if a scripted connection, and not a model, gave any of the replies"),
-  parks: z.array(z.string()).optional().describe("The ids of the parks that it opened, if any"),
-  stories: z.array(storyOutcomeSchema).optional().describe("For a backlog's run: how each story ended, in order"),
-  left: remainingStoriesSchema.optional().describe("For a backlog's run: the stories that it could not take"),
-});
-export type Summary = z.infer<typeof summarySchema>;
+// What every kind of run uses to make its summary.
 
 /** A page that lands after a cancel is billed, but changes no status. */
 export function countsForStatus(run: RunRecord, { at }: { at: string }): boolean {

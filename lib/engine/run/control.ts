@@ -1,4 +1,3 @@
-import { holdBacklog } from "../../backlog/hold.ts";
 import { Refusal } from "../../base/refusal.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { awaitStop } from "../../platform/polling.ts";
@@ -8,6 +7,7 @@ import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.
 import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isActive } from "../turn/watch.ts";
 import { ensureExecution, tryStartExecution } from "./execution.ts";
+import type { RunPlatform } from "./kind.ts";
 import { settleRun } from "./settle.ts";
 import { isResumable, reopenedRun, stoppedRun } from "./stop.ts";
 
@@ -31,23 +31,23 @@ export function awaitRun(platform: Platform, id: string, seconds: number): Promi
   return awaitStop(platform, seconds, () => requireRun(platform, id), isActive, id);
 }
 
-export async function cancelRun(platform: Platform, id: string, actor: Actor): Promise<RunRecord> {
+export async function cancelRun(platform: RunPlatform, id: string, actor: Actor): Promise<RunRecord> {
   return found(id, await tryCancelRun(platform, id, actor));
 }
 
 /**
- * A run that has already ended stays as it is: the first of cancel and finish wins. A sweep that cancels gives its id,
- * so that it can't stop a run that a later sweep has taken over.
+ * A run that has already ended stays as it is: the first of cancel and finish wins. `onlyIf` is tested in the same
+ * write, so that a caller can't stop a run that another has just taken over.
  */
 export async function tryCancelRun(
-  platform: Platform,
+  platform: RunPlatform,
   id: string,
   actor: Actor,
-  sweepId?: string,
+  onlyIf: (run: RunRecord) => boolean = () => true,
 ): Promise<RunRecord | undefined> {
   let wasPaused = false;
   const cancel = (run: RunRecord): RunRecord | undefined => {
-    const mayCancel = sweepId === undefined || run.sweep?.id === sweepId;
+    const mayCancel = onlyIf(run);
     wasPaused = mayCancel && run.status === "paused";
     return (mayCancel && isActive(run)) || wasPaused
       ? { ...stoppedRun(run, "cancelled"), cancelledBy: actor }
@@ -62,7 +62,7 @@ export async function tryCancelRun(
 
 /** A new execution over the same journals. For a run that is already going, it only makes sure of an execution. */
 export async function resumeRun(
-  platform: Platform,
+  platform: RunPlatform,
   id: string,
   actor: Actor,
   { idempotencyKey, note }: { idempotencyKey?: string; note?: string } = {},
@@ -74,20 +74,18 @@ export async function resumeRun(
     return requireRun(platform, id);
   }
   if (before.status === "failed" && !isResumable(before)) {
-    throw new Refusal(
-      "conflict",
-      `${id} is a replicate whose failure is on record; sweep its experiment again to retry it`,
-    );
+    const advice = (await platform.observerOf(before))?.retryAdvice;
+    throw new Refusal("conflict", `${id} is a replicate whose failure is on record; ${advice}`);
   }
   if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;
-  if (before.backlog && before.status === "failed") await holdBacklog(platform, before.backlog.name, id);
+  const prepared = await (await platform.kindOf(before)).beforeResume?.(platform, before);
 
   const resume = (run: RunRecord): RunRecord | undefined => {
     if (run.epoch !== before.epoch || run.deleting) return undefined;
     if (!isResumable(run)) {
       throw new Refusal("conflict", `${id} is ${run.status}; only a paused or failed run can be resumed`);
     }
-    return { ...reopenedRun(run, actor), resumeKeyHash, resumeNote: note };
+    return { ...reopenedRun(run, actor, prepared?.isNewRound), resumeKeyHash, resumeNote: note };
   };
   const run = found(id, await changeRunRecord(platform, id, resume));
   await tryStartExecution(platform, run);

@@ -1,9 +1,8 @@
-import type { ExecutionStatus, MachineName, Platform } from "../../platform/platform.ts";
+import type { ExecutionStatus, Platform } from "../../platform/platform.ts";
 import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
 import { type Cursor, firstCursor } from "../strategy/cursor.ts";
-import { STRATEGIES } from "../strategy/index.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
-import { readSpec } from "./spec.ts";
+import type { RunPlatform } from "./kind.ts";
 import { stoppedRun } from "./stop.ts";
 
 // The table says whether a run is going. An execution is only the means, and can be replaced at any time.
@@ -15,21 +14,17 @@ function executionName(run: RunRecord): string {
   return `${run.id}-${run.epoch}`;
 }
 
-/** The run's machine, and the turn at which each of its executions begins. */
-async function entryOf(platform: Platform, run: RunRecord): Promise<{ machine: MachineName; turn: string }> {
-  if (run.backlog) return { machine: "backlog", turn: "" };
-  const { protocol } = await readSpec(platform, run.spec);
-  const { machine, firstTurn } = STRATEGIES[protocol.strategy];
-  return { machine, turn: firstTurn(protocol) };
-}
-
 /**
  * Harmless to repeat: an epoch has one execution. It begins at the first turn and passes over finished ones, unless the
  * one before hands over the turn that it had `reached`. A supervisor's workers can be reached only through its brief.
  */
-export async function startExecution(platform: Platform, run: RunRecord | undefined, reached?: string): Promise<void> {
+export async function startExecution(
+  platform: RunPlatform,
+  run: RunRecord | undefined,
+  reached?: string,
+): Promise<void> {
   if (!run || !isActive(run)) return;
-  const { machine, turn } = await entryOf(platform, run);
+  const { machine, turn } = await (await platform.kindOf(run)).entry(platform, run);
   const cursor = firstCursor(run.id, run.epoch, machine === "chain" ? (reached ?? turn) : turn);
   if (await platform.workflows.start(machine, executionName(run), cursor)) return;
 
@@ -40,12 +35,13 @@ export async function startExecution(platform: Platform, run: RunRecord | undefi
   if (renamed && renamed.epoch > run.epoch) await startExecution(platform, renamed);
 }
 
-async function executionStatus(platform: Platform, run: RunRecord): Promise<ExecutionStatus> {
-  return platform.workflows.status((await entryOf(platform, run)).machine, executionName(run));
+async function executionStatus(platform: RunPlatform, run: RunRecord): Promise<ExecutionStatus> {
+  const { machine } = await (await platform.kindOf(run)).entry(platform, run);
+  return platform.workflows.status(machine, executionName(run));
 }
 
 /** For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. */
-export async function tryStartExecution(platform: Platform, run: RunRecord): Promise<void> {
+export async function tryStartExecution(platform: RunPlatform, run: RunRecord): Promise<void> {
   await startExecution(platform, run).catch((error: unknown) =>
     platform.log.error("A stored run could not be started yet", { runId: run.id, error: String(error) }),
   );
@@ -58,7 +54,7 @@ export function markRunning(platform: Platform, cursor: Cursor): Promise<RunReco
 }
 
 /** Gives an active run a live execution, if it has none. */
-export async function ensureExecution(platform: Platform, run: RunRecord): Promise<void> {
+export async function ensureExecution(platform: RunPlatform, run: RunRecord): Promise<void> {
   const status = await executionStatus(platform, run);
   if (status === "running") return;
   if (status === "missing") return startExecution(platform, run);

@@ -1,21 +1,14 @@
-import { backlogEnding } from "../../backlog/ending.ts";
-import { enqueueSweepCheck } from "../../experiment/sweep/message.ts";
 import type { Measure } from "../../platform/metrics.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { agentNodes } from "../../protocol/agent.ts";
-import { readConversation } from "../../store/conversation.ts";
 import { readEndPage } from "../../store/journal.ts";
-import { isAnyOpen } from "../../store/parks.ts";
 import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../../store/runs.ts";
 import { jobError } from "../job/queue.ts";
-import { openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { firstLimitMet } from "../strategy/conversation.ts";
 import type { Cursor } from "../strategy/cursor.ts";
-import { nodeOfTurn, pageSummariesByTurn } from "../strategy/turns.ts";
+import { nodeOfTurn } from "../strategy/turns.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
 import { startExecution } from "./execution.ts";
+import type { RunPlatform } from "./kind.ts";
 import { settleRun } from "./settle.ts";
-import { readSpec } from "./spec.ts";
 import { stoppedRun } from "./stop.ts";
 
 const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
@@ -28,7 +21,7 @@ const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
 };
 
 /** The last task of every execution. Only the current one can change the run's status. */
-export async function finishRun(platform: Platform, cursor: Cursor): Promise<void> {
+export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<void> {
   const run = await changeRunRecord(platform, cursor.runId, (now) =>
     isCurrent(now, cursor.epoch) ? concluded(platform, now, cursor) : undefined,
   );
@@ -41,7 +34,7 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   // That late reply must not outlive a run that was deleted meanwhile.
   if (!settled) return deleteRunRecords(platform, cursor.runId);
   if (!isActive(settled)) platform.stops?.emit(settled.id);
-  if (settled.sweep) await enqueueSweepCheck(platform, settled.sweep.id, settled.sweep.job);
+  await (await platform.observerOf(settled))?.onExecutionEnd(platform, settled);
   const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
   if (measured) platform.measure(measured);
   platform.log.info("An execution ended", {
@@ -53,13 +46,11 @@ export async function finishRun(platform: Platform, cursor: Cursor): Promise<voi
   });
 }
 
-async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
+async function concluded(platform: RunPlatform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
   if (cursor.outcome === "paused" && cursor.job) return stoppedRun(run, "paused", await jobError(platform, cursor.job));
-  const ending = run.backlog && (await backlogEnding(platform, run, cursor));
-  if (ending) return stoppedRun(run, ending.status, ending.error);
+  const conclusion = await (await platform.kindOf(run)).conclude(platform, run, cursor);
+  if (conclusion) return stoppedRun(run, conclusion.status, conclusion.error);
   switch (cursor.outcome) {
-    case "done":
-      return stoppedRun(run, (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed");
     case "handover":
       return { ...run, epoch: run.epoch + 1 };
     case "failed":
@@ -69,8 +60,6 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
       return stoppedRun(run, "failed", await causeOf(platform, cursor));
     case "capped":
       return stoppedRun(run, "limit_reached", await causeOf(platform, cursor));
-    case "peer_limit":
-      return stoppedRun(run, "limit_reached", await peerLimitOf(platform, run));
     case "workers_failed": {
       const { message, node } = await causeOf(platform, cursor);
       return stoppedRun(run, "failed", {
@@ -88,33 +77,10 @@ async function concluded(platform: Platform, run: RunRecord, cursor: Cursor): Pr
   }
 }
 
-async function hasOpenPark(platform: Platform, run: RunRecord): Promise<boolean> {
-  const { protocol } = await readSpec(platform, run.spec);
-  if (!agentNodes(protocol).some(([, node]) => node.mayPark)) return false;
-  const turns = parkedTurns(await pageSummariesByTurn(platform, run.id));
-  await openParksOfTurns(platform, run, turns);
-  return isAnyOpen(
-    platform,
-    turns.map((turn) => parkOfTurn(run, turn)),
-  );
-}
-
 async function causeOf(platform: Platform, { runId, turn }: Cursor): Promise<RunError> {
   const node = nodeOfTurn(turn);
   const last = (await readEndPage(platform, runId, turn, "last")).at(-1);
   if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node };
   // A second delivery of the turn got its reply after the first had given up.
   return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node };
-}
-
-async function peerLimitOf(platform: Platform, run: RunRecord): Promise<RunError | undefined> {
-  const met = firstLimitMet(await readConversation(platform, run.id));
-  const limit = met?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
-  return (
-    met && {
-      code: met.rejection,
-      message: `An ask was rejected, as it would have passed limits.${limit}`,
-      node: met.from,
-    }
-  );
 }

@@ -1,10 +1,10 @@
-import type { Platform } from "../../platform/platform.ts";
 import { reconcileEach } from "../../platform/reconcile.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import { listRunRecords, listUnsettledRuns, type RunRecord } from "../../store/runs.ts";
 import { isActive } from "../turn/watch.ts";
 import { deleteRun, eraseRun } from "./deletion.ts";
 import { ensureExecution } from "./execution.ts";
+import type { RunPlatform } from "./kind.ts";
 import { settleRun } from "./settle.ts";
 import { summaryOf } from "./summary.ts";
 
@@ -17,7 +17,7 @@ export type Housekeeping = {
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Finishes whatever a crash left half done. Each job is idempotent, so what one pass misses the next picks up. */
-export async function reconcileRuns(platform: Platform, { retentionDays, hasTime }: Housekeeping): Promise<void> {
+export async function reconcileRuns(platform: RunPlatform, { retentionDays, hasTime }: Housekeeping): Promise<void> {
   const unsettled = reconcileEach(platform, "run", listUnsettledRuns(platform), hasTime, async (run) => {
     if (run.deleting) return eraseRun(platform, run);
     if (isActive(run)) await ensureExecution(platform, run);
@@ -31,7 +31,7 @@ export async function reconcileRuns(platform: Platform, { retentionDays, hasTime
 }
 
 /** A run that is waiting for a person never expires. */
-async function* expiredRuns(platform: Platform, cutoff: number): AsyncGenerator<RunRecord> {
+async function* expiredRuns(platform: RunPlatform, cutoff: number): AsyncGenerator<RunRecord> {
   for await (const run of listRunRecords(platform, { oldestFirst: true, pageSize: 25 })) {
     if (Date.parse(run.createdAt) > cutoff) return;
     if (run.status === "paused" || !run.stoppedAt || Date.parse(run.stoppedAt) > cutoff || run.deleting) continue;

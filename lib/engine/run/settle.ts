@@ -1,20 +1,18 @@
-import type { Platform } from "../../platform/platform.ts";
 import { writeBody } from "../../store/body.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
 import { publishEvents } from "../event/publish.ts";
-import { openParksOfTurns, parkedTurns } from "../park/of-turns.ts";
-import { pageSummariesByTurn } from "../strategy/turns.ts";
+import { openParksOfTurns } from "../park/of-turns.ts";
 import { isActive } from "../turn/watch.ts";
+import type { RunPlatform } from "./kind.ts";
 import { stoppedRun } from "./stop.ts";
-import { summarize } from "./summary.ts";
 
 /**
  * Does what must follow a run's stop: its parks reach the inbox, its events go out, and its summary is kept, so that
  * showing it reads no journal and housekeeping lets it go. A run whose parks are all confirmed becomes completed.
  */
-export async function settleRun(platform: Platform, id: string): Promise<RunRecord | undefined> {
+export async function settleRun(platform: RunPlatform, id: string): Promise<RunRecord | undefined> {
   let isReleased = false;
   const settled = await changeRunRecord(platform, id, async (run) => {
     isReleased = false;
@@ -22,9 +20,9 @@ export async function settleRun(platform: Platform, id: string): Promise<RunReco
     if (isActive(run))
       return run.outbox && publishEvents(platform, run.outbox).then(() => ({ ...run, outbox: undefined }));
 
-    const summary = await summarize(platform, run);
-    if (summary.parks && !run.backlog)
-      await openParksOfTurns(platform, run, parkedTurns(await pageSummariesByTurn(platform, id)));
+    const kind = await platform.kindOf(run);
+    const summary = await kind.summarize(platform, run);
+    if (summary.parks && kind.parkedTurns) await openParksOfTurns(platform, run, await kind.parkedTurns(platform, run));
     isReleased = run.status === "awaiting_operator" && !(await isAnyOpen(platform, summary.parks ?? []));
     if (isReleased) return stoppedRun(run, "completed");
     await publishEvents(platform, run.outbox ?? []);

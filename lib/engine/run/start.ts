@@ -16,6 +16,7 @@ import { sha256 } from "../../store/hash.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { tryStartExecution } from "./execution.ts";
+import type { RunPlatform } from "./kind.ts";
 import { type Spec, writeSpec } from "./spec.ts";
 
 const MAX_TAGS = 20;
@@ -45,6 +46,7 @@ function canonical(value: unknown): string {
   );
 }
 
+type RunFacts = Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "createdAt">;
 type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy">;
 type CreateRequest = { request: object; actor: Actor; idempotencyKey: string | undefined };
 
@@ -75,7 +77,7 @@ export async function storeOnce(
 }
 
 export async function startRun(
-  platform: Platform,
+  platform: RunPlatform,
   request: NewRun,
   actor: Actor,
   idempotencyKey?: string,
@@ -105,7 +107,7 @@ async function newRun(platform: Platform, identity: Identity, request: NewRun): 
 /** A run that is ready to be stored, its spec already written. */
 export async function runRecordOf(
   platform: Platform,
-  identity: Pick<RunRecord, "id" | "requestHash" | "createdBy" | "revision" | "tags" | "sweep">,
+  identity: Omit<RunFacts, "format" | "protocol" | "spec">,
   spec: Spec,
 ): Promise<RunRecord> {
   const staleEdges = spec.protocol.strategy === "peer" ? await staleLinks(platform, spec.protocol) : undefined;
@@ -118,7 +120,7 @@ export async function runRecordOf(
   });
 }
 
-export function freshRun(facts: Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "createdAt">): RunRecord {
+export function freshRun(facts: RunFacts): RunRecord {
   const createdAt = new Date().toISOString();
   return { ...facts, status: "pending", epoch: 1, round: 0, deaths: 0, createdAt };
 }

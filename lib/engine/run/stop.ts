@@ -1,11 +1,12 @@
 import { type Event, eventId } from "../../store/events.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
+import { isContinuable, isMeasured, subjectOf } from "../../store/run-traits.ts";
 import type { RunError, RunRecord, RunStatus } from "../../store/runs.ts";
 import { OUTAGE_CODES } from "../turn/retry.ts";
 
 const PLATFORM_CODES = [...OUTAGE_CODES, "internal_error", "execution_died", "interrupted"];
 
-/** The run once it has stopped, with the event that says so in its outbox. A sweep's own runs send none. */
+/** The run once it has stopped, with the event that says so in its outbox. A measured run sends none. */
 export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
   const stoppedAt = new Date().toISOString();
   const event: Event = {
@@ -15,13 +16,13 @@ export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError):
     data: {
       runId: run.id,
       status,
-      ...(run.backlog ? { backlog: run.backlog.name } : { protocol: run.protocol }),
+      ...subjectOf(run),
       code: error?.code,
       node: error?.node ?? undefined,
       tags: Object.fromEntries(run.tags),
     },
   };
-  const outbox = run.sweep ? undefined : [...(run.outbox ?? []), event];
+  const outbox = isMeasured(run) ? undefined : [...(run.outbox ?? []), event];
   return { ...run, status, error, stoppedAt, summary: undefined, outbox };
 }
 
@@ -30,23 +31,23 @@ export function isPlatformFailure({ status, error }: RunRecord): boolean {
   return status === "failed" && PLATFORM_CODES.includes(error?.code ?? "");
 }
 
-/** A sweep's run gets no second try at what its team got wrong, which would flatter its cell. */
+/** A measured run gets no second try at what its team got wrong, as that would inflate its score. */
 export function isResumable(run: RunRecord): boolean {
   if (run.status === "paused") return true;
-  return run.sweep ? run.sweep.isContinuable === true && isPlatformFailure(run) : run.status === "failed";
+  return isMeasured(run) ? isContinuable(run) && isPlatformFailure(run) : run.status === "failed";
 }
 
 /** A stopped run, ready for a new execution over its journals. */
-export function reopenedRun(run: RunRecord, resumedBy: Actor): RunRecord {
+export function reopenedRun(run: RunRecord, resumedBy: Actor, isNewRound = false): RunRecord {
   const now = new Date();
   const idleMs = now.getTime() - Date.parse(run.stoppedAt ?? now.toISOString());
-  const wasCutShort = run.sweep !== undefined && run.status !== "paused";
+  const wasCutShort = isMeasured(run) && run.status !== "paused";
   return {
     ...run,
     ...(wasCutShort && { format: formatOf(true), idleSeconds: (run.idleSeconds ?? 0) + idleMs / 1000 }),
     status: "pending",
     epoch: run.epoch + 1,
-    round: run.round + ((run.status === "failed" && !run.sweep) || run.backlog ? 1 : 0),
+    round: run.round + (isNewRound || (run.status === "failed" && !isMeasured(run)) ? 1 : 0),
     deaths: 0,
     resumedBy,
     resumedAt: now.toISOString(),

@@ -1,54 +1,10 @@
-import { summarizeBacklogRun } from "../../backlog/summary.ts";
-import type { Storage } from "../../platform/platform.ts";
-import { walkOrder } from "../../protocol/graph.ts";
-import { answeringNode, outputSources, runFields } from "../../protocol/outputs.ts";
 import { readBody } from "../../store/body.ts";
-import type { RunRecord, RunStatus } from "../../store/runs.ts";
-import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { readEndings } from "../strategy/results.ts";
-import { leadingTurn, nodeOfTurn, pageSummariesByTurn } from "../strategy/turns.ts";
-import { isActive } from "../turn/watch.ts";
-import { countsForStatus, nodeStatus, type Summary, summarySchema, totalsOf } from "./account.ts";
-import { readSpec } from "./spec.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { type Summary, summarySchema } from "../../store/summaries.ts";
+import type { RunPlatform } from "./kind.ts";
 
-const ANSWERED: RunStatus[] = ["completed", "limit_reached", "awaiting_operator"];
-
-async function summarizeProtocolRun(storage: Storage, run: RunRecord): Promise<Summary> {
-  const { protocol } = await readSpec(storage, run.spec);
-  const turns = await pageSummariesByTurn(storage, run.id);
-  const turnsByNode = new Map<string, string[]>(walkOrder(protocol).map((id) => [id, []]));
-  for (const turn of turns.keys()) turnsByNode.get(nodeOfTurn(turn))?.push(turn);
-
-  const nodes: Summary["nodes"] = {};
-  for (const [id, own] of turnsByNode) {
-    const leading = leadingTurn(id, own);
-    const last = turns.get(leading ?? id)?.findLast((head) => countsForStatus(run, head));
-    nodes[id] = {
-      status: nodeStatus(run, leading, last?.status),
-      retry: isActive(run) ? last?.retry : undefined,
-      usage: totalsOf(own.flatMap((turn) => turns.get(turn) ?? [])).usage,
-    };
-  }
-
-  const answerer = answeringNode(protocol);
-  const hasAnswer = ANSWERED.includes(run.status);
-  const sources = [answerer, ...outputSources(protocol)].filter((id) => hasAnswer && nodes[id]?.status === "completed");
-  const { outputs } = await readEndings(storage, run.id, sources, (id) => leadingTurn(id, turns.keys()) ?? id);
-  const parks = parkedTurns(turns).map((turn) => parkOfTurn(run, turn));
-  return {
-    output: outputs.get(answerer)?.text ?? null,
-    fields: hasAnswer ? runFields(protocol, (id) => outputs.get(id)?.fields) : {},
-    nodes,
-    ...totalsOf([...turns.values()].flat()),
-    parks: parks.length > 0 ? parks : undefined,
-  };
-}
-
-/** What the run's journals add up to now. */
-export function summarize(storage: Storage, run: RunRecord): Promise<Summary> {
-  return run.backlog ? summarizeBacklogRun(storage, run) : summarizeProtocolRun(storage, run);
-}
-
-export function summaryOf(storage: Storage, run: RunRecord): Promise<Summary> {
-  return run.summary ? readBody(storage.blobs, run.summary, summarySchema) : summarize(storage, run);
+/** A stopped run's stored summary, or else what its journals add up to now. */
+export async function summaryOf(platform: RunPlatform, run: RunRecord): Promise<Summary> {
+  if (run.summary) return readBody(platform.blobs, run.summary, summarySchema);
+  return (await platform.kindOf(run)).summarize(platform, run);
 }

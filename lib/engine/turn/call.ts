@@ -50,9 +50,8 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   const { reservation, worstUsd } = priced;
   if (reservation.type === "wait") return { outcome: "wait", waitSeconds: 1 };
   if (reservation.type === "capped") {
-    const { of, usd } = reservation.cap;
-    const [code, cap] = of === "run" ? ["cost_cap", "limits.costUsd"] : ["sweep_cost_cap", "the sweep's costUsd"];
-    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of ${cap} ($${usd}) is left, counting any call that broke off at its worst case`;
+    const { code, setting, usd } = reservation.cap;
+    const left = `$${Number(reservation.leftUsd.toPrecision(3))} of ${setting} ($${usd}) is left, counting any call that broke off at its worst case`;
     const worst = `a call to ${model} could cost $${Number(worstUsd.toPrecision(3))} at its settings.maxTokens`;
     return refuse("capped", code, `${left}, and ${worst}`);
   }

@@ -15,7 +15,7 @@ export type TurnContext = Assignment & {
   run: RunRecord;
   journal: Journal;
   capUsd: number | undefined;
-  /** A story has none. */
+  /** Only a protocol's run has one. */
   workspace?: Workspace;
   engine: DataEngine | undefined;
   /** Aborts once the run is cancelled, or has passed to another execution. */

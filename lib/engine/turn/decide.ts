@@ -23,7 +23,7 @@ export type DecisionContext = {
   now: number;
   owner: string;
   note?: string;
-  inSweep?: boolean;
+  isMeasured?: boolean;
 };
 
 export type Attempt = { tries: number; timeLeftMs: number };
@@ -118,12 +118,12 @@ function firstPrompt(turn: Turn): Assembled {
 }
 
 /** Each prompt starts the clock afresh, and so does a resume. */
-function attempt({ entries, agent, inSweep }: Turn): Attempt & { mayRetry: boolean } {
+function attempt({ entries, agent, isMeasured }: Turn): Attempt & { mayRetry: boolean } {
   const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
   const tries = since(current, ({ type }) => type !== "fault" && type !== "tool_intent").filter(isTransient).length;
   const leftAfter = (spent: readonly Dated[]): number => agent.timeoutSeconds * 1000 - workedMs(spent);
-  // In a sweep, failed tries limit the retrying but take no time from the team, whose timeout would count against it.
-  const timeLeftMs = leftAfter(inSweep ? current.filter((entry) => !isTransient(entry)) : current);
+  // In a measured run, failed tries limit the retrying but take no time from the team, whose timeout would count against it.
+  const timeLeftMs = leftAfter(isMeasured ? current.filter((entry) => !isTransient(entry)) : current);
   return { tries, timeLeftMs, mayRetry: tries < MAX_TRIES && leftAfter(current) > 0 };
 }
 
@@ -176,7 +176,7 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
     return ms > 0 ? { type: "wait", ms } : proceed(turn);
   }
   const { role, repairs } = latest(turn.entries, "prompt");
-  const isOutage = turn.inSweep && fault.kind === "transient";
+  const isOutage = turn.isMeasured && fault.kind === "transient";
   if (repairs && !isOutage) return afterRepair(turn, fault);
   if (role === "extraction" && !isOutage) return afterExtraction(turn, fault);
   const whose = role === "critic" ? "The critic's call failed. " : "";
@@ -185,10 +185,10 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
   return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
 }
 
-/** A team that carried on without this turn would be measured short of a member, so in a sweep an outage stops the run. */
+/** A team that carried on without this turn would be measured short of a member, so in a measured run an outage stops the run. */
 function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
   if (failure.round < turn.round) return record({ type: "reopened" });
-  if (!turn.inSweep || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
+  if (!turn.isMeasured || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
   const isOver = latest(turn.entries, "fault").epoch < turn.epoch;
   return isOver ? record({ type: "reopened" }) : { type: "stop", outcome: "outage" };
 }

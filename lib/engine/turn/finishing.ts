@@ -1,5 +1,6 @@
 import { clip } from "../../base/phrases.ts";
 import type { Agent } from "../../protocol/agent.ts";
+import { pausesWhenBlocked } from "../../protocol/agent.ts";
 import { FINISH } from "../../protocol/prompt/finish-tool.ts";
 import { FINISHED, notFinished, takenUpAgain } from "../../protocol/prompt/finish-wording.ts";
 import { toolError } from "../../protocol/prompt/wording.ts";
@@ -18,7 +19,6 @@ type FinishContext = { agent: Agent; entries: readonly Dated[]; epoch: number; n
 
 /**
  * A blocked node pauses its run with the call still open, and the call's result tells it of the resume.
- * A story's loop deals with a block itself.
  */
 export function finishEntry(
   { agent, entries, epoch, note }: FinishContext,
@@ -28,7 +28,7 @@ export function finishEntry(
   const failed = finish.status === "blocked" ? undefined : unseenFailure(entries, place.reply);
   if (failed) return errorResult(place, toolError(notFinished(clip(failed.name))));
   const result = { type: "tool_result", ...place, isError: false, durationMs: 0 } as const;
-  if (finish.status !== "blocked" || agent.finishing?.ofStory) return { ...result, text: FINISHED, finish };
+  if (finish.status !== "blocked" || !pausesWhenBlocked(agent)) return { ...result, text: FINISHED, finish };
   const hasPaused = since(entries, (entry) => entry.type === "reply").some((entry) => entry.type === "fault");
   if (hasPaused) return { ...result, text: takenUpAgain(note) };
   const message = clip(finish.summary, REASON_LENGTH);

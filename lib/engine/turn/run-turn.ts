@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { DataEngine } from "../../data/workspace/engine.ts";
 import type { Dated, Entry } from "../../store/entries.ts";
+import { isMeasured } from "../../store/run-traits.ts";
 import { getRunRecord } from "../../store/runs.ts";
 import type { Assignment, TurnOutcome } from "./assignment.ts";
 import { makeCall } from "./call.ts";
@@ -30,7 +31,7 @@ const STORE_MARGIN_MS = 20_000;
 export function runTurn({ invocation, ...place }: TaskContext, assignment: Assignment): Promise<TurnOutcome> {
   const { platform, run, journal } = place;
   const owner = randomBytes(6).toString("hex");
-  const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, inSweep: run.sweep !== undefined };
+  const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, isMeasured: isMeasured(run) };
   const next = (entries: readonly Dated[]): Decision => decide(entries, assignment, { ...moment, now: Date.now() });
   const record = recorder(platform, journal, next);
 

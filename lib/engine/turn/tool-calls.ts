@@ -5,6 +5,7 @@ import { writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
+import { isMeasured } from "../../store/run-traits.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Attempt } from "./decide.ts";
@@ -74,8 +75,8 @@ async function useTool(
     if (!context.stopped.aborted) await record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
     return undefined;
   }
-  // Elsewhere the model hears of the outage and does what it can. In a sweep, that would be scored as its own work.
-  if (outcome.isOutage && run.sweep) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
+  // A model is usually told of the outage, and copes. In a measured run, that would be scored as its own work.
+  if (outcome.isOutage && isMeasured(run)) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
   const text = outcome.isError ? toolError(outcome.text) : outcome.text;
   await storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));

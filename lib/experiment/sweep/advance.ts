@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { publishEvents } from "../../engine/event/publish.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { eventId } from "../../store/events.ts";
@@ -52,7 +53,7 @@ export function applyJobUpdates(sweep: SweepRecord, reports: JobUpdate[], resume
   return { ...next, status: "completed", error, stoppedAt };
 }
 
-async function reportOn(platform: Platform, sweep: SweepRecord, index: number): Promise<JobUpdate> {
+async function reportOn(platform: RunPlatform, sweep: SweepRecord, index: number): Promise<JobUpdate> {
   const job = await readJob(platform, sweep, index);
   const progress = await advanceJob(platform, job);
   const runs = progress.state === "going" || progress.state === "paused" ? [] : await runsOfJob(platform, job);
@@ -65,7 +66,7 @@ async function reportOn(platform: Platform, sweep: SweepRecord, index: number): 
 }
 
 /** Looks at the job that a message names, or else at all in flight, and starts others in the place of those that ended. */
-export async function advanceSweep(platform: Platform, { sweepId, job }: SweepCheck): Promise<void> {
+export async function advanceSweep(platform: RunPlatform, { sweepId, job }: SweepCheck): Promise<void> {
   const stored = await getSweepRecord(platform, sweepId);
   const before = stored?.status === "pending" ? await claim(platform, stored) : stored;
   if (!before) return;

@@ -1,5 +1,6 @@
 import { Refusal } from "../../base/refusal.ts";
-import { resumeRun, tryCancelRun } from "../../engine/run/control.ts";
+import { resumeRun } from "../../engine/run/control.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { awaitStop } from "../../platform/polling.ts";
@@ -14,6 +15,7 @@ import {
 } from "../../store/sweeps.ts";
 import { advanceSweep } from "./advance.ts";
 import { readJob, runsOfJob } from "./job-list.ts";
+import { cancelOwnRun } from "./job-run.ts";
 import { enqueueSweepCheck } from "./message.ts";
 
 function found(id: string, sweep: SweepRecord | undefined): SweepRecord {
@@ -35,20 +37,20 @@ async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<Run
 }
 
 /** Results so far are kept, and the rest stays pending. */
-export async function cancelSweep(platform: Platform, id: string, actor: Actor): Promise<SweepRecord> {
+export async function cancelSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
   const cancel = (now: SweepRecord): SweepRecord | undefined =>
     isGoing(now) || now.status === "paused"
       ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
       : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, cancel));
-  await Promise.all((await runsInFlight(platform, sweep)).map((run) => tryCancelRun(platform, run.id, actor, id)));
+  await Promise.all((await runsInFlight(platform, sweep)).map((run) => cancelOwnRun(platform, id, run.id, actor)));
   // Here and now, so that a sweep that is started next already finds the runs to continue.
   await advanceSweep(platform, { version: 1, sweepId: id });
   return requireSweep(platform, id);
 }
 
 /** For a sweep that is already going, it only makes sure that its runs are. */
-export async function resumeSweep(platform: Platform, id: string, actor: Actor): Promise<SweepRecord> {
+export async function resumeSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
   const before = await requireSweep(platform, id);
   if (!isGoing(before) && before.status !== "paused") {
     throw new Refusal("conflict", `${id} is ${before.status}; start another sweep to run what is still pending`);

@@ -1,6 +1,7 @@
 import { accepted } from "../../base/refusal.ts";
 import { tryCancelRun } from "../../engine/run/control.ts";
 import { startExecution } from "../../engine/run/execution.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { runRecordOf } from "../../engine/run/start.ts";
 import { isPlatformFailure, reopenedRun } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
@@ -8,6 +9,7 @@ import { isActive } from "../../engine/turn/watch.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
+import type { Actor } from "../../store/record.ts";
 import { changeRunRecord, createRunRecord, getRunRecord, type RunError, type RunRecord } from "../../store/runs.ts";
 import { getSweepRecord } from "../../store/sweeps.ts";
 import { putUnfinished } from "../../store/unfinished.ts";
@@ -28,7 +30,7 @@ export type Part = {
 };
 
 /** One of the job's runs once it has ended in a way that counts; until then, how the job stands. */
-export async function endedRun(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord | Progress> {
+export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part): Promise<RunRecord | Progress> {
   const { sweep } = job;
   const id = runIdOf(job, part.name);
   let run = await getRunRecord(platform, id);
@@ -38,10 +40,10 @@ export async function endedRun(platform: Platform, job: SweepJob, part: Part): P
     if (run.sweep?.id !== sweep.id) return { state: "dropped" };
     // A cancel that came meanwhile found no run to stop.
     const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
-    if (isCancelled) run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
+    if (isCancelled) run = await cancelOwnRun(platform, sweep.id, id, sweep.createdBy);
     if (run?.status === "pending") await startExecution(platform, run);
   }
-  if (sweep.status === "cancelled") run = await tryCancelRun(platform, id, sweep.createdBy, sweep.id);
+  if (sweep.status === "cancelled") run = await cancelOwnRun(platform, sweep.id, id, sweep.createdBy);
 
   if (run?.sweep?.id !== sweep.id) return { state: "dropped" };
   if (isActive(run)) return { state: "going" };
@@ -85,4 +87,14 @@ function takeOver(platform: Platform, job: SweepJob, part: Part): Promise<RunRec
     const isHalted = cutShort(run) !== undefined || run.status === "paused";
     return { ...(isHalted ? reopenedRun(run, job.sweep.createdBy) : run), ...membership(job, part) };
   });
+}
+
+/** Leaves the run alone if a later sweep has taken it over. */
+export function cancelOwnRun(
+  platform: RunPlatform,
+  sweepId: string,
+  id: string,
+  by: Actor,
+): Promise<RunRecord | undefined> {
+  return tryCancelRun(platform, id, by, (run) => run.sweep?.id === sweepId);
 }

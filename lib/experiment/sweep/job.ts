@@ -1,6 +1,6 @@
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isPlatformFailure } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
-import type { Platform } from "../../platform/platform.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { readBody, writeBody } from "../../store/body.ts";
 import { FORMAT } from "../../store/record.ts";
@@ -22,7 +22,7 @@ const RESULT_STATUSES: Partial<Record<RunRecord["status"], ResultRecord["status"
 };
 
 /** Does whatever a job is due, and says how it stands. Any number of deliveries may do so at once. */
-export async function advanceJob(platform: Platform, job: SweepJob): Promise<Progress> {
+export async function advanceJob(platform: RunPlatform, job: SweepJob): Promise<Progress> {
   const progress = await measure(platform, job);
   if (job.continues && (progress.state === "finished" || progress.state === "failed")) {
     await deleteUnfinished(platform, job.sweep.experiment, job.replicate, job.continues.runId);
@@ -30,7 +30,7 @@ export async function advanceJob(platform: Platform, job: SweepJob): Promise<Pro
   return progress;
 }
 
-async function measure(platform: Platform, job: SweepJob): Promise<Progress> {
+async function measure(platform: RunPlatform, job: SweepJob): Promise<Progress> {
   let result = await getResult(platform, job.sweep.experiment, job.replicate);
   if (!result || isRetried(result, job)) {
     const run = await endedRun(platform, job, {
@@ -54,7 +54,7 @@ function isRetried(result: ResultRecord, { sweep }: SweepJob): boolean {
   return result.status === "failed" && result.sweepId !== sweep.id;
 }
 
-async function recordResult(platform: Platform, job: SweepJob, run: RunRecord): Promise<ResultRecord | undefined> {
+async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord): Promise<ResultRecord | undefined> {
   const { sweep, cell, given, replicate } = job;
   const { observation, scripted, metRemovedEdge } = await observe(platform, run);
   const folder = observationFolder(sweep.experiment, run.id);
@@ -83,7 +83,7 @@ async function recordResult(platform: Platform, job: SweepJob, run: RunRecord): 
   });
 }
 
-async function judgeResult(platform: Platform, job: SweepJob, result: ResultRecord): Promise<Progress> {
+async function judgeResult(platform: RunPlatform, job: SweepJob, result: ResultRecord): Promise<Progress> {
   const { sweep, plan } = job;
   for (const { key, judge } of judgesOf(plan.experiment).filter(({ key }) => !Object.hasOwn(result.judged, key))) {
     const { output, answerer, fields, row } = await readBody(platform.blobs, result.observation, observationSchema);

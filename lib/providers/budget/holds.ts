@@ -22,8 +22,8 @@ export type Reservation =
   | { type: "wait" }
   | { type: "capped"; cap: Cap; leftUsd: number };
 
-/** A cap, and the item that keeps it. */
-export type Cap = { key: Key; usd: number; of: "run" | "sweep" };
+/** A cap, the item that tracks spending under it, and the code and the setting that its error names. */
+export type Cap = { key: Key; usd: number; code: string; setting: string };
 
 /** Sets a call's worst case aside under every cap, so that no number of calls at once can pass any. */
 export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): Promise<Reservation> {
@@ -77,9 +77,18 @@ function toNanos(usd: number): number {
 export function capsOf(run: RunRecord, runCapUsd: number | undefined): Cap[] {
   const { sweep } = run;
   return [
-    ...(runCapUsd === undefined ? [] : [{ key: KEYS.budget(run.id), usd: runCapUsd, of: "run" } as const]),
+    ...(runCapUsd === undefined
+      ? []
+      : [{ key: KEYS.budget(run.id), usd: runCapUsd, code: "cost_cap", setting: "limits.costUsd" }]),
     ...(sweep?.capUsd === undefined
       ? []
-      : [{ key: KEYS.sweepBudget(sweep.id), usd: sweep.capUsd, of: "sweep" } as const]),
+      : [
+          {
+            key: KEYS.sweepBudget(sweep.id),
+            usd: sweep.capUsd,
+            code: "sweep_cost_cap",
+            setting: "the sweep's costUsd",
+          },
+        ]),
   ];
 }

@@ -4,11 +4,12 @@ import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import { inSeconds } from "../../base/time.ts";
-import { serves } from "../../engine/job/queue.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Body, readBody, writeBody } from "../../store/body.ts";
 import { type Order, orderSchema } from "../../store/job-orders.ts";
 import { answersOrder, type JobReport, reportSchema } from "../../store/job-reports.ts";
+import { serves } from "../../store/job-routing.ts";
 import {
   changeJobRecord,
   folderOfJob,
@@ -75,7 +76,7 @@ function markPresent(
 }
 
 /** All at once, or a sweep would pause again for each run whose job has yet to be claimed. */
-async function wakeServed(platform: Platform, pool: string, runner: Parameters<typeof serves>[0]): Promise<void> {
+async function wakeServed(platform: RunPlatform, pool: string, runner: Parameters<typeof serves>[0]): Promise<void> {
   const wake = async (job: JobRecord): Promise<void> => {
     if (job.state === "open" && serves(runner, job)) await wakeRun(platform, job, "if paused");
   };
@@ -92,7 +93,7 @@ function givenUp(job: JobRecord, leaseId: string): JobRecord {
 
 /** Leases the oldest job on offer that the runner serves, if there is one. */
 export async function claimJob(
-  platform: Platform,
+  platform: RunPlatform,
   pool: string,
   claim: z.infer<typeof claimSchema>,
   key: Actor,
@@ -150,7 +151,7 @@ function live(job: Held): Held {
 }
 
 export async function renewLease(
-  platform: Platform,
+  platform: RunPlatform,
   place: JobAddress,
   { lease, release }: z.infer<typeof heartbeatSchema>,
 ): Promise<z.infer<typeof leaseSchema>> {
@@ -182,7 +183,7 @@ async function refuseMisfit(platform: Platform, job: JobRecord, report: JobRepor
 
 /** The first report under a live lease stands. Sending it again under the same lease changes nothing. */
 export async function fileReport(
-  platform: Platform,
+  platform: RunPlatform,
   place: JobAddress,
   { lease, report, log, diff }: z.infer<typeof reportRequestSchema>,
 ): Promise<void> {

@@ -1,5 +1,6 @@
 import { RUNNER_MISSING } from "../../engine/job/queue.ts";
 import { tryStartExecution } from "../../engine/run/execution.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import { enqueueSweepCheck } from "../../experiment/sweep/message.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
@@ -26,7 +27,7 @@ async function isAwaited(storage: Storage, { id, runId, parkId = "" }: JobRecord
  * Gives a job's run a new execution: a run that paused for want of a runner, and with "now" one that is going too,
  * whose execution would sleep on. This is no resume, so nothing that failed or was escalated is tried again.
  */
-export async function wakeRun(platform: Platform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
+export async function wakeRun(platform: RunPlatform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
   if (runId === undefined) return;
   let [wasPaused, isWoken] = [false, false];
   const run = await changeRunRecord(platform, runId, (now) => {
@@ -54,13 +55,13 @@ async function wakeSweep(platform: Platform, id: string, wasRunPaused: boolean):
 }
 
 /** Tells whoever waits for a job that its report is in. */
-export async function deliverReport(platform: Platform, job: JobRecord, when: "now" | "if paused"): Promise<void> {
+export async function deliverReport(platform: RunPlatform, job: JobRecord, when: "now" | "if paused"): Promise<void> {
   if (job.parkId) await settleParkById(platform, job.parkId);
   await wakeRun(platform, job, when);
 }
 
 /** Takes a job off offer once nobody waits for it. A run that comes back offers it again. */
-export async function withdrawUnlessAwaited(platform: Platform, job: JobRecord): Promise<boolean> {
+export async function withdrawUnlessAwaited(platform: RunPlatform, job: JobRecord): Promise<boolean> {
   if (await isAwaited(platform, job)) return false;
   await changeJobRecord(platform, job.id, (now) =>
     now?.state === "open" && now.queuedAt === job.queuedAt ? { ...now, state: "withdrawn" } : undefined,

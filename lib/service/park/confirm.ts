@@ -3,11 +3,13 @@ import { applyConfirmation } from "../../backlog/confirmation.ts";
 import { reverified, reverify } from "../../backlog/reverify.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import { LIST_LIMITS } from "../../engine/park/finish.ts";
-import { isOrphan, parkEvent, sendParkEvents } from "../../engine/park/open.ts";
+import { sendParkEvents } from "../../engine/park/open.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { settleRun } from "../../engine/run/settle.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { reconcileEach } from "../../platform/reconcile.ts";
 import { readBody } from "../../store/body.ts";
+import { isOrphan, parkEvent } from "../../store/park-owner.ts";
 import {
   changeParkRecord,
   deleteParkRecord,
@@ -55,7 +57,7 @@ function namedActions(park: ParkRecord, count: number, { actions, answer }: Conf
 
 /** Each action keeps its first acknowledgement, so confirming twice changes nothing. No model runs. */
 export async function confirmPark(
-  platform: Platform,
+  platform: RunPlatform,
   id: string,
   request: Confirmation,
   by: Actor,
@@ -107,7 +109,7 @@ async function afterChecks(platform: Platform, park: ParkRecord): Promise<ParkRe
 }
 
 /** The events go last, so that until the board and the run have followed, the outbox says that they haven't. */
-async function settlePark(platform: Platform, stored: ParkRecord): Promise<void> {
+async function settlePark(platform: RunPlatform, stored: ParkRecord): Promise<void> {
   const park = await afterChecks(platform, stored);
   if (park.outbox.some(({ type }) => type === "park.confirmed")) {
     await applyConfirmation(platform, park);
@@ -116,13 +118,13 @@ async function settlePark(platform: Platform, stored: ParkRecord): Promise<void>
   await sendParkEvents(platform, park, park.outbox);
 }
 
-export async function reconcileParks(platform: Platform, hasTime: () => boolean): Promise<void> {
+export async function reconcileParks(platform: RunPlatform, hasTime: () => boolean): Promise<void> {
   await reconcileEach(platform, "park", listUnsettledParks(platform), hasTime, async (park) =>
     (await isOrphan(platform, park)) ? deleteParkRecord(platform, park.id) : settlePark(platform, park),
   );
 }
 
-export async function settleParkById(platform: Platform, id: string): Promise<void> {
+export async function settleParkById(platform: RunPlatform, id: string): Promise<void> {
   const park = await getParkRecord(platform, id);
   if (park) await settlePark(platform, park);
 }

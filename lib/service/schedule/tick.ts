@@ -1,9 +1,9 @@
 import { startBacklogRun } from "../../backlog/start.ts";
 import { startOf } from "../../base/phrases.ts";
 import { Refusal } from "../../base/refusal.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { startRun } from "../../engine/run/start.ts";
 import { startSweep } from "../../experiment/sweep/start.ts";
-import type { Platform } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
 import { getRunRecord, type RunStatus } from "../../store/runs.ts";
 import { changeScheduleRecord, getScheduleRecord, type ScheduleRecord, type Tick } from "../../store/schedules.ts";
@@ -16,7 +16,7 @@ const STILL_GOING: RunStatus[] = ["pending", "running", "paused"];
 type Outcome = Omit<Tick, "scheduledTime">;
 
 /** Acts once however often it is called for one time: a repeat finds the tick on record, or reuses its key. */
-export async function tick(platform: Platform, name: string, scheduledTime: string): Promise<void> {
+export async function tick(platform: RunPlatform, name: string, scheduledTime: string): Promise<void> {
   const schedule = await getScheduleRecord(platform, name);
   if (!schedule || isPast(schedule, scheduledTime)) return;
   const outcome = await act(platform, schedule, `schedule ${name} ${scheduledTime}`);
@@ -30,7 +30,7 @@ function isPast({ ticks: [newest] }: ScheduleRecord, scheduledTime: string): boo
   return newest !== undefined && scheduledTime <= newest.scheduledTime;
 }
 
-async function act(platform: Platform, schedule: ScheduleRecord, key: string): Promise<Outcome> {
+async function act(platform: RunPlatform, schedule: ScheduleRecord, key: string): Promise<Outcome> {
   const target = await readBody(platform.blobs, schedule.target, targetSchema);
   try {
     if ("experiment" in target) {

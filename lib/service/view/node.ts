@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../base/refusal.ts";
-import { countsForStatus, nodeStatus, nodeStatusSchema } from "../../engine/run/account.ts";
+import { countsForStatus, nodeStatus } from "../../engine/run/account.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { readSpec } from "../../engine/run/spec.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import { briefTurn, leadingTurn } from "../../engine/strategy/turns.ts";
@@ -10,6 +11,7 @@ import { criticOutcomeSchema, type Dated, lastOf } from "../../store/entries.ts"
 import { finishSchema } from "../../store/finish.ts";
 import { readNodeJournals, statusAfter } from "../../store/journal.ts";
 import type { RunRecord } from "../../store/runs.ts";
+import { nodeStatusSchema } from "../../store/summaries.ts";
 import { addUsage, NO_USAGE, usageSchema } from "../../store/usage.ts";
 
 export const nodeSchema = z
@@ -56,22 +58,22 @@ type Node = z.infer<typeof nodeSchema>;
 
 /** A story shows its latest turn. Its status is the story's. */
 async function identityOf(
-  storage: Storage,
+  platform: RunPlatform,
   run: RunRecord,
   id: string,
   entries: Dated[],
 ): Promise<Pick<Node, "type" | "label" | "model"> & Partial<Node>> {
   if (run.backlog) {
-    const status = (await summaryOf(storage, run)).nodes[id]?.status;
+    const status = (await summaryOf(platform, run)).nodes[id]?.status;
     return { type: "agent", label: id, model: lastOf(entries, "prompt")?.model ?? null, ...(status && { status }) };
   }
-  const { protocol } = await readSpec(storage, run.spec);
+  const { protocol } = await readSpec(platform, run.spec);
   const { type } = nodeOf(protocol, id);
   return { type, label: labelOf(protocol, id), model: type === "agent" ? agentOf(protocol, id).model : null };
 }
 
-export async function viewNode(storage: Storage, run: RunRecord, id: string): Promise<Node> {
-  const journals = await journalsOfNode(storage, run, id);
+export async function viewNode(platform: RunPlatform, run: RunRecord, id: string): Promise<Node> {
+  const journals = await journalsOfNode(platform, run, id);
   const turn = leadingTurn(id, journals.keys());
   const counted = (journals.get(turn ?? id) ?? []).filter((entry) => countsForStatus(run, entry));
   const last = counted.at(-1);
@@ -83,7 +85,7 @@ export async function viewNode(storage: Storage, run: RunRecord, id: string): Pr
   return {
     id,
     status: nodeStatus(run, turn, last && statusAfter(last)),
-    ...(await identityOf(storage, run, id, counted)),
+    ...(await identityOf(platform, run, id, counted)),
     system: opening?.system ?? null,
     prompt: opening?.prompt ?? null,
     output: result?.text ?? null,

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { summarySchema } from "../../engine/run/account.ts";
+import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isResumable } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
-import type { Storage } from "../../platform/platform.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema, type RunRecord, runErrorSchema, runStatusSchema } from "../../store/runs.ts";
+import { summarySchema } from "../../store/summaries.ts";
 
 export const runSchema = z
   .object({
@@ -27,7 +27,7 @@ export const runSchema = z
   .meta({ id: "Run" });
 export type Run = z.infer<typeof runSchema>;
 
-export async function viewRun(storage: Storage, run: RunRecord): Promise<Run> {
+export async function viewRun(platform: RunPlatform, run: RunRecord): Promise<Run> {
   const { id, protocol, revision, status, createdAt, createdBy, cancelledBy, resumedBy } = run;
   return {
     id,
@@ -36,7 +36,7 @@ export async function viewRun(storage: Storage, run: RunRecord): Promise<Run> {
     backlog: run.backlog?.name,
     action: run.backlog?.action,
     status,
-    ...(await summaryOf(storage, run)),
+    ...(await summaryOf(platform, run)),
     error: run.error ?? null,
     resumable: isResumable(run),
     tags: Object.fromEntries(run.tags),

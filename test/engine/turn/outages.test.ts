@@ -28,16 +28,16 @@ const fault = (more: object = {}) => ({
 });
 const intent = (index: number) => ({ type: "tool_intent", reply: 1, index, owner: "earlier" });
 
-function next(entries: object[], { inSweep = true, epoch = 1 } = {}) {
+function next(entries: object[], { isMeasured = true, epoch = 1 } = {}) {
   const dated = entries.map((entry) => ({ ...entry, at: new Date(0).toISOString() }));
-  return decide(dated, { agent }, { epoch, round: 0, now: 60_000, owner: "this", inSweep });
+  return decide(dated, { agent }, { epoch, round: 0, now: 60_000, owner: "this", isMeasured });
 }
 
 test.each([
   [true, 4000],
   [false, 1000],
-])("a retry's wait takes none of the node's time in a sweep (%s), and so leaves %i ms", (inSweep, timeLeftMs) => {
-  expect(next([PROMPT, fault({ waitMs: 3000 })], { inSweep })).toMatchObject({ type: "call", timeLeftMs });
+])("a retry's wait takes none of the node's time in a sweep (%s), and so leaves %i ms", (isMeasured, timeLeftMs) => {
+  expect(next([PROMPT, fault({ waitMs: 3000 })], { isMeasured })).toMatchObject({ type: "call", timeLeftMs });
 });
 
 test("in a sweep, waits that pass the node's timeout end as an outage", () => {

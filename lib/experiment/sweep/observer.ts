@@ -1,0 +1,14 @@
+import type { RunObserver } from "../../engine/run/kind.ts";
+import { eraseFromExperiment } from "./erasure.ts";
+import { enqueueSweepCheck } from "./message.ts";
+
+export const sweepObserver: RunObserver = {
+  async onExecutionEnd(platform, { sweep }) {
+    if (sweep) await enqueueSweepCheck(platform, sweep.id, sweep.job);
+  },
+  async onDelete(storage, run) {
+    const { isInUse, judgeRuns } = await eraseFromExperiment(storage, run);
+    return { isInUse, dependents: judgeRuns };
+  },
+  retryAdvice: "sweep its experiment again to retry it",
+};

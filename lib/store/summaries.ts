@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { retrySchema } from "./journal.ts";
+import { remainingStoriesSchema, storyOutcomeSchema } from "./outcomes.ts";
+import { usageSchema } from "./usage.ts";
+
+export const nodeStatusSchema = z
+  .enum(["pending", "running", "completed", "failed", "skipped", "cancelled"])
+  .meta({ id: "NodeStatus" });
+export type NodeStatus = z.infer<typeof nodeStatusSchema>;
+
+/** What a run's journals add up to. */
+export const summarySchema = z.object({
+  output: z.string().nullable().describe("The final answer"),
+  fields: z.record(z.string(), z.unknown()),
+  nodes: z.record(
+    z.string(),
+    z.object({
+      status: nodeStatusSchema,
+      usage: usageSchema,
+      retry: retrySchema.optional().describe("Why its last call gave no reply"),
+    }),
+  ),
+  usage: usageSchema,
+  scripted: z.boolean().describe("True if a scripted connection, and not a model, gave any of the replies"),
+  parks: z.array(z.string()).optional().describe("The ids of the parks that it opened, if any"),
+  stories: z.array(storyOutcomeSchema).optional().describe("For a backlog's run: how each story ended, in order"),
+  left: remainingStoriesSchema.optional().describe("For a backlog's run: the stories that it could not take"),
+});
+export type Summary = z.infer<typeof summarySchema>;
