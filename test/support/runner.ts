@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { remoteSite } from "../../lib/clients/cli/backend/remote.ts";
+import { remoteConnector } from "../../lib/clients/cli/backend/remote.ts";
 import { Session } from "../../lib/clients/cli/backend/session.ts";
 import type { Terminal } from "../../lib/clients/cli/terminal.ts";
 import { configIn, configSchema } from "../../lib/clients/runner/config.ts";
@@ -54,7 +54,7 @@ function startRunner({ url, apiKey }: Endpoint, folder: string, file: object, al
   const env = { ...process.env, ...BARE_GIT, CONSORT_URL: url, CONSORT_API_KEY: apiKey };
   const stopping = new AbortController();
   const done = serveJobs({
-    api: new Session(remoteSite(url, env), terminal as unknown as Terminal),
+    api: new Session(remoteConnector(url, env), terminal as unknown as Terminal),
     config: configIn(folder, configSchema.parse(file), allowScripts),
     env,
     terminal,

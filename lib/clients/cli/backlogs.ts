@@ -2,7 +2,7 @@ import { type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import { type Page, readPages } from "./backend/pages.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { type LocatedProblem, tracing } from "./failure.ts";
+import { type LocatedProblem, traceErrors } from "./failure.ts";
 import type { BacklogFile } from "./files/backlog-file.ts";
 import { tracerFor } from "./publishing.ts";
 
@@ -12,7 +12,7 @@ export async function putBacklog(cli: Cli, file: BacklogFile, header?: Precondit
   const trace = await tracerFor(cli, file);
   const request = { params: { path: { name: file.name }, header }, body: file.document };
   const putting = cli.connect().request((client) => client.PUT("/v1/backlogs/{name}", request));
-  return tracing(trace, putting);
+  return traceErrors(trace, putting);
 }
 
 /** Checks the whole file too, and stores nothing. */
@@ -22,11 +22,11 @@ export async function previewBacklog(
   turn: { role: Role; story?: string },
 ): Promise<{ system: string | null; prompt: string }> {
   const traceInFile = await tracerFor(cli, file);
-  const trace = (fault: LocatedProblem): LocatedProblem =>
-    fault.path === "story" && !("story" in file.document) ? fault : traceInFile(fault);
+  const trace = (problem: LocatedProblem): LocatedProblem =>
+    problem.path === "story" && !("story" in file.document) ? problem : traceInFile(problem);
   const request = { params: { path: { name: file.name } }, body: { ...turn, backlog: file.document } };
   const previewing = cli.connect().request((client) => client.POST("/v1/backlogs/{name}/preview", request));
-  return tracing(trace, previewing);
+  return traceErrors(trace, previewing);
 }
 
 export async function readBacklog(cli: Cli, name: string): Promise<Schemas["Backlog"]> {

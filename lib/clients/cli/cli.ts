@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { folderSite } from "./backend/folder.ts";
-import { remoteSite } from "./backend/remote.ts";
+import { folderConnector } from "./backend/folder.ts";
+import { remoteConnector } from "./backend/remote.ts";
 import { Session } from "./backend/session.ts";
 import { EXIT } from "./failure.ts";
 import { Terminal } from "./terminal.ts";
@@ -11,7 +11,7 @@ export const DEFAULT_FOLDER = ".consort";
 
 type GlobalOptions = { data?: string; json?: boolean };
 
-/** What every command is given: the global options, the terminal and the way to the backend. */
+/** What every command is given: the global options, the terminal and the backend connection. */
 export class Cli {
   readonly terminal = new Terminal();
   exitCode: number = EXIT.finished;
@@ -36,7 +36,10 @@ export class Cli {
     const { env, terminal, folder } = this;
     const url = env.CONSORT_URL?.trim();
     if (url && this.options().data) terminal.warn("--data is ignored, because CONSORT_URL is set");
-    this.session = new Session(url ? remoteSite(url, env) : folderSite({ folder, env, terminal, detach }), terminal);
+    this.session = new Session(
+      url ? remoteConnector(url, env) : folderConnector({ folder, env, terminal, detach }),
+      terminal,
+    );
     return this.session;
   }
 
@@ -45,7 +48,7 @@ export class Cli {
     this.terminal.print(...(this.json ? [JSON.stringify(document, null, 2)] : lines));
   }
 
-  /** A command to paste, which reaches the same data as this one. */
+  /** A command line for the user to paste, with the same `--data` as this one. */
   suggest(...args: string[]): string {
     const { data } = this.options();
     return `${programName(this.env)} ${commandLine(data === undefined ? args : [...args, "--data", data])}`;

@@ -2,11 +2,11 @@ import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, type LocatedProblem, refusal, tracing } from "./failure.ts";
-import { forApiToJudge } from "./files/document-file.ts";
+import { codeOf, type LocatedProblem, refusal, traceErrors } from "./failure.ts";
+import { uncheckedBody } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
 import { type Findings, tracerFor } from "./publishing.ts";
-import { analysisReport } from "./text/analysis.ts";
+import { analysisLines } from "./text/analysis.ts";
 import { type Design, headlineMetrics } from "./text/experiment.ts";
 import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
 import type { Sweep } from "./text/sweep.ts";
@@ -17,14 +17,14 @@ export async function readDesign(cli: Cli, name: string): Promise<Design> {
 
 export function readTaggedDesign(cli: Cli, name: string): Promise<Tagged<Design>> {
   const params = { path: { name } };
-  return cli.connect().persist((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
+  return cli.connect().retry((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
 }
 
 /** The experiment's latest sweep, if it is going, interrupted or paused. */
 export async function unfinishedSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
   if (design?.sweep === undefined) return undefined;
   const params = { path: { id: design.sweep } };
-  const sweep = await cli.connect().persist((client) => client.GET("/v1/sweeps/{id}", { params }));
+  const sweep = await cli.connect().retry((client) => client.GET("/v1/sweeps/{id}", { params }));
   return isActive(sweep) || sweep.status === "paused" ? sweep : undefined;
 }
 
@@ -33,31 +33,31 @@ export function putExperiment(
   { name, document, locate }: ExperimentFile,
   header?: Precondition,
 ): Promise<Design> {
-  const request = { params: { path: { name }, header }, body: forApiToJudge<Schemas["Experiment"]>(document) };
-  return tracing(
+  const request = { params: { path: { name }, header }, body: uncheckedBody<Schemas["Experiment"]>(document) };
+  return traceErrors(
     locate,
     cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request)),
   );
 }
 
-/** With the protocol that the file holds, if it does. Stores nothing. */
+/** Also checks the protocol, if the file has one. Stores nothing. */
 export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<Findings> {
-  const locate = (fault: LocatedProblem): LocatedProblem => {
-    const [key, ...rest] = fault.path.split(".");
+  const locate = (problem: LocatedProblem): LocatedProblem => {
+    const [key, ...rest] = problem.path.split(".");
     const part = (key === "protocol" && file.protocol) || file;
-    return part.locate({ ...fault, path: rest.join(".") });
+    return part.locate({ ...problem, path: rest.join(".") });
   };
   const trace = await tracerFor(cli, { locate });
-  const body = { experiment: forApiToJudge<Schemas["Experiment"]>(file.document), protocol: file.protocol?.document };
+  const body = { experiment: uncheckedBody<Schemas["Experiment"]>(file.document), protocol: file.protocol?.document };
   const request = { params: { path: { name: file.name } }, body };
   const checking = cli.connect().request((client) => client.POST("/v1/experiments/{name}/check", request));
-  const { problems, warnings } = await tracing(trace, checking);
+  const { problems, warnings } = await traceErrors(trace, checking);
   return { problems: problems.map(trace), warnings: warnings.map(trace) };
 }
 
 function readAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"]> {
   const params = { path: { name }, query: { metric } };
-  return cli.connect().persist((client) => client.GET("/v1/experiments/{name}/analysis", { params }));
+  return cli.connect().retry((client) => client.GET("/v1/experiments/{name}/analysis", { params }));
 }
 
 /** Undefined, with a warning, where the results don't allow that metric's analysis. */
@@ -69,11 +69,11 @@ function tryAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["A
   });
 }
 
-/** Of the primary metric. The label goes with the figures, wherever they are piped. */
+/** Prints the primary metric's effects. The scripted notice goes to stdout too, so that a pipe keeps it. */
 export async function printEffects(cli: Cli, design: Design): Promise<void> {
   if (cli.json) return design.scripted ? cli.terminal.note(SCRIPTED_NOTICE) : undefined;
   const analysis = await tryAnalysis(cli, design.name, design.primaryMetric);
-  if (analysis) cli.terminal.print("", ...(design.scripted ? [SCRIPTED_NOTICE] : []), ...analysisReport(analysis));
+  if (analysis) cli.terminal.print("", ...(design.scripted ? [SCRIPTED_NOTICE] : []), ...analysisLines(analysis));
 }
 
 export async function writeReport(cli: Cli, design: Design, file: string, metric?: string): Promise<void> {

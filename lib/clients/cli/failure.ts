@@ -3,11 +3,11 @@ import { ApiError, type Schemas } from "../client/index.ts";
 
 export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 } as const;
 
-/** A fault, with the file or the flag that it came from. */
+/** A validation problem, with the file or the flag that it came from. */
 export type LocatedProblem = Schemas["Fault"] & { file?: string; flag?: string };
 type Problem = Omit<Schemas["ProblemDocument"], "errors"> & { errors?: LocatedProblem[] };
 
-/** Why a command stops. Its own refusals take the form of the API's, so that `--json` has one shape for both. */
+/** The error that stops a command. It has the shape of the API's errors, so that `--json` prints one format. */
 export class Failure extends Error {
   override readonly name = "Failure";
 
@@ -39,7 +39,7 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof ApiError) return new Failure(error.problem);
   if (!(error instanceof Error)) return refusal(500, String(error));
-  // A system error explains itself. Anything else is a bug, and its stack belongs in the report.
+  // A system error's message is enough. Anything else is a bug, so print its stack.
   return refusal(500, codeOf(error) ? error.message : (error.stack ?? error.message));
 }
 
@@ -48,8 +48,11 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** Rethrows a refusal with each fault traced to where the user wrote it. */
-export async function tracing<T>(trace: (fault: LocatedProblem) => LocatedProblem, request: Promise<T>): Promise<T> {
+/** Awaits a request. If it fails validation, rethrows with each problem located where the user wrote it. */
+export async function traceErrors<T>(
+  trace: (problem: LocatedProblem) => LocatedProblem,
+  request: Promise<T>,
+): Promise<T> {
   try {
     return await request;
   } catch (error) {

@@ -77,13 +77,13 @@ export async function main(args: string[], env: NodeJS.ProcessEnv): Promise<numb
     await program.parseAsync(args, { from: "user" });
     return cli.exitCode;
   } catch (error) {
-    return report(cli, error);
+    return printError(cli, error);
   } finally {
     await cli.close();
   }
 }
 
-function report(cli: Cli, error: unknown): number {
+function printError(cli: Cli, error: unknown): number {
   const isFromCommander = error instanceof CommanderError;
   if (isFromCommander && error.exitCode === 0) return EXIT.finished;
 

@@ -1,7 +1,7 @@
 import type { Schemas } from "../client/index.ts";
-import type { Endpoint } from "./backend/site.ts";
+import type { Endpoint } from "./backend/connector.ts";
 import type { Cli } from "./cli.ts";
-import { type LocatedProblem, tracing } from "./failure.ts";
+import { type LocatedProblem, traceErrors } from "./failure.ts";
 import type { ProtocolFile } from "./files/protocol-file.ts";
 import { warningLine } from "./text/problems.ts";
 
@@ -10,15 +10,15 @@ export type Findings = { problems: LocatedProblem[]; warnings: LocatedProblem[] 
 const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
 const KEYED_PRESETS = ["openai", "anthropic", "gemini"];
 
-/** Traces a fault to its place in the file, with any advice that only the CLI can give. */
+/** Returns a function that locates a problem in the file, and adds any advice that only the CLI can give. */
 export async function tracerFor(
   cli: Cli,
   file: Pick<ProtocolFile, "locate">,
-): Promise<(fault: LocatedProblem) => LocatedProblem> {
+): Promise<(problem: LocatedProblem) => LocatedProblem> {
   const kind = await cli.connect().kind();
-  return (fault: LocatedProblem): LocatedProblem => {
-    const hint = presetHint(UNKNOWN_CONNECTION.exec(fault.message)?.[1] ?? "", kind);
-    return file.locate({ ...fault, message: fault.message + hint });
+  return (problem: LocatedProblem): LocatedProblem => {
+    const hint = presetHint(UNKNOWN_CONNECTION.exec(problem.message)?.[1] ?? "", kind);
+    return file.locate({ ...problem, message: problem.message + hint });
   };
 }
 
@@ -33,7 +33,7 @@ export async function checkFile(cli: Cli, file: ProtocolFile): Promise<Findings>
   const trace = await tracerFor(cli, file);
   const request = { params: { path: { name: file.name } }, body: file.document };
   const checking = cli.connect().request((client) => client.POST("/v1/protocols/{name}/check", request));
-  const { problems, warnings } = await tracing(trace, checking);
+  const { problems, warnings } = await traceErrors(trace, checking);
   return { problems: problems.map(trace), warnings: warnings.map(trace) };
 }
 
@@ -46,7 +46,7 @@ export async function publishFile(
   const trace = await tracerFor(cli, file);
   const request = { params: { path: { name: file.name } }, body: { protocol: file.document, live } };
   const publishing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/revisions", request));
-  const published = await tracing(trace, publishing);
+  const published = await traceErrors(trace, publishing);
   const warnings = published.warnings.map(trace);
   cli.terminal.note(...warnings.map(warningLine));
   return { ...published, warnings };

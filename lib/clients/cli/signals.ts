@@ -3,8 +3,8 @@ import { EXIT } from "./failure.ts";
 /** npm passes on the Ctrl-C that the terminal has already sent, so one key press can arrive twice. */
 const ECHO_MS = 1000;
 
-/** While `work` runs, these signals ask it to wind up. Someone who asks again is not kept waiting. */
-export async function trapping<T>(names: NodeJS.Signals[], work: (stop: AbortSignal) => Promise<T>): Promise<T> {
+/** While `work` runs, these signals abort `stop`. A second signal exits at once. */
+export async function withSignals<T>(names: NodeJS.Signals[], work: (stop: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   let firstAt: number | undefined;
   const onSignal = (): void => {

@@ -18,14 +18,14 @@ export function sweepOptionsOf({ concurrency, costUsd, maxRuns, addReplicates }:
   return { concurrency, costUsd, maxRuns, addReplicates };
 }
 
-export function startingSweep(name: string, body: SweepFlags): Launch<Sweep> {
+export function startRequest(name: string, body: SweepFlags): Launch<Sweep> {
   return (client, header) => client.POST("/v1/experiments/{name}/sweeps", { params: { path: { name }, header }, body });
 }
 
-/** Names the flag behind a fault in a sweep's options or a schedule, whose keys are the flags' own names. */
-export function traceToFlag(fault: LocatedProblem): LocatedProblem {
-  if (!fault.path) return fault;
-  const [key = "", inner] = fault.path.replace(/^target\./, "").split(".");
+/** Names the flag behind a problem in a sweep's options or a schedule, whose keys match the flags' names. */
+export function traceToFlag(problem: LocatedProblem): LocatedProblem {
+  if (!problem.path) return problem;
+  const [key = "", inner] = problem.path.replace(/^target\./, "").split(".");
   const flag = key === "tags" ? "--tag" : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  return { ...fault, flag: inner ? `${flag} ${inner}` : flag };
+  return { ...problem, flag: inner ? `${flag} ${inner}` : flag };
 }

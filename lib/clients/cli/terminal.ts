@@ -4,14 +4,14 @@ import { render, styled, type Text } from "./text/text.ts";
 
 export type Screen = { rows: number; columns: number };
 
-/** All output passes through here, so no text from a model or a file reaches a terminal unneutralised. */
+/** All output passes through here, so that control characters from a model or a file are escaped on a terminal. */
 export class Terminal {
   private readonly frame = createLogUpdate(process.stderr);
   private hasFrame = false;
 
   constructor() {
     for (const stream of [process.stdout, process.stderr]) {
-      // A reader that has had enough, such as `head`, must not stop the command from winding up.
+      // A reader that closes the pipe early, such as `head`, must not stop the command from cleaning up.
       stream.on("error", (error: Error) => {
         if (codeOf(error) !== "EPIPE") throw error;
       });
@@ -19,11 +19,11 @@ export class Terminal {
   }
 
   /** Whether a person is reading stdout. */
-  get isWatched(): boolean {
+  get isTty(): boolean {
     return process.stdout.isTTY === true;
   }
 
-  /** The room for a frame, if stderr can redraw one. */
+  /** The size of stderr, if it is a terminal that can redraw. */
   get screen(): Screen | undefined {
     const { isTTY, rows, columns } = process.stderr;
     return isTTY && process.env.TERM !== "dumb" ? { rows: rows || 24, columns: columns || 80 } : undefined;
@@ -36,7 +36,7 @@ export class Terminal {
 
   /** A pipe gets exactly this text, without even a newline after it. */
   printExactly(text: string): void {
-    this.write(process.stdout, this.isWatched && !text.endsWith("\n") ? terminated(text) : text);
+    this.write(process.stdout, this.isTty && !text.endsWith("\n") ? terminated(text) : text);
   }
 
   /** Progress and advice, on stderr. */
@@ -53,7 +53,7 @@ export class Terminal {
     this.note([styled("yellow", "warning: "), text]);
   }
 
-  /** Draws over the frame before. Any other output takes the frame off the screen. */
+  /** Replaces the previous frame. Any other output erases the frame. */
   draw(lines: Text[]): void {
     this.frame(lines.map((line) => render(line, process.stderr)).join("\n"));
     this.hasFrame = true;

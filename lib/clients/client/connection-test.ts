@@ -6,7 +6,7 @@ type Check = Schemas["ConnectionCheck"];
 
 export const CHECK_NAMES: readonly CheckName[] = ["plain", "tool", "structured"];
 
-/** What a pass shows. */
+/** What passing each check proves. */
 export const CHECK_MEANINGS: Record<CheckName, string> = {
   plain: "The model answers",
   tool: "It calls a tool, and uses the result",
@@ -18,7 +18,7 @@ export type ConnectionTest = {
   scripted: boolean;
   checks: Check[];
   skipped: CheckName[];
-  /** Those of all checks, each once. */
+  /** The warnings of all checks, without duplicates. */
   warnings: Schemas["CheckFinding"][];
   /** Null if any call's cost is unknown. */
   costUsd: number | null;

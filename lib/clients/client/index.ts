@@ -42,7 +42,7 @@ export async function unwrap<T>(call: Promise<Reply<T>>): Promise<T> {
   throw new ApiError(error?.detail ? error : { type: "about:blank", title, status, detail: `HTTP ${status} ${title}` });
 }
 
-/** Releases before ETags send none. */
+/** An older backend sends no ETag. */
 export type Tagged<T> = { value: T; etag: string | undefined };
 
 /** Keeps a reply's `ETag` beside its document, for a later `If-Match`: `await unwrap(withEtag(client.GET(…)))`. */

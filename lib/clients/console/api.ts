@@ -4,8 +4,8 @@ import { currentKey, setKey } from "./session.ts";
 
 export { ApiError, type Run, type Schemas, type Tagged, unwrap, withEtag } from "../client/index.ts";
 
-/** How often to look at work that is going, and at a list that others may add to. */
-export const POLL_MS = { going: 1000, idle: 5000 } as const;
+/** Polling intervals: for active work, and for a list that others may add to. */
+export const POLL_MS = { active: 1000, idle: 5000 } as const;
 
 export const api = createClient({
   url: location.origin,
@@ -19,14 +19,14 @@ export const api = createClient({
   },
 });
 
-/** It will be the same the next time, as a scope that the key lacks will. */
+/** A client error that a retry would only repeat, such as a missing scope. */
 function isRefusal(error: unknown): boolean {
   return error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 429;
 }
 
 type Polled<T> = { state: { data: T | undefined; error: Error | null } };
 
-/** A `refetchInterval` that stops at a refusal, and goes on through any other failure until the API is back. */
+/** A `refetchInterval` that stops at a refusal, and keeps polling through any other failure. */
 export function polling<T>(everyMs: (data: T) => number | false): (query: Polled<T>) => number | false {
   return ({ state: { data, error } }) => {
     if (isRefusal(error)) return false;
@@ -45,7 +45,7 @@ export const queries = new QueryClient({
   },
 });
 
-export function isGoing({ status }: Pick<Run, "status">): boolean {
+export function isActive({ status }: Pick<Run, "status">): boolean {
   return status === "pending" || status === "running";
 }
 

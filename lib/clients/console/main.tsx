@@ -14,7 +14,7 @@ import { ROUTES } from "./routes.tsx";
 import { takeKeyFromLink } from "./session.ts";
 import { applyTheme, savedTheme } from "./shell/theme.tsx";
 
-// Zod would try `eval`, which the policy forbids. Importing its `config` would put it in every page's download.
+// Zod would try `eval`, which the CSP forbids. Importing its `config` would put it in every page's download.
 Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
 
 takeKeyFromLink();

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 
-// The key is kept for the tab alone, so closing that signs out.
+// The key is in sessionStorage, so closing the tab signs out.
 
 const ITEM = "consort-key";
 const listeners = new Set<() => void>();
@@ -24,7 +24,7 @@ export function useKey(): string | null {
   return useSyncExternalStore(subscribe, currentKey);
 }
 
-/** A sign-in link has its key after the #, which no request carries. It is taken out of the address at once. */
+/** A sign-in link has its key in the fragment, which is never sent. It is removed from the URL at once. */
 export function takeKeyFromLink(): boolean {
   const key = /^#key=(\w+)$/.exec(location.hash)?.[1];
   if (key === undefined) return false;

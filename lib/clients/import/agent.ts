@@ -39,16 +39,15 @@ export function modelOf(canvas: Canvas, node: ExportNode | undefined): Document 
   };
 }
 
-/** With `sharesModel`, the protocol names the model for all. */
+/** With `sharesModel`, the model is set on the protocol and not on the agent. */
 export function agentOf(canvas: Canvas, node: ExportNode, sharesModel: boolean): Document {
   const ownModel = (of: ExportNode): Document => (sharesModel ? {} : modelOf(canvas, modelNodeOf(canvas, of)));
   const prompt = promptOf(canvas, node);
-  const { tools, datasets, stages, maxIterations, output } = equipmentOf(canvas, node);
+  const { tools, datasets, stages, maxIterations, output } = resourcesOf(canvas, node);
   const gate = canvas.gateOf(node);
-  const isLead = (source: Document): boolean | undefined =>
-    canvas.ledger.take(source, "conversation_lead", z.boolean());
+  const isLead = (source: Document): boolean | undefined => canvas.log.take(source, "conversation_lead", z.boolean());
   return {
-    label: canvas.ledger.take(node.data, "label", text),
+    label: canvas.log.take(node.data, "label", text),
     description: canvas.take(node, "description", text),
     system: template(canvas, node, "system_prompt"),
     prompt,
@@ -73,7 +72,7 @@ function promptOf(canvas: Canvas, node: ExportNode): string | undefined {
   return prompt?.trim() ? prompt : template(canvas, node, "goal");
 }
 
-/** References follow a renamed agent, and one to a gate means its worker. */
+/** Rewrites references to a renamed agent. A reference to a gate becomes one to the agent that it reviews. */
 function template(canvas: Canvas, node: ExportNode, key: string): string | undefined {
   return canvas
     .take(node, key, text)
@@ -95,12 +94,12 @@ function criticOf(canvas: Canvas, gate: ExportNode): Document {
 }
 
 function outputOf(canvas: Canvas, node: ExportNode): Document | undefined {
-  const { ledger } = canvas;
+  const { log } = canvas;
   const fields = canvas.take(node, "output_contract", contractSchema)?.fields.map((field): [string, unknown] => {
-    ledger.open(`${node.id}.${field.name}`, field, ["name", "type"]);
-    const description = ledger.take(field, "description", text);
-    const required = ledger.take(field, "required", z.boolean());
-    const choices = ledger.take(field, "enum", z.array(z.unknown()));
+    log.open(`${node.id}.${field.name}`, field, ["name", "type"]);
+    const description = log.take(field, "description", text);
+    const required = log.take(field, "required", z.boolean());
+    const choices = log.take(field, "enum", z.array(z.unknown()));
     const isBare = !description && !required && !choices;
     return [field.name, isBare ? field.type : { type: field.type, enum: choices, required, description }];
   });
@@ -112,34 +111,34 @@ function stageOf(canvas: Canvas, node: ExportNode, stages: string[], datasets: s
   if (stage === undefined) return undefined;
   if (datasets.length > 0 && others.length === 0) return stage;
   const reason = datasets.length === 0 ? "has a stage's tools but no dataset" : "has the tools of several stages";
-  canvas.ledger.note(node.id, `${reason}, so it is tied to no stage`);
+  canvas.log.note(node.id, `${reason}, so it is tied to no stage`);
   return undefined;
 }
 
-/** What a node is decides its meaning: older exports attach datasets by the `tool` handle. */
-function equipmentOf(canvas: Canvas, agent: ExportNode): AgentResources {
-  const equipment: AgentResources = { tools: [], datasets: [], stages: [] };
+/** Goes by each node's type, not its handle: older exports attach datasets by the `tool` handle. */
+function resourcesOf(canvas: Canvas, agent: ExportNode): AgentResources {
+  const resources: AgentResources = { tools: [], datasets: [], stages: [] };
   for (const node of canvas.attachedTo(agent)) {
     if (isModel(node)) continue;
     if (node.data.config?.enabled === false) canvas.leaveOut(node, "is switched off, so it is left out");
-    else if (node.type === "dataset") addDataset(canvas, node, equipment);
-    else if (node.type.startsWith("mcp_")) addServer(canvas, node, equipment);
-    else if (node.type === "output_parser") equipment.output = outputOf(canvas, node);
-    else if (PATTERNS.has(node.type)) equipment.maxIterations = canvas.take(node, "max_iterations", z.number());
+    else if (node.type === "dataset") addDataset(canvas, node, resources);
+    else if (node.type.startsWith("mcp_")) addServer(canvas, node, resources);
+    else if (node.type === "output_parser") resources.output = outputOf(canvas, node);
+    else if (PATTERNS.has(node.type)) resources.maxIterations = canvas.take(node, "max_iterations", z.number());
     else if (node.type === "script") canvas.leaveOut(node, "Python is not run; rewrite it as a script or score node");
     else canvas.leaveOut(node, `no equivalent for a ${node.type} node`);
-    canvas.ledger.take(node.data.config ?? {}, "enabled", z.boolean());
+    canvas.log.take(node.data.config ?? {}, "enabled", z.boolean());
   }
-  return { ...equipment, tools: [...new Set(equipment.tools)], datasets: [...new Set(equipment.datasets)] };
+  return { ...resources, tools: [...new Set(resources.tools)], datasets: [...new Set(resources.datasets)] };
 }
 
 function addDataset(canvas: Canvas, node: ExportNode, { datasets }: AgentResources): void {
-  // An id means something only in the ASAREE that wrote it.
+  // Discarded: the id is meaningful only to the ASAREE instance that wrote it.
   canvas.take(node, "dataset_id", text);
   const given = canvas.take(node, "dataset_name", text) ?? node.id;
   const name = nameSchema.safeParse(given).success ? given : slug(given, "dataset");
   datasets.push(name);
-  canvas.ledger.note(node.id, `an export holds no data; add it with: consort dataset add ${name} FILE`);
+  canvas.log.note(node.id, `an export holds no data; add it with: consort dataset add ${name} FILE`);
 }
 
 function addServer(canvas: Canvas, node: ExportNode, { tools, stages }: AgentResources): void {
@@ -148,10 +147,10 @@ function addServer(canvas: Canvas, node: ExportNode, { tools, stages }: AgentRes
   const names = canvas.take(node, "tool_names", z.array(text));
   const [, stage] = STAGE_SERVER.exec(server) ?? [];
   const named = names?.join(", ") ?? "its tools";
-  const note = (message: string): void => canvas.ledger.note(node.id, message);
+  const note = (message: string): void => canvas.log.note(node.id, message);
   if (stage !== undefined) stages.push(stage);
   if (stage !== undefined || DATA_SERVERS.has(server)) {
-    canvas.ledger.note(`${server} (${named})`, `replaced by ${DATA_TOOLS}; reword prompts that name the old tools`);
+    canvas.log.note(`${server} (${named})`, `replaced by ${DATA_TOOLS}; reword prompts that name the old tools`);
   } else if (server === "asaree-sklearn-model") {
     note(`no equivalent for ${named}, so nothing fits or scores a model; add a score node`);
   } else if (names === undefined) {

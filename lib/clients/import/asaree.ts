@@ -6,7 +6,7 @@ import { type ValidationContext, validateProtocol } from "../../protocol/validat
 import type { Document } from "./agent.ts";
 import type { Export } from "./export.ts";
 import { factorsOf } from "./factors.ts";
-import { Ledger } from "./ledger.ts";
+import { ImportLog } from "./log.ts";
 import { metricsOf } from "./metrics.ts";
 import { protocolOf } from "./protocol.ts";
 
@@ -20,29 +20,29 @@ export type Imported = {
 };
 
 export function importAsaree(source: Export): Imported {
-  const ledger = new Ledger();
-  ledger.open("the export", source, ["name", "graph", "design_spec"]);
-  ledger.open("graph", source.graph, ["nodes", "edges", "viewport"]);
-  const protocol = protocolOf(source, ledger);
-  const experiment = experimentOf(source, protocol, ledger);
+  const log = new ImportLog();
+  log.open("the export", source, ["name", "graph", "design_spec"]);
+  log.open("graph", source.graph, ["nodes", "edges", "viewport"]);
+  const protocol = protocolOf(source, log);
+  const experiment = experimentOf(source, protocol, log);
   return {
     document: { ...protocol, ...(experiment && { experiment }) },
-    notes: ledger.close(),
+    notes: log.close(),
     problems: problemsOf(protocol, experiment),
   };
 }
 
-function experimentOf(source: Export, protocol: Document, ledger: Ledger): Document | undefined {
-  const factors = factorsOf(source, protocol, ledger);
+function experimentOf(source: Export, protocol: Document, log: ImportLog): Document | undefined {
+  const factors = factorsOf(source, protocol, log);
   const design = source.design_spec;
   if (!design) return undefined;
-  ledger.open("design_spec", design, ["factors", "replicates", "metrics", "coordination_strategy"]);
-  ledger.open("coordination_strategy", design.coordination_strategy ?? {}, ["slug"]);
-  const metrics = metricsOf(design.metrics ?? [], protocol, Object.keys(factors), ledger);
+  log.open("design_spec", design, ["factors", "replicates", "metrics", "coordination_strategy"]);
+  log.open("coordination_strategy", design.coordination_strategy ?? {}, ["slug"]);
+  const metrics = metricsOf(design.metrics ?? [], protocol, Object.keys(factors), log);
   return { factors, replicates: design.replicates ?? 1, metrics };
 }
 
-/** Connections and datasets belong to a deployment, so every name is taken to exist. */
+/** Connections and datasets belong to a deployment, so validation assumes that every name exists. */
 class AnyName extends Set<string> {
   override has(): boolean {
     return true;
@@ -64,8 +64,8 @@ function problemsOf(document: Document, experiment: Document | undefined): Probl
   const { protocol, problems } = validateProtocol(document, context);
   if (!protocol || problems.length > 0 || !experiment) return problems;
   const design = parseWith(experimentSchema, { ...experiment, protocol: protocol.name });
-  const faults = design.ok
+  const found = design.ok
     ? runAtOnce(validateDesign(protocol, design.value, context, undefined)).problems
     : design.problems;
-  return faults.map((fault) => ({ ...fault, path: `experiment.${fault.path}` }));
+  return found.map((problem) => ({ ...problem, path: `experiment.${problem.path}` }));
 }

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Export, ExportNode } from "./export.ts";
-import type { Ledger } from "./ledger.ts";
+import type { ImportLog } from "./log.ts";
 import { isIdentifier, slug, unique } from "./names.ts";
 
 const SETTING_HANDLES = new Set([
@@ -18,7 +18,7 @@ const SETTING_HANDLES = new Set([
 
 type Link = [from: ExportNode, to: ExportNode];
 
-/** An export's graph, with its edges told apart into handoffs and attached settings. */
+/** An export's graph, with its edges sorted into handoffs and attached settings. */
 export class Canvas {
   readonly agents: ExportNode[];
   private readonly handoffs: Link[] = [];
@@ -29,7 +29,7 @@ export class Canvas {
 
   constructor(
     private readonly graph: Export["graph"],
-    readonly ledger: Ledger,
+    readonly log: ImportLog,
   ) {
     const nodes = new Map<string, ExportNode>();
     for (const node of graph.nodes) if (!nodes.has(node.id)) nodes.set(node.id, node);
@@ -37,7 +37,7 @@ export class Canvas {
     for (const { source, target, targetHandle } of graph.edges) {
       const [from, to] = [nodes.get(source), nodes.get(target)];
       if (from && to) (SETTING_HANDLES.has(targetHandle ?? "") ? this.attachments : this.handoffs).push([from, to]);
-      else ledger.note(`${source} → ${target}`, "this edge leads to or from a node that is not in the export");
+      else log.note(`${source} → ${target}`, "this edge leads to or from a node that is not in the export");
     }
     this.nameAgents();
     this.assignGates();
@@ -56,28 +56,28 @@ export class Canvas {
     return [...new Set(this.attachments.filter(([, to]) => to === node).map(([from]) => from))];
   }
 
-  /** Takes a key of the node's `config`. The first such read makes the node's other keys count as left over. */
+  /** Reads a key of the node's `config`. From the first read on, the node's unread keys are reported. */
   take<T>(node: ExportNode, key: string, schema: z.ZodType<T>): T | undefined {
     const config = node.data.config ?? {};
     this.used.add(node);
-    this.ledger.open(node.id, node.data, ["label", "config", "factor_bindings"]);
-    this.ledger.open(node.id, config);
-    return this.ledger.take(config, key, schema);
+    this.log.open(node.id, node.data, ["label", "config", "factor_bindings"]);
+    this.log.open(node.id, config);
+    return this.log.take(config, key, schema);
   }
 
   leaveOut(node: ExportNode, reason: string): void {
     this.used.add(node);
-    this.ledger.note(node.id, reason);
+    this.log.note(node.id, reason);
   }
 
-  /** Handoffs between agents, each gate's being its worker's. */
+  /** Handoffs between agents. A gate's handoffs count as those of the agent that it reviews. */
   links(): [string, string][] {
     const links = new Map<string, [string, string]>();
     for (const [from, to] of this.handoffs) {
       if (this.gates.get(from) === to) continue;
       const [source, target] = [this.ids.get(from.id), this.ids.get(to.id)];
       if (source === undefined || target === undefined) {
-        this.ledger.note(`${from.id} → ${to.id}`, "this handoff is not between agents, and is left out");
+        this.log.note(`${from.id} → ${to.id}`, "this handoff is not between agents, and is left out");
       } else if (source !== target) links.set(`${source} ${target}`, [source, target]);
     }
     return [...links.values()];
@@ -94,7 +94,7 @@ export class Canvas {
     const taken = new Set(["user", ...this.agents.map(({ id }) => id)]);
     for (const { id } of this.agents) {
       const name = isKept(id) ? id : unique(slug(id, "agent"), taken);
-      if (name !== id) this.ledger.note(id, `not a valid node id, so it is now ${name}`);
+      if (name !== id) this.log.note(id, `not a valid node id, so it is now ${name}`);
       taken.add(name);
       this.ids.set(id, name);
     }
@@ -111,7 +111,7 @@ export class Canvas {
     }
     for (const [worker, gate] of this.handoffs) {
       if (worker.type !== "agent" || !isGate(gate) || this.idOf(gate.id) === this.idOf(worker.id)) continue;
-      this.ledger.note(gate.id, `reviews ${this.idOf(gate.id)} alone, which now gets the output of ${worker.id}`);
+      this.log.note(gate.id, `reviews ${this.idOf(gate.id)} alone, which now gets the output of ${worker.id}`);
     }
   }
 }

@@ -3,35 +3,35 @@ import { isObject, own, valueAt } from "../../base/json.ts";
 import { quote } from "../../base/phrases.ts";
 import type { Document } from "./agent.ts";
 import type { Export, ExportFactor } from "./export.ts";
-import { Ledger } from "./ledger.ts";
+import { ImportLog } from "./log.ts";
 import { columnName, slug, unique } from "./names.ts";
 import { protocolOf } from "./protocol.ts";
 
 type Path = string[];
 
 /**
- * Each level is applied to the export, which is then converted again: the paths at which the results differ are what
- * the factor binds. So a binding reaches exactly what its node reaches, such as all that a shared model feeds.
+ * Applies each level to the export and converts it again. The factor binds the paths at which the results differ, so it
+ * affects exactly what its node affects, such as every agent that uses a shared model.
  */
-export function factorsOf(source: Export, protocol: Document, ledger: Ledger): Document {
+export function factorsOf(source: Export, protocol: Document, log: ImportLog): Document {
   const factors = new Map<string, Document>();
   for (const factor of source.design_spec?.factors ?? []) {
     const where = `factor ${quote(factor.name)}`;
-    ledger.open(where, factor, ["name", "levels", "level_type"]);
-    const variants = factor.levels.map((level) => protocolOf(withLevel(source, factor.name, level), new Ledger()));
+    log.open(where, factor, ["name", "levels", "level_type"]);
+    const variants = factor.levels.map((level) => protocolOf(withLevel(source, factor.name, level), new ImportLog()));
     const paths = differences([protocol, ...variants], []);
     if (differences(variants, []).length === 0) {
-      ledger.note(where, "its levels change nothing that was carried over, so it is left out");
+      log.note(where, "its levels change nothing that was carried over, so it is left out");
       continue;
     }
-    noteIdleBindings(source, factor, ledger);
+    noteIdleBindings(source, factor, log);
     const name = columnName(factor.name, "factor");
     factors.set(unique(name, new Set(factors.keys())), factorOf(factor, variants, paths));
   }
   const design = source.design_spec?.factors ?? [];
   for (const { id, data } of source.graph.nodes) {
     for (const name of Object.values(data.factor_bindings ?? {})) {
-      if (!design.some((factor) => factor.name === name)) ledger.note(id, `the design has no factor ${quote(name)}`);
+      if (!design.some((factor) => factor.name === name)) log.note(id, `the design has no factor ${quote(name)}`);
     }
   }
   return Object.fromEntries(factors);
@@ -53,13 +53,13 @@ function factorOf({ levels }: ExportFactor, variants: Document[], paths: Path[])
   return { levels: Object.fromEntries(labelled) };
 }
 
-/** A factor can be carried over though one of its bindings is not. */
-function noteIdleBindings(source: Export, { name, levels }: ExportFactor, ledger: Ledger): void {
+/** Notes a factor's bindings that have no effect after the import. */
+function noteIdleBindings(source: Export, { name, levels }: ExportFactor, log: ImportLog): void {
   for (const { id, data } of source.graph.nodes) {
     for (const [path, bound] of Object.entries(data.factor_bindings ?? {})) {
       if (bound !== name) continue;
-      const variants = levels.map((level) => protocolOf(withLevel(source, name, level, { id, path }), new Ledger()));
-      if (differences(variants, []).length === 0) ledger.note(id, `${quote(name)} no longer varies ${path}`);
+      const variants = levels.map((level) => protocolOf(withLevel(source, name, level, { id, path }), new ImportLog()));
+      if (differences(variants, []).length === 0) log.note(id, `${quote(name)} no longer varies ${path}`);
     }
   }
 }

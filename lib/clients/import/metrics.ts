@@ -4,13 +4,13 @@ import { quote } from "../../base/phrases.ts";
 import { claimedField } from "../../experiment/design/metrics.ts";
 import type { Document } from "./agent.ts";
 import type { ExportMetric } from "./export.ts";
-import type { Ledger } from "./ledger.ts";
+import type { ImportLog } from "./log.ts";
 import { columnName, unique } from "./names.ts";
 
 /** Where ASAREE's scoring tool puts its figures. */
 const SCORES = "test_metrics";
 
-export function metricsOf(metrics: ExportMetric[], protocol: Document, factors: string[], ledger: Ledger): Document {
+export function metricsOf(metrics: ExportMetric[], protocol: Document, factors: string[], log: ImportLog): Document {
   const fields = fieldsByNode(protocol);
   const carried = new Map<string, Document>();
   for (const metric of metrics) {
@@ -20,19 +20,19 @@ export function metricsOf(metrics: ExportMetric[], protocol: Document, factors: 
     const scores = findField(fields, [SCORES]);
     const from = field ?? (scores && `${scores}.${name}`);
     if (from === undefined) {
-      ledger.note(where, "no agent has an output field of this name, so it is left out; declare it with from or judge");
+      log.note(where, "no agent has an output field of this name, so it is left out; declare it with from or judge");
       continue;
     }
-    if (!field) ledger.note(where, `read from ${scores}, which is what an agent says, not a measurement`);
-    ledger.open(where, metric, ["name"]);
-    const primary = ledger.take(metric, "primary", z.boolean());
-    const direction = ledger.take(metric, "direction", z.enum(["maximize", "minimize"]));
+    if (!field) log.note(where, `read from ${scores}, which is what an agent says, not a measurement`);
+    log.open(where, metric, ["name"]);
+    const primary = log.take(metric, "primary", z.boolean());
+    const direction = log.take(metric, "direction", z.enum(["maximize", "minimize"]));
     carried.set(name, { from, ...(primary && { primary }), ...(direction && { direction }) });
   }
   return Object.fromEntries(carried);
 }
 
-/** Agents that hand nothing on come first, then the rest from the last. */
+/** Agents with no outgoing edge come first, then the rest, last to first. */
 function fieldsByNode({ nodes, edges }: Document): [string, string[]][] {
   const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
   const paths = z.array(z.array(z.string())).catch([]).parse(edges);

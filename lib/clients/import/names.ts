@@ -23,7 +23,7 @@ export function isIdentifier(text: string): boolean {
   return /^[A-Za-z][\w-]{0,47}$/.test(text);
 }
 
-/** A factor or a metric keeps its name wherever a table of results could have it as a column. */
+/** A factor or a metric keeps its name if that is valid as a column of the results table. */
 export function columnName(name: string, kind: "factor" | "metric"): string {
   const isAllowed = (text: string): boolean => experimentSchema.shape.metrics.unwrap().keyType.safeParse(text).success;
   return [name, slug(name, kind, "_")].find(isAllowed) ?? slug(`${kind} ${name}`, kind, "_");

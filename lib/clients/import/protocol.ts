@@ -4,7 +4,7 @@ import { quote } from "../../base/phrases.ts";
 import { agentOf, type Document, modelNodeOf, modelOf } from "./agent.ts";
 import { Canvas } from "./canvas.ts";
 import type { Export, ExportNode } from "./export.ts";
-import type { Ledger } from "./ledger.ts";
+import type { ImportLog } from "./log.ts";
 import { slug } from "./names.ts";
 
 const TEAMS = new Map([
@@ -13,8 +13,8 @@ const TEAMS = new Map([
 ]);
 
 /** The protocol that an export's graph describes, before any factor is applied. */
-export function protocolOf(source: Export, ledger: Ledger): Document {
-  const canvas = new Canvas(source.graph, ledger);
+export function protocolOf(source: Export, log: ImportLog): Document {
+  const canvas = new Canvas(source.graph, log);
   const shared = sharedModelNode(canvas);
   const nodes = canvas.agents.map((node) => [
     canvas.idOf(node.id),
@@ -23,7 +23,7 @@ export function protocolOf(source: Export, ledger: Ledger): Document {
   const paths = pathsOf(canvas.links());
   const protocol = {
     name: slug(source.name ?? "", "imported"),
-    strategy: strategyOf(source, ledger, isChain(paths, nodes.length)),
+    strategy: strategyOf(source, log, isChain(paths, nodes.length)),
     ...modelOf(canvas, shared),
     nodes: Object.fromEntries(nodes),
     edges: paths,
@@ -40,13 +40,13 @@ function sharedModelNode(canvas: Canvas): ExportNode | undefined {
   return others.length === 0 ? first : undefined;
 }
 
-function strategyOf({ design_spec: design }: Export, ledger: Ledger, isOneChain: boolean): string {
+function strategyOf({ design_spec: design }: Export, log: ImportLog, isOneChain: boolean): string {
   const name = design?.coordination_strategy?.slug ?? "sequential";
   const team = TEAMS.get(name);
   if (team) return team;
   const strategy = isOneChain ? "sequential" : "pipeline";
   if (name !== "sequential" && name !== "critic_gate") {
-    ledger.note("coordination_strategy", `no equivalent for ${quote(name)}; the agents run as a ${strategy} protocol`);
+    log.note("coordination_strategy", `no equivalent for ${quote(name)}; the agents run as a ${strategy} protocol`);
   }
   return strategy;
 }
@@ -75,7 +75,7 @@ function costLimitOf(canvas: Canvas): number | undefined {
   let total = 0;
   for (const agent of canvas.agents) {
     total += canvas.take(agent, "budget_limit_usd", z.number()) ?? 0;
-    canvas.ledger.note(agent.id, "an agent has no budget of its own; limits.costUsd caps the run at their sum");
+    canvas.log.note(agent.id, "an agent has no budget of its own; limits.costUsd caps the run at their sum");
   }
   return total || undefined;
 }

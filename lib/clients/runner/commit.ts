@@ -6,7 +6,7 @@ import { Worktree } from "./worktree.ts";
 
 const TRAILER = "Consort-Job";
 const MARKER = "^(<{7,}|>{7,}) ";
-/** How often the branch may move on between a merge and its landing. */
+/** How often to retry when the branch moves between the merge and the fast-forward. */
 const MAX_RACES = 5;
 
 type Landing = { commit: string } | { conflicts: string[] };
@@ -20,7 +20,7 @@ export async function commitStory(job: JobContext, order: OrderOf<"commit">): Pr
   if ("conflicts" in landing)
     return { report: { type: "conflict", paths: landing.conflicts, branch: worktree.branch } };
 
-  // Whatever a person has added to the story's branch since it was verified is not merged, so it stays.
+  // Commits that a person added to the story's branch after verification are not merged, so keep the branch.
   const tip = await git.commitAt(worktree.ref);
   if (tip === undefined || tip === verified) {
     await worktree.remove().catch((error: unknown) => job.log(`[the worktree was left: ${messageOf(error)}]`));
@@ -47,7 +47,7 @@ async function land(
   order: OrderOf<"commit">,
   verified: string | undefined,
 ): Promise<Landing> {
-  // As a conflict it escalates, and a resume has the story built again. Trying this job again could never help.
+  // Retrying this job could never help. Reported as a conflict, the story escalates, and a resume rebuilds it.
   if (verified === undefined) {
     job.log("[the story's verified work is no longer in the repository]");
     return { conflicts: [] };
@@ -94,7 +94,7 @@ async function fastForward(git: Git, job: JobContext, order: OrderOf<"commit">, 
   const checkout = new Git(folder, job.env);
   const inTheWay = (detail: string): Error =>
     new Error(`${order.branch} can't be moved in ${folder}. Commit or stash what is in the way, and resume. ${detail}`);
-  // Git would bring a deleted file back without a word.
+  // Git would silently restore a file that the user has deleted.
   const deleted = new Set(await checkout.list(["ls-files", "--deleted", "-z"]));
   const revived = (await git.changes(`${commit}^`, commit)).filter(({ path }) => deleted.has(path));
   if (revived.length > 0) throw inTheWay(`Deleted there: ${list(revived.map(({ path }) => path))}`);

@@ -72,10 +72,10 @@ export const configSchema = z
 
 type ConfigFile = z.infer<typeof configSchema>;
 
-/** All that a runner may do. Its paths are absolute. */
+/** The runner's configuration, which limits what it may do. Its paths are absolute. */
 export type Config = ConfigFile & { name: string; worktrees: string; allowScripts: boolean };
 
-/** Fills in what depends on where the file lies. */
+/** Resolves paths against the configuration file's folder, and fills in the defaults that depend on them. */
 export function configIn(folder: string, file: ConfigFile, allowScripts: boolean): Config {
   const repository = resolve(folder, file.repository);
   const [python = "", ...pythonArgs] = file.python;
@@ -83,7 +83,7 @@ export function configIn(folder: string, file: ConfigFile, allowScripts: boolean
     ...file,
     repository,
     name: file.name ?? defaultName(repository),
-    // Beside the checkout, where neither its tools nor its node_modules are found from the other side.
+    // Beside the checkout, not inside, so that neither's tools pick up the other's files or node_modules.
     worktrees: resolve(folder, file.worktrees ?? `${repository}.worktrees`),
     python: [python.includes("/") ? resolve(folder, python) : python, ...pythonArgs],
     allowScripts,
@@ -95,7 +95,7 @@ function defaultName(repository: string): string {
   return labelOf([host, basename(repository)], repository);
 }
 
-/** Readable, safe as a runner's, a file's or a branch's name whatever the words hold, and distinct for each input. */
+/** A readable label that is valid as a runner, file or branch name, and distinct for each input. */
 export function labelOf(words: string[], distinction: string): string {
   const hash = createHash("sha256")
     .update(JSON.stringify([words, distinction]))

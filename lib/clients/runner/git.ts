@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { endOf } from "../../base/phrases.ts";
 import type { Change } from "./job.ts";
-import { type Ended, runProcess } from "./process.ts";
+import { type ProcessResult, runProcess } from "./process.ts";
 
 const TIMEOUT_SECONDS = 900;
 const MAX_BYTES = 32_000_000;
@@ -17,7 +17,7 @@ export class Git {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  attempt(args: string[], input?: string, maxBytes: number = MAX_BYTES): Promise<Ended> {
+  attempt(args: string[], input?: string, maxBytes: number = MAX_BYTES): Promise<ProcessResult> {
     return runProcess(["git", ...SETTINGS, ...args], {
       cwd: this.folder,
       // Should a worktree lose its .git file, git must not find a checkout further up and work on that.
@@ -29,7 +29,7 @@ export class Git {
     });
   }
 
-  /** What it printed, less the last newline. A failure throws. */
+  /** Returns stdout without its last newline. Throws on failure. */
   async run(args: string[], input?: string): Promise<string> {
     const ended = await this.attempt(args, input);
     if (ended.status !== "succeeded" || ended.isStdoutCut) throw this.failure(args, ended);
@@ -79,12 +79,12 @@ export class Git {
     });
   }
 
-  /** The start of the patch, up to more than a report can carry. */
+  /** The patch, cut off at a size beyond what a report can carry. */
   async patch(from: string, to: string): Promise<string> {
     return (await this.attempt(["diff-tree", "--patch", "--find-renames", from, to], undefined, 2_000_000)).stdout;
   }
 
-  private failure(args: string[], { ending, output }: Ended): Error {
+  private failure(args: string[], { ending, output }: ProcessResult): Error {
     const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
     return new Error(`git ${command} ${ending} in ${this.folder}: ${endOf(output, 2000).trim()}`);
   }

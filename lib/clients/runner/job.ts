@@ -7,7 +7,7 @@ export type GitOrder = OrderOf<"agent" | "verify" | "commit">;
 export type JobReport = Schemas["Report"];
 export type Change = Extract<JobReport, { type: "turn" }>["changes"][number];
 
-/** What a job is done with. `signal` aborts when the lease is lost or the runner is stopped. */
+/** `signal` aborts when the lease is lost or the runner is stopped. */
 export type JobContext = {
   id: string;
   config: Config;
@@ -17,7 +17,7 @@ export type JobContext = {
 };
 
 export type Outcome = { report: JobReport; diff?: string };
-export type Filing = Outcome & { log: string };
+export type ReportBody = Outcome & { log: string };
 
 export function unable(code: "runner_refused" | "runner_failed", message: string): JobReport {
   return { type: "unable", code, message };

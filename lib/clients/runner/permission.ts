@@ -8,7 +8,7 @@ import type { Order } from "./job.ts";
 const BRANCH = /^(?!.*\.\.)\w[\w.-]*(\/\w[\w.-]*)*$/;
 const JOB_ID = /^[\w-]{1,64}$/;
 
-/** Why this runner won't do a job, if it won't. It relies on no check that the server may have made. */
+/** The reason to refuse a job, if any. It doesn't rely on the server having checked anything. */
 export function refusalOf(config: Config, id: string, order: Order): string | undefined {
   if (!JOB_ID.test(id)) return `${quote(id)} is not a job's id`;
   if (order.type === "script") {
@@ -26,6 +26,6 @@ function checkRefusal({ commands }: Config, { command, exists, matches }: Schema
     return `its configuration names no command ${quote(command)}; ${advice(command, Object.keys(commands), "commands")}`;
   }
   const path = exists ?? matches?.path ?? "";
-  const fault = pathProblem(path);
-  return fault && `the path ${quote(path)} ${fault}`;
+  const problem = pathProblem(path);
+  return problem && `the path ${quote(path)} ${problem}`;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type ConsortClient, type Schemas } from "../client/index.ts";
 import type { Config } from "./config.ts";
-import type { Filing } from "./job.ts";
+import type { ReportBody } from "./job.ts";
 
 type Reply<T> = { data?: T; error?: Schemas["ProblemDocument"]; response: Response };
 type Send<T> = (client: ConsortClient) => Promise<Reply<T>>;
@@ -37,7 +37,7 @@ export class Pool {
     private readonly warn: (text: string) => void,
   ) {}
 
-  /** Grows with each try, but never so far that the runner would seem to be gone. */
+  /** The pause grows with each try, but stays short enough that the server doesn't think the runner is gone. */
   backOff(tries: number, stop: AbortSignal): Promise<void> {
     return pause(Math.min(FIRST_PAUSE_MS * 1.3 ** tries, MAX_PAUSE_MS, (this.config.leaseSeconds * 1000) / 4), stop);
   }
@@ -45,22 +45,22 @@ export class Pool {
   async claim(stop: AbortSignal): Promise<LeasedJob | null> {
     const { pool, name: runner, backlogs, allowScripts: scripts, leaseSeconds } = this.config;
     const request = { params: { path: { pool } }, body: { runner, backlogs, scripts, leaseSeconds } };
-    return (await this.persist((client) => client.POST("/v1/pools/{pool}/claims", request), stop)).job;
+    return (await this.retry((client) => client.POST("/v1/pools/{pool}/claims", request), stop)).job;
   }
 
   async renew(job: LeasedJob, stop: AbortSignal, release: boolean = false): Promise<void> {
     const request = this.about(job, { release });
-    await this.persist((client) => client.POST("/v1/pools/{pool}/jobs/{id}/heartbeat", request), stop);
+    await this.retry((client) => client.POST("/v1/pools/{pool}/jobs/{id}/heartbeat", request), stop);
   }
 
-  /** Asked once: a lease that isn't given back expires. */
+  /** Not retried: a lease that isn't released expires anyway. */
   release(job: LeasedJob): Promise<void> {
     return this.renew(job, AbortSignal.abort(), true).catch(() => {});
   }
 
-  async report(job: LeasedJob, filing: Filing, stop: AbortSignal): Promise<void> {
-    const request = this.about(job, filing);
-    await this.persist((client) => client.POST("/v1/pools/{pool}/jobs/{id}/report", request), stop);
+  async report(job: LeasedJob, body: ReportBody, stop: AbortSignal): Promise<void> {
+    const request = this.about(job, body);
+    await this.retry((client) => client.POST("/v1/pools/{pool}/jobs/{id}/report", request), stop);
   }
 
   private about<Body>(
@@ -70,7 +70,7 @@ export class Pool {
     return { params: { path: { pool: this.config.pool, id } }, body: { ...body, lease: lease.id } };
   }
 
-  private async persist<T>(send: Send<T>, stop: AbortSignal): Promise<T> {
+  private async retry<T>(send: Send<T>, stop: AbortSignal): Promise<T> {
     for (let tries = 0; ; tries++) {
       try {
         const reply = await this.api.request(send);

@@ -16,7 +16,7 @@ export type ProcessOptions = {
   mayOutlive?: boolean;
 };
 
-export type Ended = {
+export type ProcessResult = {
   status: "succeeded" | "failed" | "timed_out" | "unstarted";
   /** Follows the process's name in a sentence, such as "exited with code 1". */
   ending: string;
@@ -33,10 +33,10 @@ const GRACE_MS = 3000;
 /** A daemon that has left the group may hold the pipes open for ever. */
 const DRAIN_MS = 1000;
 
-/** The runner's key and address, and what would point git at another repository than the folder's. */
+/** Hidden from children: the runner's key and URL, and variables that would point git at another repository. */
 const WITHHELD = /^(CONSORT_(API_KEY|URL|RESULT)|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR))$/;
 
-/** Its input closes when the runner dies, however it dies, and it then ends the group that it was given. */
+/** Kills the given process group when its stdin closes, which happens however the runner dies. */
 const WATCHDOG = `
 const end = (signal) => { try { process.kill(-process.argv[1], signal); } catch { process.exit(); } };
 process.stdin.on("close", () => { end("SIGTERM"); setTimeout(end, 300, "SIGKILL"); }).resume();`;
@@ -45,8 +45,11 @@ export function childEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
 }
 
-/** Runs a program with no shell, in a process group of its own, of which nothing is left when this returns. */
-export async function runProcess([program = "", ...args]: readonly string[], options: ProcessOptions): Promise<Ended> {
+/** Runs a program without a shell, in its own process group. The whole group is killed before this returns. */
+export async function runProcess(
+  [program = "", ...args]: readonly string[],
+  options: ProcessOptions,
+): Promise<ProcessResult> {
   const { cwd, input, timeoutSeconds, signal, maxBytes = MAX_BYTES, mayOutlive } = options;
   signal?.throwIfAborted();
   const env = { ...options.env, CONSORT_API_KEY: undefined, CONSORT_URL: undefined };
@@ -61,10 +64,10 @@ export async function runProcess([program = "", ...args]: readonly string[], opt
   child.stdin.on("error", () => {}).end(input);
 
   let isLate = false;
-  let lastResort: NodeJS.Timeout | undefined;
+  let killTimer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     signalGroup(pid, "SIGTERM");
-    lastResort ??= setTimeout(signalGroup, GRACE_MS, pid, "SIGKILL");
+    killTimer ??= setTimeout(signalGroup, GRACE_MS, pid, "SIGKILL");
   };
   const deadline = setTimeout(() => {
     isLate = true;
@@ -74,7 +77,7 @@ export async function runProcess([program = "", ...args]: readonly string[], opt
   await once(child, "exit");
   signal?.removeEventListener("abort", stop);
   clearTimeout(deadline);
-  clearTimeout(lastResort);
+  clearTimeout(killTimer);
   signalGroup(pid, "SIGKILL");
   watchdog?.kill("SIGKILL");
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
@@ -87,7 +90,7 @@ export async function runProcess([program = "", ...args]: readonly string[], opt
   return { status: code === 0 ? "succeeded" : "failed", ending, code, ...printed() };
 }
 
-function unstarted([error]: unknown[]): Ended {
+function unstarted([error]: unknown[]): ProcessResult {
   const ending = `could not be started (${error instanceof Error ? error.message : String(error)})`;
   return { status: "unstarted", ending, code: null, stdout: "", isStdoutCut: false, output: "" };
 }
@@ -104,11 +107,14 @@ function signalGroup(group: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-group, signal);
   } catch {
-    // Nothing of it is left.
+    // The group has already exited.
   }
 }
 
-function capture(child: ChildProcess, maxBytes: number): () => Pick<Ended, "stdout" | "isStdoutCut" | "output"> {
+function capture(
+  child: ChildProcess,
+  maxBytes: number,
+): () => Pick<ProcessResult, "stdout" | "isStdoutCut" | "output"> {
   const start: Buffer[] = [];
   let end: Buffer[] = [];
   let [stdoutBytes, endBytes] = [0, 0];

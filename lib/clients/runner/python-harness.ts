@@ -1,4 +1,4 @@
-/** The API takes a body of 64 levels, and the report around a result has some of them. */
+/** The API accepts JSON nested 64 deep, and the report that wraps a result uses some of those levels. */
 const MAX_LEVELS = 50;
 
 export const FILES = {
@@ -9,8 +9,8 @@ export const FILES = {
 } as const;
 
 /**
- * The program that calls a script's `main`. It is text here, so that a bundle carries it. Its outcome goes to a file,
- * which leaves the standard output to the script, and which it makes first, to show that Python did start.
+ * The Python program that calls a script's `main`, as a string so that it is bundled. It writes its outcome to a file,
+ * leaving stdout to the script. It creates that file first, to show that Python started.
  */
 export const HARNESS_SOURCE = `import datetime, decimal, importlib.util, inspect, json, math, os, sys, traceback
 from collections.abc import Mapping

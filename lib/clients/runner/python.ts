@@ -7,14 +7,14 @@ import { httpFetch } from "../../base/http/fetch.ts";
 import { endOf, startOf } from "../../base/phrases.ts";
 import type { Order } from "../../store/job-orders.ts";
 import { type JobReport, unable } from "./job.ts";
-import { childEnvironment, type Ended, runProcess } from "./process.ts";
+import { childEnvironment, type ProcessResult, runProcess } from "./process.ts";
 import { FILES, HARNESS_SOURCE } from "./python-harness.ts";
 
 export type ScriptOrder = Extract<Order, { type: "script" }>;
 export type PythonOptions = { python: readonly string[]; env: NodeJS.ProcessEnv; signal?: AbortSignal };
 type Done = { report: JobReport; log: string };
 
-/** A request holds 2 MB: this, and a log of which each byte may take six in JSON. */
+/** A request holds 2 MB: this, plus a log whose bytes may each take six in JSON. */
 const MAX_RESULT_BYTES = 1_500_000;
 const MAX_LOG_BYTES = 50_000;
 /** Python escapes all but ASCII, which makes a text three times as long at most. */
@@ -25,13 +25,13 @@ const DOWNLOAD_MS = 240_000;
 
 const outcomeSchema = z.union([z.object({ fault: z.string(), trace: z.string() }), z.object({ value: z.unknown() })]);
 
-/** Runs a script's `main` in a folder that is gone on return. Once `signal` aborts, it rejects with its reason. */
+/** Runs a script's `main` in a temporary folder. Once `signal` aborts, it rejects with its reason. */
 export async function runPython(order: ScriptOrder, { python, env, signal }: PythonOptions): Promise<Done> {
   const folder = await mkdtemp(join(tmpdir(), "consort-python-"));
   try {
-    const fault = await download(order.argument, join(folder, FILES.argument), signal);
-    if (fault !== undefined)
-      return { report: unable("runner_failed", `The script's input could not be downloaded: ${fault}`), log: "" };
+    const failure = await download(order.argument, join(folder, FILES.argument), signal);
+    if (failure !== undefined)
+      return { report: unable("runner_failed", `The script's input could not be downloaded: ${failure}`), log: "" };
     await writeFile(join(folder, FILES.script), order.code);
     await writeFile(join(folder, FILES.harness), HARNESS_SOURCE);
 
@@ -48,9 +48,9 @@ export async function runPython(order: ScriptOrder, { python, env, signal }: Pyt
   }
 }
 
-/** What went wrong, if every try did. The URL is as good as a key, so it is not quoted. */
+/** Returns the error, if every try failed. The URL is a credential, so it is not quoted. */
 async function download(url: string, file: string, signal?: AbortSignal): Promise<string | undefined> {
-  let fault: string | undefined;
+  let failure: string | undefined;
   for (let tries = 0; tries < DOWNLOAD_TRIES; tries++) {
     try {
       await sleep(tries * 1000, undefined, { signal });
@@ -58,17 +58,17 @@ async function download(url: string, file: string, signal?: AbortSignal): Promis
       const response = await httpFetch(url, { signal: AbortSignal.any(signals) });
       const bytes = Buffer.from(await response.arrayBuffer());
       if (response.ok) return await writeFile(file, bytes).then(() => undefined);
-      fault = `the server answered ${response.status}`;
+      failure = `the server answered ${response.status}`;
       if (response.status < 500) break;
     } catch (error) {
       signal?.throwIfAborted();
-      fault = String(error instanceof Error && error.cause instanceof Error ? error.cause : error);
+      failure = String(error instanceof Error && error.cause instanceof Error ? error.cause : error);
     }
   }
-  return fault;
+  return failure;
 }
 
-async function reportOn(ended: Ended, file: string, program: string, order: ScriptOrder): Promise<JobReport> {
+async function reportOn(ended: ProcessResult, file: string, program: string, order: ScriptOrder): Promise<JobReport> {
   const { size } = (await stat(file).catch(() => undefined)) ?? {};
   if (size) return size > MAX_OUTCOME_BYTES ? tooLarge(size) : reportOf(await readFile(file, "utf8"));
   if (ended.status === "timed_out") {

@@ -5,11 +5,11 @@ import { Git } from "./git.ts";
 import type { GitOrder } from "./job.ts";
 import { childEnvironment } from "./process.ts";
 
-/** The first to merge without a checkout. */
+/** The first version that can merge without a checkout. */
 const LEAST_GIT = { major: 2, minor: 38 };
 
 /** Why a runner that serves backlogs can't work in its repository, if it can't. */
-export async function repositoryFault({ repository }: Config, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+export async function repositoryProblem({ repository }: Config, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   if (!existsSync(repository)) return `${repository} does not exist`;
   const git = new Git(await realpath(repository), childEnvironment(env));
   const version = await git.attempt(["version"]);

@@ -1,9 +1,9 @@
 import type { Config } from "./config.ts";
-import { fitted } from "./filing.ts";
-import { type Filing, messageOf, unable } from "./job.ts";
+import { messageOf, type ReportBody, unable } from "./job.ts";
 import { underLease } from "./lease.ts";
 import { isTransient, type LeasedJob, Pool, type Requester, statusOf } from "./pool.ts";
 import { describeOrder, describeReport } from "./progress.ts";
+import { fitRequest } from "./truncate.ts";
 import { doJob } from "./work.ts";
 
 export type RunnerOptions = {
@@ -22,36 +22,41 @@ export async function serveJobs(options: RunnerOptions): Promise<void> {
   while (!stop.aborted) {
     const job = await pool.claim(stop).catch((error: unknown) => (isTransient(error) ? null : Promise.reject(error)));
     if (job) {
-      await underLease(pool, job, { seconds: config.leaseSeconds, stop }, (signal) => see(pool, job, options, signal));
+      await underLease(pool, job, { seconds: config.leaseSeconds, stop }, (signal) =>
+        handleJob(pool, job, options, signal),
+      );
       idleTries = 0;
     }
     await pool.backOff(idleTries++, stop);
   }
 }
 
-/** Sees one job through. One that is dropped goes on offer again when its lease ends. */
-async function see(pool: Pool, job: LeasedJob, options: RunnerOptions, signal: AbortSignal): Promise<void> {
+/** Runs one job and reports it. A dropped job is offered again when its lease ends. */
+async function handleJob(pool: Pool, job: LeasedJob, options: RunnerOptions, signal: AbortSignal): Promise<void> {
   const { config, env, terminal } = options;
   const label = describeOrder(job.order);
   terminal.note(`${label}: started`);
   try {
-    const filing = await doJob(job, config, env, signal);
-    if (!filing) throw signal.reason;
-    terminal.note(`${label}: ${describeReport((await file(pool, job, filing, signal)).report)}`);
+    const body = await doJob(job, config, env, signal);
+    if (!body) throw signal.reason;
+    terminal.note(`${label}: ${describeReport((await sendReport(pool, job, body, signal)).report)}`);
   } catch (error) {
     terminal.warn(`${label}: dropped, as ${messageOf(error)}`);
   }
 }
 
-/** A report that the API can't take would be made again at every expiry, so the run is paused with the reason. */
-async function file(pool: Pool, job: LeasedJob, filing: Filing, signal: AbortSignal): Promise<Filing> {
+/** If the API rejects the report, reports that instead, which pauses the run. Otherwise the job would repeat. */
+async function sendReport(pool: Pool, job: LeasedJob, body: ReportBody, signal: AbortSignal): Promise<ReportBody> {
   try {
-    await pool.report(job, filing, signal);
-    return filing;
+    await pool.report(job, body, signal);
+    return body;
   } catch (error) {
     if (![400, 413, 422].includes(statusOf(error) ?? 0)) throw error;
-    const excuse = fitted({ report: unable("runner_failed", `its report was refused: ${messageOf(error)}`), log: "" });
-    await pool.report(job, excuse, signal);
-    return excuse;
+    const fallback = fitRequest({
+      report: unable("runner_failed", `its report was refused: ${messageOf(error)}`),
+      log: "",
+    });
+    await pool.report(job, fallback, signal);
+    return fallback;
   }
 }

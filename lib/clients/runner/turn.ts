@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { endOf } from "../../base/phrases.ts";
 import { runCommand } from "./command.ts";
 import type { JobContext, OrderOf, Outcome } from "./job.ts";
-import type { Ended } from "./process.ts";
+import type { ProcessResult } from "./process.ts";
 import { Worktree } from "./worktree.ts";
 
 /** Inside the worktree, since a sandboxed agent can write nowhere else. It is gone before the work is saved. */
 const RESULT_FOLDER = ".consort-result";
 const MAX_RESULT_BYTES = 200_000;
-const LAST_WORDS = 2000;
+const TAIL_LENGTH = 2000;
 
 type Answer = { result: string | null; failure?: string };
 
@@ -35,7 +35,7 @@ async function askAgent(job: JobContext, order: OrderOf<"agent">, cwd: string, c
   const { agent } = job.config;
   if (!agent) throw new Error("its configuration names no agent");
   const folder = join(cwd, RESULT_FOLDER);
-  // Its name is new each time, so nothing that an earlier attempt wrote, or is still writing, can count.
+  // The name is new each time, so that an earlier attempt's result, even a late one, is never read.
   const file = join(folder, `${randomBytes(6).toString("hex")}.json`);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder);
@@ -69,14 +69,14 @@ async function readResult(file: string): Promise<Answer> {
   return { result: await readFile(file, "utf8") };
 }
 
-/** What is no fault of the story's throws, so that it uses up no attempt. */
-function failureOf({ status, ending, output }: Ended, prompt: string, outage: RegExp): string | undefined {
+/** Throws if the story is not to blame, so that the failure doesn't count as an attempt. */
+function failureOf({ status, ending, output }: ProcessResult, prompt: string, outage: RegExp): string | undefined {
   if (status === "succeeded") return undefined;
   // Some agents print their prompt, and a story may well be about quotas.
-  const lastWords = endOf(output.replace(prompt, "").trim(), LAST_WORDS);
+  const tail = endOf(output.replace(prompt, "").trim(), TAIL_LENGTH);
   if (status === "unstarted") throw new Error(`its agent ${ending}`);
-  if (status === "failed" && outage.test(lastWords)) {
-    throw new Error(`its agent seems to be out of quota, throttled or logged out: ${lastWords}`);
+  if (status === "failed" && outage.test(tail)) {
+    throw new Error(`its agent seems to be out of quota, throttled or logged out: ${tail}`);
   }
-  return `The agent ${ending}.\n${lastWords}`.trim();
+  return `The agent ${ending}.\n${tail}`.trim();
 }

@@ -39,16 +39,16 @@ async function checkCommand(job: JobContext, name: string, folder: string): Prom
   const command = own(job.config.commands, name);
   if (!command) throw new Error(`its configuration names no command ${name}`);
   const { status, ending, output } = await runCommand(job, `the command ${name}`, command, folder);
-  // A story can mend a script of the repository's, but not a program that the machine lacks.
+  // A story can fix a script in the repository, but not a program that the machine lacks.
   const [program = ""] = command.run;
   const isInRepository = program.includes("/") && !isAbsolute(program);
   if (status === "unstarted" && !isInRepository) throw new Error(`its command ${name} ${ending}`);
   const passed = status === "succeeded";
-  const fault = `${stripVTControlCharacters(output).trimEnd()}\nThe command ${ending}.`.trimStart();
-  return { check: describeCheck({ command: name }), passed, output: passed ? "" : fault };
+  const failure = `${stripVTControlCharacters(output).trimEnd()}\nThe command ${ending}.`.trimStart();
+  return { check: describeCheck({ command: name }), passed, output: passed ? "" : failure };
 }
 
-/** What a link leads to outside the worktree is as good as missing. */
+/** A symlink that leads outside the worktree counts as missing. */
 function filesIn(folder: string): Files {
   const find = async (path: string): Promise<string | undefined> => {
     const real = await realpath(join(folder, path)).catch(() => undefined);

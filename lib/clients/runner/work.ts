@@ -1,11 +1,11 @@
 import type { Schemas } from "../client/index.ts";
 import { commitStory } from "./commit.ts";
 import type { Config } from "./config.ts";
-import { fitted } from "./filing.ts";
-import { type Filing, type JobContext, messageOf, type Order, type Outcome, unable } from "./job.ts";
+import { type JobContext, messageOf, type Order, type Outcome, type ReportBody, unable } from "./job.ts";
 import { refusalOf } from "./permission.ts";
 import { childEnvironment } from "./process.ts";
 import { runPython } from "./python.ts";
+import { fitRequest } from "./truncate.ts";
 import { takeTurn } from "./turn.ts";
 import { verify } from "./verify.ts";
 
@@ -15,7 +15,7 @@ export async function doJob(
   config: Config,
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
-): Promise<Filing | undefined> {
+): Promise<ReportBody | undefined> {
   const logged: string[] = [];
   const job: JobContext = {
     id,
@@ -24,16 +24,16 @@ export async function doJob(
     signal,
     log: (text: string) => void logged.push(text),
   };
-  const filed = (outcome: Outcome): Filing => fitted({ ...outcome, log: logged.join("\n") });
+  const withLog = (outcome: Outcome): ReportBody => fitRequest({ ...outcome, log: logged.join("\n") });
   try {
     const refusal = refusalOf(config, id, order);
-    return filed(refusal ? { report: unable("runner_refused", refusal) } : await carryOut(job, order));
+    return withLog(refusal ? { report: unable("runner_refused", refusal) } : await runOrder(job, order));
   } catch (error) {
-    return signal.aborted ? undefined : filed({ report: unable("runner_failed", messageOf(error)) });
+    return signal.aborted ? undefined : withLog({ report: unable("runner_failed", messageOf(error)) });
   }
 }
 
-async function carryOut(job: JobContext, order: Order): Promise<Outcome> {
+async function runOrder(job: JobContext, order: Order): Promise<Outcome> {
   if (order.type === "agent") return takeTurn(job, order);
   if (order.type === "verify") return verify(job, order);
   if (order.type === "commit") return commitStory(job, order);

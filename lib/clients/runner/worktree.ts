@@ -8,7 +8,7 @@ import { Git } from "./git.ts";
 import type { GitOrder, JobContext } from "./job.ts";
 import { targetOf, tipOf } from "./repository.ts";
 
-/** Where a job works. Between jobs all of a story's work is on its branch, so the files can always be put back. */
+/** A job's git worktree. Between jobs all of a story's work is on its branch, so the files can be restored. */
 export class Worktree {
   readonly folder: string;
   readonly branch: string;
@@ -46,7 +46,7 @@ export class Worktree {
     }
   }
 
-  /** Puts the files as they are on the story's branch, whatever the agent has committed or checked out meanwhile. */
+  /** Commits the working files to the story's branch, whatever the agent has committed or checked out meanwhile. */
   async save(): Promise<string> {
     const { git, ref } = this;
     const head = (await git.commitAt("HEAD")) ?? ref;
@@ -59,7 +59,7 @@ export class Worktree {
     return git.run(["rev-parse", ref]);
   }
 
-  /** Makes the branch and the files those of a commit. Ignored files stay. */
+  /** Resets the branch and the files to a commit. Ignored files stay. */
   async restore(commit: string): Promise<void> {
     await this.restoreTracked(commit);
     await this.git.run(["clean", "-ffdq"]);
@@ -93,7 +93,7 @@ export class Worktree {
     await this.repository.attempt(["worktree", "remove", "--force", "--force", this.folder]);
   }
 
-  /** It counts as made only once it is set up, so one that was left half made is made again. */
+  /** The ready mark is written last, so a half-made worktree is made again. */
   private async create(): Promise<void> {
     const { job, repository, folder } = this;
     const start = (await repository.commitAt(this.ref)) ?? (await tipOf(repository, this.order));

@@ -16,7 +16,7 @@ import type { Settings } from "./props.ts";
 import { receiveMessages, sendMessages } from "./queue.ts";
 import { readAdminKey, useConnectionSecrets } from "./secrets.ts";
 import { queryIndexes, useItems } from "./table.ts";
-import { callTools, knowTools } from "./tools.ts";
+import { callTools, listTools } from "./tools.ts";
 
 type Resources = {
   table: ITable;
@@ -55,7 +55,7 @@ export function accessByFunction(
 ): Record<FunctionName, Access[]> {
   const announceEvents = [
     publishEvents(bus),
-    // To find the webhooks that want an event, which takes no secret.
+    // To find the webhooks subscribed to an event, which needs no secret.
     useItems(table, ["GetItem", "Query"], [PARTITIONS.connections]),
     useItems(table, ["GetItem", "PutItem"], [DELIVERIES]),
     queueDeliveries(deliveries),
@@ -71,10 +71,10 @@ export function accessByFunction(
     useItems(table, ["Query"], [PARTITIONS.pool("*")]),
   ];
 
-  // Whoever stops a run makes sure that its parks are in the inbox.
+  // Any function that stops a run also makes sure that its parks are in the inbox.
   const openParks = useItems(table, ["GetItem", "PutItem"], [PARKS]);
 
-  // These handle what models say, so they delete nothing, start nothing, change no connection and read no caller's key.
+  // These handle model output, so they can't delete, start executions, change connections or read API keys.
   const workTurns = [
     ...announceEvents,
     ...workBacklogs,
@@ -105,7 +105,7 @@ export function accessByFunction(
   const startSweepsAndRuns = [
     useItems(table, ["GetItem", "PutItem"], [RUNS, SWEEPS, PARTITIONS.experiments]),
     readAndWriteObjects(bucket, [RUN_FOLDERS, EXPERIMENT_FOLDERS]),
-    // A run of peers notes which edges the draft has already lost.
+    // A peer run records which edges have already been removed from the draft.
     useItems(table, ["GetItem"], [PARTITIONS.protocols]),
     readObjects(bucket, [PROTOCOL_FOLDERS]),
     sendMessages(queue),
@@ -139,8 +139,8 @@ export function accessByFunction(
       startExecutions(scope, settings, RUN_MACHINES),
       describeExecutions(scope, settings, RUN_MACHINES),
       ...manageDatasets,
-      knowTools(settings.toolFunctions),
-      // To test a connection with the very grant that a run has. It can already start a run that calls these models.
+      listTools(settings.toolFunctions),
+      // To test a connection with the same grant as a run. The API can already start runs that call these models.
       callModels(scope, settings.bedrockModels),
       sendMessages(queue),
       publishEvents(bus),
@@ -162,7 +162,7 @@ export function accessByFunction(
       useItems(table, ["GetItem", "PutItem"], [DATASET_VERSIONS]),
       readAndWriteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS]),
       readObjects(bucket, [UPLOAD_FOLDERS]),
-      // An upload once it is read, and what was stored for a version that failed or was deleted meanwhile.
+      // Deletes an upload once it is read, and the files of a version that failed or was deleted meanwhile.
       deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS]),
     ],
     finish: [
@@ -184,10 +184,10 @@ export function accessByFunction(
       useItems(table, ["BatchWriteItem", "DeleteItem"], BACKLOGS_AND_PARKS),
       deleteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS, BACKLOG_FOLDERS]),
       useItems(table, ["DeleteItem"], [DELIVERIES]),
-      // A sweep's record holds its event until that is announced.
+      // A sweep's record holds its event until that is published.
       useItems(table, ["GetItem", "PutItem"], [SWEEPS, PARTITIONS.indexes]),
       sendMessages(queue),
-      // Deleting a sweep's run takes its text out of its result.
+      // Deleting a sweep's run also removes the run's text from its result.
       useItems(table, ["GetItem"], [PARTITIONS.experiments]),
       useItems(table, ["DeleteItem", "GetItem", "PutItem", "Query"], [RESULTS]),
       readObjects(bucket, [EXPERIMENT_FOLDERS]),
@@ -206,7 +206,7 @@ export function accessByFunction(
       startExecutions(scope, settings, RUN_MACHINES),
       useItems(table, ["GetItem", "PutItem"], [PARTITIONS.schedules, PARTITIONS.backlogs]),
       useItems(table, ["PutItem", "Query"], [RESULTS]),
-      // What it starts is checked as the API would check it, which takes no secret.
+      // A tick validates its target as the API would, which needs no secret.
       useItems(table, ["GetItem"], [PARTITIONS.protocol("*"), PARTITIONS.connections, PARTITIONS.datasets]),
       useItems(table, ["Query"], [PARTITIONS.connections, DATASET_VERSIONS]),
       readObjects(bucket, [SCHEDULE_FOLDERS, DATASET_FOLDERS, BACKLOG_FOLDERS]),

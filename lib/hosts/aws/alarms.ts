@@ -7,7 +7,7 @@ import type { Signals } from "./signals.ts";
 
 type Trigger = Pick<AlarmProps, "threshold" | "evaluationPeriods" | "comparisonOperator" | "treatMissingData">;
 
-type Watch = {
+type AlarmSpec = {
   id: string;
   /** The heading of its entry in docs/operating.md. */
   runbook: string;
@@ -16,7 +16,7 @@ type Watch = {
   trigger: Trigger;
 };
 
-/** At least `threshold` in each of so many five-minute periods in a row. */
+/** At least `threshold` in each of `evaluationPeriods` consecutive five-minute periods. */
 function atLeast(threshold: number, evaluationPeriods: number = 1): Trigger {
   return {
     threshold,
@@ -34,7 +34,7 @@ const SILENT: Trigger = {
 };
 
 /** An alarm for each function, as one alarm can add up ten metrics at most and is billed for each anyway. */
-function functionWatches({ functions }: Signals): Watch[] {
+function functionAlarms({ functions }: Signals): AlarmSpec[] {
   const { housekeeping, ...others } = functions;
   return [
     ...Object.entries(others).map(([name, lambda]) => ({
@@ -68,7 +68,7 @@ function functionWatches({ functions }: Signals): Watch[] {
   ];
 }
 
-function runWatches({ machines, own }: Signals): Watch[] {
+function runAlarms({ machines, own }: Signals): AlarmSpec[] {
   return [
     ...[...machines].map(([name, machine]) => ({
       id: `${name}-failed-executions`,
@@ -101,7 +101,7 @@ function runWatches({ machines, own }: Signals): Watch[] {
   ];
 }
 
-function serviceWatches({ api, tableThrottles, deadLetters, webhooks }: Signals): Watch[] {
+function serviceAlarms({ api, tableThrottles, deadLetters, webhooks }: Signals): AlarmSpec[] {
   return [
     {
       id: "api-5xx",
@@ -137,8 +137,8 @@ function serviceWatches({ api, tableThrottles, deadLetters, webhooks }: Signals)
 export function createAlarms(parent: Construct, { name, alarmTopic }: Settings, signals: Signals): Alarm[] {
   const scope = new Construct(parent, "Alarms");
   const actions = alarmTopic === undefined ? [] : [new SnsAction(Topic.fromTopicArn(scope, "Topic", alarmTopic))];
-  const watches = [...serviceWatches(signals), ...runWatches(signals), ...functionWatches(signals)];
-  return watches.map(({ id, runbook, meaning, metric, trigger }) => {
+  const specs = [...serviceAlarms(signals), ...runAlarms(signals), ...functionAlarms(signals)];
+  return specs.map(({ id, runbook, meaning, metric, trigger }) => {
     const alarm = new Alarm(scope, id, {
       alarmName: `${name}-${id}`,
       alarmDescription: `${meaning} See "${runbook}" in Consort's docs/operating.md.`,

@@ -43,8 +43,8 @@ export function createApi(parent: Construct, settings: Settings, handler: IFunct
     reason: "The function checks the key against each route's scope, so that a revoked key stops working at once.",
   });
 
-  // A group of any other name takes a line in the account's one Logs policy, which holds 5,120 characters. The stack's
-  // id keeps the name from meeting a group that an earlier stack left behind.
+  // Outside /aws/vendedlogs, each group uses up part of the account's one 5,120-character Logs policy. The stack's id
+  // keeps the name from colliding with a group that an earlier stack left behind.
   const stackUuid = Fn.select(2, Fn.split("/", Aws.STACK_ID));
   const logGroup = new LogGroup(scope, "VendedAccessLogs", {
     logGroupName: `/aws/vendedlogs/apigateway/${settings.name}-${stackUuid}`,

@@ -21,7 +21,7 @@ export class DataBucket extends Construct {
   constructor(scope: Construct, id: string, settings: Settings) {
     super(scope, id);
     const [removalPolicy, logRetention] = [retainedOnceDeployed(settings), settings.logRetention];
-    // In an app without this flag, the CDK would turn ACLs on to let the logs in.
+    // Without this flag, the CDK would enable ACLs for log delivery.
     this.node.setContext(S3_SERVER_ACCESS_LOGS_USE_BUCKET_POLICY, true);
 
     const locked: BucketProps = {

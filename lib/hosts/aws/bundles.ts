@@ -13,7 +13,7 @@ import {
   type Package,
 } from "./packages.ts";
 
-/** What the build left out of the data function's bundle. */
+/** The packages that the build left out of the data function's bundle. */
 const externalsSchema = z.object({ packages: z.array(z.string()), binary: lockedPackageSchema });
 
 const ROOT = dirname(createRequire(import.meta.url).resolve("consort-agents/package.json"));
@@ -28,7 +28,7 @@ function readExternals(): z.infer<typeof externalsSchema> {
   return externalsSchema.parse(JSON.parse(readFileSync(join(builtFolder("data"), "externals.json"), "utf8")));
 }
 
-/** DuckDB as Lambda needs it. npm installs only the build for the machine that it runs on, so most must fetch it. */
+/** DuckDB's binary for Lambda. npm installs only the local platform's, so it usually has to be downloaded. */
 export function duckdbForLambda(): Package {
   const { binary } = readExternals();
   const installed = findInstalled(binary.name, ROOT);
@@ -45,8 +45,8 @@ export function duckdbForLambda(): Package {
 }
 
 /**
- * The build's output, with a node_modules beside it. The hash doesn't read the packages, so the CDK assembles the
- * folder only if it lacks this very one, and not at all for a command that deploys nothing, such as `cdk destroy`.
+ * The build's output, plus a node_modules. The hash covers the packages' versions, not their files, so the CDK
+ * assembles the folder only when that hash is new, and never for a command such as `cdk destroy`.
  */
 function dataBundle(): Code {
   const built = builtFolder("data");

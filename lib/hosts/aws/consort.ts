@@ -27,7 +27,7 @@ const MAX_NAME_LENGTH = 48;
 
 /** One deployment of Consort. It shares nothing, so an account or a stack can hold several. */
 export class Consort extends Construct {
-  /** Follows from the stack's name and the construct's path. It marks state machines, secrets, alarms and metrics. */
+  /** Derived from the stack's name and the construct's path. Names state machines, secrets, alarms and metrics. */
   readonly deploymentName: string;
   /** The value for `CONSORT_URL`. */
   readonly apiUrl: string;
@@ -55,7 +55,7 @@ export class Consort extends Construct {
     const manageSchedules = createScheduleGroup(this, settings, functions.tick);
     const resources = { table, bucket, adminKey, queue, deliveries: webhooks.queue, bus, manageSchedules };
     giveAccess(functions, accessByFunction(this, settings, resources));
-    // A sweep's message needs the whole timeout to itself. Deliveries only wait, and do so side by side.
+    // A sweep's message may need the whole timeout. Webhook deliveries mostly wait, so they share an invocation.
     deliverMessages(queue, functions.dispatch, 1);
     deliverMessages(webhooks.queue, functions.deliver, 10);
     const machines = createMachines(this, settings, functions);

@@ -11,7 +11,7 @@ import { retainedOnceDeployed } from "./removal.ts";
 
 export type Functions = Record<FunctionName, LambdaFunction>;
 
-/** CPU comes with memory. A caller waits on the API; most others wait on a model or a store, and pay for it. */
+/** CPU scales with memory. The API needs speed; most others only wait on I/O, and memory adds to that cost. */
 const MEMORY_MB: Record<FunctionName, number> = {
   api: 1024,
   turn: 512,
@@ -84,7 +84,7 @@ export function createFunctions(parent: Construct, settings: Settings): Function
   };
 }
 
-/** Apart from creating them, because what one function may do can name another. */
+/** A separate step from creating the functions, because one function's permissions can refer to another. */
 export function giveAccess(functions: Functions, access: Record<string, Access[]>): void {
   for (const [name, lambda] of Object.entries(functions)) {
     const { role } = lambda;

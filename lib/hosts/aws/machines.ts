@@ -14,7 +14,7 @@ function physicalName(settings: Settings, machine: string): string {
   return `${settings.name}-${machine}`;
 }
 
-/** Built from the name. Functions that a machine calls also start it, so a reference to it would be a cycle. */
+/** Built from the name. Functions that a machine calls also start it, so a CloudFormation reference is a cycle. */
 function arnOf(scope: Construct, resource: "stateMachine" | "execution", resourceName: string): string {
   return Stack.of(scope).formatArn({
     service: "states",
@@ -55,21 +55,21 @@ export function createMachines(parent: Construct, settings: Settings, functions:
   );
 }
 
-function findMachines(scope: Construct, settings: Settings): Access["environment"] {
+function machineEnvironment(scope: Construct, settings: Settings): Access["environment"] {
   return { CONSORT_MACHINE_ARN_PREFIX: arnOf(scope, "stateMachine", physicalName(settings, "")) };
 }
 
 export function startExecutions(scope: Construct, settings: Settings, machines: MachineName[]): Access {
   const resources = machines.map((name) => arnOf(scope, "stateMachine", physicalName(settings, name)));
   return {
-    environment: findMachines(scope, settings),
+    environment: machineEnvironment(scope, settings),
     permissions: [{ actions: ["states:StartExecution"], resources }],
   };
 }
 
 export function describeExecutions(scope: Construct, settings: Settings, machines: MachineName[]): Access {
   return {
-    environment: findMachines(scope, settings),
+    environment: machineEnvironment(scope, settings),
     permissions: [
       {
         actions: ["states:DescribeExecution"],

@@ -14,7 +14,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { z } from "zod";
 
-// npm packages, as folders on this machine. All of it blocks, because constructs are made synchronously.
+// An installed npm package. This file's I/O is synchronous, because constructs are.
 
 export type Package = { name: string; version: string; folder: string };
 
@@ -31,7 +31,7 @@ function manifestOf(folder: string): z.infer<typeof manifestSchema> {
 
 /** The copy that code in the folder `from` would load. */
 export function findInstalled(name: string, from: string): Package | undefined {
-  // Not `resolve`, which a package's `exports` can keep from its package.json.
+  // Not `resolve`, because a package's `exports` can hide its package.json.
   const places = createRequire(join(from, "package.json")).resolve.paths(name) ?? [];
   const folder = places.map((place) => join(place, name)).find((path) => existsSync(join(path, "package.json")));
   if (folder === undefined) return undefined;

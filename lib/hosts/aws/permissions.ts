@@ -11,7 +11,7 @@ export type Permission = {
   wildcardReason?: string;
 };
 
-/** What a function needs in order to use something: the variables that find it, and the right to call it. */
+/** What a function needs in order to use a resource: environment variables that locate it, and permissions. */
 export type Access = {
   environment?: Partial<Record<Variable | "CONSORT_TOOL_FUNCTIONS", string>>;
   permissions: Permission[];

@@ -4,7 +4,7 @@ import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { z } from "zod";
 import { isBedrockModel } from "./bedrock.ts";
-import { fitEnvironment, MAX_TOOL_ARN_BYTES } from "./tools.ts";
+import { fitsEnvironment, MAX_TOOL_ARN_BYTES } from "./tools.ts";
 
 export interface ConsortProps {
   /**
@@ -82,7 +82,7 @@ const propsSchema = z.object({
     .array(functionSchema, refusal("a list"))
     .transform((arns) => [...new Set(arns)])
     .refine(
-      fitEnvironment,
+      fitsEnvironment,
       `their ARNs may take ${MAX_TOOL_ARN_BYTES} bytes of Lambda's 4 KB environment; serve several tools from one function`,
     )
     .default([]),
@@ -107,10 +107,10 @@ export type CheckedProps = z.infer<typeof propsSchema>;
 /** What every part of the construct is built from. `name` is unique to the deployment. */
 export type Settings = CheckedProps & { name: string };
 
-/** Throws one error that lists every fault. */
+/** Throws one error that lists every problem. */
 export function readProps(props: unknown, where: string): CheckedProps {
   const parsed = propsSchema.safeParse(props);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `  ${z.core.toDotPath(path)}: ${message}`);
-  throw new Error([`Invalid props in ${where}:`, ...faults].join("\n"));
+  const problems = parsed.error.issues.map(({ path, message }) => `  ${z.core.toDotPath(path)}: ${message}`);
+  throw new Error([`Invalid props in ${where}:`, ...problems].join("\n"));
 }

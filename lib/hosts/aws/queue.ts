@@ -10,7 +10,7 @@ export type Queues = { queue: IQueue; deadLetters: IQueue };
 /** For each queue. A new account's ten concurrent executions must leave room for runs' turns. */
 const MAX_CONCURRENCY = 3;
 
-/** They hold only ids, and housekeeping can send any of them again, so they go with the stack. */
+/** The queues hold only ids, which housekeeping can send again, so they are deleted with the stack. */
 export function createQueues(parent: Construct, id: string, consumer: FunctionName): Queues {
   const scope = new Construct(parent, id);
   const locked: QueueProps = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true };

@@ -8,7 +8,7 @@ import type { Settings } from "./props.ts";
 
 const SCHEDULER = "scheduler.amazonaws.com";
 
-/** The group for users' schedules, which go when it does, and their role. Returns what it takes to manage them. */
+/** Creates the group and role for users' schedules, which are deleted with it. Returns the access to manage them. */
 export function createScheduleGroup(parent: Construct, settings: Settings, tick: IFunction): Access {
   const scope = new Construct(parent, "Schedules");
   const stack = Stack.of(scope);

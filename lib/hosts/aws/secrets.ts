@@ -11,7 +11,7 @@ export function createAdminKey(scope: Construct, { name }: Settings): Secret {
   const secret = new Secret(scope, "AdminKey", {
     description: `The admin key of the Consort deployment ${name}`,
     generateSecretString: { passwordLength: 48, excludePunctuation: true },
-    // It protects no stored data, and opens nothing once the API is gone.
+    // It encrypts no stored data, and is useless once the API is gone.
     removalPolicy: RemovalPolicy.DESTROY,
   });
   Validations.of(secret).acknowledge({

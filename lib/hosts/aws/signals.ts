@@ -21,7 +21,7 @@ export function signalsOf({ name: service }: Settings, watched: Watched): Signal
     ...watched,
     own: (metricName: MetricName, statistic: string = Stats.SUM): Metric =>
       new Metric({ namespace: METRIC_NAMESPACE, metricName, dimensionsMap: { service }, statistic }),
-    // Counted by request, which unlike the table's throttle events takes in those that an index caused.
+    // Counts throttled requests, which include those that an index caused. The table's throttle events don't.
     tableThrottles: watched.table.metricThrottledRequestsForOperations({
       operations: [
         Operation.GET_ITEM,

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { commandLine, programName } from "../../../lib/clients/cli/text/command-line.ts";
 import { changeLines, nodeBoard } from "../../../lib/clients/cli/text/progress.ts";
 import { cost } from "../../../lib/clients/cli/text/quantities.ts";
-import { runReport } from "../../../lib/clients/cli/text/run.ts";
-import { neutralise, render, styled, type Text } from "../../../lib/clients/cli/text/text.ts";
+import { runLines } from "../../../lib/clients/cli/text/run.ts";
+import { escapeControls, render, styled, type Text } from "../../../lib/clients/cli/text/text.ts";
 import type { Run, Schemas } from "../../../lib/clients/client/index.ts";
 
 const TERMINAL = { isTTY: true, hasColors: () => true };
@@ -47,7 +47,7 @@ test("a pipe gets no styles and no changes", () => {
 
 test("JSON shown on a terminal keeps its meaning", () => {
   const value = "\u009b\u007f\u001b\r\n";
-  expect(JSON.parse(neutralise(JSON.stringify(value)))).toBe(value);
+  expect(JSON.parse(escapeControls(JSON.stringify(value)))).toBe(value);
 });
 
 test("only what was free costs $0", () => {
@@ -83,7 +83,7 @@ test("a log gets a line for each change, and none without one", () => {
 test("a message's state and all its parts are shown", () => {
   const parts = [{ text: "one" }, { text: "two" }];
   const message = { messageId: "m", sequence: 1, from: "a", to: "b", state: "failed", parts, createdAt: "" };
-  expect(plain(runReport(runOf([]), [message])).join("\n")).toContain("a → b (failed)\none\ntwo");
+  expect(plain(runLines(runOf([]), [message])).join("\n")).toContain("a → b (failed)\none\ntwo");
 });
 
 test("a suggested command can be pasted into a shell", () => {

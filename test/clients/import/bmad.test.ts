@@ -16,8 +16,8 @@ async function imported(board: string, others: Record<string, string> = {}) {
   const findings = new Findings();
   const read = async (path: string) => files[path] ?? Promise.reject(new Error(`${path} was never listed`));
   const plan = await readProject({ folderName: "My Repo", board: BOARD, paths: Object.keys(files), read }, findings);
-  const faults = findings.faults.map(({ file, line, path, message }) => `${file}:${line}: ${path} ${message}`);
-  return { ...plan, notes: findings.notes.join("\n"), faults: faults.join("\n") };
+  const problems = findings.problems.map(({ file, line, path, message }) => `${file}:${line}: ${path} ${message}`);
+  return { ...plan, notes: findings.notes.join("\n"), problems: problems.join("\n") };
 }
 
 const word = fc.stringMatching(/^[a-z]{1,8}$/);
@@ -71,8 +71,10 @@ test("a damaged board gives a valid backlog or a fault, and never a crash", asyn
     fc.constantFrom("\n", ": ", "- ", "? ", "[", "{", "!!int ", "\0", "\n---\n", "<<"),
   );
   const property = fc.asyncProperty(fc.nat(text.length), fc.nat(6), scrap, async (at, cut, added) => {
-    const { stories, faults } = await imported(text.slice(0, at) + added + text.slice(at + cut));
-    expect(faults !== "" || (stories.length > 0 && backlogSchema.safeParse({ name: "b", stories }).success)).toBe(true);
+    const { stories, problems } = await imported(text.slice(0, at) + added + text.slice(at + cut));
+    expect(problems !== "" || (stories.length > 0 && backlogSchema.safeParse({ name: "b", stories }).success)).toBe(
+      true,
+    );
   });
   await fc.assert(property, { ...SEEDED, numRuns: 2000 });
 });
@@ -89,8 +91,10 @@ test("a key that can't be a story's is renamed aloud, in the same way wherever i
 test("a repeated key is taken once if its statuses agree, and refused with both lines if not", async () => {
   const same = await imported(`generated: 1\ngenerated: 2\n${boardOf("a: drafted", "a: ready-for-dev")}`);
   expect(same).toMatchObject({ stories: [{ key: "a" }], notes: expect.stringContaining("a: listed more than once") });
-  expect((await imported(boardOf("a: done", "a: review"))).faults).toMatch(/:3: .*"review" here and "done" on line 2/);
-  expect((await imported(boardOf("a: done") + boardOf("b: done"))).faults).toContain("is given twice");
+  expect((await imported(boardOf("a: done", "a: review"))).problems).toMatch(
+    /:3: .*"review" here and "done" on line 2/,
+  );
+  expect((await imported(boardOf("a: done") + boardOf("b: done"))).problems).toContain("is given twice");
 });
 
 test.each([
@@ -102,7 +106,7 @@ test.each([
   [`a: ${"[".repeat(100_000)}`, "nested more than 64"],
   [boardOf(...Array.from({ length: 1001 }, (_, n) => `1-${n}-a: done`)), "1001 stories, and a backlog holds 1,000"],
 ])("a board that can't be imported is refused with the cause: %#", async (board, cause) => {
-  expect((await imported(board)).faults).toContain(cause);
+  expect((await imported(board)).problems).toContain(cause);
 });
 
 test("a line indented with no-break spaces is read, and one with no indent is named", async () => {
@@ -146,8 +150,8 @@ test("a story gets the file with its key or its bare number, and never another s
 });
 
 test("two files with equal claims are named, and neither is guessed", async () => {
-  const { faults } = await imported(boardOf("1-1-a: done"), { "plan/1-1-a.md": "x", "plan/spec-1-1-a.md": "y" });
-  expect(faults).toMatch(/plan\/1-1-a\.md.*plan\/spec-1-1-a\.md/);
+  const { problems } = await imported(boardOf("1-1-a: done"), { "plan/1-1-a.md": "x", "plan/spec-1-1-a.md": "y" });
+  expect(problems).toMatch(/plan\/1-1-a\.md.*plan\/spec-1-1-a\.md/);
 });
 
 test("bmad-loop's record of a park leads to a file of any name", async () => {
@@ -204,14 +208,18 @@ test.each([
   ["---\nstatus: awaiting-operator\noperator_actions: [Sign]\n# Pay", "must be in the front matter"],
 ])("a debt that can't be read stops the import, even if the board says done: %#", async (text, cause) => {
   for (const status of ["awaiting-operator", "done"]) {
-    expect((await imported(boardOf(`a: ${status}`), { "plan/a.md": text })).faults).toMatch(cause);
+    expect((await imported(boardOf(`a: ${status}`), { "plan/a.md": text })).problems).toMatch(cause);
   }
 });
 
 test("a parked story with no file is refused, and broken front matter with no debt is only noted", async () => {
-  expect((await imported(boardOf("a: awaiting-operator"))).faults).toContain('"a" is parked, but has no story file');
+  expect((await imported(boardOf("a: awaiting-operator"))).problems).toContain('"a" is parked, but has no story file');
   const broken = await imported(boardOf("a: done"), { "plan/a.md": "---\ntitle: a: b\n---\n# Pay" });
-  expect(broken).toMatchObject({ faults: "", stories: [{ title: "Pay" }], notes: expect.stringContaining("not read") });
+  expect(broken).toMatchObject({
+    problems: "",
+    stories: [{ title: "Pay" }],
+    notes: expect.stringContaining("not read"),
+  });
 });
 
 test("the runner is kept unless a pool is given, and its branch unless one is given too", () => {

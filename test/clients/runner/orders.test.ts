@@ -2,7 +2,7 @@ import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { configIn, configSchema } from "../../../lib/clients/runner/config.ts";
-import { fitted } from "../../../lib/clients/runner/filing.ts";
+import { fitRequest } from "../../../lib/clients/runner/truncate.ts";
 import { doJob } from "../../../lib/clients/runner/work.ts";
 import { reportSchema } from "../../../lib/store/job-reports.ts";
 import { BARE_GIT, makeRepository } from "../../support/repository.ts";
@@ -249,7 +249,7 @@ test("every report is cut to the API's bounds, and with its log and diff to 2 MB
     { type: "unable", code: "runner_failed", message: text },
   ];
   for (const report of reports) {
-    const filing = fitted({ report, log: text, diff: text } as Parameters<typeof fitted>[0]);
+    const filing = fitRequest({ report, log: text, diff: text } as Parameters<typeof fitRequest>[0]);
     expect(reportSchema.parse(filing.report).type).toBe(report.type);
     expect(Buffer.byteLength(JSON.stringify(filing))).toBeLessThan(2_000_000);
   }

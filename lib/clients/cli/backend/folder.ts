@@ -5,26 +5,26 @@ import { join } from "node:path";
 import type { Backend } from "../../../hosts/local/backend.ts";
 import { bundledFile } from "../../../hosts/local/package.ts";
 import { refusal } from "../failure.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import type { Terminal } from "../terminal.ts";
-import { findOrTake, tryStartBackend, untilIdle } from "./hold.ts";
+import type { Connector, Endpoint } from "./connector.ts";
+import { findOrTake, tryStartBackend, untilIdle } from "./holder.ts";
 import { keyFrom } from "./remote.ts";
-import type { Endpoint, Site } from "./site.ts";
 
 type FolderOptions = { folder: string; env: NodeJS.ProcessEnv; terminal: Terminal; detach: boolean };
 
-/** A request in hand is over sooner than anyone could read about it. */
+/** A request in progress finishes within this time, so a shorter wait needs no notice. */
 const SILENT_WAIT_MS = 500;
-/** A server that loses the folder to another process ends too, so one exit proves nothing. */
+/** A server also exits when another process takes the folder's lock first, so one exit is not a failure. */
 const MAX_SERVER_STARTS = 3;
 
-/** Through the folder's holder. Without one, this command becomes it or, to detach, starts one. */
-export function folderSite({ folder, env, terminal, detach }: FolderOptions): Site {
+/** Connects to the holder: the process with the folder's lock. If none, starts a backend, detached if asked. */
+export function folderConnector({ folder, env, terminal, detach }: FolderOptions): Connector {
   const givenKey = keyFrom(env);
   let hasReached = false;
   return {
     async reach(): Promise<Endpoint> {
-      // To reach the folder again is to take over from a holder that died, with whatever runs it was carrying.
+      // A second connection means that the holder died, so housekeeping must restart the runs that it was executing.
       const housekeeping = hasReached;
       hasReached = true;
       const take = detach ? backgroundServer(folder, env) : () => tryStartBackend({ folder, env, housekeeping });
@@ -36,9 +36,9 @@ export function folderSite({ folder, env, terminal, detach }: FolderOptions): Si
   };
 }
 
-/** Other commands' runs live in this process, and closing would cut off calls that they are paying for. */
+/** Waits until idle: other commands' runs execute in this process, and closing would abort their paid calls. */
 function release(backend: Backend, terminal: Terminal): Promise<void> {
-  return trapping(["SIGINT", "SIGTERM"], async (stop) => {
+  return withSignals(["SIGINT", "SIGTERM"], async (stop) => {
     const notice = setTimeout(() => {
       terminal.note("Waiting for other commands' runs, which this process is carrying. Ctrl-C stops waiting.");
     }, SILENT_WAIT_MS);
@@ -51,7 +51,7 @@ function release(backend: Backend, terminal: Terminal): Promise<void> {
   });
 }
 
-/** Each call makes sure that a server is on its way. It is then found like any other holder. */
+/** Each call starts a server unless its last one is still alive. The caller then finds it like any other holder. */
 function backgroundServer(folder: string, env: NodeJS.ProcessEnv): () => Promise<undefined> {
   const logPath = join(folder, "server.log");
   let server: ChildProcess | undefined;

@@ -1,7 +1,7 @@
 import { usageFailure } from "../failure.ts";
-import type { Endpoint, Site } from "./site.ts";
+import type { Connector, Endpoint } from "./connector.ts";
 
-export function remoteSite(url: string, env: NodeJS.ProcessEnv): Site {
+export function remoteConnector(url: string, env: NodeJS.ProcessEnv): Connector {
   if (!isPlainHttpUrl(url)) {
     throw usageFailure("CONSORT_URL must be an http or https URL, with no credentials, query or fragment");
   }

@@ -4,23 +4,23 @@ import { ProxyError } from "../../../base/http/proxy.ts";
 import { ApiError, type ConsortClient, createClient, type Reply, unwrap } from "../../client/index.ts";
 import { codeOf, refusal } from "../failure.ts";
 import type { Terminal } from "../terminal.ts";
-import type { Endpoint, Site } from "./site.ts";
+import type { Connector, Endpoint } from "./connector.ts";
 
 export type Send<T> = (client: ConsortClient) => Promise<Reply<T>>;
 
 const TIMEOUT_MS = 60_000;
 const MAX_HANDOVERS = 5;
-/** About a minute in all. */
+/** About a minute in total. */
 const RETRY_PAUSES_MS = [200, 500, 1000, 2000, 4000, 8000, 15_000, 15_000, 15_000];
 
-/** A command's requests, which outlast a change of the data folder's holder. */
+/** Sends a command's requests, and reconnects if another process takes over the data folder. */
 export class Session {
-  /** How often the holder went away. The runs that it was carrying have no execution after that. */
+  /** How often the folder's holder has exited. Each exit leaves its runs without an execution. */
   handovers = 0;
   private reached: Promise<Endpoint> | undefined;
 
   constructor(
-    private readonly site: Site,
+    private readonly connector: Connector,
     private readonly terminal: Terminal,
   ) {}
 
@@ -28,7 +28,7 @@ export class Session {
     return (await this.reach()).kind;
   }
 
-  /** A holder answers every request that it has taken before it closes, so one that it dropped is sent to the next. */
+  /** A closing holder answers every request that it accepted, so an unanswered one is safely resent to the next. */
   async request<T>(send: Send<T>, timeoutMs: number = TIMEOUT_MS): Promise<T> {
     for (let tries = 1; ; tries++) {
       const reached = this.reach();
@@ -36,15 +36,15 @@ export class Session {
       try {
         return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithin(timeoutMs) })));
       } catch (error) {
-        const isGone = endpoint.kind === "shared" && isNetworkFault(error);
-        if (!isGone || tries > MAX_HANDOVERS) throw explained(error, endpoint);
+        const isGone = endpoint.kind === "shared" && isNetworkError(error);
+        if (!isGone || tries > MAX_HANDOVERS) throw explainError(error, endpoint);
         this.forget(reached);
       }
     }
   }
 
-  /** Rides out network faults, throttling and server errors. Only for a request that is safe to repeat. */
-  async persist<T>(send: Send<T>, stop?: AbortSignal): Promise<T> {
+  /** Retries network errors, throttling and server errors. Only for a request that is safe to repeat. */
+  async retry<T>(send: Send<T>, stop?: AbortSignal): Promise<T> {
     for (let retries = 0; ; retries++) {
       try {
         return await this.request(send);
@@ -63,11 +63,11 @@ export class Session {
   }
 
   private reach(): Promise<Endpoint> {
-    this.reached ??= this.site.reach();
+    this.reached ??= this.connector.reach();
     return this.reached;
   }
 
-  /** Of several requests that lose the same holder, only the first looks for the next. */
+  /** If several requests lose the same holder, only the first reconnects. */
   private forget(lost: Promise<Endpoint>): void {
     if (this.reached !== lost) return;
     this.reached = undefined;
@@ -84,7 +84,7 @@ function fetchWithin(timeoutMs: number): (request: Request) => Promise<Response>
 }
 
 /** fetch reports these as a TypeError with a cause, which a bug's TypeError lacks. */
-function isNetworkFault(error: unknown): error is Error {
+function isNetworkError(error: unknown): error is Error {
   return error instanceof Error && (error.name === "TimeoutError" || (error instanceof TypeError && "cause" in error));
 }
 
@@ -92,8 +92,8 @@ function isTransient(error: unknown): error is ApiError {
   return error instanceof ApiError && (error.problem.status === 429 || error.problem.status >= 500);
 }
 
-function explained(error: unknown, { url }: Endpoint): unknown {
-  if (isNetworkFault(error)) {
+function explainError(error: unknown, { url }: Endpoint): unknown {
+  if (isNetworkError(error)) {
     if (error.cause instanceof ProxyError) {
       const status = error.cause.code === "PROXY_FAILED" ? 503 : 400;
       return new ApiError(refusal(status, `Can't reach ${url}: ${error.cause.message}`).problem);

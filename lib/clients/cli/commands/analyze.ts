@@ -11,7 +11,7 @@ import type { Cli } from "../cli.ts";
 import { codeOf, refusal, usageFailure } from "../failure.ts";
 import { type ReadFlags, withReadFlags } from "../files/read-flags.ts";
 import type { ResultColumns, ResultRow, Results } from "../files/results.ts";
-import { analysisReport } from "../text/analysis.ts";
+import { analysisLines } from "../text/analysis.ts";
 import { SCRIPTED_NOTICE } from "../text/run.ts";
 
 type AnalyzeOptions = ReadFlags &
@@ -56,7 +56,7 @@ export function analyzeCommand(program: Command, cli: Cli): void {
   withReadFlags(command).action((file: string, options: AnalyzeOptions) => analyzeFile(cli, file, options));
 }
 
-/** In the one Unicode spelling that the table is read in. */
+/** Normalized to NFC, as the table's text is. */
 function label(text: string): string {
   return nonEmpty(text).normalize();
 }
@@ -95,7 +95,7 @@ async function analyzeFile(cli: Cli, file: string, options: AnalyzeOptions): Pro
   if (results.scripted) cli.terminal.note(SCRIPTED_NOTICE);
   const analysis = await analysisOf(requestOf(results, options));
   if (options.report !== undefined) await writeReport(options.report, basename(file), analysis, results.scripted);
-  cli.result(analysis, analysisReport(analysis));
+  cli.result(analysis, analysisLines(analysis));
   if (options.report !== undefined) cli.terminal.note(`Wrote the report to ${options.report}`);
 }
 

@@ -5,12 +5,12 @@ import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { readBacklog, readCommits } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { type LocatedProblem, refusal, tracing } from "../failure.ts";
+import { type LocatedProblem, refusal, traceErrors } from "../failure.ts";
 import { batchesOf, listFolder, type Skip, type SourceFolder } from "../files/source-folder.ts";
 import { type Placement, placeFiles, writePlaced } from "../files/target-folder.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { count } from "../text/quantities.ts";
-import { named } from "./backlog-records.ts";
+import { subcommand } from "./backlog-records.ts";
 
 type DownloadOptions = { commit?: string; draft?: string; force?: boolean };
 type Uploaded = { files: number; commit: string | null };
@@ -18,12 +18,12 @@ type Uploaded = { files: number; commit: string | null };
 const CONCURRENT_READS = 8;
 
 export function backlogFileCommands(group: Command, cli: Cli): void {
-  named(group, "upload")
+  subcommand(group, "upload")
     .description("add a folder's text files to the backlog, replacing those of the same paths")
     .argument("<dir>", "the folder", nonEmpty)
     .option("--message <text>", "the commit's message", nonEmpty)
     .action((name: string, dir: string, { message }: { message?: string }) => upload(cli, name, dir, message));
-  named(group, "download")
+  subcommand(group, "download")
     .description("write the backlog's files into a folder")
     .argument("<dir>", "the folder", nonEmpty)
     .option("--commit <id>", "as of this commit", nonEmpty)
@@ -46,8 +46,8 @@ async function upload(cli: Cli, name: string, dir: string, message: string | und
   cli.result({ commit }, [`Uploaded ${count(files, "file")}; ${name} is at commit ${commit}`]);
 }
 
-/** Repeating `backlog run --files` must not put the starting files back over the stories' work. */
-export async function uploadAroundStories(cli: Cli, name: string, { root, paths }: SourceFolder): Promise<void> {
+/** Skips files that stories have changed, so that repeating `backlog run --files` doesn't overwrite their work. */
+export async function uploadUntouched(cli: Cli, name: string, { root, paths }: SourceFolder): Promise<void> {
   const { items: commits } = await readCommits(cli, name);
   const worked = new Set(commits.flatMap(({ story, changes }) => (story ? changes.map(({ path }) => path) : [])));
   const { files } = await sendFolder(cli, name, { root, paths: paths.filter((path) => !worked.has(path)) });
@@ -59,16 +59,16 @@ export async function uploadAroundStories(cli: Cli, name: string, { root, paths 
 }
 
 async function sendFolder(cli: Cli, name: string, folder: SourceFolder, message?: string): Promise<Uploaded> {
-  const trace = (fault: LocatedProblem): LocatedProblem => {
-    if (fault.path === "message") return traceToFlag(fault);
-    return { ...fault, path: "", file: join(folder.root, fault.path.replace(/^files\.?/, "")) };
+  const trace = (problem: LocatedProblem): LocatedProblem => {
+    if (problem.path === "message") return traceToFlag(problem);
+    return { ...problem, path: "", file: join(folder.root, problem.path.replace(/^files\.?/, "")) };
   };
   const uploaded: Uploaded = { files: 0, commit: null };
   try {
     for await (const batch of batchesOf(folder, warnOfSkips(cli))) {
       const request = { params: { path: { name } }, body: { message, files: Object.fromEntries(batch) } };
-      const sending = cli.connect().persist((client) => client.POST("/v1/backlogs/{name}/commits", request));
-      uploaded.commit = (await tracing(trace, sending)).commit;
+      const sending = cli.connect().retry((client) => client.POST("/v1/backlogs/{name}/commits", request));
+      uploaded.commit = (await traceErrors(trace, sending)).commit;
       uploaded.files += batch.size;
     }
   } catch (error) {
@@ -87,7 +87,7 @@ async function download(cli: Cli, name: string, root: string, options: DownloadO
   const listing = readPages(session, (client, paging) =>
     client.GET("/v1/backlogs/{name}/files", { params: { path: { name }, query: { ...paging, ...version } } }),
   );
-  const page = await tracing((fault) => (fault.path in version ? traceToFlag(fault) : fault), listing);
+  const page = await traceErrors((problem) => (problem.path in version ? traceToFlag(problem) : problem), listing);
   const runner = page.items.length === 0 ? (await readBacklog(cli, name)).runner : undefined;
   if (runner) throw refusal(409, `${name} works in a git repository; its files are on its branch ${runner.branch}`);
   const placements = await placeFiles({ root, dataFolder: cli.folder, force }, page.items);
@@ -96,7 +96,7 @@ async function download(cli: Cli, name: string, root: string, options: DownloadO
   const fetchFile = async (file: Placement): Promise<void> => {
     const params = { path: { name }, query: { ...version, path: file.path } };
     // As text, a byte order mark would be lost. An empty file has no body at all.
-    const body: ArrayBuffer | undefined = await session.persist((client) =>
+    const body: ArrayBuffer | undefined = await session.retry((client) =>
       client.GET("/v1/backlogs/{name}/file", { params, parseAs: "arrayBuffer" }),
     );
     await writePlaced(file, Buffer.from(body ?? new ArrayBuffer(0)));

@@ -3,8 +3,8 @@ import { nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { readBacklog, readCommits, readLedger } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { boardReport, commitLines, ledgerLines } from "../text/backlog.ts";
-import { moment } from "../text/quantities.ts";
+import { boardLines, commitLines, ledgerLines } from "../text/backlog.ts";
+import { timestamp } from "../text/quantities.ts";
 import { journalLines } from "../text/story.ts";
 import { table } from "../text/text.ts";
 
@@ -15,37 +15,37 @@ export function backlogRecordCommands(group: Command, cli: Cli): void {
     .command("list")
     .description("list backlogs")
     .action(() => list(cli));
-  named(group, "show")
+  subcommand(group, "show")
     .description("show a backlog's board")
     .action((name: string) => show(cli, name));
-  named(group, "journal")
+  subcommand(group, "journal")
     .description("show what happened to a story, in every run")
     .argument("<story>", "a story's or a bundle's key", nonEmpty)
     .action((name: string, key: string) => journal(cli, name, key));
-  named(group, "commits")
+  subcommand(group, "commits")
     .description("list commits, newest first")
     .option("--limit <count>", "the most to list", wholeNumber(1), 20)
     .action((name: string, { limit }: { limit: number }) => commits(cli, name, limit));
-  named(group, "ledger")
+  subcommand(group, "ledger")
     .description("list the findings that were set aside")
     .addOption(new Option("--status <status>", "only entries with this status").choices(["open", "closed"]))
     .action((name: string, options: LedgerOptions) => ledger(cli, name, options));
 }
 
-export function named(group: Command, command: string): Command {
+export function subcommand(group: Command, command: string): Command {
   return group.command(command).argument("<name>", "the backlog's name", nonEmpty);
 }
 
 async function list(cli: Cli): Promise<void> {
   const page = await readPages(cli.connect(), (client, query) => client.GET("/v1/backlogs", { params: { query } }));
-  const rows = page.items.map(({ name, lastRunId, updatedAt }) => [name, lastRunId ?? "none", moment(updatedAt)]);
+  const rows = page.items.map(({ name, lastRunId, updatedAt }) => [name, lastRunId ?? "none", timestamp(updatedAt)]);
   cli.result(page, table(["BACKLOG", "LAST RUN", "UPDATED"], rows));
   if (rows.length === 0) cli.terminal.note(`No backlogs yet. Add one with: ${cli.suggest("backlog", "put", "FILE")}`);
 }
 
 async function show(cli: Cli, name: string): Promise<void> {
   const backlog = await readBacklog(cli, name);
-  cli.result(backlog, boardReport(backlog));
+  cli.result(backlog, boardLines(backlog));
 }
 
 async function journal(cli: Cli, name: string, key: string): Promise<void> {

@@ -3,15 +3,15 @@ import type { Schemas } from "../../client/index.ts";
 import { nonEmpty, type Pairs, pairs } from "../arguments.ts";
 import { previewBacklog, putBacklog, type Role } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { refusal, tracing, unlessMissing, usageFailure } from "../failure.ts";
+import { refusal, traceErrors, unlessMissing, usageFailure } from "../failure.ts";
 import { readBacklogFile } from "../files/backlog-file.ts";
 import { traceInput } from "../files/inputs.ts";
 import { type Launch, launchRun } from "../follow/follow.ts";
-import { boardReport } from "../text/backlog.ts";
+import { boardLines } from "../text/backlog.ts";
 import { sentSections } from "../text/node.ts";
 import { isActive } from "../text/run.ts";
 import { details } from "../text/text.ts";
-import { backlogFileCommands, openFolder, uploadAroundStories } from "./backlog-files.ts";
+import { backlogFileCommands, openFolder, uploadUntouched } from "./backlog-files.ts";
 import { backlogRecordCommands } from "./backlog-records.ts";
 import { DETACH } from "./runs.ts";
 
@@ -53,20 +53,20 @@ function withStartOptions(command: Command): Command {
 
 async function run(cli: Cli, path: string, options: RunOptions): Promise<void> {
   const file = await readBacklogFile(path, options.model);
-  // What was meant as a dry run would start a real coding agent, and commit its work.
+  // `--model` suggests a dry run, but a runner would still start a real coding agent and commit its work.
   if (options.model !== undefined && file.document.runner) {
     throw usageFailure(`${path} has a runner, whose coding agent --model can't replace; leave out one of the two`);
   }
   const folder = options.files === undefined ? undefined : await openFolder(cli, options.files);
-  // The first request settles which process carries the run, so --detach must be known before it.
+  // The first request decides which process executes the run, so --detach must be known before it.
   cli.connect({ detach: options.detach });
-  await refuseIfHeld(cli, await putBacklog(cli, file));
-  if (folder) await uploadAroundStories(cli, file.name, folder);
+  await refuseIfBusy(cli, await putBacklog(cli, file));
+  if (folder) await uploadUntouched(cli, file.name, folder);
   await start(cli, file.name, "runs", options);
 }
 
-/** The API would refuse the start too, but only after the upload had changed the files under the run. */
-async function refuseIfHeld(cli: Cli, { name, lastRunId: id }: Schemas["Backlog"]): Promise<void> {
+/** The API would refuse the start too, but only after the upload had changed the active run's files. */
+async function refuseIfBusy(cli: Cli, { name, lastRunId: id }: Schemas["Backlog"]): Promise<void> {
   if (id === null) return;
   const session = cli.connect();
   const last = await unlessMissing(
@@ -82,12 +82,12 @@ async function start(cli: Cli, name: string, kind: "runs" | "triages", options: 
   const body = { tags: Object.fromEntries(options.tag ?? []) };
   const launch: Launch = (client, header) =>
     client.POST(`/v1/backlogs/{name}/${kind}`, { params: { path: { name }, header }, body });
-  await tracing(traceInput, launchRun(cli, launch, options));
+  await traceErrors(traceInput, launchRun(cli, launch, options));
 }
 
 async function put(cli: Cli, path: string, model: string | undefined): Promise<void> {
   const backlog = await putBacklog(cli, await readBacklogFile(path, model));
-  cli.result(backlog, boardReport(backlog));
+  cli.result(backlog, boardLines(backlog));
 }
 
 async function preview(

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { codeOf, refusal, usageFailure } from "../failure.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 
 export function backupCommand(program: Command, cli: Cli): void {
   program
@@ -27,7 +27,7 @@ async function backup(cli: Cli, file: string): Promise<void> {
   // Opening a folder of an earlier release converts it.
   if (!isConverted(folder)) await cli.connect().kind();
   if (!isConverted(folder)) throw refusal(409, `An earlier release is serving ${folder}. Stop it first.`);
-  await trapping(["SIGINT", "SIGTERM"], (stop) => backUp(folder, file, stop)).catch((error: unknown) => {
+  await withSignals(["SIGINT", "SIGTERM"], (stop) => backUp(folder, file, stop)).catch((error: unknown) => {
     throw error instanceof Error && codeOf(error) ? refusal(500, `No backup was made: ${error.message}`) : error;
   });
 

@@ -4,7 +4,7 @@ import { CHECK_MEANINGS, type ConnectionTest, testConnection } from "../../clien
 import { ApiError, type Schemas } from "../../client/index.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, type LocatedProblem, refusal, tracing } from "../failure.ts";
+import { EXIT, type LocatedProblem, refusal, traceErrors } from "../failure.ts";
 import { presetHint } from "../publishing.ts";
 import { cost, count, duration, usageCells } from "../text/quantities.ts";
 import { hanging, styled, type Text } from "../text/text.ts";
@@ -12,7 +12,7 @@ import { hanging, styled, type Text } from "../text/text.ts";
 type Options = { model: string } & NonNullable<Schemas["NewConnectionCheck"]["settings"]>;
 type Finding = Schemas["CheckFinding"];
 
-/** Longer than any backend gives a check, so that it is the backend that reports a slow model. */
+/** Longer than any backend's own timeout for a check, so that the backend reports a slow model first. */
 const REQUEST_TIMEOUT_MS = 290_000;
 const SLOW_MS = 10_000;
 const INDENT = "  ";
@@ -37,7 +37,7 @@ function temperature(text: string): number {
 
 async function test(cli: Cli, name: string, { model, maxTokens, effort, temperature }: Options): Promise<void> {
   const settings = { maxTokens, effort, temperature };
-  const trace = (fault: LocatedProblem): LocatedProblem => ({ ...fault, flag: own(FLAGS, fault.path) });
+  const trace = (problem: LocatedProblem): LocatedProblem => ({ ...problem, flag: own(FLAGS, problem.path) });
 
   const result = await testConnection(async (check) => {
     const request = { params: { path: { name } }, body: { model, check, settings } };
@@ -47,7 +47,7 @@ async function test(cli: Cli, name: string, { model, maxTokens, effort, temperat
     const notice = setTimeout(() => {
       cli.terminal.note(`Waiting for the ${check} check. A local model can take minutes to load and answer.`);
     }, SLOW_MS);
-    const done = await tracing(trace, sending).finally(() => clearTimeout(notice));
+    const done = await traceErrors(trace, sending).finally(() => clearTimeout(notice));
     if (!cli.json) cli.terminal.print(...checkLines(done));
     return done;
   }).catch(async (error: unknown) => {
@@ -70,7 +70,7 @@ function checkLines({
 }: Schemas["ConnectionCheck"]): Text[] {
   const status = passed ? styled("green", "passed ") : styled("red", "FAILED ");
   const figures = [duration(durationMs), ...usageCells(usage), ...(scripted ? ["scripted"] : [])];
-  // As JSON, a reply is one line, so none of it can pass for a line of ours.
+  // JSON keeps the reply on one line, so it can't be mistaken for the CLI's own output.
   const quoted =
     reply !== undefined && (problem || check === "plain") ? [`${INDENT}Reply: ${JSON.stringify(reply)}`] : [];
   return [

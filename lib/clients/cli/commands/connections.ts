@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/index.ts";
 import { type Page, readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { tracing } from "../failure.ts";
+import { traceErrors } from "../failure.ts";
 import { type ConnectionOptions, readConnection } from "../files/connection.ts";
-import { count, moment } from "../text/quantities.ts";
+import { count, timestamp } from "../text/quantities.ts";
 import { details, styled, type Text, table } from "../text/text.ts";
 import { connectionTestCommand } from "./connection-test.ts";
 
@@ -78,7 +78,7 @@ export function readConnections(cli: Cli): Promise<Page<Connection>> {
 async function add(cli: Cli, name: string, options: ConnectionOptions): Promise<void> {
   const { body, trace } = await readConnection(options, cli.env);
   const putting = cli.connect().request((client) => client.PUT(PATH, { params: { path: { name } }, body }));
-  const connection = await tracing(trace, putting);
+  const connection = await traceErrors(trace, putting);
   cli.result(connection, [`Saved the ${connection.type} connection ${name}. ${useOf(connection)}`]);
 }
 
@@ -119,10 +119,10 @@ async function list(cli: Cli): Promise<void> {
 
 async function show(cli: Cli, name: string): Promise<void> {
   const connection = await cli.connect().request((client) => client.GET(PATH, { params: { path: { name } } }));
-  cli.result(connection, connectionReport(connection));
+  cli.result(connection, connectionLines(connection));
 }
 
-function connectionReport(connection: Connection): Text[] {
+function connectionLines(connection: Connection): Text[] {
   const { api, rules, prices, models, updatedAt, updatedBy } = connection;
   return details({
     Connection: styled("bold", connection.name),
@@ -139,7 +139,7 @@ function connectionReport(connection: Connection): Text[] {
     Rules: Array.isArray(rules) ? count(rules.length, "rule") : undefined,
     Prices: prices ? JSON.stringify(prices) : undefined,
     Models: models ? JSON.stringify(models) : undefined,
-    Source: updatedAt && updatedBy ? `stored ${moment(updatedAt)} by ${updatedBy.name}` : "preset",
+    Source: updatedAt && updatedBy ? `stored ${timestamp(updatedAt)} by ${updatedBy.name}` : "preset",
   });
 }
 

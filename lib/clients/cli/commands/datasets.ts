@@ -8,7 +8,7 @@ import { type DatasetOptions, readDataset } from "../files/dataset.ts";
 import { download } from "../files/download.ts";
 import { withReadFlags } from "../files/read-flags.ts";
 import { registerDataset } from "../follow/dataset.ts";
-import { datasetReport, datasetTable, versionTable } from "../text/dataset.ts";
+import { datasetLines, datasetTable, versionTable } from "../text/dataset.ts";
 import { styled } from "../text/text.ts";
 
 type Reference = { name: string; version?: number };
@@ -76,7 +76,7 @@ function readVersion(cli: Cli, { name, version }: Reference): Promise<Schemas["D
 
 async function add(cli: Cli, name: string, file: string, options: DatasetOptions): Promise<void> {
   const version = await registerDataset(cli, await readDataset(name, file, options));
-  if (version.status === "ready") return cli.result(version, datasetReport(version));
+  if (version.status === "ready") return cli.result(version, datasetLines(version));
   cli.terminal.note([styled("red", "error: "), version.error ?? `${file} could not be read`]);
   cli.result(version);
   cli.exitCode = EXIT.failed;
@@ -97,7 +97,7 @@ async function listVersions(cli: Cli, name: string): Promise<void> {
 
 async function show(cli: Cli, reference: Reference): Promise<void> {
   const version = await readVersion(cli, reference);
-  cli.result(version, datasetReport(version));
+  cli.result(version, datasetLines(version));
 }
 
 async function save(cli: Cli, reference: Reference, { half, out }: DownloadOptions): Promise<void> {

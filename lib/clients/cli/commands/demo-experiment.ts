@@ -9,7 +9,7 @@ import { readDataset } from "../files/dataset.ts";
 import { readExperimentFile } from "../files/experiment-file.ts";
 import { registerDataset } from "../follow/dataset.ts";
 import { cancelSweep, launchSweep } from "../follow/sweep.ts";
-import { startingSweep } from "../sweep-flags.ts";
+import { startRequest } from "../sweep-flags.ts";
 import { type Design, designSummary } from "../text/experiment.ts";
 
 export const DEMO_RUNS = 24;
@@ -26,7 +26,7 @@ export function exampleFile(name: string): string {
 export async function demoExperiment(cli: Cli, run: Run): Promise<{ name: string; report: string } | undefined> {
   await addAudiences(cli);
   const { name, before } = await freeName(cli, run.protocol);
-  // An earlier demo may have used another model, so its sweep is not carried on.
+  // An earlier demo may have used another model, so its sweep is cancelled, not resumed.
   const unfinished = await unfinishedSweep(cli, before);
   if (unfinished) await cancelSweep(cli, unfinished.id);
 
@@ -47,12 +47,12 @@ export async function demoExperiment(cli: Cli, run: Run): Promise<{ name: string
 async function sweepUnderCap(cli: Cli, name: string, isScripted: boolean): Promise<void> {
   const options = { concurrency: isScripted ? 12 : 4, maxRuns: DEMO_RUNS };
   try {
-    await launchSweep(cli, startingSweep(name, { ...options, costUsd: isScripted ? undefined : DEMO_CAP_USD }), {});
+    await launchSweep(cli, startRequest(name, { ...options, costUsd: isScripted ? undefined : DEMO_CAP_USD }), {});
   } catch (error) {
     const isUnpriced = error instanceof ApiError && error.problem.errors?.every(({ path }) => path === "costUsd");
     if (!isUnpriced) throw error;
     cli.terminal.warn("The model has no known price, so only the number of runs is capped.");
-    await launchSweep(cli, startingSweep(name, options), {});
+    await launchSweep(cli, startRequest(name, options), {});
   }
 }
 

@@ -21,7 +21,7 @@ export function demoCommand(program: Command, cli: Cli): void {
     .action(({ model }: { model?: string }) => demo(cli, model));
 }
 
-/** A key in the environment is no request to spend it: only `--model` reaches a provider. */
+/** Only `--model` calls a real provider. A key in the environment is not permission to spend. */
 async function demo(cli: Cli, model: string | undefined): Promise<void> {
   cli.terminal.note(
     "Three agents and a critic turn the Gettysburg Address into a short brief.",
@@ -57,7 +57,7 @@ function spendingNotice(model: string): string {
   return `They use ${model}: one run, then an experiment of up to ${DEMO_RUNS} runs, ${cap}.`;
 }
 
-/** The name of a connection with the example's rules. One that holds anything else is the user's, and is left alone. */
+/** Finds or creates a connection with the example's rules, and returns its name. Never overwrites another. */
 async function scriptedConnection(cli: Cli): Promise<string> {
   const { body } = await readConnection({ type: "scripted", rules: exampleFile("rules.yaml") }, cli.env);
   const { items } = await readConnections(cli);

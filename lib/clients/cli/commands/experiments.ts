@@ -4,7 +4,7 @@ import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
 import { readDesign, writeReport } from "../experiments.ts";
 import { usageFailure } from "../failure.ts";
-import { designReport, experimentTable, resultTable } from "../text/experiment.ts";
+import { designLines, experimentTable, resultTable } from "../text/experiment.ts";
 import { SCRIPTED_NOTICE } from "../text/run.ts";
 
 type ResultOptions = { csv?: boolean; sweep?: string };
@@ -40,7 +40,7 @@ async function list(cli: Cli): Promise<void> {
 
 async function show(cli: Cli, name: string): Promise<void> {
   const design = await readDesign(cli, name);
-  cli.result(design, designReport(design));
+  cli.result(design, designLines(design));
   if (design.scripted) cli.terminal.note(SCRIPTED_NOTICE);
 }
 
@@ -59,12 +59,12 @@ async function results(cli: Cli, name: string, { csv, sweep }: ResultOptions): P
     cli.terminal.note(sweep ? `${name} has no current result from ${sweep}.` : "No results yet.");
 }
 
-/** Every page starts with the header row, in which no name holds a line break. */
+/** Prints the header row only once. Every page starts with it, and it is always one line. */
 async function printCsv(cli: Cli, name: string, sweep: string | undefined): Promise<void> {
   let cursor: string | undefined;
   do {
     const params = { path: { name }, query: { sweep, cursor } };
-    const text = await cli.connect().persist(async (client) => {
+    const text = await cli.connect().retry(async (client) => {
       const reply = await client.GET(RESULTS, { params, headers: { accept: "text/csv" }, parseAs: "text" });
       cursor = reply.response.headers.get("consort-next-cursor") || undefined;
       return reply;

@@ -5,14 +5,14 @@ import { nameSchema } from "../../../base/names.ts";
 import { parseWith } from "../../../base/problem.ts";
 import {
   backlogOf,
-  type Earlier,
-  earlierSchema,
+  type Existing,
+  existingSchema,
   noteUnmoved,
   withoutFinishedSpecs,
 } from "../../import/bmad/backlog.ts";
 import { Findings } from "../../import/bmad/findings.ts";
 import { nonEmpty } from "../arguments.ts";
-import { asRead } from "../backend/precondition.ts";
+import { ifUnchanged } from "../backend/precondition.ts";
 import { putBacklog, readTaggedBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
 import { invalid, type LocatedProblem, refusal, unlessMissing, usageFailure } from "../failure.ts";
@@ -20,7 +20,7 @@ import { type BacklogFile, backlogIn } from "../files/backlog-file.ts";
 import { readReplacedBacklog, writeBacklogFile } from "../files/backlog-out.ts";
 import { openBmadFolder } from "../files/bmad-folder.ts";
 import { readDocumentFile } from "../files/document-file.ts";
-import { boardReport } from "../text/backlog.ts";
+import { boardLines } from "../text/backlog.ts";
 import { styled } from "../text/text.ts";
 
 type BmadOptions = { name?: string; model?: string; pool?: string; branch?: string; board?: string; out?: string };
@@ -28,7 +28,7 @@ type BmadOptions = { name?: string; model?: string; pool?: string; branch?: stri
 const LONGEST_INLINE_LIST = 90;
 /** The most that the API takes in one request, and the CLI in one file. */
 const MAX_BYTES = 2 * 1024 * 1024;
-const NOT_CARRIED = "Not carried over as it was:";
+const NOT_IMPORTED = "Not carried over as it was:";
 
 export function importCommands(program: Command, cli: Cli): void {
   const group = program
@@ -71,8 +71,8 @@ async function importFile(cli: Cli, file: string): Promise<void> {
 
   const { document, notes, problems } = importAsaree(source.value);
   cli.result(document, [yamlOf(document)]);
-  listed(cli, NOT_CARRIED, notes);
-  listed(
+  printList(cli, NOT_IMPORTED, notes);
+  printList(
     cli,
     "To put right before it can run:",
     problems.map(({ path, message }) => `${path}: ${message}`),
@@ -86,55 +86,55 @@ async function importBmad(cli: Cli, folder: string, options: BmadOptions): Promi
   const skip = (file: string, reason: string): void => cli.terminal.warn(`${file} ${reason}, and is passed over`);
   const findings = new Findings();
   const plan = await readProject(await openBmadFolder(folder, options.board, skip), findings);
-  if (findings.faults.length > 0) {
-    throw invalid(findings.faults.map((fault) => ({ ...fault, file: join(folder, fault.file) })));
+  if (findings.problems.length > 0) {
+    throw invalid(findings.problems.map((problem) => ({ ...problem, file: join(folder, problem.file) })));
   }
 
-  const inFile = out === undefined ? undefined : await earlierInFile(out);
+  const inFile = out === undefined ? undefined : await readExisting(out);
   const name = options.name ?? inFile?.name ?? plan.name;
   if (name === undefined) throw usageFailure("The project's name can't be a backlog's; give one with --name");
   const stored = out === undefined ? await unlessMissing(readTaggedBacklog(cli, name)) : undefined;
-  const earlier = stored ? earlierSchema.parse(stored.value) : inFile;
-  const whole = backlogOf(plan.stories, { name, pool, branch }, earlier, findings);
+  const existing = stored ? existingSchema.parse(stored.value) : inFile;
+  const whole = backlogOf(plan.stories, { name, pool, branch }, existing, findings);
   const fileOf = (value: unknown): BacklogFile => backlogIn({ value, locate: traceToFlag }, model);
   const textOf = ({ document }: BacklogFile): string => (out ? `${yamlOf(document)}\n` : JSON.stringify(document));
   const fits = (file: BacklogFile): boolean => Buffer.byteLength(textOf(file)) <= MAX_BYTES;
 
   let file = fileOf(whole);
   if (!fits(file)) {
-    file = fileOf(withoutFinishedSpecs(whole, earlier));
+    file = fileOf(withoutFinishedSpecs(whole, existing));
     findings.note(name, "over the limit of 2 MB, so the specs of done and parked stories are left out");
     const remedy = "shorten their files, or import part of the board with --board and --name";
     if (!fits(file)) throw refusal(413, `${folder}: the stories still to do are over the limit of 2 MB; ${remedy}`);
   }
 
   if (out === undefined) {
-    const backlog = await putBacklog(cli, file, asRead(stored));
+    const backlog = await putBacklog(cli, file, ifUnchanged(stored));
     noteUnmoved(plan.stories, backlog.board, findings);
-    cli.result(backlog, boardReport(backlog));
+    cli.result(backlog, boardLines(backlog));
   } else {
     await writeBacklogFile(out, textOf(file));
     cli.result({ file: out }, [out]);
   }
-  listed(cli, NOT_CARRIED, findings.notes);
+  printList(cli, NOT_IMPORTED, findings.notes);
 }
 
-async function earlierInFile(path: string): Promise<Earlier | undefined> {
+async function readExisting(path: string): Promise<Existing | undefined> {
   const file = await readReplacedBacklog(path);
   if (!file) return undefined;
-  const earlier = parseWith(earlierSchema, file.value);
-  if (!earlier.ok) throw invalid(earlier.problems.map(file.locate));
-  return earlier.value;
+  const existing = parseWith(existingSchema, file.value);
+  if (!existing.ok) throw invalid(existing.problems.map(file.locate));
+  return existing.value;
 }
 
-/** An imported backlog has no file to point into. */
-function traceToFlag(fault: LocatedProblem): LocatedProblem {
-  if (fault.path === "runner.branch") return { ...fault, flag: "--branch" };
-  if (fault.path !== "model" || !fault.message.startsWith("is required")) return fault;
-  return { ...fault, flag: "--model", message: "is required for a new backlog, unless --pool gives it to a runner" };
+/** An imported backlog has no file, so a problem points at the flag. */
+function traceToFlag(problem: LocatedProblem): LocatedProblem {
+  if (problem.path === "runner.branch") return { ...problem, flag: "--branch" };
+  if (problem.path !== "model" || !problem.message.startsWith("is required")) return problem;
+  return { ...problem, flag: "--model", message: "is required for a new backlog, unless --pool gives it to a runner" };
 }
 
-function listed(cli: Cli, heading: string, lines: string[]): void {
+function printList(cli: Cli, heading: string, lines: string[]): void {
   if (lines.length > 0) cli.terminal.note(styled("yellow", heading), ...lines.map((line) => `- ${line}`));
 }
 

@@ -6,8 +6,8 @@ import type { Cli } from "../cli.ts";
 import { backlogResults } from "../follow/backlog.ts";
 import { nextSteps } from "../follow/outcome.ts";
 import { parksOfRun } from "../follow/parks.ts";
-import { nodeReport } from "../text/node.ts";
-import { isActive, runReport, runsTable } from "../text/run.ts";
+import { nodeLines } from "../text/node.ts";
+import { isActive, runLines, runsTable } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 
 type ListOptions = { protocol?: string; backlog?: string; status?: Schemas["RunStatus"]; tag?: Pairs; limit: number };
@@ -60,8 +60,8 @@ async function showRun(cli: Cli, id: string): Promise<void> {
   const run = await session.request((client) => client.GET("/v1/runs/{id}", { params: { path } }));
   if (cli.json) return cli.result(run);
 
-  cli.terminal.print(...(await reportOf(cli, run)), ...(await parksOfRun(cli, run)));
-  // If this command had to start the backend, no other process can be carrying the run.
+  cli.terminal.print(...(await describeRun(cli, run)), ...(await parksOfRun(cli, run)));
+  // If this command had to start the backend, no other process can be executing the run.
   const isStranded = isActive(run) && (await session.kind()) === "own";
   const advice = isStranded
     ? [`The run was interrupted. Carry on with: ${cli.suggest("resume", id)}`]
@@ -69,16 +69,16 @@ async function showRun(cli: Cli, id: string): Promise<void> {
   if (advice.length > 0) cli.terminal.note("", ...advice);
 }
 
-/** A backlog's transcript holds every prompt of every story, so its results stand in for that. */
-async function reportOf(cli: Cli, run: Run): Promise<Text[]> {
+/** For a backlog's run, shows the results and not the transcript, which holds every prompt of every story. */
+async function describeRun(cli: Cli, run: Run): Promise<Text[]> {
   if (run.backlog !== undefined) {
     const results = await backlogResults(cli, run.backlog, run);
-    return [...runReport(run, []), ...(results.length > 0 ? ["", ...results] : [])];
+    return [...runLines(run, []), ...(results.length > 0 ? ["", ...results] : [])];
   }
   const transcript = await readPages(cli.connect(), (client, query) =>
     client.GET("/v1/runs/{id}/transcript", { params: { path: { id: run.id }, query } }),
   );
-  return runReport(run, transcript.items);
+  return runLines(run, transcript.items);
 }
 
 async function showNode(cli: Cli, id: string, nodeId: string): Promise<void> {
@@ -90,5 +90,5 @@ async function showNode(cli: Cli, id: string, nodeId: string): Promise<void> {
   const steps = await readPages(session, (client, query) =>
     client.GET("/v1/runs/{id}/nodes/{node}/steps", { params: { path, query } }),
   );
-  cli.terminal.print(...nodeReport(node, steps.items));
+  cli.terminal.print(...nodeLines(node, steps.items));
 }

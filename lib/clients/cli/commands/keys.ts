@@ -3,7 +3,7 @@ import type { Schemas } from "../../client/index.ts";
 import { someOf } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { moment } from "../text/quantities.ts";
+import { timestamp } from "../text/quantities.ts";
 import { table } from "../text/text.ts";
 
 type CreateOptions = { scope: Schemas["Scope"][]; pool?: string; expiresAt?: string };
@@ -41,8 +41,8 @@ async function list(cli: Cli): Promise<void> {
   const rows = page.items.map(({ id, name, scopes, createdAt, expiresAt }) => [
     id,
     scopes.join(","),
-    moment(createdAt),
-    expiresAt ? moment(expiresAt) : "never",
+    timestamp(createdAt),
+    expiresAt ? timestamp(expiresAt) : "never",
     name,
   ]);
   cli.result(page, table(["KEY", "SCOPES", "CREATED", "EXPIRES", "NAME"], rows));

@@ -6,9 +6,9 @@ import { nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Session } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, refusal, tracing, usageFailure } from "../failure.ts";
+import { EXIT, refusal, traceErrors, usageFailure } from "../failure.ts";
 import { parkSections } from "../follow/parks.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { parkHeading, parkLines, progressOf } from "../text/park.ts";
 import { count } from "../text/quantities.ts";
@@ -63,32 +63,32 @@ async function confirm(cli: Cli, id: string, options: ConfirmOptions): Promise<v
 
   const acknowledge: Acknowledge = async (given) => {
     const body = { ...given, reverify: options.reverify };
-    const confirming = session.persist((client) => client.POST("/v1/parks/{id}/confirm", { params, body }));
-    const park = await tracing(traceToFlag, confirming);
-    return options.reverify && park.reverification ? reverified(cli, session, id) : park;
+    const confirming = session.retry((client) => client.POST("/v1/parks/{id}/confirm", { params, body }));
+    const park = await traceErrors(traceToFlag, confirming);
+    return options.reverify && park.reverification ? awaitChecks(cli, session, id) : park;
   };
   const interview = before.kind === "decision" ? askForDecision : askForActions;
   const park = isAsking
-    ? await asking(cli, (ask) => interview(cli, before, ask, acknowledge))
-    : await acknowledge(flagged(before, options));
+    ? await withPrompt(cli, (ask) => interview(cli, before, ask, acknowledge))
+    : await acknowledge(fromFlags(before, options));
   cli.result(park, [progressOf(park)]);
   cli.terminal.note(...parkSections(cli, park.state === "open" ? [park] : []));
 }
 
-/** The park once a runner has run its story's checks. */
-async function reverified(cli: Cli, session: Session, id: string): Promise<Park> {
+/** Waits for a runner to run the story's checks, and returns the updated park. */
+async function awaitChecks(cli: Cli, session: Session, id: string): Promise<Park> {
   cli.terminal.note(
     "Waiting for a runner to run the checks. If you stop waiting, the confirmation still follows once they pass.",
   );
   for (;;) {
-    const park = await session.persist((client) => client.GET("/v1/parks/{id}", { params: { path: { id } } }));
+    const park = await session.retry((client) => client.GET("/v1/parks/{id}", { params: { path: { id } } }));
     if (!park.reverification) return park;
     if (park.reverification.failure) throw refusal(409, park.reverification.failure);
     await sleep(POLL_MS);
   }
 }
 
-function flagged({ id, kind, actions }: Park, { action, answer }: ConfirmOptions): Parameters<Acknowledge>[0] {
+function fromFlags({ id, kind, actions }: Park, { action, answer }: ConfirmOptions): Parameters<Acknowledge>[0] {
   if (kind === "decision") {
     if (answer === undefined) throw usageFailure(`${id} asks for a decision; give it with --answer TEXT`);
     return { answer };
@@ -99,8 +99,8 @@ function flagged({ id, kind, actions }: Park, { action, answer }: ConfirmOptions
   return { actions: action ? [...new Set(action)].map((number) => number - 1) : [...actions.keys()] };
 }
 
-function asking(cli: Cli, interview: (ask: Ask) => Promise<Park>): Promise<Park> {
-  return trapping(["SIGINT"], async (signal) => {
+function withPrompt(cli: Cli, interview: (ask: Ask) => Promise<Park>): Promise<Park> {
+  return withSignals(["SIGINT"], async (signal) => {
     const input = createInterface({ input: process.stdin, terminal: false, signal });
     const lines = input[Symbol.asyncIterator]();
     try {

@@ -4,16 +4,16 @@ import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
 import { checkExperiment } from "../experiments.ts";
-import { EXIT, Failure, type LocatedProblem, tracing } from "../failure.ts";
+import { EXIT, Failure, type LocatedProblem, traceErrors } from "../failure.ts";
 import { backlogIn, isBacklog } from "../files/backlog-file.ts";
 import { readDocumentFile } from "../files/document-file.ts";
 import { type ExperimentFile, experimentIn, holdsExperiment } from "../files/experiment-file.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
 import { protocolIn, readProtocolFile } from "../files/protocol-file.ts";
 import { checkFile, type Findings, publishFile, tracerFor } from "../publishing.ts";
-import { previewReport } from "../text/node.ts";
+import { previewLines } from "../text/node.ts";
 import { problemLines, warningLine } from "../text/problems.ts";
-import { moment } from "../text/quantities.ts";
+import { timestamp } from "../text/quantities.ts";
 import { styled, table } from "../text/text.ts";
 
 export function protocolCommands(program: Command, cli: Cli): void {
@@ -61,7 +61,7 @@ async function findingsIn(cli: Cli, path: string, model: string | undefined): Pr
   try {
     experiment = experimentIn(file, path, model);
   } catch (error) {
-    // An experiment that can't be sent doesn't hide the problems of the protocol around it.
+    // Report the enclosing protocol's problems even if the experiment is invalid.
     const refused = refusedFindings(error).problems;
     const { problems, warnings } = await checkFile(cli, protocolIn(file, model));
     return { problems: [...problems, ...refused], warnings };
@@ -69,7 +69,7 @@ async function findingsIn(cli: Cli, path: string, model: string | undefined): Pr
   return checkExperiment(cli, experiment);
 }
 
-/** Gives a file that is refused, such as one that isn't YAML, the same kind of report as any other with problems. */
+/** Reports a file that can't be parsed, such as invalid YAML, in the same form as any other problems. */
 function refusedFindings(error: unknown): Findings {
   if (error instanceof Failure && error.problem.errors) return { problems: error.problem.errors, warnings: [] };
   throw error;
@@ -79,17 +79,17 @@ function noteFindings(cli: Cli, { problems, warnings }: Findings): void {
   cli.terminal.note(...warnings.map(warningLine), ...(problems.length > 0 ? problemLines(problems) : []));
 }
 
-/** A protocol that is half wired, or has no connection yet, can still be previewed. */
+/** Works even if the protocol lacks edges or a connection. */
 async function preview(cli: Cli, path: string, node: string, options: InputOptions): Promise<void> {
   const file = await readProtocolFile(path);
   const input = await readInputs(file.document, options);
   const traceInFile = await tracerFor(cli, file);
-  const trace = (fault: LocatedProblem): LocatedProblem =>
-    /^node$|^input\./.test(fault.path) ? traceInput(fault) : traceInFile(fault);
+  const trace = (problem: LocatedProblem): LocatedProblem =>
+    /^node$|^input\./.test(problem.path) ? traceInput(problem) : traceInFile(problem);
   const request = { params: { path: { name: file.name } }, body: { node, protocol: file.document, input } };
   const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
-  const sent = await tracing(trace, previewing);
-  cli.result(sent, previewReport(node, sent));
+  const sent = await traceErrors(trace, previewing);
+  cli.result(sent, previewLines(node, sent));
   noteFindings(cli, await checkFile(cli, file));
 }
 
@@ -101,7 +101,7 @@ async function publish(cli: Cli, path: string): Promise<void> {
 
 async function listProtocols(cli: Cli): Promise<void> {
   const page = await readPages(cli.connect(), (client, query) => client.GET("/v1/protocols", { params: { query } }));
-  const rows = page.items.map(({ name, live, updatedAt }) => [name, String(live ?? "none"), moment(updatedAt)]);
+  const rows = page.items.map(({ name, live, updatedAt }) => [name, String(live ?? "none"), timestamp(updatedAt)]);
   cli.result(page, table(["PROTOCOL", "LIVE REVISION", "UPDATED"], rows));
   if (rows.length === 0) cli.terminal.note(`No protocols yet. Add one with: ${cli.suggest("publish", "FILE")}`);
 }

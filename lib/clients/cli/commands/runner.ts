@@ -2,13 +2,13 @@ import { dirname } from "node:path";
 import type { Command } from "commander";
 import { parseWith } from "../../../base/problem.ts";
 import { type Config, configIn, configSchema } from "../../runner/config.ts";
-import { repositoryFault } from "../../runner/repository.ts";
+import { repositoryProblem } from "../../runner/repository.ts";
 import { serveJobs } from "../../runner/runner.ts";
 import { nonEmpty } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { invalid, refusal } from "../failure.ts";
 import { readDocumentFile } from "../files/document-file.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import { details } from "../text/text.ts";
 
 type RunnerOptions = { config: string; allowScripts?: boolean };
@@ -29,7 +29,7 @@ async function run(cli: Cli, options: RunnerOptions): Promise<void> {
   const config = await readConfig(options, env);
   const api = cli.connect();
   const hasBacklogs = config.backlogs.length > 0;
-  await trapping(["SIGINT", "SIGTERM", "SIGHUP"], (stop) => {
+  await withSignals(["SIGINT", "SIGTERM", "SIGHUP"], (stop) => {
     terminal.note(
       `The runner ${config.name} is asking the pool ${config.pool} for jobs. Ctrl-C stops it.`,
       ...details({
@@ -55,7 +55,7 @@ async function readConfig(
     if (allowScripts) return config;
     throw invalid([locate({ path: "backlogs", message: "must name a backlog, unless --allow-scripts is given" })]);
   }
-  const message = await repositoryFault(config, env);
+  const message = await repositoryProblem(config, env);
   if (message) throw invalid([locate({ path: "repository", message })]);
   return config;
 }

@@ -2,15 +2,15 @@ import type { Command } from "commander";
 import type { Run } from "../../client/index.ts";
 import { nonEmpty, type Pairs, pairs } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
-import { tracing, usageFailure } from "../failure.ts";
+import { traceErrors, usageFailure } from "../failure.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
 import { readProtocolFile } from "../files/protocol-file.ts";
 import { type Launch, launchRun } from "../follow/follow.ts";
-import { cancelSweep, resumingSweep } from "../follow/sweep.ts";
+import { cancelSweep, resumeRequest } from "../follow/sweep.ts";
 import { publishFile } from "../publishing.ts";
 import { traceToFlag } from "../sweep-flags.ts";
-import { inStyleOf } from "../text/run.ts";
-import { seeSweepThrough } from "./sweep.ts";
+import { statusText } from "../text/run.ts";
+import { runSweep } from "./sweep.ts";
 
 type RunOptions = InputOptions & { model?: string; tag?: Pairs; detach?: boolean };
 type ResumeOptions = { note?: string; detach?: boolean };
@@ -38,25 +38,28 @@ export function runCommands(program: Command, cli: Cli): void {
     .action((id: string) => cancel(cli, id));
 }
 
-/** Runs the file as it stands, and moves neither the draft nor the live revision. */
+/** Runs the file without changing the draft or the live revision. */
 export async function runFile(cli: Cli, path: string, options: RunOptions): Promise<Run> {
   const file = await readProtocolFile(path, options.model);
   const input = await readInputs(file.document, options);
-  // The first request settles which process carries the run, so --detach must be known before it.
+  // The first request decides which process executes the run, so --detach must be known before it.
   cli.connect({ detach: options.detach });
   const { revision } = await publishFile(cli, file, { live: false });
   const body = { protocol: file.name, revision, input, tags: Object.fromEntries(options.tag ?? []) };
   const start: Launch = (client, header) => client.POST("/v1/runs", { params: { header }, body });
-  return tracing(traceInput, launchRun(cli, start, options));
+  return traceErrors(traceInput, launchRun(cli, start, options));
 }
 
 async function resume(cli: Cli, id: string, options: ResumeOptions): Promise<void> {
   const { note } = options;
   if (id.startsWith(SWEEP_PREFIX) && note !== undefined) throw usageFailure("--note is for a run, not a sweep");
-  if (id.startsWith(SWEEP_PREFIX)) return seeSweepThrough(cli, resumingSweep(id), options);
-  const carryOn: Launch = (client, header) =>
+  if (id.startsWith(SWEEP_PREFIX)) return runSweep(cli, resumeRequest(id), options);
+  const launch: Launch = (client, header) =>
     client.POST("/v1/runs/{id}/resume", { params: { path: { id }, header }, body: { note } });
-  await tracing((fault) => (fault.path === "note" ? traceToFlag(fault) : fault), launchRun(cli, carryOn, options));
+  await traceErrors(
+    (problem) => (problem.path === "note" ? traceToFlag(problem) : problem),
+    launchRun(cli, launch, options),
+  );
 }
 
 async function cancel(cli: Cli, id: string): Promise<void> {
@@ -64,5 +67,5 @@ async function cancel(cli: Cli, id: string): Promise<void> {
   const work = id.startsWith(SWEEP_PREFIX)
     ? await cancelSweep(cli, id)
     : await cli.connect().request((client) => client.POST("/v1/runs/{id}/cancel", { params }));
-  cli.result(work, [[id, work.status === "cancelled" ? " is " : " had already ended: ", inStyleOf(work.status)]]);
+  cli.result(work, [[id, work.status === "cancelled" ? " is " : " had already ended: ", statusText(work.status)]]);
 }

@@ -3,10 +3,10 @@ import type { Schemas } from "../../client/index.ts";
 import { type Pairs, pairs } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { tracing, usageFailure } from "../failure.ts";
+import { traceErrors, usageFailure } from "../failure.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../files/inputs.ts";
 import { type SweepFlags, sweepOptionsOf, traceToFlag, withSweepFlags } from "../sweep-flags.ts";
-import { scheduleReport, scheduleTable } from "../text/schedule.ts";
+import { scheduleLines, scheduleTable } from "../text/schedule.ts";
 
 type AddOptions = SweepFlags &
   InputOptions & {
@@ -61,8 +61,8 @@ async function add(cli: Cli, name: string, options: AddOptions): Promise<void> {
   const body = { cron: options.cron, timezone: options.timezone ?? "UTC", target: await targetOf(cli, options) };
   const session = cli.connect();
   const putting = session.request((client) => client.PUT("/v1/schedules/{name}", { params: { path: { name } }, body }));
-  const schedule = await tracing(traceToFlag, putting);
-  cli.result(schedule, scheduleReport(schedule));
+  const schedule = await traceErrors(traceToFlag, putting);
+  cli.result(schedule, scheduleLines(schedule));
   if ((await session.kind()) === "own") cli.terminal.note(`It ticks only while this runs: ${cli.suggest("serve")}`);
 }
 
@@ -76,7 +76,7 @@ async function targetOf(cli: Cli, options: AddOptions): Promise<Schemas["NewSche
   return { protocol, input, tags: Object.fromEntries(tag) };
 }
 
-/** Its inputs' types say how to read `--input`. Without a live revision, the API refuses the schedule itself. */
+/** The live protocol, for parsing `--input` by type. If there is none, the API will refuse the schedule. */
 async function liveDocument(cli: Cli, name: string): Promise<unknown> {
   const session = cli.connect();
   const { live } = await session.request((client) =>
@@ -97,7 +97,7 @@ async function list(cli: Cli): Promise<void> {
 async function show(cli: Cli, name: string): Promise<void> {
   const params = { path: { name } };
   const schedule = await cli.connect().request((client) => client.GET("/v1/schedules/{name}", { params }));
-  cli.result(schedule, scheduleReport(schedule));
+  cli.result(schedule, scheduleLines(schedule));
 }
 
 async function remove(cli: Cli, name: string): Promise<void> {

@@ -3,16 +3,16 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import type { Backend } from "../../../hosts/local/backend.ts";
 import { wholeNumber } from "../arguments.ts";
-import { findOrTake, tryStartBackend, untilIdle } from "../backend/hold.ts";
+import { findOrTake, tryStartBackend, untilIdle } from "../backend/holder.ts";
 import { keyFrom } from "../backend/remote.ts";
 import type { Cli } from "../cli.ts";
 import { codeOf, refusal } from "../failure.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import { details, styled } from "../text/text.ts";
 
 type ServeOptions = { port: number; untilIdle?: boolean };
 
-/** Time for the command that started this server to find it and hand it a run. */
+/** Long enough for the command that started this server to find it and start a run. */
 const IDLE_MS = 3000;
 
 export function serveCommand(program: Command, cli: Cli): void {
@@ -22,7 +22,7 @@ export function serveCommand(program: Command, cli: Cli): void {
     .description("serve the data folder's API and console on 127.0.0.1")
     .option("--port <port>", "0 takes any free one", wholeNumber(0, 65_535), 7420)
     .option("--until-idle", "stop once no run is going")
-    .action((options: ServeOptions) => trapping(["SIGINT", "SIGTERM"], (stop) => serve(cli, options, stop)));
+    .action((options: ServeOptions) => withSignals(["SIGINT", "SIGTERM"], (stop) => serve(cli, options, stop)));
 }
 
 async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promise<void> {
@@ -34,7 +34,7 @@ async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promis
       ...details({
         Console: backend.signInUrl,
         Data: cli.folder,
-        "Admin key": isKeyGiven ? "as set in CONSORT_API_KEY" : keptKey(cli, backend),
+        "Admin key": isKeyGiven ? "as set in CONSORT_API_KEY" : describeKey(cli, backend),
       }),
     ]);
     if (options.untilIdle) await untilIdle(backend, stop, IDLE_MS);
@@ -45,9 +45,9 @@ async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promis
   }
 }
 
-/** Output that isn't a terminal is probably a log. */
-function keptKey({ terminal, folder }: Cli, { apiKey }: Backend): string {
-  return terminal.isWatched ? apiKey : `kept as "admin-key" in ${join(folder, "secrets.json")}`;
+/** Prints the key only to a terminal, since other output is probably a log. */
+function describeKey({ terminal, folder }: Cli, { apiKey }: Backend): string {
+  return terminal.isTty ? apiKey : `kept as "admin-key" in ${join(folder, "secrets.json")}`;
 }
 
 async function takeFolder({ folder, env }: Cli, port: number): Promise<Backend> {

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { asRead } from "../backend/precondition.ts";
+import { ifUnchanged } from "../backend/precondition.ts";
 import type { Cli } from "../cli.ts";
 import { printEffects, putExperiment, readDesign, readTaggedDesign, unfinishedSweep } from "../experiments.ts";
-import { EXIT, refusal, tracing, unlessMissing } from "../failure.ts";
+import { EXIT, refusal, traceErrors, unlessMissing } from "../failure.ts";
 import { type ExperimentFile, readExperimentFile } from "../files/experiment-file.ts";
 import type { Launch } from "../follow/follow.ts";
-import { launchSweep, resumingSweep } from "../follow/sweep.ts";
+import { launchSweep, resumeRequest } from "../follow/sweep.ts";
 import { publishFile } from "../publishing.ts";
-import { type SweepFlags, startingSweep, sweepOptionsOf, traceToFlag, withSweepFlags } from "../sweep-flags.ts";
+import { type SweepFlags, startRequest, sweepOptionsOf, traceToFlag, withSweepFlags } from "../sweep-flags.ts";
 import { type Design, designSummary } from "../text/experiment.ts";
 import { count } from "../text/quantities.ts";
 import type { Sweep } from "../text/sweep.ts";
@@ -24,14 +24,14 @@ export function sweepCommand(program: Command, cli: Cli): void {
 
 async function sweepFile(cli: Cli, path: string, options: SweepOptions): Promise<void> {
   const file = await readExperimentFile(path, options.model);
-  // The first request settles which process carries the sweep, so --detach must be known before it.
+  // The first request decides which process executes the sweep, so --detach must be known before it.
   const session = cli.connect({ detach: options.detach });
   const pinned = file.protocol && { revision: (await publishFile(cli, file.protocol, { live: false })).revision };
   const stored = await unlessMissing(readTaggedDesign(cli, file.name));
   const before = stored?.value;
   const unfinished = await unfinishedSweep(cli, before);
   if (unfinished) {
-    // Carrying on would call the sweep's own models, which a dry run must never do.
+    // Resuming would call the sweep's original models, which a dry run must never do.
     const isOtherModel = options.model !== undefined && pinned?.revision !== before?.revision;
     if (unfinished.status === "paused" || isOtherModel || (await session.kind()) === "remote") {
       const [resume, cancel] = ["resume", "cancel"].map((command) => cli.suggest(command, unfinished.id));
@@ -41,28 +41,28 @@ async function sweepFile(cli: Cli, path: string, options: SweepOptions): Promise
       );
     }
     cli.terminal.note("Carrying on the unfinished sweep, with the design and options that it started with.");
-    return seeSweepThrough(cli, resumingSweep(unfinished.id), options);
+    return runSweep(cli, resumeRequest(unfinished.id), options);
   }
 
   const replicates = options.addReplicates === undefined ? undefined : replicatesSoFar(file, before);
   const document = { ...file.document, ...pinned, ...replicates };
-  const design = await putExperiment(cli, { ...file, document }, asRead(stored));
+  const design = await putExperiment(cli, { ...file, document }, ifUnchanged(stored));
   cli.terminal.note(...designSummary(design));
   if (options.addReplicates) {
     const runs = options.addReplicates * design.cells.length * (design.cases ?? 1);
     cli.terminal.note(`Adding ${count(options.addReplicates, "replicate")}, of ${count(runs, "run")} in all`);
   }
-  await tracing(traceToFlag, seeSweepThrough(cli, startingSweep(file.name, sweepOptionsOf(options)), options));
+  await traceErrors(traceToFlag, runSweep(cli, startRequest(file.name, sweepOptionsOf(options)), options));
 }
 
-/** The file doesn't know of replicates added before, and going back to its count would leave nothing to add. */
+/** Keeps replicates that earlier sweeps added. Going back to the file's count would leave nothing new to run. */
 function replicatesSoFar({ document }: ExperimentFile, before: Design | undefined): { replicates: number } | undefined {
   const { replicates = 1 } = document;
   const hasGrown = before && typeof replicates === "number" && before.replicates > replicates;
   return hasGrown ? { replicates: before.replicates } : undefined;
 }
 
-export async function seeSweepThrough(cli: Cli, launch: Launch<Sweep>, options: { detach?: boolean }): Promise<void> {
+export async function runSweep(cli: Cli, launch: Launch<Sweep>, options: { detach?: boolean }): Promise<void> {
   const sweep = await launchSweep(cli, launch, options);
   if (options.detach) return cli.result(sweep, [sweep.id]);
   if (cli.exitCode === EXIT.finished || sweep.status === "limit_reached") {

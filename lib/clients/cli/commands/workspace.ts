@@ -4,7 +4,7 @@ import { nonEmpty } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { refusal, usageFailure } from "../failure.ts";
 import { download } from "../files/download.ts";
-import { comparisonReport, manifestReport, workspaceReport } from "../text/workspace.ts";
+import { comparisonLines, manifestLines, workspaceLines } from "../text/workspace.ts";
 
 type InSlot = { slot?: string };
 type DownloadOptions = InSlot & { half: "train" | "test"; out?: string };
@@ -62,11 +62,11 @@ async function show(cli: Cli, id: string, wanted: string | undefined, options: I
   const workspace = await readWorkspace(cli, id);
   if (wanted === undefined) {
     if (Object.keys(workspace.slots).length === 0) cli.terminal.note("No node of this run has a dataset.");
-    return cli.result(workspace, workspaceReport(workspace));
+    return cli.result(workspace, workspaceLines(workspace));
   }
   const path = { id, version: versionIdOf(workspace, wanted, options) };
   const manifest = await cli.connect().request((client) => client.GET(VERSION_PATH, { params: { path } }));
-  cli.result(manifest, manifestReport(manifest));
+  cli.result(manifest, manifestLines(manifest));
 }
 
 async function compare(cli: Cli, id: string, [from, to]: [string, string], options: InSlot): Promise<void> {
@@ -75,7 +75,7 @@ async function compare(cli: Cli, id: string, [from, to]: [string, string], optio
   const comparison = await cli
     .connect()
     .request((client) => client.GET("/v1/runs/{id}/workspace/comparison", { params: { path: { id }, query } }));
-  cli.result(comparison, comparisonReport(comparison));
+  cli.result(comparison, comparisonLines(comparison));
 }
 
 async function save(cli: Cli, id: string, wanted: string, { half, out, ...options }: DownloadOptions): Promise<void> {

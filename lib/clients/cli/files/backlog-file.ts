@@ -2,13 +2,13 @@ import { isObject } from "../../../base/json.ts";
 import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
 import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
-import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
+import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 
 export type BacklogFile = {
-  /** For the URL. A file without a valid name gets a stand-in, so that the API can list all its faults. */
+  /** For the URL. An invalid name is replaced by a placeholder, so that the API can list every problem. */
   name: string;
   document: Schemas["BacklogFile"];
-  locate(fault: LocatedProblem): LocatedProblem;
+  locate(problem: LocatedProblem): LocatedProblem;
 };
 
 const ROLES = ["dev", "review", "triage"];
@@ -30,11 +30,11 @@ export function backlogIn({ value, locate }: DocumentFile, model?: string): Back
   if (!isObject(value)) throw invalid([locate({ path: "", message: "must be an object, with a name and stories" })]);
   return {
     name: nameSchema.catch("unnamed").parse(value.name),
-    // The API would give a nameless backlog the stand-in for its name.
-    document: forApiToJudge({ name: "", ...(model === undefined ? value : withModel(value, model)) }),
-    locate(fault: LocatedProblem): LocatedProblem {
-      if (model !== undefined && fault.path === "model") return { ...fault, flag: "--model" };
-      return locate(fault.path === "name" && !("name" in value) ? { ...fault, message: "is required" } : fault);
+    // With no name in the document, the API would adopt the URL's placeholder.
+    document: uncheckedBody({ name: "", ...(model === undefined ? value : withModel(value, model)) }),
+    locate(problem: LocatedProblem): LocatedProblem {
+      if (model !== undefined && problem.path === "model") return { ...problem, flag: "--model" };
+      return locate(problem.path === "name" && !("name" in value) ? { ...problem, message: "is required" } : problem);
     },
   };
 }

@@ -5,13 +5,13 @@ import { Failure, refusal } from "../failure.ts";
 import { requireFolder, type Skip } from "./source-folder.ts";
 import { readTextFile } from "./text-file.ts";
 
-/** `board` and `paths` are from the folder, with forward slashes. */
+/** `board` and `paths` are relative to the folder, with forward slashes. */
 export type BmadFolder = { folderName: string; board: string; paths: string[]; read(path: string): Promise<string> };
 
 const BOARD = /(^|\/)sprint-status\.ya?ml$/i;
 const WANTED = /\.(md|ya?ml|json)$/i;
 /** Packages, and tools' hidden folders, which hold copies of the project. BMAD's own hidden folders are searched. */
-const PASSED_OVER = /(^|\/)(node_modules|\.(?!bmad)[^/]*|\.bmad-loop\/(?!operator$)[^/]+)$/;
+const IGNORED = /(^|\/)(node_modules|\.(?!bmad)[^/]*|\.bmad-loop\/(?!operator$)[^/]+)$/;
 
 /** Follows no link, so every path lies inside `root`. */
 export async function openBmadFolder(root: string, chosen: string | undefined, skip: Skip): Promise<BmadFolder> {
@@ -33,7 +33,7 @@ async function pathsUnder(root: string, prefix: string, skip: Skip): Promise<str
   const paths: string[][] = [];
   for (const entry of entries) {
     const path = prefix + entry.name;
-    if (entry.isDirectory() && !PASSED_OVER.test(path)) paths.push(await pathsUnder(root, `${path}/`, skip));
+    if (entry.isDirectory() && !IGNORED.test(path)) paths.push(await pathsUnder(root, `${path}/`, skip));
     else if (entry.isFile() && WANTED.test(path)) paths.push([path]);
     else if (entry.isSymbolicLink() && /^\d.*\.md$|^(sprint-|spec-|stor|_bmad|docs$)/i.test(entry.name)) {
       skip(join(root, path), "is a symbolic link");

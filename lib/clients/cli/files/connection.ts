@@ -1,7 +1,7 @@
 import { isObject, own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
 import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
-import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
+import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 import { readText } from "./text-file.ts";
 
 export type ConnectionOptions = {
@@ -22,9 +22,9 @@ export type ConnectionOptions = {
   file?: string;
 };
 
-export type GivenConnection = { body: Schemas["NewConnection"]; trace(fault: LocatedProblem): LocatedProblem };
+export type GivenConnection = { body: Schemas["NewConnection"]; trace(problem: LocatedProblem): LocatedProblem };
 
-/** The connection that `--file` describes, with the other flags laid over it. */
+/** The connection that `--file` describes, overridden by the other flags. */
 export async function readConnection(options: ConnectionOptions, env: NodeJS.ProcessEnv): Promise<GivenConnection> {
   if (!options.type && !options.file) throw usageFailure("Give the connection's --type, or a --file that holds it");
   const file = options.file === undefined ? undefined : await readDocumentFile(options.file);
@@ -50,11 +50,12 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
   };
 
   return {
-    body: forApiToJudge({ ...(file && settingsIn(file)), ...given }),
-    trace(fault: LocatedProblem): LocatedProblem {
-      const [key = "", ...rest] = fault.path.split(".");
-      if (rules && key === "rules") return { ...rules.locate({ ...fault, path: rest.join(".") }), path: fault.path };
-      return file && !Object.hasOwn(given, key) ? file.locate(fault) : { ...fault, flag: own(flags, key) };
+    body: uncheckedBody({ ...(file && settingsIn(file)), ...given }),
+    trace(problem: LocatedProblem): LocatedProblem {
+      const [key = "", ...rest] = problem.path.split(".");
+      if (rules && key === "rules")
+        return { ...rules.locate({ ...problem, path: rest.join(".") }), path: problem.path };
+      return file && !Object.hasOwn(given, key) ? file.locate(problem) : { ...problem, flag: own(flags, key) };
     },
   };
 }
@@ -77,7 +78,7 @@ async function readSecret(
   }
   if (variable === undefined) return undefined;
   const key = own(env, variable)?.trim();
-  // The flag's value isn't quoted: the likeliest slip is to give it the key.
+  // Don't print the flag's value: the likeliest mistake is to pass the key itself.
   if (!key) throw usageFailure(`${flag}-env takes the name of an environment variable, and that one is not set`);
   return key;
 }

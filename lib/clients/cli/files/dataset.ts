@@ -2,7 +2,7 @@ import { own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
 import { type LocatedProblem, usageFailure } from "../failure.ts";
 import { readDictionary } from "./dictionary.ts";
-import { forApiToJudge } from "./document-file.ts";
+import { uncheckedBody } from "./document-file.ts";
 import type { ReadFlags } from "./read-flags.ts";
 import { describeFile } from "./upload.ts";
 
@@ -53,10 +53,10 @@ export async function readDataset(name: string, file: string, options: DatasetOp
     nullValues: nullValue,
     types: type && Object.fromEntries(type),
   };
-  return { body: forApiToJudge(body), paths: { file, testFile } };
+  return { body: uncheckedBody(body), paths: { file, testFile } };
 }
 
-export function traceToFlag(fault: LocatedProblem): LocatedProblem {
-  const [field = ""] = fault.path.split(".");
-  return { ...fault, flag: own(FLAGS, fault.path) ?? own(FLAGS, field) };
+export function traceToFlag(problem: LocatedProblem): LocatedProblem {
+  const [field = ""] = problem.path.split(".");
+  return { ...problem, flag: own(FLAGS, problem.path) ?? own(FLAGS, field) };
 }

@@ -6,7 +6,7 @@ import { readDocumentFile } from "./document-file.ts";
 
 type Dictionary = Record<string, string>;
 
-/** Other keys are dropped. A codebook's statistics, above all, would tell agents about the test half. */
+/** Other keys are dropped: a codebook's statistics would leak the test half to agents. */
 const entrySchema = z.object({
   name: z.string(),
   description: z.string().nullish(),

@@ -7,8 +7,8 @@ import { readTextFile } from "./text-file.ts";
 
 export type DocumentFile = {
   value: unknown;
-  /** Adds the file, line and column that a fault's path leads to. */
-  locate(fault: LocatedProblem): LocatedProblem;
+  /** Adds the file, line and column of a problem's path. */
+  locate(problem: LocatedProblem): LocatedProblem;
 };
 
 /** A YAML or JSON file. */
@@ -22,7 +22,7 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
     const lines = text.split(/\r\n?|\n/);
     throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
   }
-  const locate = (fault: LocatedProblem): LocatedProblem => ({ ...fault, ...document.locate([fault])[0], file });
+  const locate = (problem: LocatedProblem): LocatedProblem => ({ ...problem, ...document.locate([problem])[0], file });
 
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
   const sendable = parseWith(z.unknown(), document.value);
@@ -32,18 +32,18 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
   return { value: document.value, locate };
 }
 
-/** Names what copying from a web page or a chat leaves behind, which the parser's message wouldn't. */
-function withPasteHint(fault: LocatedProblem, lines: string[]): LocatedProblem {
-  const line = lines[(fault.line ?? 0) - 1] ?? "";
-  const hinted = (hint: string): LocatedProblem => ({ ...fault, message: `${fault.message}; ${hint}` });
+/** Adds a hint about debris from pasting, such as a Markdown fence, which the parser's message wouldn't name. */
+function withPasteHint(problem: LocatedProblem, lines: string[]): LocatedProblem {
+  const line = lines[(problem.line ?? 0) - 1] ?? "";
+  const hinted = (hint: string): LocatedProblem => ({ ...problem, message: `${problem.message}; ${hint}` });
   if (line.startsWith("```")) return hinted("remove the Markdown fence");
-  return line.includes("\u00a0") ? hinted("this line has a no-break space, which is not a space to YAML") : fault;
+  return line.includes("\u00a0") ? hinted("this line has a no-break space, which is not a space to YAML") : problem;
 }
 
 /**
- * Lets a user's document into a request unchecked; never read the result. The API is the judge: it lists every
- * fault at once, and may know keys that this version doesn't.
+ * Types a user's document as a request body without checking it; never read the result. The API validates it, since it
+ * lists every problem at once and may know keys that this version doesn't.
  */
-export function forApiToJudge<Body>(document: unknown): Body {
+export function uncheckedBody<Body>(document: unknown): Body {
   return z.custom<Body>().parse(document);
 }

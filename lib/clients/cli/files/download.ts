@@ -6,7 +6,7 @@ import { sendRequest } from "../../../base/http/client.ts";
 import { refusal } from "../failure.ts";
 import { TRANSFER_IDLE_MS, transferFailure } from "./transfer-failure.ts";
 
-/** Streams a signed URL to a file, which appears whole or not at all. Given a hash, it must match. */
+/** Streams a signed URL to a file, atomically. If a hash is given, the content must match it. */
 export async function download(url: string, file: string, sha256?: string): Promise<void> {
   const partial = `${file}.${randomUUID()}.part`;
   const hash = createHash("sha256");

@@ -9,7 +9,7 @@ export type ExperimentFile = {
   document: Record<string, unknown>;
   /** The protocol that the same file holds, if it does. */
   protocol?: ProtocolFile;
-  locate(fault: LocatedProblem): LocatedProblem;
+  locate(problem: LocatedProblem): LocatedProblem;
 };
 
 const TAKEN_FROM_PROTOCOL = ["name", "protocol", "revision"];
@@ -35,25 +35,25 @@ export function experimentIn(file: DocumentFile, path: string, model?: string): 
 }
 
 function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): ExperimentFile {
-  const locate = (fault: LocatedProblem): LocatedProblem =>
-    file.locate({ ...fault, path: fault.path ? `experiment.${fault.path}` : "experiment" });
+  const locate = (problem: LocatedProblem): LocatedProblem =>
+    file.locate({ ...problem, path: problem.path ? `experiment.${problem.path}` : "experiment" });
   if (!isObject(experiment)) {
     throw invalid([locate({ path: "", message: "is required for a sweep, with factors, replicates and metrics" })]);
   }
-  const faults = [
+  const problems = [
     ...TAKEN_FROM_PROTOCOL.filter((key) => key in experiment).map((path) => ({
       path,
       message: "comes from the protocol around it; remove this key",
     })),
     ...(model === undefined ? [] : modelFactors(experiment.factors)),
   ];
-  if (faults.length > 0) throw invalid(faults.map(locate));
+  if (problems.length > 0) throw invalid(problems.map(locate));
   const protocol = protocolIn(file, model);
   const judged = model === undefined ? experiment : withJudgeModel(experiment, model);
   return { name: protocol.name, document: { ...judged, protocol: protocol.name }, protocol, locate };
 }
 
-/** A level's model would win over `--model`, and a dry run would reach a real provider. */
+/** Refuses factors that set a model: they would override `--model`, and a dry run would reach a real provider. */
 function modelFactors(factors: unknown): LocatedProblem[] {
   return Object.entries(isObject(factors) ? factors : {})
     .filter(([, factor]) => [valueAt(factor, ["bind"])].flat().some(isModelPath) || setsModel(factor))

@@ -38,8 +38,8 @@ export function inputValue(protocol: unknown, name: string, text: string): unkno
   return value;
 }
 
-/** Names the flag behind a fault in a run's input. */
-export function traceInput(fault: LocatedProblem): LocatedProblem {
-  const name = /^input\.(.+)/s.exec(fault.path)?.[1];
-  return name === undefined ? fault : { ...fault, flag: `--input ${name}` };
+/** Names the flag behind a problem in a run's input. */
+export function traceInput(problem: LocatedProblem): LocatedProblem {
+  const name = /^input\.(.+)/s.exec(problem.path)?.[1];
+  return name === undefined ? problem : { ...problem, flag: `--input ${name}` };
 }

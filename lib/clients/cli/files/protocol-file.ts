@@ -3,14 +3,14 @@ import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
 import { type LocatedProblem, usageFailure } from "../failure.ts";
 import { isBacklog } from "./backlog-file.ts";
-import { type DocumentFile, forApiToJudge, readDocumentFile } from "./document-file.ts";
+import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 
 export type ProtocolFile = {
-  /** For the URL. A file without a valid name gets a stand-in, so that the API can list all its faults. */
+  /** For the URL. An invalid name is replaced by a placeholder, so that the API can list every problem. */
   name: string;
   document: Schemas["Protocol"];
-  /** Adds the place in the file, or the flag, that a fault is about. */
-  locate(fault: LocatedProblem): LocatedProblem;
+  /** Adds the place in the file, or the flag, that a problem is about. */
+  locate(problem: LocatedProblem): LocatedProblem;
 };
 
 export async function readProtocolFile(path: string, model?: string): Promise<ProtocolFile> {
@@ -25,9 +25,9 @@ export function protocolIn({ value: whole, locate }: DocumentFile, model?: strin
   const value = withoutExperiment(whole);
   return {
     name: nameSchema.catch("unnamed").parse(valueAt(value, ["name"])),
-    document: forApiToJudge(model === undefined ? value : withModel(value, model)),
-    locate: (fault: LocatedProblem): LocatedProblem =>
-      model !== undefined && fault.path === "model" ? { ...fault, flag: "--model" } : locate(fault),
+    document: uncheckedBody(model === undefined ? value : withModel(value, model)),
+    locate: (problem: LocatedProblem): LocatedProblem =>
+      model !== undefined && problem.path === "model" ? { ...problem, flag: "--model" } : locate(problem),
   };
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 
-/** Writes a file whole or not at all, even on a disk that fills. One that exists keeps its mode, and a link its target. */
+/** Writes a file atomically, even if the disk fills. An existing file keeps its mode, and a symlink is followed. */
 export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
   const exists = existsSync(path);
   const [target, mode] = exists ? [await realpath(path), (await stat(path)).mode] : [path, undefined];

@@ -14,7 +14,7 @@ import { traceToFlag } from "./dataset.ts";
 import type { ReadFlags } from "./read-flags.ts";
 import { describeFile } from "./upload.ts";
 
-/** `purpose` is the flag that named the column. Levels and cases are text, so `01` and `1` stay two. */
+/** `purpose` is the flag that named the column. Levels and cases are read as text, so `01` differs from `1`. */
 export type WantedColumn = { name: string; purpose: string; isText?: boolean };
 
 export type ResultsTable = {

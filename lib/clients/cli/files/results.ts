@@ -17,13 +17,13 @@ export type Results = {
   scripted: boolean;
 };
 
-/** To compare by one of these is to ask about results that the experiment's own analysis leaves out. */
+/** A factor among these needs rows that the experiment's own analysis excludes, so the file is read as plain. */
 const BEYOND_THE_DESIGN = ["sweepId", "stale", "metRemovedEdge"];
 
 const EXPORTED_TEXTS = ["cell", "case", "status"];
 const EXPORTED_NUMBERS = ["stale", "scripted", "metRemovedEdge", "costUsd", ...LAST_COLUMNS];
 
-/** The runs in any table that has a row for each. */
+/** Reads any table that has one row for each run. */
 export async function readResults(
   file: string,
   wanted: ResultColumns,

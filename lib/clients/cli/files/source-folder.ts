@@ -11,11 +11,11 @@ const MAX_BATCH_FILES = 500;
 /** A request's 2 MB, less room for the longest commit message. */
 const MAX_BATCH_BYTES = 2 * 1024 * 1024 - 8 * 1024;
 
-/** `paths` are from `root`, with forward slashes. */
+/** `paths` are relative to `root`, with forward slashes. */
 export type SourceFolder = { root: string; paths: string[] };
 export type Skip = (file: string, reason: string) => void;
 
-/** A repository's own records, or a data folder, which holds keys. */
+/** `.git`, or a data folder, which holds keys. */
 export function isPrivate(name: string): boolean {
   return [".git", DEFAULT_FOLDER].includes(name.toLowerCase());
 }
@@ -76,7 +76,7 @@ export async function* batchesOf({ root, paths }: SourceFolder, skip: Skip): Asy
   if (batch.size > 0) yield batch;
 }
 
-/** With any byte order mark, and the line ends as they are. */
+/** Keeps any byte order mark and the line endings. */
 async function readExactly(file: string, skip: Skip): Promise<string | undefined> {
   const { size } = await stat(file).catch(refuse(file));
   const bytes = size > MAX_FILE_BYTES ? undefined : await readFile(file).catch(refuse(file));

@@ -10,21 +10,21 @@ import { isPrivate } from "./source-folder.ts";
 export type Placement = Schemas["TreeFile"] & { target: string; state: "new" | "same" | "different" };
 export type TargetFolder = { root: string; dataFolder: string; force: boolean };
 
-/** Where each file would go. One that can't go there refuses them all, before any is written. */
+/** Works out each file's destination. If any is blocked, throws before anything is written. */
 export async function placeFiles(folder: TargetFolder, files: Schemas["TreeFile"][]): Promise<Placement[]> {
   const { root, force } = folder;
   if ((await stat(root).catch(absent))?.isDirectory() === false) throw refusal(400, `${root}: is a file, not a folder`);
   const placements: Placement[] = [];
-  const faults: LocatedProblem[] = [];
+  const problems: LocatedProblem[] = [];
   for (const file of files) {
     const target = join(root, file.path);
     const obstacle = await obstacleTo(folder, file.path);
     const state = obstacle ? "new" : await stateOf(target, file);
     const message = state === "different" && !force ? "has other content; --force replaces it" : obstacle;
-    if (message) faults.push({ file: target, path: "", message });
+    if (message) problems.push({ file: target, path: "", message });
     else placements.push({ ...file, target, state });
   }
-  if (faults.length > 0) throw invalid(faults);
+  if (problems.length > 0) throw invalid(problems);
   return placements;
 }
 
@@ -52,7 +52,7 @@ async function stateOf(target: string, { bytes, sha256 }: Schemas["TreeFile"]): 
   return found.size === bytes && hashOf(await readFile(target)) === sha256 ? "same" : "different";
 }
 
-/** A new file never replaces another, as it would on a disk that takes two paths for the same. */
+/** A new file is created exclusively, since a case-insensitive disk can map two paths to one file. */
 export async function writePlaced({ target, state, sha256 }: Placement, content: Buffer): Promise<void> {
   if (hashOf(content) !== sha256) throw refusal(502, `${target}: the download does not match its SHA-256; try again`);
   await mkdir(dirname(target), { recursive: true });

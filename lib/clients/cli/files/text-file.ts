@@ -6,7 +6,7 @@ import { codeOf, type Failure, refusal } from "../failure.ts";
 /** The most that the API takes in one request. */
 const MAX_BYTES = 2 * 1024 * 1024;
 
-const READ_FAULTS = new Map([
+const READ_ERRORS = new Map([
   ["ENOENT", "no such file"],
   ["ENOTDIR", "no such file"],
   ["EISDIR", "is a folder, not a file"],
@@ -29,7 +29,7 @@ export async function readText(name: string, source: Readable): Promise<string> 
 }
 
 export function unreadable(name: string, error: unknown): Failure {
-  return refusal(400, `${name}: ${READ_FAULTS.get(codeOf(error) ?? "") ?? String(error)}`);
+  return refusal(400, `${name}: ${READ_ERRORS.get(codeOf(error) ?? "") ?? String(error)}`);
 }
 
 function decode(name: string, bytes: Uint8Array): string {

@@ -6,16 +6,16 @@ import { ledgerLines } from "../text/backlog.ts";
 import { outcomeLines } from "../text/story.ts";
 import type { Text } from "../text/text.ts";
 
-/** What a backlog's run came to: how a triage sorted the ledger, and how each story ended. */
+/** The results of a backlog's run: the triage's verdicts, and how each story ended. */
 export async function backlogResults(cli: Cli, name: string, run: Run): Promise<Text[]> {
-  const parts = [run.action === "triage" ? await sortedBy(cli, name, run) : [], outcomeLines(run)];
+  const parts = [run.action === "triage" ? await triageLines(cli, name, run) : [], outcomeLines(run)];
   const lines = parts.flatMap((part) => (part.length > 0 ? ["", ...part] : [])).slice(1);
   const wasIdle = lines.length === 0 && run.status === "completed" && Object.keys(run.nodes).length === 0;
   if (!wasIdle) return lines;
   return [run.action === "triage" ? "No ledger entry was waiting to be sorted." : "No story was left to do."];
 }
 
-function sortedBy(cli: Cli, name: string, { id }: Run): Promise<Text[]> {
+function triageLines(cli: Cli, name: string, { id }: Run): Promise<Text[]> {
   return readLedger(cli, name).then(
     ({ items }) => ledgerLines(items.filter(({ triage }) => triage?.runId === id)),
     (error: unknown) => [`The ledger could not be read: ${failureOf(error).message}`],
@@ -27,7 +27,7 @@ export async function backlogSteps(cli: Cli, name: string, { error, stories = []
   const story = aside.find(({ key }) => key === error?.node) ?? aside[0];
   if (!story) return [];
   const journal = `See what happened with: ${cli.suggest("backlog", "journal", name, story.key)}`;
-  // A key that may run a backlog need not be one that may read it, and advice is no reason to fail.
+  // The key may be allowed to run a backlog but not read it, and missing advice must not fail the command.
   const backlog = await readBacklog(cli, name).catch(() => undefined);
   if (!backlog) return [journal];
   return [

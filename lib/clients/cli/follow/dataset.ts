@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Schemas } from "../../client/index.ts";
 import type { Session } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
-import { tracing } from "../failure.ts";
+import { traceErrors } from "../failure.ts";
 import { type GivenDataset, traceToFlag } from "../files/dataset.ts";
 import { upload } from "../files/upload.ts";
 import type { Terminal } from "../terminal.ts";
@@ -15,23 +15,23 @@ const MAX_UPLOADS = 3;
 const WAIT_SECONDS = 25;
 const FRAME_MS = 100;
 
-/** Uploads a new version, and sees it through until it is ready or has failed. */
+/** Uploads a new version, and waits until it is ready or has failed. */
 export async function registerDataset(cli: Cli, given: GivenDataset): Promise<Version> {
   const { name, version } = await uploadVersion(cli, given);
   cli.terminal.note(`Reading it as version ${version} of ${name}`);
   return readVersion(cli.connect(), { name, version });
 }
 
-/** Each try asks for URLs again under one key: the version stays the same, but the data folder's holder may not. */
+/** Each try asks for new URLs, in case the backend has changed. One idempotency key keeps the version the same. */
 async function uploadVersion(cli: Cli, { body, paths }: GivenDataset): Promise<Version> {
   const header = { "Idempotency-Key": randomUUID() };
   for (let tries = 1; ; tries++) {
-    const adding = cli.connect().persist((client) => client.POST("/v1/datasets", { params: { header }, body }));
-    const { uploads, ...version } = await tracing(traceToFlag, adding);
+    const adding = cli.connect().retry((client) => client.POST("/v1/datasets", { params: { header }, body }));
+    const { uploads, ...version } = await traceErrors(traceToFlag, adding);
     try {
       for (const part of ["file", "testFile"] as const) {
         const [path, file, to] = [paths[part], body[part], uploads[part]];
-        if (path !== undefined && file && to) await uploadInView(cli.terminal, path, file, to);
+        if (path !== undefined && file && to) await uploadWithBar(cli.terminal, path, file, to);
       }
       return version;
     } catch (error) {
@@ -41,7 +41,7 @@ async function uploadVersion(cli: Cli, { body, paths }: GivenDataset): Promise<V
   }
 }
 
-async function uploadInView(
+async function uploadWithBar(
   terminal: Terminal,
   path: string,
   { name, bytes }: Schemas["DatasetFile"],
@@ -58,16 +58,16 @@ async function uploadInView(
   terminal.note(`Uploaded ${name} (${size(bytes)})`);
 }
 
-/** Completing a version again gives it a new execution, which it needs if the process that was reading it has gone. */
+/** Repeats `complete` after a handover, which starts a new execution in place of the one that was lost. */
 async function readVersion(session: Session, path: { name: string; version: number }): Promise<Version> {
   for (let handoversSeen: number | undefined; ; ) {
     if (handoversSeen !== session.handovers) {
       handoversSeen = session.handovers;
-      await session.persist((client) =>
+      await session.retry((client) =>
         client.POST("/v1/datasets/{name}/versions/{version}/complete", { params: { path } }),
       );
     }
-    const version = await session.persist((client) => {
+    const version = await session.retry((client) => {
       const wait = handoversSeen === session.handovers ? WAIT_SECONDS : 0;
       return client.GET("/v1/datasets/{name}/versions/{version}", { params: { path, query: { wait } } });
     });

@@ -3,25 +3,25 @@ import type { ConsortClient, Run } from "../../client/index.ts";
 import type { Send } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import { isActive } from "../text/run.ts";
 import { styled } from "../text/text.ts";
-import { reportOutcome } from "./outcome.ts";
+import { printOutcome } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
 import { pollSeconds, type Watched, watcher } from "./watcher.ts";
 
 /** Starts or resumes a run or a sweep. The header makes it safe to repeat. */
 export type Launch<T = Run> = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<T>>;
 
-/** Sets a run going, and then either sees it to its stop or leaves it to the backend. */
+/** Starts a run, then follows it until it stops or, with `detach`, leaves it to the backend. */
 export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boolean }): Promise<Run> {
   const session = cli.connect({ detach });
   const header = { "Idempotency-Key": randomUUID() };
-  // Trapped before the start, so that there is no moment at which Ctrl-C leaves a run going.
-  return trapping(["SIGINT"], async (interrupt) => {
-    const run = await session.persist((client) => launch(client, header), interrupt);
+  // Trap SIGINT before the start, so that Ctrl-C can never leave a run going.
+  return withSignals(["SIGINT"], async (interrupt) => {
+    const run = await session.retry((client) => launch(client, header), interrupt);
     try {
-      return await (detach && !interrupt.aborted ? leave(cli, run) : follow(cli, run, interrupt));
+      return await (detach && !interrupt.aborted ? detachRun(cli, run) : follow(cli, run, interrupt));
     } catch (error) {
       cli.terminal.note(`Lost sight of the run, which may still be going. See: ${cli.suggest("show", run.id)}`);
       throw error;
@@ -29,9 +29,9 @@ export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boole
   });
 }
 
-async function leave(cli: Cli, started: Run): Promise<Run> {
+async function detachRun(cli: Cli, started: Run): Promise<Run> {
   const session = cli.connect();
-  // A holder that was closing as it took the run won't answer again, and the run then goes to the next one.
+  // Read the run once: if the holder was closing as it accepted it, this resumes it with the next holder.
   const run = (await session.kind()) === "remote" ? started : await watcher(session, watchedRun(started.id))(0);
   cli.result(run, [run.id]);
   cli.terminal.note(`The run goes on in the background. See: ${cli.suggest("show", run.id)}`);
@@ -54,13 +54,13 @@ async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<R
       run = await poll(wait).catch((error: unknown) => (interrupt.aborted ? run : Promise.reject(error)));
     }
     if (isActive(run)) {
-      run = await session.persist((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
+      run = await session.retry((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
     }
     progress.update(run);
   } finally {
     progress.end();
   }
-  await reportOutcome(cli, run);
+  await printOutcome(cli, run);
   if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
   return run;
 }

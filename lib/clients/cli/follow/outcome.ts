@@ -3,25 +3,25 @@ import type { Run } from "../../client/index.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { usageSummary } from "../text/quantities.ts";
-import { answerOf, causeOf, inStyleOf, SCRIPTED_NOTICE } from "../text/run.ts";
+import { answerOf, causeOf, SCRIPTED_NOTICE, statusText } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 import { backlogResults, backlogSteps } from "./backlog.ts";
 import { parksOfRun } from "./parks.ts";
 
 const CONCURRENT_READS = 8;
-/** The pauses after which an agent reads the note of a resume. */
+/** The pause codes after which the agent is shown `resume --note`. */
 const BLOCKS = ["agent_blocked", "story_blocked", "review_demoted", "merge_conflict"];
 
 /** Says how a run stopped, prints its answer, and sets the exit code. */
-export async function reportOutcome(cli: Cli, run: Run): Promise<void> {
+export async function printOutcome(cli: Cli, run: Run): Promise<void> {
   const { terminal } = cli;
   const cause = causeOf(run);
   cli.exitCode = exitCodeOf(run);
 
-  terminal.note(["Run ", inStyleOf(run.status), `: ${usageSummary(run.usage)}`]);
+  terminal.note(["Run ", statusText(run.status), `: ${usageSummary(run.usage)}`]);
   if (run.scripted) terminal.note(SCRIPTED_NOTICE);
-  if (run.backlog !== undefined) return reportBacklog(cli, run.backlog, run);
-  // The answer has been paid for, and is not withheld for want of these.
+  if (run.backlog !== undefined) return printBacklog(cli, run.backlog, run);
+  // The answer has been paid for, so print it even if the caveats can't be read.
   const caveats = await readCaveats(cli, run).catch((error: unknown) => [`The caveats could not be read: ${error}`]);
   for (const caveat of caveats) terminal.warn(caveat);
   terminal.note(...(cause ? [cause] : []), ...(await nextSteps(cli, run)), ...(await parksOfRun(cli, run)));
@@ -29,12 +29,12 @@ export async function reportOutcome(cli: Cli, run: Run): Promise<void> {
   const answer = answerOf(run);
   if (cli.json) return cli.result(run);
   if (!answer) return;
-  if (terminal.isWatched) terminal.note("");
+  if (terminal.isTty) terminal.note("");
   terminal.printExactly(answer);
 }
 
-async function reportBacklog(cli: Cli, name: string, run: Run): Promise<void> {
-  if (cli.terminal.isWatched) cli.terminal.note("");
+async function printBacklog(cli: Cli, name: string, run: Run): Promise<void> {
+  if (cli.terminal.isTty) cli.terminal.note("");
   cli.result(run, cli.json ? [] : [...(await backlogResults(cli, name, run)), ...(await parksOfRun(cli, run))]);
   const cause = causeOf(run);
   const advice = [...(cause ? [cause] : []), ...(await nextSteps(cli, run))];
@@ -50,12 +50,12 @@ function resumeSteps(cli: Cli, { id, status, error, resumable }: Run): Text[] {
   if (status === "paused" && BLOCKS.includes(error?.code ?? "")) {
     return [`Carry on, with a word to the agent: ${cli.suggest("resume", id, "--note", "TEXT")}`];
   }
-  // This one goes on by itself.
+  // This pause ends by itself when a runner appears.
   if (error?.code === "runner_missing") return [];
   if (status === "paused") return [`Once that is put right, carry on with: ${resume}`];
   if (status !== "failed") return [];
   const details = error?.node ? [`See what happened with: ${cli.suggest("show", id, error.node)}`] : [];
-  // A released backend doesn't send this field.
+  // An older backend doesn't send this field.
   if (resumable === false)
     return [...details, "The failure counts against its cell. The next sweep retries it afresh."];
   return [...details, `Try again, keeping every finished call, with: ${resume}`];
@@ -70,7 +70,7 @@ async function readCaveats(cli: Cli, { id, nodes, status }: Run): Promise<string
   if (status === "cancelled") return [];
   const caveatsOf = async (node: string): Promise<string[]> => {
     const params = { path: { id, node } };
-    const { caveats } = await cli.connect().persist((client) => client.GET("/v1/runs/{id}/nodes/{node}", { params }));
+    const { caveats } = await cli.connect().retry((client) => client.GET("/v1/runs/{id}/nodes/{node}", { params }));
     return caveats.map((caveat) => `${node}: ${caveat}`);
   };
   const completed = Object.keys(nodes).filter((node) => nodes[node]?.status === "completed");

@@ -7,7 +7,7 @@ import type { Text } from "../text/text.ts";
 
 const CONCURRENT_READS = 8;
 
-/** Each after an empty line, and an open one with the command that confirms it. */
+/** A section for each park. An open one ends with the command that confirms it. */
 export function parkSections(cli: Cli, parks: Schemas["Park"][]): Text[] {
   return parks.flatMap((park) => {
     const isDecision = park.kind === "decision";
@@ -17,12 +17,12 @@ export function parkSections(cli: Cli, parks: Schemas["Park"][]): Text[] {
   });
 }
 
-/** A key that may run need not be allowed to read parks, and then it still learns of them. */
+/** The key may be allowed to run but not to read parks. Their ids are then still shown. */
 export async function parksOfRun(cli: Cli, { parks = [] }: Run): Promise<Text[]> {
   const sectionOf = (id: string): Promise<Text[]> =>
     cli
       .connect()
-      .persist((client) => client.GET("/v1/parks/{id}", { params: { path: { id } } }))
+      .retry((client) => client.GET("/v1/parks/{id}", { params: { path: { id } } }))
       .then(
         (park) => parkSections(cli, [park]),
         (error: unknown) => ["", `${id} could not be read: ${failureOf(error).message}`],

@@ -1,7 +1,7 @@
 import type { Terminal } from "../terminal.ts";
 import { bar } from "../text/bar.ts";
 import { clipped } from "../text/progress.ts";
-import { type Sweep, sweepStanding, timeLeft } from "../text/sweep.ts";
+import { type Sweep, sweepSummary, timeLeft } from "../text/sweep.ts";
 import { styled } from "../text/text.ts";
 
 const LOGGED_STEPS = 10;
@@ -13,7 +13,7 @@ export function showSweepProgress(terminal: Terminal, first: Sweep): (sweep: Swe
   return (sweep: Sweep): void => {
     const share = sweep.finished / Math.max(1, sweep.total);
     const left = timeLeft(sweep, sweep.finished - first.finished, Date.now() - startedAt);
-    const line = [sweepStanding(sweep), ...(left ? [left] : [])].join(", ");
+    const line = [sweepSummary(sweep), ...(left ? [left] : [])].join(", ");
     const { screen } = terminal;
     const step = Math.floor(share * LOGGED_STEPS);
     if (screen) {

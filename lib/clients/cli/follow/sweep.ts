@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
-import { trapping } from "../signals.ts";
+import { withSignals } from "../signals.ts";
 import { isActive } from "../text/run.ts";
 import { type Sweep, sweepOutcome } from "../text/sweep.ts";
 import { styled, type Text } from "../text/text.ts";
@@ -10,32 +10,32 @@ import { exitCodeOf } from "./outcome.ts";
 import { showSweepProgress } from "./sweep-progress.ts";
 import { pollSeconds, type Watched, watcher } from "./watcher.ts";
 
-export function resumingSweep(id: string): Watched<Sweep>["resume"] {
+export function resumeRequest(id: string): Watched<Sweep>["resume"] {
   return (client) => client.POST("/v1/sweeps/{id}/resume", { params: { path: { id } } });
 }
 
 export function cancelSweep(cli: Cli, id: string): Promise<Sweep> {
-  return cli.connect().persist((client) => client.POST("/v1/sweeps/{id}/cancel", { params: { path: { id } } }));
+  return cli.connect().retry((client) => client.POST("/v1/sweeps/{id}/cancel", { params: { path: { id } } }));
 }
 
 function watchedSweep(id: string): Watched<Sweep> {
   return {
     read: (wait) => (client) => client.GET("/v1/sweeps/{id}", { params: { path: { id }, query: { wait } } }),
-    resume: resumingSweep(id),
+    resume: resumeRequest(id),
   };
 }
 
-/** Sets a sweep going, and then either sees it to its stop, which sets the exit code, or leaves it to the backend. */
+/** Starts a sweep, then follows it and sets the exit code or, with `detach`, leaves it to the backend. */
 export function launchSweep(cli: Cli, launch: Launch<Sweep>, { detach }: { detach?: boolean }): Promise<Sweep> {
   const session = cli.connect({ detach });
   const header = { "Idempotency-Key": randomUUID() };
-  // Trapped before the start, so that there is no moment at which Ctrl-C leaves a sweep going.
-  return trapping(["SIGINT"], async (interrupt) => {
-    const sweep = await session.persist((client) => launch(client, header), interrupt);
+  // Trap SIGINT before the start, so that Ctrl-C can never leave a sweep going.
+  return withSignals(["SIGINT"], async (interrupt) => {
+    const sweep = await session.retry((client) => launch(client, header), interrupt);
     const again = cli.suggest("resume", sweep.id);
     try {
       if (!detach || interrupt.aborted) return await follow(cli, sweep, interrupt);
-      // A holder that was closing as it took the sweep won't answer again, and the sweep then goes to the next one.
+      // Read the sweep once: if the holder was closing as it accepted it, this resumes it with the next holder.
       const left = await watcher(session, watchedSweep(sweep.id))(0);
       if (isActive(left)) cli.terminal.note(`The sweep goes on in the background. Follow it with: ${again}`);
       return left;

@@ -3,7 +3,7 @@ import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "../..
 import type { Analysis } from "../../../experiment/stats/schema.ts";
 import { styled, type Text, table } from "./text.ts";
 
-export function analysisReport(analysis: Analysis): Text[] {
+export function analysisLines(analysis: Analysis): Text[] {
   return [
     [styled("bold", analysis.metric), "  ", styled("dim", summary(analysis))],
     ...titled("Findings", findings(analysis).map(bullet)),

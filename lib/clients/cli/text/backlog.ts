@@ -1,14 +1,14 @@
 import type { Schemas } from "../../client/index.ts";
-import { count, moment } from "./quantities.ts";
-import { inStyleOf } from "./run.ts";
+import { count, timestamp } from "./quantities.ts";
+import { statusText } from "./run.ts";
 import { details, hanging, styled, type Text, table } from "./text.ts";
 
-export function boardReport({ name, stories, board, cards, commit, lastRunId }: Schemas["Backlog"]): Text[] {
+export function boardLines({ name, stories, board, cards, commit, lastRunId }: Schemas["Backlog"]): Text[] {
   const rows = stories.map(({ key, title }) => {
     const status = board[key] ?? "backlog";
     const { aside, parkId } = cards[key] ?? {};
-    const note = status === "awaiting_operator" ? (parkId ?? "") : aside && status !== "done" ? inStyleOf(aside) : "";
-    return [key, inStyleOf(status), title, note];
+    const note = status === "awaiting_operator" ? (parkId ?? "") : aside && status !== "done" ? statusText(aside) : "";
+    return [key, statusText(status), title, note];
   });
   const done = Object.values(board).filter((status) => status === "done").length;
   return [
@@ -25,9 +25,9 @@ export function boardReport({ name, stories, board, cards, commit, lastRunId }: 
 export function commitLines(commits: Schemas["Commit"][]): Text[] {
   const rows = commits.map(({ id, git, createdAt, changes, message }) => [
     git ? `git ${git.commit.slice(0, 12)}` : id,
-    moment(createdAt),
+    timestamp(createdAt),
     count(changes.length, "file"),
-    // Whole, since a parked story's mark is at the end.
+    // Not truncated, since a parked story's marker is at the end.
     message.replace(/\s+/g, " "),
   ]);
   return table(["COMMIT", "MADE", "CHANGED", "MESSAGE"], rows);

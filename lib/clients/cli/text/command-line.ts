@@ -1,4 +1,4 @@
-/** What starts the CLI again. Under npm, `consort` is on the path only for the length of the command. */
+/** The command that runs this CLI. Under npm, `consort` is on the path only while the command runs. */
 export function programName(env: NodeJS.ProcessEnv): string {
   if (!env.npm_command) return "consort";
   // Outside this package's own folder, `npx consort` could fetch another package.

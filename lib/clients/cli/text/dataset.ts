@@ -2,7 +2,7 @@ import { own } from "../../../base/json.ts";
 import { clip } from "../../../base/phrases.ts";
 import type { Schemas } from "../../client/index.ts";
 import { bar } from "./bar.ts";
-import { count, moment } from "./quantities.ts";
+import { count, timestamp } from "./quantities.ts";
 import { details, styled, type Text, table } from "./text.ts";
 
 type Version = Schemas["DatasetVersion"];
@@ -21,8 +21,8 @@ export function transferBar(done: number, total: number): Text {
   return [bar(share), ` ${Math.floor(share * 100)}% of ${size(total)}`];
 }
 
-/** The columns come first, so that what was decided is still on the screen after a hundred of them. */
-export function datasetReport(version: Version): Text[] {
+/** The columns come first, so that a hundred of them don't scroll the summary off the screen. */
+export function datasetLines(version: Version): Text[] {
   const { rows, columns = [], split, choices } = version;
   const summary = details({
     Dataset: [styled("bold", version.name), `, version ${version.version}`],
@@ -33,7 +33,7 @@ export function datasetReport(version: Version): Text[] {
     Target: version.target ?? undefined,
     "Id column": version.idColumn ?? undefined,
     "Read as": choices && choicesSummary(choices),
-    Added: `${moment(version.createdAt)} by ${version.createdBy.name}`,
+    Added: `${timestamp(version.createdAt)} by ${version.createdBy.name}`,
   });
   const notes = (choices?.notes ?? []).map((note): Text => [styled("yellow", "note: "), note]);
   return [...(columns.length > 0 ? [...columnTable(columns, version.dictionary), ""] : []), ...summary, ...notes];
@@ -82,7 +82,7 @@ export function versionTable(versions: Version[]): Text[] {
     String(version),
     status,
     String(rows ?? ""),
-    moment(createdAt),
+    timestamp(createdAt),
     error?.split("\n")[0] ?? "",
   ]);
   return table(["VERSION", "STATUS", "ROWS", "ADDED", "ERROR"], rows);

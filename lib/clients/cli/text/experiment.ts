@@ -1,6 +1,6 @@
 import type { Schemas } from "../../client/index.ts";
-import { cost, count, moment } from "./quantities.ts";
-import { inStyleOf } from "./run.ts";
+import { cost, count, timestamp } from "./quantities.ts";
+import { statusText } from "./run.ts";
 import { styled, type Text, table } from "./text.ts";
 
 export type Design = Schemas["Design"];
@@ -28,7 +28,7 @@ function staleLines({ stale }: Design): Text[] {
   return [...lines, ...(hidden > 0 ? [`… and ${count(hidden, "other reason")}`] : [])];
 }
 
-export function designReport(design: Design): Text[] {
+export function designLines(design: Design): Text[] {
   const rows = design.cells.map(({ label, finished, failed, pending }) =>
     [label, finished, failed, pending].map(String),
   );
@@ -42,7 +42,7 @@ export function designReport(design: Design): Text[] {
 
 export function experimentTable(experiments: Schemas["ExperimentListing"][]): Text[] {
   const rows = experiments.map(({ name, protocol, revision, replicates, updatedAt }) =>
-    [name, protocol, revision, replicates, moment(updatedAt)].map(String),
+    [name, protocol, revision, replicates, timestamp(updatedAt)].map(String),
   );
   return table(["EXPERIMENT", "PROTOCOL", "REVISION", "REPLICATES", "UPDATED"], rows);
 }
@@ -61,7 +61,7 @@ export function resultTable(design: Design, results: Schemas["Result"][]): Text[
     ...(hasCases ? [result.case ?? ""] : []),
     String(result.replicate),
     result.runId,
-    [inStyleOf(result.status), result.cutOff ? ", cut off" : ""],
+    [statusText(result.status), result.cutOff ? ", cut off" : ""],
     ...metrics.map((metric) => figure(result.metrics[metric])),
   ]);
   return table(["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS", ...metrics], rows);

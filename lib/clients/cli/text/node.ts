@@ -1,6 +1,6 @@
 import type { Schemas } from "../../client/index.ts";
 import { duration, usageCells, usageSummary } from "./quantities.ts";
-import { fieldsOf, inStyleOf, SCRIPTED_NOTICE } from "./run.ts";
+import { fieldsOf, SCRIPTED_NOTICE, statusText } from "./run.ts";
 import { details, section, styled, type Text } from "./text.ts";
 
 type Sent = { system: string | null; prompt: string | null };
@@ -13,7 +13,7 @@ export function sentSections({ system, prompt }: Sent, whose = ""): Text[] {
   return [...titled(`System${whose}`, system), ...titled(`Prompt${whose}`, prompt)];
 }
 
-export function previewReport(id: string, preview: Schemas["Preview"]): Text[] {
+export function previewLines(id: string, preview: Schemas["Preview"]): Text[] {
   return [
     ...details({
       Node: styled("bold", id),
@@ -33,11 +33,11 @@ export function previewReport(id: string, preview: Schemas["Preview"]): Text[] {
   ];
 }
 
-export function nodeReport(node: Schemas["Node"], steps: Schemas["Step"][]): Text[] {
+export function nodeLines(node: Schemas["Node"], steps: Schemas["Step"][]): Text[] {
   return [
     ...details({
       Node: [styled("bold", node.id), node.label === node.id ? "" : ` (${node.label})`],
-      Status: inStyleOf(node.status),
+      Status: statusText(node.status),
       Cause: node.error ? `${node.error.message} (${node.error.code})` : undefined,
       Model: node.model ?? `none (a ${node.type} node)`,
       Finish: node.finish?.status,

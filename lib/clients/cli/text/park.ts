@@ -1,5 +1,5 @@
 import type { Schemas } from "../../client/index.ts";
-import { count, moment } from "./quantities.ts";
+import { count, timestamp } from "./quantities.ts";
 import { hanging, styled, type Text } from "./text.ts";
 
 type Park = Schemas["Park"];
@@ -10,17 +10,19 @@ function originOf({ backlog, story, entry, protocol, node, runId }: Park): strin
 }
 
 export function parkHeading(park: Park): Text {
-  const when = park.confirmedAt ? `confirmed ${moment(park.confirmedAt)}` : `open since ${moment(park.createdAt)}`;
+  const when = park.confirmedAt
+    ? `confirmed ${timestamp(park.confirmedAt)}`
+    : `open since ${timestamp(park.createdAt)}`;
   return [styled("bold", park.id), `  ${originOf(park)}  `, styled(park.confirmedAt ? "green" : "yellow", when)];
 }
 
 /** People count actions from 1. */
 export function parkLines(park: Park): Text[] {
   const { kind, summary, actions, options = [], answer } = park;
-  const head = [parkHeading(park), ...(summary.trim() ? [hanging("  ", summary)] : [])];
+  const heading = [parkHeading(park), ...(summary.trim() ? [hanging("  ", summary)] : [])];
   if (kind === "decision") {
     return [
-      ...head,
+      ...heading,
       ...actions.map(({ text }) => hanging("  Question: ", text)),
       ...options.map((option, index) => hanging(`    ${index + 1}. `, option)),
       ...(answer === undefined ? [] : [hanging("  Answer: ", answer)]),
@@ -28,9 +30,9 @@ export function parkLines(park: Park): Text[] {
   }
   const rows = actions.map(({ text, acknowledged, acknowledgedBy: by, acknowledgedAt: at }, index) => [
     hanging(`  [${acknowledged ? "x" : " "}] ${index + 1}. `, text),
-    by && at ? styled("dim", `  (${by.name}, ${moment(at)})`) : "",
+    by && at ? styled("dim", `  (${by.name}, ${timestamp(at)})`) : "",
   ]);
-  return [...head, ...rows];
+  return [...heading, ...rows];
 }
 
 export function progressOf({ id, kind, state, actions, story }: Park): string {

@@ -3,8 +3,8 @@ import { count } from "./quantities.ts";
 import { styled, type Text } from "./text.ts";
 
 /** `file:line:column: path: message`, which editors can jump to. */
-function faultLine(fault: LocatedProblem, { isWarning = false }: { isWarning?: boolean } = {}): Text {
-  const { file, line, column, flag, path, message } = fault;
+function problemLine(problem: LocatedProblem, { isWarning = false }: { isWarning?: boolean } = {}): Text {
+  const { file, line, column, flag, path, message } = problem;
   const origin = flag ?? [file, line, column].filter((part) => part !== undefined).join(":");
   return [
     origin && styled("bold", `${origin}: `),
@@ -14,12 +14,15 @@ function faultLine(fault: LocatedProblem, { isWarning = false }: { isWarning?: b
   ];
 }
 
-export function warningLine(fault: LocatedProblem): Text {
-  return faultLine(fault, { isWarning: true });
+export function warningLine(problem: LocatedProblem): Text {
+  return problemLine(problem, { isWarning: true });
 }
 
-export function problemLines(faults: LocatedProblem[]): Text[] {
-  return [...faults.map((fault) => faultLine(fault)), styled("red", `Found ${count(faults.length, "problem")}.`)];
+export function problemLines(problems: LocatedProblem[]): Text[] {
+  return [
+    ...problems.map((problem) => problemLine(problem)),
+    styled("red", `Found ${count(problems.length, "problem")}.`),
+  ];
 }
 
 export function failureLines({ problem: { errors, detail } }: Failure): Text[] {

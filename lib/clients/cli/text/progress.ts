@@ -1,6 +1,6 @@
 import type { Run } from "../../client/index.ts";
 import { count, usageCells } from "./quantities.ts";
-import { type DisplayStatus, inStyleOf, nodesOf, retryNotice } from "./run.ts";
+import { type DisplayStatus, nodesOf, retryNotice, statusText } from "./run.ts";
 import { columns, render, styled, type Text } from "./text.ts";
 
 const MARKS: Record<DisplayStatus, string> = {
@@ -16,9 +16,9 @@ const MARKS: Record<DisplayStatus, string> = {
   escalated: "!",
 };
 
-const BEHIND: DisplayStatus[] = ["completed", "done", "awaiting_operator", "deferred"];
+const FINISHED: DisplayStatus[] = ["completed", "done", "awaiting_operator", "deferred"];
 
-/** A line for each node that has moved on, for a log. */
+/** For a log: a line for each node that has changed. */
 export function changeLines(before: Run | undefined, run: Run): Text[] {
   const earlier = new Map(before && nodesOf(before));
   return nodesOf(run).flatMap(([id, { status, usage, retry }]) => {
@@ -30,15 +30,15 @@ export function changeLines(before: Run | undefined, run: Run): Text[] {
   });
 }
 
-/** The nodes in at most `room.rows` lines. A run with more shows those around the one at work. */
+/** The nodes in at most `room.rows` lines. A run with more shows those around the current one. */
 export function nodeBoard(run: Run, room: { rows: number; columns: number }, spinner: string = MARKS.running): Text[] {
   const nodes = nodesOf(run);
-  const atWork = nodes.findIndex(([, { status }]) => !BEHIND.includes(status));
-  const { start, end } = windowAround(atWork < 0 ? nodes.length : atWork, nodes.length, room.rows);
+  const current = nodes.findIndex(([, { status }]) => !FINISHED.includes(status));
+  const { start, end } = windowAround(current < 0 ? nodes.length : current, nodes.length, room.rows);
   const rows = nodes.slice(start, end).map(([id, { status, usage, retry }]) => {
-    const mark = inStyleOf(status, status === "running" ? spinner : MARKS[status]);
+    const mark = statusText(status, status === "running" ? spinner : MARKS[status]);
     const facts = retry ? [styled("yellow", retryNotice(retry))] : usageCells(usage).map((cell) => styled("dim", cell));
-    return [[mark, " ", id], inStyleOf(status), ...facts];
+    return [[mark, " ", id], statusText(status), ...facts];
   });
   const hidden = (amount: number, where: string): Text[] =>
     amount > 0 ? [styled("dim", `  … ${count(amount, `${where} node`)}`)] : [];

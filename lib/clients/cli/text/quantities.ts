@@ -8,7 +8,7 @@ export function count(amount: number, noun: string): string {
   return `${COUNT.format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** Only what was free reads as $0: an unknown price says so, and a tiny one keeps its digits. */
+/** Only a free call shows as $0: an unknown price says so, and a tiny one keeps its digits. */
 export function cost(usd: number | null): string {
   if (usd === null) return "cost unknown";
   return (usd < 0.1 ? FRACTIONS : CENTS).format(usd);
@@ -35,6 +35,6 @@ export function duration(milliseconds: number): string {
 }
 
 /** To the second, in UTC. */
-export function moment(iso: string): string {
+export function timestamp(iso: string): string {
   return iso.replace(/\.\d+Z$/, "Z");
 }

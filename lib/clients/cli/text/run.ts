@@ -1,5 +1,5 @@
 import type { Run, Schemas } from "../../client/index.ts";
-import { cost, duration, moment, usageCells, usageSummary } from "./quantities.ts";
+import { cost, duration, timestamp, usageCells, usageSummary } from "./quantities.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
 
 type Outcome = Schemas["StoryOutcome"]["outcome"];
@@ -26,7 +26,7 @@ const STATUS_STYLES: Record<Status, Style> = {
 
 export const SCRIPTED_NOTICE = styled("yellow", "Scripted: replies came from a rules file, not from a model.");
 
-export function inStyleOf(status: Status, text: string = status): Text {
+export function statusText(status: Status, text: string = status): Text {
   return styled(STATUS_STYLES[status], text);
 }
 
@@ -36,7 +36,7 @@ export function isActive({ status }: { status: Status }): boolean {
 
 export type DisplayStatus = Schemas["NodeStatus"] | Outcome;
 
-/** A story that has ended stands as its outcome. An escalated one may be at work again while its run is going. */
+/** An ended story's status is its outcome, except an escalated one in an active run, which may have resumed. */
 export function nodesOf(run: Run): [string, Omit<Run["nodes"][string], "status"> & { status: DisplayStatus }][] {
   const ended = (run.stories ?? []).filter(({ outcome }) => outcome !== "escalated" || !isActive(run));
   const outcomes = new Map(ended.map(({ key, outcome }) => [key, outcome]));
@@ -52,7 +52,7 @@ export function retryNotice({ message, at }: NonNullable<Run["nodes"][string]["r
   return `trying again${wait > 0 ? ` in ${duration(wait)}` : ""}: ${message.replace(/\s+/g, " ")}`;
 }
 
-/** The text or, from a last node that gave only fields, those. */
+/** The output or, if the last node gave only fields, those. */
 export function answerOf({ output, fields }: Pick<Run, "output" | "fields">): string {
   return output?.trim() ? output : fieldsOf(fields) || (output ?? "");
 }
@@ -73,25 +73,25 @@ export function runsTable(runs: Run[]): Text[] {
     runs.map((run) => [
       run.id,
       run.backlog ? `${run.backlog} (backlog ${run.action})` : `${run.protocol}@${run.revision}`,
-      [inStyleOf(run.status), run.scripted ? " (scripted)" : ""],
-      moment(run.createdAt),
+      [statusText(run.status), run.scripted ? " (scripted)" : ""],
+      timestamp(run.createdAt),
       run.usage.costUsd === null ? "unknown" : cost(run.usage.costUsd),
       tagsOf(run),
     ]),
   );
 }
 
-export function runReport(run: Run, transcript: Schemas["Message"][]): Text[] {
+export function runLines(run: Run, transcript: Schemas["Message"][]): Text[] {
   const fields = fieldsOf(run.fields);
-  const rows = nodesOf(run).map(([id, node]) => [id, inStyleOf(node.status), ...usageCells(node.usage)]);
+  const rows = nodesOf(run).map(([id, node]) => [id, statusText(node.status), ...usageCells(node.usage)]);
   return [
     ...details({
       Run: styled("bold", run.id),
       Protocol: run.backlog ? undefined : `${run.protocol}, revision ${run.revision}`,
       Backlog: run.backlog && `${run.backlog}, ${run.action}`,
-      Status: inStyleOf(run.status),
+      Status: statusText(run.status),
       Cause: causeOf(run),
-      Started: `${moment(run.createdAt)} by ${run.createdBy.name}`,
+      Started: `${timestamp(run.createdAt)} by ${run.createdBy.name}`,
       Took: run.stoppedAt ? duration(Date.parse(run.stoppedAt) - Date.parse(run.createdAt)) : undefined,
       Usage: usageSummary(run.usage),
       Tags: tagsOf(run),

@@ -1,5 +1,5 @@
 import type { Schemas } from "../../client/index.ts";
-import { moment } from "./quantities.ts";
+import { timestamp } from "./quantities.ts";
 import { details, type Style, styled, type Text, table } from "./text.ts";
 
 type Schedule = Schemas["Schedule"];
@@ -16,19 +16,19 @@ export function scheduleTable(schedules: Schedule[]): Text[] {
     cron,
     timezone,
     actionOf(target),
-    moment(nextAt ?? "never"),
+    timestamp(nextAt ?? "never"),
     last ? outcomeOf(last) : "none",
   ]);
   return table(["SCHEDULE", "CRON", "ZONE", "DOES", "NEXT", "LAST TICK"], rows);
 }
 
-export function scheduleReport({ name, cron, timezone, target, nextAt, ticks }: Schedule): Text[] {
+export function scheduleLines({ name, cron, timezone, target, nextAt, ticks }: Schedule): Text[] {
   const settings = Object.entries(target)
     .filter(([key]) => !["experiment", "protocol", "backlog", "action"].includes(key))
     .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
     .filter((setting) => !setting.endsWith(" {}"));
   const rows = ticks.map((tick) => [
-    moment(tick.scheduledTime),
+    timestamp(tick.scheduledTime),
     outcomeOf(tick),
     tick.sweepId ?? tick.runId ?? tick.cause ?? "",
   ]);
@@ -38,7 +38,7 @@ export function scheduleReport({ name, cron, timezone, target, nextAt, ticks }: 
       When: `${cron} (${timezone})`,
       Does: actionOf(target),
       With: settings.join(", "),
-      Next: moment(nextAt ?? "never"),
+      Next: timestamp(nextAt ?? "never"),
     }),
     ...(rows.length > 0 ? ["", ...table(["TICK", "OUTCOME", "DETAIL"], rows)] : []),
   ];

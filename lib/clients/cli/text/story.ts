@@ -1,6 +1,6 @@
 import type { Run, Schemas } from "../../client/index.ts";
-import { moment } from "./quantities.ts";
-import { inStyleOf } from "./run.ts";
+import { timestamp } from "./quantities.ts";
+import { statusText } from "./run.ts";
 import { hanging, styled, type Text, table } from "./text.ts";
 
 type Event = Schemas["StoryEvent"];
@@ -12,7 +12,7 @@ const INDENT = "    ";
 export function outcomeLines({ stories = [], left = [] }: Run): Text[] {
   const ended = stories.map(({ key, outcome, commit, git, unchecked, reason = "" }) => [
     key,
-    inStyleOf(outcome),
+    statusText(outcome),
     commit
       ? [
           git ? `commit ${git.commit.slice(0, 12)}, reported by ${git.runner}` : `commit ${commit}`,
@@ -24,15 +24,15 @@ export function outcomeLines({ stories = [], left = [] }: Run): Text[] {
   return table(["STORY", "OUTCOME", "DETAIL"], [...ended, ...untaken]);
 }
 
-/** A failed check's output follows it on a line of its own. */
+/** Joins each failed check to its output, which starts on the next line. */
 function inOneLine(reason: string): string {
   return reason.replace(/^(Failed: .*)\n(?!Failed: )/gm, "$1: ").replace(/\s+/g, " ");
 }
 
 export function journalLines(events: Event[]): Text[] {
   return events.flatMap((event) => {
-    const [what = "", ...facts] = accountOf(event);
-    return [[styled("dim", `${moment(event.at)}  `), what], ...facts];
+    const [what = "", ...facts] = eventLines(event);
+    return [[styled("dim", `${timestamp(event.at)}  `), what], ...facts];
   });
 }
 
@@ -41,7 +41,7 @@ function noted(label: string, ...texts: (string | undefined)[]): Text[] {
 }
 
 /** A headline, and the lines under it. */
-function accountOf(event: Event): Text[] {
+function eventLines(event: Event): Text[] {
   switch (event.type) {
     case "started":
       return [
@@ -76,8 +76,8 @@ function accountOf(event: Event): Text[] {
     case "committed":
       return [["committed", event.commit ? ` as ${event.commit}` : "", event.parkId ? `, with ${event.parkId}` : ""]];
     case "deferred":
-      return [inStyleOf("deferred"), ...noted("", event.reason)];
+      return [statusText("deferred"), ...noted("", event.reason)];
     case "escalated":
-      return [[inStyleOf("escalated"), ` (${event.code})`], ...noted("", event.reason)];
+      return [[statusText("escalated"), ` (${event.code})`], ...noted("", event.reason)];
   }
 }

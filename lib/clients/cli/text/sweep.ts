@@ -1,20 +1,20 @@
 import type { Schemas } from "../../client/index.ts";
 import { cost, count, duration } from "./quantities.ts";
-import { inStyleOf } from "./run.ts";
+import { statusText } from "./run.ts";
 import type { Text } from "./text.ts";
 
 export type Sweep = Schemas["Sweep"];
 
 const HOUR_MS = 3_600_000;
 
-export function sweepStanding({ finished, total, failed, unfinished, costUsd, capUsd }: Sweep): string {
+export function sweepSummary({ finished, total, failed, unfinished, costUsd, capUsd }: Sweep): string {
   const spend = capUsd === null ? cost(costUsd) : `${cost(costUsd)} of ${cost(capUsd)}`;
   const runs = `${finished.toLocaleString("en-US")} of ${count(total, "run")}`;
   const others = [failed > 0 && `${failed} failed`, unfinished > 0 && `${unfinished} cut short`];
   return [runs, ...others.filter(Boolean), spend].join(", ");
 }
 
-/** At the pace of the runs seen to finish. Runs in flight end together, so fewer than one round of them says little. */
+/** Extrapolates from the runs seen to finish. Concurrent runs end together, so it waits for one full batch. */
 export function timeLeft({ total, finished, concurrency }: Sweep, seen: number, elapsedMs: number): string | undefined {
   if (seen < concurrency || finished === total) return undefined;
   const left = ((total - finished) * elapsedMs) / seen;
@@ -22,6 +22,6 @@ export function timeLeft({ total, finished, concurrency }: Sweep, seen: number, 
 }
 
 export function sweepOutcome(sweep: Sweep): Text[] {
-  const standing = sweep.total === 0 ? "nothing was pending" : sweepStanding(sweep);
-  return [["Sweep ", inStyleOf(sweep.status), `: ${standing}`], ...(sweep.error ? [sweep.error.message] : [])];
+  const summary = sweep.total === 0 ? "nothing was pending" : sweepSummary(sweep);
+  return [["Sweep ", statusText(sweep.status), `: ${summary}`], ...(sweep.error ? [sweep.error.message] : [])];
 }

@@ -2,29 +2,29 @@ import { styleText } from "node:util";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
-/** Styles are kept apart from the characters until the last moment, so that only ours ever become escape codes. */
+/** Styles stay separate from the text until rendering, so that only the CLI's own become escape codes. */
 export type Text = string | { style: Style; text: string } | Text[];
 
 export type Destination = { isTTY?: boolean; hasColors?(): boolean };
 
-/** Control characters but tab and newline, and the marks that reorder what is shown. */
+/** Control characters except tab and newline, and bidirectional overrides. */
 const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 export function styled(style: Style, text: string): Text {
   return { style, text };
 }
 
-/** Spells them as JSON does, so a document stays valid and keeps its meaning. */
-export function neutralise(text: string): string {
+/** Uses JSON's escapes, so a JSON document stays valid and keeps its meaning. */
+export function escapeControls(text: string): string {
   return text
     .replaceAll("\r\n", "\n")
     .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Anything but a terminal gets the characters as they are. */
+/** Escapes and styles only for a terminal. */
 export function render(text: Text, to: Destination = {}): string {
   if (Array.isArray(text)) return text.map((part) => render(part, to)).join("");
-  if (typeof text === "string") return to.isTTY ? neutralise(text) : text;
+  if (typeof text === "string") return to.isTTY ? escapeControls(text) : text;
   const characters = render(text.text, to);
   return to.isTTY && to.hasColors?.() ? styleText(text.style, characters, { validateStream: false }) : characters;
 }
@@ -34,7 +34,7 @@ export function section(heading: Text, body: string): Text[] {
   return ["", [styled("dim", "── "), heading], body.replace(/\n$/, "")];
 }
 
-/** Text of any length after a lead. Its later lines are indented as far, so that none passes for a line of ours. */
+/** A hanging indent after `lead`, so that later lines can't be mistaken for the CLI's own output. */
 export function hanging(lead: string, text: string): string {
   return lead + text.trim().replace(/\r?\n/g, `\n${" ".repeat(lead.length)}`);
 }
@@ -58,7 +58,7 @@ export function table(headings: string[], rows: Text[][]): Text[] {
   return rows.length === 0 ? [] : columns([headings.map((heading) => styled("dim", heading)), ...rows]);
 }
 
-/** Labelled values, less those that are empty. */
+/** Labelled values. Empty ones are left out. */
 export function details(values: Record<string, Text | undefined>): Text[] {
   return columns(Object.entries(values).flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : [])));
 }

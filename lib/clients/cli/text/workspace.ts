@@ -11,17 +11,17 @@ function columnOf({ type, missing }: Schemas["Column"]): string {
   return missing > 0 ? `${type}, ${missing} missing` : type;
 }
 
-export function workspaceReport({ slots }: Schemas["Workspace"]): Text[] {
+export function workspaceLines({ slots }: Schemas["Workspace"]): Text[] {
   const rows = Object.entries(slots).flatMap(([key, { versions }]) =>
     versions.map(({ id, name, rows, columns, node, current }, index) => {
-      const standing = index === versions.length - 1 ? "head" : current ? "" : "replaced";
-      return [index === 0 ? key : "", name, id, String(rows), String(columns), node ?? "", standing];
+      const marker = index === versions.length - 1 ? "head" : current ? "" : "replaced";
+      return [index === 0 ? key : "", name, id, String(rows), String(columns), node ?? "", marker];
     }),
   );
   return table(["SLOT", "VERSION", "ID", "ROWS", "COLUMNS", "BY", ""], rows);
 }
 
-export function manifestReport(manifest: Schemas["Manifest"]): Text[] {
+export function manifestLines(manifest: Schemas["Manifest"]): Text[] {
   return [
     ...details({
       Version: [styled("bold", manifest.name), ` (${manifest.id})`],
@@ -40,7 +40,7 @@ export function manifestReport(manifest: Schemas["Manifest"]): Text[] {
   ];
 }
 
-export function comparisonReport({ from, to, added, removed, changed, identical }: Schemas["Comparison"]): Text[] {
+export function comparisonLines({ from, to, added, removed, changed, identical }: Schemas["Comparison"]): Text[] {
   return [
     ...details({ From: `${from.name}: ${halvesOf(from.halves)}`, To: `${to.name}: ${halvesOf(to.halves)}` }),
     ...(identical ? ["The files are identical."] : []),

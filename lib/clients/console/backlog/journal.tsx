@@ -73,7 +73,7 @@ function entryOf(event: StoryEvent): Entry {
   }
 }
 
-function Happening({ event }: { event: StoryEvent }): ReactNode {
+function EventItem({ event }: { event: StoryEvent }): ReactNode {
   const { title, mark, details } = entryOf(event);
   return (
     <li className="stack tight">
@@ -106,7 +106,7 @@ export function Journal({ name, storyKey: key }: { name: string; storyKey: strin
       {(events) => (
         <ol className="journal">
           {events.map((event) => (
-            <Happening key={event.sequence} event={event} />
+            <EventItem key={event.sequence} event={event} />
           ))}
         </ol>
       )}

@@ -4,7 +4,7 @@ import { useAddress } from "../parts/address.ts";
 import { Status } from "../parts/badges.tsx";
 import type { Backlog } from "./queries.ts";
 
-/** Opens a story, or a bundle, over whichever view is on show. */
+/** Opens a story or a bundle in a dialog over the current view. */
 export function StoryLink({ storyKey, children }: { storyKey: string; children?: ReactNode }): ReactNode {
   return <Link to={useAddress().with({ story: storyKey })}>{children ?? storyKey}</Link>;
 }
@@ -13,7 +13,7 @@ export function parkPath(parkId: string): string {
   return `/inbox?park=${parkId}`;
 }
 
-/** How a story was set aside, and the ways to its park and its run. */
+/** Whether a story was deferred or escalated, with links to its park and its run. */
 export function Marks({ backlog, storyKey }: { backlog: Backlog; storyKey: string }): ReactNode {
   const { aside, parkId, runId } = backlog.cards[storyKey] ?? {};
   return (

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
-import { api, isGoing, queries, type Run, unwrap } from "../api.ts";
+import { api, isActive, queries, type Run, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { Capped } from "../parts/capped.tsx";
 import { Heading } from "../parts/heading.tsx";
@@ -72,16 +72,16 @@ export default function BacklogPage(): ReactNode {
     onSuccess: (started) => queries.setQueryData(runKey(started.id), started),
     onSettled: () => queries.invalidateQueries({ queryKey: ["backlogs", name] }),
   });
-  const isHeld = start.isPending || (run.data && (isGoing(run.data) || run.data.status === "paused"));
+  const isBusy = start.isPending || (run.data && (isActive(run.data) || run.data.status === "paused"));
   return (
     <>
       <Heading title={name}>
         {backlog.data && (
           <>
-            <button type="button" disabled={isHeld} onClick={() => start.mutate("triages")}>
+            <button type="button" disabled={isBusy} onClick={() => start.mutate("triages")}>
               Triage the ledger
             </button>
-            <button type="button" className="primary" disabled={isHeld} onClick={() => start.mutate("runs")}>
+            <button type="button" className="primary" disabled={isBusy} onClick={() => start.mutate("runs")}>
               Run ready stories
             </button>
           </>

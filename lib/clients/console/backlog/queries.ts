@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { api, isGoing, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
+import { api, isActive, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
 import { runKey } from "../run/queries.ts";
 
 export type Backlog = Schemas["Backlog"];
@@ -14,7 +14,7 @@ export function useBacklog(name: string): UseQueryResult<Backlog> {
     refetchInterval: polling<Backlog>(({ board, lastRunId }) => {
       const isSmall = Object.keys(board).length <= MOST_STORIES_FOLLOWED;
       const run = queries.getQueryData<Run>(runKey(lastRunId ?? undefined));
-      return isSmall && run && isGoing(run) ? POLL_MS.going : POLL_MS.idle;
+      return isSmall && run && isActive(run) ? POLL_MS.active : POLL_MS.idle;
     }),
   });
 }

@@ -8,7 +8,7 @@ import type { Backlog } from "./queries.ts";
 
 type Props = { backlog: Backlog; storyKey: string; onClose(): void };
 
-/** A bundle, or a story that has left the file, has a journal but no spec. */
+/** A bundle, or a story that was removed from the file, has a journal but no spec. */
 export function Story({ backlog, storyKey, onClose }: Props): ReactNode {
   const dialog = useModal();
   const story = backlog.stories?.find(({ key }) => key === storyKey);

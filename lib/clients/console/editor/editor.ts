@@ -5,7 +5,7 @@ import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } fro
 
 const fromOutside = Annotation.define<boolean>();
 
-/** Left to itself, Chromium keeps the replaced text's colour in an inline style, which the page's policy forbids. */
+/** By default Chromium keeps the replaced text's colour in an inline style, which the page's CSP forbids. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
   view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
@@ -24,13 +24,13 @@ function basics(label: string): Extension {
   ];
 }
 
-/** Replaces only the stretch that differs, so the cursor and the marks around it stay where they are. */
+/** Replaces only the range that differs, so the cursor and the marks around it stay where they are. */
 function difference(before: string, after: string): ChangeSpec {
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
+  let [prefix, suffix] = [0, 0];
+  while (prefix < shorter && before[prefix] === after[prefix]) prefix++;
+  while (prefix + suffix < shorter && before.at(-1 - suffix) === after.at(-1 - suffix)) suffix++;
+  return { from: prefix, to: before.length - suffix, insert: after.slice(prefix, after.length - suffix) };
 }
 
 type Options = { label: string; value: string; extensions: Extension; onChange(value: string): void };

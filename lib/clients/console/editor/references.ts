@@ -76,7 +76,7 @@ const decorations = StateField.define({
 });
 
 /** What follows `{{` narrows the list, by label or by id. */
-function offer(context: CompletionContext): CompletionResult | null {
+function complete(context: CompletionContext): CompletionResult | null {
   const { state, pos, explicit } = context;
   const all = (state.field(legalField) ?? []).map(({ label, token }) => ({ label, detail: token, apply: token }));
   const opened = context.matchBefore(/\{\{[^{}]*/);
@@ -87,9 +87,9 @@ function offer(context: CompletionContext): CompletionResult | null {
   return { from: opened.from, to: pos + rest.length, options, filter: false };
 }
 
-/** Shows references by their labels and offers the legal ones, while the text itself holds ids. */
+/** Shows references by their labels and completes those in scope, while the text itself holds ids. */
 export const references: Extension = [
   legalField,
   decorations,
-  autocompletion({ override: [offer], icons: false, interactionDelay: 0, maxRenderedOptions: 300 }),
+  autocompletion({ override: [complete], icons: false, interactionDelay: 0, maxRenderedOptions: 300 }),
 ];

@@ -18,18 +18,18 @@ const COLOURS = HighlightStyle.define([
 ]);
 const EXTENSIONS = [lineNumbers(), lintGutter(), yaml(), syntaxHighlighting(COLOURS)];
 
-/** From a fault's line and column to the end of that line. */
+/** From a problem's line and column to the end of that line. */
 function rangeOf(text: Text, { line = 1, column = 1 }: SourceProblem): { from: number; to: number } {
   const { from, to } = text.line(Math.min(Math.max(line, 1), text.lines));
   return { from: Math.min(from + column - 1, to), to };
 }
 
-export type YamlHandle = { jumpTo(fault: SourceProblem): void; reveal(offset: number): void };
+export type YamlHandle = { jumpTo(problem: SourceProblem): void; reveal(offset: number): void };
 
 type Props = {
   ref: Ref<YamlHandle>;
   value: string;
-  /** Of exactly this text. Until they arrive, the last marks move along with what is typed. */
+  /** Findings for exactly this text. Until they arrive, the previous marks move with the edits. */
   findings: Schemas["Findings"] | undefined;
   onChange(value: string): void;
 };
@@ -39,16 +39,16 @@ export function YamlEditor({ ref, value, findings, onChange }: Props): ReactNode
 
   useEffect(() => {
     if (!view || !findings) return;
-    const marks = (faults: SourceProblem[], severity: Diagnostic["severity"]): Diagnostic[] =>
-      faults.map((fault) => ({ ...rangeOf(view.state.doc, fault), severity, message: fault.message }));
+    const marks = (problems: SourceProblem[], severity: Diagnostic["severity"]): Diagnostic[] =>
+      problems.map((problem) => ({ ...rangeOf(view.state.doc, problem), severity, message: problem.message }));
     const diagnostics = [...marks(findings.problems, "error"), ...marks(findings.warnings, "warning")];
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }, [view, findings]);
 
   useImperativeHandle(ref, () => ({
-    jumpTo(fault: SourceProblem): void {
+    jumpTo(problem: SourceProblem): void {
       if (!view) return;
-      const anchor = rangeOf(view.state.doc, fault).from;
+      const anchor = rangeOf(view.state.doc, problem).from;
       view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
       view.focus();
     },

@@ -105,7 +105,7 @@ export function AnalysisSection({ design, version }: Props): ReactNode {
       {resultCount(design) === 0 ? (
         <Empty title="No results to analyse yet">The plots appear as a sweep's runs finish.</Empty>
       ) : (
-        // Keyed, so that one metric's plots never stand in for another's while it loads.
+        // Keyed, so that one metric's plots are never shown for another while it loads.
         <Metric key={metric} name={design.name} metric={metric} version={version} />
       )}
     </section>

@@ -10,7 +10,7 @@ async function csvOf(name: string, stale: boolean): Promise<Blob> {
       parseAs: "text",
     });
     const text = await unwrap(call);
-    // Every page starts with the header row, in which no name holds a line break.
+    // Every page starts with the header row, which is always one line.
     parts.push(cursor === undefined ? text : text.slice(text.indexOf("\n") + 1));
     cursor = (await call).response.headers.get("consort-next-cursor") || undefined;
   } while (cursor !== undefined);

@@ -6,7 +6,7 @@ import { useSize } from "../parts/size.ts";
 
 type Props = { label: string; plotter: Plotter; analysis: Schemas["Analysis"] };
 
-/** One of the report's plots, drawn again whenever its room changes. Its colours are the theme's variables. */
+/** One of the report's plots, redrawn when its container resizes. Its colours are the theme's variables. */
 export function Drawing({ label, plotter, analysis }: Props): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const width = Math.floor(useSize(frame)?.width ?? 0);
@@ -14,7 +14,7 @@ export function Drawing({ label, plotter, analysis }: Props): ReactNode {
     const options = width > 0 && plotter(analysis, width);
     if (!options) return;
     const drawn = plot(options);
-    // The page's policy forbids Plot's own styles. And the plot is one image, whose groups may not have labels.
+    // The CSP forbids Plot's style element. The plot has the role `img`, so its groups must not have labels.
     drawn.querySelector("style")?.remove();
     for (const group of drawn.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
     frame.current?.replaceChildren(drawn);

@@ -7,7 +7,7 @@ type Row = [place: number, cells: string[]];
 
 /** One of the report's tables. */
 export function Figures({ label, table: { headings, rows } }: { label: string; table: ReportTable }): ReactNode {
-  // A factor may be named like a figure, but never with a space at its end.
+  // A factor may share a heading with a statistic. No name ends in a space, so adding one keeps them distinct.
   const distinct = headings.map((heading, at) => (headings.indexOf(heading) < at ? `${heading} ` : heading));
   const columns = Object.fromEntries(distinct.map((heading, at) => [heading, ([, cells]: Row) => cells[at]]));
   return (

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, isGoing, queries, unwrap } from "../api.ts";
+import { api, isActive, queries, unwrap } from "../api.ts";
 import { Badge, Status } from "../parts/badges.tsx";
 import { cost, counted, When } from "../parts/quantities.tsx";
 import { Failure } from "../parts/states.tsx";
@@ -24,7 +24,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
       <progress aria-label="Runs finished" value={finished} max={total} />
       <p className="row">
         {`${finished.toLocaleString()} of ${counted(total, "run")} finished`}
-        {isGoing(sweep) && `, ${running} in flight`}
+        {isActive(sweep) && `, ${running} in flight`}
         {failed > 0 && <Badge tone="bad">{failed.toLocaleString()} failed</Badge>}
         {unfinished > 0 && <Badge tone="warn">{unfinished.toLocaleString()} cut short</Badge>}
       </p>
@@ -35,7 +35,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
       </p>
       {error && <p className="notice warn">{error.message}</p>}
       {control.error && <Failure error={control.error} />}
-      {(isGoing(sweep) || status === "paused") && (
+      {(isActive(sweep) || status === "paused") && (
         <div className="row">
           {status === "paused" && (
             <button

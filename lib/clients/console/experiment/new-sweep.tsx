@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SyntheticEvent } from "react";
-import { api, isGoing, queries, type Schemas, unwrap } from "../api.ts";
+import { api, isActive, queries, type Schemas, unwrap } from "../api.ts";
 import { cost, counted } from "../parts/quantities.tsx";
 import { Failure } from "../parts/states.tsx";
 import { type Design, refreshDesign, type Sweep } from "./queries.ts";
@@ -32,7 +32,7 @@ export function NewSweep({ design, latest }: { design: Design; latest: Sweep | u
     onSuccess: (sweep) => queries.setQueryData(["sweeps", sweep.id], sweep),
     onSettled: () => refreshDesign(name),
   });
-  const isHeld = latest !== undefined && (isGoing(latest) || latest.status === "paused");
+  const isBusy = latest !== undefined && (isActive(latest) || latest.status === "paused");
 
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -60,10 +60,10 @@ export function NewSweep({ design, latest }: { design: Design; latest: Sweep | u
       </div>
       {start.error && <Failure error={start.error} />}
       <div className="row">
-        <button type="submit" className="primary" disabled={isHeld || start.isPending}>
+        <button type="submit" className="primary" disabled={isBusy || start.isPending}>
           Start sweep
         </button>
-        {isHeld && <span className="muted">An experiment has one sweep at a time.</span>}
+        {isBusy && <span className="muted">An experiment has one sweep at a time.</span>}
       </div>
     </form>
   );

@@ -1,10 +1,10 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { api, isGoing, POLL_MS, polling, queries, type Schemas, unwrap } from "../api.ts";
+import { api, isActive, POLL_MS, polling, queries, type Schemas, unwrap } from "../api.ts";
 
 export type Design = Schemas["Design"];
 export type Sweep = Schemas["Sweep"];
 
-/** The server reads every result for a design, so one with 5,000 of them is asked for every 30 s. */
+/** Reading a design reads all its results, so polling slows as they grow: every 30 s at 5,000. */
 const WAIT_MS_PER_RESULT = 5;
 
 export function resultCount({ cells }: Design): number {
@@ -15,7 +15,7 @@ export function staleCount({ stale }: Design): number {
   return stale.reduce((sum, { results }) => sum + results, 0);
 }
 
-/** Changes when the results do. What is computed from them is read again then, and never polled. */
+/** Changes when the results do. Queries derived from the results have it in their key, and don't poll. */
 export function versionOf(design: Design, sweep: Sweep | undefined): string {
   return [design.updatedAt, design.pending, resultCount(design), sweep?.stoppedAt].join();
 }
@@ -43,12 +43,12 @@ export function useSweep(id: string | undefined): UseQueryResult<Sweep> {
     async queryFn(): Promise<Sweep> {
       const sweep = await unwrap(api.GET("/v1/sweeps/{id}", { params: { path: { id: id ?? "" } } }));
       const before = queries.getQueryData<Sweep>(queryKey);
-      // The cells first, so that a sweep never shows as over beside a grid that isn't.
+      // Refresh the cells first, so that a finished sweep is never shown beside unfinished cells.
       if (before && before.status !== sweep.status) await refreshDesign(sweep.experiment);
       return sweep;
     },
     refetchInterval: polling<Sweep>((sweep) =>
-      isGoing(sweep) ? POLL_MS.going : sweep.status === "paused" && POLL_MS.idle,
+      isActive(sweep) ? POLL_MS.active : sweep.status === "paused" && POLL_MS.idle,
     ),
   });
 }

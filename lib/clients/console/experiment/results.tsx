@@ -17,7 +17,7 @@ type Columns = Record<string, (result: Result) => ReactNode>;
 
 const PAGE_SIZE = 25;
 
-/** Passes over the empty pages that a long stretch of stale results makes. */
+/** Skips the empty pages that many stale results in a row produce. */
 async function readPage(name: string, cursor: string | undefined, stale: boolean): Promise<Page<Result>> {
   const query = { cursor, limit: PAGE_SIZE, stale: String(stale) };
   const page = await unwrap(api.GET("/v1/experiments/{name}/results", { params: { path: { name }, query } }));
@@ -25,7 +25,7 @@ async function readPage(name: string, cursor: string | undefined, stale: boolean
   return page.items.length === 0 && page.nextCursor ? readPage(name, page.nextCursor, stale) : page;
 }
 
-/** Headed as in the CSV, whose own names no factor or metric may take. */
+/** The same headings as the CSV. No factor or metric may be named like a built-in column. */
 function columnsOf({ factors, metrics, cases }: Design): Columns {
   const levels = factors.map(({ name }): [string, Columns[string]] => [name, (result) => own(result.levels, name)]);
   const values = metrics.map((name): [string, Columns[string]] => [
@@ -55,7 +55,7 @@ export function Results({ design, version }: { design: Design; version: string }
   const { name } = design;
   const address = useAddress();
   const [cursor, stale] = [address.get("after"), address.get("stale") === "true"];
-  // Cursors lead only forward, so the way back is the way that was come.
+  // Cursors only go forward, so the earlier ones are kept for going back.
   const [trail, setTrail] = useState<(string | undefined)[]>([]);
   const query = useQuery({
     queryKey: ["experiments", name, "results", cursor, stale, version],

@@ -5,7 +5,7 @@ import { counted } from "../parts/quantities.tsx";
 import { useSize } from "../parts/size.ts";
 import { Empty } from "../parts/states.tsx";
 import { type Block, type Box, type Layout, layOut, type Place } from "./layout.ts";
-import { type CrowdNode, CrowdShape, type LineEdge, LineShape, type MemberNode, MemberShape } from "./shapes.tsx";
+import { type ClusterNode, ClusterShape, type LineEdge, LineShape, type MemberNode, MemberShape } from "./shapes.tsx";
 import { type Team, teamOf } from "./team.ts";
 
 type Props = {
@@ -13,11 +13,11 @@ type Props = {
   protocol: unknown;
   run?: Run;
   selected?: string;
-  faulty?: ReadonlySet<string>;
+  invalid?: ReadonlySet<string>;
   onSelect(id: string): void;
 };
 
-const NODE_TYPES = { member: MemberShape, crowd: CrowdShape };
+const NODE_TYPES = { member: MemberShape, cluster: ClusterShape };
 const EDGE_TYPES = { line: LineShape };
 const ARROW = { type: MarkerType.ArrowClosed, width: 16, height: 16 };
 const MARGIN = 14;
@@ -25,7 +25,7 @@ const NARROW = { width: 480, columns: 4 };
 const HEIGHT = { least: 220, most: 680 };
 const LEAST_FITTED_ZOOM = 0.45;
 
-/** It is not drawn again for each key that is typed beside it. */
+/** Memoized, so that typing in the editor doesn't redraw it. */
 export const Graph = memo(TeamGraph);
 
 function TeamGraph({ protocol, ...rest }: Props): ReactNode {
@@ -59,7 +59,7 @@ function captionOf({ ids }: Block, { members }: Team, run: Run | undefined): str
   return [all, ...tally].join(" · ");
 }
 
-function Canvas({ team, run, selected, faulty, onSelect }: Omit<Props, "protocol"> & { team: Team }): ReactNode {
+function Canvas({ team, run, selected, invalid, onSelect }: Omit<Props, "protocol"> & { team: Team }): ReactNode {
   const frame = useRef<HTMLElement>(null);
   const size = useSize(frame);
   const layout = useLayout(team, size && size.width < NARROW.width ? NARROW.columns : Number.POSITIVE_INFINITY);
@@ -70,7 +70,7 @@ function Canvas({ team, run, selected, faulty, onSelect }: Omit<Props, "protocol
     if (!size || !isReady) return;
     const bounds = { x: 0, y: 0, width: layout.width, height: layout.height };
     const fitted = getViewportForBounds(bounds, size.width, size.height, LEAST_FITTED_ZOOM, 1, `${MARGIN}px`);
-    // What is too long to fit is shown from its start.
+    // A graph that is too tall to fit is shown from its top.
     setViewport({ ...fitted, y: Math.max(fitted.y, MARGIN) });
   }, [layout, size, isReady, setViewport]);
 
@@ -82,12 +82,12 @@ function Canvas({ team, run, selected, faulty, onSelect }: Omit<Props, "protocol
     if (!isInside) setCenter(x + width / 2, y + height / 2, { zoom: getZoom() });
   }
 
-  const crowds = layout.crowds.map(
-    (crowd): CrowdNode => ({
-      id: `crowd ${crowd.ids[0]}`,
-      type: "crowd",
-      ...framed(crowd),
-      data: { caption: captionOf(crowd, team, run) },
+  const clusters = layout.clusters.map(
+    (cluster): ClusterNode => ({
+      id: `cluster ${cluster.ids[0]}`,
+      type: "cluster",
+      ...framed(cluster),
+      data: { caption: captionOf(cluster, team, run) },
     }),
   );
   const members = layout.places.flatMap((place): MemberNode[] => {
@@ -99,7 +99,7 @@ function Canvas({ team, run, selected, faulty, onSelect }: Omit<Props, "protocol
       status: run?.nodes[id]?.status,
       isCompact,
       isSelected: id === selected,
-      isFaulty: faulty?.has(id) ?? false,
+      isInvalid: invalid?.has(id) ?? false,
       onSelect: () => onSelect(id),
       onFocus: (element: HTMLElement) => reveal(element, place),
     };
@@ -125,8 +125,8 @@ function Canvas({ team, run, selected, faulty, onSelect }: Omit<Props, "protocol
   const minHeight = Math.min(Math.max(layout.height + 2 * MARGIN, HEIGHT.least), HEIGHT.most);
   return (
     <section ref={frame} className="graph" aria-label="Graph" style={{ minHeight }}>
-      <ReactFlow<MemberNode | CrowdNode, LineEdge>
-        nodes={[...crowds, ...members]}
+      <ReactFlow<MemberNode | ClusterNode, LineEdge>
+        nodes={[...clusters, ...members]}
         edges={edges}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}

@@ -5,24 +5,24 @@ export type Point = { x: number; y: number };
 type Size = { width: number; height: number };
 export type Box = Point & Size;
 
-/** A node; or a crowd of nodes that are wired alike, which share a frame and its edges. */
+/** One node, or a cluster of nodes with identical edges, drawn in one frame. */
 export type Block = Box & { ids: string[]; columns: number };
 export type Place = Box & { id: string; isCompact: boolean };
 type Line = { from: Block; to: Block; points: Point[] };
-export type Layout = Size & { places: Place[]; crowds: Block[]; lines: Line[] };
+export type Layout = Size & { places: Place[]; clusters: Block[]; lines: Line[] };
 
 const CARD: Size = { width: 172, height: 58 };
 const CHIP: Size = { width: 108, height: 26 };
 const FRAME = { gap: 4, padding: 8, caption: 28 };
 const SPACE = { beside: 14, below: 44 };
-const SMALLEST_CROWD = 6;
+const SMALLEST_CLUSTER = 6;
 
-/** Past this, dagre would freeze the page to untangle what nobody could read. */
+/** With more edges than this, dagre would freeze the page, and the result would be unreadable anyway. */
 const MOST_ROUTED_LINES = 250;
 
 export function layOut(wiring: Wiring, mostColumns: number): Layout {
   const blocks = groupsOf(wiring).map((ids): Block => {
-    // A chip is about four times as wide as it is high, so this keeps a crowd nearly square.
+    // A chip is about four times as wide as it is high, so this keeps a cluster nearly square.
     const columns = Math.min(Math.ceil(Math.sqrt(ids.length / 3)), mostColumns);
     return { ids, columns, x: 0, y: 0, ...sizeOf(ids.length, columns) };
   });
@@ -38,7 +38,7 @@ export function layOut(wiring: Wiring, mostColumns: number): Layout {
     width: corners.reduce((most, { x }) => Math.max(most, x), 0),
     height: corners.reduce((most, { y }) => Math.max(most, y), 0),
     places: blocks.flatMap(placesIn),
-    crowds: blocks.filter(({ ids }) => ids.length > 1),
+    clusters: blocks.filter(({ ids }) => ids.length > 1),
     lines,
   };
 }
@@ -54,7 +54,7 @@ function groupsOf({ ids, links }: Wiring): string[][] {
     const key = JSON.stringify([incoming.toSorted(), outgoing.toSorted()]);
     alike.set(key, [...(alike.get(key) ?? []), id]);
   }
-  return [...alike.values()].flatMap((group) => (group.length < SMALLEST_CROWD ? group.map((id) => [id]) : [group]));
+  return [...alike.values()].flatMap((group) => (group.length < SMALLEST_CLUSTER ? group.map((id) => [id]) : [group]));
 }
 
 function sizeOf(count: number, columns: number): Size {
@@ -76,7 +76,7 @@ function placesIn({ ids, columns, x, y }: Block): Place[] {
   }));
 }
 
-/** A crowd's first member stands for all of it. */
+/** A cluster is drawn with its first member's edges. */
 function linesBetween(blocks: Block[], { links }: Wiring): Line[] {
   const byFirst = new Map(blocks.map((block) => [block.ids[0], block]));
   return links.flatMap(([source, target]) => {
@@ -91,7 +91,7 @@ function arrangeInRanks(blocks: Block[], lines: Line[]): void {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ nodesep: SPACE.beside, ranksep: SPACE.below });
   for (const block of blocks) graph.setNode(nameOf(block), { width: block.width, height: block.height });
-  // It puts the last edge leftmost.
+  // Dagre puts the last edge leftmost.
   for (const { from, to } of lines.toReversed()) graph.setEdge(nameOf(from), nameOf(to), {});
   layout(graph);
   for (const block of blocks) {

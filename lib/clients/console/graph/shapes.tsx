@@ -13,13 +13,13 @@ export type MemberNode = Node<
     status?: Status;
     isCompact: boolean;
     isSelected: boolean;
-    isFaulty: boolean;
+    isInvalid: boolean;
     onSelect(): void;
     onFocus(element: HTMLElement): void;
   },
   "member"
 >;
-export type CrowdNode = Node<{ caption: string }, "crowd">;
+export type ClusterNode = Node<{ caption: string }, "cluster">;
 export type LineEdge = Edge<{ points: Point[] }, "line">;
 
 /** So that colour is never the only sign of a status. */
@@ -32,7 +32,7 @@ const SIGNS: Record<Status, string> = {
   cancelled: "⊘",
 };
 
-/** React Flow draws no edge to a node without these, though a line's course comes from the layout. */
+/** React Flow draws no edge to a node without these, though the edge's path comes from the layout. */
 const HANDLES = (
   <>
     <Handle type="target" position={Position.Top} isConnectable={false} />
@@ -41,18 +41,18 @@ const HANDLES = (
 );
 
 export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
-  const { member, status, isCompact, isSelected, isFaulty, onSelect, onFocus } = data;
+  const { member, status, isCompact, isSelected, isInvalid, onSelect, onFocus } = data;
   const { id, label, role = "no role", hasCritic } = member;
-  const name = [label, role, hasCritic && "with a critic", status, isFaulty && "has problems"]
+  const name = [label, role, hasCritic && "with a critic", status, isInvalid && "has problems"]
     .filter(Boolean)
     .join(", ");
-  const tone = isFaulty ? "bad" : toneOf(status ?? "");
+  const tone = isInvalid ? "bad" : toneOf(status ?? "");
   return (
     <>
       {HANDLES}
       <button
         type="button"
-        className={`member ${tone}${isCompact ? " compact" : ""}${isFaulty ? " faulty" : ""}`}
+        className={`member ${tone}${isCompact ? " compact" : ""}${isInvalid ? " invalid" : ""}`}
         data-node={id}
         data-status={status}
         aria-label={name}
@@ -62,14 +62,14 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
         onFocus={(event) => onFocus(event.currentTarget)}
       >
         <span className="member-line">
-          {(isFaulty || status) && <span className="sign">{isFaulty ? "!" : status && SIGNS[status]}</span>}
+          {(isInvalid || status) && <span className="sign">{isInvalid ? "!" : status && SIGNS[status]}</span>}
           <strong>{label}</strong>
           {hasCritic && <span className="mark">{isCompact ? "c" : "critic"}</span>}
         </span>
         {!isCompact && (
           <span className="member-line">
             <span className={role === "lead" || role === "supervisor" ? "role leading" : "role"}>{role}</span>
-            <span className="standing">{isFaulty ? "has problems" : status}</span>
+            <span className="standing">{isInvalid ? "has problems" : status}</span>
           </span>
         )}
       </button>
@@ -77,8 +77,8 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
   );
 }
 
-export function CrowdShape({ data }: NodeProps<CrowdNode>): ReactNode {
-  return <div className="crowd">{data.caption}</div>;
+export function ClusterShape({ data }: NodeProps<ClusterNode>): ReactNode {
+  return <div className="cluster">{data.caption}</div>;
 }
 
 /** Through the first and last points, and rounded at the others. */

@@ -11,7 +11,7 @@ export type Wiring = { ids: string[]; links: [from: string, to: string][]; isDir
 
 export type Team = { members: Map<string, Member>; wiring: Wiring; receiversOf(id: string): string[] };
 
-/** As much of a draft as the server's own rules can make out. */
+/** The graph of a draft, as far as the server's own parser can salvage it. */
 export function teamOf(document: unknown): Team | undefined {
   const protocol = salvage(document)?.protocol;
   if (!protocol) return undefined;

@@ -21,7 +21,7 @@ function Reverification({ state, failure }: NonNullable<Park["reverification"]>)
   );
 }
 
-/** A tick sends nothing, since an acknowledgement can't be taken back. */
+/** Ticking a box sends nothing until the form is submitted, since an acknowledgement can't be undone. */
 export function Actions(props: FormProps): ReactNode {
   const { actions, state, story, reverification } = props.park;
   const confirm = useConfirmation(props);

@@ -10,7 +10,7 @@ export function useConfirmation({
 }: FormProps): UseMutationResult<Park, Error, Schemas["Confirmation"]> {
   return useMutation({
     mutationFn: (body) => unwrap(api.POST("/v1/parks/{id}/confirm", { params: { path: { id } }, body })),
-    // It stays pending until the inbox shows what the server now holds.
+    // The mutation stays pending until the inbox has been refetched.
     async onSuccess(park): Promise<void> {
       if (park.state === "confirmed") onConfirmed(park);
       await queries.invalidateQueries({ queryKey: ["parks"] });

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Run } from "../api.ts";
 import { Badge } from "../parts/badges.tsx";
 import { useLastKnown } from "../protocol/last-known.ts";
-import { usePreview, useSettled } from "../protocol/queries.ts";
+import { useDebounced, usePreview } from "../protocol/queries.ts";
 import { nodeText } from "../protocol/source.ts";
 import { InputPane } from "./input-pane.tsx";
 import { NodeOutput, OutputPane } from "./output-pane.tsx";
@@ -22,14 +22,14 @@ type Props = {
   node: string;
   protocol: unknown;
   source: string;
-  /** False while the source is not YAML, and `protocol` is from when it last was. */
+  /** False while the source is invalid YAML. `protocol` is then the last valid version. */
   isReadable: boolean;
   run: Run | undefined;
   onChange(source: string): void;
 };
 
 export function Inspector({ name, node, protocol, source, isReadable, run, onChange }: Props): ReactNode {
-  const query = usePreview(name, useSettled(source), node);
+  const query = usePreview(name, useDebounced(source), node);
   const preview = useLastKnown(query.data);
   const labelOf = (id: string): string => nodeText(protocol, id, "label") ?? id;
   // A node that was added since the run has no part in it.

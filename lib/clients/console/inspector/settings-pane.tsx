@@ -20,7 +20,7 @@ export function SettingsPane({ node, protocol, source, isReadable, legal, onChan
   const typing = useRef<{ key: string; base: string; result: string }>(undefined);
   const [refused, setRefused] = useState<string>();
 
-  // Each key press rewrites the text from before the typing began, so a half-typed value leaves no quotes behind.
+  // Each key press edits the source as it was before typing began, so a half-typed value leaves no quotes behind.
   function change(key: string, text: string): void {
     const last = typing.current;
     const base = last?.key === key && last.result === source ? last.base : source;

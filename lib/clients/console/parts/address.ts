@@ -10,7 +10,7 @@ type Address = {
   change(changes: Changes): void;
 };
 
-/** What is chosen on a page is kept in its address, so that it outlasts a reload and can be shared. */
+/** Keeps a page's selections in the URL's query, so that they survive a reload and can be shared. */
 export function useAddress(): Address {
   const [params, setParams] = useSearchParams();
   return useMemo((): Address => {

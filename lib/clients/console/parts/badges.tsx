@@ -31,7 +31,7 @@ export function Status({ of }: { of: string }): ReactNode {
   return <Badge tone={toneOf(of)}>{of.replaceAll("_", " ")}</Badge>;
 }
 
-/** Goes wherever a scripted connection, and not a model, gave the replies. */
+/** Shown wherever the replies came from a scripted connection and not a model. */
 export function Scripted({ when }: { when: boolean }): ReactNode {
   return when && <Badge tone="warn">scripted, not a model</Badge>;
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 
 type Props<T> = { items: readonly T[]; step?: number; children(shown: readonly T[]): ReactNode };
 
-/** A list that is all in memory, of which the page holds only so much until more is asked for. */
+/** Renders the first `step` items of an in-memory list, with a button for more. */
 export function Capped<T>({ items, step = 150, children }: Props<T>): ReactNode {
   const [most, setMost] = useState(step);
   const hidden = items.length - most;

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { counted } from "./quantities.tsx";
 
-/** What is folded away is neither in the page nor fetched. */
+/** The content is rendered, and so fetched, only while open. */
 export function Fold({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
@@ -14,7 +14,7 @@ export function Fold({ summary, children }: { summary: ReactNode; children: Reac
 
 const MOST_NAMED = 6;
 
-/** A few ids; or how many there are, until that is opened. */
+/** A few ids, or a count that expands to show them. */
 export function Names({ of, noun }: { of: string[]; noun: string }): ReactNode {
   const all = <code>{of.join(", ")}</code>;
   return of.length > MOST_NAMED ? <Fold summary={counted(of.length, noun)}>{all}</Fold> : all;

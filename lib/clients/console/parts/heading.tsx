@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 
 type Props = {
-  title: string /** Shown beside the title, such as a status. */;
-  about?: ReactNode /** Buttons. */;
+  title: string;
+  /** Shown beside the title, such as a status. */
+  about?: ReactNode;
   children?: ReactNode;
 };
 

@@ -12,7 +12,7 @@ export function When({ at }: { at: string }): ReactNode {
   );
 }
 
-/** An unknown price is never shown as nothing. */
+/** An unknown cost is never shown as $0. */
 export function cost(usd: number | null): string {
   return usd === null ? "unknown" : dollars(usd);
 }

@@ -26,12 +26,12 @@ function messageOf(error: unknown): string {
 }
 
 export function Failure({ error, retry }: { error: unknown; retry?: () => void }): ReactNode {
-  const faults = (error instanceof ApiError && error.problem.errors) || [];
+  const problems = (error instanceof ApiError && error.problem.errors) || [];
   return (
     <div role="alert" className="notice bad">
-      {faults.length > 1 ? (
+      {problems.length > 1 ? (
         <ul>
-          {faults.map(({ path, message }) => (
+          {problems.map(({ path, message }) => (
             <li key={`${path} ${message}`}>{path ? `${path}: ${message}` : message}</li>
           ))}
         </ul>
@@ -49,7 +49,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
 
 type Query<T> = Pick<UseQueryResult<T>, "data" | "error"> & { refetch(): unknown };
 
-/** What a query gave, or that it is loading or failed. A failure to refresh leaves the last answer on show. */
+/** A query's data, or its loading or error state. If a refresh fails, the last data stays visible. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }): ReactNode {
   const { data, error } = query;
   return (

@@ -1,14 +1,14 @@
 /** `base` is what was stored when the edit began. */
 type Edit = { text: string; base: string | null };
 
-/** By protocol. They are held outside any page, so that one outlasts signing in again when a key expires. */
+/** Unsaved edits by protocol name. Kept outside React, so that they survive signing in again when a key expires. */
 export const unsaved = new Map<string, Edit>();
 
 addEventListener("beforeunload", (event) => {
   if (unsaved.size > 0) event.preventDefault();
 });
 
-/** Whether nothing stands to be lost, or its author agrees to lose it. */
+/** Discards unsaved edits if the user agrees. Returns false if they decline. */
 export function mayDiscard(names: string[] = [...unsaved.keys()]): boolean {
   const edited = names.filter((name) => unsaved.has(name));
   if (edited.length > 0 && !confirm(`Discard your unsaved changes to ${edited.join(", ")}?`)) return false;

@@ -4,7 +4,7 @@ import { useAddress } from "./address.ts";
 
 type Props = {
   label: string;
-  /** The name in the address's query that holds the choice. */
+  /** The query parameter that holds the choice. */
   name: string;
   /** Each view's label, by its value. */
   views: Record<string, string>;

@@ -9,10 +9,10 @@ export type Draft = {
   source: string;
   isEdited: boolean;
   /** Someone else has saved since this edit began. */
-  isOvertaken: boolean;
+  isOutdated: boolean;
   change(source: string): void;
   discard(): void;
-  /** Replaces only what the page shows as stored, and gives the new ETag. */
+  /** Saves only if the stored draft is still the one that the page knows. Returns the new ETag. */
   save: UseMutationResult<Stored["etag"], Error, string>;
 };
 
@@ -31,7 +31,7 @@ export function useDraft(stored: Stored): Draft {
   const save = useMutation({
     async mutationFn(text: string): Promise<Stored["etag"]> {
       const source = stored.source?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
-      // A protocol that was deleted meanwhile is made again. One that was changed refuses that too.
+      // On a conflict, try a create: that restores a deleted protocol, and still fails for a changed one.
       const saved = await putDraft(name, source, stored.etag).catch((error: unknown) =>
         isConflict(error) ? putDraft(name, source) : Promise.reject(error),
       );
@@ -44,13 +44,13 @@ export function useDraft(stored: Stored): Draft {
     onError: (error) => isConflict(error) && queries.invalidateQueries({ queryKey: storedKey(name) }),
   });
 
-  // A save may have landed though its reply hasn't, or was lost.
+  // The stored text may be this page's own save, whose reply is pending or was lost.
   const mayBeOwn = save.isPending || (save.isError && save.variables === stored.text);
 
   return {
     source: edit?.text ?? stored.text,
     isEdited: edit !== undefined,
-    isOvertaken: edit !== undefined && edit.base !== stored.source && !mayBeOwn,
+    isOutdated: edit !== undefined && edit.base !== stored.source && !mayBeOwn,
     change: (text) => setEdit((current) => ({ base: stored.source, ...current, text })),
     discard: () => mayDiscard([name]) && setEdit(undefined),
     save,

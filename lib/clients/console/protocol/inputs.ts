@@ -35,13 +35,13 @@ export function kindOf({ type }: Declared): "text" | "integer" | "number" | "jso
   return type === "number" || type === "float" ? "number" : "json";
 }
 
-/** A value as its field holds it. Choices are held as JSON, so that an empty string is one too. */
+/** A value as its form field's text. Choices are JSON, so that the empty string can be a choice. */
 export function typedText(input: Declared, value: unknown): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" && !input.choices ? value : JSON.stringify(value);
 }
 
-/** A field that is left empty is left out, and so takes its default, unless it is ticked as meant to be. */
+/** An empty field is omitted, and so takes its default, unless its "empty string" box is ticked. */
 export function inputOf(inputs: Declared[], form: FormData): Record<string, unknown> {
   const filled = inputs.filter(({ name }) => form.get(fieldName(name)) || form.has(emptyName(name)));
   return Object.fromEntries(filled.map((input) => [input.name, read(input, String(form.get(fieldName(input.name))))]));

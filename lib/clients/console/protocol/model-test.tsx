@@ -65,7 +65,7 @@ export function ModelTest({ protocol, onClose }: { protocol: unknown; onClose():
   const models = modelsIn(protocol);
   const listId = useId();
   const [checks, setChecks] = useState<Check[]>([]);
-  // A mutation shows as pending only at the next render, which is too late to stop a second submit from paying again.
+  // `isPending` changes only at the next render, too late to stop a second submit from being billed.
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 

@@ -6,18 +6,18 @@ import { counted } from "../parts/quantities.tsx";
 import { Failure } from "../parts/states.tsx";
 import type { Checked } from "./queries.ts";
 
-type Props = { query: UseQueryResult<Checked>; onJump(fault: Schemas["Fault"]): void };
+type Props = { query: UseQueryResult<Checked>; onJump(problem: Schemas["Fault"]): void };
 
 export function Problems({ query, onJump }: Props): ReactNode {
   const { problems = [], warnings = [] } = query.data ?? {};
-  const rows = (faults: Schemas["Fault"][], tone: string): ReactNode =>
-    faults.map((fault) => (
-      <li key={`${fault.line} ${fault.column} ${fault.path} ${fault.message}`}>
-        <button type="button" className={tone} onClick={() => onJump(fault)}>
-          <span className="place">{`Line ${fault.line ?? 1}`}</span>{" "}
+  const rows = (problems: Schemas["Fault"][], tone: string): ReactNode =>
+    problems.map((problem) => (
+      <li key={`${problem.line} ${problem.column} ${problem.path} ${problem.message}`}>
+        <button type="button" className={tone} onClick={() => onJump(problem)}>
+          <span className="place">{`Line ${problem.line ?? 1}`}</span>{" "}
           <span>
-            {fault.path && <code>{fault.path}: </code>}
-            {fault.message}
+            {problem.path && <code>{problem.path}: </code>}
+            {problem.message}
           </span>
         </button>
       </li>

@@ -11,7 +11,7 @@ export function named(name: string): Named {
   return { params: { path: { name } } };
 }
 
-/** The generated types know a body only as a document, so an empty one stands in while the text itself is sent. */
+/** The generated types expect a document as the body, so a placeholder is given and the serializer sends the text. */
 function asText(name: string, source: string): Named & Pick<RequestInit, "headers"> & TextBody {
   const headers = { "content-type": "application/yaml" };
   return { ...named(name), headers, body: { name, nodes: {} }, bodySerializer: () => source };
@@ -41,7 +41,7 @@ export async function revisionText(name: string, revision: number): Promise<stri
   return stringify(protocol, { lineWidth: 0 });
 }
 
-/** `text` is the draft's or, without one, that of the revision `from`. */
+/** `text` is the draft or, if there is none, the revision numbered `from`. */
 export type Stored = Pick<Schemas["Draft"], "name" | "live" | "source"> & {
   text: string;
   from?: number;
@@ -79,7 +79,7 @@ export function useStored(name: string): UseQueryResult<Stored> {
 }
 
 /** The text as it was at the last pause in typing. */
-export function useSettled(source: string): string {
+export function useDebounced(source: string): string {
   const [settled, setSettled] = useState(source);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(source), TYPING_PAUSE_MS);

@@ -60,7 +60,7 @@ function additions(source: string, node: YAMLMap.Parsed, key: string, text: stri
   );
 }
 
-/** In its present style, or as a block if it has several lines; and failing that, quoted on one line. */
+/** Candidate YAML: the current style, or a block for several lines; then a quoted string as the fallback. */
 function spellings(text: string, style: Scalar.Type | undefined, column: number): string[] {
   const scalar = new Scalar(text);
   scalar.type = text.includes("\n") && !isBlock(style) ? Scalar.BLOCK_LITERAL : style;

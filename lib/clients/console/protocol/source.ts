@@ -8,7 +8,7 @@ const MAX_ALIASES = 10_000;
 type Parsed = { tree: Document.Parsed; value: Record<string, unknown> };
 export type Entry = Pair<ParsedNode, ParsedNode | null>;
 
-/** An edit is read back before it is trusted, and read again to be drawn, so the last two texts are remembered. */
+/** Caches the last two texts, since an edit is parsed once to check it and again to draw it. */
 const recent = new Map<string, Parsed | undefined>();
 
 /** Undefined unless the text is YAML for an object. */
@@ -34,7 +34,7 @@ export function entryOf(map: ParsedNode | null | undefined, key: string): Entry 
   return isMap(map) ? map.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === key) : undefined;
 }
 
-/** Where a node is written out. */
+/** A node's entry in the YAML tree. */
 export function nodeEntry({ tree }: Parsed, id: string): Entry | undefined {
   return entryOf(entryOf(tree.contents, "nodes")?.value, id);
 }

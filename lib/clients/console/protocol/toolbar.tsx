@@ -5,23 +5,23 @@ import { Badge } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { Failure } from "../parts/states.tsx";
 import type { Draft } from "./draft.ts";
-import { Overtaken } from "./overtaken.tsx";
 import { isConflict, publishText, type Stored } from "./queries.ts";
+import { SaveConflict } from "./save-conflict.tsx";
 
 type Props = { stored: Stored; draft: Draft; hasProblems: boolean; onTest(): void; onRun(): void };
 
 export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): ReactNode {
   const { name, live, from } = stored;
-  const { source, isEdited, isOvertaken, save } = draft;
+  const { source, isEdited, isOutdated, save } = draft;
   const publish = useMutation({
     mutationFn: ({ text, etag }: { text: string; etag?: string }) => publishText(name, text, true, etag),
     onSettled: () => queries.invalidateQueries({ queryKey: ["protocols", name] }),
   });
   const isBusy = save.isPending || publish.isPending;
-  // What was said of one text is not shown beside another.
+  // Show an error only while the text that caused it is still in the editor.
   const latest = publish.submittedAt >= save.submittedAt ? { ...publish, variables: publish.variables?.text } : save;
   const failure = latest.variables === source && !isConflict(latest.error) && latest.error;
-  // Where a publish was refused, the other author's text may have taken its place.
+  // After a publish conflicts, the editor may already show the other author's text.
   const isRefused = isConflict(latest.error) && (isEdited ? latest.variables === source : latest !== save);
   const isPublished = publish.variables?.text === source && publish.data?.revision === live;
 
@@ -48,10 +48,10 @@ export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): R
             Discard
           </button>
         )}
-        <button type="button" disabled={!isEdited || isOvertaken || isBusy} onClick={() => save.mutate(source)}>
+        <button type="button" disabled={!isEdited || isOutdated || isBusy} onClick={() => save.mutate(source)}>
           Save
         </button>
-        <button type="button" disabled={hasProblems || isOvertaken || isBusy} onClick={saveAndPublish}>
+        <button type="button" disabled={hasProblems || isOutdated || isBusy} onClick={saveAndPublish}>
           Publish
         </button>
         <button type="button" onClick={onTest}>
@@ -62,10 +62,10 @@ export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): R
         </button>
       </Heading>
       {failure && <Failure error={failure} />}
-      {isOvertaken && (
-        <Overtaken theirs={stored.text} onReplace={() => save.mutate(source)} onDiscard={draft.discard} />
+      {isOutdated && (
+        <SaveConflict theirs={stored.text} onReplace={() => save.mutate(source)} onDiscard={draft.discard} />
       )}
-      {isRefused && !isOvertaken && (
+      {isRefused && !isOutdated && (
         <p role="alert" className="notice warn">
           Someone else saved or published first, so{" "}
           {latest === save ? "your text was not saved" : "nothing was published"}. Check the text and the live revision,

@@ -9,7 +9,7 @@ import { useLastKnown } from "./last-known.ts";
 import { ModelTest } from "./model-test.tsx";
 import { RunStrip, useNewestRun } from "./newest-run.tsx";
 import { Problems } from "./problems.tsx";
-import { type Stored, useFindings, useSettled } from "./queries.ts";
+import { type Stored, useDebounced, useFindings } from "./queries.ts";
 import { Revisions } from "./revisions.tsx";
 import { RunDialog } from "./run-dialog.tsx";
 import { nodeEntry, nodeIds, parseSource } from "./source.ts";
@@ -23,12 +23,12 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
   const protocol = useLastKnown(parsed?.value);
 
   // The graph and the server wait for a pause in typing.
-  const settled = useSettled(source);
+  const settled = useDebounced(source);
   const drawn = useLastKnown(settled === source ? parsed : undefined);
   const checked = useFindings(name, settled);
   const findings = checked.data?.source === source ? checked.data : undefined;
   const problems = checked.data?.problems;
-  const faulty = useMemo(
+  const invalid = useMemo(
     () => new Set(problems?.flatMap(({ path }) => /^nodes\.([^.]+)/.exec(path)?.[1] ?? [])),
     [problems],
   );
@@ -74,11 +74,11 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
       <RunStrip run={newest.run} isLoading={newest.isLoading} error={newest.error} />
       <div className="workbench">
         <div className="workbench-graph">
-          <Graph protocol={drawn?.value} run={newest.run} selected={selected} faulty={faulty} onSelect={select} />
+          <Graph protocol={drawn?.value} run={newest.run} selected={selected} invalid={invalid} onSelect={select} />
         </div>
         <div className="workbench-source">
           <YamlEditor ref={editor} value={source} findings={findings} onChange={draft.change} />
-          <Problems query={checked} onJump={(fault) => editor.current?.jumpTo(fault)} />
+          <Problems query={checked} onJump={(problem) => editor.current?.jumpTo(problem)} />
         </div>
       </div>
       {selected !== undefined && (

@@ -3,7 +3,7 @@ import type { Run } from "../api.ts";
 import { Sent } from "../inspector/sent.tsx";
 import { useAddress } from "../parts/address.ts";
 
-/** The node in the address; or else the one that stopped the run, or the first. */
+/** The node in the URL; or else the one that stopped the run, or the first. */
 export function useChosenNode(run: Run): [string | undefined, (id: string) => void] {
   const address = useAddress();
   const ids = Object.keys(run.nodes);

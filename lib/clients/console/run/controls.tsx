@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, isGoing, queries, type Run, unwrap } from "../api.ts";
+import { api, isActive, queries, type Run, unwrap } from "../api.ts";
 import { Failure } from "../parts/states.tsx";
 import { runKey } from "./queries.ts";
 
@@ -43,7 +43,7 @@ export function RunControls({ run }: { run: Run }): ReactNode {
           </button>
         </form>
       )}
-      {(isPaused || isGoing(run)) && (
+      {(isPaused || isActive(run)) && (
         <button type="button" disabled={isPending} onClick={() => mutate("cancel")}>
           Cancel run
         </button>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { allPages, api, isGoing, POLL_MS, type Run, type Schemas, unwrap } from "../api.ts";
+import { allPages, api, isActive, POLL_MS, type Run, type Schemas, unwrap } from "../api.ts";
 import { Status } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
 import { Fold } from "../parts/folds.tsx";
@@ -19,7 +19,7 @@ export function Jobs({ run }: { run: Run }): ReactNode {
     refetch,
   } = usePart<JobListing[]>(run, {
     name: ["jobs"],
-    everyMs: isGoing(run) && POLL_MS.idle,
+    everyMs: isActive(run) && POLL_MS.idle,
     read: () => allPages((cursor) => unwrap(api.GET("/v1/runs/{id}/jobs", { params: { path, query: { cursor } } }))),
   });
   if (jobs.length === 0 && !error) return null;
@@ -31,7 +31,7 @@ export function Jobs({ run }: { run: Run }): ReactNode {
         {(shown) =>
           shown.map((job) => (
             <Fold key={job.id} summary={<Headline job={job} />}>
-              <Report runId={run.id} job={job} />
+              <JobOutput runId={run.id} job={job} />
             </Fold>
           ))
         }
@@ -49,7 +49,7 @@ function Headline({ job: { node, type, state, runner, pool } }: { job: JobListin
   );
 }
 
-function Report({ runId, job: { id, state } }: { runId: string; job: JobListing }): ReactNode {
+function JobOutput({ runId, job: { id, state } }: { runId: string; job: JobListing }): ReactNode {
   const query = useQuery({
     queryKey: [...runKey(runId), "jobs", id, state],
     queryFn: () => unwrap(api.GET("/v1/runs/{id}/jobs/{job}", { params: { path: { id: runId, job: id } } })),

@@ -2,10 +2,10 @@ import { allPages, api, type Schemas, unwrap } from "../api.ts";
 
 export type Message = Schemas["Message"];
 
-/** One text, with all whom it went to. */
+/** One text, with all its recipients. */
 export type Utterance = Omit<Message, "to" | "parts"> & { to: string[]; text: string };
 
-/** Keeps the address short. What is past it is merely read again. */
+/** Keeps the URL short. Messages beyond these ranges are just fetched again. */
 const MOST_RANGES = 100;
 
 function rangesOf(messages: Message[]): string | undefined {
@@ -19,7 +19,7 @@ function rangesOf(messages: Message[]): string | undefined {
   return named.join(",") || undefined;
 }
 
-/** Fetches only what is new, in gaps too. A failure is read again, since a resumed run may replace it. */
+/** Fetches only missing messages. A failed one is fetched again, since a resumed run may replace it. */
 export async function readTranscript(id: string, before: Message[] = []): Promise<Message[]> {
   const kept = before.filter(({ state }) => state !== "failed");
   const except = rangesOf(kept);

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { allPages, api, isGoing, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
+import { allPages, api, isActive, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
 
 export function runKey(id: string | undefined): [string, string, string | undefined] {
   return ["runs", "one", id];
@@ -17,12 +17,12 @@ export function useRun(id: string | undefined): UseQueryResult<Run> {
     async queryFn(): Promise<Run> {
       const run = await unwrap(api.GET("/v1/runs/{id}", { params: { path: { id: id ?? "" } } }));
       const hasChanged = (queries.getQueryData<Run>(queryKey) ?? run).status !== run.status;
-      // The board first, so that a run never shows as over beside a board that isn't.
+      // Refresh the board first, so that a finished run is never shown beside a stale board.
       if (run.backlog && hasChanged) await queries.invalidateQueries({ queryKey: ["backlogs", run.backlog] });
       return run;
     },
     refetchInterval: polling<Run>((run) =>
-      isGoing(run) ? POLL_MS.going : UNSETTLED.includes(run.status) && POLL_MS.idle,
+      isActive(run) ? POLL_MS.active : UNSETTLED.includes(run.status) && POLL_MS.idle,
     ),
   });
 }
@@ -40,18 +40,18 @@ export function useSpec(id: string | undefined): UseQueryResult<Spec> {
 
 type Part<T> = { data: T | undefined; error: Error | null; refetch(): unknown };
 
-type Following<T> = {
+type PartOptions<T> = {
   name: string[];
-  /** What the run shows of this part. It is read again whenever this, or the run's status, changes. */
-  signs?: unknown[];
+  /** Values from the run. The part is refetched whenever they, or the run's status, change. */
+  deps?: unknown[];
   everyMs?: number | false;
   read(before: T | undefined): Promise<T>;
 };
 
 /** A part of a run. One read is in flight at a time, and the last begins after the last change. */
-export function usePart<T>(run: Run, { name, signs, everyMs = false, read }: Following<T>): Part<T> {
+export function usePart<T>(run: Run, { name, deps, everyMs = false, read }: PartOptions<T>): Part<T> {
   const queryKey = [...runKey(run.id), ...name];
-  const mark = JSON.stringify([run.status, run.stoppedAt, signs]);
+  const mark = JSON.stringify([run.status, run.stoppedAt, deps]);
   const { data, error, isFetching, refetch } = useQuery({
     queryKey,
     queryFn: async () => ({ mark, value: await read(queries.getQueryData<{ value: T }>(queryKey)?.value) }),
@@ -59,23 +59,23 @@ export function usePart<T>(run: Run, { name, signs, everyMs = false, read }: Fol
     refetchInterval: polling(() => everyMs),
   });
   const isBehind = data !== undefined && data.mark !== mark && !isFetching && !error;
-  // It depends on `data` since a read may be behind as it lands.
+  // `data` is a dependency because a read may already be stale when it arrives.
   useEffect(() => {
     if (isBehind) refetch({ cancelRefetch: false });
   }, [isBehind, data, refetch]);
   return { data: data?.value, error, refetch };
 }
 
-/** Tool calls and verdicts don't show in the run, so a node at work is also looked at now and then. */
-function following(run: Run, node: string): Pick<Following<unknown>, "signs" | "everyMs"> {
-  const standing = run.nodes[node];
-  return { signs: [standing], everyMs: standing?.status === "running" && POLL_MS.idle };
+/** Tool calls and verdicts don't change the run's document, so a running node is also polled. */
+function nodePolling(run: Run, node: string): Pick<PartOptions<unknown>, "deps" | "everyMs"> {
+  const state = run.nodes[node];
+  return { deps: [state], everyMs: state?.status === "running" && POLL_MS.idle };
 }
 
 export function useRunNode(run: Run, node: string): Part<Schemas["Node"]> {
   return usePart(run, {
     name: ["nodes", node],
-    ...following(run, node),
+    ...nodePolling(run, node),
     read: () => unwrap(api.GET("/v1/runs/{id}/nodes/{node}", { params: { path: { id: run.id, node } } })),
   });
 }
@@ -84,7 +84,7 @@ export function useSteps(run: Run, node: string): Part<Schemas["Step"][]> {
   const path = { id: run.id, node };
   return usePart(run, {
     name: ["nodes", node, "steps"],
-    ...following(run, node),
+    ...nodePolling(run, node),
     read: () =>
       allPages((cursor) =>
         unwrap(api.GET("/v1/runs/{id}/nodes/{node}/steps", { params: { path, query: { cursor } } })),

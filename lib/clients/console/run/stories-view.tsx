@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { own } from "../../../base/json.ts";
-import { isGoing, type Run, type Schemas } from "../api.ts";
+import { isActive, type Run, type Schemas } from "../api.ts";
 import { NodeOutput } from "../inspector/output-pane.tsx";
 import { useAddress } from "../parts/address.ts";
 import { Badge, Status } from "../parts/badges.tsx";
@@ -22,7 +22,7 @@ export function StoriesView({ run }: { run: Run }): ReactNode {
   return (
     <div className="run-split">
       <div className="stack run-stories">
-        <Taken run={run} chosen={chosen} />
+        <StoryTable run={run} chosen={chosen} />
         {left.length > 0 && (
           <>
             <h2>Stories left</h2>
@@ -49,14 +49,14 @@ export function StoriesView({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Taken({ run, chosen }: { run: Run; chosen: string | undefined }): ReactNode {
+function StoryTable({ run, chosen }: { run: Run; chosen: string | undefined }): ReactNode {
   const address = useAddress();
   const { stories = [], nodes } = run;
-  // An escalated story may be at work again while its run is going.
-  const ended = stories.filter(({ outcome }) => outcome !== "escalated" || !isGoing(run));
+  // An escalated story may have resumed while its run is active.
+  const ended = stories.filter(({ outcome }) => outcome !== "escalated" || !isActive(run));
   const outcomes = new Map(ended.map((story) => [story.key, story]));
   const keys = [...new Set([...outcomes.keys(), ...Object.keys(nodes)])];
-  if (keys.length === 0) return <Empty title={isGoing(run) ? "No story has begun yet" : "It took no story"} />;
+  if (keys.length === 0) return <Empty title={isActive(run) ? "No story has begun yet" : "It took no story"} />;
 
   function nameOf(key: string): ReactNode {
     if (!Object.hasOwn(nodes, key)) return key;

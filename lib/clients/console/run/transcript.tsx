@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import { isGoing, POLL_MS, type Run } from "../api.ts";
+import { isActive, POLL_MS, type Run } from "../api.ts";
 import { Status } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
 import { Names } from "../parts/folds.tsx";
@@ -16,7 +16,7 @@ export const Transcript = memo(Messages);
 function Messages({ run }: { run: Run }): ReactNode {
   const query = usePart<Message[]>(run, {
     name: ["transcript"],
-    everyMs: isGoing(run) && POLL_MS.going,
+    everyMs: isActive(run) && POLL_MS.active,
     read: (before) => readTranscript(run.id, before),
   });
   return (
@@ -25,13 +25,13 @@ function Messages({ run }: { run: Run }): ReactNode {
       <Loaded query={query}>
         {(messages) =>
           messages.length === 0 ? (
-            <p className="muted">{isGoing(run) ? "Nothing has been said yet." : "Nothing was said."}</p>
+            <p className="muted">{isActive(run) ? "Nothing has been said yet." : "Nothing was said."}</p>
           ) : (
             <Capped items={utterancesOf(messages)}>
               {(shown) => (
                 <ol className="run-messages">
                   {shown.map((utterance) => (
-                    <Said key={utterance.sequence} {...utterance} />
+                    <MessageItem key={utterance.sequence} {...utterance} />
                   ))}
                 </ol>
               )}
@@ -43,7 +43,7 @@ function Messages({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Said({ from, to, state, text, createdAt }: Utterance): ReactNode {
+function MessageItem({ from, to, state, text, createdAt }: Utterance): ReactNode {
   return (
     <li className={from === "user" ? "stack tight from-user" : "stack tight"}>
       <div className="row">

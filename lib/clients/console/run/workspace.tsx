@@ -16,7 +16,7 @@ type Slot = Schemas["Workspace"]["slots"][string];
 export function Workspace({ run }: { run: Run }): ReactNode {
   const { data, error, refetch } = usePart(run, {
     name: ["workspace"],
-    signs: [run.nodes],
+    deps: [run.nodes],
     read: () => unwrap(api.GET("/v1/runs/{id}/workspace", { params: { path: { id: run.id } } })),
   });
   const slots = Object.entries(data?.slots ?? {});

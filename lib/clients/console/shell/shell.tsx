@@ -28,7 +28,7 @@ export function Shell(): ReactNode {
   useEffect(() => {
     if (key === null) queries.clear();
   }, [key]);
-  // A link that leaves a page takes the focus with it. The first page is left alone, so Tab starts at the top.
+  // Navigating removes the focused link, so focus the page. Not on the first page, so that Tab starts at the top.
   const shown = useRef(pathname);
   useEffect(() => {
     const isFirst = shown.current === pathname || shown.current === "/";

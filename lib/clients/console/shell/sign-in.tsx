@@ -9,7 +9,7 @@ import { setKey } from "../session.ts";
 async function tryKey(apiKey: string): Promise<void> {
   if (!/^[\x20-\x7e]+$/.test(apiKey)) throw new Error("That is not an API key.");
   const reply = createClient({ url: location.origin, apiKey }).GET("/v1/runs", { params: { query: { limit: 1 } } });
-  // A key that may not list runs is still a key: an operator's opens the inbox.
+  // A 403 still means a valid key, such as an operator's, which opens the inbox.
   if ((await reply).response.status !== 403) await unwrap(reply);
   setKey(apiKey);
 }

@@ -3,36 +3,36 @@ import { quote } from "../../../base/phrases.ts";
 import type { Findings } from "./findings.ts";
 import type { ImportedStory } from "./story.ts";
 
-/** A backlog that is imported over. What this version doesn't know of it is kept too. */
-export const earlierSchema = z.looseObject({
+/** The existing backlog that an import updates. Keys that this version doesn't know are kept. */
+export const existingSchema = z.looseObject({
   name: z.string().optional(),
   runner: z.looseObject({}).optional(),
   stories: z.array(z.looseObject({ key: z.string(), actions: z.array(z.string()).optional() })).default([]),
   board: z.record(z.string(), z.string()).optional(),
 });
-export type Earlier = z.infer<typeof earlierSchema>;
-export type BacklogDocument = { name: string; stories: Earlier["stories"] };
+export type Existing = z.infer<typeof existingSchema>;
+export type BacklogDocument = { name: string; stories: Existing["stories"] };
 
 export type Choices = { name: string; pool?: string; branch?: string };
 
-/** What the API's view has beside the file's own keys. */
+/** Keys of the API's response that a backlog file doesn't have. */
 const VIEW_KEYS = ["board", "cards", "commit", "lastRunId", "createdAt", "updatedAt", "updatedBy"];
 const COMMITTED = ["awaiting_operator", "done"];
 
-/** The board's stories in its order, then any others that the earlier backlog has, under its settings. */
+/** The imported stories in board order, then the existing backlog's other stories. Its settings are kept. */
 export function backlogOf(
   imported: ImportedStory[],
   { name, pool, branch }: Choices,
-  earlier: Earlier | undefined,
+  existing: Existing | undefined,
   findings: Findings,
 ): BacklogDocument {
-  const { name: _name, stories: known = [], ...rest } = earlier ?? {};
+  const { name: _name, stories: known = [], ...rest } = existing ?? {};
   const settings = Object.fromEntries(Object.entries(rest).filter(([key]) => !VIEW_KEYS.includes(key)));
-  const runner = pool === undefined ? {} : { runner: { ...earlier?.runner, pool, ...(branch && { branch }) } };
-  const board = new Map(Object.entries(earlier?.board ?? {}));
+  const runner = pool === undefined ? {} : { runner: { ...existing?.runner, pool, ...(branch && { branch }) } };
+  const board = new Map(Object.entries(existing?.board ?? {}));
   const others = new Map(known.map((story) => [story.key, story]));
 
-  const stories = imported.map((story): Earlier["stories"][number] => {
+  const stories = imported.map((story): Existing["stories"][number] => {
     const before = others.get(story.key);
     others.delete(story.key);
     if (!before) return story;
@@ -51,8 +51,8 @@ export function backlogOf(
 }
 
 /** No agent reads the spec of a story that is done or parked, and in a long project those are most of its bytes. */
-export function withoutFinishedSpecs(backlog: BacklogDocument, earlier: Earlier | undefined): BacklogDocument {
-  const board = new Map(Object.entries(earlier?.board ?? {}));
+export function withoutFinishedSpecs(backlog: BacklogDocument, existing: Existing | undefined): BacklogDocument {
+  const board = new Map(Object.entries(existing?.board ?? {}));
   const stories = backlog.stories.map((story) => {
     const { spec: _spec, ...rest } = story;
     return COMMITTED.some((status) => status === story.status || status === board.get(story.key)) ? rest : story;
@@ -60,7 +60,7 @@ export function withoutFinishedSpecs(backlog: BacklogDocument, earlier: Earlier 
   return { ...backlog, stories };
 }
 
-/** Names the stories that the server's board has further on than the import. */
+/** Notes each story whose status on the server was not changed to the imported one. */
 export function noteUnmoved(imported: ImportedStory[], board: Record<string, string>, findings: Findings): void {
   for (const { key, status } of imported) {
     const now = board[key];

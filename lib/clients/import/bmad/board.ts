@@ -28,8 +28,8 @@ export function readBoard(given: string): Parsed<Board> {
     .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
     .replaceAll("\u00a0", " ");
-  const faults = syntaxProblems(text);
-  if (faults.length > 0) return { ok: false, problems: faults };
+  const errors = syntaxProblems(text);
+  if (errors.length > 0) return { ok: false, problems: errors };
 
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter });
@@ -56,7 +56,7 @@ export function readBoard(given: string): Parsed<Board> {
   return { ok: true, value: { project, storyLocation, ...found } };
 }
 
-/** The common reader bounds nesting and aliases. Duplicates are judged later, since it takes `1.10` for `1.1`. */
+/** `readDocument` limits nesting and aliases. It takes `1.10` for `1.1`, so duplicates are checked later. */
 function syntaxProblems(text: string): Problem[] {
   if (text.startsWith("```")) return [{ path: "", message: "remove the Markdown fence", line: 1 }];
   const read = readDocument(text);

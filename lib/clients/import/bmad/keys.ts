@@ -11,7 +11,7 @@ export function stemOf(text: string): string {
   return (plain.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, LONGEST_STEM).replace(/-$/, "");
 }
 
-/** Depends on no other key, so a story keeps its key, and with it its status, however the board changes. */
+/** Depends on no other key, so a story keeps its key, and so its status, however the board changes. */
 export function storyKey(written: string): string {
   if (nameSchema.safeParse(written).success) return written;
   const hash = createHash("sha256").update(written.normalize()).digest("hex").slice(0, HASH_LENGTH);

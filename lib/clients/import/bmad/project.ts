@@ -7,17 +7,17 @@ import { type FoundFile, type ImportedStory, storyOf } from "./story.ts";
 import { readStoryFile } from "./story-file.ts";
 import { type Candidates, storyFinder } from "./story-paths.ts";
 
-/** Paths are from the project's folder, with forward slashes. Only those in `paths` are ever read. */
+/** Paths are relative to the project's folder, with forward slashes. Only those in `paths` are ever read. */
 export type Project = { folderName: string; board: string; paths: string[]; read(path: string): Promise<string> };
 export type Plan = { name?: string; stories: ImportedStory[] };
 
 const parkRecordSchema = z.object({ story_key: z.string(), spec_file: z.string() });
 
-/** The plan is whole only if `findings` has no fault afterwards. */
+/** The plan is complete only if `findings` has no problems afterwards. */
 export async function readProject(project: Project, findings: Findings): Promise<Plan> {
   const parsed = readBoard(await project.read(project.board));
   if (!parsed.ok) {
-    for (const problem of parsed.problems) findings.fault(project.board, problem);
+    for (const problem of parsed.problems) findings.reject(project.board, problem);
     return { stories: [] };
   }
   const board = parsed.value;
@@ -65,7 +65,7 @@ async function fileOf(
     findings.note(key, `no story file, so no spec is imported${hint}`);
   } else if (rivals.length > 0) {
     const message = `is as likely as ${rivals.join(" or ")} to be the file of ${key}; move or rename all but one`;
-    findings.fault(path, { path: "", message });
+    findings.reject(path, { path: "", message });
   } else {
     const text = await project.read(path);
     if (text !== "") return { ...readStoryFile(text), path };

@@ -11,7 +11,7 @@ export type StoryFile = {
   /** Where `operator_actions` is written, or would be. */
   actionsLine?: number;
   /** Why the front matter can't be read. */
-  fault?: Problem;
+  problem?: Problem;
 };
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:.*?\n)??(?=(?:---|\.\.\.)[ \t]*(?:\n|$))/s;
@@ -36,12 +36,12 @@ export function readStoryFile(given: string): StoryFile {
     status: textOf(fields.status) ?? statusLine,
     actions: fields.operator_actions,
     actionsLine: read.ok ? read.locate([{ path: "operator_actions", message: "" }])[0]?.line : undefined,
-    fault: read.ok ? unreadDebt(text, fields) : read.problems[0],
+    problem: read.ok ? strayActions(text, fields) : read.problems[0],
   };
 }
 
-/** A debt under front matter that was never closed would otherwise pass for prose. */
-function unreadDebt(text: string, fields: Record<string, unknown>): Problem | undefined {
+/** Catches `operator_actions` under unclosed front matter, which would otherwise be read as prose. */
+function strayActions(text: string, fields: Record<string, unknown>): Problem | undefined {
   if ("operator_actions" in fields || !/^operator_actions:/m.test(text.replace(CODE_BLOCK, ""))) return undefined;
   return { path: "operator_actions", message: "must be in the front matter, between two lines of --- at the top" };
 }

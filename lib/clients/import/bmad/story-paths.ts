@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Board } from "./board.ts";
 import { splitKey } from "./keys.ts";
 
-/** `best` holds several paths if they have equal claims. `similar` share only the story's number. */
+/** `best` holds several paths if they match equally well. `similar` share only the story's number. */
 export type Candidates = { best: string[]; similar: string[] };
 
 type StoryFile = { path: string; name: string; number?: string; isBare: boolean; distance: number };
@@ -49,7 +49,7 @@ function nearest(files: StoryFile[]): string[] {
   return files.filter((file) => first && compare(file, first) === 0).map(({ path }) => path);
 }
 
-/** `story_location` often starts with a placeholder, or a path on its author's machine, so its end is what counts. */
+/** `story_location` often starts with a placeholder or a path on its author's machine, so match its suffixes. */
 function locationAmong(paths: string[], boardFolder: string, written: string = ""): string | undefined {
   const parts = written.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
   const tails = parts.map((_, start) => parts.slice(start).join("/"));

@@ -16,31 +16,31 @@ const LONGEST_TITLE = 300;
 export function storyOf(row: Row, file: FoundFile | undefined, boardPath: string, findings: Findings): ImportedStory {
   const key = storyKey(row.key);
   if (key !== row.key) findings.note(quote(row.key), `can't be a story's key, so it became ${key}`);
-  const status = settledStatus(key, row, file, findings);
+  const status = resolveStatus(key, row, file, findings);
   const title = oneLine(file?.title ?? "") || oneLine(titleIn(row.key)) || key;
   const isParked = status === "awaiting_operator";
 
-  if (file?.fault && (isParked || /^operator_actions|^status:\W*awaiting/im.test(file.text))) {
-    findings.fault(file.path, file.fault);
-  } else if (file?.fault) {
-    findings.note(key, `the front matter of ${file.path} is not read, as it ${file.fault.message}`);
+  if (file?.problem && (isParked || /^operator_actions|^status:\W*awaiting/im.test(file.text))) {
+    findings.reject(file.path, file.problem);
+  } else if (file?.problem) {
+    findings.note(key, `the front matter of ${file.path} is not read, as it ${file.problem.message}`);
   } else if (file && isParked) {
     return { key, title, status, actions: actionsIn(file, findings), spec: file.text };
   } else if (isParked) {
     const message = `${quote(row.key)} is parked, but has no story file whose operator_actions say what is owed`;
-    findings.fault(boardPath, { path: "", message, line: row.line });
-  } else if (file && owesSomething(file)) {
+    findings.reject(boardPath, { path: "", message, line: row.line });
+  } else if (file && hasOpenActions(file)) {
     findings.note(key, "not parked, so its operator_actions are in its spec but not in the inbox");
   }
   return { key, title, status, ...(file && { spec: file.text }) };
 }
 
-/** The board decides, except that it can't call a story done while its file says that something is owed. */
-function settledStatus(key: string, row: Row, file: StoryFile | undefined, findings: Findings): Status {
+/** The board's status wins, unless it says done while the file says that the story awaits an operator. */
+function resolveStatus(key: string, row: Row, file: StoryFile | undefined, findings: Findings): Status {
   const onBoard = statusOf(row.status);
   if (onBoard === undefined) {
-    const fault = row.status === "" ? "no status" : `unknown status ${quote(row.status)}`;
-    findings.note(key, `${fault}; imported as backlog, which no run takes`);
+    const reason = row.status === "" ? "no status" : `unknown status ${quote(row.status)}`;
+    findings.note(key, `${reason}; imported as backlog, which no run takes`);
     return "backlog";
   }
   if (file?.status === undefined || statusOf(file.status) === onBoard) return onBoard;
@@ -49,7 +49,7 @@ function settledStatus(key: string, row: Row, file: StoryFile | undefined, findi
   return status;
 }
 
-/** A park's actions can't be changed once it is open, so a list that is in doubt stops the import. */
+/** A park's actions can't be changed once it is open, so an unclear list stops the import. */
 function actionsIn({ path, actions, actionsLine: line }: FoundFile, findings: Findings): string[] {
   const read = readList("actions", actions);
   if (typeof read !== "string" && read.length > 0) return read;
@@ -58,12 +58,12 @@ function actionsIn({ path, actions, actionsLine: line }: FoundFile, findings: Fi
     typeof read === "string"
       ? `operator_${read}${hasColon ? '; quote an action that has ": " in it' : ""}`
       : "the story is parked, so operator_actions in its front matter must list what is owed";
-  findings.fault(path, { path: "", message, line });
+  findings.reject(path, { path: "", message, line });
   return [];
 }
 
 /** A confirmed story keeps its list, under the status `done`. */
-function owesSomething({ actions, status = "" }: StoryFile): boolean {
+function hasOpenActions({ actions, status = "" }: StoryFile): boolean {
   return statusOf(status) !== "done" && readList("actions", actions).length > 0;
 }
 

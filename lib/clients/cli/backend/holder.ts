@@ -3,13 +3,13 @@ import type { Backend, BackendOptions } from "../../../hosts/local/backend.ts";
 import { FolderBusyError, FolderError, findHolder, type Holder } from "../../../hosts/local/holder.ts";
 import { codeOf, refusal } from "../failure.ts";
 
-/** Between taking the lock and answering, and again while it closes, a holder is neither absent nor reachable. */
+/** How long to wait for a process that has the lock but doesn't answer, because it is starting or closing. */
 const HANDOVER_MS = 15_000;
 const POLL_MS = 100;
 
-const FOLDER_FAULTS = new Set(["EACCES", "EEXIST", "ENOTDIR", "EPERM", "EROFS"]);
+const FOLDER_ERRORS = new Set(["EACCES", "EEXIST", "ENOTDIR", "EPERM", "EROFS"]);
 
-/** The folder's holder or, while it has none, what `take` makes of it. Undefined from `take` means "not yet". */
+/** Polls until another process holds the folder and answers, or `take` returns a value. */
 export async function findOrTake<T>(folder: string, take: () => Promise<T | undefined>): Promise<Holder | T> {
   const deadline = Date.now() + HANDOVER_MS;
   try {
@@ -20,8 +20,8 @@ export async function findOrTake<T>(folder: string, take: () => Promise<T | unde
     } while (Date.now() < deadline);
   } catch (error) {
     if (error instanceof FolderError) throw refusal(500, error.message);
-    const isFolderFault = error instanceof Error && "path" in error && FOLDER_FAULTS.has(codeOf(error) ?? "");
-    throw isFolderFault ? refusal(400, `Can't use ${folder} as the data folder (${error.message})`) : error;
+    const isFolderError = error instanceof Error && "path" in error && FOLDER_ERRORS.has(codeOf(error) ?? "");
+    throw isFolderError ? refusal(400, `Can't use ${folder} as the data folder (${error.message})`) : error;
   }
   throw refusal(503, `Another process holds the data folder ${folder} but doesn't answer. Stop it, and try again.`);
 }

@@ -4,8 +4,8 @@ import { Text } from "../parts/text.tsx";
 
 type Props = { theirs: string; onReplace(): void; onDiscard(): void };
 
-/** The choice before an author whose draft someone else has saved meanwhile. */
-export function Overtaken({ theirs, onReplace, onDiscard }: Props): ReactNode {
+/** Shown when someone else has saved the draft during an edit. */
+export function SaveConflict({ theirs, onReplace, onDiscard }: Props): ReactNode {
   return (
     <>
       <div role="alert" className="notice warn">

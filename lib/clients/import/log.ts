@@ -4,7 +4,7 @@ import { isObject, own } from "../../base/json.ts";
 type Source = Record<string, unknown>;
 
 /** Records what was read from an export, so that whatever was not can be listed. */
-export class Ledger {
+export class ImportLog {
   private readonly unread = new Map<Source, { where: string; keys: Set<string> }>();
   private readonly places = new Map<string, Set<string>>();
 
@@ -12,7 +12,7 @@ export class Ledger {
     this.places.set(message, (this.places.get(message) ?? new Set<string>()).add(where));
   }
 
-  /** From now on, each key of `source` that holds something is reported unless it is taken. */
+  /** From now on, each non-empty key of `source` is reported unless `take` reads it. */
   open(where: string, source: Source, handled: readonly string[] = []): void {
     if (this.unread.has(source)) return;
     const keys = Object.keys(source).filter((key) => !handled.includes(key) && !isEmpty(source[key]));
@@ -28,7 +28,7 @@ export class Ledger {
     return parsed.data;
   }
 
-  /** One line for each message, with all the places that it holds for. */
+  /** One line for each message, listing the places that it applies to. */
   close(): string[] {
     for (const { where, keys } of this.unread.values()) {
       if (keys.size > 0) this.note(where, `no equivalent for ${[...keys].join(", ")}`);

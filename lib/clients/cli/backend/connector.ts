@@ -1,4 +1,4 @@
-/** A backend that answers now. */
+/** A backend that is ready for requests. */
 export type Endpoint = {
   /** `own` runs inside this command; `shared` is another process that holds the data folder. */
   kind: "remote" | "own" | "shared";
@@ -7,5 +7,5 @@ export type Endpoint = {
   release?(): Promise<void>;
 };
 
-/** Where a command's backend is: a deployment, or a data folder, whose holder may change. */
-export type Site = { reach(): Promise<Endpoint> };
+/** Finds a command's backend: a deployment, or whichever process now holds the data folder. */
+export type Connector = { reach(): Promise<Endpoint> };

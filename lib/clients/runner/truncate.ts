@@ -1,9 +1,9 @@
-import { type Filing, type JobReport, unable } from "./job.ts";
+import { type JobReport, type ReportBody, unable } from "./job.ts";
 
 // Sizes are bytes of JSON, in which one character may take six.
 
 /** The API takes 2 MB. */
-const MAX_FILING_BYTES = 1_990_000;
+const MAX_BODY_BYTES = 1_990_000;
 const MAX_TEXT_BYTES = 16_000;
 const MAX_LIST = { items: 2000, bytes: 500_000, pathLength: 4096 };
 const CUT = "\n[cut]\n";
@@ -57,11 +57,11 @@ function bothEnds(text: string): string {
   return cut(text, MAX_TEXT_BYTES / 4, "start") + cut(text, (MAX_TEXT_BYTES * 3) / 4, "end").slice(CUT.length);
 }
 
-/** Cuts what came of a job to what one request can carry. The log and the diff share the room that the report leaves. */
-export function fitted({ report: whole, log, diff }: Filing): Filing {
+/** Truncates a job's results to fit one request. The log and the diff share the space that the report leaves. */
+export function fitRequest({ report: whole, log, diff }: ReportBody): ReportBody {
   const report = bounded(whole);
-  const room = MAX_FILING_BYTES - sizeOf(report);
-  if (room < 0) return fitted({ report: unable("runner_failed", "its report is over the limit of 2 MB"), log });
+  const room = MAX_BODY_BYTES - sizeOf(report);
+  if (room < 0) return fitRequest({ report: unable("runner_failed", "its report is over the limit of 2 MB"), log });
   const keptLog = cut(log, Math.max(Math.floor(room / 2), room - sizeOf(diff ?? "")), "end");
   return { report, log: keptLog, diff: diff && cut(diff, room - sizeOf(keptLog), "start") };
 }
