@@ -2,7 +2,7 @@ import { type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import { type Page, readPages } from "./backend/pages.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { type LocatedProblem, traceErrors } from "./failure.ts";
+import { type Trace, traceErrors } from "./failure.ts";
 import type { BacklogFile } from "./files/backlog-file.ts";
 import { tracerFor } from "./publishing.ts";
 
@@ -22,7 +22,7 @@ export async function previewBacklog(
   turn: { role: Role; story?: string },
 ): Promise<{ system: string | null; prompt: string }> {
   const traceInFile = await tracerFor(cli, file);
-  const trace = (problem: LocatedProblem): LocatedProblem =>
+  const trace: Trace = (problem) =>
     problem.path === "story" && !("story" in file.document) ? problem : traceInFile(problem);
   const request = { params: { path: { name: file.name } }, body: { ...turn, backlog: file.document } };
   const previewing = cli.connect().request((client) => client.POST("/v1/backlogs/{name}/preview", request));

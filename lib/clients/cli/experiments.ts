@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, type LocatedProblem, refusal, traceErrors } from "./failure.ts";
+import { codeOf, refusal, type Trace, traceErrors } from "./failure.ts";
 import { uncheckedBody } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
 import { type Findings, tracerFor } from "./publishing.ts";
@@ -42,7 +42,7 @@ export function putExperiment(
 
 /** Also checks the protocol, if the file has one. Stores nothing. */
 export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<Findings> {
-  const locate = (problem: LocatedProblem): LocatedProblem => {
+  const locate: Trace = (problem) => {
     const [key, ...rest] = problem.path.split(".");
     const part = (key === "protocol" && file.protocol) || file;
     return part.locate({ ...problem, path: rest.join(".") });

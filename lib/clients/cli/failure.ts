@@ -5,6 +5,8 @@ export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, interrupted: 
 
 /** A validation problem, with the file or the flag that it came from. */
 export type LocatedProblem = Schemas["Fault"] & { file?: string; flag?: string };
+/** Adds to a problem where the user wrote it. */
+export type Trace = (problem: LocatedProblem) => LocatedProblem;
 type Problem = Omit<Schemas["ProblemDocument"], "errors"> & { errors?: LocatedProblem[] };
 
 /** The error that stops a command. It has the shape of the API's errors, so that `--json` prints one format. */
@@ -49,10 +51,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 /** Awaits a request. If it fails validation, rethrows with each problem located where the user wrote it. */
-export async function traceErrors<T>(
-  trace: (problem: LocatedProblem) => LocatedProblem,
-  request: Promise<T>,
-): Promise<T> {
+export async function traceErrors<T>(trace: Trace, request: Promise<T>): Promise<T> {
   try {
     return await request;
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Schemas } from "../client/index.ts";
 import type { Endpoint } from "./backend/connector.ts";
 import type { Cli } from "./cli.ts";
-import { type LocatedProblem, traceErrors } from "./failure.ts";
+import { type LocatedProblem, type Trace, traceErrors } from "./failure.ts";
 import type { ProtocolFile } from "./files/protocol-file.ts";
 import { warningLine } from "./text/problems.ts";
 
@@ -11,10 +11,7 @@ const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
 const KEYED_PRESETS = ["openai", "anthropic", "gemini"];
 
 /** Returns a function that locates a problem in the file, and adds any advice that only the CLI can give. */
-export async function tracerFor(
-  cli: Cli,
-  file: Pick<ProtocolFile, "locate">,
-): Promise<(problem: LocatedProblem) => LocatedProblem> {
+export async function tracerFor(cli: Cli, file: Pick<ProtocolFile, "locate">): Promise<Trace> {
   const kind = await cli.connect().kind();
   return (problem: LocatedProblem): LocatedProblem => {
     const hint = presetHint(UNKNOWN_CONNECTION.exec(problem.message)?.[1] ?? "", kind);

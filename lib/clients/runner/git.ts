@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { endOf } from "../../base/phrases.ts";
 import type { Change } from "./job.ts";
-import { type ProcessResult, runProcess } from "./process.ts";
+import { type Exit, runProcess } from "./process.ts";
 
 const TIMEOUT_SECONDS = 900;
 const MAX_BYTES = 32_000_000;
@@ -17,7 +17,7 @@ export class Git {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  attempt(args: string[], input?: string, maxBytes: number = MAX_BYTES): Promise<ProcessResult> {
+  attempt(args: string[], input?: string, maxBytes: number = MAX_BYTES): Promise<Exit> {
     return runProcess(["git", ...SETTINGS, ...args], {
       cwd: this.folder,
       // Should a worktree lose its .git file, git must not find a checkout further up and work on that.
@@ -84,7 +84,7 @@ export class Git {
     return (await this.attempt(["diff-tree", "--patch", "--find-renames", from, to], undefined, 2_000_000)).stdout;
   }
 
-  private failure(args: string[], { ending, output }: ProcessResult): Error {
+  private failure(args: string[], { ending, output }: Exit): Error {
     const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
     return new Error(`git ${command} ${ending} in ${this.folder}: ${endOf(output, 2000).trim()}`);
   }

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, type ConsortClient, type Schemas } from "../client/index.ts";
+import { ApiError, type ConsortClient, type Reply, type Schemas } from "../client/index.ts";
 import type { Config } from "./config.ts";
 import type { ReportBody } from "./job.ts";
 
-type Reply<T> = { data?: T; error?: Schemas["ProblemDocument"]; response: Response };
 type Send<T> = (client: ConsortClient) => Promise<Reply<T>>;
 
 /** Sends one request. It throws an `ApiError`, with the status 503 if the API can't be reached. */

@@ -16,7 +16,7 @@ export type ProcessOptions = {
   mayOutlive?: boolean;
 };
 
-export type ProcessResult = {
+export type Exit = {
   status: "succeeded" | "failed" | "timed_out" | "unstarted";
   /** Follows the process's name in a sentence, such as "exited with code 1". */
   ending: string;
@@ -46,10 +46,7 @@ export function childEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 /** Runs a program without a shell, in its own process group. The whole group is killed before this returns. */
-export async function runProcess(
-  [program = "", ...args]: readonly string[],
-  options: ProcessOptions,
-): Promise<ProcessResult> {
+export async function runProcess([program = "", ...args]: readonly string[], options: ProcessOptions): Promise<Exit> {
   const { cwd, input, timeoutSeconds, signal, maxBytes = MAX_BYTES, mayOutlive } = options;
   signal?.throwIfAborted();
   const env = { ...options.env, CONSORT_API_KEY: undefined, CONSORT_URL: undefined };
@@ -90,7 +87,7 @@ export async function runProcess(
   return { status: code === 0 ? "succeeded" : "failed", ending, code, ...printed() };
 }
 
-function unstarted([error]: unknown[]): ProcessResult {
+function unstarted([error]: unknown[]): Exit {
   const ending = `could not be started (${error instanceof Error ? error.message : String(error)})`;
   return { status: "unstarted", ending, code: null, stdout: "", isStdoutCut: false, output: "" };
 }
@@ -111,10 +108,7 @@ function signalGroup(group: number, signal: NodeJS.Signals): void {
   }
 }
 
-function capture(
-  child: ChildProcess,
-  maxBytes: number,
-): () => Pick<ProcessResult, "stdout" | "isStdoutCut" | "output"> {
+function capture(child: ChildProcess, maxBytes: number): () => Pick<Exit, "stdout" | "isStdoutCut" | "output"> {
   const start: Buffer[] = [];
   let end: Buffer[] = [];
   let [stdoutBytes, endBytes] = [0, 0];

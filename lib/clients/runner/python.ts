@@ -7,7 +7,7 @@ import { httpFetch } from "../../base/http/fetch.ts";
 import { endOf, startOf } from "../../base/phrases.ts";
 import type { Order } from "../../store/job-orders.ts";
 import { type JobReport, unable } from "./job.ts";
-import { childEnvironment, type ProcessResult, runProcess } from "./process.ts";
+import { childEnvironment, type Exit, runProcess } from "./process.ts";
 import { FILES, HARNESS_SOURCE } from "./python-harness.ts";
 
 export type ScriptOrder = Extract<Order, { type: "script" }>;
@@ -68,7 +68,7 @@ async function download(url: string, file: string, signal?: AbortSignal): Promis
   return failure;
 }
 
-async function reportOn(ended: ProcessResult, file: string, program: string, order: ScriptOrder): Promise<JobReport> {
+async function reportOn(ended: Exit, file: string, program: string, order: ScriptOrder): Promise<JobReport> {
   const { size } = (await stat(file).catch(() => undefined)) ?? {};
   if (size) return size > MAX_OUTCOME_BYTES ? tooLarge(size) : reportOf(await readFile(file, "utf8"));
   if (ended.status === "timed_out") {

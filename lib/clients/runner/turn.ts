@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { endOf } from "../../base/phrases.ts";
 import { runCommand } from "./command.ts";
 import type { JobContext, OrderOf, Outcome } from "./job.ts";
-import type { ProcessResult } from "./process.ts";
+import type { Exit } from "./process.ts";
 import { Worktree } from "./worktree.ts";
 
 /** Inside the worktree, since a sandboxed agent can write nowhere else. It is gone before the work is saved. */
@@ -70,7 +70,7 @@ async function readResult(file: string): Promise<Answer> {
 }
 
 /** Throws if the story is not to blame, so that the failure doesn't count as an attempt. */
-function failureOf({ status, ending, output }: ProcessResult, prompt: string, outage: RegExp): string | undefined {
+function failureOf({ status, ending, output }: Exit, prompt: string, outage: RegExp): string | undefined {
   if (status === "succeeded") return undefined;
   // Some agents print their prompt, and a story may well be about quotas.
   const tail = endOf(output.replace(prompt, "").trim(), TAIL_LENGTH);

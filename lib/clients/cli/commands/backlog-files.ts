@@ -5,7 +5,7 @@ import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { readBacklog, readCommits } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { type LocatedProblem, refusal, traceErrors } from "../failure.ts";
+import { refusal, type Trace, traceErrors } from "../failure.ts";
 import { batchesOf, listFolder, type Skip, type SourceFolder } from "../files/source-folder.ts";
 import { type Placement, placeFiles, writePlaced } from "../files/target-folder.ts";
 import { traceToFlag } from "../sweep-flags.ts";
@@ -59,7 +59,7 @@ export async function uploadUntouched(cli: Cli, name: string, { root, paths }: S
 }
 
 async function sendFolder(cli: Cli, name: string, folder: SourceFolder, message?: string): Promise<Uploaded> {
-  const trace = (problem: LocatedProblem): LocatedProblem => {
+  const trace: Trace = (problem) => {
     if (problem.path === "message") return traceToFlag(problem);
     return { ...problem, path: "", file: join(folder.root, problem.path.replace(/^files\.?/, "")) };
   };

@@ -4,7 +4,7 @@ import { CHECK_MEANINGS, type ConnectionTest, testConnection } from "../../clien
 import { ApiError, type Schemas } from "../../client/index.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, type LocatedProblem, refusal, traceErrors } from "../failure.ts";
+import { EXIT, refusal, type Trace, traceErrors } from "../failure.ts";
 import { presetHint } from "../publishing.ts";
 import { cost, count, duration, usageCells } from "../text/quantities.ts";
 import { hanging, styled, type Text } from "../text/text.ts";
@@ -37,7 +37,7 @@ function temperature(text: string): number {
 
 async function test(cli: Cli, name: string, { model, maxTokens, effort, temperature }: Options): Promise<void> {
   const settings = { maxTokens, effort, temperature };
-  const trace = (problem: LocatedProblem): LocatedProblem => ({ ...problem, flag: own(FLAGS, problem.path) });
+  const trace: Trace = (problem) => ({ ...problem, flag: own(FLAGS, problem.path) });
 
   const result = await testConnection(async (check) => {
     const request = { params: { path: { name } }, body: { model, check, settings } };

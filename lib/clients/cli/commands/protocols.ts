@@ -4,7 +4,7 @@ import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
 import { checkExperiment } from "../experiments.ts";
-import { EXIT, Failure, type LocatedProblem, traceErrors } from "../failure.ts";
+import { EXIT, Failure, type Trace, traceErrors } from "../failure.ts";
 import { backlogIn, isBacklog } from "../files/backlog-file.ts";
 import { readDocumentFile } from "../files/document-file.ts";
 import { type ExperimentFile, experimentIn, holdsExperiment } from "../files/experiment-file.ts";
@@ -84,8 +84,7 @@ async function preview(cli: Cli, path: string, node: string, options: InputOptio
   const file = await readProtocolFile(path);
   const input = await readInputs(file.document, options);
   const traceInFile = await tracerFor(cli, file);
-  const trace = (problem: LocatedProblem): LocatedProblem =>
-    /^node$|^input\./.test(problem.path) ? traceInput(problem) : traceInFile(problem);
+  const trace: Trace = (problem) => (/^node$|^input\./.test(problem.path) ? traceInput(problem) : traceInFile(problem));
   const request = { params: { path: { name: file.name } }, body: { node, protocol: file.document, input } };
   const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
   const sent = await traceErrors(trace, previewing);

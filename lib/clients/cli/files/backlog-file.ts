@@ -1,14 +1,14 @@
 import { isObject } from "../../../base/json.ts";
 import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
-import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
 import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 
 export type BacklogFile = {
   /** For the URL. An invalid name is replaced by a placeholder, so that the API can list every problem. */
   name: string;
   document: Schemas["BacklogFile"];
-  locate(problem: LocatedProblem): LocatedProblem;
+  locate: Trace;
 };
 
 const ROLES = ["dev", "review", "triage"];

@@ -1,6 +1,6 @@
 import { isObject, own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
-import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
 import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 import { readText } from "./text-file.ts";
 
@@ -22,7 +22,7 @@ export type ConnectionOptions = {
   file?: string;
 };
 
-export type GivenConnection = { body: Schemas["NewConnection"]; trace(problem: LocatedProblem): LocatedProblem };
+export type GivenConnection = { body: Schemas["NewConnection"]; trace: Trace };
 
 /** The connection that `--file` describes, overridden by the other flags. */
 export async function readConnection(options: ConnectionOptions, env: NodeJS.ProcessEnv): Promise<GivenConnection> {

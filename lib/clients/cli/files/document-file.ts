@@ -2,13 +2,13 @@ import { z } from "zod";
 import { inexactInputs } from "../../../base/numbers.ts";
 import { parseWith } from "../../../base/problem.ts";
 import { readDocument } from "../../../protocol/document.ts";
-import { invalid, type LocatedProblem } from "../failure.ts";
+import { invalid, type LocatedProblem, type Trace } from "../failure.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type DocumentFile = {
   value: unknown;
   /** Adds the file, line and column of a problem's path. */
-  locate(problem: LocatedProblem): LocatedProblem;
+  locate: Trace;
 };
 
 /** A YAML or JSON file. */
@@ -22,7 +22,7 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
     const lines = text.split(/\r\n?|\n/);
     throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
   }
-  const locate = (problem: LocatedProblem): LocatedProblem => ({ ...problem, ...document.locate([problem])[0], file });
+  const locate: Trace = (problem) => ({ ...problem, ...document.locate([problem])[0], file });
 
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
   const sendable = parseWith(z.unknown(), document.value);

@@ -1,6 +1,6 @@
 import { isObject, valueAt } from "../../../base/json.ts";
 import { nameSchema } from "../../../base/names.ts";
-import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
+import { invalid, type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
 import { type DocumentFile, readDocumentFile } from "./document-file.ts";
 import { type ProtocolFile, protocolIn } from "./protocol-file.ts";
 
@@ -9,7 +9,7 @@ export type ExperimentFile = {
   document: Record<string, unknown>;
   /** The protocol that the same file holds, if it does. */
   protocol?: ProtocolFile;
-  locate(problem: LocatedProblem): LocatedProblem;
+  locate: Trace;
 };
 
 const TAKEN_FROM_PROTOCOL = ["name", "protocol", "revision"];
@@ -35,7 +35,7 @@ export function experimentIn(file: DocumentFile, path: string, model?: string): 
 }
 
 function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): ExperimentFile {
-  const locate = (problem: LocatedProblem): LocatedProblem =>
+  const locate: Trace = (problem) =>
     file.locate({ ...problem, path: problem.path ? `experiment.${problem.path}` : "experiment" });
   if (!isObject(experiment)) {
     throw invalid([locate({ path: "", message: "is required for a sweep, with factors, replicates and metrics" })]);

@@ -1,7 +1,7 @@
 import { isObject, valueAt } from "../../../base/json.ts";
 import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
-import { type LocatedProblem, usageFailure } from "../failure.ts";
+import { type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
 import { isBacklog } from "./backlog-file.ts";
 import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
 
@@ -10,7 +10,7 @@ export type ProtocolFile = {
   name: string;
   document: Schemas["Protocol"];
   /** Adds the place in the file, or the flag, that a problem is about. */
-  locate(problem: LocatedProblem): LocatedProblem;
+  locate: Trace;
 };
 
 export async function readProtocolFile(path: string, model?: string): Promise<ProtocolFile> {

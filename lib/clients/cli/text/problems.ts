@@ -3,19 +3,14 @@ import { count } from "./quantities.ts";
 import { styled, type Text } from "./text.ts";
 
 /** `file:line:column: path: message`, which editors can jump to. */
-function problemLine(problem: LocatedProblem, { isWarning = false }: { isWarning?: boolean } = {}): Text {
+function problemLine(problem: LocatedProblem, label: Text = ""): Text {
   const { file, line, column, flag, path, message } = problem;
   const origin = flag ?? [file, line, column].filter((part) => part !== undefined).join(":");
-  return [
-    origin && styled("bold", `${origin}: `),
-    isWarning ? styled("yellow", "warning: ") : "",
-    path && !flag ? `${path}: ` : "",
-    message,
-  ];
+  return [origin && styled("bold", `${origin}: `), label, path && !flag ? `${path}: ` : "", message];
 }
 
 export function warningLine(problem: LocatedProblem): Text {
-  return problemLine(problem, { isWarning: true });
+  return problemLine(problem, styled("yellow", "warning: "));
 }
 
 export function problemLines(problems: LocatedProblem[]): Text[] {
