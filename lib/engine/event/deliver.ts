@@ -53,7 +53,7 @@ async function claim(platform: Platform, { deliveryId, dueAt }: DeliveryMessage)
   return claimed;
 }
 
-/** To the webhook as it is now, so that mending it mends its deliveries. One that was deleted is owed nothing. */
+/** Uses the webhook's current settings, so that correcting them fixes pending deliveries. A deleted one gets nothing. */
 async function send(platform: Platform, { webhook, event }: OpenDelivery): Promise<string | undefined> {
   if ((await getConnectionRecord(platform, webhook))?.type !== "webhook") return undefined;
   const connection = await resolveConnection(platform, webhook);

@@ -15,7 +15,7 @@ const MAX_LOG_CHARACTERS = 50_000;
 export class JobPending extends Error {
   override readonly name = "JobPending";
 
-  constructor(readonly move: Transition) {
+  constructor(readonly transition: Transition) {
     super("A runner has yet to report");
   }
 }

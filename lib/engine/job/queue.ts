@@ -10,7 +10,7 @@ import { listRunners } from "../../store/runners.ts";
 import type { RunError, RunRecord } from "../../store/runs.ts";
 import type { Transition } from "../strategy/cursor.ts";
 
-// The state machine's side of a job. A report wakes the run, so the machine looks in only to notice a missing runner.
+// The state machine's side of a job. A report wakes the run, so the execution polls only to detect a missing runner.
 
 export const RUNNER_MISSING = "runner_missing";
 
@@ -38,11 +38,11 @@ export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<J
 /** Offers the job, unless it has changed since it was read as `seen`. */
 export async function offerJob<Type extends Order["type"]>(
   storage: Storage,
-  { order, ...wanted }: JobRequest<Type>,
+  { order, ...request }: JobRequest<Type>,
   waiter: Pick<JobRecord, "runId" | "parkId">,
   seen?: JobRecord,
 ): Promise<JobRecord> {
-  const about = { ...wanted, ...waiter, format: FORMAT, state: "open", queuedAt: new Date().toISOString() } as const;
+  const about = { ...request, ...waiter, format: FORMAT, state: "open", queuedAt: new Date().toISOString() } as const;
   await linkJob(storage, about, about.id);
   const fresh: JobRecord = {
     ...about,
@@ -57,15 +57,15 @@ export async function offerJob<Type extends Order["type"]>(
 export async function awaitJob<Type extends Order["type"]>(
   storage: Storage,
   run: RunRecord,
-  wanted: JobRequest<Type>,
+  request: JobRequest<Type>,
 ): Promise<Reported<Type> | Transition> {
-  const job = await getJobRecord(storage, wanted.id);
+  const job = await getJobRecord(storage, request.id);
   const report = job && (await readReport(storage, job));
-  if (job && report && answersOrder(report, wanted.type)) return { report, runner: job.lease?.runner ?? "", job };
+  if (job && report && answersOrder(report, request.type)) return { report, runner: job.lease?.runner ?? "", job };
 
   const isResumed = job?.reportedAt !== undefined && job.reportedAt < (run.resumedAt ?? "");
   if (!job || job.state === "withdrawn" || job.runId !== run.id || isResumed) {
-    return whileOpen(storage, await offerJob(storage, wanted, { runId: run.id }, job));
+    return whileOpen(storage, await offerJob(storage, request, { runId: run.id }, job));
   }
   return report ? { outcome: "paused", job: job.id } : whileOpen(storage, job);
 }
@@ -77,11 +77,11 @@ export async function whilePending(storage: Storage, id: string): Promise<Transi
 }
 
 async function whileOpen(storage: Storage, job: JobRecord): Promise<Transition> {
-  let hopeUntil = Math.max(Date.parse(job.queuedAt) + GRACE_MS, job.lease ? Date.parse(job.lease.expiresAt) : 0);
+  let waitUntil = Math.max(Date.parse(job.queuedAt) + GRACE_MS, job.lease ? Date.parse(job.lease.expiresAt) : 0);
   for await (const runner of listRunners(storage, job.pool)) {
-    if (serves(runner, job)) hopeUntil = Math.max(hopeUntil, Date.parse(runner.presentUntil));
+    if (serves(runner, job)) waitUntil = Math.max(waitUntil, Date.parse(runner.presentUntil));
   }
-  const seconds = Math.ceil((hopeUntil - Date.now()) / 1000);
+  const seconds = Math.ceil((waitUntil - Date.now()) / 1000);
   return seconds > 0
     ? { outcome: "wait", waitSeconds: Math.min(seconds, MAX_WAIT_SECONDS) }
     : { outcome: "paused", job: job.id };

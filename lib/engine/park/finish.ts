@@ -8,7 +8,7 @@ export const LIST_LIMITS = {
   deferred: { items: 200, length: 10_000 },
 } as const;
 
-/** Scalars become trimmed text, in order, without blanks or repeats. Anything else is refused: dropping it would lose a debt. */
+/** Scalars become trimmed text, in order, without blanks or repeats. Anything else is refused: dropping it could lose an action. */
 export function readList(name: keyof typeof LIST_LIMITS, given: unknown): string[] | string {
   if (given === undefined || given === null) return [];
   if (!Array.isArray(given)) return wording.notAList(name, kindOf(given));

@@ -10,14 +10,14 @@ import { readEnding } from "../strategy/results.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
 import { openPark } from "./open.ts";
 
-// In a protocol's run the fact is a turn's result. The inbox entry is derived from that.
+// In a protocol's run, a turn's result records the park, and the inbox entry is derived from it.
 
 export function parkOfTurn(run: RunRecord, turn: string): string {
   return parkId(run.id, run.createdAt, turn);
 }
 
 export function parkedTurns(turns: ReadonlyMap<string, PageSummary[]>): string[] {
-  return [...turns].filter(([, heads]) => heads.some((head) => head.parked)).map(([turn]) => turn);
+  return [...turns].filter(([, pages]) => pages.some((page) => page.parked)).map(([turn]) => turn);
 }
 
 /** Opens the park that a journal ends with, if it ends with one. */

@@ -7,12 +7,12 @@ import { isActive } from "../turn/watch.ts";
 
 // What every kind of run uses to make its summary.
 
-/** A page that lands after a cancel is billed, but changes no status. */
+/** A page that is stored after a cancel is billed, but changes no status. */
 export function countsForStatus(run: RunRecord, { at }: { at: string }): boolean {
   return run.status !== "cancelled" || at <= (run.stoppedAt ?? at);
 }
 
-/** `status` is how the node's leading turn stands, if it has begun one. */
+/** `status` is that of the node's leading turn, if it has begun one. */
 export function nodeStatus(
   run: RunRecord,
   turn: string | undefined,
@@ -28,7 +28,7 @@ export function nodeStatus(
   return run.status === "failed" ? "failed" : "cancelled";
 }
 
-export function totalsOf(heads: PageSummary[]): Pick<Summary, "usage" | "scripted"> {
-  const usage = heads.map((head) => head.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
-  return { usage, scripted: heads.some((head) => head.scripted) };
+export function totalsOf(pages: PageSummary[]): Pick<Summary, "usage" | "scripted"> {
+  const usage = pages.map((page) => page.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
+  return { usage, scripted: pages.some((page) => page.scripted) };
 }

@@ -6,7 +6,7 @@ import { parkOfTurn } from "../park/of-turns.ts";
 import { isActive } from "../turn/watch.ts";
 import type { RunPlatform } from "./kind.ts";
 
-/** False if there is no such run. The mark comes first, so that nobody sees or resumes a run that is half gone. */
+/** False if there is no such run. It is marked first, so that nobody sees or resumes a run that is half gone. */
 export async function deleteRun(platform: RunPlatform, id: string): Promise<boolean> {
   const marked = await changeRunRecord(platform, id, (run) => {
     if (isActive(run)) throw new Refusal("conflict", `${id} is ${run.status}; cancel it before deleting it`);

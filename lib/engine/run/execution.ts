@@ -5,7 +5,7 @@ import { isActive, isCurrent } from "../turn/watch.ts";
 import type { RunPlatform } from "./kind.ts";
 import { stoppedRun } from "./stop.ts";
 
-// The table says whether a run is going. An execution is only the means, and can be replaced at any time.
+// The table says whether a run is active. Its execution can be replaced at any time.
 
 /** A run whose executions keep dying would otherwise be restarted for ever. */
 const MAX_DEATHS = 5;
@@ -15,7 +15,7 @@ function executionName(run: RunRecord): string {
 }
 
 /**
- * Harmless to repeat: an epoch has one execution. It begins at the first turn and passes over finished ones, unless the
+ * Harmless to repeat: an epoch has one execution. It begins at the first turn and skips finished ones, unless the
  * one before hands over the turn that it had `reached`. A supervisor's workers can be reached only through its brief.
  */
 export async function startExecution(

@@ -23,13 +23,13 @@ const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
 /** The last task of every execution. Only the current one can change the run's status. */
 export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<void> {
   const run = await changeRunRecord(platform, cursor.runId, (now) =>
-    isCurrent(now, cursor.epoch) ? concluded(platform, now, cursor) : undefined,
+    isCurrent(now, cursor.epoch) ? concludedRun(platform, now, cursor) : undefined,
   );
   if (cursor.outcome === "handover") {
     await startExecution(platform, run, run?.epoch === cursor.epoch + 1 ? cursor.turn : undefined);
   }
 
-  // Settled even if it was before: a reply may have landed since, and it is billed.
+  // Settled even if it was before: a reply may have been stored since, and it is billed.
   const settled = await settleRun(platform, cursor.runId);
   // That late reply must not outlive a run that was deleted meanwhile.
   if (!settled) return deleteRunRecords(platform, cursor.runId);
@@ -46,7 +46,7 @@ export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<
   });
 }
 
-async function concluded(platform: RunPlatform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
+async function concludedRun(platform: RunPlatform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
   if (cursor.outcome === "paused" && cursor.job) return stoppedRun(run, "paused", await jobError(platform, cursor.job));
   const conclusion = await (await platform.kindOf(run)).conclude(platform, run, cursor);
   if (conclusion) return stoppedRun(run, conclusion.status, conclusion.error);
@@ -81,6 +81,6 @@ async function causeOf(platform: Platform, { runId, turn }: Cursor): Promise<Run
   const node = nodeOfTurn(turn);
   const last = (await readEndPage(platform, runId, turn, "last")).at(-1);
   if (last?.type === "failure" || last?.type === "fault") return { code: last.code, message: last.message, node };
-  // A second delivery of the turn got its reply after the first had given up.
+  // A duplicate task got its reply after the first had given up.
   return { code: "interrupted", message: "A call failed, though a later try succeeded. Resume the run.", node };
 }

@@ -4,7 +4,7 @@ import { readConversation } from "../../store/conversation.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import type { RunError, RunRecord } from "../../store/runs.ts";
 import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { firstLimitMet } from "../strategy/conversation.ts";
+import { firstLimitExceeded } from "../strategy/conversation.ts";
 import { STRATEGIES } from "../strategy/index.ts";
 import { cacheResult } from "../strategy/recent-results.ts";
 import { pageSummariesByTurn } from "../strategy/turns.ts";
@@ -60,13 +60,13 @@ async function hasOpenPark(platform: Platform, run: RunRecord): Promise<boolean>
 }
 
 async function peerLimitOf(platform: Platform, run: RunRecord): Promise<RunError | undefined> {
-  const met = firstLimitMet(await readConversation(platform, run.id));
-  const limit = met?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
+  const exceeded = firstLimitExceeded(await readConversation(platform, run.id));
+  const limit = exceeded?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
   return (
-    met && {
-      code: met.rejection,
+    exceeded && {
+      code: exceeded.rejection,
       message: `An ask was rejected, as it would have passed limits.${limit}`,
-      node: met.from,
+      node: exceeded.from,
     }
   );
 }

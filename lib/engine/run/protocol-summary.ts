@@ -21,7 +21,7 @@ export async function summarizeProtocolRun(storage: Storage, run: RunRecord): Pr
   const nodes: Summary["nodes"] = {};
   for (const [id, own] of turnsByNode) {
     const leading = leadingTurn(id, own);
-    const last = turns.get(leading ?? id)?.findLast((head) => countsForStatus(run, head));
+    const last = turns.get(leading ?? id)?.findLast((page) => countsForStatus(run, page));
     nodes[id] = {
       status: nodeStatus(run, leading, last?.status),
       retry: isActive(run) ? last?.retry : undefined,

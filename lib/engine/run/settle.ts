@@ -10,7 +10,7 @@ import { stoppedRun } from "./stop.ts";
 
 /**
  * Does what must follow a run's stop: its parks reach the inbox, its events go out, and its summary is kept, so that
- * showing it reads no journal and housekeeping lets it go. A run whose parks are all confirmed becomes completed.
+ * showing it reads no journal and housekeeping stops checking it. A run whose parks are all confirmed becomes completed.
  */
 export async function settleRun(platform: RunPlatform, id: string): Promise<RunRecord | undefined> {
   let isReleased = false;

@@ -22,18 +22,19 @@ export const chain: Strategy = {
   async step(step: StepContext): Promise<Transition> {
     const id = step.cursor.turn;
     const isAgent = nodeOf(step.protocol, id).type === "agent";
-    const move = isAgent ? await runTurn(step, await nodeAssignment(step, id)) : await runComputation(step);
+    const transition = isAgent ? await runTurn(step, await nodeAssignment(step, id)) : await runComputation(step);
     const order = walkOrder(step.protocol);
     const next = order[order.indexOf(id) + 1];
-    return move.outcome === "done" && next !== undefined ? { outcome: "next", turn: next } : move;
+    return transition.outcome === "done" && next !== undefined ? { outcome: "next", turn: next } : transition;
   },
 
-  async transcript(past: TranscriptContext): Promise<TranscriptItem[]> {
-    return walkOrder(past.protocol).flatMap((id) => {
-      const receivers = successors(past.protocol, id);
-      const sent = outputItems(past, id, receivers.length > 0 ? receivers : [USER], "handoff");
-      const isPrompted = predecessors(past.protocol, id).length === 0 && nodeOf(past.protocol, id).type === "agent";
-      return isPrompted ? [openingItem(past, id), ...sent] : sent;
+  async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
+    return walkOrder(context.protocol).flatMap((id) => {
+      const receivers = successors(context.protocol, id);
+      const sent = outputItems(context, id, receivers.length > 0 ? receivers : [USER], "handoff");
+      const isPrompted =
+        predecessors(context.protocol, id).length === 0 && nodeOf(context.protocol, id).type === "agent";
+      return isPrompted ? [openingItem(context, id), ...sent] : sent;
     });
   },
 };

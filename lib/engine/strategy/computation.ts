@@ -19,7 +19,7 @@ export async function runComputation(step: StepContext): Promise<Transition> {
   const id = scriptJobId(run, node, journal.entries.filter(({ type }) => type === "failure").length);
   if (last?.type !== "computing") await appendPage(platform, journal, [{ type: "computing" }]);
   const { engine } = invocation;
-  // Looking in on a runner needs no table, so it doesn't take the data Lambda.
+  // Polling a runner's job reads no dataset, so it needs no data Lambda.
   if (!engine) return (pool === undefined ? undefined : await whilePending(platform, id)) ?? { outcome: "data" };
 
   const { outputs } = await readEndings(platform, run.id, ancestors(protocol, node));
@@ -41,7 +41,7 @@ export async function runComputation(step: StepContext): Promise<Transition> {
     if (error instanceof JobPending) return error;
     throw error;
   });
-  if (computed instanceof JobPending) return computed.move;
+  if (computed instanceof JobPending) return computed.transition;
   if (computed.type === "aborted") return { outcome: "stopped" };
   await appendPage(platform, journal, [
     computed.type === "error"

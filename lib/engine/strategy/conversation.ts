@@ -2,7 +2,7 @@ import type { Protocol } from "../../protocol/schema.ts";
 import type { Ask, Conversation, PeerMessage, Rejection } from "../../store/conversation.ts";
 import type { Content } from "./strategy.ts";
 
-// What follows from a peer conversation alone.
+// Pure functions of a peer conversation.
 
 export type Message = Content & { from: string; to: string };
 
@@ -17,11 +17,11 @@ export function turnBefore(conversation: Conversation, turn: string): string | u
 }
 
 export function replyTo(conversation: Conversation, ask: Ask): Extract<PeerMessage, { type: "reply" }> | undefined {
-  return conversation.filter((utterance) => utterance.type === "reply").find((reply) => reply.call === ask.call);
+  return conversation.filter((message) => message.type === "reply").find((reply) => reply.call === ask.call);
 }
 
 export function acceptedAsks(conversation: Conversation): Ask[] {
-  return conversation.filter((utterance) => utterance.type === "ask").filter((ask) => "turn" in ask.answer);
+  return conversation.filter((message) => message.type === "ask").filter((ask) => "turn" in ask.answer);
 }
 
 /** The stack: asks that await their replies, the outermost first. */
@@ -29,8 +29,8 @@ export function openAsks(conversation: Conversation): Ask[] {
   return acceptedAsks(conversation).filter((ask) => !replyTo(conversation, ask));
 }
 
-/** The limit that one more ask would pass, if any. Only one agent works at a time, so their times add up. */
-export function limitPassed(
+/** The limit that one more ask would exceed, if any. Only one agent works at a time, so their times add up. */
+export function limitExceeded(
   { limits }: Protocol,
   conversation: Conversation,
   asker: Pick<PeerMessage, "speaker" | "workedMs">,
@@ -42,23 +42,22 @@ export function limitPassed(
   return totalMs >= limits.conversationSeconds * 1000 ? "conversation_seconds" : undefined;
 }
 
-/** The first ask that a limit turned away. A removed edge is no limit. */
-export function firstLimitMet(conversation: Conversation): { rejection: Rejection; from: string } | undefined {
-  for (const utterance of conversation) {
-    if (utterance.type !== "ask" || "turn" in utterance.answer || utterance.answer.rejection === "edge_removed")
-      continue;
-    return { rejection: utterance.answer.rejection, from: utterance.from };
+/** The first ask that a limit rejected. A removed edge is no limit. */
+export function firstLimitExceeded(conversation: Conversation): { rejection: Rejection; from: string } | undefined {
+  for (const message of conversation) {
+    if (message.type !== "ask" || "turn" in message.answer || message.answer.rejection === "edge_removed") continue;
+    return { rejection: message.answer.rejection, from: message.from };
   }
   return undefined;
 }
 
 /** A rejected ask shows as a question and its refusal. */
 export function messagesOf(conversation: Conversation): Message[] {
-  return conversation.flatMap((utterance): Message[] => {
-    const { from, to, text, at } = utterance;
-    if (utterance.type === "reply") return [{ from, to, text, at, state: utterance.state }];
+  return conversation.flatMap((message): Message[] => {
+    const { from, to, text, at } = message;
+    if (message.type === "reply") return [{ from, to, text, at, state: message.state }];
     const question = { from, to, text, at };
-    if ("turn" in utterance.answer) return [question];
-    return [question, { from: to, to: from, text: utterance.answer.text, at, state: "rejected" }];
+    if ("turn" in message.answer) return [question];
+    return [question, { from: to, to: from, text: message.answer.text, at, state: "rejected" }];
   });
 }

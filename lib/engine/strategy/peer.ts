@@ -14,8 +14,8 @@ import type { Question } from "../turn/tool-plan.ts";
 import {
   acceptedAsks,
   askAnsweredBy,
-  firstLimitMet,
-  limitPassed,
+  firstLimitExceeded,
+  limitExceeded,
   type Message,
   messagesOf,
   openAsks,
@@ -48,23 +48,23 @@ export const peer: Strategy = {
   async step(step: StepContext): Promise<Transition> {
     const { platform, run, protocol, cursor } = step;
     if (cursor.turn !== leadOf(protocol)) return answerAsk(step);
-    const move = await runTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
-    const isLimited = move.outcome === "done" && firstLimitMet(await readConversation(platform, run.id));
-    return isLimited ? { outcome: "peer_limit" } : move;
+    const transition = await runTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
+    const isLimited = transition.outcome === "done" && firstLimitExceeded(await readConversation(platform, run.id));
+    return isLimited ? { outcome: "peer_limit" } : transition;
   },
 
-  async transcript(past: TranscriptContext): Promise<TranscriptItem[]> {
-    const { storage, runId, endedAt: at } = past;
-    const lead = leadOf(past.protocol);
+  async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
+    const { storage, runId, endedAt: at } = context;
+    const lead = leadOf(context.protocol);
     const conversation = await readConversation(storage, runId);
     const unanswered = (at === undefined ? [] : openAsks(conversation).reverse()).map(
       (ask): Message => ({ from: ask.to, to: ask.from, text: "", at: at ?? "", state: "cancelled" }),
     );
     const said = [...messagesOf(conversation).filter((message) => message.at <= (at ?? message.at)), ...unanswered];
     return [
-      openingItem(past, lead),
+      openingItem(context, lead),
       ...said.map(({ from, to, ...content }): TranscriptItem => ({ from, to, content: async () => content })),
-      ...outputItems(past, lead, [USER], "handoff"),
+      ...outputItems(context, lead, [USER], "handoff"),
     ];
   },
 };
@@ -88,7 +88,7 @@ async function answerAsk(step: StepContext): Promise<Transition> {
   );
   // A critic, and the lead's fields, belong to the run's final answer.
   const agent = { ...agentOf(protocol, ask.to), critic: undefined, ...(ask.to === lead && { output: {} }) };
-  const move = await runTurn(step, {
+  const transition = await runTurn(step, {
     agent,
     task: () =>
       assembleConsultation(protocol, ask.to, input, [opening, ...before], { from: ask.from, question: ask.text }),
@@ -96,7 +96,7 @@ async function answerAsk(step: StepContext): Promise<Transition> {
   });
 
   const ending = journal.entries.at(-1);
-  if (ending?.type !== "result" && !(ending?.type === "failure" && move.outcome === "failed")) return move;
+  if (ending?.type !== "result" && !(ending?.type === "failure" && transition.outcome === "failed")) return transition;
   const said =
     ending.type === "result"
       ? ({ state: "completed", text: ending.text, fields: ending.fields } as const)
@@ -133,8 +133,8 @@ async function consult(step: StepContext, question: Question): ReturnType<Peers[
   const { platform, run, protocol, journal } = step;
   const call = `${journal.turn}/${question.reply}/${question.index}`;
   for (let conversation = await readConversation(platform, run.id); ; ) {
-    const ask = conversation.filter((utterance) => utterance.type === "ask").find((other) => other.call === call);
-    if (ask) return standingOf(protocol, conversation, ask);
+    const ask = conversation.filter((message) => message.type === "ask").find((other) => other.call === call);
+    if (ask) return askOutcome(protocol, conversation, ask);
     conversation = await appendPeerMessage(
       platform,
       run.id,
@@ -154,7 +154,7 @@ async function newAsk(
   const from = nodeOfTurn(journal.turn);
   const link = linkOf(from, peer);
   const isRemoved = !staleEdges.includes(link) && (await draftLinks(platform, run.protocol))?.has(link) === false;
-  const reason = isRemoved ? "edge_removed" : limitPassed(protocol, conversation, speakerOf(step));
+  const reason = isRemoved ? "edge_removed" : limitExceeded(protocol, conversation, speakerOf(step));
   const answer = reason
     ? { rejection: reason, text: rejection(protocol, reason) }
     : { turn: askTurn(peer, acceptedAsks(conversation).length + 1) };
@@ -162,7 +162,7 @@ async function newAsk(
   return { type: "ask", call, from, to: peer, text: question, ...speakerOf(step), heads, answer };
 }
 
-function standingOf(protocol: Protocol, conversation: Conversation, ask: Ask): Awaited<ReturnType<Peers["ask"]>> {
+function askOutcome(protocol: Protocol, conversation: Conversation, ask: Ask): Awaited<ReturnType<Peers["ask"]>> {
   if ("rejection" in ask.answer) {
     return {
       text: peerReply(protocol, ask.to, { state: "rejected", text: ask.answer.text }),

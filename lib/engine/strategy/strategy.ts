@@ -14,7 +14,7 @@ import { readEndings } from "./results.ts";
 
 export const USER = "user";
 
-/** What one task of a state machine has to go on. */
+/** What a strategy is given for one task of its state machine. */
 export type StepContext = TaskContext & {
   cursor: Cursor;
   workspace: Workspace;
@@ -42,7 +42,7 @@ export type TranscriptContext = {
 
 export type Strategy = {
   machine: MachineName;
-  /** Where every execution begins. It passes over whatever is already finished. */
+  /** Where every execution begins. Finished turns are skipped. */
   firstTurn(protocol: Protocol): string;
   /** Works on the cursor's turn, and says where the machine should go next. */
   step(step: StepContext): Promise<Transition>;

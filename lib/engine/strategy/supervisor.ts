@@ -15,7 +15,7 @@ import {
 import { openingItem, outputItems } from "./transcript.ts";
 import { briefTurn, pageSummariesByTurn } from "./turns.ts";
 
-/** Ends of a worker's iteration that the whole run shares, the most pressing first. */
+/** Outcomes of one worker that apply to the whole run, in order of priority. */
 const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "outage", "capped", "handover"];
 
 /** Brief, workers, review, final answer. Consort dispatches each, so every worker always runs. */
@@ -29,23 +29,23 @@ export const supervisor: Strategy = {
     const brief = briefTurn(roles.supervisor);
     if (turn === brief) return gathered ? afterWorkers(step.protocol, gathered) : briefWorkers(step);
 
-    const move = await runTurn(
+    const transition = await runTurn(
       step,
       await nodeAssignment(step, turn, (node) => (node === roles.supervisor ? brief : node)),
     );
     // The review is only advice, so its failure stops nothing.
-    const isReviewed = turn === roles.reviewer && (move.outcome === "done" || move.outcome === "failed");
-    return isReviewed ? { outcome: "next", turn: roles.supervisor } : move;
+    const isReviewed = turn === roles.reviewer && (transition.outcome === "done" || transition.outcome === "failed");
+    return isReviewed ? { outcome: "next", turn: roles.supervisor } : transition;
   },
 
-  async transcript(past: TranscriptContext): Promise<TranscriptItem[]> {
-    const { supervisor, workers, reviewer } = supervisorRoles(past.protocol);
+  async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
+    const { supervisor, workers, reviewer } = supervisorRoles(context.protocol);
     const reporters = reviewer === undefined ? workers : [...workers, reviewer];
     return [
-      openingItem(past, briefTurn(supervisor)),
-      ...outputItems(past, briefTurn(supervisor), workers, "handoff"),
-      ...reporters.flatMap((id) => outputItems(past, id, [supervisor], "report")),
-      ...outputItems(past, supervisor, [USER], "handoff"),
+      openingItem(context, briefTurn(supervisor)),
+      ...outputItems(context, briefTurn(supervisor), workers, "handoff"),
+      ...reporters.flatMap((id) => outputItems(context, id, [supervisor], "report")),
+      ...outputItems(context, supervisor, [USER], "handoff"),
     ];
   },
 };
@@ -55,10 +55,10 @@ async function briefWorkers(step: StepContext): Promise<Transition> {
   const { supervisor, workers, reviewer = supervisor } = supervisorRoles(protocol);
   // The supervisor's fields, critic and park belong to its final answer.
   const agent = { ...agentOf(protocol, supervisor), output: {}, critic: undefined, finishing: undefined };
-  const move = await runTurn(step, { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) });
-  if (move.outcome !== "done") return move;
+  const transition = await runTurn(step, { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) });
+  if (transition.outcome !== "done") return transition;
 
-  // Once a later turn has been told of a failure, that failure stands, even in a resumed run.
+  // A worker whose failure a later turn has already read is not retried, even in a resumed run.
   const turns = await pageSummariesByTurn(platform, run.id);
   if (turns.has(supervisor)) return { outcome: "next", turn: supervisor };
   const unfinished = workers.filter((id) => turns.get(id)?.at(-1)?.status !== "completed");

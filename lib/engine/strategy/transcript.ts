@@ -16,15 +16,15 @@ function textOf({ text, fields }: NodeOutput): string {
   return text === "" && Object.keys(fields).length > 0 ? JSON.stringify(fields) : text;
 }
 
-/** A turn's output, once for each receiver. A report has a state, and a failure stands in for it. */
+/** A turn's output, once for each receiver. A worker's report has a state, and shows the error if the worker failed. */
 export function outputItems(
-  past: Turns,
+  context: Turns,
   turn: string,
   receivers: string[],
   kind: "handoff" | "report",
 ): TranscriptItem[] {
   const read = async (): Promise<Content | undefined> => {
-    const ending = past.begun.has(turn) ? await readEnding(past.storage, past.runId, turn) : undefined;
+    const ending = context.begun.has(turn) ? await readEnding(context.storage, context.runId, turn) : undefined;
     if (ending?.type === "result")
       return { text: textOf(ending), at: ending.at, ...(kind === "report" && { state: "completed" }) };
     return ending && kind === "report" ? { text: ending.message, at: ending.at, state: "failed" } : undefined;

@@ -16,19 +16,19 @@ export function nodeOfTurn(turn: string): string {
   return turn.split(":")[0] ?? turn;
 }
 
-/** Of the turns that have begun, the one that speaks for a node: its own, or else its latest. */
+/** Of the turns that have begun, the one that gives a node its status: its own, or else its latest. */
 export function leadingTurn(node: string, turns: Iterable<string>): string | undefined {
   const own = [...turns].filter((turn) => nodeOfTurn(turn) === node).sort();
   return own.includes(node) ? node : own.at(-1);
 }
 
-/** The page heads of every turn that has begun. */
+/** The page summaries of every turn that has begun. */
 export async function pageSummariesByTurn(storage: Storage, runId: string): Promise<Map<string, PageSummary[]>> {
   const turns = new Map<string, PageSummary[]>();
-  for await (const head of listPageSummaries(storage, runId)) {
-    const heads = turns.get(head.turn) ?? [];
-    heads.push(head);
-    turns.set(head.turn, heads);
+  for await (const page of listPageSummaries(storage, runId)) {
+    const pages = turns.get(page.turn) ?? [];
+    pages.push(page);
+    turns.set(page.turn, pages);
   }
   return turns;
 }

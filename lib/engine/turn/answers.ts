@@ -39,7 +39,7 @@ export function readAnswer(declared: Fields, reply: FinalReply): Answer | undefi
 export type Extraction = EntryOf<"reply"> | EntryOf<"fault">;
 
 /** What went wrong with an extraction or a repair call itself, if anything did. */
-export function answerProblem(call: Extraction): string[] {
+export function callProblems(call: Extraction): string[] {
   if (call.type === "fault") return [`It failed: ${call.message}`];
   const how = cutOff(call);
   return how ? [`It was cut off ${how}.`] : [];
@@ -52,7 +52,7 @@ export function extractedAnswer(declared: Fields, reply: FinalReply, extraction:
   const found = readFields(declared, text)?.fields;
   // Any number that fits where the answer's own didn't is a different number.
   const fields = inexact && typeof valueAt(found, inexact.split(".")) === "number" ? undefined : found;
-  const cause = fields ? [] : answerProblem(extraction);
+  const cause = fields ? [] : callProblems(extraction);
   if (inexact) cause.push(`The number in ${quote(inexact)} ${INEXACT}; declare it as a string.`);
   const required = requiredFields(declared);
   if (!fields && required.length > 0) {
@@ -65,7 +65,7 @@ export function extractedAnswer(declared: Fields, reply: FinalReply, extraction:
 }
 
 /** Adds what a reader should know of the exchange that led to an answer. */
-export function withHistory(entries: readonly Dated[], agent: Agent, answer: Answer): Answer {
+export function withCaveats(entries: readonly Dated[], agent: Agent, answer: Answer): Answer {
   const caveats = [...answer.caveats];
   if (iterations(entries) - (answer.finish ? 1 : 0) >= agent.maxIterations) {
     caveats.push(`The agent reached maxIterations (${agent.maxIterations}), and had to answer without further tools.`);

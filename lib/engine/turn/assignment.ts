@@ -23,7 +23,7 @@ export type Assignment = {
 
 export type FileResult = Pick<EntryOf<"tool_result">, "text" | "isError" | "change">;
 
-/** How a turn hands back to the state machine. */
+/** What a turn returns to the state machine. */
 export type TurnOutcome =
   | { outcome: "done" | "failed" | "outage" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
   | { outcome: "next"; turn: string }

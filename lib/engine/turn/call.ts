@@ -14,7 +14,7 @@ import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDead
 import type { Call } from "./decide.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
-import { storePaid } from "./paid-work.ts";
+import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
 function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enforced }: Call): ModelRequest {
@@ -58,7 +58,7 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   const send = (): Promise<number | null> => sendAndRecord(context, call, connection, priced.request);
   // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
   const costUsd = await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send);
-  await storePaid(context, () => reservation.settle(costUsd));
+  await storePaidWork(context, () => reservation.settle(costUsd));
   return undefined;
 }
 
@@ -93,7 +93,7 @@ async function sendAndRecord(
   const scripted = connection.type === "scripted";
   const caveats = outcome.caveats?.length ? outcome.caveats : undefined;
   const reply = { type: "reply", text, ...tools, finishReason, usage, scripted, caveats, ...sent } as const;
-  await storePaid(
+  await storePaidWork(
     context,
     () => context.record(reply),
     (error) => {

@@ -20,7 +20,7 @@ export type TurnContext = Assignment & {
   engine: DataEngine | undefined;
   /** Aborts once the run is cancelled, or has passed to another execution. */
   stopped: AbortSignal;
-  /** Journals facts, unless another delivery of the turn has made them moot. Safe to call concurrently. */
+  /** Journals facts, unless a duplicate task has already recorded that step. Safe to call concurrently. */
   record(...facts: Entry[]): Promise<void>;
 };
 
@@ -34,7 +34,7 @@ export function recordFault(
   return record({ type: "fault", epoch: run.epoch, durationMs: 0, waitMs: 0, ...fault });
 }
 
-// Per execution, so a run that starts or resumes after a key was replaced never meets the old one.
+// Cached per execution, so a run that starts or resumes after a key was replaced never uses the old one.
 const connections = new LRUCache<string, Connection>({ max: 256, ttl: 30_000 });
 
 /** The named connection with its secrets, or a sentence on why it can't be used. */

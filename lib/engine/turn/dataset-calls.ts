@@ -14,7 +14,7 @@ export function boundDatasetTools({ workspace, agent }: TurnContext): BoundTool[
   return datasetTools(protocol, agent.id, split).map((tool) => ({ ...tool, source: { workspace: true } }));
 }
 
-/** It needs no intent: the slot itself remembers the calls that changed it. */
+/** No `tool_intent` is journalled: the slot records the calls that changed it, so repeating one is safe. */
 export async function useDatasetTool(context: TurnContext, use: BuiltInUse, timeLeftMs: number): Promise<undefined> {
   const { workspace, engine, journal, agent, stopped } = context;
   if (!engine || !workspace) throw new Error("Only the data Lambda can run a dataset tool");

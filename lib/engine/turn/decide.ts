@@ -5,7 +5,7 @@ import { REPAIR_FIELDS, VERDICT_FIELDS } from "../../protocol/prompt/wording.ts"
 import type { Fields } from "../../protocol/schema.ts";
 import { BLANK_MESSAGE, orStandIn } from "../../providers/model/stand-ins.ts";
 import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
-import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withHistory } from "./answers.ts";
+import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withCaveats } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
 import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
 import { type FinalReply, finalReply, finishEntry } from "./finishing.ts";
@@ -36,7 +36,7 @@ export type Call = Attempt & {
   /** The fields that the provider is asked to hold the reply to. */
   enforced?: Fields;
 };
-export type ResolveTools = Attempt & { type: "equip" };
+export type ResolveTools = Attempt & { type: "resolve_tools" };
 
 export type Decision =
   | { type: "record"; entries: Entry[] }
@@ -48,8 +48,8 @@ export type Decision =
 
 type Turn = Assignment & DecisionContext & { entries: readonly Dated[] };
 
-export function decide(entries: readonly Dated[], assignment: Assignment, moment: DecisionContext): Decision {
-  const turn = { ...assignment, ...moment, entries };
+export function decide(entries: readonly Dated[], assignment: Assignment, context: DecisionContext): Decision {
+  const turn = { ...assignment, ...context, entries };
   try {
     return after(turn, entries.at(-1));
   } catch (error) {
@@ -62,15 +62,15 @@ function after(turn: Turn, last: Dated | undefined): Decision {
   switch (last?.type) {
     case undefined:
     case "computing":
-      return open("agent", turn.agent.model, turn.task());
+      return recordPrompt("agent", turn.agent.model, turn.task());
     case "prompt":
     case "tools":
     case "tool_intent":
-      return proceed(turn);
+      return continueExchange(turn);
     case "tool_result":
-      return last.finish ? afterReply(turn, finalReply(turn.entries)) : proceed(turn);
+      return last.finish ? afterReply(turn, finalReply(turn.entries)) : continueExchange(turn);
     case "reply":
-      return last.toolCalls ? proceed(turn) : afterReply(turn, finalReply(turn.entries));
+      return last.toolCalls ? continueExchange(turn) : afterReply(turn, finalReply(turn.entries));
     case "fault":
       return afterFault(turn, last);
     case "answer":
@@ -90,7 +90,7 @@ function record(entry: Entry): Decision {
   return { type: "record", entries: [entry] };
 }
 
-function open(
+function recordPrompt(
   role: Role,
   model: string,
   { system, prompt, unresolved }: Assembled,
@@ -117,12 +117,12 @@ function firstPrompt(turn: Turn): Assembled {
   return turn.entries.find((entry) => entry.type === "prompt") ?? turn.task();
 }
 
-/** Each prompt starts the clock afresh, and so does a resume. */
+/** The timeout and the count of tries restart at each prompt, and at each resume. */
 function attempt({ entries, agent, isMeasured }: Turn): Attempt & { mayRetry: boolean } {
   const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
   const tries = since(current, ({ type }) => type !== "fault" && type !== "tool_intent").filter(isTransient).length;
   const leftAfter = (spent: readonly Dated[]): number => agent.timeoutSeconds * 1000 - workedMs(spent);
-  // In a measured run, failed tries limit the retrying but take no time from the team, whose timeout would count against it.
+  // In a measured run, failed tries limit the retries but don't use up the node's timeout, which the team is scored on.
   const timeLeftMs = leftAfter(isMeasured ? current.filter((entry) => !isTransient(entry)) : current);
   return { tries, timeLeftMs, mayRetry: tries < MAX_TRIES && leftAfter(current) > 0 };
 }
@@ -132,22 +132,22 @@ function isTransient(entry: Entry): boolean {
 }
 
 /** Whatever the exchange needs next: its tools listed, a reply's tool calls answered, or the model called. */
-function proceed(turn: Turn): Decision {
+function continueExchange(turn: Turn): Decision {
   const { entries, agent } = turn;
   const { tries, timeLeftMs } = attempt(turn);
   const prompt = latest(entries, "prompt");
   const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent.maxIterations) : undefined;
   if (toolStep?.type === "record") return toolStep;
-  if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.place, toolStep.finish));
+  if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.position, toolStep.finish));
   // Calls that are under way get their results in the journal first.
   if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {
     return fail(turn, "timeout", `The node used up its timeoutSeconds (${agent.timeoutSeconds})`);
   }
   if (toolStep) return { ...toolStep, tries, timeLeftMs };
 
-  const isEquipped = prompt.role === "agent" && hasTools(turn);
-  if (isEquipped && !lastOf(entries, "tools")) return { type: "equip", tries, timeLeftMs };
-  const offer = isEquipped ? toolsOnOffer(entries, agent.maxIterations) : { tools: [] };
+  const usesTools = prompt.role === "agent" && hasTools(turn);
+  if (usesTools && !lastOf(entries, "tools")) return { type: "resolve_tools", tries, timeLeftMs };
+  const offer = usesTools ? toolsOnOffer(entries, agent.maxIterations) : { tools: [] };
   return { type: "call", prompt, tries, timeLeftMs, ...offer, enforced: enforcedFields(turn, prompt) };
 }
 
@@ -167,13 +167,13 @@ function hasTools({ agent, peers, files }: Turn): boolean {
 
 function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
   if (fault.kind === "blocked" || fault.kind === "capped") {
-    if (fault.epoch < turn.epoch) return proceed(turn);
+    if (fault.epoch < turn.epoch) return continueExchange(turn);
     return { type: "stop", outcome: fault.kind === "blocked" ? "paused" : "capped" };
   }
   const { tries, mayRetry } = attempt(turn);
   if (fault.kind === "transient" && mayRetry) {
     const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
-    return ms > 0 ? { type: "wait", ms } : proceed(turn);
+    return ms > 0 ? { type: "wait", ms } : continueExchange(turn);
   }
   const { role, repairs } = latest(turn.entries, "prompt");
   const isOutage = turn.isMeasured && fault.kind === "transient";
@@ -185,7 +185,7 @@ function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
   return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
 }
 
-/** A team that carried on without this turn would be measured short of a member, so in a measured run an outage stops the run. */
+/** An outage stops a measured run: a team that went on without this turn would be scored with a member missing. */
 function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
   if (failure.round < turn.round) return record({ type: "reopened" });
   if (!turn.isMeasured || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
@@ -199,7 +199,7 @@ function afterReply(turn: Turn, reply: FinalReply): Decision {
   if (role === "critic") {
     const verdict = readVerdict(reply.text);
     if (verdict) return record({ type: "verdict", ...verdict });
-    if (mayRepair(reply)) return open("critic", model, repairPrompt(reply.text), { repairs: true });
+    if (mayRepair(reply)) return recordPrompt("critic", model, repairPrompt(reply.text), { repairs: true });
     return fail(turn, "verdict_unreadable", unreadableMessage(reply));
   }
   const cause = emptyCause(reply);
@@ -207,8 +207,8 @@ function afterReply(turn: Turn, reply: FinalReply): Decision {
   if (cause) return fail(turn, "empty_reply", `${whose} reply has no text. ${cause}`);
   if (role === "extraction") return afterExtraction(turn, reply);
   const answer = readAnswer(turn.agent.output, reply);
-  if (answer) return answered(turn, withHistory(turn.entries, turn.agent, answer));
-  return open("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
+  if (answer) return afterAnswer(turn, withCaveats(turn.entries, turn.agent, answer));
+  return recordPrompt("extraction", turn.agent.model, extractionPrompt(turn.agent.output, reply.text));
 }
 
 function afterRepair(turn: Turn, repair: Extraction): Decision {
@@ -223,7 +223,7 @@ function afterExtraction(turn: Turn, extraction: Extraction): Decision {
   const answer = extractedAnswer(turn.agent.output, finalReply(before), extraction);
   return typeof answer === "string"
     ? fail(turn, "fields_missing", answer)
-    : answered(turn, withHistory(before, turn.agent, answer));
+    : afterAnswer(turn, withCaveats(before, turn.agent, answer));
 }
 
 /** Resuming after the critic's last rejection grants a fresh allowance. */
@@ -232,9 +232,9 @@ function rejections(turn: Turn): number {
   return current.filter((entry) => entry.type === "verdict").length;
 }
 
-function answered(turn: Turn, answer: Answer): Decision {
+function afterAnswer(turn: Turn, answer: Answer): Decision {
   const { critic } = turn.agent;
-  // A critic could only park the work again, or wish the debt away.
+  // Parked work skips review: no revision can do the person's step.
   if (!critic || answer.finish?.status === "awaiting_operator") return record({ type: "result", ...answer });
   if (critic.onExhausted === "fail" || rejections(turn) < critic.maxRevisions)
     return record({ type: "answer", ...answer });
@@ -244,7 +244,7 @@ function answered(turn: Turn, answer: Answer): Decision {
 
 function review(turn: Turn, answer: Answer): Decision {
   if (!turn.agent.critic || !turn.review) throw new Error("A turn without a critic has an answer that awaits one");
-  return open("critic", turn.agent.critic.model, turn.review(firstPrompt(turn), answer));
+  return recordPrompt("critic", turn.agent.critic.model, turn.review(firstPrompt(turn), answer));
 }
 
 function afterVerdict(turn: Turn, { approved, feedback }: EntryOf<"verdict">): Decision {
@@ -254,10 +254,10 @@ function afterVerdict(turn: Turn, { approved, feedback }: EntryOf<"verdict">): D
   if (rejections(turn) > (turn.agent.critic?.maxRevisions ?? 0)) {
     return fail(turn, "critic_rejected", `The critic rejected the last attempt: ${quoteReview(feedback)}`);
   }
-  return open("agent", turn.agent.model, revisionPrompt(firstPrompt(turn), { text, fields }, feedback));
+  return recordPrompt("agent", turn.agent.model, revisionPrompt(firstPrompt(turn), { text, fields }, feedback));
 }
 
-/** Takes up the work at the step that failed, so that every call before it is kept. */
+/** Retries from the step that failed, so that every call before it is kept. */
 function afterReopening(turn: Turn): Decision {
   const cause = turn.entries.findLast((entry) => entry.type !== "failure" && entry.type !== "reopened");
   const { code } = latest(turn.entries, "failure");
@@ -265,10 +265,10 @@ function afterReopening(turn: Turn): Decision {
   if (code === "verdict_unreadable" && latest(turn.entries, "prompt").repairs) {
     return review(turn, latest(turn.entries, "answer"));
   }
-  if (code !== "fields_missing" || cause?.type === "fault") return proceed(turn);
+  if (code !== "fields_missing" || cause?.type === "fault") return continueExchange(turn);
   const opening = latest(
     turn.entries.filter((entry) => entry.type === "prompt" && entry.role === "agent"),
     "prompt",
   );
-  return open("agent", opening.model, opening, { continues: true });
+  return recordPrompt("agent", opening.model, opening, { continues: true });
 }

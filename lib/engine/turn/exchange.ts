@@ -71,8 +71,8 @@ export function withNotice(result: string, notice: string | undefined): string {
 export function workedMs(entries: readonly Entry[]): number {
   let total = 0;
   let batch = { calls: new Set<number>(), slowestMs: 0 };
-  for (const [place, entry] of entries.entries()) {
-    const startsBatch = entry.type === "tool_intent" && entries[place - 1]?.type !== "tool_intent";
+  for (const [position, entry] of entries.entries()) {
+    const startsBatch = entry.type === "tool_intent" && entries[position - 1]?.type !== "tool_intent";
     if (startsBatch || entry.type === "reply") batch = { calls: new Set(), slowestMs: 0 };
     if (entry.type === "tool_intent") batch.calls.add(entry.index);
     if (entry.type === "reply") total += entry.durationMs;

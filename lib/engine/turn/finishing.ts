@@ -17,17 +17,15 @@ const REASON_LENGTH = 2000;
 
 type FinishContext = { agent: Agent; entries: readonly Dated[]; epoch: number; note?: string };
 
-/**
- * A blocked node pauses its run with the call still open, and the call's result tells it of the resume.
- */
+/** A blocked node pauses its run with the call unanswered. After a resume, the call's result carries the note. */
 export function finishEntry(
   { agent, entries, epoch, note }: FinishContext,
-  place: CallPosition,
+  position: CallPosition,
   finish: Finish,
 ): Entry {
-  const failed = finish.status === "blocked" ? undefined : unseenFailure(entries, place.reply);
-  if (failed) return errorResult(place, toolError(notFinished(clip(failed.name))));
-  const result = { type: "tool_result", ...place, isError: false, durationMs: 0 } as const;
+  const failed = finish.status === "blocked" ? undefined : unseenFailure(entries, position.reply);
+  if (failed) return errorResult(position, toolError(notFinished(clip(failed.name))));
+  const result = { type: "tool_result", ...position, isError: false, durationMs: 0 } as const;
   if (finish.status !== "blocked" || !pausesWhenBlocked(agent)) return { ...result, text: FINISHED, finish };
   const hasPaused = since(entries, (entry) => entry.type === "reply").some((entry) => entry.type === "fault");
   if (hasPaused) return { ...result, text: takenUpAgain(note) };
@@ -35,7 +33,7 @@ export function finishEntry(
   return { type: "fault", kind: "blocked", code: BLOCKED, message, epoch, durationMs: 0, waitMs: 0 };
 }
 
-/** A call that failed beside `finish`, which the agent therefore counted on, unless it has seen that very call fail. */
+/** A call that failed in the same reply as `finish`, so that the agent finished without knowing of the failure. */
 function unseenFailure(entries: readonly Dated[], reply: number): ToolCall | undefined {
   const failed = answeredCalls(entries).filter(({ call, result }) => result.isError && call.name !== FINISH);
   const textOf = ({ name, arguments: given }: ToolCall): string => `${name} ${given}`;
@@ -56,7 +54,7 @@ export type FinalReply = EntryOf<"reply"> & { finish?: Finish };
 
 /**
  * The reply that ended an exchange. Where that called `finish`, its summary is the text. An accepted `finish` also
- * holds for plain text that a resume drew out after it, or the actions would be lost.
+ * applies to a plain-text reply that follows a resume, or the actions would be lost.
  */
 export function finalReply(entries: readonly Dated[]): FinalReply {
   const reply = latest(entries, "reply");
@@ -67,7 +65,7 @@ export function finalReply(entries: readonly Dated[]): FinalReply {
   return reply.toolCalls ? { ...reply, text: finish.summary, finishReason: "stop", finish } : { ...reply, finish };
 }
 
-/** Whether the exchange's latest call of `finish` was turned away. */
+/** Whether the exchange's latest call of `finish` was refused. */
 export function wasRefused(entries: readonly Dated[]): boolean {
   return answeredCalls(entries).findLast(({ call }) => call.name === FINISH)?.result.isError ?? false;
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDiskFull } from "../../platform/disk-full.ts";
 import type { TurnContext } from "./context.ts";
 
-// A task that fails is run again, and would buy its reply again. So the task that holds a reply retries the write.
+// A task that fails is run again, and would pay for its reply again. So the task that holds a reply retries the write.
 
 const PAUSES_MS = [100, 400, 1500];
 const PAUSE_MS = 500;
@@ -10,7 +10,7 @@ const PAUSE_MS = 500;
 /** The turns in this process that hold something which they have failed to store. */
 const unstored = new Set<{ runId: string; turn: string }>();
 
-/** Whether an earlier delivery of the turn still holds a reply, as it does if a disk stays full past a task's timeout. */
+/** Whether an earlier task of the turn still holds a reply, as it does if a disk stays full past a task's timeout. */
 export function holdsUnstoredWork(runId: string, turn: string): boolean {
   return [...unstored].some((held) => held.runId === runId && held.turn === turn);
 }
@@ -19,7 +19,7 @@ export function holdsUnstoredWork(runId: string, turn: string): boolean {
  * Stores what has been paid for, waiting out a full disk. Any other error gets four tries, and is then thrown. Given
  * `report`, it is handed to that instead, and the tries go on until either the work or the report has been stored.
  */
-export async function storePaid(
+export async function storePaidWork(
   { run, journal, stopped }: Pick<TurnContext, "run" | "journal" | "stopped">,
   store: () => Promise<void>,
   report?: (error: unknown) => Promise<void>,

@@ -6,7 +6,7 @@ import { repliesIn } from "./exchange.ts";
 
 /**
  * Whether a fact still belongs in a journal to which others added `adopted` after the work behind it began.
- * Their history stands; but what was paid for is kept if they still lack it.
+ * Their entries win, but a reply or a tool result that they lack is kept, since it has been paid for.
  */
 function isStillWanted(fact: Entry, entries: readonly Dated[], adopted: readonly Dated[]): boolean {
   if (fact.type !== "tool_result") {
@@ -17,7 +17,7 @@ function isStillWanted(fact: Entry, entries: readonly Dated[], adopted: readonly
   return repliesIn(entries) === fact.reply && !entries.some(isSame);
 }
 
-/** Returns a function that stores facts with all that follows from them as one page, one page at a time. */
+/** Returns a function that stores facts, and the entries that `decide` derives from them, as one page. Writes are serial. */
 export function recorder(
   storage: Storage,
   journal: Journal,

@@ -39,12 +39,12 @@ export async function resolveTools(context: TurnContext, step: ResolveTools): Pr
     ...(files?.tools ?? []),
     ...(agent.finishing ? [finishTool(agent.finishing)] : []),
   ];
-  const trouble =
+  const failure =
     offers.find((offer): offer is ToolFailure => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
-  if (trouble) return void (await recordFault(context, { ...trouble, durationMs }));
+  if (failure) return void (await recordFault(context, { ...failure, durationMs }));
 
-  const places = granted.map(({ connection, name }) => ({ connection, tool: name }));
-  const names = toolNames(places, new Set(builtIn.map((tool) => tool.name)));
+  const toolIds = granted.map(({ connection, name }) => ({ connection, tool: name }));
+  const names = toolNames(toolIds, new Set(builtIn.map((tool) => tool.name)));
   const bound = granted.map(
     ({ connection, name: tool, description, inputSchema, repeatable }, index): BoundTool => ({
       name: names[index] ?? tool,

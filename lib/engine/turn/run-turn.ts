@@ -15,7 +15,7 @@ import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
 import { endToolSessions } from "./tool-sessions.ts";
 import { whileCurrent } from "./watch.ts";
 
-/** The Lambda at work. The gate makes critics' calls, the data Lambda has the engine, and the turn Lambda does the rest. */
+/** Which Lambda this is: `gate` makes critics' calls, `data` has DuckDB and QuickJS, and `turn` does the rest. */
 export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
 
 export type TaskContext = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
@@ -27,58 +27,72 @@ const OUTCOME_FOR = { turn: "work", gate: "review", data: "data" } as const;
 /** Time to store a reply that arrives at the last moment. */
 const STORE_MARGIN_MS = 20_000;
 
-/** Carries a turn on from wherever its journal ends, until it needs the state machine. */
-export function runTurn({ invocation, ...place }: TaskContext, assignment: Assignment): Promise<TurnOutcome> {
-  const { platform, run, journal } = place;
+/** Continues a turn from the end of its journal, until it needs the state machine. */
+export function runTurn({ invocation, ...shared }: TaskContext, assignment: Assignment): Promise<TurnOutcome> {
+  const { platform, run, journal } = shared;
   const owner = randomBytes(6).toString("hex");
-  const moment = { epoch: run.epoch, round: run.round, owner, note: run.resumeNote, isMeasured: isMeasured(run) };
-  const next = (entries: readonly Dated[]): Decision => decide(entries, assignment, { ...moment, now: Date.now() });
+  const decisionContext = {
+    epoch: run.epoch,
+    round: run.round,
+    owner,
+    note: run.resumeNote,
+    isMeasured: isMeasured(run),
+  };
+  const next = (entries: readonly Dated[]): Decision =>
+    decide(entries, assignment, { ...decisionContext, now: Date.now() });
   const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {
-    const context: TurnContext = { ...place, ...assignment, engine: invocation.engine, stopped, record };
-    for (let isFresh = true; !stopped.aborted; ) {
+    const context: TurnContext = { ...shared, ...assignment, engine: invocation.engine, stopped, record };
+    for (let isFirstAction = true; !stopped.aborted; ) {
       const decision = next(journal.entries);
-      const outcome = requiredHandoff(decision, invocation, isFresh) ?? (await act(context, decision, owner));
-      if (outcome) return leave(context, invocation, outcome);
-      isFresh &&= decision.type === "record";
+      const outcome = requiredHandoff(decision, invocation, isFirstAction) ?? (await act(context, decision, owner));
+      if (outcome) return endSessionsIfOver(context, invocation, outcome);
+      isFirstAction &&= decision.type === "record";
     }
-    return leave(context, invocation, { outcome: "stopped" });
+    return endSessionsIfOver(context, invocation, { outcome: "stopped" });
   });
 }
 
 /** Ends the turn's MCP sessions if it is over. They outlast a wait, a pause, a handover and a shutdown. */
-async function leave(context: TurnContext, { task }: Invocation, move: TurnOutcome): Promise<TurnOutcome> {
+async function endSessionsIfOver(
+  context: TurnContext,
+  { task }: Invocation,
+  result: TurnOutcome,
+): Promise<TurnOutcome> {
   const { platform, run, journal, peers } = context;
-  const isCutShort = move.outcome === "stopped" || move.outcome === "capped";
+  const isCutShort = result.outcome === "stopped" || result.outcome === "capped";
   // The turns that wait for this peer's answer end with it.
   const endsAskers = isCutShort && peers !== undefined;
-  const isOver = isCutShort || move.outcome === "done" || move.outcome === "failed";
-  if (!isOver || !(endsAskers || journal.entries.some((entry) => entry.type === "tool_intent"))) return move;
+  const isOver = isCutShort || result.outcome === "done" || result.outcome === "failed";
+  if (!isOver || !(endsAskers || journal.entries.some((entry) => entry.type === "tool_intent"))) return result;
   // The data Lambda can read no connection. The turn Lambda will come to the same outcome.
   if (task === "data") return { outcome: "work" };
-  if (move.outcome === "stopped" && (await getRunRecord(platform, run.id))?.status !== "cancelled") return move;
+  if (result.outcome === "stopped" && (await getRunRecord(platform, run.id))?.status !== "cancelled") return result;
   await endToolSessions(platform, run.id, endsAskers ? undefined : journal.turn);
-  return move;
+  return result;
 }
 
-/** Hands back if the next action is another Lambda's, or might outlast this one. A fresh Lambda always gets on. */
-function requiredHandoff(decision: Decision, invocation: Invocation, isFresh: boolean): TurnOutcome | undefined {
+/**
+ * Returns to the state machine if the next action belongs to another Lambda, or might outlast this one. A new invocation
+ * always runs one action, so the turn can't stall.
+ */
+function requiredHandoff(decision: Decision, invocation: Invocation, isFirstAction: boolean): TurnOutcome | undefined {
   // Calls that are claimed must be made by the invocation that claimed them.
   if (!("timeLeftMs" in decision) || decision.type === "use") return undefined;
   const isReview = decision.type === "call" && decision.prompt.role === "critic";
   const task = isReview ? "gate" : decision.type === "dataset" ? "data" : "turn";
   const hasTime = invocation.remainingMs() >= Math.min(decision.timeLeftMs, MAX_CALL_MS) + STORE_MARGIN_MS;
-  if (task === invocation.task && (isFresh || hasTime)) return undefined;
+  if (task === invocation.task && (isFirstAction || hasTime)) return undefined;
   return { outcome: OUTCOME_FOR[task] };
 }
 
-/** Undefined means that the journal has moved, and the turn goes on. */
+/** Undefined means that the journal has grown, and the turn goes on. */
 async function act(context: TurnContext, decision: Decision, owner: string): Promise<TurnOutcome | undefined> {
   switch (decision.type) {
     case "record":
       return void (await context.record());
-    case "equip":
+    case "resolve_tools":
       return resolveTools(context, decision);
     case "call":
       return makeCall(context, decision);

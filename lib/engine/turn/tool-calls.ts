@@ -10,21 +10,21 @@ import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Attempt } from "./decide.ts";
 import { withHeartbeat } from "./heartbeat.ts";
-import { storePaid } from "./paid-work.ts";
+import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 import { type BuiltInUse, type CallPosition, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
 import { sessionKeeper } from "./tool-sessions.ts";
 
 const MAX_RESULT_BYTES = 50 * 1024;
 
-/** A turn that has given no sign of life for this long is taken for dead. */
+/** A task that hasn't renewed its lease for this long is presumed dead. */
 const LEASE_MS = 10_000;
 const RENEW_LEASE_MS = 3000;
 
 /** A call that found its server down, and has no result. */
 type Outage = { index: number; message: string; durationMs: number };
 
-/** Makes the calls side by side, and journals each result as it lands. */
+/** Makes the calls in parallel, and journals each result as it arrives. */
 export async function useTools(
   context: TurnContext,
   { uses, tries, timeLeftMs }: Attempt & { uses: ToolUse[] },
@@ -79,7 +79,7 @@ async function useTool(
   if (outcome.isOutage && isMeasured(run)) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
   const text = outcome.isError ? toolError(outcome.text) : outcome.text;
-  await storePaid(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
+  await storePaidWork(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
   return undefined;
 }
 
@@ -98,7 +98,7 @@ export async function storeResult(
   return record({ ...result, text: `${shown}\n${resultCut(Buffer.byteLength(shown), bytes.length)}`, whole });
 }
 
-/** Another delivery of this turn may still be making these calls. If it is dead, nobody can know how they ended. */
+/** A duplicate task may still be making these calls. If it is dead, nobody can know how they ended. */
 export async function awaitOwner(
   { platform, run, journal, record }: TurnContext,
   uses: CallPosition[],

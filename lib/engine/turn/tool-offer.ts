@@ -12,7 +12,7 @@ const MAX_REJECTED_REPLIES = 2;
  * The error for a tool that the next reply may not use; undefined if it may. A model that was told of a limit and asked
  * again loses its peers. One that is out of iterations keeps `finish` for one call, to say what it leaves undone.
  */
-export function withholding(
+export function toolRefusals(
   entries: readonly Dated[],
   maxIterations: number,
 ): (source: BoundTool["source"]) => string | undefined {
@@ -34,7 +34,7 @@ export function toolsOnOffer(
 ): { tools: BoundTool[]; notice?: string } {
   const tools = lastOf(entries, "tools")?.tools ?? [];
   const left = maxIterations - iterations(entries);
-  const refusalOf = withholding(entries, maxIterations);
+  const refusalOf = toolRefusals(entries, maxIterations);
   if (left < 0 || tools.every(({ source }) => refusalOf(source) !== undefined)) return { tools: [] };
   return left === 0 ? { tools, notice: ONLY_FINISH_LEFT } : { tools };
 }

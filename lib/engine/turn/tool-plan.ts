@@ -9,7 +9,7 @@ import { type BoundTool, type Dated, type EntryOf, lastOf } from "../../store/en
 import type { Finish } from "../../store/finish.ts";
 import { readFinish } from "../park/finish.ts";
 import { latest, repliesIn, since } from "./exchange.ts";
-import { withholding } from "./tool-offer.ts";
+import { toolRefusals } from "./tool-offer.ts";
 
 const MAX_CALLS_PER_REPLY = 64;
 const MAX_PARALLEL_CALLS = 16;
@@ -34,7 +34,7 @@ export type ToolStep =
   | { type: "dataset"; use: BuiltInUse }
   | { type: "file"; use: BuiltInUse }
   | { type: "ask"; question: Question }
-  | { type: "finish"; place: CallPosition; finish: Finish };
+  | { type: "finish"; position: CallPosition; finish: Finish };
 
 const questionSchema = z.object({ question: z.string().refine((text) => text.trim() !== "") });
 
@@ -53,7 +53,7 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   const answered = new Set(after.flatMap((entry) => (entry.type === "tool_result" ? [entry.index] : [])));
   const intents = openIntents(after);
   const reply = repliesIn(entries);
-  const refusalOf = withholding(entries.slice(0, -after.length - 1), maxIterations);
+  const refusalOf = toolRefusals(entries.slice(0, -after.length - 1), maxIterations);
 
   const refused: EntryOf<"tool_result">[] = [];
   const uses: ToolUse[] = [];
@@ -61,21 +61,21 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   let ending: ToolStep | undefined;
   for (const [index, call] of toolCalls.entries()) {
     if (answered.has(index)) continue;
-    const place = { reply, index };
+    const position = { reply, index };
     // Arguments that were cut off can still be valid JSON, an empty text for one, so the last call is never trusted.
     const cutOff = finishReason === "length" && index === toolCalls.length - 1;
     const source = tools.find((tool) => tool.name === call.name)?.source;
     // A call that has begun may have taken effect, so it is too late to say that it was not run.
     const hasBegun = intents.some((intent) => intent.index === index);
-    const refusal = source && !hasBegun ? (refusalOf(source) ?? harmTo(call.arguments)) : undefined;
-    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(place, call, tools));
-    if (typeof read === "string") refused.push(errorResult(place, read));
+    const refusal = source && !hasBegun ? (refusalOf(source) ?? argumentsProblem(call.arguments)) : undefined;
+    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(position, call, tools));
+    if (typeof read === "string") refused.push(errorResult(position, read));
     else if (!("type" in read)) uses.push(read);
     else if (read.type !== "finish") serial.push(read);
-    else if (ending) refused.push(errorResult(place, wording.toolError(CALLED_TWICE)));
+    else if (ending) refused.push(errorResult(position, wording.toolError(CALLED_TWICE)));
     else ending = read;
   }
-  // All at once: a reply may hold thousands, and planning again after each would take their square.
+  // All at once: a reply may hold thousands, and planning again after each would take quadratic time.
   if (refused.length > 0) return { type: "record", entries: refused };
 
   const intentsOf = ({ index }: ToolUse): typeof intents => intents.filter((intent) => intent.index === index);
@@ -89,7 +89,7 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   return serial[0] ?? ending;
 }
 
-/** Leaves out the intents of calls that a fault has given back, to be made again. */
+/** Leaves out the intents of calls that a fault has marked for retry. */
 function openIntents(entries: readonly Dated[]): Dated<EntryOf<"tool_intent">>[] {
   let intents: Dated<EntryOf<"tool_intent">>[] = [];
   for (const entry of entries) {
@@ -100,7 +100,7 @@ function openIntents(entries: readonly Dated[]): Dated<EntryOf<"tool_intent">>[]
 }
 
 /** The error for arguments that would not reach their tool as they were written. */
-function harmTo(json: string): string | undefined {
+function argumentsProblem(json: string): string | undefined {
   const given = parseJsonObject(json);
   if (!given) return undefined;
   if (isTooDeep(given)) return wording.badArguments(`the JSON ${TOO_DEEP}`);
@@ -110,8 +110,8 @@ function harmTo(json: string): string | undefined {
 }
 
 /** The call as one that can be made, or the error that goes back to the model. */
-function readCall(place: CallPosition, call: ToolCall, tools: BoundTool[]): ToolUse | ToolStep | string {
-  if (place.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
+function readCall(position: CallPosition, call: ToolCall, tools: BoundTool[]): ToolUse | ToolStep | string {
+  if (position.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
   const source = tools.find((tool) => tool.name === call.name)?.source;
   if (!source)
     return wording.unknownTool(
@@ -120,16 +120,16 @@ function readCall(place: CallPosition, call: ToolCall, tools: BoundTool[]): Tool
     );
   const given = call.arguments.trim() === "" ? {} : parseJsonObject(call.arguments);
   if (!given) return wording.badArguments("they are not a JSON object");
-  if ("connection" in source) return { ...place, source, arguments: given };
+  if ("connection" in source) return { ...position, source, arguments: given };
   if ("finish" in source) {
     const finish = readFinish(given, source.finish.mayPark);
-    return typeof finish === "string" ? wording.badArguments(finish) : { type: "finish", place, finish };
+    return typeof finish === "string" ? wording.badArguments(finish) : { type: "finish", position, finish };
   }
   if (!("peer" in source)) {
-    return { type: "files" in source ? "file" : "dataset", use: { ...place, tool: call.name, arguments: given } };
+    return { type: "files" in source ? "file" : "dataset", use: { ...position, tool: call.name, arguments: given } };
   }
   const { data } = questionSchema.safeParse(given);
   return data
-    ? { type: "ask", question: { ...place, peer: source.peer, question: data.question } }
+    ? { type: "ask", question: { ...position, peer: source.peer, question: data.question } }
     : wording.badArguments("question must be text");
 }

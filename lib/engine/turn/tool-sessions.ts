@@ -11,7 +11,7 @@ import {
 } from "../../store/tool-sessions.ts";
 import type { TurnContext } from "./context.ts";
 
-/** Keeps the turn's session with one server, for the calls of one reply. Calls made side by side open one between them. */
+/** Keeps the turn's session with one server, for the calls of one reply. Parallel calls share one. */
 export function sessionKeeper(
   { platform, run, journal }: TurnContext,
   name: string,
@@ -36,7 +36,7 @@ export function sessionKeeper(
     );
     const isReplacement = stored?.replacedAt === reply;
     if (!stored?.id || stored.id === id) return { session, isReplacement };
-    // Another delivery of the turn opened one first.
+    // A duplicate task opened one first.
     await endMcpSession(connection, session);
     return { session: stored, isReplacement };
   }

@@ -1,7 +1,7 @@
 import { clip } from "../../base/phrases.ts";
 import { isRepairable, readVerdict, type Verdict, withholdsApproval } from "../../protocol/prompt/critic.ts";
 import type { EntryOf } from "../../store/entries.ts";
-import { answerProblem, cutOff, type Extraction } from "./answers.ts";
+import { callProblems, cutOff, type Extraction } from "./answers.ts";
 
 const QUOTE_LENGTH = 1000;
 
@@ -26,6 +26,6 @@ export function unreadableMessage(review: EntryOf<"reply">, repair?: Extraction)
   const cause = how ? `was cut off before its verdict, ${how}` : "has no readable verdict";
   const message = `The critic's reply ${cause}: ${quoteReview(review.text)}`;
   return repair
-    ? [`${message}. A second call could not read one from it.`, ...answerProblem(repair)].join(" ")
+    ? [`${message}. A second call could not read one from it.`, ...callProblems(repair)].join(" ")
     : message;
 }

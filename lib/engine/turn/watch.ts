@@ -14,7 +14,7 @@ export function isCurrent(run: RunRecord | undefined, epoch: number): run is Run
   return run !== undefined && isActive(run) && run.epoch === epoch;
 }
 
-/** A Lambda can't be stopped from outside, so `work` gets a signal that aborts once its run has moved on. */
+/** A Lambda can't be stopped from outside, so `work` gets a signal that aborts once its run stops or has a newer execution. */
 export function whileCurrent<T>(
   platform: Platform,
   run: RunRecord,
