@@ -1,21 +1,25 @@
-// Writes openapi.yaml and the client's types from the routes. With --check it only says whether they have drifted.
+// Writes openapi.yaml, the client's types and the state machines. With --check it only says whether they have drifted.
 import { readFile, writeFile } from "node:fs/promises";
 import openapiTypes, { astToString } from "openapi-typescript";
 import { openApiYaml } from "../functions/api/openapi.ts";
 import { ROUTES } from "../functions/api/routes/index.ts";
+import { DEFINITIONS } from "../state-machines/definitions.ts";
 
 const yaml = openApiYaml(ROUTES);
 const types = astToString(await openapiTypes(yaml, { defaultNonNullable: false }));
-const files = {
+const files: Record<string, string> = {
   "openapi.yaml": yaml,
   "lib/clients/client/schema.ts": `// Generated from openapi.yaml by \`npm run generate\`.\n${types}`,
 };
+for (const [name, definition] of Object.entries(DEFINITIONS)) {
+  files[`state-machines/${name}.asl.json`] = `${JSON.stringify(definition, null, 2)}\n`;
+}
 
 for (const [path, content] of Object.entries(files)) {
   if (!process.argv.includes("--check")) {
     await writeFile(path, content);
   } else if ((await readFile(path, "utf8")) !== content) {
-    console.error(`${path} differs from the routes: run \`npm run generate\``);
+    console.error(`${path} differs from its source: run \`npm run generate\``);
     process.exitCode = 1;
   }
 }

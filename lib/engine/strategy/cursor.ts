@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-const outcomeSchema = z.enum([
-  // The execution goes on.
+/** The execution has another step to take. */
+const continuingOutcomeSchema = z.enum([
   "next",
   "work",
   "review",
@@ -13,7 +13,11 @@ const outcomeSchema = z.enum([
   "verify",
   "commit",
   "set_aside",
-  // It ends, or a worker's iteration does.
+]);
+export type ContinuingOutcome = z.infer<typeof continuingOutcomeSchema>;
+
+/** The execution ends, or a worker's iteration does. */
+const finalOutcomeSchema = z.enum([
   "done",
   "failed",
   "outage",
@@ -25,6 +29,9 @@ const outcomeSchema = z.enum([
   "handover",
   "crashed",
 ]);
+export type FinalOutcome = z.infer<typeof finalOutcomeSchema>;
+
+const outcomeSchema = z.enum([...continuingOutcomeSchema.options, ...finalOutcomeSchema.options]);
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** All that crosses a state machine: where the run is, and a tag to branch on. Never text. */
@@ -66,8 +73,6 @@ export const MAX_STEPS = 750;
 /** What a fan-out counts as. Its workers share these, less one each for the Map's own events. */
 export const FAN_OUT_STEPS = 700;
 
-const GOES_ON: ReadonlySet<Outcome> = new Set(outcomeSchema.options.slice(0, outcomeSchema.options.indexOf("done")));
-
 export function firstCursor(runId: string, epoch: number, turn: string): Cursor {
   return { version: 1, runId, epoch, turn, steps: 0, outcome: "next", waitSeconds: 0 };
 }
@@ -84,5 +89,6 @@ export function advanceCursor({ fanOut: _, job: _job, ...cursor }: Cursor, trans
     ...transition,
     steps: cursor.steps + 1 + (transition.fanOut ? FAN_OUT_STEPS : 0),
   };
-  return next.steps >= MAX_STEPS && GOES_ON.has(next.outcome) ? { ...next, outcome: "handover" } : next;
+  const mustHandOver = next.steps >= MAX_STEPS && continuingOutcomeSchema.safeParse(next.outcome).success;
+  return mustHandOver ? { ...next, outcome: "handover" } : next;
 }
