@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
@@ -12,7 +11,7 @@ import { resolveInputs } from "../../protocol/inputs.ts";
 import { unpricedModels } from "../../protocol/prices.ts";
 import { validateProtocol } from "../../protocol/validate.ts";
 import { knownConnections } from "../../providers/connection/registry.ts";
-import { sha256 } from "../../store/hash.ts";
+import { createOnce } from "../../store/create-once.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { tryStartExecution } from "./execution.ts";
@@ -50,30 +49,28 @@ type RunFacts = Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "creat
 type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy">;
 type CreateRequest = { request: object; actor: Actor; idempotencyKey: string | undefined };
 
-/** The id is derived from the idempotency key, so two requests with one key can only ever make one run. */
-export async function storeOnce(
+/** Stores the run that `make` builds, or returns the one that this idempotency key already started. */
+export function storeOnce(
   platform: Platform,
   { request, actor, idempotencyKey }: CreateRequest,
   make: (identity: Identity) => Promise<RunRecord>,
 ): Promise<RunRecord> {
-  const id = `run_${sha256(`${actor.id} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;
-  const requestHash = sha256(canonical(request));
-
-  let run = idempotencyKey === undefined ? undefined : await getRunRecord(platform, id);
-  while (!run) {
-    const fresh = await make({ id, requestHash, createdBy: actor });
-    run = (await createRunRecord(platform, fresh)) ? fresh : await getRunRecord(platform, id);
-  }
-  if (run.deleting) {
-    throw new Refusal(
-      "conflict",
-      `This Idempotency-Key's run is being deleted; try again in a minute, or send another key`,
-    );
-  }
-  if (run.requestHash !== requestHash) {
-    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
-  }
-  return run;
+  return createOnce({
+    idPrefix: "run",
+    scope: actor.id,
+    idempotencyKey,
+    request: canonical(request),
+    async read(id) {
+      const run = await getRunRecord(platform, id);
+      if (!run?.deleting) return run;
+      const advice = "try again in a minute, or send another key";
+      throw new Refusal("conflict", `This Idempotency-Key's run is being deleted; ${advice}`);
+    },
+    async create(identity) {
+      const run = await make({ ...identity, createdBy: actor });
+      return (await createRunRecord(platform, run)) ? run : undefined;
+    },
+  });
 }
 
 export async function startRun(

@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { unpricedMessage, unpricedOf } from "../../protocol/prices.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { createOnce } from "../../store/create-once.ts";
 import { changeExperimentRecord, linkSweep } from "../../store/experiments.ts";
-import { sha256 } from "../../store/hash.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { storableNumber } from "../../store/number.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
@@ -42,21 +41,20 @@ export async function startSweep(
   actor: Actor,
   idempotencyKey?: string,
 ): Promise<SweepRecord> {
-  const id = `swp_${sha256(`${actor.id} ${name} ${idempotencyKey ?? randomUUID()}`).slice(0, 24)}`;
-  const requestHash = sha256(
-    JSON.stringify([options.concurrency, options.costUsd, options.maxRuns, options.addReplicates]),
-  );
-  let stored = idempotencyKey === undefined ? undefined : await getSweepRecord(platform, id);
-  while (!stored) {
-    const fresh = await newSweep(platform, name, options, { id, requestHash, createdBy: actor });
-    stored = fresh && (await createSweepRecord(platform, fresh)) ? fresh : await getSweepRecord(platform, id);
-  }
-  if (stored.requestHash !== requestHash)
-    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
-
+  const stored = await createOnce({
+    idPrefix: "swp",
+    scope: `${actor.id} ${name}`,
+    idempotencyKey,
+    request: JSON.stringify([options.concurrency, options.costUsd, options.maxRuns, options.addReplicates]),
+    read: (id) => getSweepRecord(platform, id),
+    async create(identity) {
+      const fresh = await newSweep(platform, name, options, { ...identity, createdBy: actor });
+      return fresh && (await createSweepRecord(platform, fresh)) ? fresh : undefined;
+    },
+  });
   const sweep = stored.status === "pending" ? await claim(platform, stored) : stored;
   if (sweep.error?.code === OVERTAKEN.code) throw new Refusal("conflict", OVERTAKEN.message);
-  if (sweep.status === "running") await enqueueSweepCheck(platform, id);
+  if (sweep.status === "running") await enqueueSweepCheck(platform, sweep.id);
   return sweep;
 }
 
