@@ -40,6 +40,7 @@ module.exports = {
       forbid("no-upward-import", { path: under(layer) }, { path: under(...LAYERS.slice(0, index + 1)) }),
     ),
     forbid("every-file-has-a-layer", {}, { path: OURS, pathNot: under(...LAYERS) }),
+    forbid("only-generated-machines-are-imported", { path: OURS }, { path: "^state-machines/.*\\.ts$" }),
     forbid("no-cycles", {}, { circular: true }),
     forbid("no-unresolved", {}, { couldNotResolve: true, dependencyTypesNot: ["type-only"] }),
     forbid(
