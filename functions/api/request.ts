@@ -7,7 +7,7 @@ import { parseWith } from "../../lib/base/problem.ts";
 import { accepted, invalid, Refusal } from "../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
-import { nestingProblem, readingOf } from "../../lib/protocol/document.ts";
+import { nestingProblem, readInSteps } from "../../lib/protocol/document.ts";
 import { authenticate, authorize, authorizePool } from "../../lib/service/keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 import { readPrecondition } from "./preconditions.ts";
@@ -98,7 +98,7 @@ async function parseBody(route: Route, source: string, contentType: string | und
 async function readBody(source: string, contentType: string | undefined): Promise<unknown> {
   if (source.trim() === "") return {};
   if (contentType?.includes("yaml")) {
-    const document = await runPaced(readingOf(source));
+    const document = await runPaced(readInSteps(source));
     if (document.ok) refuseRounded(document.rounded());
     return accepted(document);
   }

@@ -1,7 +1,7 @@
 import { advice, list, quote } from "../base/phrases.ts";
 import { collect, type Problem, pathOf } from "../base/problem.ts";
 import { splitModel, splitTool } from "../protocol/agent.ts";
-import { connectionFault, type ValidationContext } from "../protocol/validate.ts";
+import { connectionProblem, type ValidationContext } from "../protocol/validate.ts";
 import { modelsOf, rolesOf } from "./agents.ts";
 import { unknownPlaceholders } from "./message.ts";
 import { type Backlog, dependenciesOf, type Story } from "./schema.ts";
@@ -23,12 +23,12 @@ function* agentProblems(backlog: Backlog, { modelConnections, toolConnections }:
   const unnamed = rolesOf(backlog).filter((role) => (backlog[role].model ?? backlog.model) === undefined);
   if (unnamed.length > 0) yield { path: "model", message: `is required, as there is none for ${list(unnamed)}` };
   for (const { path, model } of modelsOf(backlog)) {
-    const message = connectionFault("model", splitModel(model).connection, modelConnections);
+    const message = connectionProblem("model", splitModel(model).connection, modelConnections);
     if (message) yield { path, message };
   }
   for (const role of rolesOf(backlog)) {
     for (const [index, tool] of backlog[role].tools.entries()) {
-      const message = connectionFault("tool", splitTool(tool).connection, toolConnections);
+      const message = connectionProblem("tool", splitTool(tool).connection, toolConnections);
       if (message) yield { path: pathOf(role, "tools", index), message };
     }
   }

@@ -42,11 +42,11 @@ function tagOf({ input, discriminator }: z.core.$ZodRawIssue): unknown {
   return typeof discriminator === "string" ? Reflect.get(Object(input), discriminator) : undefined;
 }
 
-function choiceMessage(given: unknown, allowed: readonly unknown[]): string {
+function choiceMessage(input: unknown, allowed: readonly unknown[]): string {
   const choices = allowed.filter((choice) => choice !== undefined).map(String);
   const rule = choices.length === 1 ? `must be ${list(choices)}` : `must be one of ${list(choices)}`;
-  if (given === undefined) return `is required, and ${rule}`;
-  const guess = typeof given === "string" && choices.length > 1 ? nearest(given, choices) : undefined;
+  if (input === undefined) return `is required, and ${rule}`;
+  const guess = typeof input === "string" && choices.length > 1 ? nearest(input, choices) : undefined;
   return guess === undefined ? rule : `${rule}; did you mean ${quote(guess)}?`;
 }
 

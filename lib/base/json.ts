@@ -6,12 +6,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Looks a name up without finding what every object inherits, such as `constructor`. */
+/** Looks up an own property, so that a name such as `constructor` never finds an inherited one. */
 export function own<T>(record: Readonly<Record<string, T>>, name: string): T | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-/** Follows keys and list indexes into a value; undefined where the path leads nowhere. */
+/** Follows keys and list indexes into a value; undefined if the path doesn't exist. */
 export function valueAt(root: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => {
     if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;

@@ -2,19 +2,19 @@ import { compareNumber, isInteger, isNumber, isSafeNumber } from "lossless-json"
 import { MAX_DEPTH } from "./json.ts";
 import { collect, type Problem, pathOf } from "./problem.ts";
 
-// JSON.parse rounds what a double can't hold, so a long id silently becomes another. These find where it would.
+// JSON.parse silently rounds numbers that don't fit a double, such as long ids. These functions detect that.
 
-/** `whole` lets a fraction lose digits past the 15th or so, as a measurement may. `exact` lets nothing change. */
+/** `whole` protects only integers: a fraction may lose digits past the 15th or so. `exact` allows no change. */
 export type Precision = "exact" | "whole";
 
 export const INEXACT = "has more digits than can be kept exactly";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;
-/** A double holds any 15 digits. */
+/** Any decimal of up to 15 digits round-trips through a double. */
 const SHORT_DECIMAL = /^-?[\d.]{1,15}$/;
 
 /** Whether a number, as written, is the same once it has been parsed and written again. */
-export function survives(written: string, precision: Precision): boolean {
+export function roundTrips(written: string, precision: Precision): boolean {
   if (SHORT_DECIMAL.test(written)) return true;
   const value = Number(written);
   if (!Number.isFinite(value)) return false;
@@ -24,21 +24,21 @@ export function survives(written: string, precision: Precision): boolean {
   return isInteger(written) ? written === String(value) : compareNumber(written, String(value)) === 0;
 }
 
-/** As JSON.parse, but a number that would be rounded becomes Infinity, which no check of a value accepts. */
+/** As JSON.parse, but a number that would be rounded becomes Infinity, which validation then rejects. */
 export function parseUnrounded(json: string, precision: Precision): unknown {
   const parsed: unknown = JSON.parse(json);
   const marked = replaceInexact(json, precision, () => "1e999");
   return marked === json ? parsed : JSON.parse(marked);
 }
 
-/** JSON in which a whole number that parsing would round is a string of its digits, for a reader that isn't ours. */
+/** Turns integers that parsing would round into strings, for JSON that a library will parse. */
 export function quoteInexact(json: string): string {
   return /\d{16}/.test(json) ? replaceInexact(json, "whole", (digits) => `"${digits}"`) : json;
 }
 
 function replaceInexact(json: string, precision: Precision, replace: (written: string) => string): string {
   return json.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') || survives(token, precision) ? token : replace(token),
+    token.startsWith('"') || roundTrips(token, precision) ? token : replace(token),
   );
 }
 
@@ -56,7 +56,7 @@ export function inexactNumbers(json: string, precision: Precision): Generator<st
   return infinitiesIn(parseUnrounded(json, precision));
 }
 
-/** Of these paths in a request or a file, those in a run's `input`. Elsewhere a huge number is a bound, not an id. */
+/** Reports the paths that lie in a run's `input`. Elsewhere a huge number is a limit, and may be rounded. */
 export function inexactInputs(paths: Iterable<string[]>): Problem[] {
   function* problems(): Generator<Problem> {
     for (const path of paths) {

@@ -2,34 +2,34 @@ import { setImmediate } from "node:timers/promises";
 
 const SLICE_MS = 10;
 
-let sliceBegan = 0;
-/** Everything that waits resumes together, and so shares the next slice. */
+let sliceStart = 0;
+/** Shared by all waiting callers, so together they get one time slice. */
 let nextSlice: Promise<void> | undefined;
 
 /**
- * Awaited between the pieces of a long computation. Every 10 ms it lets requests and timers in, since in local mode
- * one thread serves them all.
+ * Await this between the steps of a long computation. It yields to the event loop every 10 ms, because in local mode
+ * one thread also serves every request and timer.
  */
 export async function pace(): Promise<void> {
-  if (performance.now() - sliceBegan < SLICE_MS) return;
+  if (performance.now() - sliceStart < SLICE_MS) return;
   nextSlice ??= setImmediate().then(() => {
-    sliceBegan = performance.now();
+    sliceStart = performance.now();
     nextSlice = undefined;
   });
   await nextSlice;
 }
 
-/** As `map`, at that pace. */
-export async function mapPaced<T, R>(items: Iterable<T>, change: (item: T) => R): Promise<R[]> {
-  const changed: R[] = [];
+/** Like `map`, but awaits `pace` before each item. */
+export async function mapPaced<T, R>(items: Iterable<T>, fn: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
   for (const item of items) {
     await pace();
-    changed.push(change(item));
+    results.push(fn(item));
   }
-  return changed;
+  return results;
 }
 
-/** A computation that yields wherever it may be interrupted, so that callers choose whether it is. */
+/** A computation that yields wherever it can pause. Run it with `runPaced` or `runSync`. */
 export type Steps<T> = Generator<undefined, T, undefined>;
 
 export async function runPaced<T>(steps: Steps<T>): Promise<T> {
@@ -40,8 +40,8 @@ export async function runPaced<T>(steps: Steps<T>): Promise<T> {
   }
 }
 
-/** For a command, which has nobody else to answer. */
-export function runAtOnce<T>(steps: Steps<T>): T {
+/** Runs without pausing, for the CLI, which has no requests to serve meanwhile. */
+export function runSync<T>(steps: Steps<T>): T {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

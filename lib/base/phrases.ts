@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
 
-const LONGEST_NAME = 64;
-const MOST_LISTED = 20;
+const MAX_NAME_LENGTH = 64;
+const MAX_LISTED = 20;
 
-/** At most `length` UTF-16 units, and never half a character, which providers refuse. */
+/** The first `length` UTF-16 units at most. Never splits a surrogate pair, which providers would reject. */
 export function startOf(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
 }
@@ -12,8 +12,8 @@ export function endOf(text: string, length: number): string {
   return text.slice(-length).replace(/^[\uDC00-\uDFFF]/, "");
 }
 
-/** Shortens outside text, so that a message stays small whatever that holds. */
-export function clip(text: string, length: number = LONGEST_NAME): string {
+/** Truncates untrusted text, to bound the size of a message that quotes it. */
+export function clip(text: string, length: number = MAX_NAME_LENGTH): string {
   return text.length > length ? `${startOf(text, length)}…` : text;
 }
 
@@ -21,15 +21,15 @@ export function quote(name: string): string {
   return JSON.stringify(clip(name));
 }
 
-export function list(names: readonly string[], most: number = MOST_LISTED): string {
+export function list(names: readonly string[], most: number = MAX_LISTED): string {
   const shown = names.slice(0, most).map((name) => clip(name));
   const hidden = names.length - shown.length;
   return hidden > 0 ? `${shown.join(", ")} and ${hidden} more` : shown.join(", ");
 }
 
-/** The known name that `name` is probably a slip for, if any is close enough. */
+/** The known name that `name` is probably a typo of, if any is close enough. */
 export function nearest(name: string, known: readonly string[]): string | undefined {
-  if (name.length > LONGEST_NAME) return undefined;
+  if (name.length > MAX_NAME_LENGTH) return undefined;
   let best: string | undefined;
   let fewestEdits = Math.min(name.length, Math.max(2, Math.floor(name.length / 3)) + 1);
   for (const candidate of known) {
@@ -39,13 +39,13 @@ export function nearest(name: string, known: readonly string[]): string | undefi
   return best;
 }
 
-/** Swapping two letters is one slip of the hand, though it takes two edits. */
+/** Levenshtein distance, except that two swapped letters count as one edit. */
 function editsBetween(a: string, b: string): number {
   const edits = distance(a, b);
   return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
 }
 
-/** What to write instead of an unknown name: the nearest known one, or else all of them. */
+/** A hint for an unknown name: suggests the nearest known one, or else lists them all. */
 export function advice(name: string, known: readonly string[], plural: string): string {
   const guess = nearest(name, known);
   if (guess !== undefined) return `did you mean ${quote(guess)}?`;

@@ -1,21 +1,21 @@
 import { createHash } from "node:crypto";
 import { Refusal } from "./refusal.ts";
 
-/** A reply, and the tag of what it shows. */
+/** A response body and its ETag. */
 export type Tagged<T> = { value: T; etag: string };
 
 /** What a writer expects to find, from `If-Match` and `If-None-Match`. An empty one always holds. */
 export type Precondition = { ifMatch?: "*" | string[]; ifNoneMatch?: "*" };
 
-/** A strong entity tag, quotes included, of the parts of a record that people edit. */
+/** A strong ETag, quotes included, computed from the user-editable parts of a record. */
 export function etagOf(...parts: unknown[]): string {
   return `"${createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32)}"`;
 }
 
 /**
- * Refuses a write whose precondition fails. Call it inside the record's edit, so that no other write can come between.
- * `current` is undefined if there is no record. A write whose `next` tag is the current one overwrites nothing, and
- * passes `If-Match`: it may be a repeat of one whose reply was lost.
+ * Refuses a write whose precondition fails. Call it inside the record's atomic update, so that no other write can come
+ * between. `current` is undefined if there is no record. A write whose `next` ETag equals the current one changes
+ * nothing and passes `If-Match`: it may be a retry after a lost response.
  */
 export function requirePrecondition(
   { ifMatch, ifNoneMatch }: Precondition,

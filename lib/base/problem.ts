@@ -22,7 +22,7 @@ export const MAX_PROBLEMS = 100;
 
 const NOT_FINITE = "must be a finite number";
 
-/** Takes problems from lazy sources up to the cap, so a hostile document costs no more than a bad one. */
+/** Reads lazy sources only up to `MAX_PROBLEMS`, which bounds the work that a hostile document can cause. */
 export function collect(...sources: Iterable<Problem>[]): Problem[] {
   const problems: Problem[] = [];
   for (const source of sources) {
@@ -44,11 +44,11 @@ export function lineOf({ path, message }: Problem): string {
   return path === "" ? message : `${path}: ${message}`;
 }
 
-/** Parses outside data with any schema, and words each fault for the person who wrote the data. */
+/** Parses untrusted data with any schema, and describes each problem in terms that its author can act on. */
 export function parseWith<T>(schema: z.ZodType<T>, value: unknown): Parsed<T> {
   if (isTooDeep(value)) return { ok: false, problems: [{ path: "", message: TOO_DEEP }] };
   try {
-    const result = schema.safeParse(value, { error: wordIssue });
+    const result = schema.safeParse(value, { error: formatIssue });
     const problems = collect(withoutRepeats(unstorable(value, []), explain(result.error?.issues ?? [], [])));
     return result.success && problems.length === 0 ? { ok: true, value: result.data } : { ok: false, problems };
   } catch (error) {
@@ -58,17 +58,17 @@ export function parseWith<T>(schema: z.ZodType<T>, value: unknown): Parsed<T> {
   }
 }
 
-/** A finished issue no longer knows its schema, so the keys that it allows are noted against its unknown ones. */
+/** A finished zod issue has no schema, so the allowed keys are saved here, under its array of unknown keys. */
 const allowedKeys = new WeakMap<readonly string[], string[]>();
 
-function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+function formatIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "unrecognized_keys" && issue.inst instanceof z.ZodObject) {
     allowedKeys.set(issue.keys, Object.keys(issue.inst.shape));
   }
   return issueMessage(issue);
 }
 
-/** What would otherwise change without a word: zod drops `__proto__`, and JSON writes Infinity as null. */
+/** Values that storing would silently change: zod drops `__proto__`, and JSON writes Infinity as null. */
 function* unstorable(value: unknown, path: Path): Generator<Problem> {
   if (typeof value === "number" && !Number.isFinite(value)) {
     yield { path: pathOf(...path), message: NOT_FINITE };
@@ -90,7 +90,7 @@ function* explain(issues: readonly Issue[], parent: Path): Generator<Problem> {
   }
 }
 
-/** Both sources see an Infinity in the data, but only the schema sees text such as "abc" that it makes into NaN. */
+/** `unstorable` and zod both report an Infinity. zod's report is still needed for text that it coerces to NaN. */
 function* withoutRepeats(...sources: Iterable<Problem>[]): Generator<Problem> {
   const notFinite = new Set<string>();
   for (const source of sources) {
@@ -114,7 +114,7 @@ function* explainUnknownKeys(keys: readonly string[], path: Path): Generator<Pro
   }
 }
 
-/** Reports the form that the author evidently meant: one with faults inside it, or of size, else of the right kind. */
+/** Reports on the likeliest union member: one with nested problems, else a size problem, else the right type. */
 function* explainUnion(union: z.core.$ZodIssueInvalidUnion, path: Path): Generator<Problem> {
   const isInner = (issue: Issue): boolean => issue.path.length > 0 || issue.code === "unrecognized_keys";
   const forms: Issue[][] = union.errors.toSorted((a, b) => a.length - b.length);

@@ -1,4 +1,4 @@
-type RefusedField = { path: string; message: string; line?: number; column?: number };
+import type { Parsed, Problem } from "./problem.ts";
 
 export type RefusalKind =
   | "malformed"
@@ -18,20 +18,20 @@ export class Refusal extends Error {
   constructor(
     readonly kind: RefusalKind,
     message: string,
-    readonly problems?: RefusedField[],
+    readonly problems?: Problem[],
   ) {
     super(message);
   }
 }
 
-export function invalid(problems: RefusedField[]): Refusal {
+export function invalid(problems: Problem[]): Refusal {
   const [first] = problems;
   const lead = first?.path ? `${first.path}: ${first.message}` : (first?.message ?? "The request is not valid");
   return new Refusal("invalid", problems.length > 1 ? `${lead} (and ${problems.length - 1} more)` : lead, problems);
 }
 
-/** The value of a parse or a check, or a refusal that lists its problems. */
-export function accepted<T>(result: { ok: true; value: T } | { ok: false; problems: RefusedField[] }): T {
+/** Returns a successful result's value, or throws a `Refusal` that lists its problems. */
+export function accepted<T>(result: Parsed<T>): T {
   if (!result.ok) throw invalid(result.problems);
   return result.value;
 }

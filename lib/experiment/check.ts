@@ -4,7 +4,7 @@ import { type Problem, parseWith } from "../base/problem.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Findings } from "../protocol/catalog/drafts.ts";
-import { examineOrDraft } from "../protocol/catalog/revisions.ts";
+import { checkGivenOrDraft } from "../protocol/catalog/revisions.ts";
 import { unpricedMessage, unpricedOf } from "../protocol/prices.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
@@ -20,7 +20,7 @@ export async function checkExperiment(
   const parsed = parseWith(experimentSchema, request.experiment);
   const protocolName = nameSchema.catch(name).parse(valueAt(request.experiment, ["protocol"]));
   const given =
-    request.protocol === undefined ? undefined : await examineOrDraft(platform, protocolName, request.protocol);
+    request.protocol === undefined ? undefined : await checkGivenOrDraft(platform, protocolName, request.protocol);
   const inProtocol = given?.problems ?? [];
   const own = parsed.ok ? [] : parsed.problems;
   // Every cell would repeat the protocol's faults.

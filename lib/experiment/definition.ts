@@ -11,8 +11,8 @@ import { loadRevision } from "../protocol/catalog/revisions.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
+import { splitParsed } from "../protocol/parsed-parts.ts";
 import type { Protocol } from "../protocol/schema.ts";
-import { setAside } from "../protocol/sound-parts.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
   changeExperimentRecord,
@@ -87,7 +87,7 @@ async function datasetsNamed(base: Protocol, experiment: Experiment): Promise<Se
   const names = new Set(datasetsOf(base));
   for (const cell of cellsOf(experiment)) {
     await pace();
-    const { rest } = setAside(applyLevels(base, experiment, cell).document, base);
+    const { rest } = splitParsed(applyLevels(base, experiment, cell).document, base);
     for (const name of datasetsNamedIn(rest)) names.add(name);
   }
   return names;

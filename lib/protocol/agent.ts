@@ -4,7 +4,7 @@ import { pathOf } from "../base/problem.ts";
 import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
 import { SCORE_FIELDS } from "./score-fields.ts";
 
-/** The terms on which an agent has the `finish` tool. */
+/** Configures an agent's `finish` tool: whether it may park, and whether it is working on a story. */
 export type Finishing = { mayPark: boolean; ofStory: boolean };
 
 /** A node as it runs, with the protocol's defaults applied. */
@@ -45,7 +45,7 @@ export function agentNodes(protocol: Protocol): [string, AgentNode][] {
   return Object.entries(protocol.nodes).filter((entry): entry is [string, AgentNode] => entry[1].type === "agent");
 }
 
-/** The fields that a node may yield. Without a `task`, a score node declares those of both. */
+/** The fields that a node may output. A score node without a `task` has the fields of both tasks. */
 export function fieldsOf(protocol: Protocol, id: string): Fields {
   const node = nodeOf(protocol, id);
   if (node.type !== "score") return node.output;
@@ -117,7 +117,7 @@ export function splitTool(ref: string): { connection: string; tool: string } {
   return { connection, tool };
 }
 
-/** Each place that names a model which some node or enabled critic uses, once. */
+/** Each distinct path in the protocol that names a model used by a node or an enabled critic. */
 export function modelsOf(protocol: Protocol): ModelUse[] {
   const uses = agentNodes(protocol)
     .flatMap(([id]) => [nodeModel(protocol, id), criticModel(protocol, id)])
@@ -129,7 +129,7 @@ function nodeModel(protocol: Protocol, id: string): ModelUse | undefined {
   return namedAt(agentNodeOf(protocol, id).model, "nodes", id) ?? namedAt(protocol.model);
 }
 
-/** Undefined too where the critic falls back on its node's model. */
+/** Undefined if there is no critic, or if it falls back to its node's model. */
 function criticModel(protocol: Protocol, id: string): ModelUse | undefined {
   const critic = criticOf(protocol, id);
   return critic && (namedAt(critic.model, "nodes", id, "critic") ?? namedAt(protocol.model));

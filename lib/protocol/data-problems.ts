@@ -18,7 +18,7 @@ export function* dataProblems(subject: Subject, known: KnownDatasets): Generator
   yield* datasetProblems(subject, known);
   yield* stageProblems(subject);
   if (isWiringKnown(subject)) yield* unorderedScores(subject);
-  yield* strandedWorkers(subject);
+  yield* workerStageProblems(subject);
 }
 
 function* misplacedSteps({ protocol }: Subject): Generator<Problem> {
@@ -57,7 +57,7 @@ function unknownDatasetMessage(name: string, known: KnownDatasets): string {
   return `unknown dataset ${quote(name)}; ${guess === undefined ? remedy : `did you mean ${quote(guess)}? If not, ${remedy}`}`;
 }
 
-/** True also where a fault elsewhere leaves it in doubt. */
+/** Also true if another problem makes it impossible to tell. */
 function mayBeSplitBefore(subject: Subject, id: string, dataset: string): boolean {
   const { protocol, lost } = subject;
   if (!isWiringKnown(subject)) return true;
@@ -85,23 +85,23 @@ function* stageProblems({ protocol, lost }: Subject): Generator<Problem> {
   }
 }
 
-/** A pipeline's branches share one slot, so a score on one branch could be of another's work. */
+/** A pipeline's branches share one slot, so a score node could score what another branch wrote. */
 function* unorderedScores({ protocol }: Subject): Generator<Problem> {
   const nodes = isTeam(protocol) ? [] : Object.entries(protocol.nodes);
   for (const [id, { datasets }] of nodes.filter(([, { type }]) => type === "score")) {
-    const [rival] =
+    const [writer] =
       nodes.find(([other, node]) => {
         const writes = stageOf(protocol, other) !== undefined && node.datasets.some((name) => datasets.includes(name));
         return writes && !leadsTo(protocol, other, id) && !leadsTo(protocol, id, other);
       }) ?? [];
-    if (rival === undefined) continue;
-    const cause = `${clip(rival)} writes the same dataset on another branch, so this could score its work`;
+    if (writer === undefined) continue;
+    const cause = `${clip(writer)} writes the same dataset on another branch, so this could score its work`;
     yield { path: pathOf("nodes", id, "datasets"), message: `${cause}; lead one into the other` };
   }
 }
 
-/** A worker's slot is its own, so nobody else can accept the stages before its one. */
-function* strandedWorkers({ protocol }: Subject): Generator<Problem> {
+/** Each worker has a private slot, in which no earlier stage is ever accepted, so it can only write the first. */
+function* workerStageProblems({ protocol }: Subject): Generator<Problem> {
   const [first, ...later] = stagePlan(protocol).map(({ id }) => id);
   for (const id of draftRoles(protocol)?.workers ?? []) {
     if (!later.includes(stageOf(protocol, id) ?? "")) continue;

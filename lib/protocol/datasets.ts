@@ -7,7 +7,7 @@ export function datasetsOf(protocol: Protocol): string[] {
   return [...new Set(Object.values(protocol.nodes).flatMap(({ datasets }) => datasets))];
 }
 
-/** The keys of the workers' slots that a supervisor or its reviewer may read: those of datasets that it lists too. */
+/** The keys of the workers' slots that a supervisor or reviewer may read: those for datasets that it also lists. */
 export function readableWorkerSlots(protocol: Protocol, id: string): string[] {
   const roles = draftRoles(protocol);
   if (!roles || (id !== roles.supervisor && id !== roles.reviewer)) return [];

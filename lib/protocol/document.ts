@@ -1,16 +1,16 @@
 import { Composer, type CST, type Document, Lexer, LineCounter, Parser } from "yaml";
 import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
-import { runAtOnce, type Steps } from "../base/pace.ts";
+import { runSync, type Steps } from "../base/pace.ts";
 import { clip } from "../base/phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "../base/problem.ts";
 import { roundedIn, type TextProblem, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
 
-/** About 70,000 keys with their values. The parser's time and memory go by tokens, not by bytes. */
+/** About 70,000 key-value pairs. The parser's time and memory depend on tokens, not bytes. */
 const MAX_TOKENS = 500_000;
 /** Beside the open collections, the parser's stack holds the document and the scalar being read. */
 const MAX_PARSER_STACK = MAX_DEPTH + 2;
 
-const TOKENS_A_STEP = 1000;
+const TOKENS_PER_STEP = 1000;
 
 type ErrorSource = number | [number, ...number[]] | { offset: number };
 
@@ -20,11 +20,11 @@ export type ReadDocument =
 
 /** Reads YAML or JSON text, in time and memory proportional to its length. */
 export function readDocument(text: string): ReadDocument {
-  return runAtOnce(readingOf(text));
+  return runSync(readInSteps(text));
 }
 
-/** `readDocument` in steps, for a server. */
-export function* readingOf(text: string): Steps<ReadDocument> {
+/** `readDocument` as pausable steps, so that a server stays responsive. */
+export function* readInSteps(text: string): Steps<ReadDocument> {
   const lines = new LineCounter();
   const positionOf = (offset: number): { line: number; column: number } => {
     const { line, col } = lines.linePos(offset);
@@ -34,8 +34,8 @@ export function* readingOf(text: string): Steps<ReadDocument> {
   // YAML counts a lone carriage return as a line break, but the parser doesn't.
   const tree = yield* readTree(text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n"), lines);
   if (Array.isArray(tree)) {
-    const faults = tree.slice(0, MAX_PROBLEMS + 1);
-    const problems = faults.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));
+    const first = tree.slice(0, MAX_PROBLEMS + 1);
+    const problems = first.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));
     return { ok: false, problems: collect(problems) };
   }
   return {
@@ -47,7 +47,7 @@ export function* readingOf(text: string): Steps<ReadDocument> {
   };
 }
 
-/** Holds a value that did not come through `readDocument` to the same bound on nesting. */
+/** Applies `readDocument`'s nesting limit to a value that came from elsewhere. */
 export function nestingProblem(value: unknown): Problem | undefined {
   return isTooDeep(value) ? { path: "", message: TOO_DEEP } : undefined;
 }
@@ -59,14 +59,14 @@ function* readTree(text: string, lines: LineCounter): Steps<Tree | TextProblem[]
     if (document?.errors.length) return document.errors.map(({ pos, message }) => syntaxError(pos[0], message));
     if (second) return [{ offset: second.range[0], message: "holds more than one YAML document" }];
     const tree = yield* reader.read(document?.contents ?? null);
-    return reader.faults.length > 0 ? reader.faults : tree;
+    return reader.problems.length > 0 ? reader.problems : tree;
   } catch (error) {
     if (error instanceof UnreadableError) return [error];
     throw error;
   }
 }
 
-/** Reads no further than a second document, which is one too many. */
+/** Stops at a second document, which is an error. */
 function* firstDocuments(text: string, lines: LineCounter): Steps<Document.Parsed[]> {
   const composer = strictComposer();
   const documents: Document.Parsed[] = [];
@@ -78,7 +78,7 @@ function* firstDocuments(text: string, lines: LineCounter): Steps<Document.Parse
   return [...documents, ...composer.end(true, text.length)];
 }
 
-/** Feeds the parser by hand, to refuse deep nesting before anything recurses into it. Undefined ends a step. */
+/** Drives the parser itself, to reject deep nesting before any recursion. Yields undefined where it can pause. */
 function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token | undefined> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
@@ -90,15 +90,15 @@ function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token |
     }
     if (parser.stack.length > MAX_PARSER_STACK) throw new UnreadableError(parser.offset, TOO_DEEP);
     if (++tokens > MAX_TOKENS) throw new UnreadableError(parser.offset, "has more than 500,000 YAML tokens");
-    if (tokens % TOKENS_A_STEP === 0) yield undefined;
+    if (tokens % TOKENS_PER_STEP === 0) yield undefined;
   }
   yield undefined;
   yield* parser.end();
 }
 
 /**
- * Stops at the first syntax error, through a handler that the library keeps private. Left alone, it builds an Error
- * for each one, which takes ten seconds for a million.
+ * Stops at the first syntax error, through a handler that the library keeps private. Otherwise the library builds an
+ * Error for each one, which takes ten seconds for a million.
  */
 function strictComposer(): Composer {
   // The core schema yields only what JSON can hold, whatever tags or %YAML version the text declares.
@@ -106,7 +106,7 @@ function strictComposer(): Composer {
   let first: UnreadableError | undefined;
   const onError = (at: ErrorSource, _code: string, message: string, isWarning?: boolean): void => {
     if (isWarning) return;
-    // The composer catches this at each level of nesting and reports it anew.
+    // The composer catches this at each level of nesting and reports it again, so keep the first.
     first ??= syntaxError(typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset, message);
     throw first;
   };
@@ -119,7 +119,7 @@ function syntaxError(offset: number, message: string): UnreadableError {
   return new UnreadableError(offset, `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}`);
 }
 
-/** Where the path was written, or else its nearest ancestor. A key may itself contain dots. */
+/** The text offset of a path, or of its nearest existing ancestor. A key may itself contain dots. */
 function offsetOf(tree: Tree, segments: readonly string[]): number {
   for (let taken = 1; taken <= segments.length; taken++) {
     const child = tree.children?.get(segments.slice(0, taken).join("."));

@@ -1,49 +1,51 @@
 import { isObject, isTooDeep, own, TOO_DEEP } from "../base/json.ts";
 import { advice, kindOf, quote } from "../base/phrases.ts";
-import { type Fields, misfit, type Shape } from "./fields.ts";
+import { type Fields, mismatch, type Shape } from "./fields.ts";
 
 export type FieldValues = { ok: true; value: Record<string, unknown> } | { ok: false; message: string };
 
-/** What to do with a key that isn't declared: a script's is a bug, and a model's is noise. */
-type Strays = "refuse" | "drop";
+/** What to do with an undeclared key: refuse it from a script, where it is a bug, and drop it from a model. */
+type ExtraKeys = "refuse" | "drop";
 
-/** A value as exactly the declared fields, in their order, at every level; or the first thing that is wrong with it. */
-export function fieldValues(declared: Fields, value: unknown, strays: Strays = "refuse"): FieldValues {
+/** Reduces a value to exactly the declared fields, in their order, at every level; or gives its first problem. */
+export function fieldValues(declared: Fields, value: unknown, extras: ExtraKeys = "refuse"): FieldValues {
   if (!isObject(value)) return { ok: false, message: `the result must be an object of fields, not ${kindOf(value)}` };
-  const [message] = objectFaults(declared, value, [], strays);
+  const [message] = objectErrors(declared, value, [], extras);
   return message === undefined ? { ok: true, value: declaredPart(declared, value) } : { ok: false, message };
 }
 
-function* objectFaults(
+function* objectErrors(
   declared: Fields,
   value: Record<string, unknown>,
   path: string[],
-  strays: Strays,
+  extras: ExtraKeys,
 ): Generator<string> {
-  const stray = strays === "refuse" ? Object.keys(value).find((key) => !Object.hasOwn(declared, key)) : undefined;
-  if (stray !== undefined) {
-    yield faultAt([...path, stray], `is not declared in output; ${advice(stray, Object.keys(declared), "fields")}`);
+  const extra = extras === "refuse" ? Object.keys(value).find((key) => !Object.hasOwn(declared, key)) : undefined;
+  if (extra !== undefined) {
+    yield errorAt([...path, extra], `is not declared in output; ${advice(extra, Object.keys(declared), "fields")}`);
   }
   for (const [name, field] of Object.entries(declared)) {
     const inner = own(value, name) ?? null;
-    if (inner !== null) yield* valueFaults(field, inner, [...path, name], strays);
-    else if (field.required) yield faultAt([...path, name], "is required");
+    if (inner !== null) yield* valueErrors(field, inner, [...path, name], extras);
+    else if (field.required) yield errorAt([...path, name], "is required");
   }
 }
 
-function* valueFaults(shape: Shape, value: unknown, path: string[], strays: Strays): Generator<string> {
+function* valueErrors(shape: Shape, value: unknown, path: string[], extras: ExtraKeys): Generator<string> {
   const isInfinite = typeof value === "number" && !Number.isFinite(value);
-  const fault = isInfinite ? `cannot be ${value}` : (misfit(shape, value) ?? (isTooDeep(value) ? TOO_DEEP : undefined));
-  if (fault) yield faultAt(path, fault);
-  else if (shape.properties && isObject(value)) yield* objectFaults(shape.properties, value, path, strays);
+  const error = isInfinite
+    ? `cannot be ${value}`
+    : (mismatch(shape, value) ?? (isTooDeep(value) ? TOO_DEEP : undefined));
+  if (error) yield errorAt(path, error);
+  else if (shape.properties && isObject(value)) yield* objectErrors(shape.properties, value, path, extras);
   else if (shape.items && Array.isArray(value)) {
     for (const [index, item] of value.entries())
-      yield* valueFaults(shape.items, item, [...path, String(index)], strays);
+      yield* valueErrors(shape.items, item, [...path, String(index)], extras);
   }
 }
 
-function faultAt(path: string[], fault: string): string {
-  return `field ${quote(path.join("."))} ${fault}`;
+function errorAt(path: string[], error: string): string {
+  return `field ${quote(path.join("."))} ${error}`;
 }
 
 function declaredPart(declared: Fields, value: Record<string, unknown>): Record<string, unknown> {

@@ -48,7 +48,7 @@ const typedKeys = {
 export type Typed = { type: FieldType; enum?: (string | number | boolean)[] | undefined };
 
 /** Why a value does not fit a declaration; undefined when it does. */
-export function misfit(declared: Typed, value: unknown): string | undefined {
+export function mismatch(declared: Typed, value: unknown): string | undefined {
   const { noun, accepts } = TYPES[declared.type];
   if (!accepts(value)) return `must be ${noun}, not ${kindOf(value)}`;
   if (declared.enum && !declared.enum.some((allowed) => allowed === value)) {
@@ -74,7 +74,7 @@ export function isNested({ properties, items }: Shape): boolean {
 
 function checkEnum({ type, enum: values = [] }: Typed, context: z.RefinementCtx): void {
   for (const [index, value] of values.entries()) {
-    const message = misfit({ type }, value);
+    const message = mismatch({ type }, value);
     if (message) context.addIssue({ code: "custom", path: ["enum", index], message });
   }
 }
@@ -134,7 +134,7 @@ const fieldNameSchema = z
   .string()
   .regex(/^[A-Za-z_][\w-]{0,63}$/, "a name starts with a letter or _, and has at most 64 letters, digits, _ and -");
 
-/** A bounded record by field name. No name looks like an index, so the entries keep their order. */
+/** A size-limited record keyed by field name. Names can't be integers, so the entries keep their order. */
 export function byFieldName<T extends z.ZodType>(entry: T): z.ZodRecord<z.ZodString, T> {
   return z
     .record(fieldNameSchema, entry)
@@ -165,7 +165,7 @@ function checkSize(fields: Fields, context: z.RefinementCtx): void {
   }
 }
 
-/** A node's `output`. Its size is checked once its entries are sound. */
+/** A node's `output`. Its size is checked only if its entries are valid. */
 export const outputSchema = byFieldName(fieldSchema).superRefine(checkSize, {
   when: ({ issues }: z.core.ParsePayload): boolean => issues.length === 0,
 });

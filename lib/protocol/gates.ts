@@ -2,19 +2,19 @@ import { list, quote } from "../base/phrases.ts";
 import type { Roles, Shape } from "../store/tables.ts";
 import type { Stage } from "./stages.ts";
 
-const MOST_NAMED = 30;
+const MAX_NAMED = 30;
 
 type Table = Shape & Roles;
 
-/** One sentence for each rule that the candidate breaks, worded for the agent that made it; none if it may be accepted. */
-export function gateFaults({ gate }: Stage, input: Table, candidate: Table): string[] {
+/** One sentence for each gate rule that the candidate breaks, addressed to the agent. Empty if it passes. */
+export function gateViolations({ gate }: Stage, input: Table, candidate: Table): string[] {
   return [
     lostTarget(input, candidate),
     gate.missing === "none" ? missingValues(candidate) : undefined,
     gate.columns === "subset_of_input" ? newColumns(input, candidate) : undefined,
     gate.columns === "non_increasing" ? moreColumns(input, candidate) : undefined,
     gate.rows === "preserved" ? changedRows(input, candidate) : undefined,
-  ].filter((fault) => fault !== undefined);
+  ].filter((violation) => violation !== undefined);
 }
 
 function lostTarget({ target }: Table, candidate: Table): string | undefined {
@@ -27,19 +27,19 @@ function lostTarget({ target }: Table, candidate: Table): string | undefined {
 function missingValues({ columns, idColumn }: Table): string | undefined {
   const names = columns.filter(({ name, missing }) => missing > 0 && name !== idColumn).map(({ name }) => name);
   if (names.length === 0) return undefined;
-  return broken("missing: none", `values are missing, in either half, from ${list(names, MOST_NAMED)}`);
+  return broken("missing: none", `values are missing, in either half, from ${list(names, MAX_NAMED)}`);
 }
 
 function newColumns(input: Table, candidate: Table): string | undefined {
   const added = addedColumns(input, candidate);
   if (added.length === 0) return undefined;
-  return broken("columns: subset_of_input", `the stage's input does not have ${list(added, MOST_NAMED)}`);
+  return broken("columns: subset_of_input", `the stage's input does not have ${list(added, MAX_NAMED)}`);
 }
 
 function moreColumns(input: Table, candidate: Table): string | undefined {
   const [before, after] = [input.columns.length, candidate.columns.length];
   if (after <= before) return undefined;
-  const added = list(addedColumns(input, candidate), MOST_NAMED);
+  const added = list(addedColumns(input, candidate), MAX_NAMED);
   return broken("columns: non_increasing", `the columns went from ${before} to ${after}, adding ${added}`);
 }
 

@@ -9,7 +9,7 @@ type Graph = {
   vertices: ReadonlyMap<string, Vertex>;
   order: readonly string[];
   /** The nodes that are on a loop, or after one. */
-  heldUp: ReadonlySet<string>;
+  unsorted: ReadonlySet<string>;
   hasUnknownEnds: boolean;
 };
 
@@ -30,7 +30,7 @@ const graphOf = perProtocol((protocol: Protocol): Graph => {
   return graph;
 });
 
-/** Every node once, in dependency order with ties by declaration. What a draft's loop holds up comes last. */
+/** Every node in topological order, ties broken by declaration order. Nodes on or after a loop come last. */
 export function walkOrder(protocol: Protocol): string[] {
   return [...graphOf(protocol).order];
 }
@@ -73,7 +73,7 @@ export function leadsTo(protocol: Protocol, from: string, to: string): boolean {
 }
 
 export function isOnLoop(protocol: Protocol, id: string): boolean {
-  return graphOf(protocol).heldUp.has(id) && leadsTo(protocol, id, id);
+  return graphOf(protocol).unsorted.has(id) && leadsTo(protocol, id, id);
 }
 
 /** Whether some edge names a node that the protocol lacks. */
@@ -81,7 +81,7 @@ export function hasUnknownEnds(protocol: Protocol): boolean {
   return graphOf(protocol).hasUnknownEnds;
 }
 
-/** The starting ids, and all that repeated steps reach from them. */
+/** The starting ids, and every id reachable from them through `step`. */
 export function reachable(start: Iterable<string>, step: (id: string) => Iterable<string>): Set<string> {
   const found = new Set(start);
   for (const id of found) for (const next of step(id)) found.add(next);
@@ -105,7 +105,7 @@ function verticesOf({ nodes, edges }: Protocol): Map<string, Vertex> {
   return vertices;
 }
 
-function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): Pick<Graph, "order" | "heldUp"> {
+function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): Pick<Graph, "order" | "unsorted"> {
   const waitingFor = new Map(Array.from(vertices, ([id, { incoming }]) => [id, new Set(incoming.keys())]));
   const order: string[] = [];
   for (let id = firstReady(waitingFor); id !== undefined; id = firstReady(waitingFor)) {
@@ -113,7 +113,7 @@ function dependencyOrder(vertices: ReadonlyMap<string, Vertex>): Pick<Graph, "or
     waitingFor.delete(id);
     for (const next of vertices.get(id)?.outgoing.keys() ?? []) waitingFor.get(next)?.delete(id);
   }
-  return { order: [...order, ...waitingFor.keys()], heldUp: new Set(waitingFor.keys()) };
+  return { order: [...order, ...waitingFor.keys()], unsorted: new Set(waitingFor.keys()) };
 }
 
 function firstReady(waitingFor: ReadonlyMap<string, ReadonlySet<string>>): string | undefined {

@@ -1,7 +1,7 @@
 import { own } from "../base/json.ts";
 import { advice, quote } from "../base/phrases.ts";
 import { collect, type Parsed, type Problem, pathOf } from "../base/problem.ts";
-import { type Input, misfit } from "./fields.ts";
+import { type Input, mismatch } from "./fields.ts";
 import type { Protocol } from "./schema.ts";
 
 /** A run's inputs in declaration order with defaults filled in, or everything that is wrong with them. */
@@ -14,14 +14,14 @@ export function resolveInputs(protocol: Protocol, given: Record<string, unknown>
 
 export function* defaultProblems(protocol: Protocol): Generator<Problem> {
   for (const [name, input] of Object.entries(protocol.inputs)) {
-    const message = input.default === undefined ? undefined : valueFault(input, input.default);
+    const message = input.default === undefined ? undefined : valueProblem(input, input.default);
     if (message) yield { path: pathOf("inputs", name, "default"), message };
   }
 }
 
 function* inputProblems({ inputs }: Protocol, given: Record<string, unknown>): Generator<Problem> {
   for (const [name, input] of Object.entries(inputs)) {
-    const message = valueFault(input, own(given, name));
+    const message = valueProblem(input, own(given, name));
     if (message) yield { path: pathOf("input", name), message };
   }
   for (const name of Object.keys(given)) {
@@ -31,7 +31,7 @@ function* inputProblems({ inputs }: Protocol, given: Record<string, unknown>): G
   }
 }
 
-function valueFault(input: Input, value: unknown): string | undefined {
+function valueProblem(input: Input, value: unknown): string | undefined {
   if (value === undefined) return input.default === undefined ? "is required" : undefined;
-  return value === null && input.default === null ? undefined : misfit(input, value);
+  return value === null && input.default === null ? undefined : mismatch(input, value);
 }

@@ -15,8 +15,8 @@ export function connectedNodes(protocol: Protocol): string[] {
   );
 }
 
-/** The connected nodes that no other feeds. */
-export function unfedNodes(protocol: Protocol): string[] {
+/** The connected nodes with no incoming edge from another node. */
+export function rootNodes(protocol: Protocol): string[] {
   return connectedNodes(protocol).filter((id) => [...linksInto(protocol, id).keys()].every((from) => from === id));
 }
 

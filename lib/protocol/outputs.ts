@@ -12,7 +12,7 @@ export function parseSource(source: string): { node: string; path: string[] } {
   return { node, path };
 }
 
-/** The node whose answer is the run's. Throws if there is none, which a valid protocol always has. */
+/** The node that gives the run's answer. Throws if there are no nodes, which validation rules out. */
 export function answeringNode(protocol: Protocol): string {
   if (protocol.strategy === "supervisor") return supervisorRoles(protocol).supervisor;
   if (protocol.strategy === "peer") return leadOf(protocol);

@@ -1,16 +1,16 @@
 import { clip, list } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
 import { neighbours } from "./graph.ts";
-import { connectedNodes, markedLeads, unfedNodes } from "./leads.ts";
+import { connectedNodes, markedLeads, rootNodes } from "./leads.ts";
 import { perProtocol } from "./per-protocol.ts";
 import type { Protocol } from "./schema.ts";
 
 const candidatesOf = perProtocol((protocol: Protocol): readonly string[] => {
   const marked = markedLeads(protocol);
-  return marked.length > 0 ? marked : unfedNodes(protocol);
+  return marked.length > 0 ? marked : rootNodes(protocol);
 });
 
-/** The node whose answer is the run's. Throws unless there is exactly one, as in any valid peer protocol. */
+/** The node that gives the run's answer. Throws unless there is exactly one, as validation ensures. */
 export function leadOf(protocol: Protocol): string {
   const lead = draftLead(protocol);
   if (lead === undefined) throw new Error(`Protocol ${protocol.name} has no single lead`);
@@ -31,14 +31,14 @@ export function peersOf(protocol: Protocol, id: string): string[] {
 export function* leadProblems(protocol: Protocol): Generator<Problem> {
   const lead = draftLead(protocol);
   if (lead === undefined) {
-    // Two marks are for `extraLeads` to report.
+    // `extraLeads` reports the case of several marked leads.
     if (markedLeads(protocol).length === 0) yield { path: "edges", message: noLeadMessage(protocol) };
   } else if (peersOf(protocol, lead).length === 0) {
     yield { path: "edges", message: `the lead ${clip(lead)} has no peers; add an edge between it and another node` };
   }
 }
 
-/** Warns of each node that no question can reach: for want of edges, or because the limits stop short of it. */
+/** Warns of each node that can never be asked, because no edges reach it or the limits are too low. */
 export function* unreachablePeers(protocol: Protocol): Generator<Problem> {
   const lead = draftLead(protocol);
   if (lead === undefined) return;

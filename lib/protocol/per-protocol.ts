@@ -1,6 +1,6 @@
 import type { Protocol } from "./schema.ts";
 
-/** Protocols are never changed once parsed, so what follows from one is worked out once. */
+/** Memoises a function of a protocol. This is safe because a parsed protocol is never mutated. */
 export function perProtocol<T extends object>(derive: (protocol: Protocol) => T): (protocol: Protocol) => T {
   const derived = new WeakMap<Protocol, T>();
   return (protocol: Protocol): T => {

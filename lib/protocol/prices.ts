@@ -21,7 +21,7 @@ export async function unpricedOf(platform: Platform, references: Iterable<string
   return unpriced;
 }
 
-/** A cap can be kept only if every model under it has a price. */
+/** A cap can be enforced only if every model under it has a price. */
 export function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
   return unpricedUses(platform, protocol.limits.costUsd === undefined ? [] : modelsOf(protocol));
 }

@@ -9,7 +9,7 @@ export type Target =
 
 export type Reference = Target & { filter?: "raw" | "fenced" };
 
-/** A stretch of a template. The `source` of all parts, in order, is the template again. */
+/** A segment of a template. Concatenating every part's `source` gives the template back. */
 export type Part = { source: string } & (
   | { kind: "text" }
   | { kind: "reference"; reference: Reference }

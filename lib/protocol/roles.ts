@@ -12,7 +12,7 @@ export function isTeam({ strategy }: Protocol): boolean {
   return strategy === "supervisor" || strategy === "peer";
 }
 
-/** Undefined where a draft's wiring gives the node none. */
+/** Undefined if a draft's edges give the node no role. */
 export function roleOf(protocol: Protocol, id: string): Role | undefined {
   if (!isTeam(protocol)) return "step";
   if (protocol.strategy === "peer") {
@@ -27,8 +27,7 @@ export function roleOf(protocol: Protocol, id: string): Role | undefined {
 }
 
 /**
- * The nodes whose work is put into the message from which this node's output comes, in order. Among them a
- * supervisor's id stands for its brief.
+ * The nodes whose outputs go into the prompt for this node's output, in order. A supervisor's id stands for its brief.
  */
 export function sendersOf(protocol: Protocol, id: string): string[] {
   if (!isTeam(protocol)) return predecessors(protocol, id);
@@ -40,7 +39,7 @@ export function sendersOf(protocol: Protocol, id: string): string[] {
   return workers.includes(id) ? [supervisor] : [];
 }
 
-/** The other nodes that this one hears from, and those that hear from it. */
+/** The other nodes that this one receives work or questions from, and those that it sends them to. */
 export function contactsOf(protocol: Protocol, id: string): { receives: string[]; sends: string[] } {
   if (!isTeam(protocol)) return { receives: predecessors(protocol, id), sends: successors(protocol, id) };
   if (protocol.strategy === "peer") return { receives: peersOf(protocol, id), sends: peersOf(protocol, id) };

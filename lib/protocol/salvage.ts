@@ -18,17 +18,17 @@ import {
 } from "./schema.ts";
 
 /**
- * A protocol to check, and the paths of the keys that were misspelt or unreadable and so are missing from it.
- * No rule may conclude anything from the absence of a lost key.
+ * A protocol to validate. `lost` holds the paths of keys that were dropped as misspelt or invalid, which no rule may
+ * report as missing.
  */
 export type Subject = { protocol: Protocol; lost: ReadonlySet<string> };
 
-/** Stands in for a faulty declaration, and accepts any reference into it. */
+/** Replaces an invalid field declaration, and accepts any reference into it. */
 const ANY_VALUE = { type: "object" };
 
 const NODE_TYPES = ["agent", "script", "score"];
 
-/** What can still be checked of a document with a faulty shape; undefined if its nodes cannot be made out. */
+/** The valid parts of a document that fails the schema, for further checks; undefined if `nodes` is unusable. */
 export function salvage(document: unknown): Subject | undefined {
   if (!isObject(document) || !isObject(document.nodes) || isTooDeep(document)) return undefined;
   const nodes = Object.entries(document.nodes);
@@ -44,7 +44,7 @@ export function salvage(document: unknown): Subject | undefined {
     outputs: keepEntries(outputs, (source) => outputSourceSchema.safeParse(source).success),
   };
   const protocol: Protocol = {
-    ...soundKeys(protocolSchema, { ...document, ...parts }, [], lost),
+    ...validKeys(protocolSchema, { ...document, ...parts }, [], lost),
     nodes: Object.fromEntries(nodes.map(([id, node]) => [id, salvageNode(node, ["nodes", id], lost)])),
     edges: salvageEdges(edges, lost),
   };
@@ -53,22 +53,22 @@ export function salvage(document: unknown): Subject | undefined {
 
 function salvageNode(node: unknown, path: string[], lost: Set<string>): ProtocolNode {
   const type = isObject(node) ? intendedType(node) : undefined;
-  if (!isObject(node) || type === undefined) return soundKeys(agentNodeSchema, undefined, path, lost);
-  if (type === "score") return soundKeys(scoreNodeSchema, node, path, lost, { type, datasets: ["lost"] });
+  if (!isObject(node) || type === undefined) return validKeys(agentNodeSchema, undefined, path, lost);
+  if (type === "score") return validKeys(scoreNodeSchema, node, path, lost, { type, datasets: ["lost"] });
   const output = mapEntries(node.output, (field) => readOr(fieldSchema, field, ANY_VALUE));
-  if (type === "script") return soundKeys(scriptNodeSchema, { ...node, output }, path, lost, { type, code: "lost" });
-  const critic = isObject(node.critic) ? soundKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;
-  return soundKeys(agentNodeSchema, { ...node, output, critic }, path, lost);
+  if (type === "script") return validKeys(scriptNodeSchema, { ...node, output }, path, lost, { type, code: "lost" });
+  const critic = isObject(node.critic) ? validKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;
+  return validKeys(agentNodeSchema, { ...node, output, critic }, path, lost);
 }
 
-/** The type that the author evidently meant; undefined if there is no telling. */
+/** The node's type, allowing for typos in the key and the value; undefined if it can't be guessed. */
 function intendedType(node: Record<string, unknown>): string | undefined {
   const key = "type" in node ? "type" : Object.keys(node).find((other) => nearest(other, ["type"]));
   const type = (key === undefined ? undefined : node[key]) ?? "agent";
   return typeof type === "string" ? nearest(type, NODE_TYPES) : undefined;
 }
 
-/** A faulty entry is emptied, not removed, so that the others keep their paths. */
+/** An invalid entry is emptied, not removed, so that the others keep their paths. */
 function salvageEdges(edges: unknown, lost: Set<string>): string[][] {
   if (edges === undefined) return [];
   const isList = Array.isArray(edges) && edges.length <= MAX_EDGES;
@@ -78,26 +78,26 @@ function salvageEdges(edges: unknown, lost: Set<string>): string[][] {
   return paths;
 }
 
-/** Parses an object without its faulty and unknown keys, and notes what was lost that way. Required keys need stand-ins. */
-function soundKeys<S extends z.ZodObject>(
+/** Parses an object's valid keys, and adds the others to `lost`. `fallbacks` supplies required keys. */
+function validKeys<S extends z.ZodObject>(
   schema: S,
   value: unknown,
   path: string[],
   lost: Set<string>,
-  standIns: Record<string, unknown> = {},
+  fallbacks: Record<string, unknown> = {},
 ): z.output<S> {
   const known = Object.keys(schema.shape);
   const given = isObject(value) ? value : {};
   const unknown = Object.keys(given).filter((key) => !known.includes(key));
   const misspelt = new Set(unknown.map((key) => nearest(key, known)));
 
-  const sound: Record<string, unknown> = { ...standIns };
+  const valid: Record<string, unknown> = { ...fallbacks };
   for (const [key, keySchema] of Object.entries(schema.shape)) {
-    const isFaulty = (given[key] === undefined && misspelt.has(key)) || !parseWith(keySchema, given[key]).ok;
-    if (isFaulty || !isObject(value)) lost.add(pathOf(...path, key));
-    else if (given[key] !== undefined) sound[key] = given[key];
+    const isInvalid = (given[key] === undefined && misspelt.has(key)) || !parseWith(keySchema, given[key]).ok;
+    if (isInvalid || !isObject(value)) lost.add(pathOf(...path, key));
+    else if (given[key] !== undefined) valid[key] = given[key];
   }
-  return schema.parse(sound);
+  return schema.parse(valid);
 }
 
 function readOr<T, F>(schema: z.ZodType<T>, value: unknown, fallback: F): T | F {
@@ -105,7 +105,7 @@ function readOr<T, F>(schema: z.ZodType<T>, value: unknown, fallback: F): T | F 
   return parsed.ok ? parsed.value : fallback;
 }
 
-/** A record too large to be valid is left as it is, to be lost whole. */
+/** A record too large to be valid is left unchanged, so that it is dropped as a whole. */
 function mapEntries(record: unknown, change: (value: unknown) => unknown): unknown {
   if (!isObject(record) || Object.keys(record).length > MAX_FIELDS) return record;
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));

@@ -10,7 +10,7 @@ import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
 import { unknownNodeMessage } from "./wiring.ts";
 
-/** The one rule of scope: a node sees the run's inputs and what has certainly run, not what happens to run earlier. */
+/** A node may refer to the run's inputs and to nodes guaranteed to have run, not those that merely run earlier. */
 export function isInScope(protocol: Protocol, id: string, target: Target): boolean {
   if (target.kind === "input") return true;
   if (!isTeam(protocol)) {
@@ -37,12 +37,12 @@ export function targetsInScope(protocol: Protocol, id: string): Target[] {
   return targets.filter((target) => isInScope(protocol, id, target));
 }
 
-/** Why the target is out of this node's scope. While the wiring is not all known, only what is certain. */
-export function scopeFault(protocol: Protocol, id: string, target: Target, isWired: boolean): string | undefined {
+/** Why the target is out of this node's scope. Unless `isWired`, omits what a dropped edge could have caused. */
+export function scopeProblem(protocol: Protocol, id: string, target: Target, isWired: boolean): string | undefined {
   if (target.kind === "input" || isInScope(protocol, id, target)) return undefined;
   if (protocol.strategy === "peer")
     return "peers can refer only to inputs, because no other node is certain to have run";
-  if (protocol.strategy === "supervisor") return isWired ? supervisedFault(protocol, id, target) : undefined;
+  if (protocol.strategy === "supervisor") return isWired ? supervisedProblem(protocol, id, target) : undefined;
   const here = clip(id);
   if (target.kind === "previous") {
     return isWired ? `{{previous}} has nothing to insert, because no edge leads to ${here}` : undefined;
@@ -53,8 +53,8 @@ export function scopeFault(protocol: Protocol, id: string, target: Target, isWir
   return isWired ? `${there} is not an ancestor of ${here}; add edges that lead from it to ${here}` : undefined;
 }
 
-/** Undefined for a node without a role, whose fault is in the wiring. */
-function supervisedFault(protocol: Protocol, id: string, target: Target): string | undefined {
+/** Undefined for a node without a role, which `wiringProblems` reports. */
+function supervisedProblem(protocol: Protocol, id: string, target: Target): string | undefined {
   const role = roleOf(protocol, id);
   if (role === "supervisor") {
     return "the supervisor can refer only to inputs, because its prompts are first sent before any other node has run";
@@ -75,25 +75,25 @@ function supervisedFault(protocol: Protocol, id: string, target: Target): string
 }
 
 /** Why the target names something that the protocol does not declare. */
-export function declarationFault({ protocol, lost }: Subject, target: Target): string | undefined {
+export function declarationProblem({ protocol, lost }: Subject, target: Target): string | undefined {
   if (target.kind === "previous") return undefined;
   if (target.kind === "input") {
-    return lost.has("inputs") ? undefined : pathFault("the protocol", "input", protocol.inputs, target.path);
+    return lost.has("inputs") ? undefined : pathProblem("the protocol", "input", protocol.inputs, target.path);
   }
   if (!Object.hasOwn(protocol.nodes, target.node)) return unknownNodeMessage(protocol, target.node);
   if (target.kind === "output" || lost.has(pathOf("nodes", target.node, "output"))) return undefined;
-  return pathFault(clip(target.node), "field", fieldsOf(protocol, target.node), target.path);
+  return pathProblem(clip(target.node), "field", fieldsOf(protocol, target.node), target.path);
 }
 
-function pathFault(owner: string, noun: string, declared: Record<string, Shape>, path: string[]): string | undefined {
+function pathProblem(owner: string, noun: string, declared: Record<string, Shape>, path: string[]): string | undefined {
   const [name = "", ...inner] = path;
   const shape = own(declared, name);
   if (!shape) return `${owner} has no ${noun} ${quote(name)}; it declares ${list(Object.keys(declared)) || "none"}`;
-  return innerFault(shape, name, inner, (at) => `${noun} ${quote(at)} of ${owner}`);
+  return innerProblem(shape, name, inner, (at) => `${noun} ${quote(at)} of ${owner}`);
 }
 
-/** Why these keys lead nowhere inside a value of this shape. `describe` words the place that a path names. */
-export function innerFault(
+/** Why this path doesn't exist inside a value of this shape. `describe` names a path in the message. */
+export function innerProblem(
   shape: Shape,
   at: string,
   [key, ...rest]: string[],
@@ -101,7 +101,7 @@ export function innerFault(
 ): string | undefined {
   if (key === undefined) return undefined;
   const inside = shapeInside(shape, key);
-  if (inside) return innerFault(inside, `${at}.${key}`, rest, describe);
+  if (inside) return innerProblem(inside, `${at}.${key}`, rest, describe);
   const { type, properties } = shape;
   if (properties) return `${describe(at)} has no ${quote(key)}; it declares ${list(Object.keys(properties))}`;
   if (type === "object" || (type === "array" && /^\d+$/.test(key))) return undefined;

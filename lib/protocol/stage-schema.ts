@@ -13,7 +13,7 @@ export const stageIdSchema = z
 
 export const labelSchema = z.string().regex(/^(?!\s*$).{1,200}$/, "must be one line of 1 to 200 characters");
 
-/** A closed vocabulary, so that a typo can never mean "no check". */
+/** Strict, so that a typo is an error rather than a skipped check. */
 const gateSchema = z.strictObject({
   missing: z.literal("none").optional().describe("`none`: no column but the id column may have a missing value"),
   columns: z

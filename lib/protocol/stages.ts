@@ -3,7 +3,7 @@ import { walkOrder } from "./graph.ts";
 import type { Protocol } from "./schema.ts";
 import type { DeclaredStage, Gate } from "./stage-schema.ts";
 
-/** `name` is that of the stage's accepted version, and goes by position: `v1_dc`. */
+/** `name` is the name of the stage's accepted version, built from its position and id: `v1_dc`. */
 export type Stage = { id: string; label: string; name: string; fixedInput: boolean; gate: Gate };
 
 const TABULAR_ML: readonly DeclaredStage[] = [

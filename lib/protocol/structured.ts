@@ -9,8 +9,8 @@ export function wantsStructured(protocol: Protocol, id: string): boolean {
 }
 
 /**
- * Whether the node's answer is asked for as one JSON object. One with tools of any kind answers in the usual way,
- * because many providers refuse a schema beside tools, and others then never call one.
+ * Whether the node's answer is asked for as one JSON object. Never for a node with any tools: many providers reject a
+ * response schema together with tools, and others then never call a tool.
  */
 export function isStructured(protocol: Protocol, id: string): boolean {
   if (!wantsStructured(protocol, id)) return false;

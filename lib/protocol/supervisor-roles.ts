@@ -1,7 +1,7 @@
 import { clip, list } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
 import { linksOutOf, neighbours, successors } from "./graph.ts";
-import { connectedNodes, markedLeads, unfedNodes } from "./leads.ts";
+import { connectedNodes, markedLeads, rootNodes } from "./leads.ts";
 import { perProtocol } from "./per-protocol.ts";
 import type { Protocol } from "./schema.ts";
 
@@ -12,30 +12,30 @@ export type SupervisorRoles = { supervisor: string; workers: string[]; reviewer?
 
 type Edge = { from: string; to: string; path: string };
 
-/** As much as the wiring tells, and what is wrong with it. There are no roles without a supervisor. */
-type Reading = { roles?: SupervisorRoles; problems: Problem[] };
+/** The roles that the edges imply, and their problems. `roles` is undefined without a single supervisor. */
+type Inference = { roles?: SupervisorRoles; problems: Problem[] };
 
-const readingOf = perProtocol(readWiring);
+const inferenceOf = perProtocol(inferRoles);
 
-/** Throws if the wiring leaves any role in doubt, which that of a valid protocol never does. */
+/** Throws if the edges leave any role unclear, which validation rules out. */
 export function supervisorRoles(protocol: Protocol): SupervisorRoles {
-  const { roles, problems } = readingOf(protocol);
+  const { roles, problems } = inferenceOf(protocol);
   if (roles && problems.length === 0) return { ...roles, workers: [...roles.workers] };
   throw new Error(`Protocol ${protocol.name} is not wired as a supervisor with workers`);
 }
 
-/** The roles that can be made out in a draft; undefined if it has no supervisor, or another strategy. */
+/** The roles that can be inferred for a draft; undefined if it has no supervisor, or another strategy. */
 export function draftRoles(protocol: Protocol): Readonly<SupervisorRoles> | undefined {
-  return protocol.strategy === "supervisor" ? readingOf(protocol).roles : undefined;
+  return protocol.strategy === "supervisor" ? inferenceOf(protocol).roles : undefined;
 }
 
 export function supervisorProblems(protocol: Protocol): readonly Problem[] {
-  return readingOf(protocol).problems;
+  return inferenceOf(protocol).problems;
 }
 
-function readWiring(protocol: Protocol): Reading {
+function inferRoles(protocol: Protocol): Inference {
   const marked = markedLeads(protocol);
-  // `extraLeads` reports this, since it holds whatever the edges are.
+  // `extraLeads` reports this, because it is a problem whatever the edges are.
   if (marked.length > 1) return { problems: [] };
   const candidates = marked.length > 0 ? marked : likelySupervisors(protocol);
   const [supervisor] = candidates;
@@ -45,19 +45,19 @@ function readWiring(protocol: Protocol): Reading {
 
   const others = Object.keys(protocol.nodes).filter((id) => id !== supervisor);
   const fed = others.filter((id) => linksOutOf(protocol, supervisor).has(id));
-  const further = others.filter((id) => !fed.includes(id));
-  const reviewers = further.filter((id) => neighbours(protocol, id).length >= 2);
+  const rest = others.filter((id) => !fed.includes(id));
+  const reviewers = rest.filter((id) => neighbours(protocol, id).length >= 2);
   const reviewer = reviewers[0] ?? reviewerAmong(protocol, fed);
   const workers = fed.filter((id) => id !== reviewer);
-  const strays = further.filter((id) => !reviewers.includes(id));
+  const strays = rest.filter((id) => !reviewers.includes(id));
   const roles = { supervisor, workers, ...(reviewer !== undefined && { reviewer }) };
-  return { roles, problems: [...workerProblems(protocol, roles), ...furtherProblems(supervisor, reviewers, strays)] };
+  return { roles, problems: [...workerProblems(protocol, roles), ...nonWorkerProblems(supervisor, reviewers, strays)] };
 }
 
-/** The nodes that nothing feeds; or, where a loop leaves none, those that feed the most. */
+/** The root nodes or, if a loop leaves none, the nodes with the most outgoing edges. */
 function likelySupervisors(protocol: Protocol): string[] {
-  const unfed = unfedNodes(protocol);
-  if (unfed.length > 0) return unfed;
+  const roots = rootNodes(protocol);
+  if (roots.length > 0) return roots;
   const connected = connectedNodes(protocol);
   const fanOut = (id: string): number => successors(protocol, id).filter((to) => to !== id).length;
   const widest = Math.max(...connected.map(fanOut));
@@ -65,8 +65,8 @@ function likelySupervisors(protocol: Protocol): string[] {
 }
 
 /**
- * The supervisor may feed the reviewer too. That is the one of its successors which two others feed, and without
- * which no edge would run between workers. No two nodes can meet both conditions.
+ * Finds a reviewer among the supervisor's successors: one with edges from at least two of the others, and without which
+ * no edge would join two workers. At most one node can meet both conditions.
  */
 function reviewerAmong(protocol: Protocol, fed: string[]): string | undefined {
   const edges = edgesAmong(protocol, fed);
@@ -102,7 +102,7 @@ function* workerProblems(protocol: Protocol, { supervisor, workers }: Supervisor
   }
 }
 
-function* furtherProblems(supervisor: string, reviewers: string[], strays: string[]): Generator<Problem> {
+function* nonWorkerProblems(supervisor: string, reviewers: string[], strays: string[]): Generator<Problem> {
   const makeWorker = `add an edge from ${clip(supervisor)}`;
   const [, second] = reviewers;
   if (second !== undefined) {

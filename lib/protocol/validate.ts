@@ -6,12 +6,12 @@ import { dataProblems, type KnownDatasets } from "./data-problems.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
 import { parseSource } from "./outputs.ts";
+import { type ParsedParts, parseNodes, splitParsed } from "./parsed-parts.ts";
 import { malformedMessage, parseTemplate } from "./references.ts";
 import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";
 import { type Protocol, protocolSchema } from "./schema.ts";
-import { declarationFault, scopeFault } from "./scope.ts";
-import { parseNodes, type SoundParts, setAside } from "./sound-parts.ts";
+import { declarationProblem, scopeProblem } from "./scope.ts";
 import { type CallsTools, warningsOf } from "./warnings.ts";
 import { isWiringKnown, wiringProblems } from "./wiring.ts";
 
@@ -25,9 +25,9 @@ export type ValidationContext = {
 /** `protocol` is set whenever the shape is right. It may be published only if there are no problems. */
 export type Validation = { protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
 
-/** Checks all that can be known before a run, and reports every fault at once. */
-export function validateProtocol(document: unknown, context: ValidationContext, sound: SoundParts = {}): Validation {
-  const { rest, restore } = setAside(document, sound);
+/** Checks all that can be known before a run, and reports every problem at once. */
+export function validateProtocol(document: unknown, context: ValidationContext, parts: ParsedParts = {}): Validation {
+  const { rest, restore } = splitParsed(document, parts);
   const parsed = parseWith(protocolSchema, rest);
   const shapeProblems = parsed.ok ? [] : parsed.problems;
   const read = parsed.ok ? { protocol: parsed.value, lost: new Set<string>() } : salvage(rest);
@@ -50,11 +50,11 @@ export function validateProtocol(document: unknown, context: ValidationContext, 
   };
 }
 
-/** `validateProtocol` in steps, for a server. */
-export function* validationOf(given: unknown, context: ValidationContext): Steps<Validation> {
-  const { document, sound } = yield* parseNodes(given);
+/** `validateProtocol` as pausable steps, so that a server stays responsive. */
+export function* validateInSteps(given: unknown, context: ValidationContext): Steps<Validation> {
+  const { document, parts } = yield* parseNodes(given);
   yield;
-  return validateProtocol(document, context, sound);
+  return validateProtocol(document, context, parts);
 }
 
 function* nodeProblems(subject: Subject): Generator<Problem> {
@@ -66,37 +66,37 @@ function* nodeProblems(subject: Subject): Generator<Problem> {
     const at = (key: string): string => pathOf("nodes", id, key);
     const isBlank = !prompt?.trim() && Object.keys(output).length === 0;
     if (isBlank && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
-      const where = wherePromptIsAll(protocol, id);
+      const where = whyPromptIsNeeded(protocol, id);
       if (where) yield { path: at("prompt"), message: `is required ${where}: its message would be empty` };
     }
     const templates = { system, prompt, "critic.system": critic?.system, "critic.prompt": critic?.prompt };
     for (const [key, template = ""] of Object.entries(templates)) {
-      for (const message of referenceFaults(subject, id, template, isWired)) yield { path: at(key), message };
+      for (const message of referenceProblems(subject, id, template, isWired)) yield { path: at(key), message };
     }
   }
 }
 
-/** Describes the node if nothing but its own prompt and output format make up its message. */
-function wherePromptIsAll(protocol: Protocol, id: string): string | undefined {
+/** If the node receives no other node's output, and so needs a prompt, a phrase that says why for the error. */
+function whyPromptIsNeeded(protocol: Protocol, id: string): string | undefined {
   const role = roleOf(protocol, id);
   if (role === "lead") return "of the lead";
   return role === "step" && predecessors(protocol, id).length === 0 ? "where no edge leads to the node" : undefined;
 }
 
-/** Each fault of a template once, however often the template repeats it. */
-function* referenceFaults(subject: Subject, id: string, template: string, isWired: boolean): Generator<string> {
+/** Each distinct problem of a template's references, once. */
+function* referenceProblems(subject: Subject, id: string, template: string, isWired: boolean): Generator<string> {
   const checked = new Set<string>();
   const reported = new Set<string>();
   for (const part of parseTemplate(template)) {
     if (part.kind === "text" || checked.has(part.source)) continue;
     checked.add(part.source);
-    const fault =
+    const problem =
       part.kind === "malformed"
         ? malformedMessage(part.source)
-        : (declarationFault(subject, part.reference) ?? scopeFault(subject.protocol, id, part.reference, isWired));
-    if (fault === undefined || reported.has(fault)) continue;
-    reported.add(fault);
-    yield fault;
+        : (declarationProblem(subject, part.reference) ?? scopeProblem(subject.protocol, id, part.reference, isWired));
+    if (problem === undefined || reported.has(problem)) continue;
+    reported.add(problem);
+    yield problem;
   }
 }
 
@@ -107,7 +107,7 @@ function* modelProblems({ protocol, lost }: Subject, { modelConnections }: Valid
     yield { path, message: "is required: name a model here, or a default one at the top of the protocol" };
   }
   for (const { path, model } of modelsOf(protocol)) {
-    const message = connectionFault("model", splitModel(model).connection, modelConnections);
+    const message = connectionProblem("model", splitModel(model).connection, modelConnections);
     if (message) yield { path, message };
   }
 }
@@ -115,13 +115,13 @@ function* modelProblems({ protocol, lost }: Subject, { modelConnections }: Valid
 function* toolProblems(protocol: Protocol, { toolConnections }: ValidationContext): Generator<Problem> {
   for (const [id, { tools }] of agentNodes(protocol)) {
     for (const [index, tool] of tools.entries()) {
-      const message = connectionFault("tool", splitTool(tool).connection, toolConnections);
+      const message = connectionProblem("tool", splitTool(tool).connection, toolConnections);
       if (message) yield { path: pathOf("nodes", id, "tools", index), message };
     }
   }
 }
 
-export function connectionFault(
+export function connectionProblem(
   kind: "model" | "tool",
   connection: string,
   known: ReadonlySet<string>,
@@ -133,7 +133,7 @@ export function connectionFault(
 
 function* outputProblems(subject: Subject): Generator<Problem> {
   for (const [name, source] of Object.entries(subject.protocol.outputs ?? {})) {
-    const message = declarationFault(subject, { kind: "field", ...parseSource(source) });
+    const message = declarationProblem(subject, { kind: "field", ...parseSource(source) });
     if (message) yield { path: pathOf("outputs", name), message };
   }
 }

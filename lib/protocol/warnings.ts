@@ -13,7 +13,7 @@ import { isWiringKnown } from "./wiring.ts";
 /** Whether a `<connection>/<model id>` can call tools; undefined if that is not known. */
 export type CallsTools = (model: string) => boolean | undefined;
 
-/** What may be published, but would not do what its author seems to mean. */
+/** Problems that don't block publishing, but probably aren't what the author intended. */
 export function* warningsOf(subject: Subject, callsTools: CallsTools | undefined): Generator<Problem> {
   const { protocol, lost } = subject;
   yield* idleCritics(protocol);

@@ -20,23 +20,23 @@ import { supervisorProblems } from "./supervisor-roles.ts";
 
 type Rule = (protocol: Protocol) => Iterable<Problem>;
 
-/** Rules against what no further edge could mend, and rules that can judge only the whole wiring. */
-const RULES: Record<Strategy, { surplus: Rule[]; whole: Rule[] }> = {
-  sequential: { surplus: [loops, forksAndJoins], whole: [strays] },
-  pipeline: { surplus: [loops], whole: [extraLastNodes] },
-  supervisor: { surplus: [selfEdges, extraLeads], whole: [supervisorProblems] },
-  peer: { surplus: [selfEdges, extraLeads], whole: [leadProblems] },
+/** `always` rules find problems that no added edge could fix. `whole` rules need all the edges to be known. */
+const RULES: Record<Strategy, { always: Rule[]; whole: Rule[] }> = {
+  sequential: { always: [loops, forksAndJoins], whole: [strays] },
+  pipeline: { always: [loops], whole: [extraLastNodes] },
+  supervisor: { always: [selfEdges, extraLeads], whole: [supervisorProblems] },
+  peer: { always: [selfEdges, extraLeads], whole: [leadProblems] },
 };
 
 export function* wiringProblems(subject: Subject): Generator<Problem> {
   const { protocol, lost } = subject;
   yield* unknownEnds(protocol);
   if (lost.has("strategy")) return;
-  const { surplus, whole } = RULES[protocol.strategy];
-  for (const rule of isWiringKnown(subject) ? [...surplus, ...whole] : surplus) yield* rule(protocol);
+  const { always, whole } = RULES[protocol.strategy];
+  for (const rule of isWiringKnown(subject) ? [...always, ...whole] : always) yield* rule(protocol);
 }
 
-/** False while a faulty edge, strategy or `lead` is left out: what looks miswired may only be waiting for that. */
+/** False if an invalid edge, strategy or `lead` was dropped, since that alone could make the wiring look wrong. */
 export function isWiringKnown({ protocol, lost }: Subject): boolean {
   if (lost.has("strategy") || lost.has("edges")) return false;
   if (isTeam(protocol) && Object.keys(protocol.nodes).some((id) => lost.has(pathOf("nodes", id, "lead")))) return false;
@@ -90,7 +90,7 @@ function* branching(what: string, links: Links): Generator<Problem> {
   yield { path, message: `${what} ${list([...links.keys()])}; keep one edge, or use strategy: pipeline` };
 }
 
-/** The largest connected group is taken for the chain. */
+/** Reports nodes outside the largest connected group, which is assumed to be the chain. */
 function* strays(protocol: Protocol): Generator<Problem> {
   const neighbours = (id: string): string[] => [...predecessors(protocol, id), ...successors(protocol, id)];
   const groups: string[][] = [];

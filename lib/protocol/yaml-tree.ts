@@ -10,15 +10,15 @@ import {
   type YAMLSeq,
 } from "yaml";
 import { MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
-import { survives } from "../base/numbers.ts";
+import { roundTrips } from "../base/numbers.ts";
 import type { Steps } from "../base/pace.ts";
 import { quote } from "../base/phrases.ts";
 
-/** What all of a document's aliases may add to it together: the size of the largest request. */
+/** The limit on the total expanded size of a document's aliases. Equal to the largest request. */
 const MAX_ALIASED_BYTES = 2 * 1024 * 1024;
 /** Charged for every value, so that aliases of empty lists are not free. */
 const BYTES_PER_VALUE = 8;
-const NODES_A_STEP = 1000;
+const NODES_PER_STEP = 1000;
 
 /** A value, where it was written, and its size and height once aliases are expanded. */
 export type Tree = {
@@ -27,13 +27,13 @@ export type Tree = {
   bytes: number;
   height: number;
   children?: ReadonlyMap<string, Tree>;
-  /** A number that has lost whole digits. */
+  /** The value is a number too large to have been parsed exactly. */
   isRounded?: boolean;
 };
 
 export type TextProblem = { offset: number; message: string };
 
-/** A fault after which reading on would be pointless or costly. */
+/** A problem that stops parsing, because continuing would be pointless or costly. */
 export class UnreadableError extends Error {
   readonly offset: number;
 
@@ -48,13 +48,13 @@ export class UnreadableError extends Error {
  * aliases, and bounds aliases by their number rather than by what they expand to.
  */
 export class TreeReader {
-  readonly faults: TextProblem[] = [];
+  readonly problems: TextProblem[] = [];
   readonly #anchors = new Map<string, Tree | "open">();
   #aliasedBytes = 0;
   #nodesRead = 0;
 
   *read(node: ParsedNode | null, offset = 0): Steps<Tree> {
-    if (this.#nodesRead++ % NODES_A_STEP === 0) yield;
+    if (this.#nodesRead++ % NODES_PER_STEP === 0) yield;
     if (node === null) return leaf(null, offset);
     if (isAlias(node)) return this.#alias(node);
     if (node.anchor) this.#anchors.set(node.anchor, "open");
@@ -91,11 +91,11 @@ export class TreeReader {
       const key = keyParts ? "" : String(name);
       const child = yield* this.read(pair.value, offset);
       if (keyParts) {
-        this.faults.push({ offset, message: "a key must be plain text; quote text that starts with {{" });
+        this.problems.push({ offset, message: "a key must be plain text; quote text that starts with {{" });
       } else if (key === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN") {
         this.#merge(child, children);
       } else if (written.has(key)) {
-        this.faults.push({ offset, message: `duplicate key ${quote(key)}` });
+        this.problems.push({ offset, message: `duplicate key ${quote(key)}` });
       } else {
         written.add(key);
         children.set(key, { ...child, offset });
@@ -108,7 +108,7 @@ export class TreeReader {
   #merge(merged: Tree, into: Map<string, Tree>): void {
     const sources = Array.isArray(merged.value) ? (merged.children?.values() ?? []) : [merged];
     for (const { value, offset, children } of sources) {
-      if (!children || Array.isArray(value)) this.faults.push({ offset, message: "<< can merge only objects" });
+      if (!children || Array.isArray(value)) this.problems.push({ offset, message: "<< can merge only objects" });
       else for (const [key, child] of children) if (!into.has(key)) into.set(key, child);
     }
   }
@@ -120,7 +120,7 @@ export function* roundedIn({ isRounded, children }: Tree, path: string[] = []): 
 }
 
 function scalar({ value, source, range }: Scalar.Parsed): Tree {
-  const isRounded = Number.isFinite(value) && !survives(source, "whole");
+  const isRounded = Number.isFinite(value) && !roundTrips(source, "whole");
   return { ...leaf(value, range[0]), ...(isRounded && { isRounded }) };
 }
 

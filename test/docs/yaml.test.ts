@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { backlogSchema } from "../../lib/backlog/schema.ts";
 import { backlogProblems } from "../../lib/backlog/validate.ts";
-import { runAtOnce } from "../../lib/base/pace.ts";
+import { runSync } from "../../lib/base/pace.ts";
 import { parseWith } from "../../lib/base/problem.ts";
 import { readDictionary } from "../../lib/clients/cli/files/dictionary.ts";
 import { Findings } from "../../lib/clients/import/bmad/findings.ts";
@@ -40,8 +40,7 @@ function against(schema, value: unknown, further = (_parsed) => []) {
 function protocolFaults({ experiment, ...document }) {
   const { protocol, problems, warnings } = validateProtocol(draft(document), CONTEXT);
   if (!experiment || problems.length > 0) return [...problems, ...warnings];
-  const cells = (design) =>
-    runAtOnce(validateDesign(protocol, design, CONTEXT, design.cases && TICKET_COLUMNS)).problems;
+  const cells = (design) => runSync(validateDesign(protocol, design, CONTEXT, design.cases && TICKET_COLUMNS)).problems;
   return [...warnings, ...against(experimentSchema, { ...experiment, protocol: protocol.name }, cells)];
 }
 

@@ -4,8 +4,8 @@ import { matchWithin } from "../../lib/backlog/match.ts";
 import { runPaced } from "../../lib/base/pace.ts";
 import { experimentSchema } from "../../lib/experiment/design/schema.ts";
 import { validateDesign } from "../../lib/experiment/design/validate.ts";
-import { readingOf } from "../../lib/protocol/document.ts";
-import { validationOf } from "../../lib/protocol/validate.ts";
+import { readInSteps } from "../../lib/protocol/document.ts";
+import { validateInSteps } from "../../lib/protocol/validate.ts";
 import { CONTEXT, draft, protocolOf } from "../protocol/drafts.ts";
 import { chain, numbered } from "../support/protocols.ts";
 
@@ -31,8 +31,8 @@ test("a design takes a step for each cell, a protocol for each node, and a text 
   const text = numbered(10_000).join(": 1\n").concat(": 1");
 
   expect([...validateDesign(protocolOf({ nodes: { a: {} } }), experiment, CONTEXT, undefined)]).toHaveLength(30);
-  expect([...validationOf(draft({ nodes, edges }), CONTEXT)].length).toBeGreaterThanOrEqual(30);
-  expect([...readingOf(text)].length).toBeGreaterThan(70);
+  expect([...validateInSteps(draft({ nodes, edges }), CONTEXT)].length).toBeGreaterThanOrEqual(30);
+  expect([...readInSteps(text)].length).toBeGreaterThan(70);
 });
 
 test("other work goes on while a slow pattern is matched", async () => {

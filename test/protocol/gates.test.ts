@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gateFaults } from "../../lib/protocol/gates.ts";
+import { gateViolations } from "../../lib/protocol/gates.ts";
 import type { Gate } from "../../lib/protocol/stage-schema.ts";
 import type { Roles, Shape } from "../../lib/store/tables.ts";
 import { SEEDED } from "./drafts.ts";
@@ -14,7 +14,7 @@ function table(missing: Record<string, number>, rows: Shape["rows"] = { train: 7
 }
 
 function check(gate: Gate, input: Table, candidate: Table): string[] {
-  return gateFaults({ id: "s", label: "s", name: "v1_s", fixedInput: false, gate }, input, candidate);
+  return gateViolations({ id: "s", label: "s", name: "v1_s", fixedInput: false, gate }, input, candidate);
 }
 
 const anyTable = fc

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inexactNumbers, parseUnrounded, survives } from "../../lib/base/numbers.ts";
+import { inexactNumbers, parseUnrounded, roundTrips } from "../../lib/base/numbers.ts";
 
 test.each([
   ["9007199254740991", true, true],
@@ -15,7 +15,7 @@ test.each([
   ["1e-400", false, true],
   ["1e400", false, false],
 ])("%s survives exactly: %s; in its whole digits: %s", (written, exact, whole) => {
-  expect([survives(written, "exact"), survives(written, "whole")]).toEqual([exact, whole]);
+  expect([roundTrips(written, "exact"), roundTrips(written, "whole")]).toEqual([exact, whole]);
 });
 
 test("whatever JavaScript writes is read back unchanged", () => {

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import {
+  checkSource,
   deleteProtocol,
   draftSchema,
-  examineSource,
   findingsSchema,
   getDraft,
   listingOf,
@@ -107,7 +107,7 @@ export const protocolRoutes: Route[] = [
     documentedBody: protocolSchema,
     reply: findingsSchema,
     handle: async ({ platform, params, source }) =>
-      findingsSchema.parse(await examineSource(platform, params.name, source)),
+      findingsSchema.parse(await checkSource(platform, params.name, source)),
   }),
   taggedRoute({
     id: "publishRevision",

@@ -1,5 +1,5 @@
 import { headed } from "../../protocol/prompt/blocks.ts";
-import { fenced, inserted, type Piece, trusted } from "../../protocol/prompt/fence.ts";
+import { fenced, type Piece, trusted, untrusted } from "../../protocol/prompt/fence.ts";
 import { STORY_EXTRAS, STORY_FINISH, statusGuide } from "../../protocol/prompt/finish-wording.ts";
 import { type Assembled, compose } from "../../protocol/prompt/message.ts";
 import type { Change } from "../../store/commits.ts";
@@ -23,7 +23,7 @@ export type StoryBrief = {
 
 /** Text that a model or a command wrote; no pieces if there is none. */
 export function quoted(text = ""): Piece[] {
-  return text.trim() === "" ? [] : fenced("UPSTREAM_OUTPUT", inserted(text));
+  return text.trim() === "" ? [] : fenced("UPSTREAM_OUTPUT", untrusted(text));
 }
 
 function bullets(lines: readonly string[]): string {
@@ -31,7 +31,7 @@ function bullets(lines: readonly string[]): string {
 }
 
 function plain(text = ""): Piece[] {
-  return text === "" ? [] : [inserted(text)];
+  return text === "" ? [] : [untrusted(text)];
 }
 
 /** The exact messages of a dev or a review turn. */
@@ -41,7 +41,7 @@ export function assembleStory(backlog: Backlog, story: Story, brief: StoryBrief)
   const sections = [
     [trusted(prompt)],
     [trusted(`${wording.TASKS[role]} ${backlog.runner ? wording.ON_RUNNER : wording.HOSTED}`)],
-    [trusted(wording.storyHeading(story.key)), inserted(story.title)],
+    [trusted(wording.storyHeading(story.key)), untrusted(story.title)],
     isBundle ? quoted(story.spec) : plain(story.spec),
     headed(wording.CHECKS, plain(bullets(checksOf(backlog, story).map(describeCheck)))),
     headed(wording.ESCALATED, quoted(resumed?.reason)),

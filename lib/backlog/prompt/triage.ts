@@ -1,5 +1,5 @@
 import { headed } from "../../protocol/prompt/blocks.ts";
-import { inserted, type Piece, trusted } from "../../protocol/prompt/fence.ts";
+import { type Piece, trusted, untrusted } from "../../protocol/prompt/fence.ts";
 import type { Assembled } from "../../protocol/prompt/message.ts";
 import { decisionsOf, type Ledger, type LedgerEntry } from "../../store/ledgers.ts";
 import type { Backlog } from "../schema.ts";
@@ -15,7 +15,7 @@ function decided(entry: LedgerEntry, gap: string): string[] {
 
 function entryBlock(entry: LedgerEntry): Piece[] {
   const block = headed(wording.entryHeading(entry.id, entry.story), quoted(entry.text));
-  return [...block, ...decided(entry, "\n").map((text) => inserted(text))];
+  return [...block, ...decided(entry, "\n").map((text) => untrusted(text))];
 }
 
 /** The exact messages of a triage. `faults` are those of the attempt before. */

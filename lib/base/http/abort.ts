@@ -1,12 +1,12 @@
-/** Rejects with the signal's reason as soon as it aborts, whether or not `work` heeds it. */
+/** Rejects with the signal's reason as soon as it aborts, even if `work` ignores it. */
 export function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const giveUp = (): void => reject(signal.reason);
-    signal.addEventListener("abort", giveUp);
+    const onAbort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", onAbort);
     work()
       .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", giveUp));
+      .finally(() => signal.removeEventListener("abort", onAbort));
   });
 }
 
@@ -21,14 +21,14 @@ export async function withTimeout<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const deadline = new AbortController();
-  const passOn = (): void => deadline.abort(signal.reason);
+  const onAbort = (): void => deadline.abort(signal.reason);
   const timer = setTimeout(() => deadline.abort(timeout), ms);
-  signal.addEventListener("abort", passOn);
-  if (signal.aborted) passOn();
+  signal.addEventListener("abort", onAbort);
+  if (signal.aborted) onAbort();
   try {
     return await work(deadline.signal);
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener("abort", passOn);
+    signal.removeEventListener("abort", onAbort);
   }
 }

@@ -8,14 +8,14 @@ export type HttpRequest = {
   headers?: RequestInit["headers"];
   body?: string | Uint8Array | Readable;
   signal?: AbortSignal | null;
-  /** Gives up after this long a silence. Without it, `signal` is the only deadline once there is a connection. */
+  /** The idle timeout. Without it, `signal` is the only deadline once connected. */
   idleMs?: number;
 };
 
 /** The caller reads `body` to its end, or destroys it. */
 export type HttpResponse = { status: number; headers: Headers; body: Readable };
 
-/** An abort can't reach a socket that is still connecting, so this is what closes it. */
+/** An abort doesn't close a socket that is still connecting, so connecting has its own timeout. */
 const CONNECT_MS = 30_000;
 
 /** Idle sockets are closed before a server would close them, so that no request is written to a dead one. */
@@ -60,7 +60,7 @@ async function dispatch(url: URL, { method, headers, body, signal, idleMs = 0 }:
 }
 
 function responseOf({ statusCode, headers, body }: Dispatcher.ResponseData): HttpResponse {
-  // Reading the body reports its error. One that nobody reads must not crash the process.
+  // A reader of the body still sees the error. An unread body's error must not crash the process.
   body.on("error", () => {});
   // undici decodes a value as UTF-8, and `Headers` takes only bytes.
   const pairs = Object.entries(headers).map(([name, value]) => [name, Buffer.from(String(value)).toString("latin1")]);

@@ -4,7 +4,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 /** `origin` has no credentials, so an error may name it. */
 export type HttpProxy = { origin: string; headers: Record<string, string> };
 
-/** A fault of the proxy or of its variable, so the request never reached its server. It quotes no credentials. */
+/** The proxy failed or is misconfigured, so the request never reached its server. Never holds credentials. */
 export class ProxyError extends Error {
   constructor(
     readonly code: "PROXY_INVALID" | "PROXY_AUTHENTICATION" | "PROXY_FAILED",
@@ -14,22 +14,22 @@ export class ProxyError extends Error {
   }
 }
 
-/** A proxy is another machine, to which these would mean itself. */
+/** Never proxied: the proxy would take these addresses to mean its own machine. */
 const LOOPBACK = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0", "::"];
 
-/** The proxy that the environment names for this URL, if any. A lower-case variable wins over its upper-case twin. */
+/** The proxy that the environment names for this URL, if any. A lower-case variable wins over the upper-case one. */
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): HttpProxy | undefined {
   const lowerCase = url.protocol === "https:" ? "https_proxy" : "http_proxy";
   const variable = env[lowerCase]?.trim() ? lowerCase : lowerCase.toUpperCase();
   const value = env[variable]?.trim();
   if (!value) return undefined;
   const exempt = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
-  return [...LOOPBACK, ...exempt].some((entry) => covers(entry, url)) ? undefined : parseProxy(variable, value);
+  return [...LOOPBACK, ...exempt].some((entry) => matchesNoProxy(entry, url)) ? undefined : parseProxy(variable, value);
 }
 
 function parseProxy(variable: string, value: string): HttpProxy {
   const url = URL.parse(value.includes("://") ? value : `http://${value}`);
-  // With a bare / or # in it, a password would be taken for a port and a path, and its user for the host.
+  // An unescaped / or # in a password would make the user parse as the host, and the password as a port and path.
   if (!url || !/^https?:$/.test(url.protocol) || url.pathname + url.search + url.hash !== "/") {
     const example = "such as http://proxy.example.com:3128, with any password percent-encoded";
     throw new ProxyError("PROXY_INVALID", `${variable} must be an http or https URL, ${example}`);
@@ -40,13 +40,13 @@ function parseProxy(variable: string, value: string): HttpProxy {
 }
 
 /** An entry is `*`, a CIDR range, or an address or a domain (with its subdomains) that may have a port. */
-function covers(entry: string, url: URL): boolean {
+function matchesNoProxy(entry: string, url: URL): boolean {
   if (entry === "*") return true;
   const [, name = entry, port] = isIP(entry) ? [] : (/^(.+):(\d+)$/.exec(entry) ?? []);
   if (port !== undefined && Number(port) !== portOf(url)) return false;
-  const host = bare(url.hostname);
-  if (isIP(host)) return isInRange(host, bare(name));
-  const domain = bare(name).replace(/^\*?\./, "");
+  const host = bareHost(url.hostname);
+  if (isIP(host)) return isInRange(host, bareHost(name));
+  const domain = bareHost(name).replace(/^\*?\./, "");
   return domain !== "" && (host === domain || host.endsWith(`.${domain}`));
 }
 
@@ -64,7 +64,7 @@ function familyOf(address: string): "ipv4" | "ipv6" {
 }
 
 /** Without the brackets of an IPv6 address, or the last dot of a fully qualified name. */
-function bare(host: string): string {
+function bareHost(host: string): string {
   return host.replace(/^\[|\]$|\.$/g, "");
 }
 

@@ -1,4 +1,4 @@
-import { runAtOnce } from "../../base/pace.ts";
+import { runSync } from "../../base/pace.ts";
 import { type Problem, parseWith } from "../../base/problem.ts";
 import { experimentSchema } from "../../experiment/design/schema.ts";
 import { validateDesign } from "../../experiment/design/validate.ts";
@@ -65,7 +65,7 @@ function problemsOf(document: Document, experiment: Document | undefined): Probl
   if (!protocol || problems.length > 0 || !experiment) return problems;
   const design = parseWith(experimentSchema, { ...experiment, protocol: protocol.name });
   const found = design.ok
-    ? runAtOnce(validateDesign(protocol, design.value, context, undefined)).problems
+    ? runSync(validateDesign(protocol, design.value, context, undefined)).problems
     : design.problems;
   return found.map((problem) => ({ ...problem, path: `experiment.${problem.path}` }));
 }

@@ -1,5 +1,5 @@
 import { stageOf } from "../../protocol/agent.ts";
-import { gateFaults } from "../../protocol/gates.ts";
+import { gateViolations } from "../../protocol/gates.ts";
 import { type Stage, stagePlan, writableStages } from "../../protocol/stages.ts";
 import { FOLDERS } from "../../store/layout.ts";
 import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../../store/slots.ts";
@@ -131,7 +131,7 @@ export function acceptStage(desk: ToolContext, given: InStage): Promise<string> 
       return { report: { slot: slot.key, alreadyAccepted: stage.name } };
     }
     const manifest = scratch ?? { ...input, sql: [] };
-    const faults = gateFaults(stage, input.table, manifest.table);
+    const faults = gateViolations(stage, input.table, manifest.table);
     if (faults.length > 0) throw new DataError(`${stage.name} was refused. ${faults.join(" ")}`);
     return withVersion(desk, slot, state, { stage, parent, manifest });
   });

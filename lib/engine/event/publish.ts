@@ -1,5 +1,5 @@
 import type { Platform } from "../../platform/platform.ts";
-import { wants, webhookFilterSchema } from "../../providers/connection/webhook.ts";
+import { matchesFilter, webhookFilterSchema } from "../../providers/connection/webhook.ts";
 import { getConnectionRecord, listConnectionTypes } from "../../store/connections.ts";
 import { changeDeliveryRecord } from "../../store/deliveries.ts";
 import type { Event } from "../../store/events.ts";
@@ -14,7 +14,7 @@ export async function publishEvents(platform: Platform, events: readonly Event[]
     const record = type === "webhook" ? await getConnectionRecord(platform, name) : undefined;
     if (!record) continue;
     const filter = webhookFilterSchema.parse(JSON.parse(record.settings));
-    for (const event of events) if (wants(filter, event)) await startDelivery(platform, name, event);
+    for (const event of events) if (matchesFilter(filter, event)) await startDelivery(platform, name, event);
   }
   await platform.bus.publish(events);
 }

@@ -3,7 +3,7 @@ import { readVerdict, repairPrompt, revisionPrompt } from "../../protocol/prompt
 import { extractionPrompt } from "../../protocol/prompt/output-fields.ts";
 import { REPAIR_FIELDS, VERDICT_FIELDS } from "../../protocol/prompt/wording.ts";
 import type { Fields } from "../../protocol/schema.ts";
-import { BLANK_MESSAGE, orStandIn } from "../../providers/model/stand-ins.ts";
+import { BLANK_MESSAGE, orPlaceholder } from "../../providers/model/placeholders.ts";
 import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
 import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withCaveats } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
@@ -102,7 +102,7 @@ function recordPrompt(
     role,
     model,
     system,
-    prompt: orStandIn(prompt, BLANK_MESSAGE),
+    prompt: orPlaceholder(prompt, BLANK_MESSAGE),
     unresolved,
     ...marks,
   });

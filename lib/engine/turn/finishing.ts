@@ -2,7 +2,7 @@ import { clip } from "../../base/phrases.ts";
 import type { Agent } from "../../protocol/agent.ts";
 import { pausesWhenBlocked } from "../../protocol/agent.ts";
 import { FINISH } from "../../protocol/prompt/finish-tool.ts";
-import { FINISHED, notFinished, takenUpAgain } from "../../protocol/prompt/finish-wording.ts";
+import { FINISHED, notFinished, resumedAfterBlock } from "../../protocol/prompt/finish-wording.ts";
 import { toolError } from "../../protocol/prompt/wording.ts";
 import type { ToolCall } from "../../providers/model/request.ts";
 import type { Dated, Entry, EntryOf } from "../../store/entries.ts";
@@ -28,7 +28,7 @@ export function finishEntry(
   const result = { type: "tool_result", ...position, isError: false, durationMs: 0 } as const;
   if (finish.status !== "blocked" || !pausesWhenBlocked(agent)) return { ...result, text: FINISHED, finish };
   const hasPaused = since(entries, (entry) => entry.type === "reply").some((entry) => entry.type === "fault");
-  if (hasPaused) return { ...result, text: takenUpAgain(note) };
+  if (hasPaused) return { ...result, text: resumedAfterBlock(note) };
   const message = clip(finish.summary, REASON_LENGTH);
   return { type: "fault", kind: "blocked", code: BLOCKED, message, epoch, durationMs: 0, waitMs: 0 };
 }

@@ -1,6 +1,6 @@
 import type { Platform } from "../../platform/platform.ts";
 import { resolveConnection } from "../../providers/connection/registry.ts";
-import { endMcpSession, type Joined, type McpSession, type SessionKeeper } from "../../providers/tool/call.ts";
+import { endMcpSession, type KeptSession, type McpSession, type SessionKeeper } from "../../providers/tool/call.ts";
 import { type McpConnection, splitQuery } from "../../providers/tool/connection.ts";
 import { formatOf } from "../../store/record.ts";
 import {
@@ -21,7 +21,7 @@ export function sessionKeeper(
   const place = { turn: journal.turn, connection: name };
   const server = splitQuery(connection.baseUrl).url;
 
-  async function join(open: () => Promise<McpSession>, lostId?: string): Promise<Joined> {
+  async function join(open: () => Promise<McpSession>, lostId?: string): Promise<KeptSession> {
     const kept = await getToolSession(platform, run.id, place);
     if (kept?.id && kept.id !== lostId && !kept.ended && kept.server === server) {
       return { session: kept, isReplacement: kept.replacedAt === reply };
@@ -41,7 +41,7 @@ export function sessionKeeper(
     return { session: stored, isReplacement };
   }
 
-  const joining = new Map<string | undefined, Promise<Joined>>();
+  const joining = new Map<string | undefined, Promise<KeptSession>>();
   return (open, lostId) => {
     const joined = joining.get(lostId) ?? join(open, lostId);
     joining.set(lostId, joined);

@@ -1,6 +1,6 @@
 import { isTooDeep, own } from "../../base/json.ts";
 import { infinitiesIn, parseUnrounded } from "../../base/numbers.ts";
-import { type Input, misfit } from "../../protocol/fields.ts";
+import { type Input, mismatch } from "../../protocol/fields.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Experiment } from "./schema.ts";
 import { isBlank, numberOf, textOf } from "./values.ts";
@@ -22,9 +22,9 @@ export function caseInput(
 }
 
 function converted(value: unknown, type: Input["type"]): unknown {
-  if (!misfit({ type }, value)) return value;
+  if (!mismatch({ type }, value)) return value;
   const candidate = readAs(value, type);
-  return misfit({ type }, candidate) ? undefined : candidate;
+  return mismatch({ type }, candidate) ? undefined : candidate;
 }
 
 function readAs(value: unknown, type: Input["type"]): unknown {

@@ -1,6 +1,6 @@
 import { isObject, own, valueAt } from "../../base/json.ts";
+import { splitParsed } from "../../protocol/parsed-parts.ts";
 import { type Protocol, protocolSchema } from "../../protocol/schema.ts";
-import { setAside } from "../../protocol/sound-parts.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Experiment, Factor, Level } from "./schema.ts";
 
@@ -72,7 +72,7 @@ export function isWithin(path: string, outer: string): boolean {
 
 /** The protocol that a valid cell runs. */
 export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell): Protocol {
-  const { rest, restore } = setAside(applyLevels(base, experiment, cell).document, base);
+  const { rest, restore } = splitParsed(applyLevels(base, experiment, cell).document, base);
   return restore(protocolSchema.parse(rest));
 }
 

@@ -2,10 +2,10 @@ import { own } from "../../base/json.ts";
 import { advice, quote } from "../../base/phrases.ts";
 import { type Problem, pathOf } from "../../base/problem.ts";
 import { fieldsOf, splitModel } from "../../protocol/agent.ts";
-import { isNested, misfit, type Shape, shapeInside } from "../../protocol/fields.ts";
+import { isNested, mismatch, type Shape, shapeInside } from "../../protocol/fields.ts";
 import { answeringNode, parseSource } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import { innerFault } from "../../protocol/scope.ts";
+import { innerProblem } from "../../protocol/scope.ts";
 import type { ValidationContext } from "../../protocol/validate.ts";
 import { claimedField } from "./metrics.ts";
 import type { Experiment, Metric } from "./schema.ts";
@@ -71,7 +71,7 @@ function metricFault(name: string, metric: Metric, protocol: Protocol): string |
     return `${remedy}${node} has no field ${quote(key)}; ${advice(key, Object.keys(fields), "fields")}`;
   }
   if (inner.length > 0 && !isContainer(field)) return `${node}.${key} is of type ${field.type}, and has no keys`;
-  const fault = isNested(field) ? innerFault(field, key, inner, (at) => `${node}.${at}`) : undefined;
+  const fault = isNested(field) ? innerProblem(field, key, inner, (at) => `${node}.${at}`) : undefined;
   const shape = inner.reduce<Shape | undefined>((outer, step) => outer && shapeInside(outer, step), field);
   if (fault || !shape || isCompared || (!isContainer(shape) && mayBeNumber(shape))) return fault;
   const source = [node, key, ...inner].join(".");
@@ -98,7 +98,7 @@ export function* inputProblems(
     const path = pathOf("input", name);
     const value = own(fixed, name);
     if (value !== undefined) {
-      const message = value === null && input.default === null ? undefined : misfit(input, value);
+      const message = value === null && input.default === null ? undefined : mismatch(input, value);
       if (message) yield { path, message };
     } else if (input.default === undefined && !(cases && (columns?.includes(name) ?? true))) {
       yield { path, message: "is required: give it here, as a column of the cases, or as a default in the protocol" };

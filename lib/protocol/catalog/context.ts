@@ -13,19 +13,19 @@ const listingSchema = z.object({
   nodes: z.record(z.string(), z.object({ datasets: z.array(nameSchema.catch("")) }).catch({ datasets: [] })),
 });
 
-/** Ten to a node. A document that names more is refused for that. */
+/** Ten per node. A document that names more fails validation anyway. */
 const MAX_DATASETS = 10 * MAX_NODES;
 
 export function datasetsNamedIn(document: unknown): string[] {
   return Object.values(listingSchema.safeParse(document).data?.nodes ?? {}).flatMap(({ datasets }) => datasets);
 }
 
-/** What exists for a document to refer to. */
+/** Loads the connections and datasets that a document is validated against. */
 export function contextOf(platform: Platform, document: unknown): Promise<ValidationContext> {
   return contextWith(platform, datasetsNamedIn(document));
 }
 
-/** The connections that exist, and those of these datasets that do. */
+/** Loads all connections, and whichever of the named datasets exist. */
 export async function contextWith(platform: Platform, named: Iterable<string>): Promise<ValidationContext> {
   const names = [...new Set(named)].filter(Boolean).slice(0, MAX_DATASETS);
   const [connections, datasets] = await Promise.all([knownConnections(platform), knownDatasets(platform, names)]);

@@ -4,7 +4,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { currentVersion } from "../../store/dataset-versions.ts";
 import { storedTableSchema } from "../../store/tables.ts";
 
-/** All that a run needs of a dataset, so that later versions never reach it. */
+/** A snapshot of the dataset version that a run uses, so that later versions don't affect the run. */
 export const pinSchema = z.object({
   name: z.string(),
   version: z.number(),
@@ -28,7 +28,7 @@ export async function pinDatasets(storage: Storage, names: Iterable<string>): Pr
   return pins;
 }
 
-/** What a protocol is checked against, for each of these datasets that exists. */
+/** The facts that validation needs about each of these datasets that exists. */
 export async function knownDatasets(storage: Storage, names: string[]): Promise<Map<string, KnownDataset>> {
   return knownOf(await pinDatasets(storage, names));
 }

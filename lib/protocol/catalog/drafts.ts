@@ -13,11 +13,11 @@ import {
   writeDraft,
 } from "../../store/protocols.ts";
 import { type Actor, actorSchema, FORMAT, formatOf } from "../../store/record.ts";
-import { readingOf } from "../document.ts";
+import { readInSteps } from "../document.ts";
 import { needsFormat2 } from "../format.ts";
 import { unpricedModels } from "../prices.ts";
 import type { Protocol } from "../schema.ts";
-import { validationOf } from "../validate.ts";
+import { validateInSteps } from "../validate.ts";
 import { contextOf } from "./context.ts";
 
 export const findingsSchema = z
@@ -47,14 +47,14 @@ export const draftSchema = z
   .meta({ id: "Draft" });
 export type Draft = z.infer<typeof draftSchema>;
 
-/** `protocol` is there if the document has the right shape, whatever else is wrong with it. */
-export type Examined = { document: unknown; protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
+/** `protocol` is set if the document matches the schema, even if it has other problems. */
+export type Checked = { document: unknown; protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
 
 const namedSchema = z.object({ name: z.string() });
 
-export async function examine(platform: Platform, name: string, document: unknown): Promise<Examined> {
+export async function checkDocument(platform: Platform, name: string, document: unknown): Promise<Checked> {
   const context = await contextOf(platform, document);
-  const { protocol, problems, ...validated } = await runPaced(validationOf(document, context));
+  const { protocol, problems, ...validated } = await runPaced(validateInSteps(document, context));
   // A run would be refused for these, but a price can be added after publishing.
   const unpriced = protocol && problems.length === 0 ? await unpricedModels(platform, protocol) : [];
   const warnings = [...validated.warnings, ...unpriced];
@@ -66,12 +66,12 @@ export async function examine(platform: Platform, name: string, document: unknow
   return { document, problems: [misnamed, ...problems], warnings };
 }
 
-/** As `examine`, with the line and column of each finding. */
-export async function examineSource(platform: Platform, name: string, source: string): Promise<Examined> {
-  const read = await runPaced(readingOf(source));
+/** Like `checkDocument` for YAML or JSON text, adding the line and column of each finding. */
+export async function checkSource(platform: Platform, name: string, source: string): Promise<Checked> {
+  const read = await runPaced(readInSteps(source));
   if (!read.ok) return { document: undefined, problems: read.problems, warnings: [] };
-  const examined = await examine(platform, name, read.value);
-  return { ...examined, problems: read.locate(examined.problems), warnings: read.locate(examined.warnings) };
+  const checked = await checkDocument(platform, name, read.value);
+  return { ...checked, problems: read.locate(checked.problems), warnings: read.locate(checked.warnings) };
 }
 
 export async function requireProtocol(platform: Platform, name: string): Promise<ProtocolRecord> {
@@ -80,18 +80,18 @@ export async function requireProtocol(platform: Platform, name: string): Promise
   return record;
 }
 
-/** Changes with the draft and with the live revision, which are what one author can undo for another. */
+/** Covers the draft and the live revision: the two things that concurrent authors could overwrite. */
 export function protocolEtag({ draft, live }: ProtocolRecord): string {
   return etagOf(draft, live);
 }
 
-export function requireAsRead(
+export function requireEtag(
   precondition: Precondition,
   name: string,
-  now?: ProtocolRecord,
+  current?: ProtocolRecord,
   next?: ProtocolRecord,
 ): void {
-  requirePrecondition(precondition, `protocol "${name}"`, now && protocolEtag(now), next && protocolEtag(next));
+  requirePrecondition(precondition, `protocol "${name}"`, current && protocolEtag(current), next && protocolEtag(next));
 }
 
 /** Creates the protocol's record if there is none, and makes `change` to it. */
@@ -106,8 +106,8 @@ export async function touchProtocol(
   const touch = (current?: ProtocolRecord): ProtocolRecord => ({ format: FORMAT, ...current, ...touched });
   const edit = (current?: ProtocolRecord): ProtocolRecord => {
     const next = touch(current);
-    // With no change to find already made, only the precondition counts.
-    requireAsRead(precondition, name, current, change.draft || change.live ? next : undefined);
+    // `next` lets a repeated write pass. A call that changes nothing must meet the precondition itself.
+    requireEtag(precondition, name, current, change.draft || change.live ? next : undefined);
     return next;
   };
   return (await changeProtocolRecord(platform, name, edit)) ?? touch();
@@ -117,18 +117,18 @@ export function listingOf({ name, live, updatedAt, updatedBy }: ProtocolRecord):
   return { name, live: live ?? null, updatedAt, updatedBy };
 }
 
-function draftOf(record: ProtocolRecord, source?: string, examined?: Examined): Tagged<Draft> {
+function draftOf(record: ProtocolRecord, source?: string, checked?: Checked): Tagged<Draft> {
   const value = {
     ...listingOf(record),
-    draft: draftSchema.shape.draft.parse(examined?.document ?? null),
+    draft: draftSchema.shape.draft.parse(checked?.document ?? null),
     source: source ?? null,
-    problems: examined?.problems ?? [],
-    warnings: examined?.warnings ?? [],
+    problems: checked?.problems ?? [],
+    warnings: checked?.warnings ?? [],
   };
   return { value, etag: protocolEtag(record) };
 }
 
-/** A draft may be half wired, but it must have a protocol's shape. */
+/** A draft may have problems such as missing edges, but it must match the protocol schema. */
 export async function putDraft(
   platform: Platform,
   name: string,
@@ -136,22 +136,22 @@ export async function putDraft(
   actor: Actor,
   precondition: Precondition,
 ): Promise<Tagged<Draft>> {
-  const examined = await examineSource(platform, name, source);
-  if (!examined.protocol) throw invalid(examined.problems);
-  const draft = await writeDraft(platform, name, { source, edges: examined.protocol.edges });
-  const format = formatOf(needsFormat2(examined.protocol));
-  return draftOf(await touchProtocol(platform, name, actor, { format, draft }, precondition), source, examined);
+  const checked = await checkSource(platform, name, source);
+  if (!checked.protocol) throw invalid(checked.problems);
+  const draft = await writeDraft(platform, name, { source, edges: checked.protocol.edges });
+  const format = formatOf(needsFormat2(checked.protocol));
+  return draftOf(await touchProtocol(platform, name, actor, { format, draft }, precondition), source, checked);
 }
 
-/** Problems are found afresh, since connections come and go. */
+/** Validates on every read, because connections may have been added or removed. */
 export async function getDraft(platform: Platform, name: string): Promise<Tagged<Draft>> {
   const record = await requireProtocol(platform, name);
   const source = (await readDraft(platform, record))?.source;
-  return source === undefined ? draftOf(record) : draftOf(record, source, await examineSource(platform, name, source));
+  return source === undefined ? draftOf(record) : draftOf(record, source, await checkSource(platform, name, source));
 }
 
 /** Runs keep their own copy of their protocol, so they stay readable and can be resumed. */
 export async function deleteProtocol(platform: Platform, name: string, precondition: Precondition): Promise<void> {
   await requireProtocol(platform, name);
-  await deleteProtocolRecords(platform, name, (record) => requireAsRead(precondition, name, record));
+  await deleteProtocolRecords(platform, name, (record) => requireEtag(precondition, name, record));
 }

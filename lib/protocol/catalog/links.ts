@@ -2,7 +2,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { getProtocolRecord, readDraft } from "../../store/protocols.ts";
 import type { Protocol } from "../schema.ts";
 
-/** An edge without its direction, as peers use it. */
+/** A key for an undirected edge, as the peer strategy uses. */
 export function linkOf(a: string, b: string): string {
   return a < b ? `${a} ${b}` : `${b} ${a}`;
 }
@@ -18,7 +18,7 @@ export async function draftLinks(storage: Storage, name: string): Promise<Set<st
   return draft && linksOf(draft.edges);
 }
 
-/** A revision's links that its draft has already lost. Edits made before a run began don't touch that run. */
+/** The revision's links that the draft no longer has. A run ignores removals made before it started. */
 export async function staleLinks(storage: Storage, protocol: Protocol): Promise<string[]> {
   const draft = await draftLinks(storage, protocol.name);
   return draft ? [...linksOf(protocol.edges)].filter((link) => !draft.has(link)) : [];

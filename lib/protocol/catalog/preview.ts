@@ -8,7 +8,7 @@ import { preview, type previewSchema } from "../prompt/preview.ts";
 import type { Protocol } from "../schema.ts";
 import { knownDatasets } from "./dataset-pins.ts";
 import { requireProtocol } from "./drafts.ts";
-import { examineOrDraft, loadRevision } from "./revisions.ts";
+import { checkGivenOrDraft, loadRevision } from "./revisions.ts";
 
 export type PreviewRequest = { node: string; protocol?: unknown; revision?: number; input: Record<string, unknown> };
 
@@ -18,7 +18,7 @@ async function protocolFor(platform: Platform, name: string, request: PreviewReq
     const published = request.revision !== undefined || !(await requireProtocol(platform, name)).draft;
     if (published) return (await loadRevision(platform, name, request.revision)).protocol;
   }
-  const { protocol, problems } = await examineOrDraft(platform, name, request.protocol);
+  const { protocol, problems } = await checkGivenOrDraft(platform, name, request.protocol);
   if (!protocol) throw invalid(problems);
   return protocol;
 }
@@ -33,7 +33,7 @@ export async function previewNode(
     const message = `there is no node "${request.node}"; the nodes are ${Object.keys(protocol.nodes).join(", ")}`;
     throw invalid([{ path: "node", message }]);
   }
-  // An input that is left out shows as a placeholder; one that is given must be one that a run would take.
+  // An omitted input shows as a placeholder. A given one must be valid.
   const resolved = resolveInputs(protocol, request.input);
   const leftOut = Object.keys(protocol.inputs).filter((input) => !Object.hasOwn(request.input, input));
   const problems = resolved.ok

@@ -15,11 +15,11 @@ import { type Actor, actorSchema, formatOf } from "../../store/record.ts";
 import { needsFormat2 } from "../format.ts";
 import { type Protocol, protocolSchema } from "../schema.ts";
 import {
-  type Examined,
-  examine,
-  examineSource,
+  type Checked,
+  checkDocument,
+  checkSource,
   protocolEtag,
-  requireAsRead,
+  requireEtag,
   requireProtocol,
   touchProtocol,
 } from "./drafts.ts";
@@ -41,20 +41,20 @@ async function requireRevision(platform: Platform, name: string, revision: numbe
   return record;
 }
 
-/** The given document, which may be its text; or, without one, the draft. */
-export async function examineOrDraft(
+/** Checks the given document or its text. Without one, checks the stored draft. */
+export async function checkGivenOrDraft(
   platform: Platform,
   name: string,
   document: unknown,
   precondition: Precondition = {},
-): Promise<Examined> {
-  if (typeof document === "string") return examineSource(platform, name, document);
-  if (document !== undefined) return examine(platform, name, document);
+): Promise<Checked> {
+  if (typeof document === "string") return checkSource(platform, name, document);
+  if (document !== undefined) return checkDocument(platform, name, document);
   const record = await requireProtocol(platform, name);
-  requireAsRead(precondition, name, record);
+  requireEtag(precondition, name, record);
   const source = (await readDraft(platform, record))?.source;
   if (source === undefined) throw new Refusal("conflict", `"${name}" has no draft; put one, or send a "protocol"`);
-  return examineSource(platform, name, source);
+  return checkSource(platform, name, source);
 }
 
 export async function publish(
@@ -64,12 +64,12 @@ export async function publish(
   actor: Actor,
   precondition: Precondition,
 ): Promise<Tagged<z.infer<typeof publishedSchema>>> {
-  const { protocol, problems, warnings } = await examineOrDraft(platform, name, request.protocol, precondition);
+  const { protocol, problems, warnings } = await checkGivenOrDraft(platform, name, request.protocol, precondition);
   if (!protocol || problems.length > 0) throw invalid(problems);
   // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
   const touched = await touchProtocol(platform, name, actor, {}, precondition);
   const revision = await addRevision(platform, name, protocol, formatOf(needsFormat2(protocol)), actor);
-  // Checked again as live moves. Whoever loses a race here leaves a revision that is not live, as a trial run does.
+  // `If-Match` is checked again when `live` changes. Losing that race only leaves a revision that isn't live.
   const { ifMatch } = precondition;
   const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }, { ifMatch }) : touched;
   const value = { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };

@@ -13,7 +13,7 @@ import { TemplateFiller } from "./template.ts";
 export type { NodeOutput, Sources } from "./blocks.ts";
 export { type Assembled, PromptTooLargeError } from "./message.ts";
 
-/** The nodes whose outputs this node and its critic need: its senders, then others referred to. Code gets every ancestor. */
+/** The nodes whose outputs this one needs: its senders, then others it refers to. For code, every ancestor. */
 export function sourcesOf(protocol: Protocol, id: string): string[] {
   const node = nodeOf(protocol, id);
   if (node.type !== "agent") return ancestors(protocol, id);

@@ -3,20 +3,20 @@ import { agentNodeOf, fieldsOf, labelOf } from "../agent.ts";
 import { sendersOf } from "../roles.ts";
 import type { Protocol } from "../schema.ts";
 import { isStructured } from "../structured.ts";
-import { fenced, inserted, type Piece, trusted } from "./fence.ts";
+import { fenced, type Piece, trusted, untrusted } from "./fence.ts";
 import { NODE_FINISH, statusGuide } from "./finish-wording.ts";
 import { datasetCue, FAILURE, FIELDS_LINE, labelWithId, outputFormat, senderHeading } from "./wording.ts";
 
 export type NodeOutput = { text: string; fields: Record<string, unknown> };
 export type Sources = {
   input: Record<string, unknown>;
-  /** By node id. Under a supervisor's id is its brief. */
+  /** By node id. A supervisor's entry is its brief. */
   outputs: ReadonlyMap<string, NodeOutput>;
   /** The error message of each node that failed, which stands in for its output. */
   failures?: ReadonlyMap<string, string>;
 };
 
-/** In a preview, stands where a run will have a value. `show` takes the keys that a reference follows into it. */
+/** Stands in for a run's value in a preview. `show` takes the reference's path inside the value. */
 export class Placeholder {
   readonly show: (inner: readonly string[]) => string;
 
@@ -27,13 +27,13 @@ export class Placeholder {
 
 /** An output's text, in the fence unless `raw`, and a line of its fields if it has any. */
 export function outputBlock({ text, fields }: NodeOutput, raw = false): Piece[] {
-  const body = raw ? [inserted(text)] : fenced("UPSTREAM_OUTPUT", inserted(text));
+  const body = raw ? [untrusted(text)] : fenced("UPSTREAM_OUTPUT", untrusted(text));
   const pairs = Object.entries(fields).map(
     ([name, value]) => `${name}=${value instanceof Placeholder ? value.show([]) : JSON.stringify(value)}`,
   );
   if (pairs.length === 0) return body;
   const lineBreak = raw && text === "" ? "" : "\n";
-  return [...body, trusted(lineBreak + FIELDS_LINE), inserted(pairs.join(", "))];
+  return [...body, trusted(lineBreak + FIELDS_LINE), untrusted(pairs.join(", "))];
 }
 
 /** A node's output, or its failure, as later nodes get it; no pieces if it produced nothing. */
@@ -49,7 +49,11 @@ export function senderBlock(protocol: Protocol, sender: string, sources: Sources
 /** Puts a sender's label above its block, with its id if another of the receiver's senders has that label. */
 export function labelled(protocol: Protocol, receiver: string, sender: string, block: Piece[]): Piece[] {
   if (block.length === 0) return block;
-  return [inserted(senderHeading(nameAmong(protocol, sender, sendersOf(protocol, receiver)))), trusted("\n"), ...block];
+  return [
+    untrusted(senderHeading(nameAmong(protocol, sender, sendersOf(protocol, receiver)))),
+    trusted("\n"),
+    ...block,
+  ];
 }
 
 /** A node's label, with its id if another of the group has that label. */
@@ -63,13 +67,13 @@ export function headed(heading: string, block: Piece[]): Piece[] {
   return block.length === 0 ? block : [trusted(`${heading}\n`), ...block];
 }
 
-/** The cue to an agent's datasets; no pieces if it has none. */
+/** Tells an agent about its datasets; no pieces if it has none. */
 export function datasetSection(protocol: Protocol, id: string): Piece[] {
   const { datasets, stage } = agentNodeOf(protocol, id);
   return datasets.length > 0 ? [trusted(datasetCue(datasets, stage))] : [];
 }
 
-/** How to park; no pieces for an agent that may not. */
+/** Tells an agent how to park; no pieces if it may not. */
 export function parkSection(protocol: Protocol, id: string): Piece[] {
   return agentNodeOf(protocol, id).mayPark ? [trusted(`${NODE_FINISH}\n${statusGuide(true)}`)] : [];
 }
@@ -80,7 +84,7 @@ export function formatSection(protocol: Protocol, id: string): Piece[] {
   return Object.keys(output).length > 0 ? [trusted(outputFormat(output, isStructured(protocol, id)))] : [];
 }
 
-/** A store need not keep the order of keys, and the prompt must not depend on it. */
+/** Restores the declared field order, so that a prompt doesn't depend on the key order that storage returns. */
 export function inDeclaredOrder(protocol: Protocol, id: string, { text, fields }: NodeOutput): NodeOutput {
   const names = Object.keys(fieldsOf(protocol, id)).filter((name) => own(fields, name) !== undefined);
   return { text, fields: { ...Object.fromEntries(names.map((name) => [name, null])), ...fields } };

@@ -2,7 +2,7 @@ import { agentNodeOf } from "../agent.ts";
 import type { Protocol } from "../schema.ts";
 import { isCriticStructured } from "../structured.ts";
 import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
-import { fenced, inserted, QUOTING_FENCES, quotedTask, trusted } from "./fence.ts";
+import { fenced, QUOTING_FENCES, quotedTask, trusted, untrusted } from "./fence.ts";
 import { type Assembled, compose } from "./message.ts";
 import { findFields } from "./output-fields.ts";
 import { TemplateFiller } from "./template.ts";
@@ -42,7 +42,7 @@ export function revisionPrompt(task: Assembled, answer: NodeOutput, feedback: st
     headed(wording.REVISION_ANSWER, outputBlock(answer)),
     feedback.trim() === ""
       ? [trusted(wording.REVISION_NO_FEEDBACK)]
-      : headed(wording.REVISION_FEEDBACK, fenced("UPSTREAM_OUTPUT", inserted(feedback))),
+      : headed(wording.REVISION_FEEDBACK, fenced("UPSTREAM_OUTPUT", untrusted(feedback))),
     [trusted(wording.REVISION_REQUEST)],
   ];
   return { ...compose([trusted(task.system ?? "")], sections), unresolved: task.unresolved };
@@ -58,12 +58,12 @@ export function readVerdict(reply: string): Verdict | undefined {
   return { approved: approved === true, feedback: typeof feedback === "string" ? feedback : "" };
 }
 
-/** Whether a reply without a readable verdict may be repaired. One that may be quoting an approval is not. */
+/** Whether a model may be asked to extract the verdict. Not if a verdict was found but may be a quotation. */
 export function isRepairable(review: string): boolean {
   return review.trim() !== "" && findFields(wording.VERDICT_FIELDS, review) === undefined;
 }
 
-/** Whether a review has `approved: false`, `no` or `null` in it, however the rest of its verdict is garbled. */
+/** Whether a review contains `approved: false`, `no` or `null`, even in an otherwise unreadable verdict. */
 export function withholdsApproval(review: string): boolean {
   return NOT_APPROVED.test(review);
 }
@@ -71,7 +71,7 @@ export function withholdsApproval(review: string): boolean {
 /** Asks a model what a review decided. */
 export function repairPrompt(review: string): Assembled {
   const sections = [
-    headed(wording.REPAIR_REVIEW, fenced("UPSTREAM_OUTPUT", inserted(review))),
+    headed(wording.REPAIR_REVIEW, fenced("UPSTREAM_OUTPUT", untrusted(review))),
     [trusted(wording.outputFormat(wording.REPAIR_FIELDS, true))],
   ];
   return { ...compose([], sections), unresolved: [] };

@@ -9,7 +9,7 @@ const slot = z.string().optional().describe(wording.ARGUMENTS.slot);
 const stage = z.string().optional().describe(wording.ARGUMENTS.stage);
 const sql = z.string().min(1).describe(wording.ARGUMENTS.sql);
 
-/** For any node, so `stage` is optional. A node without a stage of its own is offered schemas that require it. */
+/** `stage` is optional here. `inputSchemaOf` makes it required for a node that has no stage of its own. */
 export const DATASET_TOOL_ARGUMENTS = {
   describe_dataset: z.strictObject({ slot }),
   query: z.strictObject({ sql, slot }),
@@ -34,7 +34,7 @@ export function datasetTools(protocol: Protocol, id: string, split: ReadonlyMap<
   const node = nodeOf(protocol, id);
   if (node.type !== "agent" || node.datasets.length === 0) return [];
   const { datasets } = node;
-  const reach = { datasets, workerSlots: readableWorkerSlots(protocol, id), stages: writableStages(protocol, id) };
+  const access = { datasets, workerSlots: readableWorkerSlots(protocol, id), stages: writableStages(protocol, id) };
   const unsplit = datasets.filter((name) => split.get(name) === false);
   const tool = (name: DatasetToolName, description: string): DatasetTool => ({
     name,
@@ -42,10 +42,10 @@ export function datasetTools(protocol: Protocol, id: string, split: ReadonlyMap<
     inputSchema: inputSchemaOf(DATASET_TOOL_ARGUMENTS[name], node.stage !== undefined),
   });
   return [
-    tool("describe_dataset", wording.describeDataset(reach)),
-    tool("query", wording.query(reach)),
-    tool("transform", wording.transform(reach)),
-    tool("accept_stage", wording.acceptStage(reach)),
+    tool("describe_dataset", wording.describeDataset(access)),
+    tool("query", wording.query(access)),
+    tool("transform", wording.transform(access)),
+    tool("accept_stage", wording.acceptStage(access)),
     tool("reset_stage", wording.RESET_STAGE),
     tool("workspace_status", wording.WORKSPACE_STATUS),
     ...(unsplit.length > 0 ? [tool("train_test_split", wording.trainTestSplit(unsplit))] : []),

@@ -4,8 +4,8 @@ import { ROW_KEY } from "../../store/tables.ts";
 import type { Gate } from "../stage-schema.ts";
 import type { Stage } from "../stages.ts";
 
-/** What one node can reach: its own slots by dataset name, its workers' by key, and the stages that it may write. */
-export type Reach = { datasets: string[]; workerSlots: string[]; stages: Stage[] };
+/** What a node can access: its own slots by dataset name, its workers' by key, and the stages it may write. */
+export type Access = { datasets: string[]; workerSlots: string[]; stages: Stage[] };
 
 export const ARGUMENTS = {
   slot: "A dataset's name or a slot's key. May be left out if you have only one dataset",
@@ -17,7 +17,7 @@ export const ARGUMENTS = {
   target: "The column to predict, if the dataset names none",
 };
 
-export function describeDataset({ datasets, workerSlots }: Reach): string {
+export function describeDataset({ datasets, workerSlots }: Access): string {
   return lines(
     "Describe a dataset's latest accepted version: its columns with their types, missing counts, summaries and " +
       "meanings, and the sizes of its train and test halves.",
@@ -26,7 +26,7 @@ export function describeDataset({ datasets, workerSlots }: Reach): string {
   );
 }
 
-export function query({ datasets, workerSlots }: Reach): string {
+export function query({ datasets, workerSlots }: Access): string {
   return lines(
     "Run one read-only DuckDB SELECT. The table `train` is the train half of the slot's latest accepted version, " +
       "target included. The test half is never shown. Only the first rows come back, so prefer aggregates.",
@@ -37,7 +37,7 @@ export function query({ datasets, workerSlots }: Reach): string {
   );
 }
 
-export function transform({ datasets, stages }: Reach): string {
+export function transform({ datasets, stages }: Access): string {
   return lines(
     "Change the data with one DuckDB SELECT over the table `input`, which holds the features, any id column and the " +
       `key \`${ROW_KEY}\`, but not the target, which is joined back for you. Always select \`${ROW_KEY}\` unchanged.`,
@@ -56,7 +56,7 @@ export function transform({ datasets, stages }: Reach): string {
   );
 }
 
-export function acceptStage({ stages }: Reach): string {
+export function acceptStage({ stages }: Access): string {
   return lines(
     "Check a stage's scratch against its gate and, if it passes, make it the dataset's latest version. With no " +
       "scratch, the stage's input is checked and accepted unchanged. A refusal names the rule and the columns: " +

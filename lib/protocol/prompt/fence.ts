@@ -1,6 +1,6 @@
 import { type FenceName, fenceClosing, fenceOpening, removedDelimiter } from "./wording.ts";
 
-/** Text on its way into a message. Only trusted text, the author's or Consort's, may hold a delimiter. */
+/** A fragment of a message. Only trusted text, the protocol author's or Consort's, may contain a fence delimiter. */
 export type Piece = { text: string; trusted: boolean };
 
 export const VALUE_FENCES: readonly FenceName[] = ["UPSTREAM_OUTPUT", "INPUT"];
@@ -10,7 +10,7 @@ export function trusted(text: string): Piece {
   return { text, trusted: true };
 }
 
-export function inserted(text: string): Piece {
+export function untrusted(text: string): Piece {
   return { text, trusted: false };
 }
 
@@ -19,19 +19,19 @@ export function fenced(name: FenceName, content: Piece): Piece[] {
 }
 
 /**
- * Joins pieces, and replaces each delimiter to which inserted text contributes even one character. Searching the
+ * Joins pieces, and replaces each delimiter to which untrusted text contributes even one character. Searching the
  * joined text catches one that is split between values, and a replacement cannot be part of a new one.
  */
 export function seal(pieces: readonly Piece[], fences: readonly FenceName[]): string {
   const joined = pieces.map((piece) => piece.text).join("");
-  const isInserted = new Uint8Array(joined.length);
+  const isUntrusted = new Uint8Array(joined.length);
   let offset = 0;
   for (const piece of pieces) {
-    if (!piece.trusted) isInserted.fill(1, offset, offset + piece.text.length);
+    if (!piece.trusted) isUntrusted.fill(1, offset, offset + piece.text.length);
     offset += piece.text.length;
   }
   return joined.replace(delimiterPattern(fences), (delimiter: string, name: string, start: number) =>
-    isInserted.subarray(start, start + delimiter.length).includes(1)
+    isUntrusted.subarray(start, start + delimiter.length).includes(1)
       ? removedDelimiter(name.toUpperCase().replace(/[\s_]+/, "_"))
       : delimiter,
   );
@@ -57,16 +57,18 @@ export function closingsFor(text: string): string {
 }
 
 /**
- * Quotes messages that were assembled, and so sealed, earlier. The quote has a fence of its own name, so that the
- * fences inside reach the reader as they were. The message around it must be composed with `QUOTING_FENCES`.
+ * Quotes messages that were already assembled and sealed. The quote uses its own fence, `TASK`, so that the fences
+ * inside stay intact. The enclosing message must be composed with `QUOTING_FENCES`.
  */
 export function quotedTask(messages: readonly string[]): Piece[] {
-  // The blank line counts as inserted, so that no delimiter forms across it.
-  const pieces = messages.flatMap((text, index) => (index === 0 ? [trusted(text)] : [inserted("\n\n"), trusted(text)]));
-  return fenced("TASK", trusted(seal([inserted(seal(pieces, VALUE_FENCES))], ["TASK"])));
+  // The blank line is untrusted, so that no delimiter can form across it.
+  const pieces = messages.flatMap((text, index) =>
+    index === 0 ? [trusted(text)] : [untrusted("\n\n"), trusted(text)],
+  );
+  return fenced("TASK", trusted(seal([untrusted(seal(pieces, VALUE_FENCES))], ["TASK"])));
 }
 
-/** No two neighbouring repeats match the same character, which keeps the search linear. */
+/** No two adjacent quantifiers match the same character, so the search takes linear time. */
 function delimiterPattern(fences: readonly FenceName[]): RegExp {
   const names = fences.map((name) => name.replace("_", String.raw`[\s_]+`)).join("|");
   return new RegExp(String.raw`<\s*<\s*<[\s/]*(${names})[\s/]*>\s*>\s*>`, "gi");

@@ -62,7 +62,7 @@ export const ONLY_FINISH_LEFT = "[You have used up your tool calls. Only finish 
 
 export const FINISHED = "Recorded.";
 
-export function takenUpAgain(note: string | undefined): string {
+export function resumedAfterBlock(note: string | undefined): string {
   const lead = "The run stopped because you were blocked, and has been taken up again. Try once more.";
   return note === undefined ? lead : `${lead} A person left this note:\n${note}`;
 }

@@ -3,7 +3,7 @@ import { infinitiesIn, parseUnrounded } from "../../base/numbers.ts";
 import { fieldValues } from "../field-values.ts";
 import type { Fields } from "../fields.ts";
 import type { NodeOutput } from "./blocks.ts";
-import { fenced, inserted, trusted } from "./fence.ts";
+import { fenced, trusted, untrusted } from "./fence.ts";
 import { jsonBlocks } from "./json-blocks.ts";
 import { type Assembled, compose } from "./message.ts";
 import { EXTRACTION_TEXT, extractionFormat } from "./wording.ts";
@@ -39,7 +39,7 @@ export function inexactField(declared: Fields, reply: string): string | undefine
 
 /** Asks a model for the fields of a reply that had no block that fits. */
 export function extractionPrompt(declared: Fields, reply: string): Assembled {
-  const text = [trusted(`${EXTRACTION_TEXT}\n`), ...fenced("UPSTREAM_OUTPUT", inserted(reply))];
+  const text = [trusted(`${EXTRACTION_TEXT}\n`), ...fenced("UPSTREAM_OUTPUT", untrusted(reply))];
   return { ...compose([], [text, [trusted(extractionFormat(declared))]]), unresolved: [] };
 }
 
@@ -47,7 +47,7 @@ export function requiredFields(declared: Fields): string[] {
   return Object.entries(declared).flatMap(([name, field]) => (field.required ? [name] : []));
 }
 
-/** Exactly the declared fields, in their order. An object with none of them is about something else. */
+/** The declared fields, in order. Undefined if they are invalid, or if the object has none of them. */
 function fit(declared: Fields, candidate: unknown): Record<string, unknown> | undefined {
   if (!isObject(candidate) || !Object.keys(candidate).some((key) => Object.hasOwn(declared, key))) return undefined;
   const fields = fieldValues(declared, candidate, "drop");

@@ -17,12 +17,12 @@ import {
   closingsFor,
   delimitersIn,
   fenced,
-  inserted,
   type Piece,
   QUOTING_FENCES,
   quotedTask,
   seal,
   trusted,
+  untrusted,
   VALUE_FENCES,
 } from "./fence.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
@@ -30,14 +30,14 @@ import { TemplateFiller } from "./template.ts";
 import * as wording from "./wording.ts";
 
 /** How much of each earlier message a consulted peer reads, in UTF-16 code units. */
-const MAX_SAID_LENGTH = 1500;
+const MAX_EXCERPT = 1500;
 
 const USER = "user";
 
 export type AskTool = { peer: string; name: string; description: string; inputSchema: Record<string, unknown> };
 
 /** One message of the conversation. `from` and `to` are node ids, or "user" for the caller of the run. */
-export type Said = {
+export type PeerMessage = {
   from: string;
   to: string;
   text: string;
@@ -73,7 +73,7 @@ export function assembleConsultation(
   protocol: Protocol,
   id: string,
   input: Record<string, unknown>,
-  conversation: Said[],
+  conversation: PeerMessage[],
   ask: Ask,
 ): Assembled {
   const { system, prompt } = agentNodeOf(protocol, id);
@@ -81,12 +81,12 @@ export function assembleConsultation(
   function* sections(): Generator<Section> {
     yield filler.fill(prompt);
     if (conversation.length > 0) yield [trusted(wording.CONVERSATION)];
-    for (const said of conversation) {
-      yield isFencedOpening(said)
-        ? openingBlock(protocol, said)
-        : saidBlock(protocol, { ...said, text: shortened(said.text) });
+    for (const message of conversation) {
+      yield isFencedOpening(message)
+        ? openingBlock(protocol, message)
+        : messageBlock(protocol, { ...message, text: shortened(message.text) });
     }
-    yield headed(wording.QUESTION, saidBlock(protocol, { from: ask.from, to: id, text: ask.question }));
+    yield headed(wording.QUESTION, messageBlock(protocol, { from: ask.from, to: id, text: ask.question }));
     yield datasetSection(protocol, id);
     yield parkSection(protocol, id);
     // The lead's fields belong to its final answer, not to what it tells a peer on the way.
@@ -96,7 +96,7 @@ export function assembleConsultation(
   return { ...compose(filler.fill(system), sections(), fences), unresolved: filler.unresolved };
 }
 
-/** Whether peers can be shown a fence in this prompt of a lead. It is soonest where the values before it are empty. */
+/** Whether the part of a lead's prompt that peers see can hold a fence. Empty values are the worst case. */
 export function showsPeersAFence(template = ""): boolean {
   const shortest = Array.from(parseTemplate(template), (part) => {
     if (part.kind !== "reference") return part.source;
@@ -110,7 +110,7 @@ export function peerReply(protocol: Protocol, peer: string, reply: PeerReply): s
   const pieces =
     reply.state === "completed"
       ? outputBlock(inDeclaredOrder(protocol, peer, reply), true)
-      : [inserted(wording.unanswered(nameOf(protocol, peer), reply.state, reply.text))];
+      : [untrusted(wording.unanswered(nameOf(protocol, peer), reply.state, reply.text))];
   const text = seal(pieces, VALUE_FENCES);
   return text.trim() === "" ? wording.EMPTY_REPLY : text;
 }
@@ -129,27 +129,30 @@ export function rejection({ limits }: Protocol, reason: RejectionReason): string
   }
 }
 
-function headingOf(protocol: Protocol, { from, to, state }: Said): Piece[] {
+function headingOf(protocol: Protocol, { from, to, state }: PeerMessage): Piece[] {
   const mark = state === "completed" ? undefined : state;
-  return [inserted(wording.saidHeading(nameOf(protocol, from), nameOf(protocol, to), mark)), trusted("\n")];
+  return [untrusted(wording.messageHeading(nameOf(protocol, from), nameOf(protocol, to), mark)), trusted("\n")];
 }
 
-function saidBlock(protocol: Protocol, said: Said): Piece[] {
-  return [...headingOf(protocol, said), ...fenced("UPSTREAM_OUTPUT", inserted(said.text))];
+function messageBlock(protocol: Protocol, message: PeerMessage): Piece[] {
+  return [...headingOf(protocol, message), ...fenced("UPSTREAM_OUTPUT", untrusted(message.text))];
 }
 
 function showsFence(text: string): boolean {
-  return delimitersIn(startOf(text, MAX_SAID_LENGTH)).length > 0;
+  return delimitersIn(startOf(text, MAX_EXCERPT)).length > 0;
 }
 
-/** The user's message is the lead's assembled prompt, so any delimiter in it is the author's or Consort's. */
-function isFencedOpening({ from, text }: Said): boolean {
+/** The opening message is the lead's sealed prompt, so any delimiter in it is trusted and must be kept. */
+function isFencedOpening({ from, text }: PeerMessage): boolean {
   return from === USER && showsFence(text);
 }
 
-function openingBlock(protocol: Protocol, said: Said): Piece[] {
-  const shown = shortened(said.text);
-  return [...headingOf(protocol, said), ...quotedTask([shown === said.text ? shown : shown + closingsFor(shown)])];
+function openingBlock(protocol: Protocol, message: PeerMessage): Piece[] {
+  const shown = shortened(message.text);
+  return [
+    ...headingOf(protocol, message),
+    ...quotedTask([shown === message.text ? shown : shown + closingsFor(shown)]),
+  ];
 }
 
 /** A node's label, with its id if the label could be taken for another node or for the caller. */
@@ -160,6 +163,6 @@ function nameOf(protocol: Protocol, id: string): string {
 }
 
 function shortened(text: string): string {
-  if (text.length <= MAX_SAID_LENGTH) return text;
-  return startOf(text, MAX_SAID_LENGTH) + wording.MESSAGE_CUT;
+  if (text.length <= MAX_EXCERPT) return text;
+  return startOf(text, MAX_EXCERPT) + wording.MESSAGE_CUT;
 }

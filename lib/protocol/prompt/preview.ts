@@ -56,7 +56,7 @@ type Messages = Pick<Preview, "system" | "prompt" | "responseSchema">;
 const NOTHING_SENT = { system: null, prompt: "", final: null, critic: null };
 
 /**
- * Runs the real assembler on placeholders. Any draft will do, but `id` must be one of its nodes.
+ * Runs the real assembler on placeholders. The protocol may be an invalid draft, but `id` must be one of its nodes.
  * `split` says of each dataset whether it has a test half.
  */
 export function preview(
@@ -103,7 +103,7 @@ function messagesOf({ system, prompt }: Assembled, enforced?: Fields): Messages 
   return { system: system ?? null, prompt, ...(enforced && { responseSchema: responseSchemaOf(enforced) }) };
 }
 
-/** Shows the lead as the one who asks, unless only other nodes can. */
+/** Previews a question from the lead, or from the node's first peer if the lead isn't one. */
 function previewConsultation(protocol: Protocol, id: string, { input }: Sources): Assembled {
   const lead = leadOf(protocol);
   const peers = peersOf(protocol, id);

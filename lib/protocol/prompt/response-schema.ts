@@ -4,7 +4,7 @@ export type JsonSchema = Record<string, unknown>;
 
 /**
  * The JSON Schema of a reply that holds these fields. Every key is listed as required, and an optional field may be
- * null instead: servers that compile a schema to a grammar then keep the declared order, and `{}` is no answer.
+ * null instead: servers that compile a schema to a grammar then keep the declared order, and `{}` is not a valid reply.
  */
 export function responseSchemaOf(fields: Fields): JsonSchema {
   const properties = Object.entries(fields).map(([name, field]) => {

@@ -2,7 +2,7 @@ import { agentNodeOf, nodeOf } from "../agent.ts";
 import type { Protocol } from "../schema.ts";
 import { draftRoles, type SupervisorRoles } from "../supervisor-roles.ts";
 import { datasetSection, headed, labelled, nameAmong, type Sources, senderBlock } from "./blocks.ts";
-import { inserted, trusted } from "./fence.ts";
+import { trusted, untrusted } from "./fence.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
 import { TemplateFiller } from "./template.ts";
 import * as wording from "./wording.ts";
@@ -18,13 +18,13 @@ export function assembleBrief(protocol: Protocol, sources: Sources): Assembled {
   );
   const sections = [
     filler.fill(prompt),
-    headed(wording.BRIEF_REQUEST, [inserted(roster.join("\n"))]),
+    headed(wording.BRIEF_REQUEST, [untrusted(roster.join("\n"))]),
     datasetSection(protocol, roles.supervisor),
   ];
   return { ...compose(filler.fill(system), sections), unresolved: filler.unresolved };
 }
 
-/** What stands between the supervisor's prompt and its dataset cue and output format when it gives the final answer. */
+/** The final-answer sections that follow the supervisor's prompt: its brief, the workers' outputs and the review. */
 export function* finalSections(protocol: Protocol, roles: SupervisorRoles, sources: Sources): Generator<Section> {
   const { supervisor, workers, reviewer } = roles;
   yield headed(wording.FINAL_BRIEF, senderBlock(protocol, supervisor, sources));

@@ -5,7 +5,7 @@ import { sendersOf } from "../roles.ts";
 import type { Protocol } from "../schema.ts";
 import { isInScope } from "../scope.ts";
 import { labelled, Placeholder, type Sources, senderBlock } from "./blocks.ts";
-import { fenced, inserted, type Piece, trusted } from "./fence.ts";
+import { fenced, type Piece, trusted, untrusted } from "./fence.ts";
 import { paragraphs } from "./message.ts";
 
 /** Fills in the references of one node's templates, and notes those that had nothing to insert. */
@@ -77,5 +77,5 @@ function bareValue(values: Record<string, unknown>, [name = "", ...inner]: reado
   const root = own(values, name);
   const value = root instanceof Placeholder ? root.show(inner) : valueAt(root, inner);
   if (value === undefined || value === null || value === "") return [];
-  return [inserted(typeof value === "string" ? value : JSON.stringify(value))];
+  return [untrusted(typeof value === "string" ? value : JSON.stringify(value))];
 }

@@ -36,7 +36,7 @@ export function datasetCue(datasets: readonly string[], stage?: string): string 
     : `${reading} Your stage is ${stage}: write it with transform, and finish it with accept_stage.`;
 }
 
-/** A structured reply gets no template of nulls: a weak model would copy them wherever its schema allows. */
+/** A structured reply gets no template of nulls: a weak model would copy them wherever the schema allows null. */
 export function outputFormat(fields: Fields, isStructured = false): string {
   if (!isStructured) return fieldRequest("End your reply with a fenced JSON block that holds these fields:", fields);
   const hasOptional = Object.values(fields).some(({ required }) => !required);
@@ -66,7 +66,7 @@ export const VERDICT_FIELDS: Fields = {
 
 export const REPAIR_REVIEW = "Here is a review of an answer. Say what the reviewer decided:";
 
-/** Only the decision is asked for. The review itself is the feedback, so a weak model has no string to ramble in. */
+/** Asks only for the decision. The review is already the feedback, and a weak model would ramble in a string. */
 export const REPAIR_FIELDS: Fields = {
   approved: {
     type: "boolean",
@@ -101,7 +101,7 @@ export const QUESTION = "The question for you to answer:";
 export const MESSAGE_CUT = " [cut]";
 export const EMPTY_REPLY = "[empty reply]";
 
-export function saidHeading(from: string, to: string, state?: string): string {
+export function messageHeading(from: string, to: string, state?: string): string {
   return state === undefined ? `[${from} to ${to}]` : `[${from} to ${to}: ${state}]`;
 }
 
@@ -109,7 +109,7 @@ export function unanswered(name: string, state: "rejected" | "failed", reason: s
   return `Your question to ${name} ${state === "rejected" ? "was rejected" : "failed"}. ${reason}`.trimEnd();
 }
 
-/** A line for a peer's reply, since what the asker knew of these slots is out of date. */
+/** Added to a peer's reply when it moved a slot's HEAD, since the asker's view of that slot is then stale. */
 export function headMoved(moves: readonly { slot: string; version: string }[]): string {
   const heads = moves.map(({ slot, version }) => `${slot} is now at ${version}`);
   return `[This peer changed the workspace: ${heads.join(", ")}]`;

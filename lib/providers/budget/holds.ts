@@ -6,8 +6,8 @@ import { KEYS } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/runs.ts";
 
 /**
- * A call renews its hold while it lasts. Expiry frees no money, so it can be quick: it only tells other calls to stop
- * waiting for a refund that a dead process will never make.
+ * A call renews its hold while it runs. Expiry frees no money, so it can be short: it only tells other calls to stop
+ * waiting for a refund from a process that has died.
  */
 const HOLD_MS = 15_000;
 export const RENEW_HOLD_MS = 5000;
@@ -18,14 +18,14 @@ type Held = { type: "held"; renew(): Promise<void>; settle(costUsd: number | nul
 
 export type Reservation =
   | Held
-  /** Other calls' holds are in the way, and may yet be refunded. */
+  /** The call would fit if other calls' holds were refunded, so try again later. */
   | { type: "wait" }
   | { type: "capped"; cap: Cap; leftUsd: number };
 
 /** A cap, the item that tracks spending under it, and the code and the setting that its error names. */
 export type Cap = { key: Key; usd: number; code: string; setting: string };
 
-/** Sets a call's worst case aside under every cap, so that no number of calls at once can pass any. */
+/** Reserves a call's worst-case cost under every cap, so that concurrent calls can't exceed any of them. */
 export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): Promise<Reservation> {
   const held: Held[] = [];
   const settle = async (costUsd: number | null): Promise<void> => {
@@ -47,12 +47,12 @@ export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): 
 
 async function reserveUnder(storage: Storage, limit: Cap, worstUsd: number): Promise<Reservation> {
   const cap = Math.floor(limit.usd * NANOS_PER_DOLLAR);
-  const fresh = (): number => Date.now() + HOLD_MS;
-  const hold: Hold = { id: randomBytes(8).toString("hex"), nanos: toNanos(worstUsd), expiresAt: fresh() };
+  const expiry = (): number => Date.now() + HOLD_MS;
+  const hold: Hold = { id: randomBytes(8).toString("hex"), nanos: toNanos(worstUsd), expiresAt: expiry() };
 
   if (!(await addHold(storage, limit.key, hold, cap))) {
     const { committed, holds } = await readBudget(storage, limit.key);
-    // It is there if the write had landed, and failed only when the SDK sent it again.
+    // The hold already exists if the write succeeded and only the SDK's retry of it failed.
     if (!holds.some(({ id }) => id === hold.id)) {
       const refundable = holds.reduce((sum, other) => sum + (other.expiresAt > Date.now() ? other.nanos : 0), 0);
       const left = cap - (committed - refundable);
@@ -63,7 +63,7 @@ async function reserveUnder(storage: Storage, limit: Cap, worstUsd: number): Pro
   }
   return {
     type: "held",
-    renew: (): Promise<void> => renewHold(storage, limit.key, { ...hold, expiresAt: fresh() }),
+    renew: (): Promise<void> => renewHold(storage, limit.key, { ...hold, expiresAt: expiry() }),
     // A call whose cost can't be known is charged its worst case.
     settle: (costUsd: number | null): Promise<void> =>
       settleHold(storage, limit.key, hold, costUsd === null ? hold.nanos : toNanos(costUsd)),

@@ -6,13 +6,13 @@ import { costOf } from "../model/price.ts";
 import type { ModelRequest } from "../model/request.ts";
 import { type Cap, type Reservation, reserve } from "./holds.ts";
 
-/** What providers add around the messages, and around tools, for which Anthropic has a system prompt of its own. */
+/** Tokens that providers add around messages, and around tools (Anthropic adds a system prompt for those). */
 const FRAMING_TOKENS = 64;
 const TOOL_FRAMING_TOKENS = 1024;
 
 /**
  * The most that a request can cost, in dollars; null if the model has no price. No tokeniser makes more tokens than
- * there are bytes, and every token is taken at the dearest rate that could apply to it.
+ * there are bytes, and every token is taken at the highest rate that could apply to it.
  */
 export async function worstCaseUsd(connection: ModelConnection, request: ModelRequest): Promise<number | null> {
   const { system, messages, tools = [], responseSchema, settings } = request;
@@ -30,8 +30,8 @@ export async function worstCaseUsd(connection: ModelConnection, request: ModelRe
 }
 
 /**
- * Sets a request's worst case aside, and gives the request to send; undefined if the model has no price. Where a cap
- * has no room for a reasoning model's larger default limit, the call is made with the plain one.
+ * Reserves a request's worst-case cost, and returns the request to send; undefined if the model has no price. If a
+ * reasoning model's larger default token limit doesn't fit under a cap, it falls back to `DEFAULT_MAX_TOKENS`.
  */
 export async function reserveFor(
   storage: Storage,
@@ -45,8 +45,8 @@ export async function reserveFor(
 
   const { model, settings } = request;
   const capabilities = capabilitiesOf(connection, model);
-  const isChosen = (settings.maxTokens ?? capabilities.defaultMaxTokens) !== undefined;
-  if (reservation.type !== "capped" || isChosen || maxTokensOf(settings, capabilities) === DEFAULT_MAX_TOKENS) {
+  const isExplicit = (settings.maxTokens ?? capabilities.defaultMaxTokens) !== undefined;
+  if (reservation.type !== "capped" || isExplicit || maxTokensOf(settings, capabilities) === DEFAULT_MAX_TOKENS) {
     return { request, worstUsd, reservation };
   }
   return reserveFor(storage, caps, connection, {

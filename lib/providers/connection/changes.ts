@@ -34,7 +34,7 @@ export async function putConnection(
 ): Promise<ConnectionView> {
   if (connection.type === "lambda") requireAllowed(platform, connection.functionArn);
   const { settings, secrets: given } = splitSecrets(connection);
-  const settingsText = within(MAX_SETTINGS_BYTES, "A connection's rules, prices and tools", settings);
+  const settingsText = toLimitedJson(MAX_SETTINGS_BYTES, "A connection's rules, prices and tools", settings);
   const secretName = `connections/${name}/${randomBytes(8).toString("hex")}`;
   const obsolete = new Set<string>();
   let written: string | undefined;
@@ -49,7 +49,7 @@ export async function putConnection(
     const hasQuery = secrets.query ? true : undefined;
     if (settings.type === "webhook" && !hasSecret) throw invalid([{ path: "secret", message: NEEDS_SECRET }]);
     written = hasApiKey || hasSecret || hasQuery || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
-    if (written) await platform.secrets.create(written, within(MAX_SECRETS_BYTES, "A key and headers", secrets));
+    if (written) await platform.secrets.create(written, toLimitedJson(MAX_SECRETS_BYTES, "A key and headers", secrets));
     if (current?.secret) obsolete.add(current.secret.name);
     return {
       format: formatOf(hasQuery ?? usesFormat2(settings)),
@@ -78,7 +78,7 @@ function requireAllowed({ toolFunctions }: Platform, functionArn: string): void 
   throw invalid([{ path: "functionArn", message }]);
 }
 
-/** Secrets that a request leaves out are kept, unless they would go somewhere new. */
+/** Secrets that the update omits are kept, unless it changes where they would be sent. */
 async function keptSecrets(
   platform: Platform,
   current: ConnectionRecord,
@@ -86,14 +86,14 @@ async function keptSecrets(
   given: ConnectionSecrets,
 ): Promise<ConnectionSecrets | undefined> {
   const before = settingsOf(current);
-  const moved = (["type", "baseUrl", "region"] as const).find((key) => before[key] !== settings[key]);
-  if (!moved) return secretsOf(platform, current);
+  const changed = (["type", "baseUrl", "region"] as const).find((key) => before[key] !== settings[key]);
+  if (!changed) return secretsOf(platform, current);
   const missing = [
     current.secret?.hasApiKey && given.apiKey === undefined && "apiKey",
     current.secret?.hasSecret && given.secret === undefined && "secret",
     current.secret?.headerNames.length && given.headers === undefined && "headers",
   ].filter((path) => typeof path === "string");
-  const message = `must be given again, because ${moved} changed; to do without it, delete the connection first`;
+  const message = `must be given again, because ${changed} changed; to do without it, delete the connection first`;
   const problems = missing.map((path) => ({ path, message }));
   if (current.secret?.hasQuery && given.query === undefined) {
     problems.push({ path: "baseUrl", message: `its query ${message}` });
@@ -102,7 +102,7 @@ async function keptSecrets(
   return undefined;
 }
 
-function within(limit: number, what: string, value: object): string {
+function toLimitedJson(limit: number, what: string, value: object): string {
   const text = JSON.stringify(value);
   if (Buffer.byteLength(text) > limit) throw new Refusal("too_large", `${what} may take ${limit / 1024} KB at most`);
   return text;

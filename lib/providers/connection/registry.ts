@@ -32,7 +32,7 @@ export async function secretsOf(platform: Platform, record: ConnectionRecord): P
   return stored === undefined ? undefined : connectionSecretsSchema.parse(JSON.parse(stored));
 }
 
-/** A connection with its secrets, or a sentence on why it can't be used. */
+/** A connection with its secrets, or a message that says why it can't be used. */
 export async function resolveConnection(platform: Platform, name: string): Promise<Connection | string> {
   const record = await getConnectionRecord(platform, name);
   if (!record) return resolvePreset(platform, name);
@@ -54,8 +54,8 @@ function resolvePreset(platform: Platform, name: string): Connection | string {
   if (!platform.presetConnections.has(name)) return `There is no connection named "${name}"`;
   const parsed = parseWith(connectionSchema, platform.presetConnections.get(name));
   if (parsed.ok) return parsed.value;
-  const faults = parsed.problems.map(lineOf).join("; ");
-  return `The environment variables behind the connection "${name}" are not valid (${faults})`;
+  const problems = parsed.problems.map(lineOf).join("; ");
+  return `The environment variables behind the connection "${name}" are not valid (${problems})`;
 }
 
 function viewOf(record: ConnectionRecord): ConnectionView {

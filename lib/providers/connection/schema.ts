@@ -27,7 +27,7 @@ export const connectionSecretsSchema = z.object({
   apiKey: z.string().optional(),
   secret: z.string().optional(),
   headers: z.record(z.string(), z.string()).optional(),
-  /** Of an MCP server's URL, without the `?`. */
+  /** The query string of an MCP server's URL, without the `?`. */
   query: z.string().optional(),
 });
 export type ConnectionSecrets = z.infer<typeof connectionSecretsSchema>;
@@ -64,7 +64,7 @@ export function splitSecrets(connection: Connection): { settings: ConnectionSett
     headers: _headers,
     ...settings
   } = connectionSettingsSchema.parse(connection);
-  // Under either of its names, a webhook's URL is the one that its secret is bound to.
+  // `url` is stored as `baseUrl` too, so that changing it requires the secret to be given again.
   if (connection.type === "webhook") settings.baseUrl ??= connection.url;
   const secrets = connectionSecretsSchema.parse(connection);
   if (connection.type !== "mcp") return { settings, secrets };

@@ -9,14 +9,14 @@ const secret = z
   .refine(isSigningKey, "must be base64, with or without whsec_ before it; `openssl rand -base64 32` makes one")
   .describe("Signs every request, and is never shown again. Required, unless the stored one is kept");
 
-function someOf<T extends z.ZodType>(item: T): z.ZodOptional<z.ZodArray<T>> {
+function filterList<T extends z.ZodType>(item: T): z.ZodOptional<z.ZodArray<T>> {
   return z.array(item).min(1, "must not be empty; to filter nothing, leave it out").optional();
 }
 
 export const webhookFilterSchema = z.object({
-  events: someOf(eventTypeSchema).describe("Only events of these types"),
-  protocols: someOf(nameSchema).describe("Only events of these protocols, or of `backlogs`"),
-  backlogs: someOf(nameSchema).describe("Only events of these backlogs, or of `protocols`"),
+  events: filterList(eventTypeSchema).describe("Only events of these types"),
+  protocols: filterList(nameSchema).describe("Only events of these protocols, or of `backlogs`"),
+  backlogs: filterList(nameSchema).describe("Only events of these backlogs, or of `protocols`"),
 });
 export type WebhookFilter = z.infer<typeof webhookFilterSchema>;
 
@@ -35,14 +35,14 @@ export const webhookConnectionSchema = z
     error: "is another name for url; give only one",
   });
 
-export function wants({ events, protocols, backlogs }: WebhookFilter, { type, data }: Event): boolean {
+export function matchesFilter({ events, protocols, backlogs }: WebhookFilter, { type, data }: Event): boolean {
   if (events && !events.includes(type)) return false;
   if (!protocols && !backlogs) return true;
   const isAmong = (names: string[] = [], name = ""): boolean => names.includes(name);
   return isAmong(protocols, data.protocol) || isAmong(backlogs, data.backlog);
 }
 
-/** Node skips what isn't base64, where a receiver's library would refuse it. */
+/** Checks by round trip: Node's decoder skips invalid base64, which a receiver's library would reject. */
 function isSigningKey(text: string): boolean {
   const key = text.replace(/^whsec_/, "");
   return key !== "" && Buffer.from(key, "base64").toString("base64") === key;

@@ -4,18 +4,18 @@ import type { Failure } from "./outcome.ts";
 import { DEFAULT_MAX_TOKENS, type Plan, REASONING_MAX_TOKENS } from "./plan.ts";
 import type { ModelRequest } from "./request.ts";
 
-// No table knows every deployment's name or next month's model. A refusal costs nothing, and usually names its cause,
-// so the call is sent again without that. Each change takes something away for good, so the changes come to an end.
+// `known-models.ts` can't cover every model. A rejected request is free and its error usually names the cause, so the
+// call is retried without that feature. No change is ever undone, so the retries terminate.
 
 export type Refused = { connection: RemoteConnection; request: ModelRequest; plan: Plan; failure: Failure };
 
-/** `isGuess` marks a change that may not be the cure, so that the refusal is worth reporting if the call still fails. */
+/** `isGuess` means that the change may not help, so the original error is reported if the call still fails. */
 export type Adaptation = { change: Partial<Capabilities>; isGuess: boolean };
 
-/** The words of a refusal, and the change that they call for; false if the request had nothing of the kind. */
+/** A pattern for the error message, and the change to make; false if the request didn't use that feature. */
 type Rule = [RegExp, (refused: Refused) => Partial<Capabilities> | false];
 
-const speaksChat = ({ connection: { type }, plan }: Refused): boolean =>
+const usesChat = ({ connection: { type }, plan }: Refused): boolean =>
   plan.api === "chat" && (type === "openai" || type === "azure" || type === "openai-compatible");
 
 const withoutSetting =
@@ -24,14 +24,11 @@ const withoutSetting =
     plan.settings[key] !== undefined && { [key]: false };
 
 const RULES: Rule[] = [
-  [/v1\/responses/, (it) => speaksChat(it) && !it.plan.capabilities.api && { api: "responses", reasons: true }],
-  [
-    /stream_options|include_usage/,
-    (it) => speaksChat(it) && it.plan.capabilities.streamUsage && { streamUsage: false },
-  ],
+  [/v1\/responses/, (it) => usesChat(it) && !it.plan.capabilities.api && { api: "responses", reasons: true }],
+  [/stream_options|include_usage/, (it) => usesChat(it) && it.plan.capabilities.streamUsage && { streamUsage: false }],
   [
     /use .?max_completion_tokens/i,
-    (it) => speaksChat(it) && !it.plan.capabilities.maxCompletionTokens && { maxCompletionTokens: true },
+    (it) => usesChat(it) && !it.plan.capabilities.maxCompletionTokens && { maxCompletionTokens: true },
   ],
   [/in streaming mode|verified to stream|support streaming/i, ({ plan }) => plan.stream && { stream: false }],
   // Before temperature: Claude refuses the two together, and names both.
@@ -63,24 +60,24 @@ export function adapt(refused: Refused): Adaptation | undefined {
   const choseResponses = plan.api === "responses" && plan.capabilities.api === undefined;
   const toChat = choseResponses ? ({ change: { api: "chat" }, isGuess: true } as const) : undefined;
 
-  for (const [words, rule] of code === "provider_refused" ? RULES : []) {
-    const change = words.test(message) && rule(refused);
-    // Whether the server has Responses at all remains to be seen.
+  for (const [pattern, rule] of code === "provider_refused" ? RULES : []) {
+    const change = pattern.test(message) && rule(refused);
+    // Switching API is a guess: the server may not support Responses.
     if (change) return { change, isGuess: change.api !== undefined };
   }
-  // Also when credit runs short: a gateway may check it against the whole limit.
+  // This also covers low credit: a gateway may check the balance against the full token limit.
   const hasLargerDefault = request.settings.maxTokens === undefined && plan.settings.maxTokens === REASONING_MAX_TOKENS;
   if (hasLargerDefault && TOO_MANY_TOKENS.test(message)) {
     return { change: { defaultMaxTokens: DEFAULT_MAX_TOKENS }, isGuess: false };
   }
-  // A gateway that lacks Responses says so with anything from a 404 to a 403 or a web page.
+  // A gateway without Responses may answer with a 404, a 403, a web page or something else.
   if (code === "bad_credentials" || (toChat && NO_SUCH_ROUTE.test(message))) return toChat;
   if (code !== "provider_refused") return undefined;
-  // Servers have no common words for refusing a schema.
+  // Servers word a rejected schema in too many ways to match, so try without it.
   return plan.responseSchema ? { change: { structuredOutput: false }, isGuess: true } : toChat;
 }
 
-/** A refusal that quotes the effort is of that level alone. */
+/** If the error names the effort level, drops only that level. Otherwise drops them all. */
 function withoutEffort({ plan, failure }: Refused): Partial<Capabilities> | false {
   const { effort } = plan.settings;
   if (effort === undefined) return false;

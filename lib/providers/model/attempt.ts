@@ -23,8 +23,8 @@ export async function attemptCall(
   const { model } = request;
   let secrets = secretsOf(connection);
   const exchange = new Exchange(plan.stream, connection.idleSeconds ?? DEFAULT_IDLE_SECONDS);
-  const hangUp = (): void => exchange.hangUp();
-  signal.addEventListener("abort", hangUp);
+  const abort = (): void => exchange.abort();
+  signal.addEventListener("abort", abort);
 
   let stage: "preparing" | "sent" | "streaming" = "preparing";
   try {
@@ -52,16 +52,16 @@ export async function attemptCall(
     return redactReply({ type: "reply", ...reply, usage, ...(caveats.length > 0 && { caveats }) }, secrets);
   } catch (error) {
     // A provider goes on writing, and billing, for as long as the socket is open.
-    hangUp();
+    abort();
     if (signal.aborted) return { type: "aborted" };
     const interrupted =
-      stage === "streaming" || exchange.cameWhole
+      stage === "streaming" || exchange.isUnstreamed
         ? !(error instanceof DeclinedInStream)
         : stage === "sent" && !wasDeclined(error);
-    const failure = failureOfError(error instanceof CallFailed ? error : (exchange.brokeOff ?? error));
+    const failure = failureOfError(error instanceof CallFailed ? error : (exchange.streamError ?? error));
     return { ...failure, message: redactError(failure.message, secrets), ...(interrupted && { interrupted }) };
   } finally {
-    signal.removeEventListener("abort", hangUp);
+    signal.removeEventListener("abort", abort);
   }
 }
 

@@ -6,9 +6,9 @@ import { callScripted } from "./scripted.ts";
 export type { CallOutcome } from "./outcome.ts";
 
 /**
- * One attempt at one reply. Whatever the provider does comes back as an outcome, free of the connection's secrets.
- * A declined request may be sent again in another form, but a fault is never retried and no deadline is set: the
- * caller decides both, and ends a call through `signal`.
+ * Makes one model call. Every provider error is returned as an outcome, with the connection's secrets redacted. A
+ * rejected request may be adapted and resent, but a transient failure is never retried and no deadline is set: the
+ * caller handles both, and cancels through `signal`.
  */
 export async function callModel(
   connection: ModelConnection,

@@ -20,7 +20,7 @@ const capabilitiesSchema = z.strictObject({
   streamUsage: z.boolean().describe("Whether Chat Completions takes `stream_options`"),
 });
 
-/** What a connection says about one model. Each key replaces what Consort knows of it. */
+/** A connection's overrides for one model. Each key replaces the value from `known-models.ts`. */
 export const modelOverrideSchema = capabilitiesSchema
   .partial()
   .extend({ like: z.string().min(1).optional().describe("The model behind a deployment's name, an alias or an ARN") })

@@ -4,9 +4,9 @@ import type { Tokens } from "./price.ts";
 import { type ModelRequest, offeredTools, textsOf } from "./request.ts";
 import type { StreamedReply } from "./stream.ts";
 
-// What is known of a call only once it has been made. `plan.ts` has what is known before.
+// Caveats that can be detected only after a call. `plan.ts` has those known before it.
 
-/** An empty reply still takes a few tokens, to end itself. */
+/** Even an empty reply uses a few tokens, so fewer than this is no sign of a dropped tool call. */
 const SMALLEST_CALL_TOKENS = 8;
 
 const SETTING_OF_FEATURE = new Map([
@@ -47,10 +47,10 @@ const SMALLEST_WINDOW = 256;
 /** Ordinary text has about four characters to a token. */
 const ORDINARY_CHARACTERS_PER_TOKEN = 5;
 
-/** What takes a token at least, with any tokeniser: a word, or a few characters of a script that has no spaces. */
+/** Matches at least one token in any tokeniser: a word, or a few characters of a script without spaces. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,4}|[\p{L}\p{N}]{1,24}/gu;
 
-/** Ollama drops the start of a prompt that passes its context window, and only its count of tokens shows that. */
+/** Ollama silently drops the start of a prompt that exceeds its context window. Only the token count shows it. */
 export function promptCutCaveats({ system = "", messages }: ModelRequest, tokens: Tokens | undefined): string[] {
   const read = tokens?.inputTokens ?? 0;
   const texts = [system, ...messages.flatMap(textsOf)];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Replay } from "../../store/replay.ts";
 
-// Chat Completions has no standard field for reasoning. Each server wants its own back with a tool call's result.
+// Chat Completions has no standard field for reasoning. Each server needs its own field sent back after a tool call.
 
 const text = z.string().optional().catch(undefined);
 const detailSchema = z.record(z.string(), z.json());
@@ -27,7 +27,7 @@ const PIECE_KEYS = new Map<unknown, string>([
 
 /** Collects a reply's reasoning under the names that its server gave it. */
 export class ChatReasoning {
-  /** Roughly, in bytes, of `reasoning_details` or of the rest: whichever is larger. */
+  /** The approximate size in bytes of `reasoning_details` or the longest text field, whichever is larger. */
   size = 0;
   private detailBytes = 0;
   private readonly texts = new Map<string, string>();
@@ -50,7 +50,7 @@ export class ChatReasoning {
     return { ...Object.fromEntries(this.texts), ...(this.details.length > 0 && { reasoning_details: this.details }) };
   }
 
-  /** A signature is of a whole block, so its pieces must go back as one. */
+  /** A signature covers a whole block, so the streamed pieces are merged before they are sent back. */
   private addDetail(detail: Detail): void {
     const last = this.details.at(-1);
     const key = PIECE_KEYS.get(detail.type);

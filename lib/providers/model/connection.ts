@@ -17,7 +17,7 @@ const priceSchema = z
 
 const prices = z.record(z.string().min(1), priceSchema).optional().describe("By model id");
 
-/** A URL is shown to anyone who may read the connection, so it has no part in which a secret could hide. */
+/** A URL is shown to anyone who may read the connection, so credentials and queries are rejected. */
 export const baseUrl = z
   .string()
   .trim()

@@ -4,34 +4,34 @@ import { parseJsonObject } from "./json-object.ts";
 import { CallFailed, MAX_REPLY_BYTES, REPLY_TOO_LARGE } from "./outcome.ts";
 import { askProvider, type Fetch } from "./transport.ts";
 
-/** JSON may spend six bytes on one byte of a reply, and needs some for its envelope. */
+/** JSON escaping can turn one byte of a reply into six, and the event's envelope adds more. */
 const MAX_EVENT_BYTES = 7 * MAX_REPLY_BYTES;
 
-/** A stream spends some 250 bytes on each token, of about four bytes. This is twice what the largest reply takes. */
+/** A stream uses about 250 bytes for each 4-byte token. This is twice what the largest reply needs. */
 const MAX_STREAM_BYTES = 128 * MAX_REPLY_BYTES;
 
 /** How long a server has to end a response whose reply is complete, so that its socket can be used again. */
 const LINGER_MS = 1000;
 
-/** Stops the library's streaming call, which would find no events in a reply that came whole. */
+/** Thrown to abandon the SDK's streaming call when the server answered with plain JSON instead of events. */
 export class NotStreamed extends Error {}
 
-/** Mends what a server sends, before the provider's library reads it. */
+/** Fixes a server's non-standard response before the provider's library parses it. */
 export type Repair = {
   whole?(json: Record<string, unknown>): Record<string, unknown>;
   /** Returns the events that these bytes complete. It is called once more, with none, when the response ends. */
   stream(bytes: Uint8Array | undefined): { events: Uint8Array; isLast: boolean };
 };
 
-/** One request to a provider. It bounds the response in size and in silence, which the provider's library doesn't. */
+/** One request to a provider. It adds the size limit and idle timeout that the provider's library lacks. */
 export class Exchange {
   repair: Repair | undefined;
   /** The server itself said that its reply is complete. */
   isComplete = false;
-  /** Why the stream stopped early. The library is shown a clean end, so that it gives up a reply that was finished. */
-  brokeOff: unknown;
+  /** Why the stream stopped early. The library sees a normal end, so it still returns a reply that was complete. */
+  streamError: unknown;
 
-  private readonly socket = new AbortController();
+  private readonly controller = new AbortController();
   private readonly asksForStream: boolean;
   private readonly idleSeconds: number;
   private body: AsyncIterator<Uint8Array> | undefined;
@@ -47,24 +47,24 @@ export class Exchange {
   }
 
   get signal(): AbortSignal {
-    return this.socket.signal;
+    return this.controller.signal;
   }
 
-  get cameWhole(): boolean {
+  get isUnstreamed(): boolean {
     return this.wholeReply !== undefined;
   }
 
   readonly fetch: Fetch = async (input, init) => {
     if (this.wholeReply !== undefined) return Response.json(this.wholeReply);
-    // Gemini's library would continue a long reply with further requests, for which no money was set aside.
+    // Gemini's library would continue a long reply with further requests, whose cost was not reserved.
     if (this.body !== undefined) return new Response("");
 
     const { headers, body } = await askProvider(input, init);
     this.body = body[Symbol.asyncIterator]();
-    const { head, isJson } = await this.sniff();
-    if (!isJson && this.asksForStream) return new Response(this.streamFrom(head), { headers });
+    const { prefix, isJson } = await this.sniff();
+    if (!isJson && this.asksForStream) return new Response(this.streamFrom(prefix), { headers });
 
-    const json = await this.readWhole(head);
+    const json = await this.readWhole(prefix);
     if (json.error) throw new CallFailed(failureOfErrorBody(json, headers));
     this.wholeReply = this.repair?.whole?.(json) ?? json;
     this.isComplete = true;
@@ -72,32 +72,33 @@ export class Exchange {
     return Response.json(this.wholeReply);
   };
 
-  /** Silence counts only once there is output: before that, a model may be reasoning or reading a long prompt. */
+  /** The idle timer starts at the first output: until then, a model may be reasoning or reading a long prompt. */
   sawEvent(hasOutput: boolean): void {
     this.eventBytes = 0;
     if (!hasOutput || this.stream === undefined) return;
     this.idleTimer ??= setTimeout(
-      () => this.pass(undefined, new Error(`it was silent for ${this.idleSeconds} s (the connection's idleSeconds)`)),
+      () =>
+        this.forward(undefined, new Error(`it was silent for ${this.idleSeconds} s (the connection's idleSeconds)`)),
       this.idleSeconds * 1000,
     );
     this.idleTimer.refresh();
   }
 
-  /** The provider has sent its last event, so whatever then happens to the socket is of no consequence. */
+  /** The provider has sent its last event, so any later socket error is ignored. */
   sawLastEvent(): void {
     this.isComplete = true;
     this.endStream();
   }
 
-  hangUp(): void {
+  abort(): void {
     clearTimeout(this.idleTimer);
-    this.socket.abort();
+    this.controller.abort();
   }
 
-  /** Lets the response end in the background, and hangs up on a server that leaves it open. */
+  /** Drains the response in the background, and aborts if the server leaves it open. */
   release(): void {
     clearTimeout(this.idleTimer);
-    const timer = setTimeout(() => this.hangUp(), LINGER_MS).unref();
+    const timer = setTimeout(() => this.abort(), LINGER_MS).unref();
     const drain = async (): Promise<void> => {
       while ((await this.nextChunk()) !== undefined);
       clearTimeout(timer);
@@ -114,16 +115,16 @@ export class Exchange {
     throw new CallFailed(REPLY_TOO_LARGE, { interrupted: true });
   }
 
-  /** Goes by the first character, because simple servers label a stream as JSON, and JSON as anything. */
-  private async sniff(): Promise<{ head: Uint8Array[]; isJson: boolean }> {
+  /** Tells JSON from a stream by the first character, because simple servers send the wrong content type. */
+  private async sniff(): Promise<{ prefix: Uint8Array[]; isJson: boolean }> {
     const decoder = new TextDecoder();
-    const head: Uint8Array[] = [];
+    const prefix: Uint8Array[] = [];
     for (let chunk = await this.nextChunk(); chunk !== undefined; chunk = await this.nextChunk()) {
-      head.push(chunk);
+      prefix.push(chunk);
       const opening = decoder.decode(chunk, { stream: true }).trimStart();
-      if (opening !== "") return { head, isJson: opening.startsWith("{") };
+      if (opening !== "") return { prefix, isJson: opening.startsWith("{") };
     }
-    return { head, isJson: false };
+    return { prefix, isJson: false };
   }
 
   private async readWhole(chunks: Uint8Array[]): Promise<Record<string, unknown>> {
@@ -134,17 +135,17 @@ export class Exchange {
     return json;
   }
 
-  private streamFrom(head: Uint8Array[]): ReadableStream<Uint8Array> {
+  private streamFrom(prefix: Uint8Array[]): ReadableStream<Uint8Array> {
     return new ReadableStream({
-      start: (controller) => {
-        this.stream = controller;
-        this.pass(Buffer.concat(head));
+      start: (queue) => {
+        this.stream = queue;
+        this.forward(Buffer.concat(prefix));
       },
       pull: async () => {
         try {
-          while (this.stream !== undefined && !this.pass(await this.nextChunk()));
+          while (this.stream !== undefined && !this.forward(await this.nextChunk()));
         } catch (error) {
-          this.pass(undefined, error);
+          this.forward(undefined, error);
         }
       },
       cancel: () => {
@@ -153,8 +154,8 @@ export class Exchange {
     });
   }
 
-  /** Hands the library what it can read of a chunk, and says whether that was anything. No chunk is the end. */
-  private pass(chunk: Uint8Array | undefined, cause?: unknown): boolean {
+  /** Forwards a chunk's complete events to the library, and returns whether there were any. No chunk means the end. */
+  private forward(chunk: Uint8Array | undefined, cause?: unknown): boolean {
     if (this.stream === undefined) return false;
     const { events, isLast } = this.repair?.stream(chunk) ?? { events: chunk, isLast: false };
     const hasEvents = events !== undefined && events.length > 0;
@@ -166,7 +167,7 @@ export class Exchange {
 
   private endStream(cause?: unknown): void {
     if (this.stream === undefined) return;
-    this.brokeOff = cause;
+    this.streamError = cause;
     this.stream.close();
     this.stream = undefined;
   }

@@ -4,13 +4,13 @@ import { parseJsonObject } from "./json-object.ts";
 import { CallFailed, type Failure } from "./outcome.ts";
 import { reportedStatus } from "./reported-status.ts";
 
-// These come as a 400 or a 429, like faults that do pass with time, so only their words tell them apart.
+// These arrive as a 400 or a 429, like transient errors, so only the message tells them apart.
 const QUOTA_SPENT =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance is too low|specified (workspace )?API usage limits|spend(ing)?[ _]limit|too many tokens per day/i;
 const DAILY_LIMIT = /\bper[ -]day\b|PerDay/;
-/** No wait helps a request that is larger than the limit for a whole minute, or a route that a gateway lacks. */
-const HOPELESS = /\bRequest too large\b|\bnot implemented\b/i;
-/** Bedrock's ways to say that the account may not use this model yet. A retired model is gone for good. */
+/** Retrying can't help a request that exceeds the whole per-minute limit, or a route that a gateway lacks. */
+const PERMANENT = /\bRequest too large\b|\bnot implemented\b/i;
+/** Bedrock's errors for a model that the account hasn't enabled. Excludes retired models, which can't be. */
 const NOT_ENABLED =
   /ResourceNotFoundException(?!.*end of its life)|have access to the model|aws-marketplace|PAYMENT_INSTRUMENT/s;
 const ENABLE_MODEL = "Enable this model for the AWS account and region, then resume.";
@@ -20,7 +20,7 @@ const BEDROCK_BUSY = /ThrottlingException|ServiceQuotaExceededException/;
 /** Timeout, conflict, Bedrock's "the model failed", and throttling. */
 const TRANSIENT_STATUSES = new Set([408, 409, 424, 429]);
 
-/** OpenAI may name the parameter at fault only in `param`, and OpenRouter keeps the provider's own words in `raw`. */
+/** OpenAI may name the bad parameter only in `param`, and OpenRouter keeps the provider's own message in `raw`. */
 const errorSchema = z
   .object({
     message: z.string(),
@@ -40,26 +40,26 @@ const messageSchema = z.union([
   z.object({ error: z.string() }).transform((body) => body.error),
 ]);
 
-/** What an HTTP error means for the run. */
+/** Classifies an HTTP error response. */
 export function failureOfResponse(status: number, headers: Headers, body: string): Failure {
-  const said = quote(body);
-  return classify(status, headers, body, `The provider answered ${status}${said === "" ? "" : `: ${said}`}`);
+  const detail = messageOf(body);
+  return classify(status, headers, body, `The provider answered ${status}${detail === "" ? "" : `: ${detail}`}`);
 }
 
-/** What an error means that came in place of a reply, although HTTP said 200. */
-export function failureOfErrorBody(report: unknown, headers: Headers, assumedStatus = 500): Failure {
-  const message = `The provider answered with an error: ${explain(report)}`;
-  return classify(reportedStatus(report) ?? assumedStatus, headers, JSON.stringify(report), message);
+/** Classifies an error that arrived in the body of a 200 response. */
+export function failureOfErrorBody(payload: unknown, headers: Headers, assumedStatus = 500): Failure {
+  const message = `The provider answered with an error: ${explain(payload)}`;
+  return classify(reportedStatus(payload) ?? assumedStatus, headers, JSON.stringify(payload), message);
 }
 
-function quote(body: string): string {
+function messageOf(body: string): string {
   return messageSchema.safeParse(parseJsonObject(body)).data ?? body.trim();
 }
 
 function classify(status: number, headers: Headers, body: string, message: string): Failure {
   const evidence = `${headers.get("x-amzn-errortype") ?? ""} ${body}`;
 
-  if (HOPELESS.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
+  if (PERMANENT.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
   if (status === 402 || QUOTA_SPENT.test(evidence) || (status >= 429 && DAILY_LIMIT.test(evidence))) {
     return { type: "blocked", code: "quota_spent", message };
   }
@@ -77,42 +77,42 @@ function classify(status: number, headers: Headers, body: string, message: strin
 }
 
 /**
- * What an error event, or a broken connection, means once the provider has begun to answer. `event` is the error as
- * it was sent: Bedrock's library drops the name that says what kind it is.
+ * Classifies an error event or a broken connection after the response has begun. `event` is the raw error event, needed
+ * because Bedrock's library drops the error's name.
  */
 export function failureOfStream(error: unknown, event?: unknown): Failure {
   const message = `The provider's reply broke off: ${explain(error)}`;
-  const said = APICallError.isInstance(error) ? error.responseBody : undefined;
-  const evidence = said ?? (error instanceof Error ? error.message : JSON.stringify(error));
+  const detail = APICallError.isInstance(error) ? error.responseBody : undefined;
+  const evidence = detail ?? (error instanceof Error ? error.message : JSON.stringify(error));
   return classify(reportedStatus(event) ?? reportedStatus(error) ?? 500, new Headers(), evidence, message);
 }
 
-/** What an event means that is JSON, but not of the API's format. Unless it reports a fault, the next reply would be alike. */
-export function failureOfForeignEvent(event: unknown): Failure {
+/** Classifies a JSON event in the wrong format. Unless it is an error message, a retry would fail the same way. */
+export function failureOfUnknownEvent(event: unknown): Failure {
   if (messageSchema.safeParse(event).success) return failureOfStream(event, event);
   const message = `The provider sent an event that is not in this API's format: check the connection's type and api. ${JSON.stringify(event)}`;
   return { type: "refused", code: "provider_refused", message };
 }
 
-/** What anything thrown during a call means. */
+/** Classifies anything thrown during a call. */
 export function failureOfError(error: unknown): Failure {
   if (error instanceof CallFailed) return error.failure;
-  if (!openedTheStream(error)) return failureOfStream(error);
-  const report = parseJsonObject(error.responseBody ?? "") ?? error.message;
-  return failureOfErrorBody(report, new Headers(error.responseHeaders), error.statusCode);
+  if (!isFirstEventError(error)) return failureOfStream(error);
+  const payload = parseJsonObject(error.responseBody ?? "") ?? error.message;
+  return failureOfErrorBody(payload, new Headers(error.responseHeaders), error.statusCode);
 }
 
 /** Whether the provider answered the request with an error, or never got it. */
 export function wasDeclined(error: unknown): boolean {
-  return error instanceof CallFailed ? !error.interrupted : openedTheStream(error);
+  return error instanceof CallFailed ? !error.interrupted : isFirstEventError(error);
 }
 
-/** The SDK guesses a status for an error that is a stream's first event. */
-function openedTheStream(error: unknown): error is APICallError {
+/** Detects an error sent as a stream's first event, for which the SDK guesses an HTTP status. */
+function isFirstEventError(error: unknown): error is APICallError {
   return APICallError.isInstance(error) && (error.statusCode ?? 0) >= 400;
 }
 
-/** The innermost cause says the most: "connect ECONNREFUSED", where the outermost says "fetch failed". */
+/** Uses the innermost cause, such as "connect ECONNREFUSED", since the outermost is just "fetch failed". */
 export function explain(error: unknown): string {
   if (error instanceof AggregateError) return error.errors.map(explain).join("; ");
   if (error instanceof Error) return error.cause instanceof Error ? explain(error.cause) : error.message;

@@ -7,24 +7,24 @@ import type {
 import { inexactNumbers } from "../../base/numbers.ts";
 import { decodeReplay } from "../../store/replay.ts";
 import { parseJsonObject } from "./json-object.ts";
-import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
 import {
   BLANK_MESSAGE,
   BLANK_TOOL_RESULT,
   BROKEN_ARGUMENTS_KEY,
   isBlank,
   NAMELESS_TOOL,
-  orStandIn,
+  orPlaceholder,
   toolCallAsText,
   toolResultAsText,
-} from "./stand-ins.ts";
+} from "./placeholders.ts";
+import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
 /**
  * The conversation in a form that the strictest provider, Bedrock, accepts. Every provider gets the same one.
- * `cacheMarker` goes on the last message, to store all of it, and on the one that was last in the call before, to
- * find that again: the provider looks back only twenty blocks by itself.
+ * `cacheMarker` goes on the last message, to write the cache, and on the previous call's last message, to read it:
+ * without a marker the provider looks back only twenty blocks.
  */
 export function toPrompt(
   { system = "", messages }: ModelRequest,
@@ -71,7 +71,7 @@ function joinUserMessages(messages: Message[]): Message[] {
 function toSdkMessage(message: Message): LanguageModelV3Message {
   switch (message.role) {
     case "user":
-      return { role: "user", content: [{ type: "text", text: orStandIn(message.text, BLANK_MESSAGE) }] };
+      return { role: "user", content: [{ type: "text", text: orPlaceholder(message.text, BLANK_MESSAGE) }] };
     case "assistant":
       return assistantMessage(message);
     case "tool":
@@ -81,7 +81,10 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
           type: "tool-result",
           toolCallId: result.id,
           toolName: legalToolName(result.name),
-          output: { type: result.isError ? "error-text" : "text", value: orStandIn(result.text, BLANK_TOOL_RESULT) },
+          output: {
+            type: result.isError ? "error-text" : "text",
+            value: orPlaceholder(result.text, BLANK_TOOL_RESULT),
+          },
         })),
       };
   }
@@ -89,10 +92,10 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
 
 function assistantMessage({ text, toolCalls, replay }: AssistantMessage): LanguageModelV3Message {
   if (toolCalls.length === 0)
-    return { role: "assistant", content: [{ type: "text", text: orStandIn(text, BLANK_MESSAGE) }] };
+    return { role: "assistant", content: [{ type: "text", text: orPlaceholder(text, BLANK_MESSAGE) }] };
 
   const { blocks, fields, thoughtSignatures } = decodeReplay(replay, text, toolCalls.length);
-  // Given reasoning, the library for Chat Completions would add it under a name of its own.
+  // The Chat Completions library would resend reasoning blocks under its own field name, so `fields` replace them.
   const hasFields = Object.keys(fields).length > 0;
   let calls = 0;
   const content = blocks.flatMap((block): AssistantContent => {
@@ -116,15 +119,15 @@ function toolCallPart(call: ToolCall, thoughtSignature: string | undefined): Lan
   };
 }
 
-/** Undefined too where reading it would round a number, and so show the model a call that it didn't make. */
+/** Also undefined if parsing would round a number, which would show the model a call that it didn't make. */
 function exactObject(json: string): Record<string, unknown> | undefined {
   const object = parseJsonObject(json);
   return object && inexactNumbers(json, "exact").next().done ? object : undefined;
 }
 
-/** A model may invent a tool name that its own provider then refuses to read back. */
+/** A model may invent a tool name that its own provider then rejects in the history. */
 function legalToolName(name: string): string {
-  return orStandIn(name.replace(/[^\w-]/g, "_").slice(0, 64), NAMELESS_TOOL);
+  return orPlaceholder(name.replace(/[^\w-]/g, "_").slice(0, 64), NAMELESS_TOOL);
 }
 
 function paragraphs(texts: string[]): string {

@@ -2,7 +2,7 @@ import type { Capabilities } from "./capabilities.ts";
 import type { ModelConnection } from "./connection.ts";
 import { EFFORTS } from "./request.ts";
 
-/** A model that no row names is taken to accept everything, and `adaptations.ts` deals with what it then refuses. */
+/** An unlisted model is assumed to accept everything. `adaptations.ts` handles whatever it then rejects. */
 const UNKNOWN: Capabilities = {
   temperature: true,
   topP: true,
@@ -51,7 +51,7 @@ const ROWS: [RegExp, Partial<Capabilities>][] = [
   ],
   [/claude-(instant|v?2|3(?![-.]7))/, { efforts: [] }],
   [/anthropic\.claude-(instant|v?2|3-(haiku|sonnet|opus|5-sonnet))/, { promptCache: false }],
-  // Bedrock has no schema mode for these, and they refuse the forced tool call that stands in for one.
+  // Bedrock has no schema mode for these, and they refuse the forced tool call that the SDK uses instead.
   [/anthropic\.claude-((sonnet|opus)-5-5|fable-5-[12])/, { structuredOutput: false }],
 
   [/(^|\/)gemini-/, { reasons: true, efforts: FROM_LOW }],
@@ -80,18 +80,18 @@ export function knownCapabilities(model: string): Capabilities {
   return Object.assign({}, UNKNOWN, ...ROWS.filter(([pattern]) => pattern.test(id)).map(([, row]) => row));
 }
 
-/** The table's entry for a model, under whatever its connection says of it. */
+/** A model's capabilities from the table, with its connection's overrides applied. */
 export function capabilitiesOf(connection: ModelConnection, model: string): Capabilities {
   const { like = model, ...override } = overrideOf(connection, model);
   const api = "api" in connection ? connection.api : undefined;
   const known = knownCapabilities(like);
-  // OpenAI's reasoning models insist on the newer name, and Azure takes it for all. Other servers may not know it.
+  // OpenAI's reasoning models require `max_completion_tokens`, and Azure always accepts it. Others may not.
   const maxCompletionTokens =
     connection.type === "azure" || (connection.type === "openai" && known.maxCompletionTokens);
   return { ...known, api, maxCompletionTokens, ...override };
 }
 
-/** The id under which a model is known: its own, unless the connection says what is behind it. */
+/** The id to look a model up by: the connection's `like` for it, or else its own. */
 export function knownAs(connection: ModelConnection, model: string): string {
   return overrideOf(connection, model).like ?? model;
 }
@@ -100,7 +100,7 @@ function overrideOf(connection: ModelConnection, model: string): Partial<Capabil
   return new Map(Object.entries(("models" in connection && connection.models) || {})).get(model) ?? {};
 }
 
-/** False for a model known not to call tools. Of any other, nothing is claimed. */
+/** False for a model known not to call tools. Otherwise undefined, meaning unknown. */
 export function callsTools(model: string): false | undefined {
   return knownCapabilities(model).tools ? undefined : false;
 }

@@ -14,7 +14,7 @@ export type Reply = {
   caveats?: string[];
 };
 
-/** Sorted by remedy: `transient` needs time, `blocked` needs a person, and `refused` needs another request. */
+/** By remedy: retry a `transient` later, have a person fix a `blocked`, change a `refused` request. */
 export type Failure =
   | { type: "transient"; message: string; retryAfterSeconds?: number }
   | { type: "blocked"; code: "bad_credentials" | "quota_spent" | "model_unavailable"; message: string }
@@ -31,7 +31,7 @@ export const REPLY_TOO_LARGE: Failure = {
 /** `interrupted` marks a failure after the provider may have begun to work, and so to bill. */
 export type CallOutcome = Reply | (Failure & { interrupted?: true }) | { type: "aborted" };
 
-/** Carries a failure that is already understood up through the provider's library. */
+/** Carries an already classified failure up through the provider's library. */
 export class CallFailed extends Error {
   readonly failure: Failure;
   readonly interrupted: boolean;
@@ -43,5 +43,5 @@ export class CallFailed extends Error {
   }
 }
 
-/** The provider opened a stream only to report an error in it, which is as good as an HTTP error. */
+/** The stream held an error before any output. Treated like an HTTP error, so it doesn't count as billed. */
 export class DeclinedInStream extends CallFailed {}

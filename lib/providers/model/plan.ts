@@ -2,10 +2,10 @@ import type { Api, Capabilities } from "./capabilities.ts";
 import type { ModelConnection } from "./connection.ts";
 import { EFFORTS, type Effort, type ModelRequest, type ModelSettings, offeredTools } from "./request.ts";
 
-/** Modest on purpose: Bedrock reserves the whole maximum from the account's quota while a call runs. */
+/** Kept low because Bedrock reserves the whole maximum from the account's quota while a call runs. */
 export const DEFAULT_MAX_TOKENS = 4096;
 
-/** Reasoning alone often passes the plain default, which leaves no room for an answer. */
+/** Reasoning alone often exceeds `DEFAULT_MAX_TOKENS`, which would leave no room for an answer. */
 export const REASONING_MAX_TOKENS = 16_384;
 
 const SAMPLING = ["temperature", "topP", "seed", "stop"] as const;
@@ -15,7 +15,7 @@ export type Plan = {
   capabilities: Capabilities;
   /** Only those that the model takes. */
   settings: ModelSettings & { maxTokens: number };
-  /** Means something only for the types that speak OpenAI's APIs. */
+  /** Applies only to connection types that use OpenAI's APIs. */
   api: Api;
   stream: boolean;
   responseSchema: ModelRequest["responseSchema"];
@@ -58,7 +58,7 @@ export function planCall(type: ModelConnection["type"], request: ModelRequest, c
     stream: capabilities.stream && (capabilities.streamTools || !hasTools),
     responseSchema: capabilities.structuredOutput ? request.responseSchema : undefined,
     historyAsText,
-    // Writing to the cache costs extra, so it starts only once a conversation has gone on.
+    // Writing to the cache costs extra, so it starts only after the first message.
     cache: capabilities.promptCache && messages.length > 1 && !historyAsText,
     caveats,
   };
@@ -75,14 +75,14 @@ export function notSent(setting: string, model: string): string {
   return `settings.${setting} was not sent: ${model} doesn't take it.`;
 }
 
-/** The next one up if there is one, since too little reasoning does more harm than too much. */
+/** Rounds up to an accepted effort if there is one: too little reasoning does more harm than too much. */
 function nearestEffort(wanted: Effort | undefined, accepted: Effort[]): Effort | undefined {
   if (wanted === undefined) return undefined;
   const choices = EFFORTS.filter((effort) => accepted.includes(effort));
   return choices.find((effort) => EFFORTS.indexOf(effort) >= EFFORTS.indexOf(wanted)) ?? choices.at(-1);
 }
 
-/** Chat Completions wherever it will do, because it is all that many gateways speak. */
+/** Prefers Chat Completions, because many gateways support nothing else. */
 function defaultApi(
   type: ModelConnection["type"],
   { needsResponses }: Capabilities,

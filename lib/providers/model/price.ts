@@ -60,7 +60,7 @@ async function defaultCost(type: ModelConnection["type"], model: string, tokens:
     // A model that is listed without token prices comes to 0, and none of these providers is free.
     return calcPrice(usage, model, { providerId })?.total_price || null;
   } catch {
-    // It refuses counts that contradict each other, which is no reason to lose a reply that has been paid for.
+    // The catalogue throws on inconsistent counts. Report an unknown cost rather than lose a paid reply.
     return null;
   }
 }

@@ -6,16 +6,16 @@ const REDACTED = "[redacted]";
 const MAX_MESSAGE_CHARACTERS = 1000;
 
 // Keyless servers are given dummy keys such as "ollama" or "EMPTY", and a model may have good reason to write those.
-// An error is no one's work, so it can afford to lose shorter words.
+// Over-redacting an error does little harm, so its threshold is lower.
 const SHORTEST_SECRET_IN_REPLY = 8;
 const SHORTEST_SECRET_IN_ERROR = 4;
 
 const CREDENTIAL_HEADER = /auth(?!or)|authori[sz]ation|key(?!word)|token|secret|cookie|passw|signature|credential|jwt/i;
 
-/** Such as "not-needed". A longer run of letters is no word, and may be a real key. */
+/** A dummy key such as "not-needed". A longer run of letters isn't a word, and may be a real key. */
 const PLACEHOLDER = /^[a-z]{1,12}([-_ ][a-z]{1,12})*$/;
 
-/** An error loses all that might be secret. A reply is someone's work, so it loses only credentials. */
+/** Errors are redacted of every header value too. Replies only of credentials, to avoid damaging output. */
 export type Secrets = { inErrors: string[]; inReplies: string[] };
 
 type Credentials = { apiKey?: string; headers?: Record<string, string>; baseUrl?: string };

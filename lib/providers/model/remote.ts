@@ -7,17 +7,17 @@ import type { CallOutcome } from "./outcome.ts";
 import { maxTokensOf, planCall } from "./plan.ts";
 import type { ModelRequest } from "./request.ts";
 
-/** Sends a request as its model is known to accept it, and again without whatever the provider then refuses. */
+/** Sends a request fitted to the model's known capabilities, and resends it without whatever is rejected. */
 export async function callRemote(
   connection: RemoteConnection,
   request: ModelRequest,
   signal: AbortSignal,
 ): Promise<CallOutcome> {
   const known = capabilitiesOf(connection, request.model);
-  // Fixed now, so that no change can raise it past what a cost cap has set aside.
+  // Fix the token limit now, so that no adaptation can raise the cost above what was reserved.
   let capabilities: Capabilities = { ...known, defaultMaxTokens: maxTokensOf(request.settings, known) };
-  // The refusal that led to a guess. If the guess fails too, this may well be the real cause.
-  let unexplained: string | undefined;
+  // The error that prompted a guessed adaptation. If the guess fails too, this may be the real cause.
+  let firstError: string | undefined;
   for (;;) {
     const plan = planCall(connection.type, request, capabilities);
     const outcome = await attemptCall(connection, request, plan, signal);
@@ -26,10 +26,10 @@ export async function callRemote(
 
     const adaptation = adapt({ connection, request, plan, failure: outcome });
     if (adaptation === undefined) {
-      const addsCause = outcome.type === "refused" && unexplained !== undefined && unexplained !== outcome.message;
-      return addsCause ? { ...outcome, message: `${unexplained}\nAsked another way: ${outcome.message}` } : outcome;
+      const addsCause = outcome.type === "refused" && firstError !== undefined && firstError !== outcome.message;
+      return addsCause ? { ...outcome, message: `${firstError}\nAsked another way: ${outcome.message}` } : outcome;
     }
-    if (adaptation.isGuess) unexplained ??= outcome.message;
+    if (adaptation.isGuess) firstError ??= outcome.message;
     capabilities = { ...capabilities, ...adaptation.change };
   }
 }

@@ -8,7 +8,7 @@ type Decoded = { text: string; positions: number[]; shifts: number[] };
 /** A JSON escape, a percent-encoded byte, or an HTML entity. */
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])|%[\da-fA-F]{2}|&#?\w{1,12};/g;
 
-/** Each gateway may quote the last one's error once more. The bound keeps the search linear in the text's length. */
+/** Each gateway may escape the previous one's error again. The limit keeps the search linear in text length. */
 const MAX_LAYERS = 6;
 
 /** Where the text holds any of the secrets, plain or in base64, under any mix of escapes. In order, with no overlap. */
@@ -19,7 +19,7 @@ export function findSecrets(text: string, secrets: string[]): Span[] {
 
 function spellingsOf(secret: string): string[] {
   const spellings = [secret, secret.replaceAll(" ", "+"), ...base64Spellings(secret)];
-  // What looks like an escape in the secret itself is undone along with the real ones around it.
+  // Decoding also undoes anything in the secret itself that looks like an escape, so add those forms.
   for (let layer = 0, text = secret; layer < MAX_LAYERS; layer++) {
     text = decode(text).text;
     if (text.length * 2 >= secret.length) spellings.push(text);

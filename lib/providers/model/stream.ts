@@ -8,11 +8,11 @@ import {
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import { pace } from "../../base/pace.ts";
-import { Draft } from "./draft.ts";
 import type { Exchange } from "./exchange.ts";
-import { failureOfForeignEvent, failureOfStream } from "./failure.ts";
+import { failureOfStream, failureOfUnknownEvent } from "./failure.ts";
 import { CallFailed, DeclinedInStream, type FinishReason, type Reply } from "./outcome.ts";
 import type { Tokens } from "./price.ts";
+import { ReplyBuilder } from "./reply-builder.ts";
 import type { Message } from "./request.ts";
 import { tokensOf } from "./tokens.ts";
 
@@ -33,19 +33,19 @@ const lastEventSchema = z.union([
 const FAILED = /error|abort|insufficient_system_resource|malformed|unexpected_tool_call/i;
 const OUT_OF_ROOM = /^(model_context_window_exceeded|model_length|max_tokens)$/i;
 
-/** Reads a stream to its finish. Anything less throws, so that no caller can take part of a reply for the whole. */
+/** Reads a stream to its end. Throws if it stops early, so that a partial reply is never taken as complete. */
 export async function readReply(
   stream: AsyncIterable<LanguageModelV3StreamPart>,
   history: Message[],
   exchange: Exchange,
 ): Promise<StreamedReply> {
-  const draft = new Draft(history);
+  const builder = new ReplyBuilder(history);
   let warnings: SharedV3Warning[] = [];
   let event: unknown;
   for await (const part of stream) {
     await pace();
-    draft.add(part);
-    exchange.sawEvent(draft.hasOutput() || (part.type === "raw" && hasFinishReason(part.rawValue)));
+    builder.add(part);
+    exchange.sawEvent(builder.hasOutput() || (part.type === "raw" && hasFinishReason(part.rawValue)));
     if (part.type === "stream-start") warnings = part.warnings;
     if (part.type === "raw") {
       event = part.rawValue;
@@ -53,19 +53,19 @@ export async function readReply(
     }
     if (part.type === "error" && !lacksFinishReason(part.error)) {
       // Any other `Error` is the library's own, about an event that it couldn't read.
-      const isProviders = !(part.error instanceof Error) || APICallError.isInstance(part.error);
-      if (!isProviders && exchange.brokeOff !== undefined) break;
-      if (TypeValidationError.isInstance(part.error)) throw new CallFailed(failureOfForeignEvent(event));
-      const Failed = isProviders && !draft.hasBegun() ? DeclinedInStream : CallFailed;
+      const isFromProvider = !(part.error instanceof Error) || APICallError.isInstance(part.error);
+      if (!isFromProvider && exchange.streamError !== undefined) break;
+      if (TypeValidationError.isInstance(part.error)) throw new CallFailed(failureOfUnknownEvent(event));
+      const Failed = isFromProvider && !builder.hasBegun() ? DeclinedInStream : CallFailed;
       throw new Failed(failureOfStream(part.error, event));
     }
-    if (part.type === "finish" && isFinished(part.finishReason, exchange, draft)) {
-      const finishReason = toFinishReason(part.finishReason, draft.callsTools());
-      return { ...draft.content(), finishReason, tokens: tokensOf(part.usage), warnings };
+    if (part.type === "finish" && isFinished(part.finishReason, exchange, builder)) {
+      const finishReason = toFinishReason(part.finishReason, builder.callsTools());
+      return { ...builder.content(), finishReason, tokens: tokensOf(part.usage), warnings };
     }
   }
-  const { brokeOff = "the stream ended before the model finished" } = exchange;
-  throw brokeOff instanceof CallFailed ? brokeOff : new CallFailed(failureOfStream(brokeOff));
+  const { streamError = "the stream ended before the model finished" } = exchange;
+  throw streamError instanceof CallFailed ? streamError : new CallFailed(failureOfStream(streamError));
 }
 
 const finishingChunkSchema = z.object({ choices: z.array(z.object({ finish_reason: z.string().optional() })) });
@@ -75,7 +75,7 @@ function hasFinishReason(event: unknown): boolean {
 }
 
 function isLastEvent(event: unknown): boolean {
-  // Most events are chunks of Chat Completions, which this spares a failing parse.
+  // Most events are Chat Completions chunks. Checking for `choices` first avoids a failing parse for each.
   return (
     typeof event === "object" && event !== null && !("choices" in event) && lastEventSchema.safeParse(event).success
   );
@@ -86,11 +86,11 @@ function lacksFinishReason(error: unknown): boolean {
   return InvalidResponseDataError.isInstance(error) && error.message.includes("without a finish reason");
 }
 
-/** The SDK makes up a finish for a stream that merely stops. A real one has a reason, or the server's end mark. */
-function isFinished({ unified, raw }: LanguageModelV3FinishReason, exchange: Exchange, draft: Draft): boolean {
+/** The SDK emits a finish even for a truncated stream. A real one has a reason, or the server's end marker. */
+function isFinished({ unified, raw }: LanguageModelV3FinishReason, exchange: Exchange, builder: ReplyBuilder): boolean {
   if (raw !== undefined && FAILED.test(raw)) throw new CallFailed(failureOfStream(`its finish reason was "${raw}"`));
   const isNamed = unified !== "other" && unified !== "error";
-  return raw !== undefined || (exchange.isComplete && (isNamed || !draft.isEmpty()));
+  return raw !== undefined || (exchange.isComplete && (isNamed || !builder.isEmpty()));
 }
 
 function toFinishReason({ unified, raw }: LanguageModelV3FinishReason, callsTools: boolean): FinishReason {

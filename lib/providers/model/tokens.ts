@@ -2,12 +2,12 @@ import type { LanguageModelV3Usage } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { Tokens } from "./price.ts";
 
-/** No call comes near this, and sums of larger counts could pass what a record can hold. */
+/** No call comes near this, and sums of larger counts could exceed what a record can hold. */
 const MAX_COUNT = 1e9;
 
 const count = z.number().optional().catch(undefined);
 
-/** What the SDK doesn't read of a provider's usage, or reads as 0 where it is missing. */
+/** Usage fields that the SDK ignores, or reads as 0 when they are missing. */
 const rawSchema = z.object({
   total_tokens: count,
   totalTokens: count,
@@ -32,16 +32,16 @@ export function tokensOf({ inputTokens: input, outputTokens: output, raw }: Lang
   const cacheWriteTokens = whole(input.cacheWrite ?? given.prompt_tokens_details?.cache_write_tokens);
   const inputTokens = including(whole(input.total), cacheReadTokens + cacheWriteTokens);
   const itemised = including(whole(output.total), whole(output.reasoning));
-  // What the total has beyond the rest is reasoning that the server didn't itemise.
+  // Any excess in the total is reasoning that the server didn't itemise.
   const outputTokens = Math.max(itemised, total - inputTokens);
   const reasoningTokens = Math.max(whole(output.reasoning), outputTokens - whole(output.total));
 
-  // No real call reads nothing: zeros are how some proxies say that they didn't count.
+  // Every real call has input tokens. Some proxies report zeros when they didn't count.
   if (inputTokens + outputTokens === 0 || inputTokens + outputTokens > MAX_COUNT) return undefined;
   return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, reasoningTokens };
 }
 
-/** A count that is less than its part can't have included it. */
+/** Adds `part` to a total that is smaller than it, and so can't already include it. */
 function including(total: number, part: number): number {
   return part > total ? total + part : total;
 }

@@ -10,13 +10,13 @@ const MAX_ERROR_BYTES = 1024 * 1024;
 const LOST_WHILE_WAITING = /^other side closed|^read E[A-Z]+/;
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
-type Answer = { headers: Headers; body: AsyncIterable<Buffer> };
+type ProviderResponse = { headers: Headers; body: AsyncIterable<Buffer> };
 
 /**
- * Sends what a provider's library would fetch. It returns only a response worth streaming and throws `CallFailed` for
- * the rest, so all providers fail alike.
+ * Sends a request for a provider's library. Returns only a successful response and throws `CallFailed` for any other,
+ * so that errors are classified the same way for every provider.
  */
-export async function askProvider(input: string | URL | Request, init: RequestInit = {}): Promise<Answer> {
+export async function askProvider(input: string | URL | Request, init: RequestInit = {}): Promise<ProviderResponse> {
   const url = new URL(input instanceof Request ? input.url : input);
   const { status, headers, body } = await send(url, init);
   if (status >= 400) throw new CallFailed(failureOfResponse(status, headers, await readErrorBody(body)));
@@ -40,16 +40,16 @@ async function send(url: URL, { method, headers, body, signal }: RequestInit): P
   } catch (error) {
     const cause = explain(error);
     const message = `Could not reach ${url.origin}: ${cause}`;
-    const proxyFault = error instanceof ProxyError ? error.code : undefined;
-    if (proxyFault === "PROXY_INVALID") throw refusal(message);
-    if (proxyFault === "PROXY_AUTHENTICATION")
+    const proxyCode = error instanceof ProxyError ? error.code : undefined;
+    if (proxyCode === "PROXY_INVALID") throw refusal(message);
+    if (proxyCode === "PROXY_AUTHENTICATION")
       throw new CallFailed({ type: "blocked", code: "bad_credentials", message });
     const interrupted = (signal?.aborted === true && !wasAborted) || LOST_WHILE_WAITING.test(cause);
     throw new CallFailed({ type: "transient", message }, { interrupted });
   }
 }
 
-/** A library that is given an empty key, to keep it from the environment's, still writes the key's header. */
+/** Libraries get an empty key so that they don't read one from the environment, but still write its header. */
 function withoutBlankKeys(headers: RequestInit["headers"]): Record<string, string> {
   return Object.fromEntries([...new Headers(headers)].filter(([, value]) => value !== "" && value !== "Bearer"));
 }
@@ -64,7 +64,7 @@ async function readErrorBody(body: AsyncIterable<Buffer>): Promise<string> {
       if (bytes > MAX_ERROR_BYTES) break;
     }
   } catch {
-    // The status alone still says what to do, and half a body could hold half a key, which redaction would miss.
+    // The status is enough to classify the error, and a partial body could hold a partial key that redaction misses.
     return "";
   }
   return Buffer.concat(chunks).toString();

@@ -2,14 +2,14 @@ import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3Stream
 import type { Exchange } from "./exchange.ts";
 import { CallFailed } from "./outcome.ts";
 
-/** A reply that comes whole, as the parts of a stream, so that one reader holds both to the same rules. */
+/** Converts a non-streamed reply to stream parts, so that `readReply` applies the same rules to both. */
 export async function* partsOfWholeReply(
   model: LanguageModelV3,
   options: LanguageModelV3CallOptions,
   exchange: Exchange,
 ): AsyncGenerator<LanguageModelV3StreamPart> {
   const reply = await Promise.resolve(model.doGenerate(options)).catch((error: unknown) => {
-    throw exchange.cameWhole ? notAReply() : error;
+    throw exchange.isUnstreamed ? notAReply() : error;
   });
   yield { type: "stream-start", warnings: reply.warnings };
   yield { type: "raw", rawValue: reply.response?.body };
@@ -23,7 +23,7 @@ export async function* partsOfWholeReply(
   yield { type: "finish", finishReason: reply.finishReason, usage: reply.usage };
 }
 
-/** If the library can't read a body that arrived complete, asking again would only bring another like it. */
+/** Not transient: if the library can't parse a complete body, a retry would fail the same way. */
 function notAReply(): CallFailed {
   const message =
     "The provider answered with JSON that is not a model's reply: check the connection's type and baseUrl.";

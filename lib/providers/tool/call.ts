@@ -6,7 +6,7 @@ import type { SessionKeeper } from "./mcp/call.ts";
 import type { McpSession } from "./mcp/session.ts";
 import type { ToolOutcome, ToolRequest } from "./result.ts";
 
-export type { Joined, SessionKeeper } from "./mcp/call.ts";
+export type { KeptSession, SessionKeeper } from "./mcp/call.ts";
 export type { McpSession } from "./mcp/session.ts";
 export type { ToolOutcome, ToolRequest } from "./result.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { baseUrl, secretsShape } from "../model/connection.ts";
-import { inputSchemaFault } from "./input-schema.ts";
+import { inputSchemaProblem } from "./input-schema.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
@@ -37,7 +37,7 @@ const functionArn = z
 const inputSchema = z
   .record(z.string(), z.unknown())
   .superRefine((schema, context) => {
-    const message = inputSchemaFault(schema);
+    const message = inputSchemaProblem(schema);
     if (message !== undefined) context.addIssue({ code: "custom", message });
   })
   .describe("A JSON Schema for the arguments, which are checked against it. Any object by default");

@@ -1,5 +1,5 @@
 import { withTimeout } from "../../base/http/abort.ts";
-import { noAnswer } from "./stand-ins.ts";
+import { noAnswer } from "./wording.ts";
 
 export class TimedOut extends Error {
   constructor(seconds: number) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 export type InputSchema = Record<string, unknown>;
 
-/** What providers insist on, and what zod's conversion lets pass. */
+/** Checks what providers require but zod's `fromJSONSchema` doesn't. */
 const outlineSchema = z.object({
   type: z.literal("object", 'must be "object"').optional(),
   properties: z.record(z.string(), z.union([z.looseObject({}), z.boolean()], "must be a schema")).optional(),
@@ -15,7 +15,7 @@ export function objectSchema(schema: InputSchema = {}): InputSchema & { type: "o
 }
 
 /** Why arguments could not be checked against this schema, if there is a reason. */
-export function inputSchemaFault(schema: InputSchema): string | undefined {
+export function inputSchemaProblem(schema: InputSchema): string | undefined {
   const [issue] = outlineSchema.safeParse(schema).error?.issues ?? [];
   if (issue) return `${issue.path.join(".")}: ${issue.message}`;
   try {
@@ -27,6 +27,6 @@ export function inputSchemaFault(schema: InputSchema): string | undefined {
 }
 
 export function argumentsSchema(schema: InputSchema | undefined): z.ZodType {
-  // A registry of its own keeps the author's ids out of the global one, from which the API's description is made.
+  // A private registry keeps the author's ids out of the global one, from which the OpenAPI document is built.
   return z.fromJSONSchema(objectSchema(schema), { registry: z.registry() });
 }

@@ -9,14 +9,7 @@ import { TimedOut } from "./deadline.ts";
 import { argumentsSchema, objectSchema } from "./input-schema.ts";
 import type { OfferedTool } from "./offer.ts";
 import { errorResult, resultOf, type ToolRequest, type ToolResult } from "./result.ts";
-import {
-  badArguments,
-  connectionFailed,
-  FUNCTION_NOT_ALLOWED,
-  noSuchTool,
-  notRun,
-  outcomeUnknown,
-} from "./stand-ins.ts";
+import { badArguments, connectionFailed, FUNCTION_NOT_ALLOWED, noSuchTool, notRun, outcomeUnknown } from "./wording.ts";
 
 const functionErrorSchema = z.object({ errorType: z.string().optional(), errorMessage: z.string() });
 
@@ -35,7 +28,7 @@ export async function callLambdaTool(
   { tool, arguments: given, idempotencyKey, runId, node, repeatable }: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  // The connection outlives a deploy that takes its function off the list.
+  // Checked on every call: a later deploy may have removed the function from the allowlist.
   if (!functions.allowed.includes(functionArn)) return errorResult(notRun(FUNCTION_NOT_ALLOWED));
   const declared = tools.find(({ name }) => name === tool);
   if (!declared) return errorResult(notRun(noSuchTool(tool)));

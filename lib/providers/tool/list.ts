@@ -8,7 +8,7 @@ export type { Listing, OfferedTool } from "./offer.ts";
 /** With a second to end the session, and a cold start, this fits in the API's 29 s. */
 const MAX_LIST_SECONDS = 20;
 
-/** One attempt at a connection's tools. Whatever the server does comes back as a value, free of secrets. */
+/** Lists a connection's tools, without retrying. Failures are returned as values, with secrets redacted. */
 export async function listTools(connection: ToolConnection, signal: AbortSignal): Promise<Listing> {
   if (signal.aborted) return { type: "aborted" };
   if (connection.type === "lambda") return { type: "tools", tools: declaredTools(connection) };

@@ -21,11 +21,11 @@ export function toolNames(tools: ToolId[], reserved: ReadonlySet<string>): strin
   const renamed = tools
     .map(({ connection, tool }, index) => ({ connection, tool, index, key: JSON.stringify([connection, tool]) }))
     .filter(({ tool }) => !keepsName(tool))
-    // Should two hashes ever meet, the same tool gives way whatever the order.
+    // Sorted, so that a hash collision is resolved the same way whatever the input order.
     .sort((a, b) => (a.key < b.key ? -1 : 1));
 
   for (const { connection, tool, index, key } of renamed) {
-    // Between two tools of one name, the connection is all that a model can choose by.
+    // Prefix a shared name with its connection, so that the model can tell the tools apart.
     const name = freeName(stemOf(isShared(tool) ? `${connection}_${tool}` : tool), key, taken);
     taken.add(name);
     names[index] = name;

@@ -11,7 +11,7 @@ export const offeredToolSchema = z
 
 export type OfferedTool = z.infer<typeof offeredToolSchema>;
 
-/** Sorted by remedy, like a model's failures: time, a person, or another connection. */
+/** By remedy, like a model's `Failure`: retry later, have a person fix it, or change the connection. */
 export type ServerFailure =
   | { type: "transient"; message: string; retryAfterSeconds?: number }
   | { type: "blocked"; code: "bad_credentials"; message: string }

@@ -1,4 +1,4 @@
-import { tooLarge } from "./stand-ins.ts";
+import { tooLarge } from "./wording.ts";
 
 export type ToolRequest = {
   tool: string;

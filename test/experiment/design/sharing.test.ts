@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { runAtOnce } from "../../../lib/base/pace.ts";
+import { runSync } from "../../../lib/base/pace.ts";
 import { applyLevels, cellProtocol, cellsOf } from "../../../lib/experiment/design/cells.ts";
 import { type LastHashed, partsOf } from "../../../lib/experiment/design/fingerprint.ts";
-import { validateProtocol, validationOf } from "../../../lib/protocol/validate.ts";
+import { validateInSteps, validateProtocol } from "../../../lib/protocol/validate.ts";
 import { CONTEXT, protocolOf, SEEDED } from "../../protocol/drafts.ts";
 import { BASE, bound, experimentOf, TEAM } from "./designs.ts";
 
@@ -51,7 +51,7 @@ test("a cell that shares parts with its protocol is judged and fingerprinted as 
         const alone = validateProtocol(structuredClone(document), CONTEXT);
         // As text, since the order of keys counts for a revision.
         expect(JSON.stringify(validateProtocol(document, CONTEXT, BASE))).toBe(JSON.stringify(alone));
-        expect(JSON.stringify(runAtOnce(validationOf(document, CONTEXT)))).toBe(JSON.stringify(alone));
+        expect(JSON.stringify(runSync(validateInSteps(document, CONTEXT)))).toBe(JSON.stringify(alone));
         if (!alone.protocol || alone.problems.length > 0) continue;
         expect(partsOf(cellProtocol(BASE, experiment, cell), [], {}, last)).toEqual(partsOf(alone.protocol, [], {}));
       }

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { runAtOnce } from "../../../lib/base/pace.ts";
+import { runSync } from "../../../lib/base/pace.ts";
 import { validateDesign } from "../../../lib/experiment/design/validate.ts";
 import { protocolSchema } from "../../../lib/protocol/schema.ts";
 import { CONTEXT, protocolOf } from "../../protocol/drafts.ts";
 import { BASE, bound, experimentOf, TEAM } from "./designs.ts";
 
 function faults(keys: Record<string, unknown>, base = BASE): string[] {
-  const { problems } = runAtOnce(
+  const { problems } = runSync(
     validateDesign(base, experimentOf(keys), CONTEXT, keys.cases ? ["id", "expected"] : undefined),
   );
   return problems.map(({ path, message }) => `${path}: ${message}`);
@@ -67,7 +67,7 @@ test("the manual's first example is a valid design", () => {
   const text = readFileSync(new URL("../../../docs/experiments.md", import.meta.url), "utf8");
   const { experiment, ...protocol } = parse(/```yaml\n([^`]+)/.exec(text)?.[1] ?? "");
   const columns = ["ticket", "question", "expected"];
-  const { cells, problems } = runAtOnce(
+  const { cells, problems } = runSync(
     validateDesign(protocolSchema.parse(protocol), experimentOf(experiment), CONTEXT, columns),
   );
   expect([cells.length, problems]).toEqual([4, []]);

@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { readFinish } from "../../../lib/engine/park/finish.ts";
 import { finishTool } from "../../../lib/protocol/prompt/finish-tool.ts";
-import { CALLED_TWICE, FINISHED, takenUpAgain } from "../../../lib/protocol/prompt/finish-wording.ts";
+import { CALLED_TWICE, FINISHED, resumedAfterBlock } from "../../../lib/protocol/prompt/finish-wording.ts";
 import { preview } from "../../../lib/protocol/prompt/preview.ts";
 import { protocolOf } from "../drafts.ts";
 import { expectGolden, shownTool } from "./golden.ts";
@@ -28,6 +28,6 @@ test("what a node that may park is told does not change by accident", async () =
     readFinish(PARK, false),
     CALLED_TWICE,
     FINISHED,
-    takenUpAgain("The shop zone."),
+    resumedAfterBlock("The shop zone."),
   ]);
 });

@@ -1,6 +1,12 @@
 import { expect, test } from "vitest";
 import { assemble, sourcesOf } from "../../../lib/protocol/prompt/assemble.ts";
-import { askTools, assembleConsultation, peerReply, rejection, type Said } from "../../../lib/protocol/prompt/peer.ts";
+import {
+  askTools,
+  assembleConsultation,
+  type PeerMessage,
+  peerReply,
+  rejection,
+} from "../../../lib/protocol/prompt/peer.ts";
 import { preview } from "../../../lib/protocol/prompt/preview.ts";
 import { protocolOf, wired } from "../drafts.ts";
 import { expectGolden, type Messages } from "./golden.ts";
@@ -25,7 +31,7 @@ const protocol = protocolOf({
   edges: [["planner", "hotels", "budget", "planner"]],
 });
 const input = { city: "Lisbon" };
-const conversation: Said[] = [
+const conversation: PeerMessage[] = [
   { from: "user", to: "planner", text: "Plan Lisbon." },
   { from: "planner", to: "budget", text: "How much?" },
   { from: "budget", to: "planner", text: "Timed out.", state: "failed" },

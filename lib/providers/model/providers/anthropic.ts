@@ -9,7 +9,7 @@ export function bindAnthropic(connection: ConnectionOf<"anthropic">, { model, pl
   // Anthropic's own clients take the URL without /v1, and the AI SDK takes it with. Users paste either.
   const root = (connection.baseUrl ?? "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "");
   const { maxOutputTokens, ...anthropic } = claudeThinking(plan);
-  exchange.repair = { stream: supplyingStop() };
+  exchange.repair = { stream: addMissingStop() };
   return {
     model: createAnthropic(clientSettings(connection, `${root}/v1`, exchange.fetch)).messages(model),
     options: { maxOutputTokens, providerOptions: { anthropic } },
@@ -18,8 +18,8 @@ export function bindAnthropic(connection: ConnectionOf<"anthropic">, { model, pl
   };
 }
 
-/** The library gives a reply up only at `message_stop`, although the event before that has its reason and its usage. */
-function supplyingStop(): Repair["stream"] {
+/** Adds a missing `message_stop`. The library waits for it, though the event before has the reason and usage. */
+function addMissingStop(): Repair["stream"] {
   let lacksStop = false;
   const note = (data: string): string => {
     if (/"stop_reason":\s*"/.test(data)) lacksStop = true;

@@ -8,7 +8,7 @@ import type { Fetch } from "../transport.ts";
 /** The model to call, how, and the exchange that carries the call. */
 export type Target = { model: string; plan: Plan; exchange: Exchange };
 
-/** A provider's model, ready to call, with the parts of a request that this provider spells in its own way. */
+/** A provider's SDK model, with the provider-specific parts of the request. */
 export type Binding = {
   model: LanguageModelV3;
   options: { maxOutputTokens?: number; providerOptions?: SharedV3ProviderOptions };
@@ -16,7 +16,7 @@ export type Binding = {
   toolOptions?: { strict: boolean };
   /** Marks the message up to which a conversation is to be cached, where the provider must be asked. */
   cacheMarker?: SharedV3ProviderOptions;
-  /** Any that the call will carry besides the connection's own. */
+  /** Secrets that the call carries besides the connection's own, for redaction. */
   secrets?: string[];
 };
 

@@ -3,7 +3,7 @@ import type { Repair } from "../exchange.ts";
 import { parseJsonObject } from "../json-object.ts";
 import { eventRepair } from "./event-repair.ts";
 
-// Servers that speak Chat Completions differ from OpenAI in small ways, over which the library would drop a paid reply.
+// Chat Completions servers differ from OpenAI in small ways that would make the library drop a paid reply.
 
 const messageSchema = z
   .looseObject({ tool_calls: z.array(z.looseObject({ function: z.looseObject({}).catch({}) })).nullish() })
@@ -12,7 +12,7 @@ const messageSchema = z
 const choiceSchema = z.object({
   delta: messageSchema.nullish(),
   message: messageSchema.nullish(),
-  // Some write "" until they have finished.
+  // Some servers send "" until the last chunk.
   finish_reason: z.string().min(1).optional().catch(undefined),
   usage: z.unknown().optional(),
   error: z.unknown().optional(),
@@ -37,11 +37,11 @@ function repaired(json: Record<string, unknown>): Record<string, unknown> {
   return completionSchema.safeParse(json).data ?? json;
 }
 
-/** For one response. An event that is no JSON goes on as it is, for the library to report. */
+/** Create one per response. An event that isn't JSON is passed through, for the library to report. */
 export function chatRepair(): Repair {
-  const mend = (data: string): string => {
+  const repair = (data: string): string => {
     const json = parseJsonObject(data);
     return json ? JSON.stringify(repaired(json)) : data;
   };
-  return { whole: repaired, stream: eventRepair(mend) };
+  return { whole: repaired, stream: eventRepair(repair) };
 }

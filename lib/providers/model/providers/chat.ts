@@ -5,8 +5,8 @@ import type { Binding, Target } from "./binding.ts";
 import { chatRepair } from "./chat-repair.ts";
 import { endpointOf, isStrict, type OpenAiConnection } from "./openai-endpoint.ts";
 
-// This library compiles its parsers anew for each model that it makes. So a run's calls share one, which finds each
-// call's own `fetch` by the call's signal.
+// This library recompiles its parsers for each model object. So a run's calls share one object, which looks up each
+// call's `fetch` by the call's abort signal.
 const models = new WeakMap<OpenAiConnection, Map<string, LanguageModelV3>>();
 const fetches = new WeakMap<AbortSignal, Fetch>();
 
@@ -25,7 +25,7 @@ function modelOf(connection: OpenAiConnection, id: string, includeUsage: boolean
   return model;
 }
 
-/** Chat Completions. OpenAI itself gets the lenient library too, since a connection of its type may lead to a gateway. */
+/** Chat Completions. The `openai` type uses the lenient library too, since it may point at a gateway. */
 export function bindChat(connection: OpenAiConnection, { model, plan, exchange }: Target): Binding {
   const { maxTokens, effort } = plan.settings;
   const { maxCompletionTokens, streamUsage } = plan.capabilities;

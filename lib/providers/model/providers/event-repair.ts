@@ -6,7 +6,7 @@ import { parseJsonObject } from "../json-object.ts";
  * Rewrites the data of each server-sent event of one response, up to any `[DONE]`. When the response ends, `closing`
  * may give the data of one more.
  */
-export function eventRepair(mend: (data: string) => string, closing?: () => string | undefined): Repair["stream"] {
+export function eventRepair(repair: (data: string) => string, closing?: () => string | undefined): Repair["stream"] {
   const decoder = new TextDecoder();
   let events = "";
   let isLast = false;
@@ -14,11 +14,11 @@ export function eventRepair(mend: (data: string) => string, closing?: () => stri
   const emit = (data: string): void => {
     isLast ||= data.trim() === "[DONE]";
     const isCutOff = hasEnded && parseJsonObject(data) === undefined;
-    if (!isLast && !isCutOff && data.trim() !== "") events += `data: ${mend(data).replaceAll("\n", "\ndata: ")}\n\n`;
+    if (!isLast && !isCutOff && data.trim() !== "") events += `data: ${repair(data).replaceAll("\n", "\ndata: ")}\n\n`;
   };
   const parser = createParser({
     onEvent: ({ data }) => emit(data),
-    // Some servers report an error in a field of that name, which a parser of the standard would pass over.
+    // Some servers report errors in an `error:` field, which a standard parser would ignore.
     onError({ field, value = "" }) {
       if (field === "error") emit(JSON.stringify({ error: parseJsonObject(value) ?? { message: value } }));
     },

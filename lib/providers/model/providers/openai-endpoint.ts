@@ -16,7 +16,7 @@ export function endpointOf(connection: OpenAiConnection, fetch: Fetch): ClientSe
   return { baseURL: `${resource}/openai/v1`, apiKey: "", headers, fetch };
 }
 
-/** OpenAI refuses to be strict about a schema that has a free-form part, and then takes it as guidance. */
+/** OpenAI's strict mode rejects a schema with a free-form part, so such a schema is sent only as guidance. */
 export function isStrict({ responseSchema }: Plan): boolean {
   return responseSchema !== undefined && strictSchema(responseSchema) !== undefined;
 }

@@ -11,10 +11,10 @@ const eventSchema = z.looseObject({
   response: z.looseObject({}).optional(),
 });
 
-/** For one response. Whatever the server did send is kept. */
+/** Create one per response. It only adds missing keys, and never replaces what the server sent. */
 export function responsesRepair(model: string): Repair {
   const indexes = new Map<string, number>();
-  const mend = (data: string): string => {
+  const repair = (data: string): string => {
     const event = eventSchema.safeParse(parseJsonObject(data)).data;
     if (!event) return data;
     const { item, item_id, response } = event;
@@ -26,5 +26,5 @@ export function responsesRepair(model: string): Repair {
     if (!indexes.has(id)) indexes.set(id, indexes.size);
     return JSON.stringify({ output_index: indexes.get(id), ...event, ...(item && { item: { id, ...item } }) });
   };
-  return { stream: eventRepair(mend) };
+  return { stream: eventRepair(repair) };
 }

@@ -8,10 +8,10 @@ export function bindResponses(connection: OpenAiConnection, { model, plan, excha
   const samples = temperature !== undefined || topP !== undefined;
   exchange.repair = responsesRepair(model);
   const openai = {
-    // The provider keeps nothing: reasoning comes encrypted, and goes back from the journal.
+    // Nothing is stored at the provider: reasoning arrives encrypted, and is resent from the journal.
     store: false,
     include: plan.capabilities.efforts.length > 0 ? ["reasoning.encrypted_content"] : undefined,
-    // The library would go by the model's id, which for a deployment says nothing.
+    // The library would infer this from the model id, which may be an arbitrary deployment name.
     forceReasoning: effort !== undefined || (plan.capabilities.reasons && !samples),
     reasoningEffort: effort,
     strictJsonSchema: isStrict(plan),

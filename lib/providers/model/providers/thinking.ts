@@ -15,7 +15,7 @@ export type ClaudeThinking = {
   effort?: Exclude<Effort, "minimal">;
 };
 
-/** How to ask Claude for an effort, at Anthropic or on Bedrock, without passing `maxTokens`. */
+/** How to ask Claude for an effort, at Anthropic or on Bedrock, without exceeding `maxTokens`. */
 export function claudeThinking({ settings: { maxTokens, effort }, capabilities }: Plan): ClaudeThinking {
   if (effort === undefined) return { maxOutputTokens: maxTokens };
   if (!capabilities.thinkingBudget) {

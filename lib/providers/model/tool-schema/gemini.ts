@@ -10,7 +10,7 @@ const ANY_TYPE: JsonType[] = ["string", "number", "boolean", "object", "array", 
 const MAX_SCHEMAS = 800;
 const MAX_CHARACTERS = 100_000;
 
-/** References are written out in place, so a schema that grows too large is described to a lesser depth. */
+/** References are inlined, so the depth is reduced until the schema is small enough. */
 export function geminiSchema(root: Schema): Schema {
   for (const depth of [16, 8, 6, 4, 3, 2]) {
     const { schema, count } = convertToDepth(root, depth);
@@ -49,7 +49,7 @@ function convertToDepth(root: Schema, maxDepth: number): { schema: Schema; count
     } else if (type === "array") {
       const { prefixItems = [], items = {}, maxItems = Number.POSITIVE_INFINITY } = variant;
       const anyOf = prefixItems.length >= Math.max(maxItems, 1) ? prefixItems : [...prefixItems, items];
-      // Every list must say what it holds, so "anything" has to end somewhere: at a list of lists.
+      // Gemini requires `items` on every array, so to end the recursion an untyped item can't itself be an array.
       const innermost = ANY_TYPE.filter((other) => other !== "array");
       schema.items = convert(isCutOff ? {} : { anyOf }, depth + 1, path, innermost);
     } else if (type === "string") {

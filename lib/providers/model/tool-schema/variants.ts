@@ -37,7 +37,7 @@ export function variantsOf(schema: Schema, definitions: Schema["$defs"], followe
   return expand(schema, new Set(followed));
 }
 
-/** Allows every value that both allow. Where they set the same keyword, the first one's stands. */
+/** Allows every value that both allow. Where they set the same keyword, the first one wins. */
 function both(first: Schema, second: Schema): Schema {
   const merged = { ...second, ...first };
   if (first.required && second.required) merged.required = distinct([...first.required, ...second.required]);
@@ -45,7 +45,7 @@ function both(first: Schema, second: Schema): Schema {
   return merged;
 }
 
-/** Every property of these schemas. One that they describe differently gets all its descriptions, under `keyword`. */
+/** Every property of these schemas. Differing schemas for one property are combined under `keyword`. */
 export function mergeProperties(schemas: Schema[], keyword: "allOf" | "anyOf"): Record<string, Schema> {
   const described = new Map<string, Schema[]>();
   for (const [name, property] of schemas.flatMap(({ properties = {} }) => Object.entries(properties))) {
@@ -59,7 +59,7 @@ export function mergeProperties(schemas: Schema[], keyword: "allOf" | "anyOf"): 
   );
 }
 
-/** Tells the model in words what the provider won't take as a keyword. */
+/** Adds a constraint to the description, for when the provider won't accept it as a keyword. */
 export function withNote(schema: Schema, note: string): Schema {
   return { ...schema, description: schema.description ? `${schema.description}\n${note}` : note };
 }

@@ -3,24 +3,24 @@ import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
 import type { McpConnection } from "../connection.ts";
 import { objectSchema } from "../input-schema.ts";
 import { errorResult, oversized, resultOf, type ToolRequest, type ToolResult } from "../result.ts";
-import { notRun, outcomeUnknown, SESSION_LOST } from "../stand-ins.ts";
-import type { Link } from "./client.ts";
-import { isServersAnswer, isUnknownSession, SentTooMuch, understood, wasTurnedAway } from "./failure.ts";
+import { notRun, outcomeUnknown, SESSION_LOST } from "../wording.ts";
+import type { McpClient } from "./client.ts";
+import { classifyError, isRpcError, isUnknownSession, ReplyTooLarge, wasRejected } from "./failure.ts";
 import { readTools } from "./list.ts";
 import { resultText } from "./result-text.ts";
 import { endSession, inSession, type McpSession, openSession } from "./session.ts";
 
 const IDEMPOTENCY_META_KEY = "consort/idempotencyKey";
 
-/** A session to call in. `isReplacement` means that the model chose the call with an earlier session in mind. */
-export type Joined = { session: McpSession; isReplacement: boolean };
+/** The session for a call. `isReplacement` means that the model chose the call during an earlier, lost session. */
+export type KeptSession = { session: McpSession; isReplacement: boolean };
 
-/** Keeps a session between calls. It opens one if it has none, or only the one that `lostId` names. */
-export type SessionKeeper = (open: () => Promise<McpSession>, lostId?: string) => Promise<Joined>;
+/** Returns the session kept between calls. Uses `open` if there is none, or if its id is `lostId`. */
+export type SessionKeeper = (open: () => Promise<McpSession>, lostId?: string) => Promise<KeptSession>;
 
 class NotOpened extends Error {}
 
-/** Without a keeper, the call has a session of its own. Only a keeper's own errors are thrown. */
+/** Without a keeper, the call opens and ends its own session. Only the keeper's own errors are thrown. */
 export async function callMcpTool(
   connection: McpConnection,
   request: ToolRequest,
@@ -35,7 +35,7 @@ export async function callMcpTool(
     return (await send(connection, session, request, signal).finally(() => endSession(connection, session))).result;
   } catch (error) {
     if (!(error instanceof NotOpened)) throw error;
-    const { message, failure } = understood(error.cause);
+    const { message, failure } = classifyError(error.cause);
     return errorResult(notRun(redactError(message, secretsOf(connection))), failure.type === "transient");
   }
 }
@@ -44,7 +44,7 @@ async function callInKeptSession(
   connection: McpConnection,
   request: ToolRequest,
   signal: AbortSignal,
-  join: (lostId?: string) => Promise<Joined>,
+  join: (lostId?: string) => Promise<KeptSession>,
 ): Promise<ToolResult> {
   let joined = await join();
   if (!joined.isReplacement) {
@@ -66,38 +66,38 @@ async function send(
 ): Promise<{ result: ToolResult; isSessionLost?: boolean }> {
   let sent = false;
   try {
-    const result = await inSession(connection, session, signal, async (link) => {
-      const toolDefinition = await definitionOf(link, tool);
+    const result = await inSession(connection, session, signal, async (mcp) => {
+      const toolDefinition = await definitionOf(mcp, tool);
       sent = true;
-      return link.client.callTool(
+      return mcp.client.callTool(
         { name: tool, arguments: given, _meta: { [IDEMPOTENCY_META_KEY]: idempotencyKey } },
-        { ...link.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
+        { ...mcp.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
       );
     });
     return { result: resultOf(redactText(resultText(result), secretsOf(connection)), result.isError === true) };
   } catch (error) {
-    const failed = understood(error);
+    const failed = classifyError(error);
     const cause = redactError(failed.message, secretsOf(connection));
     const isTransient = failed.failure.type === "transient";
-    if (!sent || wasTurnedAway(failed)) {
+    if (!sent || wasRejected(failed)) {
       return {
         result: errorResult(notRun(cause), isTransient),
         isSessionLost: session.id !== "" && isUnknownSession(failed),
       };
     }
-    if (failed instanceof SentTooMuch) return { result: oversized() };
-    if (isServersAnswer(error)) return { result: errorResult(cause) };
-    // A 500, or running out of time, may be owed to the call's arguments, and would then happen every time.
+    if (failed instanceof ReplyTooLarge) return { result: oversized() };
+    if (isRpcError(error)) return { result: errorResult(cause) };
+    // A 500 or a timeout may be caused by the arguments and would then recur, so isn't an outage.
     const isDown = isTransient && failed.status !== 500 && !signal.aborted;
     return { result: errorResult(outcomeUnknown(cause), isDown && repeatable) };
   }
 }
 
 /**
- * Since the protocol of 2026, a tool's schema may ask for arguments to be copied into headers. Without a definition,
- * the library would find that out by sending the call, and then send it again.
+ * Since MCP's 2026 version, a tool's schema may ask for arguments to be copied into headers. Without a definition, the
+ * library would find that out by sending the call, and then send it again.
  */
-async function definitionOf(link: Link, name: string): Promise<Tool> {
-  const listed = link.client.getProtocolEra() === "modern" ? (await readTools(link)).get(name) : undefined;
+async function definitionOf(mcp: McpClient, name: string): Promise<Tool> {
+  const listed = mcp.client.getProtocolEra() === "modern" ? (await readTools(mcp)).get(name) : undefined;
   return { name, inputSchema: objectSchema(listed?.inputSchema) };
 }

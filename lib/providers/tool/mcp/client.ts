@@ -10,20 +10,20 @@ import {
 } from "@modelcontextprotocol/client";
 import { untilAborted } from "../../../base/http/abort.ts";
 import { MAX_TIMEOUT_SECONDS, type McpConnection } from "../connection.ts";
-import { BROKE_OFF } from "../stand-ins.ts";
+import { BROKE_OFF } from "../wording.ts";
 import { UNANSWERED } from "./failure.ts";
 import { limitedFetch } from "./fetch.ts";
 
-/** `options` go with every request. */
-export type Link = { client: Client; transport: StreamableHTTPClientTransport; options: RequestOptions };
+/** An MCP client and its transport. Pass `options` with every request. */
+export type McpClient = { client: Client; transport: StreamableHTTPClientTransport; options: RequestOptions };
 
 /** How long a cancellation, or a session's end, may take to send. Short, because a cancelled run waits for it. */
-export const FAREWELL_MS = 1000;
+export const CLEANUP_MS = 1000;
 
 /** Some older servers never answer a method that they don't know. This leaves time to try `initialize` instead. */
 const DISCOVER_MS = 10_000;
 
-/** The library would give up after a minute. This puts its timer behind any deadline of ours. */
+/** The library's default is one minute. This is longer than any of our deadlines, so ours always fire first. */
 const LIBRARY_TIMEOUT_MS = 2 * MAX_TIMEOUT_SECONDS * 1000;
 
 class Transport extends StreamableHTTPClientTransport {
@@ -48,7 +48,7 @@ export async function withClient<T>(
   connection: McpConnection,
   session: { id: string; version: string } | undefined,
   deadline: AbortSignal,
-  work: (link: Link) => Promise<T>,
+  work: (mcp: McpClient) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
   const signal = AbortSignal.any([deadline, limit.signal]);
@@ -76,7 +76,7 @@ export async function withClient<T>(
     );
   } finally {
     // An aborted call has a cancellation on its way, which closing would cut off.
-    await untilAborted(AbortSignal.timeout(FAREWELL_MS), () => Promise.allSettled(transport.notifications)).catch(
+    await untilAborted(AbortSignal.timeout(CLEANUP_MS), () => Promise.allSettled(transport.notifications)).catch(
       () => {},
     );
     await transport.close();

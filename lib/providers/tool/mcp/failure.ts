@@ -3,12 +3,12 @@ import { ProxyError } from "../../../base/http/proxy.ts";
 import { explain, failureOfResponse } from "../../model/failure.ts";
 import { TimedOut } from "../deadline.ts";
 import type { ServerFailure } from "../offer.ts";
-import { BROKE_OFF, connectionFailed, notUnderstood, serverAnswered, serverError } from "../stand-ins.ts";
+import { BROKE_OFF, connectionFailed, notUnderstood, serverAnswered, serverError } from "../wording.ts";
 
-/** Marks the error that stands in for a reply whose stream ended without it. No server can send a symbol. */
+/** Marks the synthetic error for a stream that ended without a reply. A server can't forge a symbol. */
 export const UNANSWERED = Symbol("unanswered");
 
-/** Carries a failure that is already understood up through the client library. */
+/** Carries an already classified failure up through the client library. */
 export class ServerFailed extends Error {
   constructor(
     readonly failure: ServerFailure,
@@ -19,13 +19,13 @@ export class ServerFailed extends Error {
   }
 }
 
-export class SentTooMuch extends ServerFailed {}
+export class ReplyTooLarge extends ServerFailed {}
 
 export function refused(message: string): ServerFailure {
   return { type: "refused", code: "tool_server_refused", message };
 }
 
-/** A status means here what it means from a model's provider, except that a tool server has no quota to top up. */
+/** Classifies a status as for a model provider, except that a spent quota counts as `refused`. */
 export function failureOfStatus(status: number, headers: Headers, body: string): ServerFailure {
   const message = serverAnswered(status, body);
   const meaning = failureOfResponse(status, headers, "");
@@ -33,16 +33,16 @@ export function failureOfStatus(status: number, headers: Headers, body: string):
   return meaning.code === "bad_credentials" ? { type: "blocked", code: meaning.code, message } : refused(message);
 }
 
-export function networkFault(error: unknown): ServerFailed {
+export function networkError(error: unknown): ServerFailed {
   const message = connectionFailed(explain(error));
-  const proxyFault = error instanceof Error && error.cause instanceof ProxyError ? error.cause.code : undefined;
-  if (proxyFault === "PROXY_AUTHENTICATION")
+  const proxyCode = error instanceof Error && error.cause instanceof ProxyError ? error.cause.code : undefined;
+  if (proxyCode === "PROXY_AUTHENTICATION")
     return new ServerFailed({ type: "blocked", code: "bad_credentials", message }, 407);
-  return new ServerFailed(proxyFault === "PROXY_INVALID" ? refused(message) : { type: "transient", message });
+  return new ServerFailed(proxyCode === "PROXY_INVALID" ? refused(message) : { type: "transient", message });
 }
 
-/** What anything thrown during a session means. */
-export function understood(error: unknown): ServerFailed {
+/** Classifies anything thrown during a session. */
+export function classifyError(error: unknown): ServerFailed {
   if (error instanceof ServerFailed) return error;
   if (error instanceof TimedOut) return new ServerFailed({ type: "transient", message: error.message });
   if (error instanceof SdkHttpError) {
@@ -57,13 +57,13 @@ export function understood(error: unknown): ServerFailed {
     const message = serverError(error.code, error.message);
     return new ServerFailed(error.code === INTERNAL_ERROR ? { type: "transient", message } : refused(message));
   }
-  if (error instanceof Error && error.cause instanceof Error) return understood(error.cause);
-  // A parser quotes a few characters of what it choked on, which could be too little of a secret to be redacted.
+  if (error instanceof Error && error.cause instanceof Error) return classifyError(error.cause);
+  // A SyntaxError quotes a few characters of its input, which could be part of a secret that redaction misses.
   return new ServerFailed(refused(notUnderstood(error instanceof SyntaxError ? error.name : explain(error))));
 }
 
-/** Whether the server turned a request away, so that nothing was run. */
-export function wasTurnedAway({ status }: ServerFailed): boolean {
+/** Whether the server rejected the request, so that the tool didn't run. */
+export function wasRejected({ status }: ServerFailed): boolean {
   return status !== undefined && status < 500;
 }
 
@@ -73,6 +73,6 @@ export function isUnknownSession({ status, message }: ServerFailed): boolean {
 }
 
 /** Whether the server itself answered a request with an error. */
-export function isServersAnswer(error: unknown): boolean {
+export function isRpcError(error: unknown): boolean {
   return error instanceof ProtocolError && error.data !== UNANSWERED;
 }

@@ -1,13 +1,13 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { httpFetch } from "../../../base/http/fetch.ts";
-import { redirected, sentTooMuch } from "../stand-ins.ts";
-import { failureOfStatus, networkFault, refused, SentTooMuch, ServerFailed } from "./failure.ts";
+import { redirected, sentTooMuch } from "../wording.ts";
+import { failureOfStatus, networkError, ReplyTooLarge, refused, ServerFailed } from "./failure.ts";
 import { withoutNulls } from "./nulls.ts";
 
 /** Room for a result of 5 MB that comes twice, as text and as structured content, and for its escapes. */
 const MAX_CALL_MB = 12;
 
-/** The `fetch` under one call or listing. Once the replies add up to too much it reads no further, and aborts `call`. */
+/** The `fetch` for one call or listing. It aborts `call` once the responses total more than `MAX_CALL_MB`. */
 export function limitedFetch(call: AbortController): FetchLike {
   let bytes = 0;
   async function* read(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
@@ -15,18 +15,18 @@ export function limitedFetch(call: AbortController): FetchLike {
     try {
       for await (const chunk of body) {
         bytes += chunk.length;
-        if (bytes > MAX_CALL_MB * 1024 * 1024) call.abort(new SentTooMuch(refused(sentTooMuch(MAX_CALL_MB))));
+        if (bytes > MAX_CALL_MB * 1024 * 1024) call.abort(new ReplyTooLarge(refused(sentTooMuch(MAX_CALL_MB))));
         call.signal.throwIfAborted();
         yield decoder.decode(chunk, { stream: true });
       }
     } catch (error) {
-      throw networkFault(error);
+      throw networkError(error);
     }
   }
 
   return async (url, init = {}) => {
     if (opensNotifications(init)) return new Response(null, { status: 405 });
-    const response = await httpFetch(url, init).catch((error: unknown) => Promise.reject(networkFault(error)));
+    const response = await httpFetch(url, init).catch((error: unknown) => Promise.reject(networkError(error)));
     const { status, headers, body } = response;
     const isEventStream = response.ok && /^text\/event-stream/i.test(headers.get("content-type") ?? "");
     const text = body && ReadableStream.from(encoded(withoutNulls(read(body), isEventStream)));
@@ -34,13 +34,13 @@ export function limitedFetch(call: AbortController): FetchLike {
     if (reply.ok) return reply;
 
     if (status < 400) throw new ServerFailed(refused(redirected(headers.get("location"))), status);
-    // The library reads plain refusals itself: one of them is how it learns that a server speaks an older protocol.
+    // Pass these errors to the library, which uses one of them to detect a server with an older MCP version.
     if (failureOfStatus(status, headers, "").type === "refused") return reply;
     throw new ServerFailed(failureOfStatus(status, headers, await reply.text().catch(() => "")), status);
   };
 }
 
-/** Nothing listens between calls, so the server's own stream is of no use. A GET that resumes a reply does go out. */
+/** The server's notification stream is never opened, as nothing listens. A GET that resumes a reply is sent. */
 function opensNotifications({ method, headers }: RequestInit): boolean {
   return method === "GET" && !new Headers(headers).has("last-event-id");
 }

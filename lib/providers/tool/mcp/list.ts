@@ -3,9 +3,9 @@ import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
 import type { McpConnection } from "../connection.ts";
 import { type InputSchema, objectSchema } from "../input-schema.ts";
 import type { Listing, OfferedTool } from "../offer.ts";
-import { listTooLong } from "../stand-ins.ts";
-import type { Link } from "./client.ts";
-import { refused, ServerFailed, understood } from "./failure.ts";
+import { listTooLong } from "../wording.ts";
+import type { McpClient } from "./client.ts";
+import { classifyError, refused, ServerFailed } from "./failure.ts";
 import { inOwnSession } from "./session.ts";
 
 const MAX_TOOLS = 1000;
@@ -13,7 +13,7 @@ const MAX_PAGES = 100;
 
 const jsonObjectSchema = z.record(z.string(), z.unknown());
 
-/** Looser than the library's own schema, under which one careless tool would cost a server all of its tools. */
+/** Looser than the library's own schema, under which one malformed tool would fail the whole listing. */
 const listedToolSchema = z.object({
   name: z.string(),
   description: z.string().nullish(),
@@ -29,13 +29,13 @@ export async function listMcpTools(connection: McpConnection, signal: AbortSigna
     const tools = await inOwnSession(connection, signal, readTools);
     return { type: "tools", tools: [...tools.values()].map((tool) => offerOf(connection, tool)) };
   } catch (error) {
-    const { failure } = understood(error);
+    const { failure } = classifyError(error);
     return { ...failure, message: redactError(failure.message, secretsOf(connection)) };
   }
 }
 
 /** Every page of the server's list, by name. */
-export async function readTools({ client, options }: Link): Promise<Map<string, ListedTool>> {
+export async function readTools({ client, options }: McpClient): Promise<Map<string, ListedTool>> {
   const tools = new Map<string, ListedTool>();
   let params: { cursor?: string } = {};
   for (let pages = 0; pages < MAX_PAGES; pages++) {

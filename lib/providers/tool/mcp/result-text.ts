@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { isObject } from "../../../base/json.ts";
 import { quoteInexact } from "../../../base/numbers.ts";
-import { binaryPart, resourceLink } from "../stand-ins.ts";
+import { binaryPart, resourceLink } from "../wording.ts";
 
 /** What the model reads of a result: its parts, and then its structured content unless the parts already hold that. */
 export function resultText({ content, structuredContent }: CallToolResult): string {

@@ -1,6 +1,6 @@
 import type { ToolCall, ToolResult } from "./request.ts";
 
-// Every word that this layer adds to what a model reads. Each replaces something that a provider would refuse.
+// All the text that this layer adds to a model's input. Each replaces something that a provider would reject.
 
 export const BLANK_MESSAGE = "(empty)";
 
@@ -16,11 +16,11 @@ export function toolCallAsText(call: ToolCall): string {
 }
 
 export function toolResultAsText(result: ToolResult): string {
-  return `[${result.isError ? "Error from" : "Result of"} ${result.name}]\n${orStandIn(result.text, BLANK_TOOL_RESULT)}`;
+  return `[${result.isError ? "Error from" : "Result of"} ${result.name}]\n${orPlaceholder(result.text, BLANK_TOOL_RESULT)}`;
 }
 
-export function orStandIn(text: string, standIn: string): string {
-  return isBlank(text) ? standIn : text;
+export function orPlaceholder(text: string, placeholder: string): string {
+  return isBlank(text) ? placeholder : text;
 }
 
 export function isBlank(text: string): boolean {

@@ -7,8 +7,8 @@ import type { Message, ToolCall } from "./request.ts";
 type BlockPart = Extract<LanguageModelV3StreamPart, { type: `${"text" | "reasoning"}-${string}` }>;
 type TextBlock = Exclude<ReplayBlock, { type: "call" }>;
 
-/** A reply as it is put together from a stream's parts, within the limit on its size. */
-export class Draft {
+/** Builds a reply from a stream's parts, and enforces `MAX_REPLY_BYTES`. */
+export class ReplyBuilder {
   private text = "";
   private bytes = 0;
   private readonly toolCalls: ToolCall[] = [];
@@ -44,11 +44,11 @@ export class Draft {
         this.addToolCall(part);
         break;
     }
-    // Each is held to the limit alone, because some servers send their reasoning in two forms.
+    // The two sizes aren't added, because some servers send the same reasoning in both forms.
     if (Math.max(this.bytes, this.chatReasoning.size) > MAX_REPLY_BYTES) throw new CallFailed(REPLY_TOO_LARGE);
   }
 
-  /** Whether the model has done any work, such as reasoning that it doesn't show. */
+  /** Whether the model has produced anything, hidden reasoning included. */
   hasBegun(): boolean {
     return this.hasOutput() || this.blocks.some((block) => block.type === "reasoning");
   }
@@ -95,7 +95,7 @@ export class Draft {
     }
   }
 
-  /** Some servers give every call the same id, or none, and a result finds its call by id alone. */
+  /** Makes ids unique: results are matched to calls by id, and some servers repeat or omit it. */
   private claimId(proposed: string): string {
     let id = proposed;
     while (id.trim() === "" || this.usedIds.has(id)) id = `call_${this.nextId++}`;

@@ -1,6 +1,6 @@
 import { lineOf, type Problem } from "../../base/problem.ts";
 
-// Every word that this layer gives a model to read, where a tool's own words are missing or can't be passed on.
+// All the text that this layer gives a model when a tool's own output is missing or can't be passed on.
 
 export function notRun(cause: string): string {
   return `The tool was not run. ${cause}`;
@@ -22,7 +22,7 @@ export function resourceLink(name: string, uri: string): string {
   return `[Link to ${name}: ${uri}]`;
 }
 
-// Causes. Those of a server's failure are also shown to people, when its tools can't be listed.
+// Causes of errors. The server failures are also shown to users when a server's tools can't be listed.
 
 export const FUNCTION_NOT_ALLOWED = "Its function is not among the stack's toolFunctions.";
 

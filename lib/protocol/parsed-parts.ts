@@ -4,27 +4,27 @@ import { parseWith } from "../base/problem.ts";
 import { MAX_NODES, type Protocol, protocolSchema } from "./schema.ts";
 
 /**
- * Parts that have been parsed already. Where a document holds these very objects, they need no parsing again, so a
- * variant of a large protocol costs what it changes.
+ * Parts that are already parsed. A document that holds these same objects skips parsing them, so checking a variant of
+ * a large protocol costs only as much as its changes.
  */
-export type SoundParts = Partial<Pick<Protocol, "nodes" | "edges" | "inputs">>;
+export type ParsedParts = Partial<Pick<Protocol, "nodes" | "edges" | "inputs">>;
 
-/** Parses the nodes one by one. In the document that it returns, each sound one stands as parsed. */
-export function* parseNodes(document: unknown): Steps<{ document: unknown; sound: SoundParts }> {
-  if (!isObject(document) || !isObject(document.nodes)) return { document, sound: {} };
+/** Parses the nodes one per step, and returns the document with each valid node replaced by its parsed form. */
+export function* parseNodes(document: unknown): Steps<{ document: unknown; parts: ParsedParts }> {
+  if (!isObject(document) || !isObject(document.nodes)) return { document, parts: {} };
   const nodes: Protocol["nodes"] = {};
   for (const [id, node] of Object.entries(document.nodes).slice(0, MAX_NODES)) {
     yield;
     const parsed = parseWith(protocolSchema.shape.nodes, { [id]: node });
     if (parsed.ok) Object.assign(nodes, parsed.value);
   }
-  return { document: { ...document, nodes: { ...document.nodes, ...nodes } }, sound: { nodes } };
+  return { document: { ...document, nodes: { ...document.nodes, ...nodes } }, parts: { nodes } };
 }
 
-/** What is left to parse of a document, and how to put the sound parts back into the result. */
-export function setAside(
+/** What is left to parse of a document, and how to put the parsed parts back into the result. */
+export function splitParsed(
   document: unknown,
-  { nodes = {}, edges, inputs }: SoundParts,
+  { nodes = {}, edges, inputs }: ParsedParts,
 ): { rest: unknown; restore(parsed: Protocol): Protocol } {
   const entries = isObject(document) && isObject(document.nodes) ? Object.entries(document.nodes) : [];
   if (!isObject(document) || entries.length === 0 || entries.length > MAX_NODES) {
