@@ -6,7 +6,7 @@ export async function expectGolden(name: string, content: Messages | string[]): 
   const text = Array.isArray(content)
     ? content.join("\n---\n")
     : `${content.system ? `=== system\n${content.system}\n` : ""}=== user\n${content.prompt}`;
-  await expect(`${text}\n`).toMatchFileSnapshot(`../fixtures/golden/${name}.txt`);
+  await expect(`${text}\n`).toMatchFileSnapshot(`../../fixtures/golden/${name}.txt`);
 }
 
 export function shownTool({ name, description, inputSchema }): string {
