@@ -7,7 +7,6 @@ import { type BacklogRecord, changeBacklogRecord, getBacklogRecord } from "../st
 import { type Board, readBoard } from "../store/boards.ts";
 import { type Body, cachedReader, isDelta, readBody, SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import { type CommitRecord, writeCommit } from "../store/commits.ts";
-import { FOLDERS } from "../store/layout.ts";
 import { type Ledger, ledgerNeedsFormat2, readLedger } from "../store/ledgers.ts";
 import { type NewPark, newParkSchema } from "../store/parks.ts";
 import { formatOf } from "../store/record.ts";
@@ -29,7 +28,7 @@ export async function requireBacklog(storage: Storage, name: string): Promise<Ba
 }
 
 export function writeDocument({ blobs }: Storage, name: string, value: unknown, before?: Body): Promise<Body> {
-  return writeBody(blobs, FOLDERS.backlog(name), value, SMALL_INLINE_BYTES, before);
+  return writeBody(blobs, ["backlog", name], value, SMALL_INLINE_BYTES, before);
 }
 
 type Revision = { board?: Board; ledger?: Ledger; parks?: NewPark[] };

@@ -7,7 +7,6 @@ import type { Platform } from "../platform/platform.ts";
 import type { BacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
-import { FOLDERS } from "../store/layout.ts";
 import { readLedger } from "../store/ledgers.ts";
 import type { Actor } from "../store/record.ts";
 import { type BacklogAction, changeRunRecord, getRunRecord, type RunRecord } from "../store/runs.ts";
@@ -39,7 +38,7 @@ export async function startBacklogRun(
     if (problems.length > 0) throw invalid(problems);
     const entries = action === "triage" ? entriesToSort(backlog, await readLedger(platform, head.ledger)) : [];
     const pinned: BacklogSpec = { backlog, entries };
-    const spec = await writeBody(platform.blobs, FOLDERS.run(identity.id), pinned, SMALL_INLINE_BYTES);
+    const spec = await writeBody(platform.blobs, ["run", identity.id], pinned, SMALL_INLINE_BYTES);
     return freshRun({
       ...identity,
       format: formatFor(backlog, entries),

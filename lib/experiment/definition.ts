@@ -23,7 +23,6 @@ import {
   putParts,
 } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
-import { FOLDERS } from "../store/layout.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isGoing } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
@@ -213,10 +212,9 @@ export async function putExperiment(
 ): Promise<ExperimentRecord> {
   const stored = await getExperimentRecord(platform, name);
   const { plan, format } = await planOf(platform, name, experiment, stored);
-  const folder = FOLDERS.experiment(name);
   const written = await changeExperimentRecord(platform, name, async (current) => {
     const next = {
-      plan: await writeBody(platform.blobs, folder, plan, SMALL_INLINE_BYTES),
+      plan: await writeBody(platform.blobs, ["experiment", name], plan, SMALL_INLINE_BYTES),
       replicates: experiment.replicates,
     };
     requirePrecondition(precondition, `experiment "${name}"`, current && experimentEtag(current), experimentEtag(next));
@@ -224,7 +222,12 @@ export async function putExperiment(
     const partsFor = partsFinder(plan);
     const keep = async (cell: Plan["cells"][number]): Promise<void> => {
       await pace();
-      await putParts(platform, name, cell.fingerprint, await writeBody(platform.blobs, folder, partsFor(cell)));
+      await putParts(
+        platform,
+        name,
+        cell.fingerprint,
+        await writeBody(platform.blobs, ["experiment", name], partsFor(cell)),
+      );
     };
     await pMap(plan.cells, keep, { concurrency: 16 });
     return {

@@ -2,9 +2,9 @@ import type { Storage } from "../platform/platform.ts";
 import { readBody } from "../store/body.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
 import { formatOf } from "../store/record.ts";
-import { changeResult, listResults, type Replicate } from "../store/results.ts";
+import { changeResult, deleteObservation, type Replicate } from "../store/results.ts";
 import { keptMetrics } from "./design/metrics.ts";
-import { observationFolder, observationSchema } from "./observation.ts";
+import { observationSchema } from "./observation.ts";
 import { readPlan } from "./plan.ts";
 
 /** Leaves the run's result, if it has one, with the values of today's metrics and none of the text that they came from. */
@@ -14,13 +14,11 @@ export async function eraseObservation(
   replicate: Replicate,
   runId: string,
 ): Promise<void> {
-  const { blobs } = storage;
   const experiment = await getExperimentRecord(storage, name);
   if (!experiment) return;
-  const folder = observationFolder(name, runId);
   const result = await changeResult(storage, name, replicate, async (now) => {
     if (now?.runId !== runId || now.erased) return undefined;
-    const { row, ...observed } = await readBody(blobs, now.observation, observationSchema);
+    const { row, ...observed } = await readBody(storage.blobs, now.observation, observationSchema);
     const design = (await readPlan(storage, experiment.plan)).experiment;
     const kept = keptMetrics(design, { ...observed, status: now.status, judged: now.judged }, row);
     return {
@@ -30,13 +28,5 @@ export async function eraseObservation(
       erased: { blob: typeof now.observation === "string" ? undefined : now.observation.blob },
     };
   });
-  await blobs.deleteFolder(folder);
-
-  // Format 1 kept all large observations in one folder, where equal ones are one object.
-  const blob = result?.runId === runId ? result.erased?.blob : undefined;
-  if (blob === undefined || blob.startsWith(folder)) return;
-  for await (const { observation } of listResults(storage, name)) {
-    if (typeof observation !== "string" && observation.blob === blob) return;
-  }
-  await blobs.delete(blob);
+  await deleteObservation(storage, name, runId, result?.runId === runId ? result.erased?.blob : undefined);
 }

@@ -8,7 +8,6 @@ import type { Storage } from "../platform/platform.ts";
 import { answeringNode } from "../protocol/outputs.ts";
 import { readConversation } from "../store/conversation.ts";
 import { listReplies } from "../store/journal.ts";
-import { FOLDERS } from "../store/layout.ts";
 import type { RunRecord } from "../store/runs.ts";
 
 export const observationSchema = z.object({
@@ -30,11 +29,6 @@ export const observationSchema = z.object({
   /** What stands in for the text of a run that has been deleted. */
   kept: z.record(z.string(), z.number().nullable()).optional(),
 });
-
-/** Each run's own, so that it can be deleted with the run. */
-export function observationFolder(experiment: string, runId: string): string {
-  return `${FOLDERS.experiment(experiment)}/${runId}`;
-}
 
 export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
 

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Blobs, Storage } from "../platform/platform.ts";
+import { type Folder, folderPath } from "./layout.ts";
 import { isDeltaKey, readText, writeText } from "./texts.ts";
 
 /**
@@ -8,6 +9,7 @@ import { isDeltaKey, readText, writeText } from "./texts.ts";
  * keys and any depth of nesting, which DynamoDB's maps don't.
  */
 export const bodySchema = z.union([z.string(), z.object({ blob: z.string() })]);
+export type { Folder };
 export type Body = z.infer<typeof bodySchema>;
 
 const INLINE_BYTES = 32 * 1024;
@@ -21,16 +23,17 @@ export const SMALL_INLINE_BYTES = 2 * 1024;
  */
 export async function writeBody(
   blobs: Blobs,
-  folder: string,
+  folder: Folder,
   value: unknown,
   inlineBytes: number = INLINE_BYTES,
   like?: Body,
 ): Promise<Body> {
   const text = JSON.stringify(value);
   if (Buffer.byteLength(text) <= inlineBytes) return text;
+  const path = folderPath(folder);
   // A folder is deleted whole, so a delta never outlives a base in its own.
-  const hasBase = typeof like === "object" && like.blob.startsWith(`${folder}/`);
-  return { blob: await writeText(blobs, folder, text, hasBase ? like.blob : undefined) };
+  const hasBase = typeof like === "object" && like.blob.startsWith(`${path}/`);
+  return { blob: await writeText(blobs, path, text, hasBase ? like.blob : undefined) };
 }
 
 /** Format 1 has no deltas. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Key } from "../platform/table.ts";
+import { KEYS } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord } from "./record.ts";
 
 // A cap is one item. `committed` is what has been spent plus every hold, in whole billionths of a dollar, and each
@@ -13,8 +14,14 @@ export type Hold = z.infer<typeof holdSchema> & { id: string };
 
 const budgetSchema = z.looseObject({ format: formatSchema, committed: z.number() });
 
-export async function readBudget({ table }: Storage, key: Key): Promise<{ committed: number; holds: Hold[] }> {
-  const item = await getRecord(table, key, budgetSchema);
+export type BudgetId = { of: "run" | "sweep"; id: string };
+
+function keyOf({ of, id }: BudgetId): Key {
+  return of === "run" ? KEYS.budget(id) : KEYS.sweepBudget(id);
+}
+
+export async function readBudget({ table }: Storage, budget: BudgetId): Promise<{ committed: number; holds: Hold[] }> {
+  const item = await getRecord(table, keyOf(budget), budgetSchema);
   const holds = Object.entries(item ?? {})
     .filter(([name]) => name.startsWith(HOLD_PREFIX))
     .map(([name, hold]) => ({ ...holdSchema.parse(hold), id: name.slice(HOLD_PREFIX.length) }));
@@ -22,21 +29,30 @@ export async function readBudget({ table }: Storage, key: Key): Promise<{ commit
 }
 
 /** False if the hold doesn't fit under the cap, or is there already. */
-export async function addHold({ table }: Storage, key: Key, { id, ...hold }: Hold, capNanos: number): Promise<boolean> {
+export async function addHold(
+  { table }: Storage,
+  budget: BudgetId,
+  { id, ...hold }: Hold,
+  capNanos: number,
+): Promise<boolean> {
   if (hold.nanos > capNanos) return false;
-  return table.update(key, {
+  return table.update(keyOf(budget), {
     when: { absent: HOLD_PREFIX + id, atMost: ["committed", capNanos - hold.nanos] },
     set: { [HOLD_PREFIX + id]: hold, format: FORMAT },
     add: ["committed", hold.nanos],
   });
 }
 
-export async function renewHold({ table }: Storage, key: Key, { id, ...hold }: Hold): Promise<void> {
-  await table.update(key, { when: { present: HOLD_PREFIX + id }, set: { [HOLD_PREFIX + id]: hold } });
+export async function renewHold({ table }: Storage, budget: BudgetId, { id, ...hold }: Hold): Promise<void> {
+  await table.update(keyOf(budget), { when: { present: HOLD_PREFIX + id }, set: { [HOLD_PREFIX + id]: hold } });
 }
 
 /** Swaps the hold for the real cost, once. */
-export async function settleHold({ table }: Storage, key: Key, hold: Hold, costNanos: number): Promise<void> {
+export async function settleHold({ table }: Storage, budget: BudgetId, hold: Hold, costNanos: number): Promise<void> {
   const name = HOLD_PREFIX + hold.id;
-  await table.update(key, { when: { present: name }, remove: name, add: ["committed", costNanos - hold.nanos] });
+  await table.update(keyOf(budget), {
+    when: { present: name },
+    remove: name,
+    add: ["committed", costNanos - hold.nanos],
+  });
 }

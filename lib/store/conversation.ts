@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { bodySchema, readBody, writeBody } from "./body.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { FORMAT, formatSchema, queryRecords } from "./record.ts";
+import { bodySchema } from "./body.ts";
+import { LOGS } from "./layout.ts";
+import { appendToLog, type LogKind, readLog } from "./log.ts";
+import { FORMAT, formatSchema } from "./record.ts";
 
 // What peers say to each other, in order, an item each. The asks that have no reply yet are the stack of turns.
 
@@ -20,7 +21,7 @@ const spoken = {
   workedMs: z.number(),
 };
 
-const utteranceSchema = z.discriminatedUnion("type", [
+const peerMessageSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ask"),
     ...spoken,
@@ -38,32 +39,38 @@ const utteranceSchema = z.discriminatedUnion("type", [
     moved: z.array(z.object({ slot: z.string(), version: z.string() })).optional(),
   }),
 ]);
-export type PeerMessage = z.infer<typeof utteranceSchema>;
+export type PeerMessage = z.infer<typeof peerMessageSchema>;
 export type Ask = Extract<PeerMessage, { type: "ask" }>;
 export type Conversation = (PeerMessage & { at: string })[];
 
 const itemSchema = z.object({ format: formatSchema, at: z.string(), utterance: bodySchema });
 
-export async function readConversation({ table, blobs }: Storage, runId: string): Promise<Conversation> {
+const MESSAGES: LogKind<z.infer<typeof itemSchema>, PeerMessage> = {
+  itemSchema,
+  valueSchema: peerMessageSchema,
+  bodyOf: (item) => item.utterance,
+};
+
+export async function readConversation(storage: Storage, runId: string): Promise<Conversation> {
   const conversation: Conversation = [];
-  const range = { partition: PARTITIONS.run(runId), prefix: PREFIXES.conversation };
-  for await (const { at, utterance } of queryRecords(table, range, itemSchema)) {
-    conversation.push({ ...(await readBody(blobs, utterance, utteranceSchema)), at });
+  for await (const { item, value } of readLog(storage, MESSAGES, LOGS.conversation(runId))) {
+    conversation.push({ ...value, at: item.at });
   }
   return conversation;
 }
 
-/** Adds to the conversation as it was read, unless another writer did first. Returns it as it then stands. */
+/** Returns the conversation with the message added or, if another writer got there first, with that writer's. */
 export async function appendPeerMessage(
   storage: Storage,
   runId: string,
   conversation: Conversation,
-  utterance: PeerMessage,
+  message: PeerMessage,
 ): Promise<Conversation> {
-  const body = await writeBody(storage.blobs, FOLDERS.run(runId), utterance);
-  const at = new Date().toISOString();
-  const item = { ...KEYS.utterance(runId, conversation.length), format: FORMAT, at, utterance: body };
-  return (await storage.table.create(item))
-    ? [...conversation, { ...utterance, at }]
-    : readConversation(storage, runId);
+  const next = { index: conversation.length, value: message };
+  const item = await appendToLog(storage, LOGS.conversation(runId), next, (utterance, at) => ({
+    format: FORMAT,
+    at,
+    utterance,
+  }));
+  return item ? [...conversation, { ...message, at: item.at }] : readConversation(storage, runId);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item, Key, Table } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
-import { FOLDERS, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { FOLDERS, type Folder, folderPath, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { actorSchema, FORMAT, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
 
 /** Only lists a name and marks its deletion. Which version is current is read from the versions themselves. */
@@ -43,16 +43,25 @@ const indexEntrySchema = z.object({ pk: z.string(), sk: z.string() });
 /** Partitions of the `unsettled` index. */
 const UNSETTLED = { reading: "dataset-reading", unswept: "dataset-upload", deleting: "dataset-deleting" };
 
-export function versionFolder({ name, id }: VersionRef): string {
-  return `${FOLDERS.dataset(name)}/${id}`;
+export function versionFolder({ name, id }: VersionRef): Folder {
+  return ["dataset", name, id];
 }
 
-export function uploadFolder({ name, id }: VersionRef): string {
-  return `${FOLDERS.uploads(name)}/${id}`;
+export function uploadKey({ name, id }: VersionRef, part: "file" | "testFile"): string {
+  return `${folderPath(["uploads", name, id])}/${part}`;
 }
 
-export function uploadKey(version: VersionRef, part: "file" | "testFile"): string {
-  return `${uploadFolder(version)}/${part}`;
+/**
+ * For a version that has ended, or was deleted and so has no status. Removes the upload, which holds the test half in
+ * the clear, and whatever was stored for a version that didn't become ready.
+ */
+export async function dropLeftovers(
+  { blobs }: Storage,
+  ref: VersionRef,
+  status?: VersionRecord["status"],
+): Promise<void> {
+  await blobs.deleteFolder(folderPath(["uploads", ref.name, ref.id]));
+  if (status !== "ready") await blobs.deleteFolder(folderPath(versionFolder(ref)));
 }
 
 export function getDatasetRecord({ table }: Storage, name: string): Promise<DatasetRecord | undefined> {

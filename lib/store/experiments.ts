@@ -59,7 +59,7 @@ type SweepLink = z.infer<typeof sweepLinkSchema>;
 
 export async function linkSweep({ table }: Storage, name: string, sweep: string): Promise<void> {
   const link: SweepLink = { format: FORMAT, sweep, tagsJudges: true };
-  await table.create({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + sweep, ...link });
+  await table.create({ ...KEYS.sweepLink(name, sweep), ...link });
 }
 
 export function listSweepLinks({ table }: Storage, name: string): AsyncGenerator<SweepLink> {

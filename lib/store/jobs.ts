@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { bodySchema } from "./body.ts";
-import { FOLDERS, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { FOLDERS, type Folder, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { actorSchema, changeRecord, type Edit, FORMAT, formatSchema, getRecord, readIndexed } from "./record.ts";
 
 export const jobTypeSchema = z.enum(["agent", "verify", "commit", "script"]);
@@ -38,8 +38,20 @@ export type JobRecord = z.infer<typeof jobRecordSchema>;
 type Waiter = Pick<JobRecord, "runId" | "backlog">;
 
 /** A job's documents go when its run does, or else its backlog. */
-export function folderOfJob({ runId, backlog = "" }: Waiter): string {
-  return runId ? FOLDERS.run(runId) : FOLDERS.backlog(backlog);
+export function folderOfJob({ runId, backlog = "" }: Waiter): Folder {
+  return runId ? ["run", runId] : ["backlog", backlog];
+}
+
+/** Stores what a script's `main` takes, for its runner to download. Returns the blob's key. */
+export async function writeJobArgument(
+  { blobs }: Storage,
+  runId: string,
+  id: string,
+  argument: unknown,
+): Promise<string> {
+  const key = `${FOLDERS.run(runId)}/${id}.json`;
+  await blobs.put(key, Buffer.from(JSON.stringify(argument)));
+  return key;
 }
 
 function partitionOf({ runId, backlog = "" }: Waiter): string {

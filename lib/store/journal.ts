@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import type { Item, Range } from "../platform/table.ts";
-import { type Body, bodySchema, isDelta, readBody, writeBody } from "./body.ts";
+import type { Item } from "../platform/table.ts";
+import { type Body, bodySchema, isDelta } from "./body.ts";
 import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema } from "./entries.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { KEYS, LOGS, logKey, PARTITIONS, PREFIXES } from "./layout.ts";
+import { appendToLog, type Logged, type LogKind, readLog, readLogItem } from "./log.ts";
 import { formatOf, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
 import { type RunRecord, runRecordSchema } from "./runs.ts";
 import { addUsage, usageSchema } from "./usage.ts";
@@ -14,7 +15,7 @@ import { addUsage, usageSchema } from "./usage.ts";
 export const retrySchema = z.object({ message: z.string(), at: z.string().describe("When the next try is due") });
 
 /** What a page says about its turn without its text. */
-const pageHeadSchema = z.object({
+const pageSummarySchema = z.object({
   format: formatSchema,
   turn: z.string(),
   at: z.string(),
@@ -25,9 +26,10 @@ const pageHeadSchema = z.object({
   parked: z.boolean().optional(),
   retry: retrySchema.optional(),
 });
-export type PageSummary = z.infer<typeof pageHeadSchema>;
+export type PageSummary = z.infer<typeof pageSummarySchema>;
 
-const pageSchema = pageHeadSchema.extend({ entries: bodySchema });
+const pageSchema = pageSummarySchema.extend({ entries: bodySchema });
+type Page = z.infer<typeof pageSchema>;
 
 /** A turn's journal as far as this process has read it. */
 export type Journal = {
@@ -36,7 +38,7 @@ export type Journal = {
   pages: number;
   entries: Dated[];
   /** The page that later prompts mostly repeat: the turn's first, which reviews and revisions quote, or else another turn's. */
-  opening?: Body;
+  deltaBase?: Body;
 };
 
 export function statusAfter(entry: Entry | undefined): PageSummary["status"] {
@@ -62,29 +64,31 @@ const packedSchema = z
   .transform((entries): unknown => entries.map((e) => (e.text === null ? { ...e, text: entries[0]?.text } : e)))
   .pipe(z.array(entrySchema));
 
-async function readPage({ blobs }: Storage, item: Item): Promise<Dated[]> {
-  const page = pageSchema.parse(item);
-  return (await readBody(blobs, page.entries, packedSchema)).map((entry) => ({ ...entry, at: page.at }));
+const PAGES: LogKind<Page, Entry[]> = {
+  itemSchema: pageSchema,
+  valueSchema: packedSchema,
+  bodyOf: (page) => page.entries,
+};
+
+function datedEntries({ item, value }: Logged<Page, Entry[]>): Dated[] {
+  return value.map((entry) => ({ ...entry, at: item.at }));
 }
 
-function takePage(journal: Journal, body: Body, entries: Dated[]): void {
-  if (journal.pages === 0) journal.opening = body;
-  for (const entry of entries) journal.entries.push(entry);
+async function readPage(storage: Storage, item: Item): Promise<Dated[]> {
+  return datedEntries(await readLogItem(storage, PAGES, item));
+}
+
+function addPage(journal: Journal, page: Logged<Page, Entry[]>): void {
+  if (journal.pages === 0) journal.deltaBase = page.item.entries;
+  for (const entry of datedEntries(page)) journal.entries.push(entry);
   journal.pages++;
 }
 
-function rangeOf(runId: string, turn: string): Range {
-  return { partition: PARTITIONS.run(runId), prefix: PREFIXES.journal(turn) };
-}
-
 /** Reads the pages that have been added since `journal` was last read. */
-async function catchUp(storage: Storage, journal: Journal): Promise<Journal> {
-  const { runId, turn } = journal;
-  const after = journal.pages > 0 ? KEYS.page(runId, turn, journal.pages - 1) : undefined;
-  for await (const item of storage.table.query({ ...rangeOf(runId, turn), after })) {
-    takePage(journal, pageSchema.parse(item).entries, await readPage(storage, item));
-  }
-  return journal;
+async function catchUp(storage: Storage, journal: Journal): Promise<void> {
+  const { runId, turn, pages } = journal;
+  const after = pages > 0 ? pages - 1 : undefined;
+  for await (const page of readLog(storage, PAGES, LOGS.journal(runId, turn), { after })) addPage(journal, page);
 }
 
 /** The run and one of its journals: in a single call, for a turn that hasn't begun. */
@@ -93,10 +97,10 @@ export async function readRunAndJournal(
   runId: string,
   turn: string,
 ): Promise<{ run: RunRecord | undefined; journal: Journal }> {
-  const [run, firstPage] = await storage.table.getMany([KEYS.run(runId), KEYS.page(runId, turn, 0)]);
+  const [run, firstPage] = await storage.table.getMany([KEYS.run(runId), logKey(LOGS.journal(runId, turn), 0)]);
   const journal: Journal = { runId, turn, pages: 0, entries: [] };
   if (firstPage) {
-    takePage(journal, pageSchema.parse(firstPage).entries, await readPage(storage, firstPage));
+    addPage(journal, await readLogItem(storage, PAGES, firstPage));
     await catchUp(storage, journal);
   }
   return { run: recordOf(run, runRecordSchema), journal };
@@ -109,54 +113,52 @@ export async function readEndPage(
   turn: string,
   end: "first" | "last",
 ): Promise<Dated[]> {
-  const item = await storage.table.first({ ...rangeOf(runId, turn), descending: end === "last" });
+  const item = await storage.table.first({ ...LOGS.journal(runId, turn).range, descending: end === "last" });
   return item ? readPage(storage, item) : [];
 }
 
 /** Lets a turn that hasn't begun store its prompt as what it adds to an earlier turn's. */
 export async function followTurn({ table }: Storage, journal: Journal, earlier: string): Promise<void> {
   if (journal.pages > 0) return;
-  journal.opening = (await getRecord(table, KEYS.page(journal.runId, earlier, 0), pageSchema))?.entries;
+  journal.deltaBase = (await getRecord(table, logKey(LOGS.journal(journal.runId, earlier), 0), pageSchema))?.entries;
 }
 
 /** Adds a page. If another writer got there first, nothing is written, and `journal` takes that writer's pages. */
 export async function appendPage(storage: Storage, journal: Journal, entries: Entry[]): Promise<boolean> {
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
-  const like = entries.some((entry) => entry.type === "prompt") ? journal.opening : undefined;
-  const body = await writeBody(storage.blobs, FOLDERS.run(runId), pack(entries), undefined, like);
-  const page: z.infer<typeof pageSchema> = {
-    format: formatOf(isDelta(body) || entries.some(entryNeedsFormat2)),
-    turn,
-    entries: body,
-    at: new Date().toISOString(),
-    status: statusAfter(entries.at(-1)),
-    usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
-    scripted: replies.some((reply) => reply.scripted) || undefined,
-    rejected: entries.some((entry) => entry.type === "verdict" && !entry.approved) || undefined,
-    parked:
-      entries.some((entry) => entry.type === "result" && entry.finish?.status === "awaiting_operator") || undefined,
-    retry: retryAfter(entries.at(-1)),
-  };
-  if (!(await storage.table.create({ ...KEYS.page(runId, turn, journal.pages), ...page }))) {
-    await catchUp(storage, journal);
-    return false;
-  }
-  takePage(
-    journal,
-    body,
-    entries.map((entry) => ({ ...entry, at: page.at })),
+  const like = entries.some((entry) => entry.type === "prompt") ? journal.deltaBase : undefined;
+  const next = { index: journal.pages, value: pack(entries), like };
+  const item = await appendToLog(
+    storage,
+    LOGS.journal(runId, turn),
+    next,
+    (body, at): Page => ({
+      format: formatOf(isDelta(body) || entries.some(entryNeedsFormat2)),
+      turn,
+      entries: body,
+      at,
+      status: statusAfter(entries.at(-1)),
+      usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
+      scripted: replies.some((reply) => reply.scripted) || undefined,
+      rejected: entries.some((entry) => entry.type === "verdict" && !entry.approved) || undefined,
+      parked:
+        entries.some((entry) => entry.type === "result" && entry.finish?.status === "awaiting_operator") || undefined,
+      retry: retryAfter(entries.at(-1)),
+    }),
   );
-  return true;
+  if (item) addPage(journal, { item, value: entries });
+  else await catchUp(storage, journal);
+  return item !== undefined;
 }
 
 /** The heads of a run's pages, each turn's in order. */
 export function listPageSummaries({ table }: Storage, runId: string): AsyncGenerator<PageSummary> {
-  const attributes = Object.keys(pageHeadSchema.shape);
+  const attributes = Object.keys(pageSummarySchema.shape);
   return queryRecords(
     table,
     { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals, attributes },
-    pageHeadSchema,
+    pageSummarySchema,
   );
 }
 
@@ -164,7 +166,7 @@ export function listPageSummaries({ table }: Storage, runId: string): AsyncGener
 export async function* listReplies(storage: Storage, runId: string): AsyncGenerator<Dated<EntryOf<"reply">>> {
   for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix: PREFIXES.journals })) {
     // Only a page with usage holds one, and the others may be large.
-    if (!pageHeadSchema.parse(item).usage) continue;
+    if (!pageSummarySchema.parse(item).usage) continue;
     yield* (await readPage(storage, item)).filter((entry) => entry.type === "reply");
   }
 }
@@ -174,7 +176,7 @@ export async function readNodeJournals(storage: Storage, runId: string, node: st
   const journals = new Map<string, Dated[]>();
   for (const prefix of [PREFIXES.sideJournals(node), PREFIXES.journal(node)]) {
     for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix })) {
-      const { turn } = pageHeadSchema.parse(item);
+      const { turn } = pageSummarySchema.parse(item);
       const entries = journals.get(turn) ?? [];
       for (const entry of await readPage(storage, item)) entries.push(entry);
       journals.set(turn, entries);

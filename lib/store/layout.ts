@@ -42,13 +42,11 @@ export const PREFIXES = {
   sweepLinks: "sweep#",
   journals: "journal#",
   slots: "slot#",
-  conversation: "conversation#",
   parkLinks: "park#",
   jobLinks: "job#",
   outcomes: "outcome#",
   toolSessions: "session#",
   toolSessionsOf: (turn: string): string => `session#${turn}#`,
-  storyJournal: (key: string): string => `story#${key}#`,
   /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
   sideJournals: (node: string): string => `journal#${node}:`,
   journal: (turn: string): string => `journal#${turn}#`,
@@ -80,6 +78,7 @@ export const KEYS = {
     pk: PARTITIONS.experiment(name),
     sk: PREFIXES.unfinished + position,
   }),
+  sweepLink: (name: string, id: string): Key => ({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + id }),
   sweep: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "sweep" }),
   sweepBudget: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "budget" }),
   run: (id: string): Key => ({ pk: PARTITIONS.run(id), sk: "run" }),
@@ -95,10 +94,6 @@ export const KEYS = {
     pk: PARTITIONS.run(runId),
     sk: PREFIXES.toolSessionsOf(turn) + connection,
   }),
-  utterance: (runId: string, index: number): Key => ({
-    pk: PARTITIONS.run(runId),
-    sk: PREFIXES.conversation + ordinal(index),
-  }),
   park: (id: string): Key => ({ pk: `park#${id}`, sk: "park" }),
   delivery: (id: string): Key => ({ pk: `delivery#${id}`, sk: "delivery" }),
   job: (id: string): Key => ({ pk: `job#${id}`, sk: "job" }),
@@ -106,17 +101,9 @@ export const KEYS = {
   runner: (pool: string, name: string): Key => ({ pk: PARTITIONS.pool(pool), sk: name }),
   backlog: (name: string): Key => ({ pk: PARTITIONS.backlogs, sk: name }),
   parkLink: (backlog: string, id: string): Key => ({ pk: PARTITIONS.backlog(backlog), sk: PREFIXES.parkLinks + id }),
-  storyEvent: (backlog: string, key: string, index: number): Key => ({
-    pk: PARTITIONS.backlog(backlog),
-    sk: PREFIXES.storyJournal(key) + ordinal(index),
-  }),
   outcome: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.outcomes + key }),
   triage: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "triage" }),
   storiesLeft: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "left" }),
-  page: (runId: string, turn: string, index: number): Key => ({
-    pk: PARTITIONS.run(runId),
-    sk: PREFIXES.journal(turn) + ordinal(index),
-  }),
 };
 
 export const FOLDERS = {
@@ -129,3 +116,26 @@ export const FOLDERS = {
   backlog: (name: string): string => `backlogs/${Buffer.from(name).toString("hex")}`,
   schedule: (name: string): string => `schedules/${Buffer.from(name).toString("hex")}`,
 };
+
+/** Where a blob goes, and so what it is deleted with. `part` names a subfolder that can be deleted alone. */
+export type Folder = [kind: keyof typeof FOLDERS, name: string, part?: string];
+
+export function folderPath([kind, name, part]: Folder): string {
+  return part === undefined ? FOLDERS[kind](name) : `${FOLDERS[kind](name)}/${part}`;
+}
+
+export type LogLocation = { range: { partition: string; prefix: string }; folder: Folder };
+
+function logIn(kind: "run" | "backlog", name: string, prefix: string): LogLocation {
+  return { range: { partition: PARTITIONS[kind](name), prefix }, folder: [kind, name] };
+}
+
+export const LOGS = {
+  journal: (runId: string, turn: string): LogLocation => logIn("run", runId, PREFIXES.journal(turn)),
+  conversation: (runId: string): LogLocation => logIn("run", runId, "conversation#"),
+  story: (backlog: string, key: string): LogLocation => logIn("backlog", backlog, `story#${key}#`),
+};
+
+export function logKey({ range }: LogLocation, index: number): Key {
+  return { pk: range.partition, sk: range.prefix + ordinal(index) };
+}

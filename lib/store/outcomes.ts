@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import type { Key } from "../platform/table.ts";
 import { bodySchema, readBody, writeBody } from "./body.ts";
 import { gitCommitSchema } from "./commits.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
 
 // What a backlog's run keeps for itself, so that later runs don't change its account.
@@ -70,7 +70,7 @@ function runDocument<T>(keyOf: (runId: string) => Key, schema: z.ZodType<T>): Ru
       await table.overwrite({
         ...keyOf(runId),
         format: FORMAT,
-        body: await writeBody(blobs, FOLDERS.run(runId), value),
+        body: await writeBody(blobs, ["run", runId], value),
       });
     },
     async get({ table, blobs }: Storage, runId: string): Promise<T | undefined> {

@@ -55,7 +55,7 @@ export function changeProtocolRecord(
 }
 
 export function writeDraft({ blobs }: Storage, name: string, draft: StoredDraft): Promise<Body> {
-  return writeBody(blobs, FOLDERS.protocol(name), draft, SMALL_INLINE_BYTES);
+  return writeBody(blobs, ["protocol", name], draft, SMALL_INLINE_BYTES);
 }
 
 export async function readDraft({ blobs }: Storage, record: ProtocolRecord): Promise<StoredDraft | undefined> {
@@ -105,7 +105,7 @@ export async function addRevision(
       format,
       revision: (newest?.revision ?? 0) + 1,
       hash,
-      protocol: await writeBody(blobs, FOLDERS.protocol(name), protocol, SMALL_INLINE_BYTES),
+      protocol: await writeBody(blobs, ["protocol", name], protocol, SMALL_INLINE_BYTES),
       createdAt: new Date().toISOString(),
       createdBy: actor,
     };

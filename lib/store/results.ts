@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { bodySchema } from "./body.ts";
-import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { type Body, bodySchema, writeBody } from "./body.ts";
+import { folderPath, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
 
 /** A replicate's identity, which is its result's key: so it can have only one. */
@@ -64,4 +64,22 @@ export async function readResultSummaries({ table }: Storage, name: string): Pro
   const heads: ResultSummary[] = [];
   for await (const head of queryRecords(table, range, resultHeadSchema)) heads.push(head);
   return heads;
+}
+
+/** Each run's observation has its own folder, so that it can be deleted with the run. */
+export function writeObservation({ blobs }: Storage, name: string, runId: string, observation: unknown): Promise<Body> {
+  return writeBody(blobs, ["experiment", name, runId], observation);
+}
+
+/** `blob` is where the run's result held its observation, if it did. */
+export async function deleteObservation(storage: Storage, name: string, runId: string, blob?: string): Promise<void> {
+  const folder = folderPath(["experiment", name, runId]);
+  await storage.blobs.deleteFolder(folder);
+
+  // Format 1 kept all large observations in one folder, where equal ones are one object.
+  if (blob === undefined || blob.startsWith(folder)) return;
+  for await (const { observation } of listResults(storage, name)) {
+    if (typeof observation !== "string" && observation.blob === blob) return;
+  }
+  await storage.blobs.delete(blob);
 }

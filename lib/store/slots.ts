@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { bodySchema, isDelta, readBody, writeBody } from "./body.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { changeRecord, formatOf, formatSchema, getRecord, queryRecords } from "./record.ts";
 import { storedTableSchema } from "./tables.ts";
 
@@ -43,7 +43,7 @@ export function writeManifest(
   runId: string,
   manifest: Manifest,
 ): Promise<StoredVersion["manifest"]> {
-  return writeBody(blobs, FOLDERS.run(runId), manifest, 0);
+  return writeBody(blobs, ["run", runId], manifest, 0);
 }
 
 export function readManifest({ blobs }: Storage, body: StoredVersion["manifest"]): Promise<Manifest> {
@@ -74,7 +74,7 @@ export async function changeSlot(
 ): Promise<void> {
   await changeRecord(table, KEYS.slot(runId, key), recordSchema, async (record) => {
     const state = await edit(record ? await readBody(blobs, record.state, stateSchema) : UNTOUCHED);
-    const body = state && (await writeBody(blobs, FOLDERS.run(runId), state, undefined, record?.state));
+    const body = state && (await writeBody(blobs, ["run", runId], state, undefined, record?.state));
     return body === undefined ? undefined : { format: formatOf(isDelta(body)), key, state: body };
   });
 }

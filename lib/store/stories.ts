@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import type { Item, Range } from "../platform/table.ts";
-import { bodySchema, isDelta, readBody, writeBody } from "./body.ts";
+import { type Body, bodySchema, isDelta } from "./body.ts";
 import { changeSchema } from "./commits.ts";
 import { finishSchema } from "./finish.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import { LOGS } from "./layout.ts";
+import { appendToLog, type Logged, type LogKind, readLog } from "./log.ts";
 import { formatOf, formatSchema } from "./record.ts";
 
 // A story's journal: what happened to it, in every run. Like a turn's, it is append-only, and decides what comes next.
@@ -80,20 +80,23 @@ export type Journaled = StoryEvent & { index: number; runId: string; at: string 
 /** The story's latest go at being done: its journal from the last `started` on. Empty if it has had none. */
 export type StoryAttempt = { backlog: string; key: string; events: Journaled[] };
 
-async function readEvent({ blobs }: Storage, item: Item): Promise<Journaled> {
-  const { index, runId, at, event } = itemSchema.parse(item);
-  return { ...(await readBody(blobs, event, storyEventSchema)), index, runId, at };
-}
+type EventItem = z.infer<typeof itemSchema>;
 
-function rangeOf(backlog: string, key: string): Range {
-  return { partition: PARTITIONS.backlog(backlog), prefix: PREFIXES.storyJournal(key) };
+const EVENTS: LogKind<EventItem, StoryEvent> = {
+  itemSchema,
+  valueSchema: storyEventSchema,
+  bodyOf: (item) => item.event,
+};
+
+function journaled({ item: { index, runId, at }, value }: Logged<EventItem, StoryEvent>): Journaled {
+  return { ...value, index, runId, at };
 }
 
 export async function readStoryAttempt(storage: Storage, backlog: string, key: string): Promise<StoryAttempt> {
   const events: Journaled[] = [];
-  for await (const item of storage.table.query({ ...rangeOf(backlog, key), descending: true, pageSize: 20 })) {
-    events.unshift(await readEvent(storage, item));
-    if (events[0]?.type === "started") break;
+  for await (const logged of readLog(storage, EVENTS, LOGS.story(backlog, key), { descending: true, pageSize: 20 })) {
+    events.unshift(journaled(logged));
+    if (logged.value.type === "started") break;
   }
   return { backlog, key, events };
 }
@@ -102,20 +105,20 @@ export function nextIndex({ events }: StoryAttempt): number {
   return (events.at(-1)?.index ?? -1) + 1;
 }
 
-/** The pass after the event, or after whatever another writer put in its place. */
+/** Returns the attempt with the event added or, if another writer got there first, with that writer's. */
 export async function appendEvent(
   storage: Storage,
-  pass: StoryAttempt,
+  attempt: StoryAttempt,
   runId: string,
-  event: StoryEvent,
+  value: StoryEvent,
 ): Promise<StoryAttempt> {
-  const { backlog, key } = pass;
-  const stamp = { index: nextIndex(pass), runId, at: new Date().toISOString() };
-  const body = await writeBody(storage.blobs, FOLDERS.backlog(backlog), event);
-  const format = formatOf(("draft" in event && isDelta(event.draft)) || ("base" in event && isDelta(event.base)));
-  const item = { ...KEYS.storyEvent(backlog, key, stamp.index), format, ...stamp, event: body };
-  if (!(await storage.table.create(item))) return readStoryAttempt(storage, backlog, key);
-  return { backlog, key, events: [...(event.type === "started" ? [] : pass.events), { ...event, ...stamp }] };
+  const { backlog, key } = attempt;
+  const index = nextIndex(attempt);
+  const format = formatOf(("draft" in value && isDelta(value.draft)) || ("base" in value && isDelta(value.base)));
+  const itemOf = (event: Body, at: string): EventItem => ({ format, index, runId, at, event });
+  const item = await appendToLog(storage, LOGS.story(backlog, key), { index, value }, itemOf);
+  if (!item) return readStoryAttempt(storage, backlog, key);
+  return { backlog, key, events: [...(value.type === "started" ? [] : attempt.events), journaled({ item, value })] };
 }
 
 export async function* listStoryEvents(
@@ -124,8 +127,5 @@ export async function* listStoryEvents(
   key: string,
   after?: number,
 ): AsyncGenerator<Journaled> {
-  const start = after === undefined ? undefined : KEYS.storyEvent(backlog, key, after);
-  for await (const item of storage.table.query({ ...rangeOf(backlog, key), after: start })) {
-    yield await readEvent(storage, item);
-  }
+  for await (const logged of readLog(storage, EVENTS, LOGS.story(backlog, key), { after })) yield journaled(logged);
 }

@@ -22,7 +22,7 @@ export const readTree = cachedReader<Tree>(
 /** `before` is the tree that this one was made from. */
 export function writeTree({ blobs }: Storage, backlog: string, tree: Tree, before: Body): Promise<Body> {
   const files = [...tree].sort(([a], [b]) => (a < b ? -1 : 1));
-  return writeBody(blobs, FOLDERS.backlog(backlog), files, SMALL_INLINE_BYTES, before);
+  return writeBody(blobs, ["backlog", backlog], files, SMALL_INLINE_BYTES, before);
 }
 
 function keyOf(backlog: string, hash: string): string {

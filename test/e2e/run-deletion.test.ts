@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { observationSchema } from "../../lib/experiment/observation.ts";
 import { type Body, readBody, writeBody } from "../../lib/store/body.ts";
-import { FOLDERS } from "../../lib/store/layout.ts";
 import { changeResult, listResults } from "../../lib/store/results.ts";
 import { chain } from "../support/protocols.ts";
 import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
@@ -152,7 +151,7 @@ test("a large answer that format 1 stored once for two results goes when both th
   let shared: Body;
   for await (const result of listResults(platform, name)) {
     const observed = await readBody(platform.blobs, result.observation, observationSchema);
-    shared ??= await writeBody(platform.blobs, FOLDERS.experiment(name), observed);
+    shared ??= await writeBody(platform.blobs, ["experiment", name], observed);
     await changeResult(platform, name, result, (now) => ({ ...now, observation: shared }));
   }
 

@@ -14,7 +14,7 @@ function bucket() {
   return {
     objects,
     depthOf,
-    write: (value: string, like?: Body, folder = "f") => writeBody(blobs, folder, value, 0, like),
+    write: (value: string, like?: Body, folder = "f") => writeBody(blobs, ["run", folder], value, 0, like),
     read: (body: Body) => readBody(blobs, body, z.string()),
     bytes: () => [...objects.values()].reduce((sum, bytes) => sum + bytes.length, 0),
   };

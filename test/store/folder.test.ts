@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connectionSchema } from "../../lib/providers/connection/schema.ts";
-import { FOLDERS, INDEXES, KEYS, PREFIXES } from "../../lib/store/layout.ts";
+import { FOLDERS, INDEXES, KEYS, LOGS, logKey, PREFIXES } from "../../lib/store/layout.ts";
 import { building } from "../support/backlogs.ts";
 import { makeDue } from "../support/deliveries.ts";
 import { runnerOf } from "../support/pool.ts";
@@ -62,15 +62,16 @@ describe("the frozen folders", () => {
     const fits = (text: string, sample: string, end = "$") => new RegExp(`^${patternOf(sample)}${end}`).test(text);
     const types = connectionSchema.options.map((option) => option.shape.type.value);
 
+    const holds = (key) => items.some(({ pk, sk }) => fits(pk.S, key.pk) && fits(sk.S, key.sk));
+
     expect({
-      keys: lacking(KEYS, (kind) =>
-        items.some(({ pk, sk }) => fits(pk.S, sampleOf(kind).pk) && fits(sk.S, sampleOf(kind).sk)),
-      ),
+      keys: lacking(KEYS, (kind) => holds(sampleOf(kind))),
+      logs: lacking(LOGS, (kind) => holds(logKey(sampleOf(kind), ANY))),
       prefixes: lacking(PREFIXES, (kind) => items.some(({ sk }) => fits(sk.S, sampleOf(kind), ""))),
       indexes: lacking(INDEXES, ({ partitionKey }) => items.some((item) => partitionKey in item)),
       folders: lacking(FOLDERS, (kind) => objects.some(([key]) => fits(key, sampleOf(kind), "/"))),
       connections: types.filter((type) => !items.some((item) => item.pk.S === "connections" && item.type.S === type)),
-    }).toEqual({ keys: [], prefixes: [], indexes: [], folders: [], connections: [] });
+    }).toEqual({ keys: [], logs: [], prefixes: [], indexes: [], folders: [], connections: [] });
   });
 
   test("name no path of the machine that froze them, and no server but loopback", () => {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Blobs } from "../../platform/platform.ts";
+import type { Folder } from "../../store/body.ts";
+import { writeTableFile } from "../../store/table-files.ts";
 import type { StoredTable } from "../../store/tables.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 
@@ -52,21 +52,11 @@ async function fetchFile(blobs: Blobs, { blob }: StoredFile, path: string): Prom
   throw new DataError("This table's data is gone: its dataset was deleted after the run began");
 }
 
-/** Objects are named by their content, so storing a table twice is harmless. */
-export async function storeTable(blobs: Blobs, folder: string, files: TableFiles): Promise<StoredTable> {
+export async function storeTable(blobs: Blobs, folder: Folder, files: TableFiles): Promise<StoredTable> {
   const { train, test, ...description } = files;
   return {
     ...description,
-    train: await storeFile(blobs, folder, train),
-    ...(test !== undefined && { test: await storeFile(blobs, folder, test) }),
+    train: await writeTableFile(blobs, folder, train),
+    ...(test !== undefined && { test: await writeTableFile(blobs, folder, test) }),
   };
-}
-
-async function storeFile(blobs: Blobs, folder: string, path: string): Promise<StoredFile> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  const sha256 = hash.digest("hex");
-  const blob = `${folder}/${sha256}.parquet`;
-  await blobs.putFile(blob, path);
-  return { blob, sha256 };
 }

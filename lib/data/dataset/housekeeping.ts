@@ -5,13 +5,13 @@ import {
   changeVersionRecord,
   type DatasetRecord,
   deleteDatasetRecords,
+  dropLeftovers,
   listDatasetsBeingDeleted,
   listUnsweptVersions,
   listVersionsBeingRead,
   type VersionRecord,
 } from "../../store/datasets.ts";
 import { carryOnReading } from "./execution.ts";
-import { dropLeftovers } from "./leftovers.ts";
 
 /** Time enough for the slowest upload. An upload URL works even after its version has ended, but not for this long. */
 const UPLOAD_WINDOW_MS = 24 * 60 * 60 * 1000;

@@ -6,6 +6,7 @@ import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import type { Contents } from "../../store/dataset-versions.ts";
 import {
   changeVersionRecord,
+  dropLeftovers,
   uploadKey,
   type VersionRecord,
   type VersionRef,
@@ -15,7 +16,6 @@ import { DataError } from "../duckdb/files.ts";
 import { readTable } from "../duckdb/read/index.ts";
 import { matchDictionary } from "./dictionary.ts";
 import { storeTable, withScratch } from "./files.ts";
-import { dropLeftovers } from "./leftovers.ts";
 import { requestOf } from "./request.ts";
 
 type Outcome = Pick<VersionRecord, "status" | "contents" | "error">;

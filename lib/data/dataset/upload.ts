@@ -5,7 +5,6 @@ import type { Storage, Upload } from "../../platform/platform.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { addVersionRecord, ensureDatasetRecord, uploadKey, type VersionRecord } from "../../store/datasets.ts";
 import { sha256 } from "../../store/hash.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { type Actor, FORMAT } from "../../store/record.ts";
 import { type NewDataset, requestOf } from "./request.ts";
 
@@ -39,7 +38,7 @@ export async function addVersion(
     format: FORMAT,
     name,
     id,
-    request: await writeBody(storage.blobs, FOLDERS.dataset(name), request, SMALL_INLINE_BYTES),
+    request: await writeBody(storage.blobs, ["dataset", name], request, SMALL_INLINE_BYTES),
     keyHash: idempotencyKey === undefined ? undefined : sha256(`${actor.id} ${idempotencyKey}`),
     status: "uploading",
     epoch: 1,

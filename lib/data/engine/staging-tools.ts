@@ -1,7 +1,6 @@
 import { stageOf } from "../../protocol/agent.ts";
 import { gateViolations } from "../../protocol/gates.ts";
 import { type Stage, stagePlan, writableStages } from "../../protocol/stages.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../../store/slots.ts";
 import type { StoredTable } from "../../store/tables.ts";
 import { fetchTable, storeTable } from "../dataset/files.ts";
@@ -107,7 +106,7 @@ export function transform(desk: ToolContext, given: InStage & { sql: string }): 
       others: await fetchNamed(desk, given.sql),
       outDir: desk.dir,
     };
-    const table = await storeTable(storage.blobs, FOLDERS.run(runId), await runTransform(request, desk.limits));
+    const table = await storeTable(storage.blobs, ["run", runId], await runTransform(request, desk.limits));
     const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, given.sql] });
     return {
       state: { ...state, scratch: { node: desk.call.node, stage: stage.id, parent: parent.id, manifest } },
@@ -159,7 +158,7 @@ export function trainTestSplit(
     if (whole.test) throw new DataError(`${slot.key} is already split`);
     const files = await fetchTable(storage.blobs, { ...whole, target: targetOf(whole, target) }, desk.dir, "both");
     const split = await splitTable(files, { ...options, seed }, desk.dir);
-    const table = await storeTable(storage.blobs, FOLDERS.run(runId), split.table);
+    const table = await storeTable(storage.blobs, ["run", runId], split.table);
     return withVersion(desk, slot, state, { stage: SPLIT, parent, manifest: { table, sql: [], splitByAgent: true } });
   });
 }

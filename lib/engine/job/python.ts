@@ -3,7 +3,7 @@ import { endOf } from "../../base/phrases.ts";
 import type { Interpreter } from "../../data/workspace/engine.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
-import { FOLDERS } from "../../store/layout.ts";
+import { writeJobArgument } from "../../store/jobs.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Transition } from "../strategy/cursor.ts";
 import { awaitJob, jobId } from "./queue.ts";
@@ -46,8 +46,7 @@ export function pythonOnRunner(
       node,
       type: "script",
       async order() {
-        const key = `${FOLDERS.run(run.id)}/${id}.json`;
-        await storage.blobs.put(key, Buffer.from(JSON.stringify(argument)));
+        const key = await writeJobArgument(storage, run.id, id, argument);
         return { type: "script", language: "python", code, argument: key, timeoutSeconds };
       },
     });

@@ -2,7 +2,6 @@ import type { Platform } from "../../platform/platform.ts";
 import { writeBody } from "../../store/body.ts";
 import type { Entry } from "../../store/entries.ts";
 import type { PageSummary } from "../../store/journal.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { parkId } from "../../store/parks.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
@@ -36,7 +35,7 @@ export async function openParkOfTurn(
     node: nodeOfTurn(turn),
     tags: run.tags,
     silent: isMeasured(run),
-    owed: await writeBody(platform.blobs, FOLDERS.run(run.id), { summary, actions }),
+    owed: await writeBody(platform.blobs, ["run", run.id], { summary, actions }),
   });
 }
 

@@ -1,5 +1,4 @@
 import { writeBody } from "../../store/body.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
 import { publishEvents } from "../event/publish.ts";
@@ -26,7 +25,7 @@ export async function settleRun(platform: RunPlatform, id: string): Promise<RunR
     isReleased = run.status === "awaiting_operator" && !(await isAnyOpen(platform, summary.parks ?? []));
     if (isReleased) return stoppedRun(run, "completed");
     await publishEvents(platform, run.outbox ?? []);
-    return { ...run, outbox: undefined, summary: await writeBody(platform.blobs, FOLDERS.run(id), summary) };
+    return { ...run, outbox: undefined, summary: await writeBody(platform.blobs, ["run", id], summary) };
   });
   // The event goes out only once the status that it tells of is stored.
   return isReleased ? settleRun(platform, id) : settled;

@@ -3,7 +3,6 @@ import type { Storage } from "../../platform/platform.ts";
 import { pinSchema } from "../../protocol/catalog/dataset-pins.ts";
 import { protocolSchema } from "../../protocol/schema.ts";
 import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
-import { FOLDERS } from "../../store/layout.ts";
 
 const specSchema = z.object({
   protocol: protocolSchema,
@@ -18,7 +17,7 @@ const specSchema = z.object({
 export type Spec = z.infer<typeof specSchema>;
 
 export function writeSpec({ blobs }: Storage, runId: string, spec: Spec): Promise<Body> {
-  return writeBody(blobs, FOLDERS.run(runId), spec, SMALL_INLINE_BYTES);
+  return writeBody(blobs, ["run", runId], spec, SMALL_INLINE_BYTES);
 }
 
 /** Without the cache, every turn of a long chain would read and parse the whole protocol. */

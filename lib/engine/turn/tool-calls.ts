@@ -3,7 +3,6 @@ import { isToolConnection } from "../../providers/connection/schema.ts";
 import { callTool, type SessionKeeper } from "../../providers/tool/call.ts";
 import { writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
@@ -94,7 +93,7 @@ export async function storeResult(
   if (bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
   // As a stream, the decoder holds back a character that the cut has split.
   const shown = new TextDecoder().decode(bytes.subarray(0, MAX_RESULT_BYTES), { stream: true });
-  const whole = await writeBody(platform.blobs, FOLDERS.run(run.id), text, 0);
+  const whole = await writeBody(platform.blobs, ["run", run.id], text, 0);
   return record({ ...result, text: `${shown}\n${resultCut(Buffer.byteLength(shown), bytes.length)}`, whole });
 }
 

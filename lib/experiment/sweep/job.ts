@@ -2,15 +2,15 @@ import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isPlatformFailure } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import { readBody, writeBody } from "../../store/body.ts";
+import { readBody } from "../../store/body.ts";
 import { FORMAT } from "../../store/record.ts";
-import { changeResult, getResult, type ResultRecord } from "../../store/results.ts";
+import { changeResult, getResult, type ResultRecord, writeObservation } from "../../store/results.ts";
 import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { deleteUnfinished } from "../../store/unfinished.ts";
 import { caseInput } from "../design/cases.ts";
 import { cellProtocol } from "../design/cells.ts";
 import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
-import { observationFolder, observationSchema, observe } from "../observation.ts";
+import { observationSchema, observe } from "../observation.ts";
 import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
 import { endedRun, type Progress } from "./job-run.ts";
 
@@ -57,7 +57,6 @@ function isRetried(result: ResultRecord, { sweep }: SweepJob): boolean {
 async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord): Promise<ResultRecord | undefined> {
   const { sweep, cell, given, replicate } = job;
   const { observation, scripted, metRemovedEdge } = await observe(platform, run);
-  const folder = observationFolder(sweep.experiment, run.id);
   const result: ResultRecord = {
     format: FORMAT,
     ...replicate,
@@ -71,7 +70,7 @@ async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord
     scripted,
     metRemovedEdge,
     judged: {},
-    observation: await writeBody(platform.blobs, folder, { ...observation, row: given.row }),
+    observation: await writeObservation(platform, sweep.experiment, run.id, { ...observation, row: given.row }),
   };
   return changeResult(platform, sweep.experiment, replicate, async (now) => {
     if (!now) return result;

@@ -5,7 +5,6 @@ import { unpricedMessage, unpricedOf } from "../../protocol/prices.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { createOnce } from "../../store/create-once.ts";
 import { changeExperimentRecord, linkSweep } from "../../store/experiments.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { storableNumber } from "../../store/number.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import { readResultSummaries } from "../../store/results.ts";
@@ -90,7 +89,7 @@ async function newSweep(
     format: formatOf(experiment.format === 2 || jobs.some(([, , , continues]) => continues)),
     experiment: name,
     plan: experiment.plan,
-    jobs: await writeBody(platform.blobs, FOLDERS.experiment(name), jobs, SMALL_INLINE_BYTES),
+    jobs: await writeBody(platform.blobs, ["experiment", name], jobs, SMALL_INLINE_BYTES),
     previous: experiment.sweep,
     replicates,
     concurrency,

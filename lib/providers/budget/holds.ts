@@ -1,8 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Storage } from "../../platform/platform.ts";
-import type { Key } from "../../platform/table.ts";
-import { addHold, type Hold, readBudget, renewHold, settleHold } from "../../store/budget.ts";
-import { KEYS } from "../../store/layout.ts";
+import { addHold, type BudgetId, type Hold, readBudget, renewHold, settleHold } from "../../store/budget.ts";
 import type { RunRecord } from "../../store/runs.ts";
 
 /**
@@ -22,8 +20,8 @@ export type Reservation =
   | { type: "wait" }
   | { type: "capped"; cap: Cap; leftUsd: number };
 
-/** A cap, the item that tracks spending under it, and the code and the setting that its error names. */
-export type Cap = { key: Key; usd: number; code: string; setting: string };
+/** A cap, and the code and the setting that its error names. */
+export type Cap = BudgetId & { usd: number; code: string; setting: string };
 
 /** Reserves a call's worst-case cost under every cap, so that concurrent calls can't exceed any of them. */
 export async function reserve(storage: Storage, caps: Cap[], worstUsd: number): Promise<Reservation> {
@@ -50,8 +48,8 @@ async function reserveUnder(storage: Storage, limit: Cap, worstUsd: number): Pro
   const expiry = (): number => Date.now() + HOLD_MS;
   const hold: Hold = { id: randomBytes(8).toString("hex"), nanos: toNanos(worstUsd), expiresAt: expiry() };
 
-  if (!(await addHold(storage, limit.key, hold, cap))) {
-    const { committed, holds } = await readBudget(storage, limit.key);
+  if (!(await addHold(storage, limit, hold, cap))) {
+    const { committed, holds } = await readBudget(storage, limit);
     // The hold already exists if the write succeeded and only the SDK's retry of it failed.
     if (!holds.some(({ id }) => id === hold.id)) {
       const refundable = holds.reduce((sum, other) => sum + (other.expiresAt > Date.now() ? other.nanos : 0), 0);
@@ -63,10 +61,10 @@ async function reserveUnder(storage: Storage, limit: Cap, worstUsd: number): Pro
   }
   return {
     type: "held",
-    renew: (): Promise<void> => renewHold(storage, limit.key, { ...hold, expiresAt: expiry() }),
+    renew: (): Promise<void> => renewHold(storage, limit, { ...hold, expiresAt: expiry() }),
     // A call whose cost can't be known is charged its worst case.
     settle: (costUsd: number | null): Promise<void> =>
-      settleHold(storage, limit.key, hold, costUsd === null ? hold.nanos : toNanos(costUsd)),
+      settleHold(storage, limit, hold, costUsd === null ? hold.nanos : toNanos(costUsd)),
   };
 }
 
@@ -79,12 +77,12 @@ export function capsOf(run: RunRecord, runCapUsd: number | undefined): Cap[] {
   return [
     ...(runCapUsd === undefined
       ? []
-      : [{ key: KEYS.budget(run.id), usd: runCapUsd, code: "cost_cap", setting: "limits.costUsd" }]),
+      : [{ of: "run" as const, id: run.id, usd: runCapUsd, code: "cost_cap", setting: "limits.costUsd" }]),
     ...(sweep?.capUsd === undefined
       ? []
       : [
           {
-            key: KEYS.sweepBudget(sweep.id),
+            of: "sweep" as const, id: sweep.id,
             usd: sweep.capUsd,
             code: "sweep_cost_cap",
             setting: "the sweep's costUsd",

@@ -2,7 +2,6 @@ import { Refusal } from "../../base/refusal.ts";
 import { nextTime } from "../../platform/cron.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
-import { FOLDERS } from "../../store/layout.ts";
 import { type Actor, FORMAT } from "../../store/record.ts";
 import {
   changeScheduleRecord,
@@ -22,7 +21,7 @@ export async function putSchedule(
   actor: Actor,
 ): Promise<Schedule> {
   const checked = await checkedTarget(platform, given);
-  const target = await writeBody(platform.blobs, FOLDERS.schedule(name), checked, SMALL_INLINE_BYTES);
+  const target = await writeBody(platform.blobs, ["schedule", name], checked, SMALL_INLINE_BYTES);
   await platform.schedules.put(name, { cron, timezone });
   const changes = { name, cron, timezone, target, updatedAt: new Date().toISOString(), updatedBy: actor };
   await changeScheduleRecord(platform, name, (current) => ({ format: FORMAT, ticks: [], ...current, ...changes }));
