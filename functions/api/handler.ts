@@ -7,6 +7,7 @@ import { Refusal } from "../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import { isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
+import { NewerFormatError } from "../../lib/store/record.ts";
 import { withRunKinds } from "../wiring.ts";
 import { consoleFile, consolePage } from "./console.ts";
 import { diskFullReply, problemReply, refusalReply } from "./problem.ts";
@@ -91,5 +92,6 @@ function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEvent
   platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
   platform.measure({ InternalErrors: 1 });
   if (isDiskFull(error)) return diskFullReply();
+  if (error instanceof NewerFormatError) return problemReply(500, error.message);
   return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
 }

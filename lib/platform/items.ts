@@ -20,17 +20,15 @@ export type Range = {
 /** DynamoDB fills a new index after the deploy that adds it has ended, and answers no query of it until then. */
 export class IndexNotReadyError extends Error {}
 
-/** What must be stored for a put to happen: no item, or one with this `itemVersion`, which may be none. */
-export type Expected = "absent" | { itemVersion: unknown };
+/** Numbers that attributes must not pass, if they are there. */
+export type Limits = Record<string, number>;
+
+/** What must be stored for a put to happen: no item, one with this `itemVersion` (which may be none), or none past `atMost`. */
+export type Expected = "absent" | { itemVersion: unknown } | { atMost: Limits };
 
 /** A change in place. It makes the item if there is none, unless a condition rules that out. */
 export type Update = {
-  when: {
-    present?: string;
-    absent?: string;
-    /** A number that the attribute must not pass, if it is there. */
-    atMost?: [attribute: string, limit: number];
-  };
+  when: { present?: string; absent?: string; atMost?: Limits };
   set?: Item;
   remove?: string;
   /** Adds to a number, which starts at 0. */

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Item, Items, Key, Range } from "./items.ts";
+import type { Item, Items, Key, Limits, Range } from "./items.ts";
 
 export type { Item, Key, Ordering, Range } from "./items.ts";
 
@@ -19,8 +19,8 @@ export interface Table extends Omit<Items, "put" | "deleteMany"> {
    * follows at once, it runs on top of its own change, so it must be idempotent.
    */
   change(key: Key, edit: Edit): Promise<Item | undefined>;
-  /** For a fact of which only the newest matters. */
-  overwrite(item: Key & Item): Promise<void>;
+  /** For a fact of which only the newest matters. False if the stored item is past `atMost`. */
+  overwrite(item: Key & Item, atMost?: Limits): Promise<boolean>;
   deletePartition(partition: string, except?: Key): Promise<void>;
 }
 
@@ -35,7 +35,7 @@ export function tableOf(items: Items): Table {
     delete: items.delete,
     create: (item: Key & Item): Promise<boolean> => items.put(item, "absent"),
     change: (key: Key, edit: Edit): Promise<Item | undefined> => change(items, key, edit),
-    overwrite: async (item: Key & Item): Promise<void> => void (await items.put(item)),
+    overwrite: (item: Key & Item, atMost?: Limits): Promise<boolean> => items.put(item, atMost && { atMost }),
 
     async first(range: Range): Promise<Item | undefined> {
       for await (const item of query({ ...range, pageSize: 1 })) return item;

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import type { Update } from "../platform/items.ts";
 import type { Storage } from "../platform/platform.ts";
 import type { Key } from "../platform/table.ts";
 import { KEYS } from "./layout.ts";
-import { FORMAT, formatSchema, getRecord } from "./record.ts";
+import { FORMAT, formatSchema, getRecord, KNOWN_FORMATS } from "./record.ts";
 
 // A cap is one item. `committed` is what has been spent plus every hold, in whole billionths of a dollar, and each
 // hold is an attribute of its own. A hold that is never settled simply stays in the sum: it is charged in full.
@@ -28,7 +29,7 @@ export async function readBudget({ table }: Storage, budget: BudgetId): Promise<
   return { committed: item?.committed ?? 0, holds };
 }
 
-/** False if the hold doesn't fit under the cap, or is there already. */
+/** False if the hold doesn't fit under the cap, is there already, or the budget is of a newer format. */
 export async function addHold(
   { table }: Storage,
   budget: BudgetId,
@@ -37,22 +38,28 @@ export async function addHold(
 ): Promise<boolean> {
   if (hold.nanos > capNanos) return false;
   return table.update(keyOf(budget), {
-    when: { absent: HOLD_PREFIX + id, atMost: ["committed", capNanos - hold.nanos] },
+    when: { absent: HOLD_PREFIX + id, atMost: { ...KNOWN_FORMATS, committed: capNanos - hold.nanos } },
     set: { [HOLD_PREFIX + id]: hold, format: FORMAT },
     add: ["committed", hold.nanos],
   });
 }
 
-export async function renewHold({ table }: Storage, budget: BudgetId, { id, ...hold }: Hold): Promise<void> {
-  await table.update(keyOf(budget), { when: { present: HOLD_PREFIX + id }, set: { [HOLD_PREFIX + id]: hold } });
+export function renewHold(storage: Storage, budget: BudgetId, { id, ...hold }: Hold): Promise<void> {
+  return updateIfHeld(storage, budget, id, { set: { [HOLD_PREFIX + id]: hold } });
 }
 
 /** Swaps the hold for the real cost, once. */
-export async function settleHold({ table }: Storage, budget: BudgetId, hold: Hold, costNanos: number): Promise<void> {
-  const name = HOLD_PREFIX + hold.id;
-  await table.update(keyOf(budget), {
-    when: { present: name },
-    remove: name,
-    add: ["committed", costNanos - hold.nanos],
-  });
+export function settleHold(storage: Storage, budget: BudgetId, { id, nanos }: Hold, costNanos: number): Promise<void> {
+  return updateIfHeld(storage, budget, id, { remove: HOLD_PREFIX + id, add: ["committed", costNanos - nanos] });
+}
+
+async function updateIfHeld(
+  storage: Storage,
+  budget: BudgetId,
+  id: string,
+  change: Omit<Update, "when">,
+): Promise<void> {
+  const when = { present: HOLD_PREFIX + id, atMost: KNOWN_FORMATS };
+  // Either the hold is settled already, or the read throws for a newer format.
+  if (!(await storage.table.update(keyOf(budget), { when, ...change }))) await readBudget(storage, budget);
 }

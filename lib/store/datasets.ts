@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import type { Item, Key, Table } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
 import { FOLDERS, type Folder, folderPath, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { actorSchema, FORMAT, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
+import { actorSchema, changeRecord, FORMAT, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
 
 /** Only lists a name and marks its deletion. Which version is current is read from the versions themselves. */
 const datasetRecordSchema = z.object({ format: formatSchema, name: z.string(), deletedAt: z.string().optional() });
@@ -82,7 +82,10 @@ export function listDatasetRecords({ table }: Storage, after?: string): AsyncGen
 export async function markDatasetDeleted({ table }: Storage, name: string): Promise<boolean> {
   const deletedAt = new Date().toISOString();
   const mark = { deletedAt, unsettled: UNSETTLED.deleting, created: deletedAt };
-  return (await table.change(KEYS.dataset(name), (current) => current && { ...current, ...mark })) !== undefined;
+  return (
+    (await changeRecord(table, KEYS.dataset(name), datasetRecordSchema, (now) => now && { ...now, ...mark })) !==
+    undefined
+  );
 }
 
 /** The dataset's own record goes last: while it exists, housekeeping can finish a deletion that was cut short. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { eventSchema } from "./events.ts";
 import { INDEXES, KEYS } from "./layout.ts";
-import { changeRecord, formatSchema, getRecord } from "./record.ts";
+import { anyRecordSchema, changeRecord, formatSchema, getRecord } from "./record.ts";
 
 const DELIVERY_KIND = "delivery";
 
@@ -14,10 +14,19 @@ const common = z.object({
 });
 
 /** One event on its way to one webhook. A closed one is kept a while, so that announcing it again sends nothing. */
-const deliveryRecordSchema = z.discriminatedUnion("state", [
-  common.extend({ state: z.enum(["pending", "given_up"]), webhook: z.string(), event: eventSchema, tries: z.number() }),
-  common.extend({ state: z.literal("closed") }),
-]);
+const deliveryRecordSchema = anyRecordSchema
+  .transform((item): unknown => item)
+  .pipe(
+    z.discriminatedUnion("state", [
+      common.extend({
+        state: z.enum(["pending", "given_up"]),
+        webhook: z.string(),
+        event: eventSchema,
+        tries: z.number(),
+      }),
+      common.extend({ state: z.literal("closed") }),
+    ]),
+  );
 export type DeliveryRecord = z.infer<typeof deliveryRecordSchema>;
 export type OpenDelivery = Exclude<DeliveryRecord, { state: "closed" }>;
 

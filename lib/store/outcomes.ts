@@ -4,7 +4,7 @@ import type { Key } from "../platform/table.ts";
 import { bodySchema, readBody, writeBody } from "./body.ts";
 import { gitCommitSchema } from "./commits.ts";
 import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { FORMAT, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
 
 // What a backlog's run keeps for itself, so that later runs don't change its account.
 
@@ -34,7 +34,7 @@ const triageResultSchema = z.object({
 export type TriageResult = z.infer<typeof triageResultSchema>;
 
 const outcomeItemSchema = storyOutcomeSchema.extend({ format: formatSchema });
-const placeSchema = z.object({ index: z.number() }).optional();
+const progressSchema = z.object({ format: formatSchema, index: z.number() }).optional();
 
 /** `index` is how far the story's journal had got. The furthest stands, whichever is written last. */
 export async function putOutcome(
@@ -44,7 +44,7 @@ export async function putOutcome(
   index: number,
 ): Promise<void> {
   await table.change(KEYS.outcome(runId, outcome.key), (current) =>
-    index > (placeSchema.parse(current)?.index ?? -1) ? { format: FORMAT, ...outcome, index } : undefined,
+    index > (progressSchema.parse(current)?.index ?? -1) ? { format: FORMAT, ...outcome, index } : undefined,
   );
 }
 
@@ -67,7 +67,7 @@ function runDocument<T>(keyOf: (runId: string) => Key, schema: z.ZodType<T>): Ru
   const itemSchema = z.object({ format: formatSchema, body: bodySchema });
   return {
     async put({ table, blobs }: Storage, runId: string, value: T): Promise<void> {
-      await table.overwrite({
+      await overwriteRecord(table, {
         ...keyOf(runId),
         format: FORMAT,
         body: await writeBody(blobs, ["run", runId], value),

@@ -1,19 +1,34 @@
 import { z } from "zod";
 import type { Item, Key, Range, Table } from "../platform/table.ts";
 
+// docs/stored-formats.md has the rules that these formats follow.
+
 /** The format of a record that every release can read whole. */
 export const FORMAT = 1;
 
-/** A record of a later format than these is refused, never half read. */
-export const formatSchema = z.literal([FORMAT, 2], {
-  error: "this record was written by a newer Consort: upgrade to read it",
-});
+const NEWEST_FORMAT = 2;
+
+/** The condition of a write that doesn't first read the record it replaces. */
+export const KNOWN_FORMATS = { format: NEWEST_FORMAT };
+
+export class NewerFormatError extends Error {
+  override message = "A stored record was written by a newer Consort. Upgrade to read or change it.";
+}
+
+/** Parsing a newer format throws `NewerFormatError`, whatever else about the record doesn't fit. */
+export const formatSchema = z.preprocess(
+  (format) => {
+    if (Number(format) > NEWEST_FORMAT) throw new NewerFormatError();
+    return format;
+  },
+  z.literal([FORMAT, NEWEST_FORMAT]),
+);
+
+/** For code that needs nothing else of a record, but must still refuse a newer one. */
+export const anyRecordSchema = z.looseObject({ format: formatSchema });
 export type Format = z.infer<typeof formatSchema>;
 
-/**
- * A release drops the fields that it doesn't know, and would erase them with its next write. So a record that holds
- * anything added since format 1 is marked as format 2, which that release refuses. Other records stay format 1.
- */
+/** A record that holds anything that format 1 lacks is format 2, so that older code refuses it and erases nothing. */
 export function formatOf(usesFormat2: boolean): Format {
   return usesFormat2 ? 2 : FORMAT;
 }
@@ -39,6 +54,11 @@ export async function changeRecord<T extends Item>(
   edit: Edit<T>,
 ): Promise<T | undefined> {
   return recordOf(await table.change(key, (current) => edit(recordOf(current, schema))), schema);
+}
+
+/** For a record of which only the latest value matters. It takes one call. */
+export async function overwriteRecord(table: Table, item: Key & Item): Promise<void> {
+  if (!(await table.overwrite(item, KNOWN_FORMATS))) throw new NewerFormatError();
 }
 
 export async function* queryRecords<T>(table: Table, range: Range, schema: z.ZodType<T>): AsyncGenerator<T> {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Item, Key, Table } from "../platform/table.ts";
 import { sha256 } from "./hash.ts";
 import { INDEXES, KEYS } from "./layout.ts";
-import { FORMAT, formatSchema, getRecord } from "./record.ts";
+import { FORMAT, formatSchema, getRecord, overwriteRecord } from "./record.ts";
 import { ALL_RUNS, type RunList, readPositions, readRunsAt, runPosition } from "./run-lists.ts";
 
 // The tag index. Each tag of a run is an entry in the run's own partition, so any release deletes it with the run, and
@@ -61,7 +61,7 @@ function keyOf({ pk, sk }: Key): Key {
 export async function indexTags(table: Table, run: Tagged, before?: Tagged): Promise<void> {
   const indexed = new Set(before && entriesOf(before).map(({ sk }) => sk));
   const entries = entriesOf(run).filter(({ sk }) => !indexed.has(sk));
-  await Promise.all(entries.map((entry) => table.overwrite(entry)));
+  await Promise.all(entries.map((entry) => overwriteRecord(table, entry)));
 }
 
 /** Until then, a tag's list may lack runs that an earlier release stored. */
@@ -86,7 +86,12 @@ export async function backfillTags(table: Table, hasTime: () => boolean): Promis
     if (wasComplete && due.length === 0) return;
     await addMissingEntries(table, due);
     [after, through, isAtEnd] = [due.at(-1), old.at(-1) ?? through, due.length < BACKFILL_PAGE_SIZE];
-    await table.overwrite({ ...KEYS.tagBackfill(), format: FORMAT, through, isComplete: wasComplete || isAtEnd });
+    await overwriteRecord(table, {
+      ...KEYS.tagBackfill(),
+      format: FORMAT,
+      through,
+      isComplete: wasComplete || isAtEnd,
+    });
   }
 }
 
@@ -97,7 +102,7 @@ async function addMissingEntries(table: Table, positions: string[]): Promise<voi
   const stored = await table.getMany(entries.map(keyOf));
   const missing = entries.filter((_, index) => stored[index] === undefined);
   if (missing.length === 0) return;
-  await Promise.all(missing.map((entry) => table.overwrite(entry)));
+  await Promise.all(missing.map((entry) => overwriteRecord(table, entry)));
 
   // A deletion that began meanwhile may not have seen these.
   const live = new Set((await liveEntries()).map(({ pk }) => pk));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { KEYS, PARTITIONS } from "./layout.ts";
-import { actorSchema, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { actorSchema, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
 
 /** A runner's last sign of life, and what it said that it serves. */
 const runnerRecordSchema = z.object({
@@ -17,7 +17,7 @@ const runnerRecordSchema = z.object({
 export type RunnerRecord = z.infer<typeof runnerRecordSchema>;
 
 export function putRunner({ table }: Storage, pool: string, runner: RunnerRecord): Promise<void> {
-  return table.overwrite({ ...KEYS.runner(pool, runner.name), ...runner });
+  return overwriteRecord(table, { ...KEYS.runner(pool, runner.name), ...runner });
 }
 
 export function getRunner({ table }: Storage, pool: string, name: string): Promise<RunnerRecord | undefined> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { FORMAT, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
 import { positionOf, type Replicate } from "./results.ts";
 
 /** A replicate's run that was cut short, which the next sweep continues. */
@@ -23,7 +23,7 @@ export function putUnfinished(
   run: UnfinishedRun,
 ): Promise<void> {
   const position = positionOf(replicate);
-  return table.overwrite({ ...KEYS.unfinished(experiment, position), format: FORMAT, position, run });
+  return overwriteRecord(table, { ...KEYS.unfinished(experiment, position), format: FORMAT, position, run });
 }
 
 /** Unless the replicate has another unfinished run by now. */

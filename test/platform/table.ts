@@ -123,7 +123,7 @@ export function tableContract(table: () => Table) {
     const key = { pk: "sum", sk: "1" };
     const add = (n: number) =>
       table().update(key, {
-        when: { absent: `h${n}`, atMost: ["total", 20] },
+        when: { absent: `h${n}`, atMost: { total: 20, other: 0 } },
         set: { [`h${n}`]: { n } },
         add: ["total", 10],
       });
@@ -135,6 +135,13 @@ export function tableContract(table: () => Table) {
     expect([await settle(), await settle()]).toEqual([true, false]);
     expect(await table().get(key)).toMatchObject({ total: 23 });
     expect(await table().get(key)).not.toHaveProperty("h0");
+  });
+
+  test("an overwrite with a limit replaces no item that is past it", async () => {
+    const key = { pk: "limited", sk: "1" };
+    const overwrite = (format: number) => table().overwrite({ ...key, format }, { format: 2 });
+    expect([await overwrite(2), await overwrite(3), await overwrite(1)]).toEqual([true, true, false]);
+    expect(await table().get(key)).toEqual({ ...key, format: 3 });
   });
 
   test("an update whose condition fails makes no item", async () => {

@@ -38,6 +38,7 @@ test("a run that was paused in format 1 resumes, and keeps its finished call", a
 test("a record of a later format is refused, not half read", async () => {
   const Item = frozen.items.find((item) => item.sk.S === "run");
   await store({ ...Item, format: { N: "3" } });
-  expect((await api.send("GET", `/v1/runs/${Item.id.S}`)).status).toBe(500);
+  const { status, body } = await api.send("GET", `/v1/runs/${Item.id.S}`);
+  expect([status, body.detail]).toEqual([500, expect.stringContaining("Upgrade")]);
   expect(deployment().logs.join()).toContain("written by a newer Consort");
 });

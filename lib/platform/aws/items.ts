@@ -111,9 +111,10 @@ function rethrowQueryError(error: unknown): never {
 
 function conditionOf(
   expected: Expected | undefined,
-): Pick<PutCommandInput, "ConditionExpression" | "ExpressionAttributeValues"> {
+): Pick<PutCommandInput, "ConditionExpression" | "ExpressionAttributeNames" | "ExpressionAttributeValues"> {
   if (expected === undefined) return {};
   if (expected === "absent") return { ConditionExpression: "attribute_not_exists(pk)" };
+  if ("atMost" in expected) return expressionsOf({ when: expected });
   // An item gets its first version when it is first changed.
   return expected.itemVersion === undefined
     ? { ConditionExpression: "attribute_exists(pk) AND attribute_not_exists(itemVersion)" }
@@ -136,11 +137,13 @@ function expressionsOf({ when, set = {}, remove, add }: Update): Omit<UpdateComm
     return `:v${count}`;
   };
 
-  const { present, absent, atMost } = when;
+  const { present, absent, atMost = {} } = when;
   const conditions = [
     present && `attribute_exists(${name(present)})`,
     absent && `attribute_not_exists(${name(absent)})`,
-    atMost && `(attribute_not_exists(${name(atMost[0])}) OR ${name(atMost[0])} <= ${value(atMost[1])})`,
+    ...Object.entries(atMost).map(
+      ([key, limit]) => `(attribute_not_exists(${name(key)}) OR ${name(key)} <= ${value(limit)})`,
+    ),
   ];
   const assignments = Object.entries(set).map(([attribute, given]) => `${name(attribute)} = ${value(given)}`);
   const actions = [
@@ -149,7 +152,7 @@ function expressionsOf({ when, set = {}, remove, add }: Update): Omit<UpdateComm
     add && `ADD ${name(add[0])} ${value(add[1])}`,
   ];
   return {
-    UpdateExpression: actions.filter(Boolean).join(" "),
+    UpdateExpression: actions.filter(Boolean).join(" ") || undefined,
     ConditionExpression: conditions.filter(Boolean).join(" AND ") || undefined,
     ExpressionAttributeNames: names,
     ExpressionAttributeValues: Object.keys(values).length > 0 ? values : undefined,

@@ -118,15 +118,15 @@ function only(item: Item, attributes: string[]): Item {
 }
 
 function isAsExpected(current: Item | undefined, expected: Expected): boolean {
-  return expected === "absent"
-    ? current === undefined
-    : current !== undefined && current.itemVersion === expected.itemVersion;
+  if (expected === "absent") return current === undefined;
+  if ("atMost" in expected) return holds(current ?? {}, expected);
+  return current !== undefined && current.itemVersion === expected.itemVersion;
 }
 
-function holds(item: Item, { present, absent, atMost }: Update["when"]): boolean {
+function holds(item: Item, { present, absent, atMost = {} }: Update["when"]): boolean {
   if (present !== undefined && item[present] === undefined) return false;
   if (absent !== undefined && item[absent] !== undefined) return false;
-  return atMost === undefined || item[atMost[0]] === undefined || Number(item[atMost[0]]) <= atMost[1];
+  return Object.entries(atMost).every(([name, limit]) => item[name] === undefined || Number(item[name]) <= limit);
 }
 
 function updated(item: Item, { set, remove, add }: Update): Item {

@@ -82,7 +82,8 @@ export function capsOf(run: RunRecord, runCapUsd: number | undefined): Cap[] {
       ? []
       : [
           {
-            of: "sweep" as const, id: sweep.id,
+            of: "sweep" as const,
+            id: sweep.id,
             usd: sweep.capUsd,
             code: "sweep_cost_cap",
             setting: "the sweep's costUsd",

@@ -20,6 +20,8 @@ export async function putSchedule(
   { cron, timezone, target: given }: ScheduleRequest,
   actor: Actor,
 ): Promise<Schedule> {
+  // Refuses a record of a newer format before its timer is touched.
+  await getScheduleRecord(platform, name);
   const checked = await checkedTarget(platform, given);
   const target = await writeBody(platform.blobs, ["schedule", name], checked, SMALL_INLINE_BYTES);
   await platform.schedules.put(name, { cron, timezone });
@@ -40,8 +42,9 @@ export async function scheduleOf(platform: Platform, record: ScheduleRecord): Pr
 
 /** Also removes a timer that a failed put left without a record. What the schedule started goes on. */
 export async function deleteSchedule(platform: Platform, name: string): Promise<void> {
+  const record = await getScheduleRecord(platform, name);
   await platform.schedules.delete(name);
-  await requireSchedule(platform, name);
+  if (!record) await requireSchedule(platform, name);
   await deleteScheduleRecord(platform, name);
 }
 

@@ -1,0 +1,212 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { unmarshall } from "@aws-sdk/util-dynamodb";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { ROUTES } from "../../functions/api/routes/index.ts";
+import { changeBacklogRecord } from "../../lib/store/backlogs.ts";
+import { addHold, readBudget, renewHold, settleHold } from "../../lib/store/budget.ts";
+import { changeConnectionRecord } from "../../lib/store/connections.ts";
+import { readConversation } from "../../lib/store/conversation.ts";
+import { addVersionRecord, changeVersionRecord, markDatasetDeleted } from "../../lib/store/datasets.ts";
+import { changeDeliveryRecord } from "../../lib/store/deliveries.ts";
+import { changeExperimentRecord } from "../../lib/store/experiments.ts";
+import { changeJobRecord } from "../../lib/store/jobs.ts";
+import { appendPage } from "../../lib/store/journal.ts";
+import { renewLease } from "../../lib/store/leases.ts";
+import { putOutcome, remainingStories, triageResults } from "../../lib/store/outcomes.ts";
+import { changeParkRecord } from "../../lib/store/parks.ts";
+import { addRevision, changeProtocolRecord } from "../../lib/store/protocols.ts";
+import { NewerFormatError } from "../../lib/store/record.ts";
+import { changeResult } from "../../lib/store/results.ts";
+import { backfillTags, indexTags } from "../../lib/store/run-tags.ts";
+import { putRunner } from "../../lib/store/runners.ts";
+import { changeRunRecord } from "../../lib/store/runs.ts";
+import { changeScheduleRecord } from "../../lib/store/schedules.ts";
+import { changeSlot } from "../../lib/store/slots.ts";
+import { appendEvent } from "../../lib/store/stories.ts";
+import { changeSweepRecord } from "../../lib/store/sweeps.ts";
+import { changeToolSession } from "../../lib/store/tool-sessions.ts";
+import { deleteUnfinished, putUnfinished } from "../../lib/store/unfinished.ts";
+import { stories } from "../support/backlogs.ts";
+import { newDataset } from "../support/datasets.ts";
+import { turn } from "../support/pool.ts";
+import { chain } from "../support/protocols.ts";
+import { scanFolder } from "../support/sqlite.ts";
+import { type Thawed, thaw } from "./thaw.ts";
+
+// A folder with every kind of record, as a later release might leave it: each record is of format 3.
+
+const HOLD = { id: "held", nanos: 1, expiresAt: 0 };
+const BUDGET = { of: "run", id: "capped" } as const;
+const JOB = "job_590be79d485c058cf8f11a83";
+
+let copy: Thawed;
+let runnerKey: string;
+let before: Awaited<ReturnType<typeof state>>;
+
+async function state() {
+  const { folder } = copy.deployment;
+  const items = scanFolder(folder).map((item) => unmarshall(item));
+  return { items, secrets: await readFile(join(folder, "secrets.json"), "utf8") };
+}
+
+beforeAll(async () => {
+  copy = await thaw("test/fixtures/folder-3.tar.gz");
+  const { platform } = copy.deployment;
+  await addHold(platform, BUDGET, HOLD, 10);
+  for (const item of (await state()).items) await platform.table.overwrite({ ...item, format: 3, added: "later" });
+  runnerKey = (await copy.api.ok("POST", "/v1/keys", { name: "new", scopes: ["runner"], pool: "shop" })).key;
+  before = await state();
+});
+afterAll(() => copy?.close());
+
+const same = (record) => record;
+const idOf = ({ pk }) => pk.slice(pk.indexOf("#") + 1);
+const replicateOf = ({ position }) => {
+  const [fingerprint, caseHash, replicate] = position.split("#");
+  return { fingerprint, caseHash, replicate: Number(replicate) };
+};
+
+/** The start of a record's partition key and of its sort key, and a write to it. */
+const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
+  ["backlogs", "", (storage, { name }) => changeBacklogRecord(storage, name, same)],
+  ["connections", "", (storage, { name }) => changeConnectionRecord(storage, name, same)],
+  ["datasets", "", (storage, { name }) => markDatasetDeleted(storage, name)],
+  ["experiments", "", (storage, { name }) => changeExperimentRecord(storage, name, same)],
+  ["protocols", "", (storage, { name }) => changeProtocolRecord(storage, name, same)],
+  ["schedules", "", (storage, { name }) => changeScheduleRecord(storage, name, same)],
+  ["indexes", "tags", ({ table }) => backfillTags(table, () => true)],
+  ["dataset#", "version#", (storage, item) => changeVersionRecord(storage, item, same)],
+  ["dataset#", "version#", (storage, item) => addVersionRecord(storage, { ...item, id: "new", keyHash: "new" })],
+  ["protocol#", "revision#", (storage, item) => addRevision(storage, idOf(item), {}, 1, item.createdBy)],
+  ["delivery#", "delivery", (storage, { id }) => changeDeliveryRecord(storage, id, same)],
+  ["job#", "job", (storage, { id }) => changeJobRecord(storage, id, same)],
+  ["park#", "park", (storage, { id }) => changeParkRecord(storage, id, same)],
+  ["sweep#", "sweep", (storage, { id }) => changeSweepRecord(storage, id, same)],
+  ["pool#", "", (storage, item) => putRunner(storage, idOf(item), { ...item, format: 1 })],
+  ["experiment#", "result#", (storage, item) => changeResult(storage, idOf(item), item, same)],
+  ["experiment#", "unfinished#", (storage, item) => putUnfinished(storage, idOf(item), replicateOf(item), item.run)],
+  [
+    "experiment#",
+    "unfinished#",
+    (storage, item) => deleteUnfinished(storage, idOf(item), replicateOf(item), item.run.runId),
+  ],
+  ["run#", "run", (storage, { id }) => changeRunRecord(storage, id, same)],
+  ["run#", "slot#", (storage, item) => changeSlot(storage, idOf(item), item.key, same)],
+  ["run#", "session#", (storage, item) => changeToolSession(storage, idOf(item), item, same)],
+  ["run#", "lease#", (storage, item) => renewLease(storage, idOf(item), item.sk.slice("lease#".length))],
+  ["run#", "outcome#", (storage, item) => putOutcome(storage, idOf(item), item, item.index + 1)],
+  ["run#", "left", (storage, item) => remainingStories.put(storage, idOf(item), [])],
+  ["run#", "triage", (storage, item) => triageResults.put(storage, idOf(item), { bundles: [], parks: [] })],
+  [
+    "run#",
+    "tag#",
+    ({ table }, { pk }) =>
+      indexTags(
+        table,
+        before.items.find((item) => item.pk === pk && item.sk === "run"),
+      ),
+  ],
+  ["run#", "budget", (storage) => renewHold(storage, BUDGET, { ...HOLD, expiresAt: 1 })],
+  ["run#", "budget", (storage) => settleHold(storage, BUDGET, HOLD, 0)],
+  [
+    "run#",
+    "budget",
+    (storage) => addHold(storage, BUDGET, { ...HOLD, id: "new" }, 10).then(() => readBudget(storage, BUDGET)),
+  ],
+  // A message is only ever added to a conversation that was read.
+  ["run#", "conversation#", (storage, item) => readConversation(storage, idOf(item))],
+  [
+    "run#",
+    "journal#",
+    (storage, item) =>
+      appendPage(storage, { runId: idOf(item), turn: item.turn, pages: 0, entries: [] }, [{ type: "reopened" }]),
+  ],
+  [
+    "backlog#",
+    "story#",
+    (storage, item) =>
+      appendEvent(storage, { backlog: idOf(item), key: item.sk.split("#")[1], events: [] }, "run", {
+        type: "deferred",
+        reason: "",
+      }),
+  ],
+];
+
+test.each(WRITES)("the store says to upgrade, and leaves %s %s as it is (%#)", async (partition, prefix, write) => {
+  const item = before.items.find(({ pk, sk }) => pk.startsWith(partition) && sk.startsWith(prefix));
+  await expect(write(copy.deployment.platform, item)).rejects.toThrow(NewerFormatError);
+  expect(await state()).toEqual(before);
+});
+
+test("a delivery in a state that only a later release knows is refused for its format", async () => {
+  const table = { change: (_key, edit) => edit({ format: 3, state: "later" }) };
+  await expect(changeDeliveryRecord({ table }, "id", same)).rejects.toThrow(NewerFormatError);
+});
+
+const PROTOCOL = { name: "trial", model: "fake/model", ...chain(["a"]) };
+
+/** What fills each route's first parameter. */
+const subjects = ({ pausedRun, pausedSweep, openPark }) => ({
+  connections: "box",
+  datasets: "cohort",
+  keys: "key_90abcbbc68405c47",
+  protocols: "trial",
+  runs: pausedRun,
+  experiments: "halted",
+  sweeps: pausedSweep,
+  schedules: "nightly",
+  parks: openPark,
+  backlogs: "backlog-1",
+  pools: "shop",
+});
+
+const BODIES = {
+  "PUT /v1/connections/{name}": { type: "scripted", rules: [{ reply: "Said." }] },
+  "POST /v1/datasets": newDataset("cohort", "a\n1"),
+  "PUT /v1/protocols/{name}": PROTOCOL,
+  "POST /v1/protocols/{name}/revisions": { protocol: PROTOCOL },
+  "PUT /v1/protocols/{name}/live": { revision: 1 },
+  "POST /v1/runs": { protocol: "trial" },
+  "PUT /v1/experiments/{name}": { protocol: "halted" },
+  "PUT /v1/schedules/{name}": { cron: "0 4 * * *", target: { protocol: "trial" } },
+  "POST /v1/parks/{id}/confirm": { actions: [0] },
+  "PUT /v1/backlogs/{name}": { name: "backlog-1", model: "fake/model", stories: stories("one") },
+  "POST /v1/backlogs/{name}/commits": { message: "Add", files: { "a.md": "A" } },
+  "POST /v1/pools/{pool}/claims": { runner: "one", scripts: true },
+  "POST /v1/pools/{pool}/jobs/{id}/heartbeat": { lease: "any" },
+  "POST /v1/pools/{pool}/jobs/{id}/report": { lease: "any", report: turn() },
+};
+
+/** These change no record that exists. */
+const CHANGES_NOTHING = /\/(check|preview|test)$|^\/v1\/keys$/;
+
+test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHING.test(path)))(
+  "$method $path says to upgrade, and changes no record, secret or timer",
+  async ({ method, path }) => {
+    const { schedules } = copy.deployment.platform;
+    const timers = [vi.spyOn(schedules, "put"), vi.spyOn(schedules, "delete")];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const kind = path.split("/")[2];
+    const url = path
+      .replace(/\{\w+\}/, subjects(copy.frozen)[kind])
+      .replace("{version}", "1")
+      .replace("{id}", JOB);
+
+    const reply = await copy.api.send(
+      method,
+      url,
+      BODIES[`${method} ${path}`],
+      kind === "pools" ? { key: runnerKey } : {},
+    );
+
+    expect([reply.status, reply.text]).toEqual([500, expect.stringContaining("Upgrade")]);
+    expect(await state()).toEqual(before);
+    expect(timers.flatMap(({ mock }) => mock.calls)).toEqual([]);
+  },
+);
+
+test("housekeeping says to upgrade, and changes nothing", async () => {
+  await expect(copy.deployment.keepHouse()).rejects.toThrow("Upgrade");
+  expect(await state()).toEqual(before);
+});
