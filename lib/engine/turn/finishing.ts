@@ -5,7 +5,7 @@ import { FINISH } from "../../protocol/prompt/finish-tool.ts";
 import { FINISHED, notFinished, resumedAfterBlock } from "../../protocol/prompt/finish-wording.ts";
 import { toolError } from "../../protocol/prompt/wording.ts";
 import type { ToolCall } from "../../providers/model/request.ts";
-import type { Dated, Entry, EntryOf } from "../../store/entries.ts";
+import { type Dated, type Entry, type EntryOf, lastOf } from "../../store/entries.ts";
 import type { Finish } from "../../store/finish.ts";
 import { exchangeOf, latest, since } from "./exchange.ts";
 import { type CallPosition, errorResult } from "./tool-plan.ts";
@@ -27,8 +27,8 @@ export function finishEntry(
   if (failed) return errorResult(position, toolError(notFinished(clip(failed.name))));
   const result = { type: "tool_result", ...position, isError: false, durationMs: 0 } as const;
   if (finish.status !== "blocked" || !pausesWhenBlocked(agent)) return { ...result, text: FINISHED, finish };
-  const hasPaused = since(entries, (entry) => entry.type === "reply").some((entry) => entry.type === "fault");
-  if (hasPaused) return { ...result, text: resumedAfterBlock(note) };
+  const sinceReply = since(entries, (entry) => entry.type === "reply");
+  if (lastOf(sinceReply, "fault")?.code === BLOCKED) return { ...result, text: resumedAfterBlock(note) };
   const message = clip(finish.summary, REASON_LENGTH);
   return { type: "fault", kind: "blocked", code: BLOCKED, message, epoch, durationMs: 0, waitMs: 0 };
 }
