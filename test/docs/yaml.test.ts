@@ -77,7 +77,7 @@ function frontMatterFaults(code: string) {
   const findings = new Findings();
   const row = { key: "1-1-story", status: "awaiting-operator", line: 1 };
   storyOf(row, { ...readStoryFile(code), path: "story.md" }, "board.yaml", findings);
-  return [...findings.faults, ...findings.notes];
+  return [...findings.problems, ...findings.notes];
 }
 
 async function faultsOf(block: Block) {
