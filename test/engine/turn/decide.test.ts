@@ -3,7 +3,7 @@ import type { Assignment } from "../../../lib/engine/turn/assignment.ts";
 import { type Decision, type DecisionContext, decide } from "../../../lib/engine/turn/decide.ts";
 import { PromptTooLargeError } from "../../../lib/protocol/prompt/assemble.ts";
 import { REPAIR_FIELDS, VERDICT_FIELDS } from "../../../lib/protocol/prompt/wording.ts";
-import { BLANK_MESSAGE } from "../../../lib/providers/model/stand-ins.ts";
+import { BLANK_MESSAGE } from "../../../lib/providers/model/placeholders.ts";
 import type { Dated, Entry } from "../../../lib/store/entries.ts";
 import { assignmentOf, calling, criticWith, FINISHING, fault, reply, rowsField, TEXTS, TOOLS } from "./journals.ts";
 
