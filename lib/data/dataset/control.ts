@@ -8,34 +8,34 @@ import {
   markDatasetDeleted,
   type VersionRecord,
 } from "../../store/datasets.ts";
-import { carryOnReading } from "./execution.ts";
+import { ensureIngest } from "./execution.ts";
 
-// What a person can do to a dataset once it is uploaded.
+// User operations on an uploaded dataset.
 
-/** Harmless to repeat: for a version that is already being read, it only makes sure of an execution. */
+/** Starts reading an uploaded version. Idempotent: a repeat only ensures that an execution is running. */
 export async function completeVersion(platform: Platform, name: string, version: number): Promise<VersionRecord> {
-  const record = await changeVersionRecord(platform, await requireVersion(platform, name, version), (now) =>
-    now.status === "uploading" ? { ...now, status: "reading" } : undefined,
+  const record = await changeVersionRecord(platform, await requireVersion(platform, name, version), (current) =>
+    current.status === "uploading" ? { ...current, status: "reading" } : undefined,
   );
   if (!record) throw noSuchDataset(name);
   if (record.status === "reading") {
-    // It is on record now, so it will be read: if not at once, then by housekeeping.
-    await carryOnReading(platform, record).catch((error: unknown) =>
+    // The status is saved, so if this start fails, housekeeping will start the execution later.
+    await ensureIngest(platform, record).catch((error: unknown) =>
       platform.log.error("A dataset's reading could not be started yet", { dataset: name, error: String(error) }),
     );
   }
   return record;
 }
 
-/** The version as soon as it is ready or has failed, or as it stands after `seconds`. */
+/** Waits until the version is ready or has failed, for at most `seconds`, and returns it. */
 export function awaitVersion(
   platform: Platform,
   name: string,
   version: number,
   seconds: number,
 ): Promise<VersionRecord> {
-  const isGoing = ({ status }: VersionRecord): boolean => status !== "ready" && status !== "failed";
-  return awaitStop(platform, seconds, () => requireVersion(platform, name, version), isGoing);
+  const isPending = ({ status }: VersionRecord): boolean => status !== "ready" && status !== "failed";
+  return awaitStop(platform, seconds, () => requireVersion(platform, name, version), isPending);
 }
 
 export async function downloadOfHalf(
@@ -56,7 +56,7 @@ export async function downloadOfHalf(
   };
 }
 
-/** The mark comes first, so that nobody sees or pins a dataset that is half gone. */
+/** Marks the dataset as deleted first, so that nobody can see or pin a partly deleted one. */
 export async function deleteDataset(storage: Storage, name: string): Promise<void> {
   if (!(await markDatasetDeleted(storage, name))) throw noSuchDataset(name);
   await deleteDatasetRecords(storage, name);

@@ -3,7 +3,7 @@ import type { Column } from "../../store/tables.ts";
 
 type Dictionary = Record<string, string>;
 
-/** One dictionary often serves several cuts of a table, so an entry without a column is only noted. */
+/** An entry without a column is a note, not an error: one dictionary often serves several subsets of a table. */
 export function matchDictionary(given: Dictionary, columns: Column[]): { dictionary: Dictionary; notes: string[] } {
   const names = new Set(columns.map(({ name }) => name));
   const unknown = Object.keys(given).filter((name) => !names.has(name));

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { ExecutionStatus, Platform } from "../../platform/platform.ts";
 import { changeVersionRecord, type VersionRecord } from "../../store/datasets.ts";
 
-// The table says whether a version is being read. An execution is only the means, and can be replaced at any time.
+// The stored record says whether a version is being read. Its execution can be replaced at any time.
 
-/** All that crosses the state machine. `version` is this shape's own. */
+/** The state machine's input. `version` is the version of this schema, not of the dataset. */
 export const ingestEventSchema = z.object({
   version: z.literal(1),
   dataset: z.string(),
@@ -31,18 +31,18 @@ async function startExecution({ workflows }: Platform, record: VersionRecord | u
 }
 
 /** Gives a version that is being read a live execution, if it has none. */
-export async function carryOnReading(platform: Platform, record: VersionRecord): Promise<void> {
+export async function ensureIngest(platform: Platform, record: VersionRecord): Promise<void> {
   const status = await executionStatus(platform, record);
   if (status === "running") return;
   if (status === "missing") return startExecution(platform, record);
 
-  const revived = await changeVersionRecord(platform, record, (now) => {
-    if (now.status !== "reading" || now.epoch !== record.epoch) return undefined;
-    if (status === "throttled") return { ...now, epoch: now.epoch + 1 };
-    platform.log.warn("An execution died", { dataset: now.name, version: now.version, epoch: now.epoch });
+  const revived = await changeVersionRecord(platform, record, (current) => {
+    if (current.status !== "reading" || current.epoch !== record.epoch) return undefined;
+    if (status === "throttled") return { ...current, epoch: current.epoch + 1 };
+    platform.log.warn("An execution died", { dataset: current.name, version: current.version, epoch: current.epoch });
     platform.measure({ ExecutionsDied: 1 });
-    if (now.epoch < MAX_EXECUTIONS) return { ...now, epoch: now.epoch + 1 };
-    return { ...now, status: "failed", error: `Its execution died ${MAX_EXECUTIONS} times. Add the file again.` };
+    if (current.epoch < MAX_EXECUTIONS) return { ...current, epoch: current.epoch + 1 };
+    return { ...current, status: "failed", error: `Its execution died ${MAX_EXECUTIONS} times. Add the file again.` };
   });
   await startExecution(platform, revived);
 }

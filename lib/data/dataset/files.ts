@@ -7,7 +7,7 @@ import { writeTableFile } from "../../store/table-files.ts";
 import type { StoredTable } from "../../store/tables.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 
-// Tables on their way between the bucket and the data Lambda's disk.
+// Moves tables between the bucket and the data Lambda's disk.
 
 type StoredFile = StoredTable["train"];
 

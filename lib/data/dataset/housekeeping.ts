@@ -11,29 +11,29 @@ import {
   listVersionsBeingRead,
   type VersionRecord,
 } from "../../store/datasets.ts";
-import { carryOnReading } from "./execution.ts";
+import { ensureIngest } from "./execution.ts";
 
-/** Time enough for the slowest upload. An upload URL works even after its version has ended, but not for this long. */
+/** Long enough for the slowest upload, and longer than an upload URL stays valid. */
 const UPLOAD_WINDOW_MS = 24 * 60 * 60 * 1000;
 
-/** Finishes whatever a crash or a client left half done. Each job is idempotent. */
+/** Finishes whatever a crash or a client left half done. Each task is idempotent. */
 export function reconcileDatasets(platform: Platform, hasTime: () => boolean): Promise<void> {
-  return reconcileEach(platform, "dataset", jobsDue(platform), hasTime, ({ job }) => job());
+  return reconcileEach(platform, "dataset", tasksDue(platform), hasTime, ({ task }) => task());
 }
 
-async function* jobsDue(platform: Platform): AsyncGenerator<{ name: string; job: () => Promise<void> }> {
+async function* tasksDue(platform: Platform): AsyncGenerator<{ name: string; task: () => Promise<void> }> {
   for await (const record of listVersionsBeingRead(platform)) {
-    yield { name: record.name, job: () => carryOnReading(platform, record) };
+    yield { name: record.name, task: () => ensureIngest(platform, record) };
   }
   for await (const dataset of listDatasetsBeingDeleted(platform)) {
-    yield { name: dataset.name, job: () => finishDeletion(platform, dataset) };
+    yield { name: dataset.name, task: () => finishDeletion(platform, dataset) };
   }
   for await (const record of pastUploadWindow(platform)) {
-    yield { name: record.name, job: () => sweep(platform, record) };
+    yield { name: record.name, task: () => cleanUp(platform, record) };
   }
 }
 
-/** Waits until the request that began it is over. Alongside that, it could take a new dataset of the same name. */
+/** Waits until the deleting request has ended. Racing it could delete a new dataset of the same name. */
 async function finishDeletion(storage: Storage, { name, deletedAt }: DatasetRecord): Promise<void> {
   if (deletedAt && ageOf(deletedAt) > TIMEOUT_SECONDS.api * 1000) await deleteDatasetRecords(storage, name);
 }
@@ -45,14 +45,14 @@ async function* pastUploadWindow(storage: Storage): AsyncGenerator<VersionRecord
   }
 }
 
-async function sweep(storage: Storage, ref: VersionRecord): Promise<void> {
+async function cleanUp(storage: Storage, ref: VersionRecord): Promise<void> {
   const error = "The upload was not completed within a day. Add the file again.";
-  const record = await changeVersionRecord(storage, ref, (now) =>
-    now.status === "uploading" ? { ...now, status: "failed", error } : undefined,
+  const record = await changeVersionRecord(storage, ref, (current) =>
+    current.status === "uploading" ? { ...current, status: "failed", error } : undefined,
   );
   if (record?.status === "reading") return;
   await dropLeftovers(storage, ref, record?.status);
-  await changeVersionRecord(storage, ref, (now) => ({ ...now, swept: true }));
+  await changeVersionRecord(storage, ref, (current) => ({ ...current, swept: true }));
 }
 
 function ageOf(time: string): number {

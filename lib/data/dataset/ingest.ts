@@ -20,14 +20,16 @@ import { requestOf } from "./request.ts";
 
 type Outcome = Pick<VersionRecord, "status" | "contents" | "error">;
 
-/** A file that exhausts memory or time kills its reader without a word, so tries are counted before they begin. */
+/** Attempts are counted before they start, because running out of memory or time kills the reader silently. */
 const MAX_READS = 3;
 const MAX_ERROR_LENGTH = 4000;
 
-/** Turns an upload into a table. It may run twice, even at once: the first outcome to be recorded stands. */
+/** Turns an upload into a table. It may run twice, even at once: the first recorded outcome wins. */
 export async function ingest(storage: Storage, ref: VersionRef): Promise<void> {
-  const whileReading = (edit: (now: VersionRecord) => Partial<VersionRecord>): Promise<VersionRecord | undefined> =>
-    changeVersionRecord(storage, ref, (now) => (now.status === "reading" ? { ...now, ...edit(now) } : undefined));
+  const whileReading = (edit: (current: VersionRecord) => Partial<VersionRecord>): Promise<VersionRecord | undefined> =>
+    changeVersionRecord(storage, ref, (current) =>
+      current.status === "reading" ? { ...current, ...edit(current) } : undefined,
+    );
 
   let record = await whileReading(({ reads }) => ({ reads: reads + 1 }));
   if (record?.status === "reading") {

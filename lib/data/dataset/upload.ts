@@ -13,7 +13,7 @@ const MAX_DATASET_MB = 500;
 
 export type Uploads = { file?: Upload; testFile?: Upload };
 
-/** Adds a version that waits for its upload. Two requests with one idempotency key can only ever add one. */
+/** Adds a version that awaits its upload. Requests with the same idempotency key add only one. */
 export async function addVersion(
   storage: Storage,
   request: NewDataset,
@@ -52,7 +52,7 @@ export async function addVersion(
   return record;
 }
 
-/** Fresh URLs, for as long as the version waits for its files. */
+/** New upload URLs, if the version is still waiting for its files. */
 export async function uploadsOf({ blobs }: Storage, record: VersionRecord, request: NewDataset): Promise<Uploads> {
   if (record.status !== "uploading") return {};
   return {

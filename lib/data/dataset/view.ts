@@ -6,7 +6,7 @@ import { type VersionRecord, versionStatusSchema } from "../../store/datasets.ts
 import { actorSchema } from "../../store/record.ts";
 import { columnSchema } from "../../store/tables.ts";
 
-const headingSchema = z.object({
+const summarySchema = z.object({
   name: z.string(),
   version: z.number().int(),
   status: versionStatusSchema,
@@ -25,24 +25,24 @@ const tableSchema = z.object({
   choices: choicesSchema,
 });
 
-export const datasetSchema = headingSchema
+export const datasetSchema = summarySchema
   .extend(tableSchema.shape)
   .meta({ id: "Dataset", description: "A dataset's newest ready version" });
 export type Dataset = z.infer<typeof datasetSchema>;
 
-export const datasetVersionSchema = headingSchema
+export const datasetVersionSchema = summarySchema
   .extend(tableSchema.partial().shape)
   .meta({ id: "DatasetVersion", description: "Once it is ready, it has every field of a `Dataset`" });
 export type DatasetVersion = z.infer<typeof datasetVersionSchema>;
 
-function headingOf({
+function summaryOf({
   name,
   version,
   status,
   error,
   createdAt,
   createdBy,
-}: VersionRecord): z.infer<typeof headingSchema> {
+}: VersionRecord): z.infer<typeof summarySchema> {
   return { name, version, status, error: error ?? null, createdAt, createdBy };
 }
 
@@ -53,11 +53,11 @@ function tableOf({ table, split, dictionary, choices }: Contents): z.infer<typeo
 
 export async function viewVersion(storage: Storage, record: VersionRecord): Promise<DatasetVersion> {
   const contents = await contentsOf(storage, record);
-  return { ...headingOf(record), ...(contents && tableOf(contents)) };
+  return { ...summaryOf(record), ...(contents && tableOf(contents)) };
 }
 
 /** Undefined until a version is ready. */
 export async function viewDataset(storage: Storage, name: string): Promise<Dataset | undefined> {
   const current = await currentVersion(storage, name);
-  return current && { ...headingOf(current.record), ...tableOf(current.contents) };
+  return current && { ...summaryOf(current.record), ...tableOf(current.contents) };
 }

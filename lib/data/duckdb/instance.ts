@@ -1,7 +1,7 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { withScratch } from "./scratch.ts";
 
-/** What every instance starts with. No two may share a `spillDir`, since all give their spill files the same names. */
+/** Settings for every DuckDB instance. Each needs its own `spillDir`, since spill file names are fixed. */
 export function instanceSettings(spillDir: string): Record<string, string> {
   return {
     memory_limit: "1200MB",
@@ -12,7 +12,7 @@ export function instanceSettings(spillDir: string): Record<string, string> {
   };
 }
 
-/** Does `work` in a fresh in-memory database, of which nothing is left afterwards. Never for an agent's SQL. */
+/** Runs `work` in a temporary in-memory database. It is not sandboxed, so never use it for an agent's SQL. */
 export function withDatabase<T>(scratchDir: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
   return withScratch(scratchDir, async (spillDir) => {
     const instance = await DuckDBInstance.create(":memory:", instanceSettings(spillDir));

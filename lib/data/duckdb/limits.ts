@@ -1,9 +1,8 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { TimedOut, withDeadline } from "../../providers/tool/deadline.ts";
+import type { Limits } from "../workspace/engine.ts";
 import { DataError } from "./files.ts";
 import { withDatabase } from "./instance.ts";
-
-export type Limits = { signal: AbortSignal; timeoutMs: number };
 
 export const MAX_COLUMNS = 2_000;
 
@@ -25,14 +24,14 @@ export async function withinLimits<T>(limits: Limits, work: (signal: AbortSignal
   }
 }
 
-/** `withDatabase` for Consort's own SQL over what an agent's SQL made, which may be of any size. */
+/** `withDatabase` with a signal, for Consort's own SQL over an agent's results, which may be of any size. */
 export function withInterruptibleDatabase<T>(
   scratchDir: string,
   signal: AbortSignal,
   work: (connection: DuckDBConnection) => Promise<T>,
 ): Promise<T> {
   return withDatabase(scratchDir, async (connection) => {
-    // Again and again, because DuckDB forgets an interrupt that comes between two statements.
+    // Interrupts repeatedly, because DuckDB ignores an interrupt that arrives between two statements.
     const watch = setInterval(() => signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
     try {
       signal.throwIfAborted();

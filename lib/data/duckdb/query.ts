@@ -1,13 +1,14 @@
 import { clip } from "../../base/phrases.ts";
+import type { Limits } from "../workspace/engine.ts";
 import { DataError, type TableFiles } from "./files.ts";
-import { type Limits, MAX_COLUMNS, withinLimits } from "./limits.ts";
+import { MAX_COLUMNS, withinLimits } from "./limits.ts";
 import { type Select, withSelect } from "./sandbox/sandbox.ts";
 import { columnTypeOf, fromText, type Scalar } from "./values.ts";
 
 const MAX_ROWS = 100;
 const MAX_BYTES = 40_000;
-const LONGEST_NAME = 200;
-/** The shortest leaves any number whole. */
+const MAX_NAME_LENGTH = 200;
+/** Bounds on the length that a value is cut to. `shortest` is enough for any number. */
 const VALUE_LENGTH = { shortest: 48, longest: 2_000 };
 
 export type QueryRequest = {
@@ -20,20 +21,20 @@ export type QueryRequest = {
 /** `truncated` says that rows were left out, or that a value was cut short and ends in "…". */
 export type QueryResult = { columns: string[]; rows: Scalar[][]; truncated: boolean };
 
-/** Runs an agent's SELECT, and gives as much of the result as suits a prompt. Lists and structs come as text. */
+/** Runs an agent's SELECT, and truncates the result to fit a prompt. Lists and structs come as text. */
 export function runQuery({ sql, tables, scratchDir }: QueryRequest, limits: Limits): Promise<QueryResult> {
   const sources = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, { file: table.train }]));
   return withinLimits(limits, (signal) => withSelect({ sql, tables: sources, scratchDir }, signal, preview));
 }
 
 async function preview(select: Select): Promise<QueryResult> {
-  const columns = select.columns.map(({ name }) => clip(name, LONGEST_NAME));
+  const columns = select.columns.map(({ name }) => clip(name, MAX_NAME_LENGTH));
   let bytes = sizeOf(columns);
   if (columns.length > MAX_COLUMNS || bytes > MAX_BYTES) {
     throw new DataError(`The result has ${columns.length} columns, too many to show. Select fewer.`);
   }
 
-  // DuckDB does the cutting, so that nothing large reaches JavaScript. One row and one character more show a cut.
+  // DuckDB truncates, so nothing large reaches JavaScript. One extra row and character reveal a truncation.
   const length = valueLength(columns.length);
   const values = columns.map((_, at) => `left(#${at + 1}::VARCHAR, ${length + 1})`);
   const found = await select.run(`SELECT ${values.join(", ")} FROM (FROM ${select.table} LIMIT ${MAX_ROWS + 1})`);
@@ -51,7 +52,7 @@ async function preview(select: Select): Promise<QueryResult> {
   return { columns, rows, truncated: clipped || rows.length < found.length };
 }
 
-/** Short enough that a row of long values takes about half of the room. */
+/** Short enough that a row of long values takes about half of `MAX_BYTES`. */
 function valueLength(columns: number): number {
   const share = Math.floor(MAX_BYTES / 2 / columns);
   return Math.max(VALUE_LENGTH.shortest, Math.min(VALUE_LENGTH.longest, share));

@@ -59,7 +59,7 @@ async function isCategorical(connection: DuckDBConnection, target: string): Prom
   return values <= MAX_INTEGER_CLASSES;
 }
 
-/** Each class gives its share rounded down, and those with the largest remainders one more, which makes exactly `wanted`. */
+/** Largest-remainder method: each class's share is rounded down or up so that they total exactly `wanted`. */
 function shareOfEachClass(target: string, rows: number, wanted: number, shuffle: Shuffle): string {
   return `
     WITH members AS (SELECT ${ROW_KEY}, ${identifier(target)} AS class FROM keyed),

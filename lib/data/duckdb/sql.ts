@@ -13,7 +13,7 @@ export function parquet(file: string): string {
   return `read_parquet(${literal(file)}, hive_partitioning = false)`;
 }
 
-/** Two names are the same to DuckDB when these are equal: it ignores case, even in quotes, but only from A to Z. */
+/** Normalises a name as DuckDB compares it: ignoring case, even in quotes, but only for A to Z. */
 export function foldCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }

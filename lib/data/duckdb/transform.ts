@@ -2,8 +2,9 @@ import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { ROW_KEY, type Roles, rolesSchema } from "../../store/tables.ts";
+import type { Limits } from "../workspace/engine.ts";
 import { DataError, type TableFiles } from "./files.ts";
-import { type Limits, withInterruptibleDatabase, withinLimits } from "./limits.ts";
+import { withInterruptibleDatabase, withinLimits } from "./limits.ts";
 import { type Source, withSelect } from "./sandbox/sandbox.ts";
 import { withScratch } from "./scratch.ts";
 import { shapeOf, type TypedColumn } from "./shape.ts";
@@ -28,7 +29,7 @@ const FAILED_ON_TEST =
 
 /**
  * Runs an agent's SELECT once for each half, as `input`, without the target. The target and the id column are joined
- * back outside the sandbox, so the SELECT can't alter or misalign them. The limits are for the whole of it.
+ * back outside the sandbox, so the SELECT can't alter or misalign them. `limits` covers both halves together.
  */
 export function runTransform(request: TransformRequest, limits: Limits): Promise<TableFiles> {
   return withinLimits(limits, (signal) =>
@@ -36,71 +37,71 @@ export function runTransform(request: TransformRequest, limits: Limits): Promise
   );
 }
 
-async function transform(job: Transformation): Promise<TableFiles> {
-  const { input } = job;
+async function transform(task: Transformation): Promise<TableFiles> {
+  const { input } = task;
   // The train half goes first and in full, so that a mistake is reported from the half whose errors can be shown.
-  const train = await transformTrain(job);
-  const test = input.test === undefined ? undefined : await transformTest(job, input.test, train.columns);
-  const shape = await trusted(job, (connection) => shapeOf(connection, { train: train.file, test }));
+  const train = await transformTrain(task);
+  const test = input.test === undefined ? undefined : await transformTest(task, input.test, train.columns);
+  const shape = await trusted(task, (connection) => shapeOf(connection, { train: train.file, test }));
   return {
     ...rolesSchema.parse(input),
     ...shape,
-    train: await deliver(train.file, join(job.outDir, "train.parquet")),
-    ...(test && { test: await deliver(test, join(job.outDir, "test.parquet")) }),
+    train: await deliver(train.file, join(task.outDir, "train.parquet")),
+    ...(test && { test: await deliver(test, join(task.outDir, "test.parquet")) }),
   };
 }
 
-async function transformTrain(job: Transformation): Promise<{ file: string; columns: TypedColumn[] }> {
-  const { input, scratchDir } = job;
+async function transformTrain(task: Transformation): Promise<{ file: string; columns: TypedColumn[] }> {
+  const { input, scratchDir } = task;
   const half = { original: input.train, selected: join(scratchDir, "train-selected.parquet") };
   const file = join(scratchDir, "train.parquet");
 
   const source = { file: input.train, columns: withoutTarget(input) };
-  const columns = await select(job, source, input.rows.train, half.selected);
-  await trusted(job, async (connection) => {
+  const columns = await select(task, source, input.rows.train, half.selected);
+  await trusted(task, async (connection) => {
     await checkTrainKeys(connection, half);
     await connection.run(copyToParquet(rejoined(half, input), file, columns.length));
   });
   return { file, columns };
 }
 
-async function transformTest(job: Transformation, original: string, trainColumns: TypedColumn[]): Promise<string> {
-  const { input, scratchDir } = job;
+async function transformTest(task: Transformation, original: string, trainColumns: TypedColumn[]): Promise<string> {
+  const { input, scratchDir } = task;
   const half = { original, selected: join(scratchDir, "test-selected.parquet") };
   const file = join(scratchDir, "test.parquet");
 
-  const source = { file: await copyWithoutLabels(job, original) };
-  const columns = await select(job, source, input.rows.test ?? 0, half.selected).catch((error: unknown) => {
-    // A failed cast quotes its value, and error() says whatever it is given. Not even a `cause` carries that on.
+  const source = { file: await copyWithoutLabels(task, original) };
+  const columns = await select(task, source, input.rows.test ?? 0, half.selected).catch((error: unknown) => {
+    // The error could leak test values, through a failed cast or error(), so it is dropped, even as a `cause`.
     throw error instanceof DataError ? new DataError(FAILED_ON_TEST) : error;
   });
   checkSameColumns(trainColumns, columns);
-  await trusted(job, async (connection) => {
+  await trusted(task, async (connection) => {
     await checkTestKeys(connection, half);
     await connection.run(copyToParquet(rejoined(half, input), file, columns.length));
   });
   return file;
 }
 
-/** The sandbox is given this copy, and never so much as the path of the file that holds the test labels. */
-async function copyWithoutLabels(job: Transformation, original: string): Promise<string> {
-  const file = join(job.scratchDir, "test-input.parquet");
-  const names = withoutTarget(job.input).map(identifier);
+/** The sandbox gets this copy, and never even the path of the file that holds the test labels. */
+async function copyWithoutLabels(task: Transformation, original: string): Promise<string> {
+  const file = join(task.scratchDir, "test-input.parquet");
+  const names = withoutTarget(task.input).map(identifier);
   const features = `SELECT ${names.join(", ")} FROM ${parquet(original)} ORDER BY ${ROW_KEY}`;
-  await trusted(job, (connection) => connection.run(copyToParquet(features, file, names.length)));
+  await trusted(task, (connection) => connection.run(copyToParquet(features, file, names.length)));
   return file;
 }
 
 /** Runs the agent's SELECT over one half, which has `rows` rows, into `outFile`. */
-function select(job: Transformation, source: Source, rows: number, outFile: string): Promise<TypedColumn[]> {
-  const { sql, input, scratchDir, signal } = job;
-  const others = Object.fromEntries(Object.entries(job.others).map(([name, { train }]) => [name, { file: train }]));
+function select(task: Transformation, source: Source, rows: number, outFile: string): Promise<TypedColumn[]> {
+  const { sql, input, scratchDir, signal } = task;
+  const others = Object.fromEntries(Object.entries(task.others).map(([name, { train }]) => [name, { file: train }]));
   const tables = { ...others, input: source, train: { file: input.train } };
 
   return withSelect({ sql, tables, outFile, scratchDir }, signal, async ({ columns, table, run }) => {
     const kept = keptColumns(columns, input);
     const values = kept.map(({ name, value }) => `${value} AS ${identifier(name)}`);
-    // One row too many is enough to be refused, so a runaway join never fills the disk.
+    // One extra row is enough to fail the key check, so the limit stops a runaway join from filling the disk.
     await run(copyToParquet(`SELECT ${values.join(", ")} FROM ${table} LIMIT ${rows + 1}`, outFile, kept.length));
     return kept;
   });

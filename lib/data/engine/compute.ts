@@ -11,9 +11,9 @@ import { type Frame, type FrameColumn, rowsOf, score, taskOf } from "../score/in
 import { runScript } from "../script/run.ts";
 import type { Computed, Interpreter, Limits, Upstream } from "../workspace/engine.ts";
 import { ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
-import { readHead } from "./reach.ts";
+import { readHead } from "./slot-access.ts";
 
-// Steps without a model.
+// Runs script and score nodes.
 
 const MAX_SCRIPT_CELLS = 2_000_000;
 const MAX_LINEAR_CELLS = 20_000_000;
@@ -21,13 +21,13 @@ const MAX_LINEAR_CELLS = 20_000_000;
 type Computation = { workspace: Workspace; id: string; limits: Limits; dir: string };
 type Interpreted = Computation & { interpreter: Interpreter };
 
-export function compute(job: Computation, { inputs, outputs, interpreter = runScript }: Upstream): Promise<Computed> {
-  const node = nodeOf(job.workspace.protocol, job.id);
-  if (node.type === "agent") throw new Error(`${job.id} is an agent`);
+export function compute(work: Computation, { inputs, outputs, interpreter = runScript }: Upstream): Promise<Computed> {
+  const node = nodeOf(work.workspace.protocol, work.id);
+  if (node.type === "agent") throw new Error(`${work.id} is an agent`);
   const nodes = Object.fromEntries([...outputs].map(([id, { text, fields }]) => [id, { output: text, fields }]));
   return node.type === "script"
-    ? runScriptNode({ ...job, interpreter }, node, { inputs, nodes })
-    : runScoreNode({ ...job, interpreter }, node, { inputs, nodes });
+    ? runScriptNode({ ...work, interpreter }, node, { inputs, nodes })
+    : runScoreNode({ ...work, interpreter }, node, { inputs, nodes });
 }
 
 async function frameOf(file: string, columns: Column[], rows: number, dir: string): Promise<Frame> {
@@ -91,10 +91,10 @@ async function runScoreNode(
     ? ["An agent that could see the whole table made the split, so the score may be too high."]
     : [];
   const { protocol } = workspace;
-  const owed = ancestors(protocol, id).flatMap(
+  const expected = ancestors(protocol, id).flatMap(
     (node) => (nodeOf(protocol, node).datasets.includes(slot.pin.name) && stageOf(protocol, node)) || [],
   );
-  const missing = [...new Set(owed)].filter((stage) => !lineage.some((accepted) => accepted.stage === stage));
+  const missing = [...new Set(expected)].filter((stage) => !lineage.some((accepted) => accepted.stage === stage));
   const unfinished =
     missing.length > 0 ? [`This is the score of ${version.name}: ${missing.join(", ")} was never accepted.`] : [];
   return {
@@ -105,7 +105,7 @@ async function runScoreNode(
   };
 }
 
-/** Goes by the dataset as it was pinned, or an agent could turn a quantity into classes by dropping train rows. */
+/** Uses the pinned dataset, or an agent could turn regression into classification by dropping train rows. */
 async function taskOfDataset(workspace: Workspace, { pin }: Slot, target: FrameColumn, dir: string): Promise<Task> {
   if (target.type !== "integer") return taskOf(target);
   const raw = await fetchTable(workspace.storage.blobs, pin.table, dir, "train");
@@ -118,7 +118,7 @@ async function taskOfDataset(workspace: Workspace, { pin }: Slot, target: FrameC
   return taskOf(columns[0] ?? target);
 }
 
-/** A half's features, which the id column is not among, and its target. */
+/** A half's features, without the id column, and its target. */
 async function halfOf(table: TableFiles, file: string, rows: number, dir: string): Promise<[Frame, FrameColumn]> {
   const { columns } = await frameOf(
     file,

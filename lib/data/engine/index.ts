@@ -7,28 +7,28 @@ import { DataError } from "../duckdb/files.ts";
 import type { Computed, DataEngine, DatasetCall, Limits, Upstream } from "../workspace/engine.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { compute } from "./compute.ts";
-import type { ToolContext } from "./reach.ts";
 import { describeDataset, query, workspaceStatus } from "./reading-tools.ts";
+import type { ToolContext } from "./slot-access.ts";
 import { acceptStage, resetStage, trainTestSplit, transform } from "./staging-tools.ts";
 
 type Result = { text: string; isError: boolean };
-type Tool = (desk: ToolContext) => Promise<Result>;
+type Tool = (context: ToolContext) => Promise<Result>;
 
-function tool<Given>(
-  schema: z.ZodType<Given>,
-  run: (desk: ToolContext, given: Given) => Promise<object | string>,
+function tool<Args>(
+  schema: z.ZodType<Args>,
+  run: (context: ToolContext, args: Args) => Promise<object | string>,
 ): Tool {
-  return async (desk) => {
+  return async (context) => {
     // Models write null for an argument that they mean to leave out.
-    const given = parseWith(
+    const args = parseWith(
       schema,
-      Object.fromEntries(Object.entries(desk.call.arguments).filter(([, value]) => value !== null)),
+      Object.fromEntries(Object.entries(context.call.arguments).filter(([, value]) => value !== null)),
     );
-    if (!given.ok) {
-      return { text: badArguments(given.problems.map(lineOf).join("; ")), isError: true };
+    if (!args.ok) {
+      return { text: badArguments(args.problems.map(lineOf).join("; ")), isError: true };
     }
-    const report = await run(desk, given.value);
-    return { text: typeof report === "string" ? report : JSON.stringify(report), isError: false };
+    const result = await run(context, args.value);
+    return { text: typeof result === "string" ? result : JSON.stringify(result), isError: false };
   };
 }
 

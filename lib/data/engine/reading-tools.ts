@@ -4,16 +4,16 @@ import { fetchTable } from "../dataset/files.ts";
 import { describeTable } from "../duckdb/describe.ts";
 import { runQuery } from "../duckdb/query.ts";
 import { headOf, lineageOf } from "../workspace/lineage.ts";
-import { chooseSlot, fetchNamed, fetchTrainHalf, readHead, type ToolContext } from "./reach.ts";
+import { chooseSlot, fetchNamed, fetchTrainHalf, readHead, type ToolContext } from "./slot-access.ts";
 
 type InSlot = { slot?: string };
 
-export async function describeDataset(desk: ToolContext, given: InSlot): Promise<object> {
-  const slot = chooseSlot(desk, given.slot, "read");
-  const { version, table } = await readHead(desk.workspace, slot);
+export async function describeDataset(context: ToolContext, args: InSlot): Promise<object> {
+  const slot = chooseSlot(context, args.slot, "read");
+  const { version, table } = await readHead(context.workspace, slot);
   const summaries = await describeTable(
-    await fetchTable(desk.workspace.storage.blobs, table, desk.dir, "train"),
-    desk.dir,
+    await fetchTable(context.workspace.storage.blobs, table, context.dir, "train"),
+    context.dir,
   );
   const meanings = new Map(Object.entries(slot.pin.dictionary));
   return {
@@ -26,14 +26,17 @@ export async function describeDataset(desk: ToolContext, given: InSlot): Promise
   };
 }
 
-export async function query(desk: ToolContext, { sql, slot }: InSlot & { sql: string }): Promise<object> {
-  const train = await fetchTrainHalf(desk, chooseSlot(desk, slot, "read"));
-  return runQuery({ sql, tables: { ...(await fetchNamed(desk, sql)), train }, scratchDir: desk.dir }, desk.limits);
+export async function query(context: ToolContext, { sql, slot }: InSlot & { sql: string }): Promise<object> {
+  const train = await fetchTrainHalf(context, chooseSlot(context, slot, "read"));
+  return runQuery(
+    { sql, tables: { ...(await fetchNamed(context, sql)), train }, scratchDir: context.dir },
+    context.limits,
+  );
 }
 
-export async function workspaceStatus(desk: ToolContext, given: InSlot): Promise<object> {
-  const { storage, runId, protocol } = desk.workspace;
-  const slot = chooseSlot(desk, given.slot, "read");
+export async function workspaceStatus(context: ToolContext, args: InSlot): Promise<object> {
+  const { storage, runId, protocol } = context.workspace;
+  const slot = chooseSlot(context, args.slot, "read");
   const state = await readSlot(storage, runId, slot.key);
   return {
     slot: slot.key,

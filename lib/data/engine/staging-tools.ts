@@ -18,23 +18,23 @@ import {
   versionId,
 } from "../workspace/lineage.ts";
 import type { Slot } from "../workspace/workspace.ts";
-import { chooseSlot, fetchNamed, type ToolContext } from "./reach.ts";
+import { chooseSlot, fetchNamed, type ToolContext } from "./slot-access.ts";
 
 type InStage = { slot?: string; stage?: string };
-type Change = { state?: SlotState; report: object };
+type Change = { state?: SlotState; result: object };
 
-/** Far more than a delivery can fall behind by. */
+/** How many call ids a slot remembers. Far more than could run between a call and its duplicate delivery. */
 const REMEMBERED_CALLS = 200;
 
-/** Makes a call's change in one conditional write. A replay of the call changes nothing, and is told the same. */
-async function once(desk: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
-  const { workspace, call } = desk;
+/** Applies a call's change in one conditional write. A replay changes nothing, and gets the same result. */
+async function once(context: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
+  const { workspace, call } = context;
   let told = "";
   await changeSlot(workspace.storage, workspace.runId, slot.key, async (before) => {
     const earlier = before.applied.find((applied) => applied.call === call.id);
-    const { state, report } = earlier ? { state: undefined, report: {} } : await change(before);
-    // Only the latest call can still lack its result in the journal.
-    told = earlier?.told ?? JSON.stringify(report);
+    const { state, result } = earlier ? { state: undefined, result: {} } : await change(before);
+    // Only the latest call's result is kept, since earlier ones are already in the journal.
+    told = earlier?.told ?? JSON.stringify(result);
     const remembered = before.applied.slice(1 - REMEMBERED_CALLS).map((applied) => ({ call: applied.call }));
     return state && { ...state, applied: [...remembered, { call: call.id, told }] };
   });
@@ -48,8 +48,8 @@ function chooseStage({ workspace: { protocol }, call }: ToolContext, id: string 
   throw new DataError(`Give as stage one that you may write: ${writable.map((candidate) => candidate.id).join(", ")}`);
 }
 
-/** A stage's input, and its scratch if this node built that on this input. */
-async function standingOf(
+/** A stage's input, and its scratch table if this node built it from that same input. */
+async function loadStage(
   { workspace, call }: ToolContext,
   slot: Slot,
   state: SlotState,
@@ -90,27 +90,27 @@ async function withVersion(
   };
   return {
     state: { ...state, versions: [...state.versions, accepted], scratch: undefined },
-    report: { slot: slot.key, accepted: stage.name, rows: manifest.table.rows, columns: accepted.columns },
+    result: { slot: slot.key, accepted: stage.name, rows: manifest.table.rows, columns: accepted.columns },
   };
 }
 
-export function transform(desk: ToolContext, given: InStage & { sql: string }): Promise<string> {
-  const { storage, runId } = desk.workspace;
-  const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
-  return once(desk, slot, async (state) => {
-    const { parent, input, scratch } = await standingOf(desk, slot, state, stage);
+export function transform(context: ToolContext, args: InStage & { sql: string }): Promise<string> {
+  const { storage, runId } = context.workspace;
+  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
+  return once(context, slot, async (state) => {
+    const { parent, input, scratch } = await loadStage(context, slot, state, stage);
     const from = (!stage.fixedInput && scratch) || { ...input, sql: [] };
     const request = {
-      sql: given.sql,
-      input: await fetchTable(storage.blobs, from.table, desk.dir, "both"),
-      others: await fetchNamed(desk, given.sql),
-      outDir: desk.dir,
+      sql: args.sql,
+      input: await fetchTable(storage.blobs, from.table, context.dir, "both"),
+      others: await fetchNamed(context, args.sql),
+      outDir: context.dir,
     };
-    const table = await storeTable(storage.blobs, ["run", runId], await runTransform(request, desk.limits));
-    const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, given.sql] });
+    const table = await storeTable(storage.blobs, ["run", runId], await runTransform(request, context.limits));
+    const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, args.sql] });
     return {
-      state: { ...state, scratch: { node: desk.call.node, stage: stage.id, parent: parent.id, manifest } },
-      report: {
+      state: { ...state, scratch: { node: context.call.node, stage: stage.id, parent: parent.id, manifest } },
+      result: {
         slot: slot.key,
         scratchOfStage: stage.id,
         builtOn: from === scratch ? "the last transform" : parent.name,
@@ -121,45 +121,49 @@ export function transform(desk: ToolContext, given: InStage & { sql: string }): 
   });
 }
 
-export function acceptStage(desk: ToolContext, given: InStage): Promise<string> {
-  const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
-  return once(desk, slot, async (state) => {
-    const { parent, input, scratch } = await standingOf(desk, slot, state, stage);
-    // A second accept must not put the stage's bare input in the place of the work that the first one accepted.
+export function acceptStage(context: ToolContext, args: InStage): Promise<string> {
+  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
+  return once(context, slot, async (state) => {
+    const { parent, input, scratch } = await loadStage(context, slot, state, stage);
+    // A repeated accept has no scratch, and must not replace the accepted version with the unchanged input.
     if (!scratch && lineageOf(slot, state).some((version) => version.stage === stage.id)) {
-      return { report: { slot: slot.key, alreadyAccepted: stage.name } };
+      return { result: { slot: slot.key, alreadyAccepted: stage.name } };
     }
     const manifest = scratch ?? { ...input, sql: [] };
-    const faults = gateViolations(stage, input.table, manifest.table);
-    if (faults.length > 0) throw new DataError(`${stage.name} was refused. ${faults.join(" ")}`);
-    return withVersion(desk, slot, state, { stage, parent, manifest });
+    const violations = gateViolations(stage, input.table, manifest.table);
+    if (violations.length > 0) throw new DataError(`${stage.name} was refused. ${violations.join(" ")}`);
+    return withVersion(context, slot, state, { stage, parent, manifest });
   });
 }
 
-export function resetStage(desk: ToolContext, given: InStage): Promise<string> {
-  const [slot, stage] = [chooseSlot(desk, given.slot, "write"), chooseStage(desk, given.stage)];
-  return once(desk, slot, async (state) => {
+export function resetStage(context: ToolContext, args: InStage): Promise<string> {
+  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
+  return once(context, slot, async (state) => {
     const discarded = state.scratch?.stage === stage.id;
-    return { state: discarded ? { ...state, scratch: undefined } : undefined, report: { slot: slot.key, discarded } };
+    return { state: discarded ? { ...state, scratch: undefined } : undefined, result: { slot: slot.key, discarded } };
   });
 }
 
-type Splitting = { slot?: string; testSize: number; seed?: number; groupColumn?: string; target?: string };
+type SplitArgs = { slot?: string; testSize: number; seed?: number; groupColumn?: string; target?: string };
 
 export function trainTestSplit(
-  desk: ToolContext,
-  { slot: name, seed = 0, target, ...options }: Splitting,
+  context: ToolContext,
+  { slot: name, seed = 0, target, ...options }: SplitArgs,
 ): Promise<string> {
-  const { storage, runId } = desk.workspace;
-  const slot = chooseSlot(desk, name, "write");
-  return once(desk, slot, async (state) => {
+  const { storage, runId } = context.workspace;
+  const slot = chooseSlot(context, name, "write");
+  return once(context, slot, async (state) => {
     const parent = headOf(slot, state);
-    const { table: whole } = await manifestOf(desk.workspace, slot, parent);
+    const { table: whole } = await manifestOf(context.workspace, slot, parent);
     if (whole.test) throw new DataError(`${slot.key} is already split`);
-    const files = await fetchTable(storage.blobs, { ...whole, target: targetOf(whole, target) }, desk.dir, "both");
-    const split = await splitTable(files, { ...options, seed }, desk.dir);
+    const files = await fetchTable(storage.blobs, { ...whole, target: targetOf(whole, target) }, context.dir, "both");
+    const split = await splitTable(files, { ...options, seed }, context.dir);
     const table = await storeTable(storage.blobs, ["run", runId], split.table);
-    return withVersion(desk, slot, state, { stage: SPLIT, parent, manifest: { table, sql: [], splitByAgent: true } });
+    return withVersion(context, slot, state, {
+      stage: SPLIT,
+      parent,
+      manifest: { table, sql: [], splitByAgent: true },
+    });
   });
 }
 

@@ -14,7 +14,7 @@ export function labelColumns(classes: string[], columns: Float64Array[]): Map<st
   return new Map(columns.map((column, position) => [classes[position] ?? "", column]));
 }
 
-/** Learns from the train half and predicts the test half. It is made without the test labels, so it can't use them. */
+/** Learns from the train half and predicts the test half. It is never given the test labels. */
 export interface Estimator {
   regress(trainTruth: Float64Array): Promise<Quantities>;
   classify(classes: string[]): Promise<Probabilities>;

@@ -2,7 +2,7 @@ import type { ScriptErrorCode } from "../workspace/engine.ts";
 
 export type FailureCode = "not_scorable" | "bad_predictions" | "score_timeout" | ScriptErrorCode;
 
-/** Why there is no score, in words for the protocol's author. Its message never quotes a test label. */
+/** Why scoring failed, for the protocol's author. The message never quotes a test label. */
 export class ScoreFailure extends Error {
   readonly code: FailureCode;
 

@@ -94,7 +94,7 @@ function numbersOf({ type, values }: FrameColumn): Float64Array {
   );
 }
 
-/** A time without a zone is read as UTC, so that a score doesn't depend on the machine's. */
+/** A time without a zone is read as UTC, so that a score doesn't depend on the machine's time zone. */
 function instantOf(text: string): number {
   return Date.parse(/[T ][\d:.]+$/.test(text) ? `${text}Z` : text);
 }

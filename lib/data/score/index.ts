@@ -1,6 +1,5 @@
 import type { Task } from "../../protocol/score-fields.ts";
-import type { Limits } from "../script/run.ts";
-import type { Interpreter } from "../workspace/engine.ts";
+import type { Interpreter, Limits } from "../workspace/engine.ts";
 import type { Estimator } from "./estimator.ts";
 import { type FailureCode, ScoreFailure } from "./failure.ts";
 import type { Frame, FrameColumn } from "./frame.ts";

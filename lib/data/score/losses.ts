@@ -1,6 +1,6 @@
 import { addScaled, dot } from "./vector.ts";
 
-/** A convex loss near some scores. Vectors hold one value per row for each output, the outputs end to end. */
+/** A convex loss's value, gradient and Hessian at some scores. Vectors hold each output's rows in turn. */
 export interface Expansion {
   value: number;
   gradient: Float64Array;
@@ -32,11 +32,11 @@ export function logisticLoss(truth: number[]): Loss {
   return {
     outputs: 1,
     at(scores: Float64Array): Expansion {
-      const chances = scores.map(sigmoid);
-      const variances = chances.map((chance) => chance * (1 - chance));
+      const probs = scores.map(sigmoid);
+      const variances = probs.map((prob) => prob * (1 - prob));
       return {
         value: scores.reduce((total, score, row) => total + softplus(truth[row] ? -score : score), 0),
-        gradient: chances.map((chance, row) => chance - (truth[row] ?? 0)),
+        gradient: probs.map((prob, row) => prob - (truth[row] ?? 0)),
         curve(change: Float64Array): Float64Array {
           for (let row = 0; row < change.length; row++) change[row] = (change[row] ?? 0) * (variances[row] ?? 0);
           return change;
@@ -67,19 +67,19 @@ export function multinomialLoss(truth: number[], classes: number): Loss {
     outputs: classes,
     at(scores: Float64Array): Expansion {
       const logs = logSoftmax(scores, rows);
-      const chances = logs.map(Math.exp);
-      const gradient = chances.slice();
+      const probs = logs.map(Math.exp);
+      const gradient = probs.slice();
       let value = 0;
       truth.forEach((actual, row) => {
         const i = actual * rows + row;
         value -= logs[i] ?? 0;
-        gradient[i] = (chances[i] ?? 0) - 1;
+        gradient[i] = (probs[i] ?? 0) - 1;
       });
       function curve(change: Float64Array): Float64Array {
         for (let row = 0; row < rows; row++) {
           let expected = 0;
-          for (let i = row; i < change.length; i += rows) expected += (chances[i] ?? 0) * (change[i] ?? 0);
-          for (let i = row; i < change.length; i += rows) change[i] = (chances[i] ?? 0) * ((change[i] ?? 0) - expected);
+          for (let i = row; i < change.length; i += rows) expected += (probs[i] ?? 0) * (change[i] ?? 0);
+          for (let i = row; i < change.length; i += rows) change[i] = (probs[i] ?? 0) * ((change[i] ?? 0) - expected);
         }
         return change;
       }

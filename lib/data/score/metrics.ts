@@ -9,7 +9,7 @@ export interface Metrics {
 }
 
 /** NaN stands for a metric that is undefined. */
-type Figures<T extends Task> = Record<(typeof SCORE_FIELDS)[T][number], number>;
+type Scores<T extends Task> = Record<(typeof SCORE_FIELDS)[T][number], number>;
 
 interface Tally {
   actual: number;
@@ -22,12 +22,12 @@ export function regressionMetrics(truth: Float64Array, predicted: Float64Array):
   const centre = mean(truth);
   const deviations = truth.map((value) => value - centre);
   const varies = truth.some((value) => value !== truth[0]);
-  const figures: Figures<"regression"> = {
+  const scores: Scores<"regression"> = {
     rmse: Math.sqrt(dot(errors, errors) / errors.length),
     mae: mean(errors.map(Math.abs)),
     r2: varies ? 1 - dot(errors, errors) / dot(deviations, deviations) : Number.NaN,
   };
-  return metricsOf(figures, varies ? "the errors are too large to compute" : "the test half's target doesn't vary");
+  return metricsOf(scores, varies ? "the errors are too large to compute" : "the test half's target doesn't vary");
 }
 
 /**
@@ -50,7 +50,7 @@ export async function classificationMetrics(
   }
 
   const present = [...tallies.values()].filter(({ actual }) => actual > 0);
-  const figures: Figures<"classification"> = {
+  const scores: Scores<"classification"> = {
     accuracy: present.reduce((total, { correct }) => total + correct, 0) / truth.length,
     balanced_accuracy: average(present, ({ correct, actual }) => correct / actual),
     f1: average(
@@ -64,7 +64,7 @@ export async function classificationMetrics(
     present.length < classes.length
       ? `the test half has only ${present.length} of the ${classes.length} classes`
       : "the test half's features are too large to compute with";
-  const metrics = metricsOf(figures, reason);
+  const metrics = metricsOf(scores, reason);
   const unseen = classes.length - probabilities.size;
   if (unseen > 0) {
     metrics.caveats.push(`The train half lacks ${unseen} of the test half's classes, whose rows all count as wrong`);
@@ -72,14 +72,14 @@ export async function classificationMetrics(
   return metrics;
 }
 
-/** A tie goes to the lesser label. */
+/** The most probable label for each row. A tie goes to the first label. */
 function likeliest(probabilities: Map<string, Float64Array>, rows: number): string[] {
   const labels = new Array<string>(rows).fill("");
   const greatest = new Float64Array(rows).fill(-1);
-  for (const [label, chances] of probabilities) {
-    chances.forEach((chance, row) => {
-      if (chance <= (greatest[row] ?? 0)) return;
-      greatest[row] = chance;
+  for (const [label, probs] of probabilities) {
+    probs.forEach((prob, row) => {
+      if (prob <= (greatest[row] ?? 0)) return;
+      greatest[row] = prob;
       labels[row] = label;
     });
   }
@@ -102,13 +102,13 @@ function talliesOf(truth: string[], predicted: string[]): Map<string, Tally> {
   return tallies;
 }
 
-function average<T>(items: T[], figureOf: (item: T) => number): number {
-  return mean(Float64Array.from(items, figureOf));
+function average<T>(items: T[], scoreOf: (item: T) => number): number {
+  return mean(Float64Array.from(items, scoreOf));
 }
 
-function metricsOf(figures: Record<string, number>, whyUndefined: string): Metrics {
+function metricsOf(scores: Record<string, number>, whyUndefined: string): Metrics {
   const fields = Object.fromEntries(
-    Object.entries(figures).map(([name, figure]) => [name, Number.isFinite(figure) ? figure : null]),
+    Object.entries(scores).map(([name, score]) => [name, Number.isFinite(score) ? score : null]),
   );
   const missing = Object.keys(fields).filter((name) => fields[name] === null);
   return { fields, caveats: missing.length > 0 ? [`No value for ${missing.join(", ")}: ${whyUndefined}`] : [] };

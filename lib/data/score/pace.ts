@@ -1,8 +1,8 @@
 import { pace } from "../../base/pace.ts";
-import type { Limits } from "../script/run.ts";
+import type { Limits } from "../workspace/engine.ts";
 import { ScoreFailure } from "./failure.ts";
 
-/** Awaited between pieces of a long computation: gives the event loop its turn, and throws once the work must stop. */
+/** Like `pace`, but also throws once the signal aborts or the time limit passes. */
 export type Pace = () => Promise<void>;
 
 export function paceWithin({ signal, timeoutMs }: Limits): Pace {

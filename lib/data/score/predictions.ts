@@ -3,7 +3,7 @@ import { labelColumns, type Probabilities, type Quantities } from "./estimator.t
 import { ScoreFailure } from "./failure.ts";
 import { listOf } from "./list.ts";
 
-/** Lets probabilities be rounded, but not be counts or scores. */
+/** Allows for rounded probabilities, but rejects counts and raw scores. */
 const SUM_TOLERANCE = 0.02;
 const MAX_QUOTED = 60;
 
@@ -22,20 +22,20 @@ export function readProbabilities(result: unknown, rows: number, classes: string
   const allLabels = predictions.every((prediction) => isLabel(prediction) && classes.includes(String(prediction)));
   if (classes.length === 2 && !allLabels && predictions.every(isProbability)) {
     const positive = Float64Array.from(predictions);
-    return { byLabel: labelColumns(classes, [positive.map((chance) => 1 - chance), positive]), caveats: [] };
+    return { byLabel: labelColumns(classes, [positive.map((prob) => 1 - prob), positive]), caveats: [] };
   }
 
   const byLabel = new Map(classes.map((label) => [label, new Float64Array(rows)]));
   predictions.forEach((prediction, row) => {
     let total = 0;
-    for (const [label, chance] of chancesOf(prediction, row)) {
-      const chances = byLabel.get(label);
-      if (!chances) throw badPrediction(row, `names ${quote(label)}; the train half's labels are ${listOf(classes)}`);
-      if (!isProbability(chance)) {
-        throw badPrediction(row, `gives ${quote(label)} ${quote(chance)}; a probability is a number from 0 to 1`);
+    for (const [label, prob] of probsOf(prediction, row)) {
+      const probs = byLabel.get(label);
+      if (!probs) throw badPrediction(row, `names ${quote(label)}; the train half's labels are ${listOf(classes)}`);
+      if (!isProbability(prob)) {
+        throw badPrediction(row, `gives ${quote(label)} ${quote(prob)}; a probability is a number from 0 to 1`);
       }
-      chances[row] = chance;
-      total += chance;
+      probs[row] = prob;
+      total += prob;
     }
     if (Math.abs(total - 1) > SUM_TOLERANCE) throw badPrediction(row, `has probabilities that sum to ${total}, not 1`);
   });
@@ -54,7 +54,7 @@ function onePerRow(result: unknown, rows: number): unknown[] {
   );
 }
 
-function chancesOf(prediction: unknown, row: number): [string, unknown][] {
+function probsOf(prediction: unknown, row: number): [string, unknown][] {
   if (isLabel(prediction)) return [[String(prediction), 1]];
   if (typeof prediction === "object" && prediction && !Array.isArray(prediction)) return Object.entries(prediction);
   throw badPrediction(row, `is ${quote(prediction)}; give a label, or an object of probabilities by label`);

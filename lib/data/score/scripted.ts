@@ -1,5 +1,5 @@
-import { type Limits, runScript } from "../script/run.ts";
-import type { Interpreter } from "../workspace/engine.ts";
+import { runScript } from "../script/run.ts";
+import type { Interpreter, Limits } from "../workspace/engine.ts";
 import type { Estimator } from "./estimator.ts";
 import { ScoreFailure } from "./failure.ts";
 import { type Frame, type Row, rowAt } from "./frame.ts";
@@ -9,7 +9,7 @@ import type { Half } from "./target.ts";
 
 /** A double is at most 25 characters of JSON; the rest is for its punctuation. */
 const BYTES_PER_NUMBER = 32;
-/** Room for a wrong answer to arrive, and be told what is wrong with it. */
+/** Slack, so that a result of the wrong shape gets a specific error rather than a size error. */
 const SPARE_BYTES = 2 * 1024 * 1024;
 
 export interface Script {

@@ -21,7 +21,7 @@ export function taskOf(target: FrameColumn, stated?: Task): Task {
     : "regression";
 }
 
-/** The classes that an estimator may predict, least first, as text: their form as keys of an object. */
+/** The classes that an estimator may predict, in ascending order, as strings so that they can be object keys. */
 export function classesOf(target: FrameColumn): string[] {
   const labels = distinct(target.values);
   if (labels.length >= 2 && labels.length <= MAX_CLASSES) return labels.sort(compareLabels).map(String);
@@ -64,7 +64,7 @@ function distinct(values: Value[]): Value[] {
   return [...new Set(values)].filter((value) => !isBlank(value));
 }
 
-/** Text goes by code point, as in Python, whatever the locale. */
+/** Sorts text by code point, as Python does, whatever the locale. */
 function compareLabels(a: Value, b: Value): number {
   if (typeof a === "string" && typeof b === "string") return Buffer.compare(Buffer.from(a), Buffer.from(b));
   return Number(a) - Number(b);

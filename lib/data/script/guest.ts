@@ -1,6 +1,6 @@
 /**
- * Source of the function that readies QuickJS for a script. It runs inside the sandbox, where a script can tamper with
- * it, so it only makes messages clear: every limit is enforced outside.
+ * Source of the function that prepares QuickJS for a script. It runs inside the sandbox, where a script can tamper with
+ * it, so it is only a convenience: every limit is enforced outside.
  */
 export const GUEST_SOURCE = `(function (writeLog) {
   const { parse, stringify } = JSON;

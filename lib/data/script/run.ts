@@ -1,15 +1,10 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type { ScriptOutcome } from "../workspace/engine.ts";
-import { type Job, MEMORY_MB, reportSchema, startWorker, type WorkerResult } from "./worker.ts";
+import type { Limits, ScriptOutcome } from "../workspace/engine.ts";
+import { MEMORY_MB, resultSchema, type ScriptTask, startWorker, type WorkerResult } from "./worker.ts";
 
 const DEFAULT_MAX_RESULT_BYTES = 2 * 1024 * 1024;
 const ITEMS_PER_PIECE = 200;
-
-export interface Limits {
-  signal: AbortSignal;
-  timeoutMs: number;
-}
 
 export interface ScriptLimits extends Limits {
   maxResultBytes?: number;
@@ -25,7 +20,7 @@ export async function runScript(code: string, argument: object, limits: ScriptLi
   limits.signal.addEventListener("abort", stop);
   try {
     const pieces = await piecesOf(argument, stopping.signal);
-    return outcomeOf(await runJob({ code, pieces, maxResultBytes }, stopping.signal), maxResultBytes);
+    return outcomeOf(await runTask({ code, pieces, maxResultBytes }, stopping.signal), maxResultBytes);
   } catch (error) {
     if (limits.signal.aborted) return { type: "aborted" };
     if (stopping.signal.aborted) return timedOut(limits.timeoutMs);
@@ -36,7 +31,7 @@ export async function runScript(code: string, argument: object, limits: ScriptLi
   }
 }
 
-/** A table goes over a few rows at a time: as one JSON text it would stall this thread and fill the script's memory. */
+/** Splits large arrays into batches: one JSON text would block this thread and fill the script's memory. */
 async function piecesOf(argument: object, signal: AbortSignal): Promise<string[]> {
   const pieces: string[] = [];
   for (const [key, value] of Object.entries(argument)) {
@@ -52,26 +47,26 @@ async function piecesOf(argument: object, signal: AbortSignal): Promise<string[]
   return pieces;
 }
 
-async function runJob(job: Job, signal: AbortSignal): Promise<WorkerResult> {
-  const worker = startWorker(job);
+async function runTask(task: ScriptTask, signal: AbortSignal): Promise<WorkerResult> {
+  const worker = startWorker(task);
   // A thread that fails while it is being stopped must not take the process with it.
   worker.on("error", () => {});
   try {
     const [message] = await once(worker, "message", { signal });
-    return reportSchema.parse(message);
+    return resultSchema.parse(message);
   } finally {
     await worker.terminate();
   }
 }
 
-function outcomeOf(report: WorkerResult, maxResultBytes: number): ScriptOutcome {
-  switch (report.type) {
+function outcomeOf(result: WorkerResult, maxResultBytes: number): ScriptOutcome {
+  switch (result.type) {
     case "returned":
-      return { type: "value", value: JSON.parse(report.json), logs: report.logs };
+      return { type: "value", value: JSON.parse(result.json), logs: result.logs };
     case "threw":
-      return { type: "error", code: "script_failed", message: report.message };
+      return { type: "error", code: "script_failed", message: result.message };
     case "too_large": {
-      const message = `main returned ${report.bytes} bytes of JSON; the most it may return is ${maxResultBytes}`;
+      const message = `main returned ${result.bytes} bytes of JSON; the most it may return is ${maxResultBytes}`;
       return { type: "error", code: "script_failed", message };
     }
     case "out_of_memory": {

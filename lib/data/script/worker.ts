@@ -12,10 +12,10 @@ const LIMITS = {
   lineLength: 1000,
 };
 
-/** QuickJS counts only its own stack. The thread's fills many times faster, and must not be the first to run out. */
+/** QuickJS limits only its own stack. The thread's stack fills much faster, and must not overflow first. */
 const THREAD_STACK_MB = 64;
 
-export interface Job {
+export interface ScriptTask {
   code: string;
   /** The argument, as JSON `[key, value]` pairs. A repeated key continues an array. */
   pieces: string[];
@@ -23,15 +23,15 @@ export interface Job {
 }
 
 /** A worker's first message is its outcome. */
-export const reportSchema = z.discriminatedUnion("type", [
+export const resultSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("returned"), json: z.string(), logs: z.array(z.string()) }),
   z.object({ type: z.literal("threw"), message: z.string() }),
   z.object({ type: z.literal("too_large"), bytes: z.number() }),
   z.object({ type: z.literal("out_of_memory") }),
 ]);
-export type WorkerResult = z.infer<typeof reportSchema>;
+export type WorkerResult = z.infer<typeof resultSchema>;
 
-/** Text, because no path to a file holds both in a bundle and in the source tree. The thread's end frees everything. */
+/** A string, because no file path works in both a bundle and the source tree. Thread exit frees all memory. */
 const WORKER_SOURCE = `
 const { parentPort, workerData } = require("node:worker_threads");
 const { quickjsPath, guestSource, limits, code, pieces, maxResultBytes } = workerData;
@@ -86,12 +86,12 @@ newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((
 });
 `;
 
-/** Runs a job on a thread of its own, which `terminate` stops wherever it is, even inside a regex or a sort. */
-export function startWorker(job: Job): Worker {
+/** Runs a script on its own thread, which `terminate` can stop anywhere, even inside a regex or a sort. */
+export function startWorker(task: ScriptTask): Worker {
   const quickjsPath = createRequire(import.meta.url).resolve("quickjs-emscripten");
   return new Worker(WORKER_SOURCE, {
     eval: true,
-    workerData: { ...job, quickjsPath, guestSource: GUEST_SOURCE, limits: LIMITS },
+    workerData: { ...task, quickjsPath, guestSource: GUEST_SOURCE, limits: LIMITS },
     env: {},
     execArgv: [],
     resourceLimits: { stackSizeMb: THREAD_STACK_MB },

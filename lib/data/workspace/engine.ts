@@ -32,7 +32,7 @@ export type Computed =
   | { type: "error"; code: string; message: string }
   | { type: "aborted" };
 
-/** What only the data Lambda can do, since only it carries DuckDB and QuickJS. */
+/** The operations that only the data Lambda provides, since only it bundles DuckDB and QuickJS. */
 export type DataEngine = {
   /** Undefined if the signal cut the call short. */
   useTool(

@@ -4,7 +4,7 @@ import { type Manifest, readManifest, readSlots, type SlotState, type StoredVers
 import type { Shape } from "../../store/tables.ts";
 import { allSlots, type Slot, type Workspace } from "./workspace.ts";
 
-/** The stage of the version that an agent's own split makes. It stands where the raw version does. */
+/** The pseudo-stage of the version that an agent's split creates. Like the raw version, it precedes all stages. */
 export const SPLIT = { id: "split", name: "v0_split" };
 
 /** An accepted version, or the raw one, which has no parent and no manifest of its own. */
@@ -32,7 +32,7 @@ export function headOf(slot: Slot, state: SlotState): Version {
   return state.versions.at(-1) ?? rawVersion(slot);
 }
 
-/** The head and its ancestors, oldest first. Accepting a stage again leaves what was built on the old one behind. */
+/** HEAD and its ancestors, oldest first. Re-accepting a stage drops the versions built on its old one. */
 export function lineageOf(slot: Slot, state: SlotState): Version[] {
   const lineage = [headOf(slot, state)];
   for (const version of versionsOf(slot, state).reverse())
@@ -53,7 +53,7 @@ export async function manifestOf({ storage }: Workspace, slot: Slot, version: Ve
 
 export type Head = { slot: string; id: string; version: string };
 
-/** The heads of the slots that have left their raw version. */
+/** The HEAD of each slot that has moved on from its raw version. */
 export async function movedHeads(workspace: Workspace): Promise<Head[]> {
   if (workspace.pins.length === 0) return [];
   const states = await readSlots(workspace.storage, workspace.runId);

@@ -5,10 +5,10 @@ import { datasetsOf } from "../../protocol/datasets.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
 
-/** A run's own data. It starts as the datasets that the run pinned, and nothing of another run is ever in it. */
+/** A run's private data. It starts as the datasets that the run pinned, and is never shared with another run. */
 export type Workspace = { storage: Storage; runId: string; protocol: Protocol; pins: Pin[] };
 
-/** One lineage of a dataset. */
+/** One line of versions of a dataset, like a git branch. */
 export type Slot = { key: string; pin: Pin };
 
 function slotOf({ pins }: Workspace, owner: string, dataset: string): Slot {

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { DataError, type TableFiles } from "../../../lib/data/duckdb/files.ts";
 import { withDatabase } from "../../../lib/data/duckdb/instance.ts";
-import type { Limits } from "../../../lib/data/duckdb/limits.ts";
 import { runQuery } from "../../../lib/data/duckdb/query.ts";
 import { shapeOf } from "../../../lib/data/duckdb/shape.ts";
 import { literal, parquet } from "../../../lib/data/duckdb/sql.ts";
 import { runTransform } from "../../../lib/data/duckdb/transform.ts";
+import type { Limits } from "../../../lib/data/workspace/engine.ts";
 import type { Roles } from "../../../lib/store/tables.ts";
 
 export const AMPLE: Limits = { signal: new AbortController().signal, timeoutMs: 100_000 };

@@ -4,7 +4,7 @@ import { GROUP_MARKS } from "./kinds.ts";
 import type { Profile } from "./profile.ts";
 import type { Typing } from "./typing.ts";
 
-/** Doesn't depend on the machine's time zone, as a cast would. */
+/** SQL that converts an instant to UTC. A cast would depend on the machine's time zone. */
 export function inUtc(instant: string): string {
   return `make_timestamp(epoch_us(${instant}))`;
 }
@@ -15,7 +15,7 @@ export function conversionOf(text: string, profile: Profile, { type, decimal, da
   let value = text;
   if (profile.isPadded) value = `regexp_replace(${value}, '^[\\s\\v\\pZ\\x{feff}]+|[\\s\\v\\pZ\\x{feff}]+$', '', 'g')`;
   if (profile.find(["marker"])) {
-    // A marker has no digit, and isn't true or false.
+    // Makes markers such as NA null: every real value here has a digit, or is true or false.
     value = `CASE WHEN regexp_matches(${text}, '\\d|true|false', 'i') THEN ${value} END`;
   }
   if (type === "integer" || type === "number") {

@@ -13,7 +13,7 @@ const EXTENSIONS = new Map<string, Format>([
   [".pq", "parquet"],
 ]);
 
-/** Options that only some formats have a use for. */
+/** Options that apply only to some formats. */
 const LIMITED: readonly { option: keyof ReadOptions; flag: string; formats: readonly Format[] }[] = [
   { option: "delimiter", flag: "--delimiter", formats: ["csv", "tsv"] },
   { option: "decimal", flag: "--decimal", formats: ["csv", "tsv"] },

@@ -7,7 +7,7 @@ import { withScratch } from "../scratch.ts";
 import { splitKeyed } from "../split.ts";
 import { formatOf } from "./format.ts";
 import { writeHalves } from "./halves.ts";
-import { type ColumnTypes, type LoadRequest, TEST_PLACES } from "./loaded.ts";
+import { type ColumnTypes, type LoadRequest, TEST_OFFSET } from "./loaded.ts";
 import { requireColumn } from "./names.ts";
 import { loadParquet } from "./parquet.ts";
 import { checkRoles } from "./roles.ts";
@@ -15,7 +15,7 @@ import { shuffleFor } from "./shuffle.ts";
 import { loadText } from "./text.ts";
 
 const TEST_FILE = "the test file";
-const MOST_NOTES = 50;
+const MAX_NOTES = 50;
 
 export type ReadRequest = {
   file: string;
@@ -41,7 +41,7 @@ export async function readTable(request: ReadRequest): Promise<ReadResult> {
   const train = { path: file, name: fileName };
   const uploads: LoadRequest["uploads"] = testFile ? [train, { path: testFile, name: TEST_FILE }] : [train];
   const locate = (place: number): string =>
-    `${place < TEST_PLACES ? fileName : TEST_FILE}, ${format === "parquet" ? "row" : "line"} ${place % TEST_PLACES}`;
+    `${place < TEST_OFFSET ? fileName : TEST_FILE}, ${format === "parquet" ? "row" : "line"} ${place % TEST_OFFSET}`;
 
   return withScratch(outDir, (scratchDir) =>
     withDatabase(scratchDir, async (connection) => {
@@ -76,7 +76,7 @@ function checkColumns({ roles, split, options, typesFor }: ReadRequest, names: r
   return types;
 }
 
-/** Makes `keyed` from `loaded`. A key follows from a row's rank, not its line, so blank rows and titles don't change it. */
+/** Creates `keyed` from `loaded`. Keys depend on row order, not line numbers, so blank rows don't change them. */
 async function assignKeys(connection: DuckDBConnection, target: string | undefined): Promise<void> {
   const shuffle = await shuffleFor(connection, "loaded", target, "keys");
   await connection.run(
@@ -91,12 +91,12 @@ async function write(connection: DuckDBConnection, request: ReadRequest): Promis
   const { testFile, split, roles, outDir } = request;
   if (split) return splitKeyed(connection, roles, split, outDir);
   if (!testFile) return { table: await writeHalves(connection, roles, false, outDir) };
-  await connection.run(`CREATE TABLE held_out AS SELECT key AS ${ROW_KEY} FROM keys WHERE place > ${TEST_PLACES}`);
+  await connection.run(`CREATE TABLE held_out AS SELECT key AS ${ROW_KEY} FROM keys WHERE place > ${TEST_OFFSET}`);
   const table = await writeHalves(connection, roles, true, outDir);
   return { table, split: { train: table.rows.train, test: table.rows.test ?? 0, method: "uploaded" } };
 }
 
 function capped(notes: string[]): string[] {
-  const more = notes.length - MOST_NOTES;
-  return more > 0 ? [...notes.slice(0, MOST_NOTES), `… and ${more} more`] : notes;
+  const more = notes.length - MAX_NOTES;
+  return more > 0 ? [...notes.slice(0, MAX_NOTES), `… and ${more} more`] : notes;
 }

@@ -1,12 +1,13 @@
 import { quote } from "../../../base/phrases.ts";
 import type { ReadOptions } from "../../../store/dataset-options.ts";
 import { DataError } from "../files.ts";
+import { MAX_COLUMNS } from "../limits.ts";
 import { linesOf, problemAt, type Upload } from "./lines.ts";
-import { checkNames, MOST_COLUMNS } from "./names.ts";
+import { checkNames } from "./names.ts";
 import type { Row, TextSource } from "./source.ts";
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-/** A key and its value's source, in text that is known to be a JSON object. Of a nested value it takes the bracket. */
+/** Matches a key and its value's source in a valid JSON object. For a nested value, only the opening bracket. */
 const MEMBER = new RegExp(String.raw`(${STRING})\s*:\s*(${STRING}|[[{]|[^\s,}]+)`, "g");
 
 /** A line's values as JSON source, by key. A blank line has none. */
@@ -21,7 +22,7 @@ export async function openJsonLines(upload: Upload, options: ReadOptions): Promi
       if (!members) choices.blankRows += 1;
       for (const key of members?.keys() ?? []) keys.add(key);
     }
-    if (keys.size > MOST_COLUMNS) break;
+    if (keys.size > MAX_COLUMNS) break;
   }
   const columns = [...keys];
   if (columns.length === 0) throw new DataError(`${upload.name} is empty`);

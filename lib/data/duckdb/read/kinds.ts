@@ -27,7 +27,7 @@ export type Kind =
 /** Characters that can only group digits. */
 export const GROUP_MARKS = " \u00a0\u202f'’";
 
-const LONGEST_TYPED = 400;
+const MAX_TYPED_LENGTH = 400;
 const SHORT_INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
 const PLAIN_FRACTION = /^-?(?:0|[1-9]\d{0,14})\.(?:\d\d?|\d{4,20})$/;
 const PLAIN_DATE = /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/;
@@ -48,7 +48,7 @@ export function kindOf(text: string): Kind {
   if (PLAIN_DATE.test(text)) return "ymd";
   if (!MAY_HAVE_TYPE.test(text)) return "text";
   const value = text.trim();
-  if (value.length > LONGEST_TYPED) return "text";
+  if (value.length > MAX_TYPED_LENGTH) return "text";
   if (/^[-+−.,\d]/.test(value)) return numberKind(value.replace(/^−/, "-")) ?? dateKind(value) ?? "text";
   if (/^(?:true|false)$/i.test(value)) return "boolean";
   return MARKER.test(value) ? "marker" : "text";

@@ -3,7 +3,7 @@ import { TextDecoder } from "node:util";
 import { DataError } from "../files.ts";
 
 /** In characters. It bounds the memory that a file without line ends, or with an unclosed quote, can take. */
-export const LONGEST_ROW = 4_000_000;
+export const MAX_ROW_LENGTH = 4_000_000;
 
 export const DEFAULT_ENCODING = "utf-8";
 
@@ -23,8 +23,8 @@ export async function* linesOf(upload: Upload, encoding: string = DEFAULT_ENCODI
     const lines = (endedInReturn && text.startsWith("\n") ? text.slice(1) : text).split(/\r\n?|\n/);
     endedInReturn = text.endsWith("\r");
     lines[0] = rest + lines[0];
-    if (lines[0].length > LONGEST_ROW) {
-      throw problemAt(upload.name, count + 1, `the line is longer than ${LONGEST_ROW} characters`);
+    if (lines[0].length > MAX_ROW_LENGTH) {
+      throw problemAt(upload.name, count + 1, `the line is longer than ${MAX_ROW_LENGTH} characters`);
     }
     rest = lines.pop() ?? "";
     count += lines.length;

@@ -2,10 +2,10 @@ import type { Choices, ReadOptions } from "../../../store/dataset-options.ts";
 import type { Upload } from "./lines.ts";
 
 /**
- * Each format is loaded into the table `loaded`: the typed columns, and under the row key each row's place. That is
- * its line (in Parquet, its number), plus this if it is from the test file.
+ * Each format is loaded into the table `loaded`, with the typed columns and, in the row key column, each row's place:
+ * its line number (row number in Parquet), plus this offset if it is from the test file.
  */
-export const TEST_PLACES = 2 ** 40;
+export const TEST_OFFSET = 2 ** 40;
 
 export type ColumnTypes = NonNullable<ReadOptions["types"]>;
 
@@ -14,7 +14,7 @@ export type LoadRequest = {
   uploads: readonly [Upload, ...Upload[]];
   options: ReadOptions;
   scratchDir: string;
-  /** Gives the declared types. Called as soon as the columns are known, so that a slip in a name doesn't wait for the rows. */
+  /** Returns the declared types. Called before any rows are read, so that a mistyped column name fails fast. */
   checkColumns: (names: readonly string[]) => ColumnTypes;
 };
 

@@ -1,13 +1,12 @@
 import { list, nearest, quote } from "../../../base/phrases.ts";
 import { ROW_KEY } from "../../../store/tables.ts";
 import { DataError } from "../files.ts";
+import { MAX_COLUMNS } from "../limits.ts";
 
-export const MOST_COLUMNS = 2000;
-
-/** Refuses names that SQL couldn't tell apart. It ignores case, so these checks do too. */
+/** Refuses names that SQL couldn't tell apart. SQL ignores case, so these checks do too. */
 export function checkNames(names: readonly string[], where: string, advice: string = ""): void {
   const refusal = (problem: string): DataError => new DataError(`${where}: ${problem}${advice}`);
-  if (names.length > MOST_COLUMNS) throw refusal(`there are more than ${MOST_COLUMNS} columns`);
+  if (names.length > MAX_COLUMNS) throw refusal(`there are more than ${MAX_COLUMNS} columns`);
   const seen = new Map<string, number>();
   for (const [index, name] of names.entries()) {
     const folded = name.toLowerCase();

@@ -3,7 +3,7 @@ import { DataError } from "../files.ts";
 import type { Kind } from "./kinds.ts";
 import type { Profile } from "./profile.ts";
 
-/** The kinds of number that depend on the decimal mark, by what they are under each. */
+/** For each decimal mark, which kinds of value are whole numbers and which are fractions. */
 export const NUMBERS: Record<Decimal, { whole: Kind[]; fractions: Kind[] }> = {
   ".": { whole: ["comma-or-group", "comma-groups"], fractions: ["point", "point-or-group"] },
   ",": { whole: ["point-or-group", "point-groups"], fractions: ["comma", "comma-or-group"] },
@@ -18,15 +18,15 @@ const DAY_FIRST: Kind[] = ["dmy", "dmy-time"];
 const MONTH_FIRST: Kind[] = ["mdy", "mdy-time"];
 const EITHER_FIRST: Kind[] = ["dmy-or-mdy", "dmy-or-mdy-time"];
 
-/** The one decimal mark that the table's columns of numbers prove. Throws if it matters and they prove none, or both. */
+/** Infers the decimal mark from the numeric columns. Throws if their values are ambiguous or conflict. */
 export function decimalOf(profiles: readonly Profile[], commaSeparated: boolean): Decimal {
   const numeric = profiles.filter((profile) =>
     profile.declared ? ["integer", "number"].includes(profile.declared) : !profile.findOutside(ANY_NUMBER),
   );
   const cite = (kinds: readonly Kind[]): string | undefined =>
     numeric.flatMap((profile) => {
-      const sighting = profile.find(kinds);
-      return sighting ? [profile.cite(sighting)] : [];
+      const example = profile.find(kinds);
+      return example ? [profile.cite(example)] : [];
     })[0];
   const refusal = (problem: string): DataError =>
     new DataError(
@@ -36,7 +36,7 @@ export function decimalOf(profiles: readonly Profile[], commaSeparated: boolean)
   const point = cite(["point", "comma-groups"]);
   const comma = cite(["comma", "point-groups"]);
   if (point && comma) throw refusal(`${comma} implies a decimal comma, but ${point} implies a decimal point`);
-  // Between commas, "1,2" is as often a list as a number, while 1.234 is how every program writes a fraction.
+  // In a comma-separated file, "1,2" is as often a list as a number, while 1.234 is almost always a fraction.
   if (comma && commaSeparated) throw refusal(`${comma} may or may not be a number with a decimal comma`);
   if (comma) return ",";
   const open = point ? undefined : cite(commaSeparated ? ["comma-or-group"] : ["comma-or-group", "point-or-group"]);
@@ -44,7 +44,7 @@ export function decimalOf(profiles: readonly Profile[], commaSeparated: boolean)
   return ".";
 }
 
-/** The order that a column's own dates prove. Throws if it is all dates and they prove none, or both. */
+/** Infers day or month first from a column's values. Throws if a column of dates is ambiguous or conflicts. */
 export function dateOrderOf(profile: Profile): DateOrder | undefined {
   const dates: Kind[] = ["ymd", "ymd-time", ...DAY_FIRST, ...MONTH_FIRST, ...EITHER_FIRST];
   const dayFirst = profile.find(DAY_FIRST);

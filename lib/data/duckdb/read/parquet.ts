@@ -6,10 +6,10 @@ import { STORED_TYPES } from "../shape.ts";
 import { identifier, literal, parquet } from "../sql.ts";
 import { inUtc } from "./conversion.ts";
 import type { Upload } from "./lines.ts";
-import { type Loaded, type LoadRequest, TEST_PLACES } from "./loaded.ts";
+import { type Loaded, type LoadRequest, TEST_OFFSET } from "./loaded.ts";
 import { checkNames, requireSameColumns } from "./names.ts";
 
-/** The stored type for each DuckDB type. Where `checked`, it holds only some values, and the column is text otherwise. */
+/** The stored type for each DuckDB type. If `checked`, a column with a value that doesn't fit becomes text. */
 const MAPPINGS: readonly { from: RegExp; type: Column["type"]; checked?: true }[] = [
   { from: /^(U?(TINYINT|SMALLINT|INTEGER)|BIGINT)$/, type: "integer" },
   { from: /^(UBIGINT|U?HUGEINT|DECIMAL\(\d+,0\))$/, type: "integer", checked: true },
@@ -21,7 +21,7 @@ const MAPPINGS: readonly { from: RegExp; type: Column["type"]; checked?: true }[
   { from: /^TIMESTAMP_NS$/, type: "timestamp", checked: true },
   { from: /^(VARCHAR|JSON|UUID|INTERVAL|TIME(_NS| WITH TIME ZONE)?|"NULL")$/, type: "string" },
 ];
-const MOST_DECIMAL_DIGITS = 38;
+const MAX_DECIMAL_DIGITS = 38;
 
 type Field = { name: string; sqlType: string; type: Column["type"]; checked?: true };
 type Converted = { sql: string; note?: string };
@@ -36,7 +36,7 @@ export async function loadParquet(connection: DuckDBConnection, request: LoadReq
 
   const columns = names.map(identifier).join(", ");
   for (const [half, upload] of request.uploads.entries()) {
-    const select = `SELECT ${half * TEST_PLACES} + row_number() OVER () AS ${ROW_KEY}, ${columns} FROM ${parquet(upload.path)}`;
+    const select = `SELECT ${half * TEST_OFFSET} + row_number() OVER () AS ${ROW_KEY}, ${columns} FROM ${parquet(upload.path)}`;
     const { rowsChanged } = await asParquet(upload, async () => {
       if (half === 0) await connection.run(`CREATE TABLE raw AS ${select} LIMIT 0`);
       return connection.run(`INSERT INTO raw ${select}`);
@@ -63,7 +63,7 @@ async function fieldsOf(connection: DuckDBConnection, upload: Upload): Promise<F
   const [, ...schema] = await query(`SELECT name, precision FROM parquet_schema(${literal(upload.path)})`);
   const fields = described.map(([scannedName, scannedType], index): Field => {
     const [name, precision] = schema[index] ?? [];
-    const sqlType = Number(precision) > MOST_DECIMAL_DIGITS ? `DECIMAL(${precision})` : String(scannedType);
+    const sqlType = Number(precision) > MAX_DECIMAL_DIGITS ? `DECIMAL(${precision})` : String(scannedType);
     const mapping = MAPPINGS.find(({ from }) => from.test(sqlType));
     if (!mapping) {
       const problem = `column ${quote(String(scannedName))} has the type ${sqlType}, which a dataset can't hold`;
@@ -118,7 +118,7 @@ async function convert(connection: DuckDBConnection, field: Field, declared?: Co
   return { sql: `CAST(${value} AS VARCHAR)`, note: `${problem}, so it is text` };
 }
 
-/** DuckDB has no one kind of error for a damaged file, so all but a lack of memory or disk are put down to the file. */
+/** DuckDB has no specific error for a damaged file, so any error not caused by the machine is blamed on the file. */
 async function asParquet<T>(upload: Upload, read: () => Promise<T>): Promise<T> {
   try {
     return await read();

@@ -2,21 +2,21 @@ import { quote } from "../../../base/phrases.ts";
 import type { Column } from "../../../store/tables.ts";
 import { type Kind, kindOf } from "./kinds.ts";
 
-/** The first value of its kind in a column, and how many there are. */
+/** The first value of one kind in a column, and the number of values of that kind. */
 export type ValueExample = { kind: Kind; value: string; file: string; line: number; count: number };
 
-/** JSON has no dates, so these are the only strings of its that get a type. */
+/** A JSON string stays text unless it is an ISO date or time, for which JSON has no type of its own. */
 const ISO_KINDS: readonly Kind[] = ["ymd", "ymd-time", "zoned-time"];
 
 /** Every kind of value that a column holds, in either half. Its size doesn't grow with the rows. */
 export class Profile {
   readonly name: string;
   readonly declared: Column["type"] | undefined;
-  readonly #sightings = new Map<Kind, ValueExample>();
+  readonly #examples = new Map<Kind, ValueExample>();
   #last: ValueExample | undefined;
   /** Whether any value has spaces around it. Like `hasMarks`, it spares plain columns a slow conversion. */
   isPadded = false;
-  /** Whether any value has a character that DuckDB's own numbers don't. */
+  /** Whether any value has a character, such as a thousands separator, that DuckDB can't parse in a number. */
   hasMarks = false;
 
   constructor(name: string, declared: Column["type"] | undefined) {
@@ -28,8 +28,8 @@ export class Profile {
     let kind = kindOf(value);
     if (isString && !this.declared && !ISO_KINDS.includes(kind)) kind = "text";
     if (this.#last?.kind !== kind) {
-      this.#last = this.#sightings.get(kind) ?? { kind, value, file, line, count: 0 };
-      this.#sightings.set(kind, this.#last);
+      this.#last = this.#examples.get(kind) ?? { kind, value, file, line, count: 0 };
+      this.#examples.set(kind, this.#last);
     }
     this.#last.count += 1;
     if (value.length > 1 && kind !== "text" && /[^-+.\deE]/.test(value)) {
@@ -39,17 +39,17 @@ export class Profile {
   }
 
   /** In the order in which they first appear, without markers of missing values. */
-  get sightings(): ValueExample[] {
-    return [...this.#sightings.values()].filter(({ kind }) => kind !== "marker");
+  get examples(): ValueExample[] {
+    return [...this.#examples.values()].filter(({ kind }) => kind !== "marker");
   }
 
   find(kinds: readonly Kind[]): ValueExample | undefined {
-    return [...this.#sightings.values()].find(({ kind }) => kinds.includes(kind));
+    return [...this.#examples.values()].find(({ kind }) => kinds.includes(kind));
   }
 
   /** The first value that is of none of these kinds. */
   findOutside(kinds: readonly Kind[]): ValueExample | undefined {
-    return this.sightings.find(({ kind }) => !kinds.includes(kind));
+    return this.examples.find(({ kind }) => !kinds.includes(kind));
   }
 
   /** The start of a message about a value: `a.csv, line 7: "1,234" in column "price"`. */

@@ -1,4 +1,4 @@
-import { LONGEST_ROW, problemAt } from "./lines.ts";
+import { MAX_ROW_LENGTH, problemAt } from "./lines.ts";
 
 /** One row of a delimited file, with the line on which it starts. */
 export type CsvRecord = { line: number; fields: string[] };
@@ -56,7 +56,7 @@ export class RecordParser {
     const value = (this.#open?.text ?? "") + text.slice(start, close < 0 ? undefined : close).replaceAll('""', '"');
     if (close < 0) {
       this.#open = { record, text: `${value}\n` };
-      if (value.length > LONGEST_ROW) this.finish();
+      if (value.length > MAX_ROW_LENGTH) this.finish();
       return undefined;
     }
     const next = text.indexOf(this.#delimiter, close + 1);

@@ -4,10 +4,10 @@ import { ROW_KEY, type Roles } from "../../../store/tables.ts";
 import { DataError } from "../files.ts";
 import { identifier } from "../sql.ts";
 
-/** Puts a row's place into words: `a.csv, line 7`. */
+/** Describes where a row is, for a message: `a.csv, line 7`. */
 type Locate = (place: number) => string;
 
-/** Every row of `loaded` needs a target, and an id of its own, if the table has those columns. */
+/** Checks that every row of `loaded` has a target and a unique id, if the table has those columns. */
 export async function checkRoles(connection: DuckDBConnection, roles: Roles, locate: Locate): Promise<void> {
   if (roles.target !== undefined) await requireFilled(connection, roles.target, "target", locate);
   if (roles.idColumn !== undefined) {

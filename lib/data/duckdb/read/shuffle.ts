@@ -2,7 +2,7 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { ROW_KEY } from "../../../store/tables.ts";
 import { identifier, literal } from "../sql.ts";
 
-/** Given SQL for an integer, gives SQL to order by: a shuffle that no DuckDB version or thread count changes. */
+/** Maps an integer SQL expression to a random sort key, the same for any DuckDB version or thread count. */
 export type Shuffle = (key: string) => string;
 
 /**

@@ -4,7 +4,7 @@ export type Row = {
   line: number;
   /** One for each column, as the file spells it. Missing ones are null. */
   values: (string | null)[];
-  /** Which values the format itself calls strings, so that JSON's "12" isn't taken for a number. */
+  /** Which values are quoted JSON strings, so that "12" isn't read as a number. */
   strings?: boolean[];
 };
 

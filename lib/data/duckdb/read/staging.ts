@@ -1,5 +1,5 @@
 import { literal } from "../sql.ts";
-import { LONGEST_ROW } from "./lines.ts";
+import { MAX_ROW_LENGTH } from "./lines.ts";
 
 const NEWLINE = 0x0a;
 const COMMA = 0x2c;
@@ -8,8 +8,8 @@ const TILDE = 0x7e;
 const BYTES_PER_CHARACTER = 3;
 
 /**
- * Writes rows in the one dialect that DuckDB is given, so that it has nothing to guess. It fills a buffer, because
- * joining the tens of millions of short strings in a wide table takes several times as long.
+ * Writes rows in one fixed CSV dialect, so that DuckDB has nothing to guess. It fills a buffer, because joining the
+ * tens of millions of short strings in a wide table takes several times as long.
  */
 export class Staging {
   #bytes = Buffer.allocUnsafe(1 << 16);
@@ -48,7 +48,7 @@ export class Staging {
   /** SQL that reads the drained bytes back from `path`, as `place` and the text columns `c0`, `c1`, … */
   scan(path: string, width: number): string {
     const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
-    const longest = BYTES_PER_CHARACTER * LONGEST_ROW;
+    const longest = BYTES_PER_CHARACTER * MAX_ROW_LENGTH;
     // A parallel scan has to guess where rows start if values hold line breaks.
     return `read_csv(${literal(path)}, columns = {place: 'BIGINT', ${columns.join(", ")}}, auto_detect = false,
       header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,

@@ -9,8 +9,8 @@ import { identifier } from "../sql.ts";
 import { conversionOf } from "./conversion.ts";
 import { openCsv } from "./csv.ts";
 import { openJsonLines } from "./jsonl.ts";
-import { DEFAULT_ENCODING, LONGEST_ROW, problemAt } from "./lines.ts";
-import { type Loaded, type LoadRequest, TEST_PLACES } from "./loaded.ts";
+import { DEFAULT_ENCODING, MAX_ROW_LENGTH, problemAt } from "./lines.ts";
+import { type Loaded, type LoadRequest, TEST_OFFSET } from "./loaded.ts";
 import { requireSameColumns } from "./names.ts";
 import { decimalOf } from "./notation.ts";
 import { Profile } from "./profile.ts";
@@ -64,15 +64,15 @@ async function* stage(
   for (const [half, { name, columns, rows }] of sources.entries()) {
     const layout = profiles.map((profile) => ({ profile, index: columns.indexOf(profile.name) }));
     const stageRow = ({ line, values, strings }: Row): void => {
-      staging.startRow(half * TEST_PLACES + line);
+      staging.startRow(half * TEST_OFFSET + line);
       for (const { profile, index } of layout) {
         const value = values[index] ?? null;
         if (value !== null) profile.add(value, strings?.[index] ?? false, name, line);
         staging.add(value);
       }
       staging.endRow();
-      if (staging.rowLength > LONGEST_ROW)
-        throw problemAt(name, line, `the row is longer than ${LONGEST_ROW} characters`);
+      if (staging.rowLength > MAX_ROW_LENGTH)
+        throw problemAt(name, line, `the row is longer than ${MAX_ROW_LENGTH} characters`);
     };
     let count = 0;
     for await (const batch of rows) {

@@ -8,8 +8,8 @@ import type { Profile, ValueExample } from "./profile.ts";
 /** A type, and the kinds of value that it can hold without loss. */
 type Candidate = { type: Column["type"]; kinds: Kind[] };
 
-/** Text that its author may take for a number or a date: $5, 12 kg, (3.5), 15-Jan-2024, Jan 15, 2024 or 1/2/24. */
-const DRESSED = [
+/** Matches formatted numbers and dates that stay text: $5, 12 kg, (3.5), 15-Jan-2024, Jan 15, 2024 or 1/2/24. */
+const FORMATTED = [
   /^[-(]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,．]*\s?(?:[-)%\p{Sc}]|[\p{L}°/]{1,4})$|^-?\p{Sc}\s?\d|^[０-９]/u,
   /^(?:\d\d?[-. ]+\p{L}{3,9}|\p{L}{3,9}\.? \d\d?)[-., ]+\d{2,4}$|^\d\d?\/\d\d?\/\d\d$/u,
 ];
@@ -19,7 +19,7 @@ export type Typing = { type: Column["type"]; decimal: Decimal; dateOrder?: DateO
 /** The declared type, or else the narrowest that holds every value of the column. */
 export function typeColumn(profile: Profile, decimal: Decimal, statedOrder: DateOrder | undefined): Typing {
   const { declared } = profile;
-  if (declared === "string" || (!declared && profile.sightings.length === 0)) {
+  if (declared === "string" || (!declared && profile.examples.length === 0)) {
     return { type: "string", decimal, notes: [] };
   }
   const dateOrder = statedOrder ?? dateOrderOf(profile);
@@ -34,12 +34,14 @@ export function typeColumn(profile: Profile, decimal: Decimal, statedOrder: Date
   const advice = misfit.kind === "text" ? ". If it means a missing value, pass it to --null-value" : "";
   if (declared) throw new DataError(`${problem}, which --type gives it${advice}`);
   if (share >= 0.5) return { type: "string", decimal, notes: [`${problem}, so the column is text${advice}`] };
-  const dressed = profile.sightings.find(({ value }) => DRESSED.some((pattern) => pattern.test(value)));
-  const notes = dressed ? [`${profile.cite(dressed)} is not a plain number or an ISO date, so the column is text`] : [];
+  const formatted = profile.examples.find(({ value }) => FORMATTED.some((pattern) => pattern.test(value)));
+  const notes = formatted
+    ? [`${profile.cite(formatted)} is not a plain number or an ISO date, so the column is text`]
+    : [];
   return { type: "string", decimal, notes };
 }
 
-/** Declaring a type accepts the loss of leading zeros, and a number's rounding. */
+/** The possible types, narrowest first. A declared type may also drop leading zeros and round long numbers. */
 function candidatesFor(decimal: Decimal, order: DateOrder | undefined, declared: boolean): Candidate[] {
   const { whole, fractions } = NUMBERS[decimal];
   const integers: Kind[] = declared ? ["integer", "code", ...whole] : ["integer", ...whole];
@@ -61,12 +63,12 @@ function nearestFit(
   profile: Profile,
   candidates: readonly Candidate[],
 ): { type: Column["type"]; misfit: ValueExample; share: number } {
-  const count = (sightings: readonly ValueExample[]): number => sightings.reduce((sum, { count }) => sum + count, 0);
+  const count = (examples: readonly ValueExample[]): number => examples.reduce((sum, { count }) => sum + count, 0);
   const [nearest] = candidates
     .flatMap(({ type, kinds }) => {
       const misfit = profile.findOutside(kinds);
-      const held = count(profile.sightings.filter(({ kind }) => kinds.includes(kind)));
-      return misfit ? [{ type, misfit, share: held / count(profile.sightings) }] : [];
+      const held = count(profile.examples.filter(({ kind }) => kinds.includes(kind)));
+      return misfit ? [{ type, misfit, share: held / count(profile.examples) }] : [];
     })
     .sort((a, b) => b.share - a.share);
   if (!nearest) throw new Error("Every type fits the column");
@@ -75,8 +77,8 @@ function nearestFit(
 
 function notesOn(profile: Profile, provenOrder: DateOrder | undefined): string[] {
   const note = (kinds: readonly Kind[], decision: string): string[] => {
-    const sighting = profile.find(kinds);
-    return sighting ? [`${profile.cite(sighting)} ${decision}`] : [];
+    const example = profile.find(kinds);
+    return example ? [`${profile.cite(example)} ${decision}`] : [];
   };
   return [
     ...note(["marker"], "was read as a missing value, as were any like it"),

@@ -2,8 +2,8 @@ import { literal } from "../sql.ts";
 import type { DatabaseProcess } from "./process.ts";
 
 /**
- * Shuts a database off from the network, from extensions and from every file but `files` and its own spill folder, for
- * good. This is the guard: it holds whatever `checkSelect` lets through.
+ * Permanently blocks a database from the network, extensions, and every file but `files` and its spill folder. This is
+ * the security boundary: it holds even for SQL that `checkSelect` wrongly accepts.
  */
 export async function lock(database: DatabaseProcess, files: string[]): Promise<void> {
   await database.run(`

@@ -12,8 +12,8 @@ const MAX_RESIDENT_BYTES = 1_600_000_000;
 const LONGEST_ERROR = 2_000;
 
 /**
- * All that the child does. It is text so that it needs no file of its own, whether Consort runs from source, from
- * `dist` or from a bundle. Statements run off its main thread, which stays free to watch memory and the parent.
+ * The child process's program. It is a string so that it needs no file of its own, whether Consort runs from source,
+ * from `dist` or from a bundle. Statements run off its main thread, which stays free to watch memory and the parent.
  */
 const PROGRAM = `
   const [library, settings] = process.argv.slice(1);
@@ -42,7 +42,7 @@ const rowsSchema = z.array(z.array(z.string().nullable()));
 export type ResultColumn = { name: string; typeId: DuckDBTypeId };
 export type TextRow = (string | null)[];
 
-/** DuckDB refused or failed a statement. Whose fault that is depends on who wrote it. */
+/** DuckDB rejected or failed a statement. The caller decides whether that is the agent's error or Consort's. */
 export class StatementFailed extends Error {
   override readonly name = "StatementFailed";
 }
@@ -75,7 +75,7 @@ export async function withDatabaseProcess<T>(
     // Sending fails only when the child has gone, which the end of its replies reports.
     child.send({ action, sql }, () => {});
     const next = await replies.next();
-    if (next.done) throw causeOfDeath(child);
+    if (next.done) throw exitError(child);
     const reply = replySchema.parse(next.value[0]);
     if ("value" in reply) return reply.value;
     throw isOutOfMemory(reply.error) ? new DataError(OUT_OF_MEMORY) : new StatementFailed(reply.error);
@@ -104,7 +104,7 @@ function start(spillDir: string): ChildProcess {
   });
 }
 
-function causeOfDeath({ signalCode, exitCode }: ChildProcess): Error {
+function exitError({ signalCode, exitCode }: ChildProcess): Error {
   if (signalCode === "SIGKILL") return new DataError(OUT_OF_MEMORY);
   if (signalCode === "SIGSEGV") return new DataError("The SQL crashed DuckDB. Try a simpler way to write it.");
   return new Error(`DuckDB's process ended with ${signalCode ?? `exit code ${exitCode}`}`);

@@ -5,7 +5,7 @@ import { lock } from "./lock.ts";
 import { type ResultColumn, StatementFailed, type TextRow, withDatabaseProcess } from "./process.ts";
 import { checkSelect } from "./select.ts";
 
-/** A Parquet file as a table. The database may open all of the file, so `columns` is no way to keep a secret. */
+/** A Parquet file as a table. The database may open all of the file, so `columns` can't hide a secret column. */
 export type Source = { file: string; columns?: string[] };
 
 export type SandboxRequest = {
@@ -21,7 +21,7 @@ export type Select = {
   columns: ResultColumn[];
   /** The SELECT as a table, whose columns are `#1`, `#2`, … */
   table: string;
-  /** Runs a statement of Consort's over `table`. If it fails, the SELECT is to blame. */
+  /** Runs one of Consort's own statements over `table`. A failure is reported as the SELECT's. */
   run(statement: string): Promise<TextRow[]>;
 };
 
@@ -43,7 +43,7 @@ export function withSelect<T>(
 
       return work({
         columns: await blameAgent(database.plan(sql), (message) => message),
-        // As a string, the SELECT can't reach into the statement around it, whatever comment or semicolon ends it.
+        // Quoted as a string, so that no comment or semicolon in the SELECT can affect the enclosing statement.
         table: `query(${literal(sql)})`,
         run: (statement) => blameAgent(database.run(statement), withoutExcerpt),
       });

@@ -5,12 +5,12 @@ import { DataError } from "../files.ts";
 import { foldCase, literal } from "../sql.ts";
 import type { DatabaseProcess } from "./process.ts";
 
-const LONGEST_SQL = 500_000;
+const MAX_SQL_LENGTH = 500_000;
 
-/** The rest read files, change settings, show paths, or run SQL that is hidden in a string. */
+/** The allowed table functions. Others read files, change settings, reveal paths, or run SQL from a string. */
 const TABLE_FUNCTIONS = ["range", "generate_series", "unnest", "json_each", "json_tree"];
 
-/** These show paths, or take SQL that is hidden in a string. */
+/** These reveal paths, or accept SQL in a string, which can't be checked. */
 const REFUSED_FUNCTIONS = ["current_setting", "current_query", "pg_get_viewdef", "json_serialize_plan"];
 
 const QUOTE_NAMES = ' (a name with ":" or "-" in it needs double quotes)';
@@ -42,7 +42,7 @@ export async function checkSelect(database: DatabaseProcess, sql: string, known:
 }
 
 async function parse(database: DatabaseProcess, sql: string): Promise<unknown> {
-  if (sql.length > LONGEST_SQL) throw new DataError(`The SQL is longer than ${LONGEST_SQL} characters.`);
+  if (sql.length > MAX_SQL_LENGTH) throw new DataError(`The SQL is longer than ${MAX_SQL_LENGTH} characters.`);
   if (sql.includes("\0")) throw new DataError("The SQL has a NUL character in it. Write chr(0) instead.");
 
   const json = (await database.run(`SELECT json_serialize_sql(${literal(sql)})`))[0]?.[0] ?? "";

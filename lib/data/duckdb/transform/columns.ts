@@ -13,7 +13,7 @@ export type KeptColumn = TypedColumn & { value: string };
 
 type Placed = ResultColumn & { position: string };
 
-/** The row key, then the features, that a SELECT with these columns gives. Refuses what can't be stored. */
+/** The columns to store from a SELECT's result: the row key, then the features. Refuses what can't be stored. */
 export function keptColumns(result: ResultColumn[], roles: Roles): KeptColumn[] {
   const columns = result.map((column, at) => ({ ...column, position: `#${at + 1}` }));
   checkDistinct(columns);
@@ -36,7 +36,7 @@ export function keptColumns(result: ResultColumn[], roles: Roles): KeptColumn[] 
   return asStored([{ ...key, name: ROW_KEY }, ...features]);
 }
 
-/** Names only the train half's columns, since the test half's could be made of its values. */
+/** The error names only train columns, since the test half's column names could be derived from its values. */
 export function checkSameColumns(train: TypedColumn[], test: TypedColumn[]): void {
   const differing = train.filter(({ name, type }, at) => test[at]?.name !== name || test[at].type !== type);
   if (differing.length === 0 && train.length === test.length) return;

@@ -20,7 +20,7 @@ export async function checkTrainKeys(connection: DuckDBConnection, half: HalfFil
   }
 }
 
-/** One message for every way to fail, so that it tells as little as it can about the test half. */
+/** One message for every way to fail, so that it reveals as little as possible about the test half. */
 export async function checkTestKeys(connection: DuckDBConnection, half: HalfFiles): Promise<void> {
   const { expected, rows, distinct } = await countKeys(connection, half);
   if (rows === expected && distinct === expected) return;

@@ -9,8 +9,8 @@ import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/work
 /** One dataset tool's call, with a scratch folder for its files. */
 export type ToolContext = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };
 
-/** Every name by which a node can reach a slot: keys, and its own datasets' names. */
-function reachable({ workspace, call }: ToolContext, purpose: "read" | "write"): Map<string, Slot> {
+/** The slots that a node may access, by key and, for its own, by dataset name too. */
+function accessible({ workspace, call }: ToolContext, purpose: "read" | "write"): Map<string, Slot> {
   const own = ownSlots(workspace, call.node);
   const workerKeys = purpose === "read" ? readableWorkerSlots(workspace.protocol, call.node) : [];
   const slots = [...own, ...allSlots(workspace).filter(({ key }) => workerKeys.includes(key))];
@@ -21,18 +21,18 @@ function reachable({ workspace, call }: ToolContext, purpose: "read" | "write"):
 }
 
 /** The named slot or, without a name, the node's only one. */
-export function chooseSlot(desk: ToolContext, name: string | undefined, purpose: "read" | "write"): Slot {
-  const slots = reachable(desk, purpose);
-  const [only, another] = ownSlots(desk.workspace, desk.call.node);
+export function chooseSlot(context: ToolContext, name: string | undefined, purpose: "read" | "write"): Slot {
+  const slots = accessible(context, purpose);
+  const [only, another] = ownSlots(context.workspace, context.call.node);
   const chosen = name === undefined ? (another ? undefined : only) : slots.get(name);
   if (chosen) return chosen;
   const keys = [...new Set([...slots.values()].map(({ key }) => key))].join(", ");
-  const fault =
+  const problem =
     name === undefined ? "There are several slots" : `There is no slot ${JSON.stringify(name)} that you can ${purpose}`;
-  throw new DataError(`${fault}; give one of these as slot: ${keys}`);
+  throw new DataError(`${problem}; give one of these as slot: ${keys}`);
 }
 
-/** Read at each call, never once a turn: a peer may have moved it meanwhile. */
+/** Reads a slot's HEAD. Never cached across calls, since a peer may move it during a turn. */
 export async function readHead(
   workspace: Workspace,
   slot: Slot,
@@ -46,14 +46,14 @@ export async function fetchTrainHalf({ workspace, dir }: ToolContext, slot: Slot
   return fetchTable(workspace.storage.blobs, (await readHead(workspace, slot)).table, dir, "train");
 }
 
-/** The train halves of the slots that the SQL may be naming. It has to spell a name to use it. */
-export async function fetchNamed(desk: ToolContext, sql: string): Promise<Record<string, TableFiles>> {
-  const spelled = sql.toLowerCase();
+/** Fetches the train half of each slot whose name occurs in the SQL. It can't use a slot without naming it. */
+export async function fetchNamed(context: ToolContext, sql: string): Promise<Record<string, TableFiles>> {
+  const lowerSql = sql.toLowerCase();
   const named: [string, TableFiles][] = [];
-  for (const [name, slot] of reachable(desk, "read")) {
+  for (const [name, slot] of accessible(context, "read")) {
     const lower = name.toLowerCase();
-    if (lower !== "train" && lower !== "input" && spelled.includes(lower))
-      named.push([name, await fetchTrainHalf(desk, slot)]);
+    if (lower !== "train" && lower !== "input" && lowerSql.includes(lower))
+      named.push([name, await fetchTrainHalf(context, slot)]);
   }
   return Object.fromEntries(named);
 }
