@@ -53,6 +53,12 @@ module.exports = {
       { path: "^functions/", pathNot: DATA_FUNCTION },
       { path: ENGINES, pathNot: TABLE_FILES, reachable: true },
     ),
+    // The hosts read the layout to create indexes, and for IAM and lifecycle rules.
+    forbid(
+      "only-the-store-builds-keys",
+      { pathNot: [under("lib/store"), "^lib/hosts/(aws/(access|bucket|table)|local/backend)\\.ts$"] },
+      { path: "^lib/store/layout\\.ts$" },
+    ),
     forbid("table-files-load-nothing", { path: TABLE_FILES }, { dependencyTypesNot: ["type-only"] }),
     onlyImports("client-stands-alone", { path: under("lib/clients/client") }, under("lib/clients/client")),
     onlyImports("cli-uses-the-api", { path: under("lib/clients/cli"), pathNot: OFFLINE }, [

@@ -121,6 +121,14 @@ describe.each(ARCHIVES)("%s", (archive) => {
     expect(fake.calls).toMatchObject([{ system: "b", prompt: expect.stringContaining("Kept.") }]);
   });
 
+  test("a protocol and an experiment that are put again unchanged keep their revision and their results", async () => {
+    const { api } = copy;
+    const { protocol } = await api.get("/v1/protocols/cases/revisions/1");
+    const { definition } = await api.get("/v1/experiments/cases");
+    expect(await api.ok("POST", "/v1/protocols/cases/revisions", { protocol })).toMatchObject({ revision: 1 });
+    expect(await api.ok("PUT", "/v1/experiments/cases", definition)).toMatchObject({ pending: 0, stale: [] });
+  });
+
   test("its paused sweep resumes", async () => {
     const { api, frozen } = copy;
     await api.ok("POST", `/v1/sweeps/${frozen.pausedSweep}/resume`);

@@ -48,3 +48,25 @@ test("no file of the engine mentions a backlog, a story or a sweep", async () =>
   expect(paths).toContain("run/kind.ts");
   expect(mentions).toEqual([]);
 });
+
+test("the check fails when the layout of keys is imported from outside the store", async () => {
+  const violations = await violationsIn({
+    "lib/store/layout.ts": EXPORTS,
+    "lib/store/inside.ts": 'export { value } from "./layout.ts";',
+    "lib/engine/outside.ts": 'export { value } from "../store/layout.ts";',
+  });
+  expect(violations).toEqual(["only-the-store-builds-keys: lib/engine/outside.ts"]);
+});
+
+test("only the store calls the table, or writes a blob under a key of its own making", async () => {
+  const usesKey =
+    /\btable\s*\.(get|getMany|query|first|create|change|update|overwrite|delete\w*)\(|\bblobs\s*\.(put\w*|delete\w*)\(/;
+  const paths = [];
+  for (const top of ["lib", "functions"]) {
+    for (const path of (await readdir(top, { recursive: true })).map((name) => join(top, name))) {
+      if (path.endsWith(".ts") && usesKey.test(await readFile(path, "utf8"))) paths.push(path);
+    }
+  }
+  expect(paths).toContain("lib/store/log.ts");
+  expect(paths.filter((path) => !/^lib\/(store|platform)\//.test(path))).toEqual([]);
+});

@@ -1,0 +1,114 @@
+// A value other than its default for each key of a protocol, by path. In a path, `*` is the entry `x` of a map or the
+// first of a list, and each node is named for its type.
+
+function within(parents: string[], values: object) {
+  const entries = parents.flatMap((parent) =>
+    Object.entries(values).map(([key, value]) => [`${parent}.${key}`, value]),
+  );
+  return Object.fromEntries(entries);
+}
+
+const SETTINGS = ["settings", "nodes.agent.settings", "nodes.agent.critic.settings"];
+const FIELDS = ["nodes.agent.output.*", "nodes.script.output.*"];
+const PROGRAM = { language: "python", code: "other" };
+
+/** The keys of format 1. Never add to these or change them: pinned hashes rest on them. */
+export const RELEASED_KEYS = {
+  name: "other",
+  strategy: "pipeline",
+  model: "fake/other",
+  edges: [["agent", "script", "helper", "score"]],
+  outputs: { x: "agent.x" },
+  "runner.pool": "other",
+  ...within(SETTINGS, { temperature: 1, maxTokens: 9, effort: "low" }),
+  ...within(FIELDS, { type: "number", enum: [1, 2], required: true, description: "A field." }),
+  ...within(["inputs.*"], { type: "number", enum: [1, 2], default: 2, description: "An input." }),
+  ...within(["nodes.agent", "nodes.script", "nodes.score"], {
+    label: "Label",
+    description: "A node.",
+    datasets: ["other"],
+    timeoutSeconds: 9,
+  }),
+  ...within(["nodes.agent", "nodes.agent.critic"], { system: "Be brief.", prompt: "Go.", model: "fake/own" }),
+  ...within(["nodes.agent"], { tools: ["box/*"], stage: "s", maxIterations: 9, mayPark: true, lead: true }),
+  ...within(["nodes.agent.critic"], { enabled: false, maxRevisions: 2, onExhausted: "accept" }),
+  ...within(["nodes.script", "nodes.score.estimator"], PROGRAM),
+  "nodes.score.task": "regression",
+  ...within(["stages.*"], { id: "other", label: "Label", fixedInput: true }),
+  ...within(["stages.*.gate"], { missing: "none", columns: "non_increasing", rows: "preserved" }),
+  ...within(["supervisor"], { parallelWorkers: false, maxConcurrency: 2 }),
+  ...within(["limits"], { costUsd: 1, peerCalls: 1, peerDepth: 1, conversationSeconds: 1 }),
+};
+
+export const ADDED_KEYS = {
+  ...within(SETTINGS, { topP: 0.5, seed: 1, stop: ["End"], structured: true }),
+  ...within(FIELDS, { properties: { y: "string" } }),
+  ...within(
+    FIELDS.map((field) => `${field}.items`),
+    { type: "number", enum: [1, 2], description: "An item.", properties: { y: "string" }, items: "string" },
+  ),
+};
+
+/** Keys that can't change an answer, and so are in no fingerprint. */
+export const IGNORED_KEYS = [
+  "name",
+  "runner.pool",
+  "inputs.*.enum",
+  "inputs.*.description",
+  "nodes.script.description",
+  "nodes.score.description",
+  "supervisor.parallelWorkers",
+  "supervisor.maxConcurrency",
+];
+
+/** Has every object that a protocol of format 1 can have, each with no more keys than it needs. */
+export function sparseDocument(strategy: string) {
+  return {
+    name: "team",
+    strategy,
+    model: "fake/model",
+    inputs: { x: { type: "integer" } },
+    nodes: {
+      helper: {},
+      agent: { settings: {}, output: { x: { type: "integer" } }, critic: { settings: {} } },
+      script: { type: "script", code: "code", output: { x: { type: "integer" } } },
+      score: { type: "score", datasets: ["cohort"], estimator: { code: "code" } },
+    },
+    edges: [["helper", "agent", "script", "score"]],
+    stages: [{ id: "s" }],
+    runner: { pool: "pool" },
+  };
+}
+
+export function withKeys(document: object, values: object) {
+  const copy = structuredClone(document);
+  for (const [path, value] of Object.entries(values)) {
+    const steps = path.split(".");
+    const last = steps.pop();
+    let parent = copy;
+    for (const step of steps) {
+      const key = step === "*" ? Object.keys(parent)[0] : step;
+      parent[key] ??= {};
+      parent = parent[key];
+    }
+    parent[last] = value;
+  }
+  return copy;
+}
+
+export const STRATEGIES = ["sequential", "pipeline", "supervisor", "peer"];
+
+/** The documents whose hashes are pinned. */
+export function releasedDocuments(strategy: string) {
+  const full = { ...RELEASED_KEYS, strategy, "nodes.agent.critic.enabled": true };
+  return [sparseDocument(strategy), withKeys(sparseDocument(strategy), full)];
+}
+
+const table = {
+  rows: { train: 1 },
+  columns: [],
+  target: "y",
+  train: { blob: "a", sha256: "a" },
+  test: { blob: "b", sha256: "b" },
+};
+export const PINS = ["cohort", "other"].map((name) => ({ name, version: 1, table, dictionary: { y: name } }));
