@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Precondition, Tagged } from "../../lib/base/precondition.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
-import type { Scope } from "../../lib/store/keys.ts";
+import type { Scope } from "../../lib/store/api-keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 
 type Method = "GET" | "PUT" | "POST" | "DELETE";

@@ -1,4 +1,4 @@
-import { positionOf, type Replicate, type ResultSummary } from "../store/results.ts";
+import { type Replicate, type ResultSummary, replicatePosition } from "../store/results.ts";
 import { judgesOf } from "./design/judge.ts";
 import type { ReplicateIndex } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
@@ -39,7 +39,7 @@ export function coverageOf(results: ResultSummary[], plan: Plan, replicates: num
     (coverage.current[cellOf(result) ?? -1] ?? coverage.stale).push(result);
     if (result.status === "failed") continue;
     isJudged.set(
-      positionOf(result),
+      replicatePosition(result),
       judges.every(({ key }) => Object.hasOwn(result.judged, key)),
     );
   }
@@ -47,7 +47,7 @@ export function coverageOf(results: ResultSummary[], plan: Plan, replicates: num
     for (const caseIndex of plan.cases.keys()) {
       for (let replicate = 1; replicate <= replicates; replicate++) {
         const job: ReplicateIndex = [cell, caseIndex, replicate];
-        const judged = isJudged.get(positionOf(replicateOf(plan, job)));
+        const judged = isJudged.get(replicatePosition(replicateOf(plan, job)));
         if (!judged) coverage.pending.push(job);
         if (judged === undefined) coverage.teamRuns[cell] = (coverage.teamRuns[cell] ?? 0) + 1;
       }

@@ -24,7 +24,7 @@ import {
 } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
-import { getSweepRecord, isGoing } from "../store/sweeps.ts";
+import { getSweepRecord, isSweepActive } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
 import { caseInput } from "./design/cases.ts";
 import { applyLevels, type Cell, cellProtocol, cellsOf } from "./design/cells.ts";
@@ -248,7 +248,7 @@ export async function putExperiment(
 /** An experiment has one sweep at a time, and a paused one is still that one. */
 export async function refuseWhileSweeping(storage: Storage, { name, sweep: id }: ExperimentRecord): Promise<void> {
   const sweep = id === undefined ? undefined : await getSweepRecord(storage, id);
-  if (sweep && (isGoing(sweep) || sweep.status === "paused")) {
+  if (sweep && (isSweepActive(sweep) || sweep.status === "paused")) {
     throw new Refusal("conflict", `The sweep ${id} of "${name}" is ${sweep.status}; let it end, or cancel it`);
   }
 }

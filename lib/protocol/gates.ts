@@ -1,10 +1,10 @@
 import { list, quote } from "../base/phrases.ts";
-import type { Roles, Shape } from "../store/tables.ts";
+import type { ColumnRoles, TableShape } from "../store/tables.ts";
 import type { Stage } from "./stages.ts";
 
 const MAX_NAMED = 30;
 
-type Table = Shape & Roles;
+type Table = TableShape & ColumnRoles;
 
 /** One sentence for each gate rule that the candidate breaks, addressed to the agent. Empty if it passes. */
 export function gateViolations({ gate }: Stage, input: Table, candidate: Table): string[] {

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { nameSchema } from "../base/names.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { deleteKey, getKey, type KeyRecord, putKey, type Scope, scopeSchema } from "../store/api-keys.ts";
 import { sha256 } from "../store/hash.ts";
-import { deleteKey, getKey, type KeyRecord, putKey, type Scope, scopeSchema } from "../store/keys.ts";
 import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
 
 export const newKeySchema = z

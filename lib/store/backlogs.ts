@@ -6,7 +6,7 @@ import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { deleteParkRecord, listParkIdsOfBacklog } from "./parks.ts";
 import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords, readIndexed } from "./record.ts";
 
-/** A backlog's head. It points at immutable documents, so one write moves the files, the board and the ledger together. */
+/** A backlog's current state. It points at immutable documents, so one write changes files, board and ledger together. */
 const backlogRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),
@@ -16,9 +16,9 @@ const backlogRecordSchema = z.object({
   ledger: bodySchema,
   /** The newest commit. */
   commit: z.string().optional(),
-  /** The run that may change it, and the story that was last taken in hand. */
+  /** The run that has it locked, and the story that this run last started. */
   holder: z.object({ runId: z.string(), story: z.string().optional() }).optional(),
-  /** Parks that have yet to reach the inbox. */
+  /** Parks that still have to be opened. */
   outbox: bodySchema.optional(),
   createdAt: z.string(),
   updatedAt: z.string(),
@@ -39,11 +39,11 @@ export function changeBacklogRecord(
   edit: Edit<BacklogRecord>,
 ): Promise<BacklogRecord | undefined> {
   return changeRecord(table, KEYS.backlog(name), backlogRecordSchema, async (current) => {
-    const head = await edit(current);
-    if (!head) return undefined;
-    const unsettled = head.outbox || head.deletedAt ? BACKLOG_KIND : undefined;
-    const format = [head.definition, head.tree, head.board, head.ledger].some(isDelta) ? 2 : head.format;
-    return { ...head, format, created: `${head.createdAt}#${name}`, unsettled };
+    const backlog = await edit(current);
+    if (!backlog) return undefined;
+    const unsettled = backlog.outbox || backlog.deletedAt ? BACKLOG_KIND : undefined;
+    const format = [backlog.definition, backlog.tree, backlog.board, backlog.ledger].some(isDelta) ? 2 : backlog.format;
+    return { ...backlog, format, created: `${backlog.createdAt}#${name}`, unsettled };
   });
 }
 
@@ -56,7 +56,7 @@ export function listUnsettledBacklogs({ table }: Storage): AsyncGenerator<Backlo
   return readIndexed(table, { ordering: INDEXES.unsettled, partition: BACKLOG_KIND }, 100, backlogRecordSchema);
 }
 
-/** The head goes last: while it exists, housekeeping can finish a deletion that was cut short. */
+/** The backlog's own record goes last: while it exists, housekeeping can finish an interrupted deletion. */
 export async function deleteBacklogRecords(storage: Storage, name: string): Promise<void> {
   for await (const id of listParkIdsOfBacklog(storage, name)) await deleteParkRecord(storage, id);
   await deleteJobsOf(storage, { backlog: name });

@@ -9,9 +9,9 @@ export type StoryStatus = z.infer<typeof storyStatusSchema>;
 
 const cardSchema = z.object({
   status: storyStatusSchema,
-  /** The run that last took the story. */
+  /** The run that last worked on the story. */
   runId: z.string().optional(),
-  /** A resume, which starts a new round, takes an escalated story up again. */
+  /** Why the story was set aside. An escalated story is tried again in a later round, which a resume starts. */
   aside: z.object({ outcome: z.enum(["deferred", "escalated"]), round: z.number() }).optional(),
   commit: z.string().optional(),
   park: z.string().optional(),

@@ -14,7 +14,7 @@ export type Body = z.infer<typeof bodySchema>;
 
 const INLINE_BYTES = 32 * 1024;
 
-/** For items that are read often without their body, since a read is billed on the whole item. */
+/** The limit for items that are often read without their body, since a read is billed for the whole item. */
 export const SMALL_INLINE_BYTES = 2 * 1024;
 
 /**
@@ -49,7 +49,7 @@ export async function readBody<T>(blobs: Blobs, body: Body, schema: z.ZodType<T>
   return schema.parse(JSON.parse(await readBodyText(blobs, body)));
 }
 
-/** Reads bodies that are named by their content, and so never go stale, at most once while they are in use. */
+/** A reader that caches what it parses. Bodies are named by their content, so the cache never goes stale. */
 export function cachedReader<T extends object>(schema: z.ZodType<T>): (storage: Storage, body: Body) => Promise<T> {
   const parsed = new LRUCache<string, T>({ max: 500, maxSize: 32 * 1024 * 1024 });
   return async ({ blobs }, body) => {

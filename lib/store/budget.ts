@@ -5,7 +5,7 @@ import type { Key } from "../platform/table.ts";
 import { KEYS } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord, KNOWN_FORMATS } from "./record.ts";
 
-// A cap is one item. `committed` is what has been spent plus every hold, in whole billionths of a dollar, and each
+// A budget is one item. `committed` is the amount spent plus every hold, in whole billionths of a dollar, and each
 // hold is an attribute of its own. A hold that is never settled simply stays in the sum: it is charged in full.
 
 const HOLD_PREFIX = "hold_";
@@ -48,7 +48,7 @@ export function renewHold(storage: Storage, budget: BudgetId, { id, ...hold }: H
   return updateIfHeld(storage, budget, id, { set: { [HOLD_PREFIX + id]: hold } });
 }
 
-/** Swaps the hold for the real cost, once. */
+/** Replaces the hold with the real cost. A repeated call changes nothing. */
 export function settleHold(storage: Storage, budget: BudgetId, { id, nanos }: Hold, costNanos: number): Promise<void> {
   return updateIfHeld(storage, budget, id, { remove: HOLD_PREFIX + id, add: ["committed", costNanos - nanos] });
 }

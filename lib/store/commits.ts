@@ -34,7 +34,7 @@ function keyOf(backlog: string, id: string): string {
   return `${FOLDERS.backlog(backlog)}/commits/${id}.json`;
 }
 
-/** Returns its id. A commit counts only once the head points at it. */
+/** Returns its id. A commit takes effect only once the backlog's record points at it. */
 export async function writeCommit({ blobs }: Storage, backlog: string, commit: CommitRecord): Promise<string> {
   const text = JSON.stringify(commit);
   const id = sha256(text).slice(0, 24);

@@ -7,9 +7,9 @@ const connectionRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),
   type: z.string(),
-  /** The connection as JSON, less its secrets. */
+  /** The connection as JSON, without its secrets. */
   settings: z.string(),
-  /** Where its secrets are, and what may be said about them. */
+  /** The name under which its secrets are stored, and which of them are set. */
   secret: z
     .object({
       name: z.string(),

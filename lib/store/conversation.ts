@@ -5,13 +5,13 @@ import { LOGS } from "./layout.ts";
 import { appendToLog, type LogKind, readLog } from "./log.ts";
 import { FORMAT, formatSchema } from "./record.ts";
 
-// What peers say to each other, in order, an item each. The asks that have no reply yet are the stack of turns.
+// The log of messages between a run's peers. The asks that have no reply yet form the call stack of turns.
 
 const rejectionSchema = z.enum(["peer_calls", "peer_depth", "conversation_seconds", "edge_removed"]);
 export type Rejection = z.infer<typeof rejectionSchema>;
 
-const spoken = {
-  /** The tool call that asked. A reply has its ask's. */
+const messageShape = {
+  /** The tool call that asked. A reply has the same value as its ask. */
   call: z.string(),
   from: z.string(),
   to: z.string(),
@@ -24,18 +24,18 @@ const spoken = {
 const peerMessageSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ask"),
-    ...spoken,
-    /** The ids of the workspace's heads at the time. */
+    ...messageShape,
+    /** The version id of each workspace slot's HEAD at the time. */
     heads: z.array(z.string()).optional(),
     /** The turn that answers it, or why none does. */
     answer: z.union([z.object({ turn: z.string() }), z.object({ rejection: rejectionSchema, text: z.string() })]),
   }),
   z.object({
     type: z.literal("reply"),
-    ...spoken,
+    ...messageShape,
     state: z.enum(["completed", "failed"]),
     fields: z.record(z.string(), z.unknown()),
-    /** The heads that moved since the ask. */
+    /** The slots whose HEAD has moved since the ask. */
     moved: z.array(z.object({ slot: z.string(), version: z.string() })).optional(),
   }),
 ]);

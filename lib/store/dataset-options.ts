@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { columnSchema } from "./tables.ts";
 
-const formatSchema = z.enum(["csv", "tsv", "jsonl", "parquet"]);
-export type Format = z.infer<typeof formatSchema>;
+const fileFormatSchema = z.enum(["csv", "tsv", "jsonl", "parquet"]);
+export type FileFormat = z.infer<typeof fileFormatSchema>;
 
 const decimalSchema = z.enum([".", ","]);
 export type Decimal = z.infer<typeof decimalSchema>;
@@ -10,10 +10,10 @@ export type Decimal = z.infer<typeof decimalSchema>;
 const dateOrderSchema = z.enum(["dmy", "mdy"]);
 export type DateOrder = z.infer<typeof dateOrderSchema>;
 
-/** How to read a file. Each option settles one thing that a file can leave open. */
+/** How to read a file. Each option decides one thing that a file can leave ambiguous. */
 export const readOptionsSchema = z
   .strictObject({
-    format: formatSchema.describe("By default, what the file's extension says."),
+    format: fileFormatSchema.describe("By default, what the file's extension says."),
     encoding: z.string().min(1).describe("Such as utf-16le or windows-1252. The default is utf-8."),
     delimiter: z
       .string()
@@ -41,7 +41,7 @@ export type SplitOptions = z.infer<typeof splitOptionsSchema>;
 /** What was decided while reading a file. Fields that don't apply to its format are left out. */
 export const choicesSchema = z
   .object({
-    format: formatSchema,
+    format: fileFormatSchema,
     encoding: z.string().optional(),
     delimiter: z.string().optional(),
     decimal: decimalSchema.optional(),

@@ -6,7 +6,7 @@ import { choicesSchema, splitSchema } from "./dataset-options.ts";
 import { getDatasetRecord, getVersionRecord, listVersionRecords, type VersionRecord } from "./datasets.ts";
 import { storedTableSchema } from "./tables.ts";
 
-/** What reading a version's upload gave. */
+/** The result of reading a version's upload. */
 const contentsSchema = z.object({
   table: storedTableSchema,
   dictionary: z.record(z.string(), z.string()),
@@ -21,7 +21,7 @@ export async function contentsOf({ blobs }: Storage, record: VersionRecord): Pro
   return record.contents === undefined ? undefined : readBody(blobs, record.contents, contentsSchema);
 }
 
-/** Whether it has versions to look at, even if none is ready. */
+/** Whether the dataset has any version, ready or not, and is not being deleted. */
 export async function hasVersions(storage: Storage, name: string): Promise<boolean> {
   const dataset = await getDatasetRecord(storage, name);
   return dataset !== undefined && dataset.deletedAt === undefined;

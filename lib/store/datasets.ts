@@ -17,7 +17,7 @@ const versionRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),
   version: z.number(),
-  /** Names its objects and executions. Numbers start again after a deletion, and this is never used twice. */
+  /** Names its blobs and executions. Version numbers restart after a deletion, but an id is never reused. */
   id: z.string(),
   request: bodySchema,
   keyHash: z.string().optional(),
@@ -29,7 +29,7 @@ const versionRecordSchema = z.object({
   /** What was read, once it is ready. */
   contents: bodySchema.optional(),
   error: z.string().optional(),
-  /** Set once no upload URL works any more, and whatever was uploaded is gone. */
+  /** Set once every upload URL has expired and the uploaded files are deleted. */
   swept: z.boolean().optional(),
   createdAt: z.string(),
   createdBy: actorSchema,
@@ -55,7 +55,7 @@ export function uploadKey({ name, id }: VersionRef, part: "file" | "testFile"): 
  * For a version that has ended, or was deleted and so has no status. Removes the upload, which holds the test half in
  * the clear, and whatever was stored for a version that didn't become ready.
  */
-export async function dropLeftovers(
+export async function deleteLeftovers(
   { blobs }: Storage,
   ref: VersionRef,
   status?: VersionRecord["status"],
@@ -88,7 +88,7 @@ export async function markDatasetDeleted({ table }: Storage, name: string): Prom
   );
 }
 
-/** The dataset's own record goes last: while it exists, housekeeping can finish a deletion that was cut short. */
+/** The dataset's own record goes last: while it exists, housekeeping can finish an interrupted deletion. */
 export async function deleteDatasetRecords({ table, blobs }: Storage, name: string): Promise<void> {
   await table.deletePartition(PARTITIONS.dataset(name));
   await blobs.deleteFolder(FOLDERS.dataset(name));
@@ -127,8 +127,8 @@ export function listVersionRecords(
 
 /**
  * Gives `draft` the next number, unless a version has its idempotency key: that one is returned instead.
- * Whoever adds version n + 1 first files n under its key, so every version but the newest can be found by key,
- * whatever crashed or raced.
+ * Before version n + 1 is added, n is indexed by its key. So every version but the newest can be found by key,
+ * even after a crash or a race.
  */
 export async function addVersionRecord(
   storage: Storage,
@@ -136,7 +136,7 @@ export async function addVersionRecord(
 ): Promise<VersionRecord> {
   const { table } = storage;
   const { name, id } = draft;
-  // Without a key the id serves, as the SDK may resend a write that had landed.
+  // The id stands in for a missing key, since the SDK may retry a write that succeeded.
   const keyHash = draft.keyHash ?? id;
   for (;;) {
     const range = { partition: PARTITIONS.dataset(name), prefix: PREFIXES.datasetVersions, descending: true };
@@ -154,20 +154,20 @@ export async function addVersionRecord(
   }
 }
 
-/** Applies `edit` to the version as it stands, atomically, and returns it as it then is: undefined once deleted. */
+/** Applies `edit` atomically. Returns the resulting version, or undefined if it was deleted. */
 export async function changeVersionRecord(
   { table }: Storage,
   { name, version, id }: VersionRef,
   edit: (record: VersionRecord) => VersionRecord | undefined,
 ): Promise<VersionRecord | undefined> {
-  const own = (item: Item | undefined): VersionRecord | undefined =>
+  const ifSameVersion = (item: Item | undefined): VersionRecord | undefined =>
     item?.id === id ? versionRecordSchema.parse(item) : undefined;
   const item = await table.change(KEYS.datasetVersion(name, version), (current) => {
-    const record = own(current);
+    const record = ifSameVersion(current);
     const edited = record && edit(record);
     return edited && toItem(edited);
   });
-  return own(item);
+  return ifSameVersion(item);
 }
 
 export function listVersionsBeingRead({ table }: Storage): AsyncGenerator<VersionRecord> {
@@ -183,7 +183,7 @@ export function listDatasetsBeingDeleted({ table }: Storage): AsyncGenerator<Dat
   return listUnsettled(table, UNSETTLED.deleting, datasetRecordSchema);
 }
 
-/** An index may be stale, so each item that it names is read from the table, and skipped if it has moved on. */
+/** An index may be stale, so each item that it names is read from the table, and skipped if its state has changed. */
 async function* listUnsettled<T>(table: Table, partition: string, schema: z.ZodType<T>): AsyncGenerator<T> {
   for await (const key of queryRecords(table, { ordering: INDEXES.unsettled, partition }, indexEntrySchema)) {
     const item = await table.get(key);

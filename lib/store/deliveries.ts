@@ -9,11 +9,11 @@ const DELIVERY_KIND = "delivery";
 const common = z.object({
   format: formatSchema,
   id: z.string(),
-  /** When it is next tried or, once it is no longer pending, forgotten. */
+  /** When it is next tried or, if it is no longer pending, deleted. */
   dueAt: z.string(),
 });
 
-/** One event on its way to one webhook. A closed one is kept a while, so that announcing it again sends nothing. */
+/** One event on its way to one webhook. A closed one is kept a while, so that a repeat of the event sends nothing. */
 const deliveryRecordSchema = anyRecordSchema
   .transform((item): unknown => item)
   .pipe(
@@ -41,7 +41,7 @@ export function changeDeliveryRecord(
 ): Promise<DeliveryRecord | undefined> {
   return changeRecord(table, KEYS.delivery(id), deliveryRecordSchema, (current) => {
     const edited = edit(current);
-    // Filed by when it is due, so that housekeeping reads none that can wait.
+    // Indexed by due time, so that housekeeping reads only those that are due.
     return edited && { ...edited, unsettled: DELIVERY_KIND, created: `${edited.dueAt}#${id}` };
   });
 }

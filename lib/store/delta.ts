@@ -1,10 +1,10 @@
 import { z } from "zod";
 
-/** Builds one text from another. Each step is new text, or the start and length of a stretch of the other. */
+/** Builds one text from another. Each step is new text, or the start and length of a span to copy. */
 export const deltaSchema = z.array(z.union([z.string(), z.tuple([z.number(), z.number()])]));
 export type Delta = z.infer<typeof deltaSchema>;
 
-/** The shortest stretch that is copied. */
+/** The shortest span that is copied. */
 const BLOCK = 32;
 
 const MULTIPLIER = 0x01000193;
@@ -54,10 +54,10 @@ function hashAt(text: string, start: number): number {
 function indexBlocks(base: string): (hash: number) => number {
   const bits = Math.ceil(Math.log2(base.length / BLOCK + 1)) + 3;
   const starts = new Int32Array(2 ** bits).fill(-1);
-  const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> (32 - bits);
+  const bucketOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> (32 - bits);
   for (let start = 0; start + BLOCK <= base.length; start += BLOCK) {
-    const slot = slotOf(hashAt(base, start));
-    if (starts[slot] === -1) starts[slot] = start;
+    const bucket = bucketOf(hashAt(base, start));
+    if (starts[bucket] === -1) starts[bucket] = start;
   }
-  return (hash) => starts[slotOf(hash)] ?? -1;
+  return (hash) => starts[bucketOf(hash)] ?? -1;
 }

@@ -28,7 +28,7 @@ const answerShape = {
   finish: finishSchema.optional(),
 };
 
-/** A tool as one turn's model knows it, and what stands behind that name. */
+/** A tool as it is offered to one turn's model, and what implements it. */
 const boundToolSchema = z.object({
   name: z.string(),
   description: z.string().optional(),
@@ -46,7 +46,7 @@ export type BoundTool = z.infer<typeof boundToolSchema>;
 /** Which tool call is meant: the nth reply of the journal, and the call's place in it. Providers' ids may repeat. */
 const toolCallShape = { reply: z.number(), index: z.number() };
 
-/** What the call told the model about its tools, after the last tool result. */
+/** A message about the model's tools, sent to it after the last tool result. */
 const notice = z.string().optional();
 
 export const entrySchema = z.discriminatedUnion("type", [
@@ -58,9 +58,9 @@ export const entrySchema = z.discriminatedUnion("type", [
     system: z.string().optional(),
     prompt: z.string(),
     unresolved: z.array(z.string()),
-    /** Takes the agent's last conversation up again, tool results and all, to ask only for its answer once more. */
+    /** Continues the agent's last conversation, with its tool results, to ask for the answer again. */
     continues: z.literal(true).optional(),
-    /** Asks the critic's model what its last reply, which had no readable verdict, decided. */
+    /** Asks the critic again for its verdict, because its last reply had none that could be read. */
     repairs: z.literal(true).optional(),
   }),
   /** Listed once, so that a replay offers the same tools whatever their servers say by then. */
@@ -73,7 +73,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     finishReason: finishReasonSchema,
     usage: usageSchema,
     scripted: z.boolean(),
-    /** What the provider's adapter had to say about the call. */
+    /** Warnings from the provider's adapter. */
     caveats: z.array(z.string()).optional(),
     notice,
     durationMs: z.number(),
@@ -88,16 +88,16 @@ export const entrySchema = z.discriminatedUnion("type", [
     durationMs: z.number(),
     /** A limit rejected this ask. */
     overLimit: z.boolean().optional(),
-    /** All of a result that was cut. */
+    /** The full result, if `text` is truncated. */
     whole: bodySchema.optional(),
-    /** What a file tool did to the draft, which is the sum of these. */
+    /** What a file tool changed. The draft is the result of all such changes. */
     change: fileChangeSchema.optional(),
     /** An accepted `finish`, which ends the exchange. */
     finish: finishSchema.optional(),
   }),
   /**
-   * A call that gave no reply. Time may cure a transient fault, a person a blocked one, and nothing a final one.
-   * A capped call was never made, for want of money.
+   * A call that gave no reply. A transient fault is retried, a blocked one needs a person, and a final one can't be fixed.
+   * A capped call was never made, because it would have passed a cost cap.
    */
   z.object({
     type: z.literal("fault"),
@@ -120,7 +120,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     ...answerShape,
     critic: criticOutcomeSchema.optional(),
     logs: z.array(z.string()).optional(),
-    /** The runner on whose word this stands. */
+    /** The runner that reported this result. */
     runner: z.string().optional(),
   }),
   z.object({ type: z.literal("failure"), code: z.string(), message: z.string(), round: z.number() }),

@@ -30,7 +30,7 @@ export const eventSchema = z.object({
 });
 export type Event = z.infer<typeof eventSchema>;
 
-/** The same parts give the same id, by which a receiver knows an event that comes twice. */
+/** The same parts give the same id, so a receiver can recognise a duplicate. */
 export function eventId(...parts: (string | number)[]): string {
   return `evt_${sha256(JSON.stringify(parts)).slice(0, 32)}`;
 }

@@ -11,7 +11,7 @@ const experimentRecordSchema = z.object({
   revision: z.number(),
   /** The design, with everything that it pinned. */
   plan: bodySchema,
-  /** The design's count, and any that sweeps have added since. */
+  /** The design's replicate count, plus any that sweeps have added since. */
   replicates: z.number(),
   locked: z.boolean(),
   /** Its latest sweep. Only the one named here may start runs. */
@@ -66,7 +66,7 @@ export function listSweepLinks({ table }: Storage, name: string): AsyncGenerator
   return queryRecords(table, { partition: PARTITIONS.experiment(name), prefix: PREFIXES.sweepLinks }, sweepLinkSchema);
 }
 
-/** The experiment's own record goes last, so that a deletion cut short can be asked for again. */
+/** The experiment's own record goes last, so that an interrupted deletion can be repeated. */
 export async function deleteExperimentRecords(storage: Storage, name: string): Promise<void> {
   const { table, blobs } = storage;
   for await (const { sweep } of listSweepLinks(storage, name)) await table.deletePartition(PARTITIONS.sweep(sweep));

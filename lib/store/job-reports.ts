@@ -2,13 +2,13 @@ import { z } from "zod";
 import { changeSchema } from "./commits.ts";
 import { checkResultSchema } from "./stories.ts";
 
-// What a runner says came of an order. The bounds keep every later prompt and item small.
+// A runner's report of how an order went. The bounds keep every later prompt and item small.
 
 const MAX_LISTED_CHANGES = 2000;
 const text = z.string().max(20_000);
 const changes = z.array(z.strictObject({ ...changeSchema.shape, path: z.string().max(4096) })).max(MAX_LISTED_CHANGES);
 
-export const reportSchema = z
+export const jobReportSchema = z
   .discriminatedUnion("type", [
     z.strictObject({
       type: z.literal("turn"),
@@ -46,24 +46,24 @@ export const reportSchema = z
     }),
   ])
   .meta({ id: "Report", description: "`unable` fits any order. It pauses the run, and uses up no attempt" });
-export type JobReport = z.infer<typeof reportSchema>;
+export type JobReport = z.infer<typeof jobReportSchema>;
 
-export const REPORTS_OF = {
+export const REPORT_TYPES = {
   agent: ["turn"],
   verify: ["checks"],
   commit: ["committed", "conflict"],
   script: ["value", "script_error"],
 } as const;
 
-export type ReportOf<Type extends keyof typeof REPORTS_OF> = Extract<
+export type ReportOf<Type extends keyof typeof REPORT_TYPES> = Extract<
   JobReport,
-  { type: (typeof REPORTS_OF)[Type][number] }
+  { type: (typeof REPORT_TYPES)[Type][number] }
 >;
 
-export function answersOrder<Type extends keyof typeof REPORTS_OF>(
+export function answersOrder<Type extends keyof typeof REPORT_TYPES>(
   report: JobReport,
   type: Type,
 ): report is ReportOf<Type> {
-  const fitting: readonly string[] = REPORTS_OF[type];
+  const fitting: readonly string[] = REPORT_TYPES[type];
   return fitting.includes(report.type);
 }

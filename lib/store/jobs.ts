@@ -20,12 +20,12 @@ const jobRecordSchema = z.object({
   /** The only runner that may take it, as the story's worktree is there. */
   pinnedTo: z.string().optional(),
   order: bodySchema,
-  /** An open job is on offer whenever it has no live lease. */
+  /** A runner can claim an open job whenever it has no unexpired lease. */
   state: z.enum(["open", "reported", "withdrawn"]),
   lease: z
     .object({ id: z.string(), runner: z.string(), key: actorSchema, seconds: z.number(), expiresAt: z.string() })
     .optional(),
-  /** Counts its leases, less those that were given back. */
+  /** How often it was leased, not counting leases that were released. */
   takings: z.number().optional(),
   report: bodySchema.optional(),
   log: bodySchema.optional(),
@@ -37,7 +37,7 @@ export type JobRecord = z.infer<typeof jobRecordSchema>;
 
 type Waiter = Pick<JobRecord, "runId" | "backlog">;
 
-/** A job's documents go when its run does, or else its backlog. */
+/** A job's blobs are deleted with its run or, if it has none, with its backlog. */
 export function folderOfJob({ runId, backlog = "" }: Waiter): Folder {
   return runId ? ["run", runId] : ["backlog", backlog];
 }
@@ -62,7 +62,7 @@ export function getJobRecord({ table }: Storage, id: string): Promise<JobRecord 
   return getRecord(table, KEYS.job(id), jobRecordSchema);
 }
 
-/** Comes before the job, so that no job is ever without the way to delete it. */
+/** Call it before creating the job, so that deleting the run or backlog always finds the job. */
 export async function linkJob({ table }: Storage, waiter: Waiter, id: string): Promise<void> {
   await table.create({ ...KEYS.jobLink(partitionOf(waiter), id), format: FORMAT });
 }
@@ -85,7 +85,7 @@ export function listOpenJobs({ table }: Storage, pool: string): AsyncGenerator<J
   return readIndexed(table, { ordering: INDEXES.byOwner, partition: PARTITIONS.pool(pool) }, 25, jobRecordSchema);
 }
 
-/** Oldest first. A commit's job may have passed to a later run, and is then that one's. */
+/** Oldest first. Leaves out a commit job that a later run has taken over. */
 export async function listJobsOf({ table }: Storage, waiter: Waiter): Promise<JobRecord[]> {
   const ids: string[] = [];
   for await (const link of table.query({ partition: partitionOf(waiter), prefix: PREFIXES.jobLinks })) {

@@ -14,7 +14,7 @@ import { addUsage, usageSchema } from "./usage.ts";
 
 export const retrySchema = z.object({ message: z.string(), at: z.string().describe("When the next try is due") });
 
-/** What a page says about its turn without its text. */
+/** The attributes of a page that can be read without its entries. */
 const pageSummarySchema = z.object({
   format: formatSchema,
   turn: z.string(),
@@ -37,7 +37,7 @@ export type Journal = {
   turn: string;
   pages: number;
   entries: Dated[];
-  /** The page that later prompts mostly repeat: the turn's first, which reviews and revisions quote, or else another turn's. */
+  /** The page that later prompts mostly repeat: the turn's first, or else an earlier turn's. */
   deltaBase?: Body;
 };
 
@@ -91,7 +91,7 @@ async function catchUp(storage: Storage, journal: Journal): Promise<void> {
   for await (const page of readLog(storage, PAGES, LOGS.journal(runId, turn), { after })) addPage(journal, page);
 }
 
-/** The run and one of its journals: in a single call, for a turn that hasn't begun. */
+/** Reads the run and one of its journals. For a turn that hasn't begun, this takes one table call. */
 export async function readRunAndJournal(
   storage: Storage,
   runId: string,
@@ -117,13 +117,13 @@ export async function readEndPage(
   return item ? readPage(storage, item) : [];
 }
 
-/** Lets a turn that hasn't begun store its prompt as what it adds to an earlier turn's. */
-export async function followTurn({ table }: Storage, journal: Journal, earlier: string): Promise<void> {
+/** Lets a turn that hasn't begun store its prompt as a delta on an earlier turn's. */
+export async function useAsDeltaBase({ table }: Storage, journal: Journal, earlier: string): Promise<void> {
   if (journal.pages > 0) return;
   journal.deltaBase = (await getRecord(table, logKey(LOGS.journal(journal.runId, earlier), 0), pageSchema))?.entries;
 }
 
-/** Adds a page. If another writer got there first, nothing is written, and `journal` takes that writer's pages. */
+/** Adds a page. If another writer got there first, nothing is written, and `journal` gains that writer's pages. */
 export async function appendPage(storage: Storage, journal: Journal, entries: Entry[]): Promise<boolean> {
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
@@ -152,7 +152,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
   return item !== undefined;
 }
 
-/** The heads of a run's pages, each turn's in order. */
+/** A summary of each of a run's pages, in order within each turn. */
 export function listPageSummaries({ table }: Storage, runId: string): AsyncGenerator<PageSummary> {
   const attributes = Object.keys(pageSummarySchema.shape);
   return queryRecords(
@@ -165,7 +165,7 @@ export function listPageSummaries({ table }: Storage, runId: string): AsyncGener
 /** Every model's reply in a run, whichever turn it is in. */
 export async function* listReplies(storage: Storage, runId: string): AsyncGenerator<Dated<EntryOf<"reply">>> {
   for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix: PREFIXES.journals })) {
-    // Only a page with usage holds one, and the others may be large.
+    // Only a page with usage holds a reply, and the others may be large.
     if (!pageSummarySchema.parse(item).usage) continue;
     yield* (await readPage(storage, item)).filter((entry) => entry.type === "reply");
   }
@@ -174,7 +174,7 @@ export async function* listReplies(storage: Storage, runId: string): AsyncGenera
 /** The journals of all a node's turns, by name. */
 export async function readNodeJournals(storage: Storage, runId: string, node: string): Promise<Map<string, Dated[]>> {
   const journals = new Map<string, Dated[]>();
-  for (const prefix of [PREFIXES.sideJournals(node), PREFIXES.journal(node)]) {
+  for (const prefix of [PREFIXES.extraJournals(node), PREFIXES.journal(node)]) {
     for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix })) {
       const { turn } = pageSummarySchema.parse(item);
       const entries = journals.get(turn) ?? [];

@@ -6,9 +6,9 @@ import type { Key, Ordering } from "../platform/table.ts";
 export const INDEXES = {
   byKind: { index: "byKind", partitionKey: "kind", sortKey: "created" },
   byOwner: { index: "byOwner", partitionKey: "owner", sortKey: "created" },
-  /** Runs, and the few sweeps and dataset versions, by attributes that every release writes: the database fills it. */
+  /** Runs, sweeps and dataset versions. Every release writes these attributes, so the database can backfill it. */
   byStatus: { index: "byStatus", partitionKey: "status", sortKey: "created" },
-  /** Items that housekeeping may still have to look after. */
+  /** Items for which housekeeping may still have work. */
   unsettled: { index: "unsettled", partitionKey: "unsettled", sortKey: "created" },
 } as const satisfies Record<string, Ordering>;
 
@@ -47,8 +47,8 @@ export const PREFIXES = {
   outcomes: "outcome#",
   toolSessions: "session#",
   toolSessionsOf: (turn: string): string => `session#${turn}#`,
-  /** The journals of a node's turns other than its own, whose names are the node's id, a colon and more. */
-  sideJournals: (node: string): string => `journal#${node}:`,
+  /** The journals of a node's extra turns, which are named `<node id>:<suffix>`. */
+  extraJournals: (node: string): string => `journal#${node}:`,
   journal: (turn: string): string => `journal#${turn}#`,
 };
 

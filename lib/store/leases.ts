@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import { KEYS } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord, overwriteRecord } from "./record.ts";
 
-// A turn's sign of life while it runs a tool that must not be repeated.
+// A turn's heartbeat while it runs a tool that must not be repeated.
 
 const leaseSchema = z.object({ format: formatSchema, renewedAt: z.number() });
 

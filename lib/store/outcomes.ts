@@ -6,7 +6,7 @@ import { gitCommitSchema } from "./commits.ts";
 import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
 
-// What a backlog's run keeps for itself, so that later runs don't change its account.
+// A backlog run's own record of its outcomes, which later runs don't change.
 
 export const storyOutcomeSchema = z
   .object({
@@ -30,13 +30,13 @@ const triageResultSchema = z.object({
   bundles: z.array(z.object({ key: z.string(), title: z.string(), spec: z.string(), closes: z.array(z.string()) })),
   parks: z.array(z.string()),
 });
-/** What a triage came to. */
+/** The bundles and parks that a triage produced. */
 export type TriageResult = z.infer<typeof triageResultSchema>;
 
 const outcomeItemSchema = storyOutcomeSchema.extend({ format: formatSchema });
 const progressSchema = z.object({ format: formatSchema, index: z.number() }).optional();
 
-/** `index` is how far the story's journal had got. The furthest stands, whichever is written last. */
+/** `index` is the length of the story's journal. The outcome with the highest wins, in any order of writes. */
 export async function putOutcome(
   { table }: Storage,
   runId: string,

@@ -10,7 +10,7 @@ import { actorSchema, FORMAT, formatSchema, getRecord, readIndexed, recordOf } f
 export const parkStateSchema = z.enum(["open", "confirmed"]);
 export type ParkState = z.infer<typeof parkStateSchema>;
 
-/** What is owed. A decision has one action, its question, and may suggest answers. */
+/** What a person must do. A decision has one action, its question, and may suggest answers. */
 export const owedSchema = z.object({
   summary: z.string(),
   actions: z.array(z.string()),
@@ -39,13 +39,13 @@ const parkRecordSchema = newParkSchema.extend({
   state: parkStateSchema,
   acknowledgements: z.array(z.object({ action: z.number(), by: actorSchema, at: z.string() })),
   answer: z.string().optional(),
-  /** An operator's confirmation that waits for a runner's checks; with `failure`, one that they refused. */
+  /** An operator's confirmation that waits for a runner's checks; `failure` is set if they failed. */
   reverification: z
     .object({ jobId: z.string(), actions: z.array(z.number()), by: actorSchema, failure: z.string().optional() })
     .optional(),
   createdAt: z.string(),
   confirmedAt: z.string().optional(),
-  /** What its changes of state still owe: these events, and with `park.confirmed` its effect on the run and the board. */
+  /** Events still to be published. While `park.confirmed` is here, the run and the board may not be updated yet. */
   outbox: z.array(eventSchema),
 });
 export type ParkRecord = z.infer<typeof parkRecordSchema>;
@@ -64,16 +64,16 @@ export function isReverifying({ reverification }: ParkRecord): boolean {
   return reverification !== undefined && reverification.failure === undefined;
 }
 
-function ownerOf(state: ParkState): string {
+function statePartition(state: ParkState): string {
   return `parks#${state}`;
 }
 
 function toItem(park: ParkRecord): Item {
   const unsettled = park.outbox.length > 0 || isReverifying(park) ? PARK_KIND : undefined;
-  return { ...park, created: parkPosition(park), kind: PARK_KIND, owner: ownerOf(park.state), unsettled };
+  return { ...park, created: parkPosition(park), kind: PARK_KIND, owner: statePartition(park.state), unsettled };
 }
 
-/** The park as it stands, which is the one given unless its id was taken. */
+/** Returns the stored park: the one given, or an earlier one with the same id. */
 export async function createParkRecord(storage: Storage, park: ParkRecord): Promise<ParkRecord | undefined> {
   const { table } = storage;
   if (park.backlog) await table.create({ ...KEYS.parkLink(park.backlog, park.id), format: FORMAT });
@@ -101,9 +101,9 @@ export async function changeParkRecord(
   return recordOf(item, parkRecordSchema);
 }
 
-/** Oldest first, as a queue of work is read. */
+/** Oldest first. */
 export function listParkRecords({ table }: Storage, state?: ParkState, after?: string): AsyncGenerator<ParkRecord> {
-  const [ordering, partition] = state ? [INDEXES.byOwner, ownerOf(state)] : [INDEXES.byKind, PARK_KIND];
+  const [ordering, partition] = state ? [INDEXES.byOwner, statePartition(state)] : [INDEXES.byKind, PARK_KIND];
   const start = after
     ? { ...KEYS.park(after.slice(after.indexOf("#") + 1)), [ordering.partitionKey]: partition, created: after }
     : undefined;

@@ -80,8 +80,8 @@ export function listRevisions({ table }: Storage, name: string, before?: number)
 
 /**
  * The number of the revision with this content, which is added if there is none.
- * Whoever adds revision n + 1 first files n under its hash, so every revision but the newest can be found by content,
- * whatever crashed or raced.
+ * Before revision n + 1 is added, n is indexed by its hash. So every revision but the newest can be found by content,
+ * even after a crash or a race.
  */
 export async function addRevision(
   storage: Storage,
@@ -113,7 +113,7 @@ export async function addRevision(
   }
 }
 
-/** The protocol's own record goes last, so that a deletion cut short can be asked for again. `check` may refuse. */
+/** The protocol's own record goes last, so that an interrupted deletion can be repeated. `check` may throw. */
 export async function deleteProtocolRecords(
   storage: Storage,
   name: string,

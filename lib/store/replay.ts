@@ -14,7 +14,7 @@ export type ReplayBlock = z.infer<typeof blockSchema>;
 const fieldsSchema = z.record(z.string(), z.json());
 const thoughtSignatures = z.record(z.string(), z.string());
 
-/** It has no place for text, which is taken to follow the first reasoning, nor for a server's own field names. */
+/** Format 1 assumes that the text follows the first reasoning, and can't hold a server's own field names. */
 const format1Schema = z.object({
   reasoning: z.array(z.object({ text: z.string(), metadata, afterCalls: z.number() })),
   thoughtSignatures,

@@ -4,10 +4,10 @@ import { type Body, bodySchema, writeBody } from "./body.ts";
 import { folderPath, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
 
-/** A replicate's identity, which is its result's key: so it can have only one. */
+/** A replicate's identity. It is also the key of its result, so a replicate can have only one. */
 export type Replicate = { fingerprint: string; caseHash: string; replicate: number };
 
-const resultHeadSchema = z.object({
+const resultSummarySchema = z.object({
   format: formatSchema,
   fingerprint: z.string(),
   caseHash: z.string(),
@@ -19,9 +19,9 @@ const resultHeadSchema = z.object({
   /** Each judge's score, by the judge's hash. Null where it gave none that could be read. */
   judged: z.record(z.string(), z.number().nullable()),
 });
-export type ResultSummary = z.infer<typeof resultHeadSchema>;
+export type ResultSummary = z.infer<typeof resultSummarySchema>;
 
-const resultRecordSchema = resultHeadSchema.extend({
+const resultRecordSchema = resultSummarySchema.extend({
   levels: z.array(z.tuple([z.string(), z.string()])),
   case: z.string().optional(),
   runId: z.string(),
@@ -31,17 +31,17 @@ const resultRecordSchema = resultHeadSchema.extend({
   failedBefore: z.number().optional(),
   /** All that metrics are computed from, so that they can change after the run. */
   observation: bodySchema,
-  /** Set once the run is deleted, and its text taken out of the observation, which was in `blob`. Format 2. */
+  /** Set once the run is deleted and its text is removed from the observation. `blob` held the original. Format 2. */
   erased: z.object({ blob: z.string().optional() }).optional(),
 });
 export type ResultRecord = z.infer<typeof resultRecordSchema>;
 
-export function positionOf({ fingerprint, caseHash, replicate }: Replicate): string {
+export function replicatePosition({ fingerprint, caseHash, replicate }: Replicate): string {
   return `${fingerprint}#${caseHash}#${String(replicate).padStart(6, "0")}`;
 }
 
 export function getResult({ table }: Storage, name: string, replicate: Replicate): Promise<ResultRecord | undefined> {
-  return getRecord(table, KEYS.result(name, positionOf(replicate)), resultRecordSchema);
+  return getRecord(table, KEYS.result(name, replicatePosition(replicate)), resultRecordSchema);
 }
 
 export function changeResult(
@@ -50,7 +50,7 @@ export function changeResult(
   replicate: Replicate,
   edit: Edit<ResultRecord>,
 ): Promise<ResultRecord | undefined> {
-  return changeRecord(table, KEYS.result(name, positionOf(replicate)), resultRecordSchema, edit);
+  return changeRecord(table, KEYS.result(name, replicatePosition(replicate)), resultRecordSchema, edit);
 }
 
 export function listResults({ table }: Storage, name: string, after?: string): AsyncGenerator<ResultRecord> {
@@ -59,11 +59,11 @@ export function listResults({ table }: Storage, name: string, after?: string): A
 }
 
 export async function readResultSummaries({ table }: Storage, name: string): Promise<ResultSummary[]> {
-  const attributes = Object.keys(resultHeadSchema.shape);
+  const attributes = Object.keys(resultSummarySchema.shape);
   const range = { partition: PARTITIONS.experiment(name), prefix: PREFIXES.results, attributes };
-  const heads: ResultSummary[] = [];
-  for await (const head of queryRecords(table, range, resultHeadSchema)) heads.push(head);
-  return heads;
+  const summaries: ResultSummary[] = [];
+  for await (const summary of queryRecords(table, range, resultSummarySchema)) summaries.push(summary);
+  return summaries;
 }
 
 /** Each run's observation has its own folder, so that it can be deleted with the run. */

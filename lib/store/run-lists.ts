@@ -8,13 +8,13 @@ import { INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 
 export const RUN_KIND = "run";
 
-type Placed = { id: string; createdAt: string };
+type RunRef = { id: string; createdAt: string };
 
 export type RunList = {
   ordering: Ordering;
   partition: string;
   /** The key of the item that puts a run in this list, if that is not the run's own. */
-  keyOf?(run: Placed): Key;
+  keyOf?(run: RunRef): Key;
 };
 
 export const ALL_RUNS: RunList = { ordering: INDEXES.byKind, partition: RUN_KIND };
@@ -26,11 +26,11 @@ const MAX_PAGE_SIZE = 100;
 const entrySchema = z.object({ pk: z.string(), created: z.string() });
 
 /** A run's place in every list. */
-export function runPosition(run: Placed): string {
+export function runPosition(run: RunRef): string {
   return `${run.createdAt}#${run.id}`;
 }
 
-function runAt(position: string): Placed {
+function runAt(position: string): RunRef {
   const [createdAt = "", id = ""] = position.split("#");
   return { id, createdAt };
 }
@@ -42,7 +42,7 @@ export async function readPositions(
   { after, oldestFirst }: Start,
   count: number,
 ): Promise<string[]> {
-  const { ordering, partition, keyOf = ({ id }: Placed): Key => KEYS.run(id) } = list;
+  const { ordering, partition, keyOf = ({ id }: RunRef): Key => KEYS.run(id) } = list;
   const start = after ? { ...keyOf(runAt(after)), [ordering.partitionKey]: partition, created: after } : undefined;
   const range = { ordering, partition, descending: !oldestFirst, after: start, pageSize: count };
   const positions: string[] = [];
@@ -55,8 +55,8 @@ export async function readPositions(
   return positions;
 }
 
-/** An index may be stale, so a position is passed over unless the table has a run there. */
-export async function readRunsAt<T extends Placed>(
+/** An index may be stale, so a position is skipped unless the table has a run there. */
+export async function readRunsAt<T extends RunRef>(
   table: Table,
   positions: string[],
   schema: z.ZodType<T>,
@@ -71,13 +71,13 @@ export async function readRunsAt<T extends Placed>(
  * Pages of positions that include every run that is in all of `lists`. Each page comes from whichever list is the
  * sparsest there. A list whose index is still being filled is left out, and with no list left it is every run.
  */
-export async function* walkNarrowest(
+export async function* pagesOfSparsestList(
   table: Table,
   lists: RunList[],
   { after, oldestFirst, pageSize }: Start & { pageSize: number },
 ): AsyncGenerator<string[]> {
   for (let start: Start = { after, oldestFirst }, read = 0; ; ) {
-    // Past what the caller expected to take, each page doubles what has been read.
+    // Once the caller takes more than it expected, each page doubles the total read.
     const count = Math.min(MAX_PAGE_SIZE, read < pageSize ? pageSize - read : read);
     const pages = await Promise.all(
       lists.map((list) => readPositions(table, list, start, count).catch(unlessNotReady)),
@@ -91,7 +91,7 @@ export async function* walkNarrowest(
   }
 }
 
-/** The shorter page comes first, and of two full ones, that which reaches further. */
+/** The shorter page comes first. Of two full pages, the one that spans more time does. */
 function bySparseness(a: string[], b: string[], oldestFirst = false): number {
   const isOlder = String(a.at(-1)) < String(b.at(-1));
   return a.length - b.length || (isOlder === oldestFirst ? 1 : -1);

@@ -7,7 +7,7 @@ import { ALL_RUNS, type RunList, readPositions, readRunsAt, runPosition } from "
 
 // The tag index. Each tag of a run is an entry in the run's own partition, so any release deletes it with the run, and
 // `byOwner` gathers one tag's entries. An entry is written before the record that has its tag, and stays as long as the
-// run: the index may name a run too many, which a reader checks, but a crash never leaves it one short.
+// run: the index may list an extra run, which readers filter out, but a crash never leaves a run missing.
 
 const taggedSchema = z.object({
   id: z.string(),
@@ -31,7 +31,7 @@ const BACKFILL_PAGE_SIZE = 25;
 /** A run is in the list of all runs within this time of its `createdAt`. */
 const VISIBLE_WITHIN_MS = 2 * 60_000;
 
-/** As a filter spells them. */
+/** Each as `name:value`, the form that filters use. */
 export function tagsOf(run: Pick<Tagged, "tags">): string[] {
   return run.tags.map(([name, value]) => `${name}:${value}`);
 }
@@ -64,13 +64,13 @@ export async function indexTags(table: Table, run: Tagged, before?: Tagged): Pro
   await Promise.all(entries.map((entry) => overwriteRecord(table, entry)));
 }
 
-/** Until then, a tag's list may lack runs that an earlier release stored. */
+/** Until this is true, a tag's list may lack runs that an earlier release stored. */
 export async function areTagsIndexed(table: Table): Promise<boolean> {
   return (await getRecord(table, KEYS.tagBackfill(), backfillSchema))?.isComplete ?? false;
 }
 
 /**
- * Gives entries to the runs that an earlier release stored, oldest first, going on from where the last call stopped.
+ * Gives entries to the runs that an earlier release stored, oldest first, continuing from where the last call stopped.
  * Once complete it still looks at each new run, as that release may store more during a deploy or after a rollback.
  */
 export async function backfillTags(table: Table, hasTime: () => boolean): Promise<void> {
@@ -80,7 +80,7 @@ export async function backfillTags(table: Table, hasTime: () => boolean): Promis
   let through = progress?.through;
   for (let after = through, isAtEnd = false; !isAtEnd && hasTime(); ) {
     const page = await readPositions(table, ALL_RUNS, { after, oldestFirst: true }, BACKFILL_PAGE_SIZE);
-    // Another run may yet appear before a young one, so progress is recorded only up to the horizon.
+    // A run may still appear in the index before a recent one, so progress is recorded only up to the horizon.
     const old = page.filter((position) => position < horizon);
     const due = wasComplete ? old : page;
     if (wasComplete && due.length === 0) return;

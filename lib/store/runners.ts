@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import { KEYS, PARTITIONS } from "./layout.ts";
 import { actorSchema, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
 
-/** A runner's last sign of life, and what it said that it serves. */
+/** A runner's last heartbeat, and the work that it accepts. */
 const runnerRecordSchema = z.object({
   format: formatSchema,
   name: z.string(),

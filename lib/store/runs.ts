@@ -6,7 +6,7 @@ import { eventSchema } from "./events.ts";
 import { deleteJobsOf } from "./jobs.ts";
 import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { actorSchema, formatSchema, getRecord, readIndexed, recordOf } from "./record.ts";
-import { RUN_KIND, readRunsAt, runPosition, walkNarrowest } from "./run-lists.ts";
+import { pagesOfSparsestList, RUN_KIND, readRunsAt, runPosition } from "./run-lists.ts";
 import { areTagsIndexed, indexTags, listOfTag, tagsOf } from "./run-tags.ts";
 
 export const runStatusSchema = z
@@ -32,7 +32,7 @@ export const runRecordSchema = z.object({
   /** Tells a repeated request from another one under the same idempotency key. */
   requestHash: z.string(),
   tags: z.array(z.tuple([z.string(), z.string()])),
-  /** The sweep that it is a job of, and whose cap it shares. */
+  /** The sweep that it belongs to, and whose cap it shares. */
   sweep: z
     .object({
       id: z.string(),
@@ -42,14 +42,14 @@ export const runRecordSchema = z.object({
       isContinuable: z.boolean().optional(),
     })
     .optional(),
-  /** For a sweep's run that was cut short: how long it lay before it was continued. Format 2. */
+  /** For a sweep's interrupted run: how long it waited to be continued. Format 2. */
   idleSeconds: z.number().optional(),
   /** Set for a run of a backlog, whose name is then in `protocol` too. Its spec holds the backlog. */
   backlog: z.object({ name: z.string(), action: backlogActionSchema }).optional(),
   status: runStatusSchema,
   /** Counts executions. Only the newest may change the status. */
   epoch: z.number(),
-  /** Counts resumes after failure, and every resume of a backlog's run. A turn that failed in an earlier round is tried again. */
+  /** Counts resumes after failure (all resumes, for a backlog's run). A turn that failed in an earlier one is retried. */
   round: z.number(),
   /** Executions that died since a person last started or resumed the run. */
   deaths: z.number(),
@@ -62,15 +62,15 @@ export const runRecordSchema = z.object({
   stoppedAt: z.string().optional(),
   cancelledBy: actorSchema.optional(),
   resumedBy: actorSchema.optional(),
-  /** What the journals add up to, kept once the run has stopped. Until then housekeeping watches the run. */
+  /** The totals of its journals, stored once the run has stopped. Until then housekeeping watches the run. */
   summary: bodySchema.optional(),
-  /** Events that its changes of status still owe. */
+  /** Events still to be published. */
   outbox: z.array(eventSchema).optional(),
   deleting: z.boolean().optional(),
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
 
-/** Of a filter's tags, those whose lists are looked at. The others are checked on each run that is read. */
+/** How many of a filter's tags are looked up in the index. The others are checked on each run that is read. */
 const MAX_TAG_LISTS = 5;
 
 function ownerOf(backlog: string | undefined, protocol: string | undefined): string | undefined {
@@ -97,7 +97,7 @@ export function getRunRecord({ table }: Storage, id: string): Promise<RunRecord 
   return getRecord(table, KEYS.run(id), runRecordSchema);
 }
 
-/** Applies `edit` to the run as it stands, atomically, and returns the run as it then is. */
+/** Applies `edit` atomically, and returns the resulting run. */
 export async function changeRunRecord(
   { table }: Storage,
   id: string,
@@ -141,8 +141,8 @@ export async function* listRunRecords(storage: Storage, listing: RunListing): As
 }
 
 /**
- * Every run that is read to find those that match, for a caller who must bound its work. One filter reads only its own
- * runs, and several read those of the narrowest.
+ * Every run that is read in the search for matches, so that a caller can bound its work. With one filter these are
+ * its matches, and with several, the matches of the most selective.
  */
 export async function* listRunCandidates({ table }: Storage, listing: RunListing): AsyncGenerator<RunRecord> {
   const { protocol, backlog, status, tags = [] } = listing;
@@ -153,7 +153,7 @@ export async function* listRunCandidates({ table }: Storage, listing: RunListing
     ...(status === undefined ? [] : [{ ordering: INDEXES.byStatus, partition: status }]),
     ...(canUseTags ? tags.slice(0, MAX_TAG_LISTS).map(listOfTag) : []),
   ];
-  for await (const positions of walkNarrowest(table, lists, listing)) {
+  for await (const positions of pagesOfSparsestList(table, lists, listing)) {
     yield* await readRunsAt(table, positions, runRecordSchema);
   }
 }
@@ -162,7 +162,7 @@ export function listUnsettledRuns({ table }: Storage): AsyncGenerator<RunRecord>
   return readIndexed(table, { ordering: INDEXES.unsettled, partition: RUN_KIND }, 100, runRecordSchema);
 }
 
-/** The run's own record goes last: while it exists, housekeeping can finish a deletion that was cut short. */
+/** The run's own record goes last: while it exists, housekeeping can finish an interrupted deletion. */
 export async function deleteRunRecords(storage: Storage, id: string): Promise<void> {
   const { table, blobs } = storage;
   await deleteJobsOf(storage, { runId: id });

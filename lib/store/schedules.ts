@@ -23,7 +23,7 @@ const scheduleRecordSchema = z.object({
   target: bodySchema,
   /** The most recent, newest first. */
   ticks: z.array(tickSchema),
-  /** Kept apart from the ticks, since a long run outlasts the one that started it. */
+  /** Kept apart from the ticks, since a long run may outlast the tick that started it. */
   lastRunId: z.string().optional(),
   updatedAt: z.string(),
   updatedBy: actorSchema,

@@ -5,8 +5,8 @@ import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { changeRecord, formatOf, formatSchema, getRecord, queryRecords } from "./record.ts";
 import { storedTableSchema } from "./tables.ts";
 
-// A slot is one item, so its scratch, its versions and its head change together. A slot that nobody has written to
-// has no item: it is its dataset.
+// A slot is one item, so its scratch, its versions and its HEAD change together. A slot that nobody has written to
+// has no item, and reads as its dataset.
 
 /** What a version is, and how it was made. */
 const manifestSchema = z.object({ table: storedTableSchema, sql: z.array(z.string()), splitByAgent: z.boolean() });
@@ -26,17 +26,17 @@ const versionSchema = z.object({
 export type StoredVersion = z.infer<typeof versionSchema>;
 
 const stateSchema = z.object({
-  /** In order of acceptance, so the last is the head. */
+  /** In order of acceptance, so the last is HEAD. */
   versions: z.array(versionSchema),
   scratch: z.object({ node: z.string(), stage: z.string(), parent: z.string(), manifest: bodySchema }).optional(),
-  /** The latest tool calls that changed the slot, with what each was told, so that a replay changes nothing. */
+  /** The latest tool calls that changed the slot, with the result that each returned, so that a replay changes nothing. */
   applied: z.array(z.object({ call: z.string(), told: z.string().optional() })),
 });
 export type SlotState = z.infer<typeof stateSchema>;
 
 const recordSchema = z.object({ format: formatSchema, key: z.string(), state: bodySchema });
 
-export const UNTOUCHED: SlotState = { versions: [], applied: [] };
+export const EMPTY_SLOT: SlotState = { versions: [], applied: [] };
 
 export function writeManifest(
   { blobs }: Storage,
@@ -52,7 +52,7 @@ export function readManifest({ blobs }: Storage, body: StoredVersion["manifest"]
 
 export async function readSlot({ table, blobs }: Storage, runId: string, key: string): Promise<SlotState> {
   const record = await getRecord(table, KEYS.slot(runId, key), recordSchema);
-  return record ? readBody(blobs, record.state, stateSchema) : UNTOUCHED;
+  return record ? readBody(blobs, record.state, stateSchema) : EMPTY_SLOT;
 }
 
 /** The slots that have been written to, by key. */
@@ -73,7 +73,7 @@ export async function changeSlot(
   edit: (state: SlotState) => Promise<SlotState | undefined>,
 ): Promise<void> {
   await changeRecord(table, KEYS.slot(runId, key), recordSchema, async (record) => {
-    const state = await edit(record ? await readBody(blobs, record.state, stateSchema) : UNTOUCHED);
+    const state = await edit(record ? await readBody(blobs, record.state, stateSchema) : EMPTY_SLOT);
     const body = state && (await writeBody(blobs, ["run", runId], state, undefined, record?.state));
     return body === undefined ? undefined : { format: formatOf(isDelta(body)), key, state: body };
   });

@@ -18,14 +18,14 @@ export const storyRoleSchema = z.enum(["dev", "review"]);
 export type StoryRole = z.infer<typeof storyRoleSchema>;
 
 const storyEventSchema = z.discriminatedUnion("type", [
-  /** Opens a pass. `base` is the tree that it began from, and `draft` the tree as its agents have left it. */
+  /** Opens an attempt. `base` is the tree that it began from, and `draft` the tree as its agents have left it. */
   z.object({
     type: z.literal("started"),
     base: bodySchema,
     draft: bodySchema,
-    /** Why the pass before it was escalated, and what the person who resumed the run said. */
+    /** Why the previous attempt was escalated, and what the person who resumed the run said. */
     resumed: z.object({ reason: z.string(), note: z.string().optional() }).optional(),
-    /** On a runner, the worktree that a resumed story goes on in. */
+    /** On a runner, the worktree that a resumed story continues in. */
     worktree: z.object({ runId: z.string(), runner: z.string().optional() }).optional(),
   }),
   /** An agent's turn ended: with a `finish`, or else with a `fault`. */
@@ -75,10 +75,10 @@ const itemSchema = z.object({
   event: bodySchema,
 });
 
-export type Journaled = StoryEvent & { index: number; runId: string; at: string };
+export type LoggedStoryEvent = StoryEvent & { index: number; runId: string; at: string };
 
-/** The story's latest go at being done: its journal from the last `started` on. Empty if it has had none. */
-export type StoryAttempt = { backlog: string; key: string; events: Journaled[] };
+/** The story's latest attempt: its journal from the last `started` on. Empty if it has had none. */
+export type StoryAttempt = { backlog: string; key: string; events: LoggedStoryEvent[] };
 
 type EventItem = z.infer<typeof itemSchema>;
 
@@ -88,14 +88,14 @@ const EVENTS: LogKind<EventItem, StoryEvent> = {
   bodyOf: (item) => item.event,
 };
 
-function journaled({ item: { index, runId, at }, value }: Logged<EventItem, StoryEvent>): Journaled {
+function loggedEvent({ item: { index, runId, at }, value }: Logged<EventItem, StoryEvent>): LoggedStoryEvent {
   return { ...value, index, runId, at };
 }
 
 export async function readStoryAttempt(storage: Storage, backlog: string, key: string): Promise<StoryAttempt> {
-  const events: Journaled[] = [];
+  const events: LoggedStoryEvent[] = [];
   for await (const logged of readLog(storage, EVENTS, LOGS.story(backlog, key), { descending: true, pageSize: 20 })) {
-    events.unshift(journaled(logged));
+    events.unshift(loggedEvent(logged));
     if (logged.value.type === "started") break;
   }
   return { backlog, key, events };
@@ -118,7 +118,7 @@ export async function appendEvent(
   const itemOf = (event: Body, at: string): EventItem => ({ format, index, runId, at, event });
   const item = await appendToLog(storage, LOGS.story(backlog, key), { index, value }, itemOf);
   if (!item) return readStoryAttempt(storage, backlog, key);
-  return { backlog, key, events: [...(value.type === "started" ? [] : attempt.events), journaled({ item, value })] };
+  return { backlog, key, events: [...(value.type === "started" ? [] : attempt.events), loggedEvent({ item, value })] };
 }
 
 export async function* listStoryEvents(
@@ -126,6 +126,6 @@ export async function* listStoryEvents(
   backlog: string,
   key: string,
   after?: number,
-): AsyncGenerator<Journaled> {
-  for await (const logged of readLog(storage, EVENTS, LOGS.story(backlog, key), { after })) yield journaled(logged);
+): AsyncGenerator<LoggedStoryEvent> {
+  for await (const logged of readLog(storage, EVENTS, LOGS.story(backlog, key), { after })) yield loggedEvent(logged);
 }

@@ -12,7 +12,7 @@ const sweepRecordSchema = z.object({
   format: formatSchema,
   id: z.string(),
   experiment: z.string(),
-  /** The design as it stood, so that editing the experiment doesn't disturb its sweep. */
+  /** A copy of the design, so that editing the experiment doesn't disturb its sweep. */
   plan: bodySchema,
   /** The replicates to run, in order. A job is its place in this list. */
   jobs: bodySchema,
@@ -31,12 +31,12 @@ const sweepRecordSchema = z.object({
   failed: z.number(),
   costUsd: z.number().nullable(),
   scripted: z.boolean(),
-  /** Counts resumes, so that news of a pause from before one is ignored. */
+  /** Counts resumes, so that a pause reported before the latest resume is ignored. */
   resumes: z.number(),
-  /** What the cap said when it stopped a run. From then on no job starts. */
+  /** The cap's error message, once it has stopped a run. From then on no job starts. */
   capped: z.string().optional(),
-  // The next two only inform, so a release that drops them loses nothing, and they need no new format.
-  /** Why the last run that the platform let down failed. */
+  // The next two are only advisory, so a release that drops them loses nothing, and they need no new format.
+  /** The error of the last run that failed through a platform fault. */
   lost: z.string().optional(),
   /** What whole replicates have cost, in this sweep and before it. It paces a sweep that has a cap. */
   sample: z.object({ count: z.number(), totalUsd: z.number() }).optional(),
@@ -49,12 +49,13 @@ const sweepRecordSchema = z.object({
 });
 export type SweepRecord = z.infer<typeof sweepRecordSchema>;
 
-export function isGoing({ status }: SweepRecord): boolean {
+export function isSweepActive({ status }: SweepRecord): boolean {
   return status === "pending" || status === "running";
 }
 
 function toItem(sweep: SweepRecord): Item {
-  const isUnsettled = isGoing(sweep) || sweep.owesEvent || (sweep.status === "cancelled" && sweep.inFlight.length > 0);
+  const isUnsettled =
+    isSweepActive(sweep) || sweep.owesEvent || (sweep.status === "cancelled" && sweep.inFlight.length > 0);
   return { ...sweep, created: `${sweep.createdAt}#${sweep.id}`, unsettled: isUnsettled ? SWEEP_KIND : undefined };
 }
 

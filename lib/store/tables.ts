@@ -13,21 +13,21 @@ export const columnSchema = z
 export type Column = z.infer<typeof columnSchema>;
 
 /** What a table holds. An unsplit one is all train half. `columns` leaves out the row key, and counts both halves. */
-export const shapeSchema = z.object({
+export const tableShapeSchema = z.object({
   rows: z.object({ train: z.number().int(), test: z.number().int().optional() }),
   columns: z.array(columnSchema),
 });
-export type Shape = z.infer<typeof shapeSchema>;
+export type TableShape = z.infer<typeof tableShapeSchema>;
 
 /** Columns that are never features. */
-export const rolesSchema = z.object({ target: z.string().optional(), idColumn: z.string().optional() });
-export type Roles = z.infer<typeof rolesSchema>;
+export const columnRolesSchema = z.object({ target: z.string().optional(), idColumn: z.string().optional() });
+export type ColumnRoles = z.infer<typeof columnRolesSchema>;
 
 const fileSchema = z.object({ blob: z.string(), sha256: z.string() });
 
 /** One immutable version of a table: a Parquet file for each half. */
-export const storedTableSchema = shapeSchema.extend({
-  ...rolesSchema.shape,
+export const storedTableSchema = tableShapeSchema.extend({
+  ...columnRolesSchema.shape,
   train: fileSchema,
   test: fileSchema.optional(),
 });

@@ -40,9 +40,9 @@ export async function writeText(blobs: Blobs, folder: string, text: string, like
 }
 
 /**
- * A delta takes the place of those before it that are under twice its size, so sizes halve along a chain. A read then
+ * A delta replaces those before it that are under twice its size, so sizes halve along a chain. A read then
  * takes at most log2 of the text's length in blobs, and a change is stored again a logarithmic number of times.
- * Undefined once half of the text is new, and it is better stored whole.
+ * Returns undefined if half of the text is new, as it is then better stored whole.
  */
 function deltaOn(chain: readonly Layer[], before: string, text: string): string | undefined {
   const kept = [...chain];

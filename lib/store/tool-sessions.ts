@@ -13,30 +13,30 @@ const toolSessionSchema = z.object({
   server: z.string(),
   id: z.string(),
   version: z.string(),
-  /** The reply whose calls found the session before this one gone. */
+  /** The reply whose tool calls found that the previous session had expired. */
   replacedAt: z.number().optional(),
   /** The record stays, so that a resumed turn can tell its model that the state is gone. */
   ended: z.boolean().optional(),
 });
 export type ToolSessionRecord = z.infer<typeof toolSessionSchema>;
 
-type Place = Pick<ToolSessionRecord, "turn" | "connection">;
+type SessionId = Pick<ToolSessionRecord, "turn" | "connection">;
 
 export function getToolSession(
   { table }: Storage,
   runId: string,
-  place: Place,
+  session: SessionId,
 ): Promise<ToolSessionRecord | undefined> {
-  return getRecord(table, KEYS.toolSession(runId, place.turn, place.connection), toolSessionSchema);
+  return getRecord(table, KEYS.toolSession(runId, session.turn, session.connection), toolSessionSchema);
 }
 
 export function changeToolSession(
   { table }: Storage,
   runId: string,
-  place: Place,
+  session: SessionId,
   edit: Edit<ToolSessionRecord>,
 ): Promise<ToolSessionRecord | undefined> {
-  return changeRecord(table, KEYS.toolSession(runId, place.turn, place.connection), toolSessionSchema, edit);
+  return changeRecord(table, KEYS.toolSession(runId, session.turn, session.connection), toolSessionSchema, edit);
 }
 
 /** One turn's, or the whole run's. */

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { FORMAT, formatSchema, getRecord, overwriteRecord, queryRecords } from "./record.ts";
-import { positionOf, type Replicate } from "./results.ts";
+import { type Replicate, replicatePosition } from "./results.ts";
 
-/** A replicate's run that was cut short, which the next sweep continues. */
+/** A replicate's interrupted run, which the next sweep continues. */
 export const unfinishedRunSchema = z.object({
   runId: z.string(),
   /** `team`, or a judge's key. */
@@ -22,18 +22,18 @@ export function putUnfinished(
   replicate: Replicate,
   run: UnfinishedRun,
 ): Promise<void> {
-  const position = positionOf(replicate);
+  const position = replicatePosition(replicate);
   return overwriteRecord(table, { ...KEYS.unfinished(experiment, position), format: FORMAT, position, run });
 }
 
-/** Unless the replicate has another unfinished run by now. */
+/** Does nothing if the replicate now has a different unfinished run. */
 export async function deleteUnfinished(
   { table }: Storage,
   experiment: string,
   replicate: Replicate,
   runId: string,
 ): Promise<void> {
-  const key = KEYS.unfinished(experiment, positionOf(replicate));
+  const key = KEYS.unfinished(experiment, replicatePosition(replicate));
   if ((await getRecord(table, key, recordSchema))?.run.runId === runId) await table.delete(key);
 }
 

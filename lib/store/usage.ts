@@ -27,7 +27,7 @@ export const NO_USAGE: Usage = {
   costUsd: 0,
 };
 
-/** One unknown price makes the total unknown: a partial sum would pass for the whole bill. */
+/** One unknown price makes the total unknown: a partial sum would be mistaken for the whole bill. */
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     modelCalls: a.modelCalls + b.modelCalls,

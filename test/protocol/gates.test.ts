@@ -2,13 +2,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gateViolations } from "../../lib/protocol/gates.ts";
 import type { Gate } from "../../lib/protocol/stage-schema.ts";
-import type { Roles, Shape } from "../../lib/store/tables.ts";
+import type { ColumnRoles, TableShape } from "../../lib/store/tables.ts";
 import { SEEDED } from "./drafts.ts";
 
-type Table = Shape & Roles;
+type Table = TableShape & ColumnRoles;
 
 /** A table with the target `y` and the id column `id`, from each column's count of missing values. */
-function table(missing: Record<string, number>, rows: Shape["rows"] = { train: 7, test: 3 }): Table {
+function table(missing: Record<string, number>, rows: TableShape["rows"] = { train: 7, test: 3 }): Table {
   const columns = Object.entries(missing).map(([name, count]) => ({ name, type: "number" as const, missing: count }));
   return { rows, columns, target: "y", idColumn: "id" };
 }

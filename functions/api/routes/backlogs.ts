@@ -19,7 +19,7 @@ import {
 import { type BacklogRecord, listBacklogRecords } from "../../../lib/store/backlogs.ts";
 import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/store/ledgers.ts";
 import type { BacklogAction } from "../../../lib/store/runs.ts";
-import { type Journaled, listStoryEvents } from "../../../lib/store/stories.ts";
+import { type LoggedStoryEvent, listStoryEvents } from "../../../lib/store/stories.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, taggedRoute } from "../route.ts";
 
@@ -161,7 +161,7 @@ export const backlogRoutes: Route[] = [
       await requireStory(platform, await requireBacklog(platform, name), key);
       return page(query, {
         position: NUMBER_POSITION,
-        positionOf: (event: Journaled) => event.index,
+        positionOf: (event: LoggedStoryEvent) => event.index,
         after: (index) => listStoryEvents(platform, name, key, index === undefined ? undefined : Number(index)),
         view: viewStoryEvent,
       });

@@ -24,7 +24,7 @@ import {
   resultViewer,
 } from "../../../lib/service/view/results.ts";
 import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
-import { listResults, positionOf, type ResultRecord } from "../../../lib/store/results.ts";
+import { listResults, type ResultRecord, replicatePosition } from "../../../lib/store/results.ts";
 import { NAME_POSITION, type Page, type Paging, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, taggedRoute } from "../route.ts";
 
@@ -51,7 +51,7 @@ function pageOfResults(
 ): Promise<Page<Result>> {
   return page(query, {
     position: /^[0-9a-f]{16}#([0-9a-f]{16}|-)#\d{6}$/,
-    positionOf: (record: ResultRecord) => positionOf(record),
+    positionOf: (record: ResultRecord) => replicatePosition(record),
     after: (position) => listResults(platform, name, position),
     view: resultViewer(platform, plan, query),
   });

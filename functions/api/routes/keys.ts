@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createKey, describeKey, keySchema, newKeySchema, revokeKey } from "../../../lib/service/keys.ts";
-import { type KeyRecord, listKeys } from "../../../lib/store/keys.ts";
+import { type KeyRecord, listKeys } from "../../../lib/store/api-keys.ts";
 import { NAME_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import { confirmationSchema, confirmPark, requirePark } from "../../../lib/service/park/confirm.ts";
 import { parkSchema, viewPark } from "../../../lib/service/view/park.ts";
-import type { Scope } from "../../../lib/store/keys.ts";
+import type { Scope } from "../../../lib/store/api-keys.ts";
 import { listParkRecords, type ParkRecord, parkPosition, parkStateSchema } from "../../../lib/store/parks.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";

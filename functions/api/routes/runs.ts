@@ -9,7 +9,7 @@ import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/service/view/
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/service/view/steps.ts";
 import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../../../lib/service/view/transcript.ts";
-import type { Scope } from "../../../lib/store/keys.ts";
+import type { Scope } from "../../../lib/store/api-keys.ts";
 import { runPosition } from "../../../lib/store/run-lists.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";

@@ -9,7 +9,7 @@ import {
   viewWorkspace,
   workspaceSchema,
 } from "../../../lib/service/view/workspace.ts";
-import type { Scope } from "../../../lib/store/keys.ts";
+import type { Scope } from "../../../lib/store/api-keys.ts";
 import { type Route, route } from "../route.ts";
 
 const path = "/v1/runs/{id}/workspace";

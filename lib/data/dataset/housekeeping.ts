@@ -5,7 +5,7 @@ import {
   changeVersionRecord,
   type DatasetRecord,
   deleteDatasetRecords,
-  dropLeftovers,
+  deleteLeftovers,
   listDatasetsBeingDeleted,
   listUnsweptVersions,
   listVersionsBeingRead,
@@ -51,7 +51,7 @@ async function cleanUp(storage: Storage, ref: VersionRecord): Promise<void> {
     current.status === "uploading" ? { ...current, status: "failed", error } : undefined,
   );
   if (record?.status === "reading") return;
-  await dropLeftovers(storage, ref, record?.status);
+  await deleteLeftovers(storage, ref, record?.status);
   await changeVersionRecord(storage, ref, (current) => ({ ...current, swept: true }));
 }
 

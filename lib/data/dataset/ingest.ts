@@ -6,7 +6,7 @@ import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import type { Contents } from "../../store/dataset-versions.ts";
 import {
   changeVersionRecord,
-  dropLeftovers,
+  deleteLeftovers,
   uploadKey,
   type VersionRecord,
   type VersionRef,
@@ -36,7 +36,7 @@ export async function ingest(storage: Storage, ref: VersionRef): Promise<void> {
     const outcome = await outcomeOf(storage, record);
     record = await whileReading(() => outcome);
   }
-  await dropLeftovers(storage, ref, record?.status);
+  await deleteLeftovers(storage, ref, record?.status);
 }
 
 async function outcomeOf(storage: Storage, record: VersionRecord): Promise<Outcome> {

@@ -1,7 +1,7 @@
-import type { Roles, Shape } from "../../store/tables.ts";
+import type { ColumnRoles, TableShape } from "../../store/tables.ts";
 
 /** A table as Parquet files on this machine. */
-export type TableFiles = Roles & Shape & { train: string; test?: string };
+export type TableFiles = ColumnRoles & TableShape & { train: string; test?: string };
 
 /** Something is wrong with a user's data or an agent's SQL. The message is meant for them. */
 export class DataError extends Error {

@@ -1,5 +1,5 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { type Column, columnSchema, ROW_KEY, type Shape } from "../../store/tables.ts";
+import { type Column, columnSchema, ROW_KEY, type TableShape } from "../../store/tables.ts";
 import { identifier, parquet } from "./sql.ts";
 
 /** The DuckDB type in which each type of column is stored. */
@@ -18,7 +18,7 @@ export type TypedColumn = Pick<Column, "name" | "type">;
 export async function shapeOf(
   connection: DuckDBConnection,
   files: { train: string; test?: string | undefined },
-): Promise<Shape> {
+): Promise<TableShape> {
   const columns = await columnsOf(connection, files.train);
   const train = await count(connection, files.train, columns);
   const test = files.test === undefined ? undefined : await count(connection, files.test, columns);

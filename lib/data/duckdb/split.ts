@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { quote } from "../../base/phrases.ts";
 import type { Split, SplitOptions } from "../../store/dataset-options.ts";
-import { MAX_INTEGER_CLASSES, ROW_KEY, type Roles } from "../../store/tables.ts";
+import { type ColumnRoles, MAX_INTEGER_CLASSES, ROW_KEY } from "../../store/tables.ts";
 import { DataError, type TableFiles } from "./files.ts";
 import { withDatabase } from "./instance.ts";
 import { writeHalves } from "./read/halves.ts";
@@ -25,7 +25,7 @@ export async function splitTable(table: TableFiles, options: SplitOptions, outDi
 /** Splits the rows that `connection` has as `keyed`: by group, else stratified on a categorical target, else at random. */
 export async function splitKeyed(
   connection: DuckDBConnection,
-  roles: Roles,
+  roles: ColumnRoles,
   options: SplitOptions,
   outDir: string,
 ): Promise<SplitResult> {

@@ -1,7 +1,7 @@
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { ROW_KEY, type Roles, rolesSchema } from "../../store/tables.ts";
+import { type ColumnRoles, columnRolesSchema, ROW_KEY } from "../../store/tables.ts";
 import type { Limits } from "../workspace/engine.ts";
 import { DataError, type TableFiles } from "./files.ts";
 import { withInterruptibleDatabase, withinLimits } from "./limits.ts";
@@ -44,7 +44,7 @@ async function transform(task: Transformation): Promise<TableFiles> {
   const test = input.test === undefined ? undefined : await transformTest(task, input.test, train.columns);
   const shape = await trusted(task, (connection) => shapeOf(connection, { train: train.file, test }));
   return {
-    ...rolesSchema.parse(input),
+    ...columnRolesSchema.parse(input),
     ...shape,
     train: await deliver(train.file, join(task.outDir, "train.parquet")),
     ...(test && { test: await deliver(test, join(task.outDir, "test.parquet")) }),
@@ -108,7 +108,7 @@ function select(task: Transformation, source: Source, rows: number, outFile: str
 }
 
 /** The row key, the id column, the features and the target, in the order of the key. */
-function rejoined({ original, selected }: HalfFiles, { idColumn, target }: Roles): string {
+function rejoined({ original, selected }: HalfFiles, { idColumn, target }: ColumnRoles): string {
   const carried = (name?: string): string[] => (name === undefined ? [] : [`o.${identifier(name)}`]);
   const columns = [`o.${ROW_KEY}`, ...carried(idColumn), `s.* EXCLUDE (${ROW_KEY})`, ...carried(target)];
   return `

@@ -3,7 +3,7 @@ import { fieldValues } from "../../protocol/field-values.ts";
 import { ancestors } from "../../protocol/graph.ts";
 import type { ScoreNode, ScriptNode } from "../../protocol/schema.ts";
 import type { Task } from "../../protocol/score-fields.ts";
-import type { Column, Shape } from "../../store/tables.ts";
+import type { Column, TableShape } from "../../store/tables.ts";
 import { fetchTable } from "../dataset/files.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 import { readColumns } from "../duckdb/rows.ts";
@@ -35,7 +35,7 @@ async function frameOf(file: string, columns: Column[], rows: number, dir: strin
   return { rows, columns: columns.map(({ name, type }) => ({ name, type, values: values.get(name) ?? [] })) };
 }
 
-function refuseBeyond(limit: number, who: string, { columns }: Shape, rows: number): void {
+function refuseBeyond(limit: number, who: string, { columns }: TableShape, rows: number): void {
   const cells = rows * columns.length;
   if (cells > limit) throw new DataError(`The table has ${cells} cells, and ${who} takes ${limit} at most`);
 }

@@ -1,7 +1,7 @@
 import type { Stage } from "../../protocol/stages.ts";
 import { sha256 } from "../../store/hash.ts";
 import { type Manifest, readManifest, readSlots, type SlotState, type StoredVersion } from "../../store/slots.ts";
-import type { Shape } from "../../store/tables.ts";
+import type { TableShape } from "../../store/tables.ts";
 import { allSlots, type Slot, type Workspace } from "./workspace.ts";
 
 /** The pseudo-stage of the version that an agent's split creates. Like the raw version, it precedes all stages. */
@@ -15,7 +15,7 @@ export function versionId(slot: Slot, n: number): string {
   return `ver_${sha256(`${slot.key} ${n}`).slice(0, 12)}`;
 }
 
-export function sizeOf({ rows, columns }: Shape): Pick<Version, "rows" | "columns"> {
+export function sizeOf({ rows, columns }: TableShape): Pick<Version, "rows" | "columns"> {
   return { rows: rows.train + (rows.test ?? 0), columns: columns.length };
 }
 

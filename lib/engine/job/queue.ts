@@ -2,7 +2,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Order } from "../../store/job-orders.ts";
-import { answersOrder, type JobReport, type ReportOf, reportSchema } from "../../store/job-reports.ts";
+import { answersOrder, type JobReport, jobReportSchema, type ReportOf } from "../../store/job-reports.ts";
 import { missingRunner, type Routing, serves } from "../../store/job-routing.ts";
 import { changeJobRecord, folderOfJob, getJobRecord, type JobRecord, linkJob } from "../../store/jobs.ts";
 import { FORMAT } from "../../store/record.ts";
@@ -32,7 +32,7 @@ export function jobId(...cause: (string | number)[]): string {
 }
 
 export function readReport({ blobs }: Storage, { report }: JobRecord): Promise<JobReport> | undefined {
-  return report === undefined ? undefined : readBody(blobs, report, reportSchema);
+  return report === undefined ? undefined : readBody(blobs, report, jobReportSchema);
 }
 
 /** Offers the job, unless it has changed since it was read as `seen`. */

@@ -6,7 +6,7 @@ import { askTools, assembleConsultation, peerReply, rejection } from "../../prot
 import { headMoved } from "../../protocol/prompt/wording.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { type Ask, appendPeerMessage, type Conversation, readConversation } from "../../store/conversation.ts";
-import { followTurn } from "../../store/journal.ts";
+import { useAsDeltaBase } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import { workedMs } from "../turn/exchange.ts";
 import { runTurn } from "../turn/run-turn.ts";
@@ -76,7 +76,7 @@ async function answerAsk(step: StepContext): Promise<Transition> {
   if (!ask) throw new Error(`No ask leads to the turn ${journal.turn}`);
 
   const previous = turnBefore(conversation, journal.turn);
-  if (previous) await followTurn(platform, journal, previous);
+  if (previous) await useAsDeltaBase(platform, journal, previous);
 
   const lead = leadOf(protocol);
   const opening = { from: USER, to: lead, text: (await readOpening(platform, run.id, lead))?.text ?? "" };

@@ -9,7 +9,7 @@ import type { RunRecord } from "../../store/runs.ts";
 import {
   changeSweepRecord,
   getSweepRecord,
-  isGoing,
+  isSweepActive,
   listUnsettledSweepIds,
   type SweepRecord,
 } from "../../store/sweeps.ts";
@@ -28,7 +28,7 @@ async function requireSweep(storage: Storage, id: string): Promise<SweepRecord> 
 }
 
 export function awaitSweep(platform: Platform, id: string, seconds: number): Promise<SweepRecord> {
-  return awaitStop(platform, seconds, () => requireSweep(platform, id), isGoing);
+  return awaitStop(platform, seconds, () => requireSweep(platform, id), isSweepActive);
 }
 
 async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<RunRecord[]> {
@@ -39,7 +39,7 @@ async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<Run
 /** Results so far are kept, and the rest stays pending. */
 export async function cancelSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
   const cancel = (now: SweepRecord): SweepRecord | undefined =>
-    isGoing(now) || now.status === "paused"
+    isSweepActive(now) || now.status === "paused"
       ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
       : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, cancel));
@@ -52,7 +52,7 @@ export async function cancelSweep(platform: RunPlatform, id: string, actor: Acto
 /** For a sweep that is already going, it only makes sure that its runs are. */
 export async function resumeSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
   const before = await requireSweep(platform, id);
-  if (!isGoing(before) && before.status !== "paused") {
+  if (!isSweepActive(before) && before.status !== "paused") {
     throw new Refusal("conflict", `${id} is ${before.status}; start another sweep to run what is still pending`);
   }
   // The runs first, or the sweep would hear that they are paused and pause again.

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../../platform/platform.ts";
 import { cachedReader } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
-import { positionOf, type Replicate } from "../../store/results.ts";
+import { type Replicate, replicatePosition } from "../../store/results.ts";
 import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import type { SweepRecord } from "../../store/sweeps.ts";
 import { type UnfinishedRun, unfinishedRunSchema } from "../../store/unfinished.ts";
@@ -39,7 +39,7 @@ export function listJobs(
   seed: string,
 ): ListedJob[] {
   const jobs = balancedOrder(pending, seed).map((job): ListedJob => {
-    const run = unfinished.get(positionOf(replicateOf(plan, job)));
+    const run = unfinished.get(replicatePosition(replicateOf(plan, job)));
     return run ? [...job, run] : job;
   });
   return [...jobs.filter((job) => job[3]), ...jobs.filter((job) => !job[3])];

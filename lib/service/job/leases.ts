@@ -8,7 +8,7 @@ import type { RunPlatform } from "../../engine/run/kind.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Body, readBody, writeBody } from "../../store/body.ts";
 import { type Order, orderSchema } from "../../store/job-orders.ts";
-import { answersOrder, type JobReport, reportSchema } from "../../store/job-reports.ts";
+import { answersOrder, type JobReport, jobReportSchema } from "../../store/job-reports.ts";
 import { serves } from "../../store/job-routing.ts";
 import {
   changeJobRecord,
@@ -50,7 +50,7 @@ export const heartbeatSchema = z.strictObject({
 });
 export const reportRequestSchema = z.strictObject({
   lease,
-  report: reportSchema,
+  report: jobReportSchema,
   log: z.string().default("").describe("What the job's processes printed"),
   diff: z.string().optional().describe("The story's changes, as a patch"),
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readReport } from "../../engine/job/queue.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { type Body, readBody } from "../../store/body.ts";
-import { reportSchema } from "../../store/job-reports.ts";
+import { jobReportSchema } from "../../store/job-reports.ts";
 import { isLeased, type JobRecord, jobTypeSchema } from "../../store/jobs.ts";
 import { actorSchema } from "../../store/record.ts";
 import type { RunnerRecord } from "../../store/runners.ts";
@@ -24,7 +24,7 @@ export const jobListingSchema = z
 export const jobSchema = z
   .object({
     ...jobListingSchema.shape,
-    report: reportSchema.nullable(),
+    report: jobReportSchema.nullable(),
     log: z.string().nullable(),
     diff: z.string().nullable(),
   })

@@ -13,7 +13,7 @@ import { type BacklogRecord, getBacklogRecord } from "../../store/backlogs.ts";
 import { readBoard } from "../../store/boards.ts";
 import { finishSchema } from "../../store/finish.ts";
 import { readLedger } from "../../store/ledgers.ts";
-import { checkResultSchema, type Journaled, storyRoleSchema } from "../../store/stories.ts";
+import { checkResultSchema, type LoggedStoryEvent, storyRoleSchema } from "../../store/stories.ts";
 
 const runner = z.string().optional().describe("The runner that reported this");
 const stamp = { sequence: z.int(), runId: z.string(), at: z.string() };
@@ -55,7 +55,7 @@ export const storyEventViewSchema = z
   ])
   .meta({ id: "StoryEvent" });
 
-export function viewStoryEvent(event: Journaled): z.infer<typeof storyEventViewSchema> {
+export function viewStoryEvent(event: LoggedStoryEvent): z.infer<typeof storyEventViewSchema> {
   return storyEventViewSchema.parse({ ...event, sequence: event.index + 1 });
 }
 

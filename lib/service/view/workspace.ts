@@ -5,8 +5,8 @@ import { allSlots, type Slot, type Workspace } from "../../data/workspace/worksp
 import { readSpec } from "../../engine/run/spec.ts";
 import type { Storage } from "../../platform/platform.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { type Manifest, readSlots, UNTOUCHED } from "../../store/slots.ts";
-import { type Column, columnSchema, shapeSchema } from "../../store/tables.ts";
+import { EMPTY_SLOT, type Manifest, readSlots } from "../../store/slots.ts";
+import { type Column, columnSchema, tableShapeSchema } from "../../store/tables.ts";
 
 const versionSchema = z
   .object({
@@ -43,7 +43,7 @@ export const manifestViewSchema = z
     slot: z.string(),
     target: z.string().nullable(),
     idColumn: z.string().nullable(),
-    halves: shapeSchema.shape.rows.describe("Rows in each"),
+    halves: tableShapeSchema.shape.rows.describe("Rows in each"),
     schema: z.array(columnSchema),
     sql: z.array(z.string()).describe("The transforms that made it from its parent, in order"),
     sha256: z.object({ train: z.string(), test: z.string().optional() }),
@@ -71,7 +71,7 @@ async function listSlots(storage: Storage, run: RunRecord): Promise<{ workspace:
   const workspace = { storage, runId: run.id, protocol, pins };
   const states = await readSlots(storage, run.id);
   const listed = allSlots(workspace).map((slot): Listed => {
-    const state = states.get(slot.key) ?? UNTOUCHED;
+    const state = states.get(slot.key) ?? EMPTY_SLOT;
     const lineage = new Set(lineageOf(slot, state).map(({ id }) => id));
     const versions = versionsOf(slot, state).map((version) => {
       const { id, name, stage, rows, columns, parent = null, node = null, createdAt = run.createdAt } = version;

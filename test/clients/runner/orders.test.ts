@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { configIn, configSchema } from "../../../lib/clients/runner/config.ts";
 import { fitRequest } from "../../../lib/clients/runner/truncate.ts";
 import { doJob } from "../../../lib/clients/runner/work.ts";
-import { reportSchema } from "../../../lib/store/job-reports.ts";
+import { jobReportSchema } from "../../../lib/store/job-reports.ts";
 import { BARE_GIT, makeRepository } from "../../support/repository.ts";
 import { isRunning, node, standIn } from "../../support/runner.ts";
 
@@ -18,7 +18,7 @@ function bench(turns?: object[], file: object = {}, files: Record<string, string
   const send = async (order: object, id = "job_1") => {
     const job = { id, order: { ...place, ...order } } as Parameters<typeof doJob>[0];
     const filing = await doJob(job, config, { ...process.env, ...BARE_GIT }, new AbortController().signal);
-    return reportSchema.parse(filing.report) as Record<string, never>;
+    return jobReportSchema.parse(filing.report) as Record<string, never>;
   };
   const turn = (more = {}) =>
     send({ type: "agent", role: "dev", catchUp: false, prompt: "Story cart: Cart", timeoutSeconds: 60, ...more });
@@ -250,7 +250,7 @@ test("every report is cut to the API's bounds, and with its log and diff to 2 MB
   ];
   for (const report of reports) {
     const filing = fitRequest({ report, log: text, diff: text } as Parameters<typeof fitRequest>[0]);
-    expect(reportSchema.parse(filing.report).type).toBe(report.type);
+    expect(jobReportSchema.parse(filing.report).type).toBe(report.type);
     expect(Buffer.byteLength(JSON.stringify(filing))).toBeLessThan(2_000_000);
   }
 });

@@ -9,7 +9,7 @@ import { shapeOf } from "../../../lib/data/duckdb/shape.ts";
 import { literal, parquet } from "../../../lib/data/duckdb/sql.ts";
 import { runTransform } from "../../../lib/data/duckdb/transform.ts";
 import type { Limits } from "../../../lib/data/workspace/engine.ts";
-import type { Roles } from "../../../lib/store/tables.ts";
+import type { ColumnRoles } from "../../../lib/store/tables.ts";
 
 export const AMPLE: Limits = { signal: new AbortController().signal, timeoutMs: 100_000 };
 
@@ -21,7 +21,7 @@ export function folder(): string {
 }
 
 /** A table from a SELECT for each half. */
-export function table({ train, test, ...roles }: { train: string; test?: string } & Roles): Promise<TableFiles> {
+export function table({ train, test, ...roles }: { train: string; test?: string } & ColumnRoles): Promise<TableFiles> {
   const dir = folder();
   return withDatabase(dir, async (connection) => {
     const write = async (select: string, name: string) => {

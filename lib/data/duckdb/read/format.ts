@@ -1,8 +1,8 @@
 import { extname } from "node:path";
-import type { Format, ReadOptions } from "../../../store/dataset-options.ts";
+import type { FileFormat, ReadOptions } from "../../../store/dataset-options.ts";
 import { DataError } from "../files.ts";
 
-const EXTENSIONS = new Map<string, Format>([
+const EXTENSIONS = new Map<string, FileFormat>([
   [".csv", "csv"],
   [".txt", "csv"],
   [".tsv", "tsv"],
@@ -14,7 +14,7 @@ const EXTENSIONS = new Map<string, Format>([
 ]);
 
 /** Options that apply only to some formats. */
-const LIMITED: readonly { option: keyof ReadOptions; flag: string; formats: readonly Format[] }[] = [
+const LIMITED: readonly { option: keyof ReadOptions; flag: string; formats: readonly FileFormat[] }[] = [
   { option: "delimiter", flag: "--delimiter", formats: ["csv", "tsv"] },
   { option: "decimal", flag: "--decimal", formats: ["csv", "tsv"] },
   { option: "encoding", flag: "--encoding", formats: ["csv", "tsv", "jsonl"] },
@@ -24,7 +24,7 @@ const LIMITED: readonly { option: keyof ReadOptions; flag: string; formats: read
 ];
 
 /** Refuses an option that would have no effect, since whoever gave it expects one. */
-export function formatOf(fileName: string, options: ReadOptions): Format {
+export function formatOf(fileName: string, options: ReadOptions): FileFormat {
   const format = options.format ?? EXTENSIONS.get(extname(fileName).toLowerCase());
   if (!format) {
     throw new DataError(

@@ -1,7 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { ROW_KEY, type Roles } from "../../../store/tables.ts";
+import { type ColumnRoles, ROW_KEY } from "../../../store/tables.ts";
 import type { TableFiles } from "../files.ts";
 import { shapeOf } from "../shape.ts";
 import { copyToParquet } from "../sql.ts";
@@ -12,7 +12,7 @@ import { copyToParquet } from "../sql.ts";
  */
 export async function writeHalves(
   connection: DuckDBConnection,
-  { target, idColumn }: Roles,
+  { target, idColumn }: ColumnRoles,
   isSplit: boolean,
   outDir: string,
 ): Promise<TableFiles> {

@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Choices, ReadOptions, Split, SplitOptions } from "../../../store/dataset-options.ts";
-import { ROW_KEY, type Roles } from "../../../store/tables.ts";
+import { type ColumnRoles, ROW_KEY } from "../../../store/tables.ts";
 import { DataError, type TableFiles } from "../files.ts";
 import { withDatabase } from "../instance.ts";
 import { withScratch } from "../scratch.ts";
@@ -26,7 +26,7 @@ export type ReadRequest = {
   options: ReadOptions;
   /** In place of `options.types`, for a caller that must see the columns' names first. */
   typesFor?: (names: readonly string[]) => ColumnTypes;
-  roles: Roles;
+  roles: ColumnRoles;
   split?: SplitOptions;
   outDir: string;
 };

@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { quote } from "../../../base/phrases.ts";
-import { ROW_KEY, type Roles } from "../../../store/tables.ts";
+import { type ColumnRoles, ROW_KEY } from "../../../store/tables.ts";
 import { DataError } from "../files.ts";
 import { identifier } from "../sql.ts";
 
@@ -8,7 +8,7 @@ import { identifier } from "../sql.ts";
 type Locate = (place: number) => string;
 
 /** Checks that every row of `loaded` has a target and a unique id, if the table has those columns. */
-export async function checkRoles(connection: DuckDBConnection, roles: Roles, locate: Locate): Promise<void> {
+export async function checkRoles(connection: DuckDBConnection, roles: ColumnRoles, locate: Locate): Promise<void> {
   if (roles.target !== undefined) await requireFilled(connection, roles.target, "target", locate);
   if (roles.idColumn !== undefined) {
     await requireFilled(connection, roles.idColumn, "id", locate);

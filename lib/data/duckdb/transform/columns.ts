@@ -1,6 +1,6 @@
 import { DuckDBTypeId } from "@duckdb/node-api";
 import { list, quote } from "../../../base/phrases.ts";
-import { ROW_KEY, type Roles } from "../../../store/tables.ts";
+import { type ColumnRoles, ROW_KEY } from "../../../store/tables.ts";
 import { DataError } from "../files.ts";
 import { MAX_COLUMNS } from "../limits.ts";
 import type { ResultColumn } from "../sandbox/process.ts";
@@ -14,7 +14,7 @@ export type KeptColumn = TypedColumn & { value: string };
 type Placed = ResultColumn & { position: string };
 
 /** The columns to store from a SELECT's result: the row key, then the features. Refuses what can't be stored. */
-export function keptColumns(result: ResultColumn[], roles: Roles): KeptColumn[] {
+export function keptColumns(result: ResultColumn[], roles: ColumnRoles): KeptColumn[] {
   const columns = result.map((column, at) => ({ ...column, position: `#${at + 1}` }));
   checkDistinct(columns);
 
