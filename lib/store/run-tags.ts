@@ -10,6 +10,7 @@ import { ALL_RUNS, type RunList, readPositions, readRunsAt, runPosition } from "
 // run: the index may list an extra run, which readers filter out, but a crash never leaves a run missing.
 
 const taggedSchema = z.object({
+  format: formatSchema,
   id: z.string(),
   createdAt: z.string(),
   tags: z.array(z.tuple([z.string(), z.string()])),

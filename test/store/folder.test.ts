@@ -74,6 +74,12 @@ describe("the frozen folders", () => {
     }).toEqual({ keys: [], logs: [], prefixes: [], indexes: [], folders: [], connections: [] });
   });
 
+  test("of the first release have the attributes of every index, so that the database can fill a new one", async () => {
+    const released = (await contentsOf("test/fixtures/folder-1.tar.gz")).items;
+    const canFill = ({ partitionKey, sortKey }) => released.some((item) => partitionKey in item && sortKey in item);
+    expect(Object.values(INDEXES).filter((index) => !canFill(index))).toEqual([]);
+  });
+
   test("name no path of the machine that froze them, and no server but loopback", () => {
     const foreign = /\/(tmp|home|root|work|Users|var)\/[\w./-]*|https?:\/\/(?!127\.0\.0\.1:|json-schema\.org)[\w.-]*/g;
     expect(JSON.stringify([items, objects]).match(foreign)).toBeNull();

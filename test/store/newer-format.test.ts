@@ -144,6 +144,13 @@ test("a delivery in a state that only a later release knows is refused for its f
   await expect(changeDeliveryRecord({ table }, "id", same)).rejects.toThrow(NewerFormatError);
 });
 
+test("the first backfill of tags stops at a newer run", async () => {
+  const { table } = copy.deployment.platform;
+  const withoutProgress = { ...table, get: async () => undefined, overwrite: vi.fn() };
+  await expect(backfillTags(withoutProgress, () => true)).rejects.toThrow(NewerFormatError);
+  expect(withoutProgress.overwrite).not.toHaveBeenCalled();
+});
+
 const PROTOCOL = { name: "trial", model: "fake/model", ...chain(["a"]) };
 
 /** What fills each route's first parameter. */
