@@ -11,16 +11,16 @@ import { type Case, NO_CASE } from "./plan.ts";
 export const MAX_RUNS = 100_000;
 const MAX_CASE_CELLS = 1_000_000;
 const MAX_CASE_BYTES = 16 * 1024 * 1024;
-const VALUES_A_READ = 50_000;
+const VALUES_PER_READ = 50_000;
 
-/** A hash that tells equal contents apart by their turn, so that each is measured on its own. */
+/** Returns a hasher that gives each repeat of a content a new hash, so that duplicate rows are separate cases. */
 function distinctHashes(): (content: string) => string {
   const seen = new Map<string, number>();
   return (content) => {
     const hash = sha256(content).slice(0, 16);
-    const turn = seen.get(hash) ?? 0;
-    seen.set(hash, turn + 1);
-    return turn === 0 ? hash : sha256(`${hash} ${turn}`).slice(0, 16);
+    const repeat = seen.get(hash) ?? 0;
+    seen.set(hash, repeat + 1);
+    return repeat === 0 ? hash : sha256(`${hash} ${repeat}`).slice(0, 16);
   };
 }
 
@@ -30,10 +30,10 @@ function jsonValue(value: unknown, { type }: Column): unknown {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
-/** Reads a few columns at a time, since the library decodes all that it is asked for without a pause. */
+/** Reads a few columns at a time, since the library blocks the event loop while it decodes. */
 async function readRows(file: ArrayBuffer, names: string[]): Promise<Record<string, unknown>[]> {
   const metadata = parquetMetadata(file);
-  const width = Math.max(1, Math.floor(VALUES_A_READ / Number(metadata.num_rows)));
+  const width = Math.max(1, Math.floor(VALUES_PER_READ / Number(metadata.num_rows)));
   const rows: Record<string, unknown>[] = [];
   for (let start = 0; start < names.length; start += width) {
     await pace();
@@ -44,7 +44,7 @@ async function readRows(file: ArrayBuffer, names: string[]): Promise<Record<stri
   return rows;
 }
 
-/** The rows of the cases' dataset. Of a split one that is the train half, as the other is for scoring alone. */
+/** Reads the cases from their dataset. If it is split, only the train half: the test half is only for scoring. */
 export async function readCases(
   storage: Storage,
   { cases }: Experiment,

@@ -11,7 +11,7 @@ import { getExperimentRecord } from "../store/experiments.ts";
 import { planOf, refuseIfLocked } from "./definition.ts";
 import { type Experiment, experimentSchema } from "./design/schema.ts";
 
-/** All that putting the experiment and starting a sweep would refuse it for. Each path starts at the request's key. */
+/** Every problem that would stop the experiment being saved or swept. Paths are relative to the request body. */
 export async function checkExperiment(
   platform: Platform,
   name: string,
@@ -23,7 +23,7 @@ export async function checkExperiment(
     request.protocol === undefined ? undefined : await checkGivenOrDraft(platform, protocolName, request.protocol);
   const inProtocol = given?.problems ?? [];
   const own = parsed.ok ? [] : parsed.problems;
-  // Every cell would repeat the protocol's faults.
+  // Skipped for an invalid protocol, since every cell would repeat its problems.
   if (parsed.ok && inProtocol.length === 0)
     own.push(...(await problemsOf(platform, name, parsed.value, given?.protocol)));
   return {
@@ -44,16 +44,16 @@ async function problemsOf(
     const unpriced = plan.hasCaps ? await unpricedOf(platform, plan.models) : [];
     const locked = await refuseIfLocked(platform, stored, plan).then(
       () => [],
-      (error) => faultsIn(error, ""),
+      (error) => problemsIn(error, ""),
     );
     return [...unpriced.map((model) => ({ path: "", message: unpricedMessage(model) })), ...locked];
   } catch (error) {
-    return faultsIn(error, "protocol");
+    return problemsIn(error, "protocol");
   }
 }
 
-/** `path` is for a refusal that names no place, as that of a missing protocol or revision doesn't. */
-function faultsIn(error: unknown, path: string): Problem[] {
+/** A refusal's problems. `path` is used if it lists none, as for a missing protocol or revision. */
+function problemsIn(error: unknown, path: string): Problem[] {
   if (!(error instanceof Refusal)) throw error;
   return error.problems ?? [{ path, message: error.message }];
 }

@@ -3,12 +3,12 @@ import { judgesOf } from "./design/judge.ts";
 import type { ReplicateIndex } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
 
-/** How an experiment's results stand against its design. */
+/** Which of an experiment's replicates are pending, and which of its results are current or stale. */
 export type Coverage = {
   pending: ReplicateIndex[];
-  /** By cell, how many of the pending need the team to run, and not only a judge. */
+  /** For each cell, how many pending replicates need a run of the protocol, rather than only a judge. */
   teamRuns: number[];
-  /** Results that belong to the design as it is, by cell. */
+  /** For each cell, the results that match the current design. */
   current: ResultSummary[][];
   stale: ResultSummary[];
 };
@@ -17,14 +17,14 @@ export function replicateOf({ cells, cases }: Plan, [cell, caseIndex, replicate]
   return { fingerprint: cells[cell]?.fingerprint ?? "", caseHash: cases[caseIndex]?.hash ?? "", replicate };
 }
 
-/** Gives the place in the plan of a result's cell, or undefined if the result is stale. */
+/** Returns a function that gives the index of a result's cell in the plan, or undefined if it is stale. */
 export function cellFinder({ cells, cases }: Plan): (result: Replicate) => number | undefined {
-  const places = new Map(cells.map(({ fingerprint }, index) => [fingerprint, index]));
+  const indexes = new Map(cells.map(({ fingerprint }, index) => [fingerprint, index]));
   const hashes = new Set(cases.map(({ hash }) => hash));
-  return ({ fingerprint, caseHash }) => (hashes.has(caseHash) ? places.get(fingerprint) : undefined);
+  return ({ fingerprint, caseHash }) => (hashes.has(caseHash) ? indexes.get(fingerprint) : undefined);
 }
 
-/** A replicate is pending until it has a result that didn't fail, and every judge has seen it. */
+/** A replicate is pending until it has a result that didn't fail, and every judge has scored it. */
 export function coverageOf(results: ResultSummary[], plan: Plan, replicates: number): Coverage {
   const coverage: Coverage = {
     pending: [],
@@ -46,9 +46,9 @@ export function coverageOf(results: ResultSummary[], plan: Plan, replicates: num
   for (const cell of plan.cells.keys()) {
     for (const caseIndex of plan.cases.keys()) {
       for (let replicate = 1; replicate <= replicates; replicate++) {
-        const job: ReplicateIndex = [cell, caseIndex, replicate];
-        const judged = isJudged.get(replicatePosition(replicateOf(plan, job)));
-        if (!judged) coverage.pending.push(job);
+        const index: ReplicateIndex = [cell, caseIndex, replicate];
+        const judged = isJudged.get(replicatePosition(replicateOf(plan, index)));
+        if (!judged) coverage.pending.push(index);
         if (judged === undefined) coverage.teamRuns[cell] = (coverage.teamRuns[cell] ?? 0) + 1;
       }
     }

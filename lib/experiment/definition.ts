@@ -28,7 +28,7 @@ import { getSweepRecord, isSweepActive } from "../store/sweeps.ts";
 import { MAX_RUNS, readCases } from "./cases.ts";
 import { caseInput } from "./design/cases.ts";
 import { applyLevels, type Cell, cellProtocol, cellsOf } from "./design/cells.ts";
-import { differences, fingerprintOf, type LastHashed, partsOf } from "./design/fingerprint.ts";
+import { differences, fingerprintOf, type HashCache, partsOf } from "./design/fingerprint.ts";
 import { judgesOf } from "./design/judge.ts";
 import type { Experiment } from "./design/schema.ts";
 import { validateDesign } from "./design/validate.ts";
@@ -60,7 +60,7 @@ export function refuseTooManyRuns(
     throw invalid([{ path, message: `this makes ${runs} runs, and an experiment may have ${MAX_RUNS}` }]);
 }
 
-/** Cases that a run would refuse, found now and not in the middle of a sweep. */
+/** Validates each case's inputs now, so that a bad one doesn't fail in the middle of a sweep. */
 async function caseProblems({ base, experiment, cases }: Plan, declarations: Inputs[]): Promise<Problem[]> {
   const problems: Problem[] = [];
   const seen = new Set<string>();
@@ -81,7 +81,7 @@ async function caseProblems({ base, experiment, cases }: Plan, declarations: Inp
   return problems;
 }
 
-/** What the cells' documents name, before it is known whether they are valid. */
+/** The datasets that the cells' protocols name. Works before those protocols are validated. */
 async function datasetsNamed(base: Protocol, experiment: Experiment): Promise<Set<string>> {
   const names = new Set(datasetsOf(base));
   for (const cell of cellsOf(experiment)) {
@@ -92,7 +92,7 @@ async function datasetsNamed(base: Protocol, experiment: Experiment): Promise<Se
   return names;
 }
 
-/** What the valid cells' protocols hold between them. All of them at once could fill the memory. */
+/** Collects what the cells' protocols use. Builds one at a time, since all at once could exhaust memory. */
 async function survey(
   base: Protocol,
   experiment: Experiment,
@@ -118,14 +118,14 @@ function partsFinder({
   experiment,
   pins,
 }: Pick<Plan, "base" | "experiment" | "pins">): (cell: Cell) => Record<string, string> {
-  const last: LastHashed = new Map();
+  const last: HashCache = new Map();
   return (cell) => {
     const protocol = cellProtocol(base, experiment, cell);
     return partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}, last);
   };
 }
 
-/** `unpublished` stands in for the protocol that the experiment names. A plan made from it is only for checking. */
+/** `unpublished` replaces the protocol that the experiment names. Such a plan is only for validation. */
 export async function planOf(
   platform: Platform,
   name: string,
@@ -165,13 +165,13 @@ export async function planOf(
   return { plan, format: formatOf(hasBounds || isFormat2) };
 }
 
-/** All of a plan that a lock protects, apart from what its cells hold. */
+/** The parts of a plan that a lock protects, apart from the cells' protocols, which `breaksLock` compares. */
 function lockedPart({ experiment, cells, cases }: Plan): string {
   const { replicates: _replicates, locked: _locked, revision: _revision, name: _name, ...design } = experiment;
   return JSON.stringify([design, cells.map(({ label, levels }) => [label, levels]), cases.map(({ hash }) => hash)]);
 }
 
-/** Consort's own wording is no part of a design, or an upgrade could leave a lock that nothing opens. */
+/** Ignores changes to Consort's prompt wording, or after an upgrade a locked experiment could never be unlocked. */
 async function breaksLock(storage: Storage, current: ExperimentRecord, plan: Plan): Promise<boolean> {
   const locked = await readPlan(storage, current.plan);
   if (lockedPart(locked) !== lockedPart(plan)) return true;
@@ -245,7 +245,7 @@ export async function putExperiment(
   return written ?? requireExperiment(platform, name);
 }
 
-/** An experiment has one sweep at a time, and a paused one is still that one. */
+/** An experiment has one sweep at a time, and a paused sweep counts. */
 export async function refuseWhileSweeping(storage: Storage, { name, sweep: id }: ExperimentRecord): Promise<void> {
   const sweep = id === undefined ? undefined : await getSweepRecord(storage, id);
   if (sweep && (isSweepActive(sweep) || sweep.status === "paused")) {
@@ -253,7 +253,7 @@ export async function refuseWhileSweeping(storage: Storage, { name, sweep: id }:
   }
 }
 
-/** Its runs are kept. */
+/** The experiment's runs are kept. */
 export async function deleteExperiment(storage: Storage, name: string): Promise<void> {
   const record = await requireExperiment(storage, name);
   if (record.locked) throw new Refusal("conflict", `"${name}" is locked; put it with locked: false first`);

@@ -7,7 +7,7 @@ import { keptMetrics } from "./design/metrics.ts";
 import { observationSchema } from "./observation.ts";
 import { readPlan } from "./plan.ts";
 
-/** Leaves the run's result, if it has one, with the values of today's metrics and none of the text that they came from. */
+/** Erases the run's text from its result, if it has one, keeping the values of the current metrics. */
 export async function eraseObservation(
   storage: Storage,
   name: string,
@@ -16,16 +16,16 @@ export async function eraseObservation(
 ): Promise<void> {
   const experiment = await getExperimentRecord(storage, name);
   if (!experiment) return;
-  const result = await changeResult(storage, name, replicate, async (now) => {
-    if (now?.runId !== runId || now.erased) return undefined;
-    const { row, ...observed } = await readBody(storage.blobs, now.observation, observationSchema);
+  const result = await changeResult(storage, name, replicate, async (current) => {
+    if (current?.runId !== runId || current.erased) return undefined;
+    const { row, ...observed } = await readBody(storage.blobs, current.observation, observationSchema);
     const design = (await readPlan(storage, experiment.plan)).experiment;
-    const kept = keptMetrics(design, { ...observed, status: now.status, judged: now.judged }, row);
+    const kept = keptMetrics(design, { ...observed, status: current.status, judged: current.judged }, row);
     return {
-      ...now,
+      ...current,
       format: formatOf(true),
       observation: JSON.stringify({ ...observed, output: null, fields: {}, kept }),
-      erased: { blob: typeof now.observation === "string" ? undefined : now.observation.blob },
+      erased: { blob: typeof current.observation === "string" ? undefined : current.observation.blob },
     };
   });
   await deleteObservation(storage, name, runId, result?.runId === runId ? result.erased?.blob : undefined);

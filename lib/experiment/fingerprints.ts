@@ -3,22 +3,22 @@ import { sha256 } from "../store/hash.ts";
 type Identified = { label: string; content: string };
 
 /**
- * Gives each cell the fingerprint of its content. Cells that come to the same protocol are still measured apart, so
- * each takes a variant of it, and keeps the one that it had in the design before.
+ * Gives each cell a fingerprint derived from its content. Cells with identical protocols get different ones, so that
+ * they are measured separately, and each keeps the fingerprint that it had in the previous design.
  */
 export function withFingerprints<Cell extends Identified>(
   cells: Cell[],
   before: (Identified & { fingerprint: string })[],
 ): (Cell & { fingerprint: string })[] {
-  const had = new Map(before.map(({ label, content, fingerprint }) => [`${content} ${label}`, fingerprint]));
-  const kept = cells.map(({ label, content }) => had.get(`${content} ${label}`));
+  const previous = new Map(before.map(({ label, content, fingerprint }) => [`${content} ${label}`, fingerprint]));
+  const kept = cells.map(({ label, content }) => previous.get(`${content} ${label}`));
   const taken = new Set(kept);
-  const turns = new Map<string, number>();
+  const repeats = new Map<string, number>();
   return cells.map((cell, index) => {
     let fingerprint = kept[index];
-    for (let turn = turns.get(cell.content) ?? 0; fingerprint === undefined; turn++) {
-      turns.set(cell.content, turn + 1);
-      const variant = sha256(`${cell.content} ${turn}`).slice(0, 16);
+    for (let repeat = repeats.get(cell.content) ?? 0; fingerprint === undefined; repeat++) {
+      repeats.set(cell.content, repeat + 1);
+      const variant = sha256(`${cell.content} ${repeat}`).slice(0, 16);
       if (!taken.has(variant)) fingerprint = variant;
     }
     taken.add(fingerprint);

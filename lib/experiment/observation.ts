@@ -14,7 +14,7 @@ export const observationSchema = z.object({
   output: z.string().nullable(),
   answerer: z.string(),
   fields: z.record(z.string(), z.record(z.string(), z.unknown())),
-  /** Whether a reply was cut off at the token limit. Earlier releases didn't record it. */
+  /** Whether a reply was cut off at the token limit. Absent from older records. */
   cutOff: z.boolean().optional(),
   runtime: z.object({
     costUsd: z.number().nullable(),
@@ -24,21 +24,21 @@ export const observationSchema = z.object({
     modelCalls: z.number(),
     criticRejections: z.number(),
   }),
-  /** The case that it was given. */
+  /** The case that the run was given. */
   row: z.record(z.string(), z.unknown()).optional(),
-  /** What stands in for the text of a run that has been deleted. */
+  /** For a deleted run, the metric values that were computed before its text was erased. */
   kept: z.record(z.string(), z.number().nullable()).optional(),
 });
 
 export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
 
-/** All that any metric could ask of a run that has ended. */
+/** Collects everything that a metric could need from a finished run. */
 export async function observe(platform: RunPlatform, run: RunRecord): Promise<Observed> {
   const [{ protocol }, summary, turns, cutOff] = await Promise.all([
     readSpec(platform, run.spec),
     summaryOf(platform, run),
     pageSummariesByTurn(platform, run.id),
-    metTokenLimit(platform, run.id),
+    hitTokenLimit(platform, run.id),
   ]);
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
   const { outputs } = await readEndings(platform, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
@@ -51,19 +51,19 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
     inputTokens,
     outputTokens,
     modelCalls,
-    criticRejections: [...turns.values()].flat().filter((head) => head.rejected).length,
+    criticRejections: [...turns.values()].flat().filter((page) => page.rejected).length,
   };
   const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
   return {
     observation: { output: summary.output, answerer: answeringNode(protocol), fields, cutOff, runtime },
     scripted: summary.scripted,
     metRemovedEdge: conversation.some(
-      (said) => said.type === "ask" && "rejection" in said.answer && said.answer.rejection === "edge_removed",
+      (entry) => entry.type === "ask" && "rejection" in entry.answer && entry.answer.rejection === "edge_removed",
     ),
   };
 }
 
-async function metTokenLimit(storage: Storage, runId: string): Promise<boolean> {
+async function hitTokenLimit(storage: Storage, runId: string): Promise<boolean> {
   for await (const { finishReason } of listReplies(storage, runId)) if (finishReason === "length") return true;
   return false;
 }

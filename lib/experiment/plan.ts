@@ -5,13 +5,13 @@ import { protocolSchema } from "../protocol/schema.ts";
 import { cachedReader } from "../store/body.ts";
 import { experimentSchema } from "./design/schema.ts";
 
-/** The case of an experiment that has none. */
+/** The case hash of an experiment without cases. */
 export const NO_CASE = "-";
 
 const caseSchema = z.object({
   id: z.string().optional(),
   hash: z.string(),
-  // A record would copy up to a million values.
+  // `z.record` would copy up to a million values.
   row: z.custom<Record<string, unknown>>(isObject).optional(),
 });
 export type Case = z.infer<typeof caseSchema>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isObject, valueAt } from "../../base/json.ts";
 import { quote } from "../../base/phrases.ts";
-import { claimedField } from "../../experiment/design/metrics.ts";
+import { defaultField } from "../../experiment/design/metrics.ts";
 import type { Document } from "./agent.ts";
 import type { ExportMetric } from "./export.ts";
 import type { ImportLog } from "./log.ts";
@@ -45,7 +45,7 @@ function fieldsByNode({ nodes, edges }: Document): [string, string[]][] {
 
 function findField(fields: [string, string[]][], names: string[]): string | undefined {
   for (const [id, declared] of fields) {
-    const field = names.map((name) => claimedField(name, declared)).find(Boolean);
+    const field = names.map((name) => defaultField(name, declared)).find(Boolean);
     if (field) return `${id}.${field}`;
   }
   return undefined;

@@ -6,8 +6,8 @@ import type { Experiment } from "./schema.ts";
 import { isBlank, numberOf, textOf } from "./values.ts";
 
 /**
- * One run's inputs: the case's columns over the fixed inputs, and only those that this cell's protocol declares, so
- * a column of expected answers never reaches the team. A value that can't be converted stays, for the run to refuse.
+ * One run's inputs: the case's columns, else the fixed inputs. Only inputs that the protocol declares are included, so
+ * a column of expected answers never reaches an agent. An unconvertible value is left for validation to reject.
  */
 export function caseInput(
   protocol: Protocol,

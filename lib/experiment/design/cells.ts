@@ -13,7 +13,7 @@ export type Assignment = { factor: string; level: string; path: string; value: u
 /** The label of the only cell of an experiment without factors. */
 const ONLY_CELL = "base";
 /** A label must fit a run's tag. */
-const LONGEST_LABEL = 256;
+const MAX_LABEL_LENGTH = 256;
 
 export function factorsOf(experiment: Experiment): { name: string; levels: string[] }[] {
   return Object.entries(experiment.factors).map(([name, { levels }]) => ({
@@ -32,14 +32,14 @@ export function cellsOf(experiment: Experiment): Cell[] {
     .map((levels) => ({ label: cellLabel(levels), levels }));
 }
 
-/** Factors come sorted, so reordering them renames no cell. No level can spell the `__` between them. */
+/** Factors are sorted, so reordering them renames no cell. Levels are escaped so that none contains `__`. */
 function cellLabel(levels: Cell["levels"]): string {
   const label = Object.keys(levels)
     .sort()
     .map((name) => `${name}_${levels[name]?.replaceAll("%", "%25").replace(/_(?=_|$)/g, "%5F")}`)
     .join("__");
-  if (label.length < LONGEST_LABEL) return label || ONLY_CELL;
-  return `${label.slice(0, LONGEST_LABEL - 17).replace(/[\uD800-\uDBFF]$/, "~")}~${sha256(label).slice(0, 16)}`;
+  if (label.length < MAX_LABEL_LENGTH) return label || ONLY_CELL;
+  return `${label.slice(0, MAX_LABEL_LENGTH - 17).replace(/[\uD800-\uDBFF]$/, "~")}~${sha256(label).slice(0, 16)}`;
 }
 
 /** What the levels of all factors assign, or only those of one cell. */
@@ -76,17 +76,17 @@ export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell)
   return restore(protocolSchema.parse(rest));
 }
 
-/** The path, and each one that it is within. */
-export function pathsAround(path: string): string[] {
+/** The path and all of its ancestors. */
+export function ancestorPaths(path: string): string[] {
   const paths = [path];
   for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) paths.push(path.slice(0, dot));
   return paths;
 }
 
 /**
- * The cell's document, not yet validated. It shares with the protocol whatever it leaves unchanged.
- * Outer paths go first, so one factor can swap a node while another sets its model. What one level removes, no
- * other brings back. `applied` leaves out the assignments that found no place in this cell.
+ * The cell's protocol document, not yet validated. Unchanged parts are shared with `base`. Outer paths are applied
+ * first, so one factor can swap a node while another sets its model. A path that one level removes stays removed.
+ * `applied` omits the assignments whose path doesn't exist in this cell.
  */
 export function applyLevels(
   base: Protocol,
@@ -103,19 +103,19 @@ export function applyLevels(
   }));
   for (const { assignment, keys } of steps.sort((a, b) => a.keys.length - b.keys.length)) {
     const { path, value } = assignment;
-    if (removed.size > 0 && pathsAround(path).some((outer) => removed.has(outer))) continue;
+    if (removed.size > 0 && ancestorPaths(path).some((outer) => removed.has(outer))) continue;
     if (value === null) removed.add(path);
     if (assign(document, keys, value, edit)) applied.push(assignment);
   }
-  // Lists close up last, so that every index means what it does in the protocol.
+  // Removed list items are compacted last, so that every index refers to the original list.
   for (const items of edit.shortened) items.splice(0, items.length, ...items.filter((item) => item !== undefined));
   return { document, applied };
 }
 
-/** Only `copies` belong to the cell alone, and may be changed. */
+/** Copy-on-write state: only objects in `copies` may be mutated. `shortened` lists may have holes. */
 type Edit = { copies: Set<unknown>; shortened: Set<unknown[]> };
 
-/** Makes missing objects on the way, such as a node's `settings`, but never a node or an item of a list. */
+/** Sets a path, creating missing objects such as a node's `settings`, but never a node or a list item. */
 function assign(document: unknown, path: string[], value: unknown, { copies, shortened }: Edit): boolean {
   if (path.includes("__proto__")) return false;
   let parent = document;

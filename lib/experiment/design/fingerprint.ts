@@ -16,8 +16,8 @@ type Values = Record<string, unknown>;
 
 type Part = [path: string, hash: string];
 
-/** What each node, and the rest of a protocol, last came to. One cell's protocol differs little from the next one's. */
-export type LastHashed = Map<string, { values: Values; parts: Map<string, Part> }>;
+/** Caches the hashes of the previous cell's protocol, which usually differs little from the next one's. */
+export type HashCache = Map<string, { values: Values; parts: Map<string, Part> }>;
 
 /**
  * A short hash of each thing that can change an answer, by its path, as the run would see it: with defaults applied,
@@ -27,7 +27,7 @@ export function partsOf(
   protocol: Protocol,
   pins: Pin[],
   input: Values,
-  last: LastHashed = new Map(),
+  last: HashCache = new Map(),
 ): Record<string, string> {
   const { strategy, nodes, inputs, outputs, limits } = protocol;
   const datasets = datasetsOf(protocol);
@@ -57,7 +57,7 @@ export function partsOf(
   return parts;
 }
 
-function hashed(prefix: string, values: Values, last: LastHashed): Iterable<Part> {
+function hashed(prefix: string, values: Values, last: HashCache): Iterable<Part> {
   const before = last.get(prefix);
   const parts = new Map<string, Part>();
   for (const key of Object.keys(values)) {
@@ -73,18 +73,18 @@ function hashed(prefix: string, values: Values, last: LastHashed): Iterable<Part
   return parts.values();
 }
 
-/** True only of values with the same JSON. Lists are often made afresh, of the same items. */
+/** True only if the values have the same JSON. Lists are compared by item, since they are often rebuilt. */
 function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
 }
 
-/** The order of `parts` doesn't count, since a store may not keep it. */
+/** Independent of the key order of `parts`, which storage may not preserve. */
 export function fingerprintOf(parts: Record<string, string>): string {
   return sha256(JSON.stringify(sorted(parts))).slice(0, 16);
 }
 
-/** The paths that changed, came or went, sorted. A node that came or went is one path, not one for each key. */
+/** The paths that were changed, added or removed, sorted. An added or removed node counts as one path. */
 export function differences(before: Record<string, string>, after: Record<string, string>): string[] {
   const changed = Object.keys({ ...before, ...after }).filter((path) => own(before, path) !== own(after, path));
   const paths = changed.map((path) => {
@@ -95,7 +95,7 @@ export function differences(before: Record<string, string>, after: Record<string
   return [...new Set(paths)].sort();
 }
 
-/** A change of wording that only some protocols meet is named here, so that the others keep their results. */
+/** A wording change that affects only some protocols gets a tag here, so that the others keep their results. */
 function wordingOf(protocol: Protocol): unknown {
   const quotesFence = protocol.strategy === "peer" && showsPeersAFence(agentNodeOf(protocol, leadOf(protocol)).prompt);
   return quotesFence ? [WORDING_VERSION, "fenced opening"] : WORDING_VERSION;

@@ -43,10 +43,10 @@ const writtenSchema = z.strictObject({
 });
 type Written = z.infer<typeof writtenSchema>;
 
-/** A level as written, and the key under `levels` at which to report its faults. */
+/** A level as written, and the key under `levels` at which to report its problems. */
 type Entry = { key: string | number; label: unknown; content: unknown };
 
-/** Its output lists every level with its label, since JSON keeps the order of a list but not that of a map. */
+/** Normalises `levels` to a labelled list, since JSON keeps the order of a list but not of a map. */
 export const factorSchema = writtenSchema
   .transform(normalise)
   .pipe(z.strictObject({ levels: z.array(levelSchema).describe("The first is the reference"), bind: bindSchema }));
@@ -99,7 +99,7 @@ function entriesOf(levels: Written["levels"], isBound: boolean): Entry[] {
   });
 }
 
-/** Written labels stand. A derived one gives way to them and to earlier levels, so appending a level renames none. */
+/** Explicit labels are kept. A derived one avoids them and earlier ones, so appending a level renames none. */
 function labelsOf(entries: Entry[], report: (message: string, key: PropertyKey) => void): string[] {
   const taken = new Set<unknown>();
   for (const { key, label } of entries) {
@@ -124,7 +124,7 @@ function labelsOf(entries: Entry[], report: (message: string, key: PropertyKey) 
   });
 }
 
-/** What a value could be called, best first. A model goes by its id, or else with its connection. */
+/** Candidate labels for a value, best first. For a model: its id, then the id with its connection. */
 function namesFor(value: unknown): string[] {
   if (value === null) return ["none"];
   if (typeof value === "string") {

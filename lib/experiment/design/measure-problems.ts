@@ -7,11 +7,11 @@ import { answeringNode, parseSource } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { innerProblem } from "../../protocol/scope.ts";
 import type { ValidationContext } from "../../protocol/validate.ts";
-import { claimedField } from "./metrics.ts";
+import { defaultField } from "./metrics.ts";
 import type { Experiment, Metric } from "./schema.ts";
 import { numberOf } from "./values.ts";
 
-/** Faults in the columns and connections that the experiment names. Undefined `columns` can't be checked. */
+/** Problems with the columns and connections that the experiment names. Skips columns if they are undefined. */
 export function* nameProblems(
   { cases, metrics }: Experiment,
   { modelConnections }: ValidationContext,
@@ -40,21 +40,21 @@ export function* nameProblems(
 
 type Metrics = Experiment["metrics"];
 
-/** The metrics that this valid protocol could not yield. */
-export function withoutYielded(metrics: Metrics, protocol: Protocol): Metrics {
-  return Object.fromEntries(Object.entries(metrics).filter(([name, metric]) => metricFault(name, metric, protocol)));
+/** The metrics for which this valid protocol can't produce a value. */
+export function unmeasurable(metrics: Metrics, protocol: Protocol): Metrics {
+  return Object.fromEntries(Object.entries(metrics).filter(([name, metric]) => metricProblem(name, metric, protocol)));
 }
 
-/** Why it could not yield them. */
+/** Why the protocol can't produce each of these metrics. */
 export function* metricProblems(metrics: Metrics, protocol: Protocol): Generator<Problem> {
   for (const [name, metric] of Object.entries(metrics)) {
     const path = metric.from === undefined ? pathOf("metrics", name) : pathOf("metrics", name, "from");
-    const message = metricFault(name, metric, protocol);
+    const message = metricProblem(name, metric, protocol);
     if (message) yield { path, message };
   }
 }
 
-function metricFault(name: string, metric: Metric, protocol: Protocol): string | undefined {
+function metricProblem(name: string, metric: Metric, protocol: Protocol): string | undefined {
   const isCompared = (metric.equals ?? metric.contains) !== undefined;
   if (metric.judge || (isCompared && metric.from === undefined)) return undefined;
   const { node, path } =
@@ -63,7 +63,7 @@ function metricFault(name: string, metric: Metric, protocol: Protocol): string |
     return `there is no node ${quote(node)}; ${advice(node, Object.keys(protocol.nodes), "nodes")}`;
   }
   const fields = fieldsOf(protocol, node);
-  const [key = claimedField(name, Object.keys(fields)) ?? name, ...inner] = path;
+  const [key = defaultField(name, Object.keys(fields)) ?? name, ...inner] = path;
   const field = own(fields, key);
   if (!field) {
     const remedy =
@@ -71,9 +71,9 @@ function metricFault(name: string, metric: Metric, protocol: Protocol): string |
     return `${remedy}${node} has no field ${quote(key)}; ${advice(key, Object.keys(fields), "fields")}`;
   }
   if (inner.length > 0 && !isContainer(field)) return `${node}.${key} is of type ${field.type}, and has no keys`;
-  const fault = isNested(field) ? innerProblem(field, key, inner, (at) => `${node}.${at}`) : undefined;
+  const problem = isNested(field) ? innerProblem(field, key, inner, (at) => `${node}.${at}`) : undefined;
   const shape = inner.reduce<Shape | undefined>((outer, step) => outer && shapeInside(outer, step), field);
-  if (fault || !shape || isCompared || (!isContainer(shape) && mayBeNumber(shape))) return fault;
+  if (problem || !shape || isCompared || (!isContainer(shape) && mayBeNumber(shape))) return problem;
   const source = [node, key, ...inner].join(".");
   return `${source} is not a number or a boolean; compare it by equals or contains, or read another field`;
 }
@@ -86,7 +86,7 @@ function mayBeNumber({ type, enum: values }: Shape): boolean {
   return type !== "string" || !values || values.some((value) => numberOf(value) !== undefined);
 }
 
-/** Fixed inputs that fit no declaration, and required ones that nothing supplies. */
+/** Fixed inputs that are undeclared or of the wrong type, and required inputs that nothing supplies. */
 export function* inputProblems(
   { cases, input: fixed = {} }: Experiment,
   declarations: Iterable<Protocol["inputs"]>,

@@ -6,11 +6,11 @@ import { judgeKey } from "./judge.ts";
 import type { Experiment, Metric } from "./schema.ts";
 import { isBlank, numberOf, textOf } from "./values.ts";
 
-/** All that metrics read of a run, so that a changed metric needs no new one. */
+/** Everything that metrics read from a run. It is stored, so that changing a metric needs no new run. */
 export type Observation = {
   status: string;
   output: string | null;
-  /** The node whose answer is the run's. */
+  /** The node that gave the run's answer. */
   answerer: string;
   /** By node. */
   fields: Record<string, Record<string, unknown>>;
@@ -24,16 +24,16 @@ export type Observation = {
   };
   /** By `judgeKey`. */
   judged: Record<string, number | null>;
-  /** For a run that has been deleted: what `keptMetrics` gave while its text was there. */
+  /** For a deleted run: the values that `keptMetrics` computed before its text was erased. */
   kept?: Record<string, number | null>;
 };
 
 type Row = Record<string, unknown>;
 
-/** The statuses of a run that went as far as its team could take it. */
+/** The statuses of a run that produced an answer. */
 const ANSWERED = new Set(["completed", "limit_reached", "awaiting_operator"]);
 
-/** The declared metrics in their order, then the built-in ones. Null is missing. */
+/** The declared metrics in their order, then the built-in ones. Null means a missing value. */
 export function metricsOf(experiment: Experiment, observation: Observation, row?: Row): Record<string, number | null> {
   return Object.fromEntries([
     ...Object.entries(experiment.metrics).map(([name, metric]) => [name, measure(name, metric, observation, row)]),
@@ -41,7 +41,7 @@ export function metricsOf(experiment: Experiment, observation: Observation, row?
   ]);
 }
 
-/** The values that are read from a run's text, each under a key that changes with how it is read. */
+/** The metrics computed from a run's text, keyed by their definition so that an edited metric finds no value. */
 export function keptMetrics(
   experiment: Experiment,
   observation: Observation,
@@ -57,7 +57,7 @@ function keyOf(name: string, { from, equals, contains }: Metric): string {
   return JSON.stringify([from ?? name, equals?.column, contains?.column]);
 }
 
-/** The one marked, else the first declared, else the cost. */
+/** The metric marked `primary`, else the first declared, else the cost. */
 export function primaryMetric(experiment: Experiment): string {
   const entries = Object.entries(experiment.metrics);
   return (entries.find(([, { primary }]) => primary) ?? entries[0])?.[0] ?? "costUsd";
@@ -75,7 +75,7 @@ function metricBounds({ equals, contains, judge, bounds = judge?.scale }: Metric
 }
 
 /** The field that a metric without `from` reads: that of its name, else the first that differs only in letter case. */
-export function claimedField(name: string, fields: string[]): string | undefined {
+export function defaultField(name: string, fields: string[]): string | undefined {
   return fields.includes(name) ? name : fields.find((field) => field.toLowerCase() === name.toLowerCase());
 }
 
@@ -89,7 +89,7 @@ function measure(name: string, metric: Metric, observation: Observation, row: Ro
     // A failure must count against its cell, or an unreliable model would look good.
     if (!hasAnswered) return observation.status === "failed" ? 0 : null;
     const answer = answerOf(name, metric, observation, observation.output);
-    return Number(!isBlank(answer) && (metric.equals ? isEqual(answer, expected) : holds(answer, expected)));
+    return Number(!isBlank(answer) && (metric.equals ? isEqual(answer, expected) : includes(answer, expected)));
   }
   if (!hasAnswered) return null;
   if (metric.judge) return own(observation.judged, judgeKey(metric.judge)) ?? null;
@@ -103,7 +103,7 @@ function answerOf(name: string, { from }: Metric, { fields, answerer }: Observat
     return valueAt(fields, [node, ...path]);
   }
   const last = own(fields, answerer) ?? {};
-  const field = claimedField(name, Object.keys(last));
+  const field = defaultField(name, Object.keys(last));
   return field === undefined ? otherwise : last[field];
 }
 
@@ -114,7 +114,7 @@ function isEqual(answer: unknown, expected: unknown): boolean {
   return given !== undefined && given === wanted;
 }
 
-function holds(answer: unknown, expected: unknown): boolean {
+function includes(answer: unknown, expected: unknown): boolean {
   if (Array.isArray(answer)) return answer.some((item) => isEqual(item, expected));
   return folded(answer).includes(folded(expected));
 }

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 export type ReplicateIndex = [cell: number, caseIndex: number, replicate: number];
 
 /**
- * Deals jobs in rounds of one from each cell that has any left, so in every prefix those cells differ by at most one.
- * All cells meet the cases in the same shuffled order, each case once before any has its next replicate.
+ * Orders jobs round-robin by cell, so that a sweep stopped early has run each cell about equally often (within one).
+ * All cells take the cases in the same shuffled order, and run every case before any case's next replicate.
  */
 export function balancedOrder(pending: ReplicateIndex[], seed: string): ReplicateIndex[] {
   const random = seededRandom(seed);

@@ -2,12 +2,12 @@ import { valueAt } from "../../base/json.ts";
 import { advice, quote } from "../../base/phrases.ts";
 import type { Problem } from "../../base/problem.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import { type Assignment, assignmentsOf, pathsAround } from "./cells.ts";
+import { type Assignment, ancestorPaths, assignmentsOf } from "./cells.ts";
 import type { Experiment } from "./schema.ts";
 
 /** Paths that no level may set, or that two factors both do. */
 export function* clashProblems(experiment: Experiment): Generator<Problem> {
-  // The first and the last assignment of each factor, and all that could hold an inner path.
+  // By path: its first assignment, each factor's last, and those whose value could contain an inner path.
   const byPath = new Map<string, { first: Assignment; last: Map<string, Assignment>; containers: Assignment[] }>();
   for (const assignment of assignmentsOf(experiment)) {
     const { path, factor, value } = assignment;
@@ -25,16 +25,16 @@ export function* clashProblems(experiment: Experiment): Generator<Problem> {
         const setters = byPath.get(keys.slice(0, index + 1).join("."))?.containers ?? [];
         return setters.filter(({ value }) => valueAt(value, keys.slice(index + 1)) !== undefined);
       });
-      const rival = [first, ...outer].find((other) => other.factor !== factor);
-      if (rival)
-        yield { path: source, message: `the factor ${rival.factor} sets ${path} too; leave it to one of them` };
+      const clash = [first, ...outer].find((other) => other.factor !== factor);
+      if (clash)
+        yield { path: source, message: `the factor ${clash.factor} sets ${path} too; leave it to one of them` };
     }
   }
 }
 
-/** Paths that lead nowhere in every cell. One that only some cells lack, as when a level drops a node, is fine. */
+/** Paths that exist in no cell. A path that only some cells lack, as when a level drops a node, is fine. */
 export function* strayProblems(base: Protocol, experiment: Experiment, applied: Set<string>): Generator<Problem> {
-  const reached = new Set([...applied].flatMap(pathsAround));
+  const reached = new Set([...applied].flatMap(ancestorPaths));
   const strays = new Map<string, Assignment>();
   for (const assignment of assignmentsOf(experiment)) {
     if (!applied.has(assignment.path)) strays.set(`${assignment.source} ${assignment.path}`, assignment);

@@ -15,7 +15,7 @@ const MAX_RUNS = 100_000;
 
 const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
 
-/** No name looks like an index, so factors and metrics keep their order. */
+/** Names can't be integers, so factors and metrics keep their order as object keys. */
 const columnNameSchema = z
   .string()
   .regex(/^[A-Za-z][\w-]{0,63}$/, "a name starts with a letter, and has at most 64 letters, digits, _ and -")
@@ -88,7 +88,7 @@ export const experimentSchema = z
     locked: z.boolean().default(false).describe("Refuses any later change but to the replicate count"),
   })
   .superRefine((experiment, context) => {
-    for (const [path, message] of designFaults(experiment)) context.addIssue({ code: "custom", path, message });
+    for (const [path, message] of designProblems(experiment)) context.addIssue({ code: "custom", path, message });
   })
   .meta({ id: "Experiment", description: "Factors to vary in a protocol, and metrics to compare its runs by" });
 
@@ -98,7 +98,7 @@ export type Judge = z.infer<typeof judgeSchema>;
 
 type Design = { factors: Record<string, Factor>; metrics: Record<string, Metric>; replicates: number };
 
-function* designFaults({ factors, metrics, replicates }: Design): Generator<[string[], string]> {
+function* designProblems({ factors, metrics, replicates }: Design): Generator<[string[], string]> {
   const cells = Object.values(factors).reduce((count, { levels }) => count * levels.length, 1);
   if (Object.keys(factors).length > MAX_FACTORS) yield [["factors"], `must have at most ${MAX_FACTORS} entries`];
   else if (cells > MAX_CELLS) yield [["factors"], `make ${cells} cells, and may make at most ${MAX_CELLS}`];

@@ -3,19 +3,19 @@ import { collect, MAX_PROBLEMS, type Problem } from "../../base/problem.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { type ValidationContext, validateProtocol } from "../../protocol/validate.ts";
 import { type Assignment, applyLevels, type Cell, cellsOf, isWithin } from "./cells.ts";
-import { inputProblems, metricProblems, nameProblems, withoutYielded } from "./measure-problems.ts";
+import { inputProblems, metricProblems, nameProblems, unmeasurable } from "./measure-problems.ts";
 import { clashProblems, strayProblems } from "./path-problems.ts";
 import type { Experiment } from "./schema.ts";
 
 /** `cells` holds the valid ones, which is all of them if there are no problems. */
 export type DesignValidation = { cells: Cell[]; problems: Problem[] };
 
-/** A protocol's fault, the cells that have it, and what in the first of them was assigned near it. */
+/** A protocol problem, the cells that have it, and the first such cell's assignments that overlap its path. */
 type CellProblem = { problem: Problem; cells: Cell[]; near: Assignment[] };
 
 /**
- * Checks all that can be known before a sweep, and reports each fault once. `caseColumns` is undefined without
- * cases, or where their dataset is unknown, which the caller reports. It holds one cell's protocol at a time.
+ * Checks all that can be known before a sweep, and reports each problem once. `caseColumns` is undefined without cases,
+ * or where their dataset is unknown, which the caller reports. It holds one cell's protocol at a time.
  */
 export function* validateDesign(
   base: Protocol,
@@ -25,10 +25,10 @@ export function* validateDesign(
 ): Steps<DesignValidation> {
   const all = cellsOf(experiment);
   const cells: Cell[] = [];
-  const faults = new Map<string, CellProblem>();
+  const found = new Map<string, CellProblem>();
   const appliedPaths = new Set<string>();
   const inputs = new Set<Protocol["inputs"]>();
-  let unyielded = experiment.metrics;
+  let unmeasured = experiment.metrics;
   let first: Protocol | undefined;
   for (const cell of all) {
     yield;
@@ -39,32 +39,32 @@ export function* validateDesign(
       cells.push(cell);
       first ??= protocol;
       inputs.add(protocol.inputs);
-      unyielded = withoutYielded(unyielded, protocol);
+      unmeasured = unmeasurable(unmeasured, protocol);
     }
     for (const problem of distinct(problems)) {
-      const known = faults.get(keyOf(problem));
+      const known = found.get(keyOf(problem));
       if (known) known.cells.push(cell);
-      // No more than these are listed.
-      else if (faults.size <= MAX_PROBLEMS) {
-        faults.set(keyOf(problem), { problem, cells: [cell], near: applied.filter(isNear(problem)) });
+      // `collect` would drop any more than this.
+      else if (found.size <= MAX_PROBLEMS) {
+        found.set(keyOf(problem), { problem, cells: [cell], near: applied.filter(isNear(problem)) });
       }
     }
   }
 
-  // An invalid cell may be the one that yields a metric or declares an input.
+  // An invalid cell may be the one that produces a metric or declares an input.
   const sample = cells.length === all.length ? first : undefined;
   const problems = collect(
     distinct(clashProblems(experiment)),
     distinct(strayProblems(base, experiment, appliedPaths)),
-    Array.from(faults.values(), (fault) => cellProblem(fault, all)),
+    Array.from(found.values(), (each) => cellProblem(each, all)),
     nameProblems(experiment, context, caseColumns),
-    sample ? metricProblems(unyielded, sample) : [],
+    sample ? metricProblems(unmeasured, sample) : [],
     sample ? distinct(inputProblems(experiment, inputs, caseColumns)) : [],
   );
   return { cells, problems };
 }
 
-/** Blames a level that every faulty cell has: one that set the faulty path, else one that no sound cell has. */
+/** Blames a level that all the affected cells share: one that set the path, else one that no other cell has. */
 function cellProblem({ problem, cells, near }: CellProblem, all: Cell[]): Problem {
   const [first] = cells;
   const shared = Object.entries(first?.levels ?? {}).filter(([factor, level]) =>

@@ -16,12 +16,12 @@ export function findings(analysis: Analysis): string[] {
   ];
 }
 
-/** By the corrected p-value, where the term has one. */
-export function isClear({ p, pHolm, pPermutation }: Effect): boolean {
+/** Whether an effect is significant, by its corrected p-value if it has one. */
+export function isSignificant({ p, pHolm, pPermutation }: Effect): boolean {
   return (pHolm ?? pPermutation ?? p) < ALPHA;
 }
 
-/** The levels as they were written, which a cell's label may not keep. */
+/** A cell's levels as written, which its label may have escaped or truncated. */
 export function cellName({ factors }: Analysis, cell: CellSummary): string {
   return factors.map(({ name }) => cell.levels[name]).join(" / ") || cell.label;
 }
@@ -42,7 +42,7 @@ export function summary({ family, unit, direction, cells }: Analysis): string {
   return `${cells.length} cell${cells.length === 1 ? "" : "s"} of ${size}; ${family} family; ${better} is better`;
 }
 
-/** Why an interval may exclude "no effect" beside a large p-value, or the reverse. */
+/** Explains why an interval and its p-value can disagree, for families with a non-identity link. */
 export function linkCaveat({ family, effects }: Analysis): string[] {
   if (family === "gaussian" || effects.length < 2) return [];
   const link = family === "beta" ? "logit" : "log";
@@ -51,7 +51,7 @@ export function linkCaveat({ family, effects }: Analysis): string[] {
   ];
 }
 
-function stated(p: number): string {
+function pText(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${probability(p)}`;
 }
 
@@ -61,13 +61,13 @@ function mainEffect(
 ): string[] {
   const effect = effects.find(({ term }) => term === factor.name);
   if (!effect) return [];
-  const test = `${factors.length > 1 ? "corrected " : ""}${stated(effect.pHolm ?? effect.p)}`;
+  const test = `${factors.length > 1 ? "corrected " : ""}${pText(effect.pHolm ?? effect.p)}`;
   if (effect.effect === null) {
-    const verdict = isClear(effect) ? "differs" : "shows no clear difference";
+    const verdict = isSignificant(effect) ? "differs" : "shows no clear difference";
     return [`${factor.name}: ${metric} ${verdict} between its ${factor.levels.length} levels (${test}).`];
   }
   const [reference, other] = factor.levels.map(quote);
-  // "Lower" carries the sign, so its interval is turned round too.
+  // The word "lower" expresses the sign, so the interval is negated too.
   const isLower = scale === "difference" && effect.effect < 0;
   const extent = isLower ? { low: -(effect.high ?? 0), high: -(effect.low ?? 0) } : effect;
   const size = estimate(scale === "ratio" ? effect.effect : Math.abs(effect.effect), effect);
@@ -79,11 +79,11 @@ function mainEffect(
     const steady = `with no variation between ${unit}s`;
     if (effect.effect === (scale === "ratio" ? 1 : 0))
       return [`${factor.name}: ${metric} was the same with ${other} as with ${reference}, ${steady}.`];
-    const doubt = isClear(effect) ? "" : `, though so few could agree by chance`;
+    const doubt = isSignificant(effect) ? "" : `, though so few could agree by chance`;
     return [`${factor.name}: ${metric} was ${change}, ${steady}${doubt} (${test}).`];
   }
   const observed = `${factor.name}: ${metric} was ${change} (95% interval ${interval(extent)}; ${test})`;
-  if (isClear(effect)) return [`${observed}.`];
+  if (isSignificant(effect)) return [`${observed}.`];
   if (effect.p < ALPHA)
     return [`${observed}, which could be chance, given that ${factors.length} factors were tested.`];
   const range = `a ${scale} of ${interval(effect)} for ${other} against ${reference}`;
@@ -92,7 +92,7 @@ function mainEffect(
 
 function interactions({ effects, factors }: Analysis): string[] {
   const terms = effects.filter(({ term }) => !factors.some(({ name }) => name === term));
-  const clear = terms.filter(isClear);
+  const clear = terms.filter(isSignificant);
   if (clear.length === 0) {
     const doubtful = terms.filter(({ p }) => p < ALPHA).map(({ term }) => term);
     if (doubtful.length > 0) {
@@ -103,7 +103,7 @@ function interactions({ effects, factors }: Analysis): string[] {
     return terms.length > 0 ? ["No interaction between factors is clear, which does not rule one out."] : [];
   }
   return clear.map(({ term, p, pPermutation }) => {
-    const test = pPermutation === undefined ? `uncorrected ${stated(p)}` : `corrected ${stated(pPermutation)}`;
+    const test = pPermutation === undefined ? `uncorrected ${pText(p)}` : `corrected ${pText(pPermutation)}`;
     const depends = pPermutation === undefined ? "may depend" : "depends";
     return `${term}: what each of these does ${depends} on the rest (${test}), so compare cells, not only averages.`;
   });

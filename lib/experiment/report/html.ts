@@ -14,7 +14,7 @@ the figures show how a report reads, and say nothing about any real model.</p>`;
 const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstrap bound. "Not shown" means that the \
 data don't settle it, or that the cell is worse.`;
 
-/** One file that loads nothing and runs nothing. This module is heavy, for its plots: import it when it is needed. */
+/** A self-contained page with no scripts. Import this module lazily, since its plotting library is large. */
 export function reportHtml({ title, scripted, analyses }: AnalysisReport): string {
   return `<!doctype html>
 <html lang="en">
@@ -50,7 +50,7 @@ function section(analysis: Analysis): string {
   ].join("\n");
 }
 
-/** Nothing at all where there is no content. */
+/** A titled block, or "" if it has no content. */
 function part(heading: string, caption: string, ...contents: string[]): string {
   const content = contents.join("");
   return content && `<h3>${heading}</h3>\n${caption && `<p class="aside">${caption}</p>\n`}${content}`;

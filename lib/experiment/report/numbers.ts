@@ -18,7 +18,7 @@ export function figure(value: number | null, span?: number): string {
   if (span !== undefined && span > LEAST_SPAN && Number.isFinite(span)) {
     const digits = Math.max(0, 1 - Math.floor(Math.log10(span)));
     const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-    // An end that rounds to zero would hide which side of zero it is on.
+    // A bound that rounded to zero would hide which side of zero it is on.
     if (size >= 10 ** -digits) return value.toLocaleString("en-US", places);
     return value.toLocaleString("en-US", { maximumSignificantDigits: 1 });
   }
@@ -35,7 +35,7 @@ export function interval({ low, high }: Interval, span?: number): string {
   return `${figure(low, span ?? high - low)} to ${figure(high, span ?? high - low)}`;
 }
 
-/** The narrowest real interval's width, so that a column of figures shares one decimal place. */
+/** The width of the narrowest non-degenerate interval, so that a column uses the same decimal places. */
 export function commonSpan(ranges: Interval[]): number | undefined {
   const spans = ranges.map(({ low, high }) => (high ?? 0) - (low ?? 0)).filter((span) => span > LEAST_SPAN);
   return spans.toSorted((a, b) => a - b)[0];
@@ -44,7 +44,7 @@ export function commonSpan(ranges: Interval[]): number | undefined {
 export function probability(p: number | undefined): string {
   if (p === undefined) return "";
   if (p < 0.001) return "<0.001";
-  // Never rounded up to the threshold that it is below.
+  // A p-value below 0.05 is never shown as 0.050.
   return (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(p < 0.1 ? 3 : 2);
 }
 

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Analysis } from "../stats/schema.ts";
-import { cellName, isClear } from "./findings.ts";
+import { cellName, isSignificant } from "./findings.ts";
 import { dollars, type Interval } from "./numbers.ts";
 
 /** Below this width a row's name goes above it, and not beside it. */
@@ -8,8 +8,8 @@ const NARROW = 560;
 const ROW_HEIGHT = 26;
 const CHARACTER_WIDTH = 7;
 const LONGEST_LABEL = 48;
-/** More rows than this can't be taken in as a picture, and the tables hold them all. */
-const MOST_ROWS = 100;
+/** A plot with more rows than this is unreadable, so it is omitted. The tables still have them all. */
+const MAX_ROWS = 100;
 
 type Row = Interval & { name: string; value: number; isMarked: boolean };
 type Point = Row & { number: number; costUsd: number | null; frontier: boolean };
@@ -27,7 +27,7 @@ export function effectsPlot(
     const { term, effect: value, contrasts = [] } = effect;
     const levels = factors.find(({ name }) => name === term)?.levels;
     const name = levels ? `${term}: ${levels.join(" → ")}` : term;
-    if (value !== null) return [{ ...effect, name, value, isMarked: isClear(effect) }];
+    if (value !== null) return [{ ...effect, name, value, isMarked: isSignificant(effect) }];
     return contrasts.map((pair) => ({
       ...pair,
       name: `${term}: ${pair.from} → ${pair.to}`,
@@ -49,7 +49,7 @@ export function costPlot(analysis: Analysis, width: number): Plot.PlotOptions | 
   const points = measured(analysis).flatMap(({ costUsd, frontier, ...row }) =>
     costUsd === null ? [] : [{ ...row, cost: costUsd, isMarked: frontier }],
   );
-  if (points.length > MOST_ROWS || new Set(points.map(({ cost }) => cost)).size < 2) return undefined;
+  if (points.length > MAX_ROWS || new Set(points.map(({ cost }) => cost)).size < 2) return undefined;
   const frontier = points.filter(({ isMarked }) => isMarked).toSorted((a, b) => a.cost - b.cost);
   const at = { x: "cost", y: "value" };
   return framed(width, {
@@ -89,13 +89,13 @@ function intervalPlot(
   x: Plot.ScaleOptions,
   noEffect?: number,
 ): Plot.PlotOptions | undefined {
-  if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
+  if (rows.length === 0 || rows.length > MAX_ROWS) return undefined;
   const isNarrow = width < NARROW;
   const fitting = 2 * Math.floor(width / CHARACTER_WIDTH / 2);
   const names = rows.map(({ name }) => shortened(name, Math.min(LONGEST_LABEL, fitting)));
   const nameAt = (place: number): string => names[place] ?? "";
   const gutter = isNarrow ? 0 : widthOf(names);
-  // Placed by position, since two names may be alike once clipped.
+  // Rows are keyed by index, since two names may be equal once shortened.
   const placed = rows.map((row, place) => ({ ...row, place }));
   const stroke = ({ isMarked }: Row): string => (isMarked ? "var(--accent)" : "var(--muted)");
   const above = { text: nameAt, textAnchor: "start", dx: -12, dy: -15, stroke: "var(--page)", strokeWidth: 4 } as const;
@@ -120,7 +120,7 @@ function intervalPlot(
   });
 }
 
-/** Filled or hollow, so that the difference doesn't rest on colour. */
+/** Filled or hollow, so that the difference doesn't depend on colour. */
 function dots(rows: Row[], at: { x: string; y: string }): Plot.Markish[] {
   const marked = rows.filter(({ isMarked }) => isMarked);
   const plain = rows.filter(({ isMarked }) => !isMarked);

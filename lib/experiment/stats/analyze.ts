@@ -17,7 +17,7 @@ export { AnalysisError, type AnalysisRequest, type AnalysisRow } from "./request
 // A saturated model has up to one term per cell, and each term reads every cell.
 const MAX_MODELLED_CELLS = 2048;
 
-/** The same rows, in any order, give the same analysis. Throws `AnalysisError` for a wrong request, never for thin data. */
+/** Row order never changes the result. Throws `AnalysisError` for a bad request, never for too little data. */
 export function analyze(request: AnalysisRequest): Analysis {
   const { metric, family, direction, factors, nonInferiority, seed = 0 } = request;
   checkValues(request);

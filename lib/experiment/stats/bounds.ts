@@ -1,6 +1,6 @@
 import type { Family } from "./schema.ts";
 
-/** The least and the most that a value can be. An open end is infinite. */
+/** The range of possible values. An open end is infinite. */
 export type Bounds = { least: number; most: number };
 
 export const UNBOUNDED: Bounds = { least: -Infinity, most: Infinity };
@@ -15,10 +15,10 @@ const OF_FAMILY: Record<Family, Bounds> = {
   beta: PROPORTION,
 };
 
-/** What is declared, within what the family allows. Where nothing says otherwise, 0s and 1s are failures and passes. */
+/** The declared bounds, clamped to the family's. With none declared, all-0-or-1 data count as a proportion. */
 export function boundsOf(family: Family, declared: Bounds | undefined, values: (number | null)[]): Bounds {
   const allowed = OF_FAMILY[family];
-  if (declared) return { least: within(allowed, declared.least), most: within(allowed, declared.most) };
+  if (declared) return { least: clamp(allowed, declared.least), most: clamp(allowed, declared.most) };
   const isPassRate = family === "gaussian" && values.every((value) => value === null || value === 0 || value === 1);
   return isPassRate ? PROPORTION : allowed;
 }
@@ -28,7 +28,7 @@ export function effectBounds({ least, most }: Bounds, scale: "difference" | "rat
   return scale === "ratio" ? { least: least / most, most: most / least } : { least: least - most, most: most - least };
 }
 
-/** An interval that is cut at a bound covers the truth as often as before, since the truth is never beyond it. */
-export function within({ least, most }: Bounds, value: number): number {
+/** Clamps a value. Clamping an interval keeps its coverage, since the true value is never out of bounds. */
+export function clamp({ least, most }: Bounds, value: number): number {
   return Math.min(most, Math.max(least, value));
 }

@@ -30,7 +30,7 @@ function upperGamma(a: number, x: number): number {
   return Math.exp(a * Math.log(x) - x - jStat.gammaln(a)) / (x + 1 - a + rest);
 }
 
-/** Not in jstat. From 12 up, the asymptotic series is good to 1e-14; recurrence gets there. */
+/** Not in jstat. From 12 up, the asymptotic series is good to 1e-14; smaller arguments use the recurrence. */
 export function digamma(value: number): number {
   let x = value;
   let shift = 0;

@@ -1,4 +1,4 @@
-import { type Bounds, effectBounds, within } from "./bounds.ts";
+import { type Bounds, clamp, effectBounds } from "./bounds.ts";
 import { criticalValue, fTail } from "./distributions.ts";
 import { type Fit, roundingFloor, standardError } from "./fit.ts";
 import { holm } from "./holm.ts";
@@ -70,7 +70,7 @@ function pairwise({ factors, marginOf }: Term, fit: Inference): Contrast[] {
   );
 }
 
-/** The mean of the cells marked +1 against that of those marked −1, each cell weighing the same, by the delta method. */
+/** Compares the unweighted means of the cells marked +1 and −1, with the delta method for the interval. */
 function compare(sides: Float64Array, fit: Inference): Omit<Contrast, "from" | "to"> {
   const [upper, lower] = [sides.map((side) => Number(side > 0)), sides.map((side) => Number(side < 0))];
   const [to, from, count] = [dot(upper, fit.means), dot(lower, fit.means), dot(upper, upper)];
@@ -81,9 +81,9 @@ function compare(sides: Float64Array, fit: Inference): Omit<Contrast, "from" | "
     standardError(fit, gradient),
     fit,
   );
-  const report = (value: number): number => within(fit.limits, ratio ? Math.exp(value) : value);
-  const reach = fit.critical * se;
-  return { effect: report(estimate), low: report(estimate - reach), high: report(estimate + reach), p };
+  const toScale = (value: number): number => clamp(fit.limits, ratio ? Math.exp(value) : value);
+  const halfWidth = fit.critical * se;
+  return { effect: toScale(estimate), low: toScale(estimate - halfWidth), high: toScale(estimate + halfWidth), p };
 }
 
 function test(estimate: number, se: number, fit: Inference): { estimate: number; se: number; p: number } {

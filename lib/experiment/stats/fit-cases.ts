@@ -36,7 +36,7 @@ export function fitCases(family: Family, cells: Cell[]): Fit {
   return { link, eta, variances, loadings, residualDf: cases - 1, cases, noiselessP: 2 ** (1 - cases), notes };
 }
 
-/** Cases are ordered by their values, so that neither their names nor the order of the rows moves a figure. */
+/** Cases are ordered by their values, so that neither their names nor the order of the rows changes a result. */
 function byValues(a: number[], b: number[]): number {
   const first = a.findIndex((value, cell) => value !== b[cell]);
   return first < 0 ? 0 : at(a, first) - at(b, first);

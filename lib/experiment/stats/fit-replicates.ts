@@ -84,13 +84,13 @@ function negbinDispersion(groups: Group[]): number {
     }
     return total;
   };
-  return Math.exp(-fallingRoot(score, -20, 35));
+  return Math.exp(-bisect(score, -20, 35));
 }
 
-// Past a precision of e^25, its score is lost in rounding.
+// Above a precision of e^25, the score is lost in rounding error.
 const MAX_LOG_PRECISION = 25;
 
-/** Given the precision, each cell's mean is a root of its own; the precision is then the root of the profile score. */
+/** For a fixed precision, each cell's mean is solved separately. The precision is the profile score's root. */
 function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
   const link = LINKS.beta;
   const logs = groups.map(({ n, values }) => ({
@@ -102,7 +102,7 @@ function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
     logs.map((cell) => {
       const score = (eta: number): number =>
         cell.logY - cell.logRest - digamma(link.invert(eta) * phi) + digamma(link.invert(-eta) * phi);
-      const eta = fallingRoot(score, -40, 40);
+      const eta = bisect(score, -40, 40);
       return { ...cell, eta, mu: link.invert(eta), rest: link.invert(-eta) };
     });
   const profileScore = (logPhi: number): number => {
@@ -114,7 +114,7 @@ function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
       ),
     );
   };
-  const logPhi = fallingRoot(profileScore, -10, MAX_LOG_PRECISION);
+  const logPhi = bisect(profileScore, -10, MAX_LOG_PRECISION);
   const phi = Math.exp(logPhi);
 
   // The information is diagonal but for the precision's row and column, so its inverse is a diagonal plus one loading.
@@ -138,8 +138,8 @@ function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
   };
 }
 
-/** Bisection: it needs no starting value and cannot diverge. */
-function fallingRoot(score: (x: number) => number, from: number, to: number): number {
+/** The root of a decreasing function, by bisection, which needs no starting value and cannot diverge. */
+function bisect(score: (x: number) => number, from: number, to: number): number {
   let [low, high] = [from, to];
   while (high - low > 1e-13) {
     const middle = (low + high) / 2;

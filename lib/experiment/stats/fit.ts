@@ -7,7 +7,7 @@ export type Link = {
   scale: "difference" | "ratio";
   apply: (mean: number) => number;
   invert: (eta: number) => number;
-  /** How fast the mean moves with the linked value. */
+  /** The derivative of the mean with respect to the linear predictor. */
   slope: (mean: number) => number;
 };
 
@@ -35,11 +35,11 @@ export type Fit = {
   eta: Float64Array;
   variances: Float64Array;
   loadings: Float64Array[];
-  /** Infinite where inference is normal. */
+  /** Infinite where tests use the normal distribution rather than t. */
   residualDf: number;
-  /** With cases, how many; each is then one loading. */
+  /** The number of cases, if the unit is the case. Each case is then one loading. */
   cases?: number;
-  /** The p of a contrast that is not 0 and shows no noise, where t is infinite though a few values may agree by chance. */
+  /** The p-value for a nonzero contrast with zero variance, where t is infinite but chance could explain it. */
   noiselessP: number;
   notes: string[];
 };
@@ -52,7 +52,7 @@ export function standardError(fit: Fit, weights: Float64Array): number {
   return Math.sqrt(variance);
 }
 
-/** Below this, an estimate or its error is what rounding leaves of zero. */
+/** An estimate or standard error below this is rounding error, and is treated as zero. */
 export function roundingFloor(fit: Fit): number {
   const largest = (vector: Float64Array): number => vector.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
   return 1e-14 * fit.loadings.reduce((most, loading) => Math.max(most, largest(loading)), largest(fit.eta));

@@ -8,7 +8,7 @@ import { at, dot } from "./vectors.ts";
 const MAX_JOINT_DF = 1024;
 
 export type Factored = {
-  /** Contrasts in, uncorrelated contrasts of unit variance out. */
+  /** Transforms contrasts into uncorrelated ones of unit variance. */
   whiten: (contrasts: Float64Array) => Float64Array;
   solve: (contrasts: Float64Array) => number[];
 };
@@ -58,7 +58,7 @@ function covarianceOf(term: Term, fit: Fit): Float64Array[] {
   return covariance;
 }
 
-/** The p-value of a Wald statistic: by F, by chi-square where inference is normal, and by Hotelling's T² with cases. */
+/** The p-value of a Wald statistic: by F, by chi-square if `residualDf` is infinite, and by Hotelling's T² with cases. */
 export function waldTail(wald: number, df: number, { cases, residualDf }: Fit): number {
   if (cases === undefined) return fTail(wald / df, df, residualDf);
   return fTail((wald * (cases - df)) / (df * (cases - 1)), df, cases - df);

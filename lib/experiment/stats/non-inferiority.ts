@@ -1,4 +1,4 @@
-import { type Bounds, effectBounds, within } from "./bounds.ts";
+import { type Bounds, clamp, effectBounds } from "./bounds.ts";
 import type { Cell } from "./cells.ts";
 import { normalCdf, normalQuantile } from "./distributions.ts";
 import { holm } from "./holm.ts";
@@ -9,18 +9,18 @@ import { ascending, at, deviations, mean, sum } from "./vectors.ts";
 
 const ALPHA = 0.05;
 const BUDGET = 8e7;
-const FEWEST = 199;
-// What sorting and counting one resampled mean costs, in draws.
+const MIN_RESAMPLES = 199;
+// The cost of sorting and counting one resampled mean, in units of one draw.
 const CELL_OVERHEAD = 20;
 
-type Question = { reference: string; margin: number; bounds: Bounds } & Pick<Analysis, "direction" | "unit">;
+type Hypothesis = { reference: string; margin: number; bounds: Bounds } & Pick<Analysis, "direction" | "unit">;
 
 /** A sample's mean, the variance and third cumulant of that mean, and how far each resample's mean lies from it. */
 type Bootstrap = { estimate: number; variance: number; skew: number; errors: Float64Array };
 
 export function testNonInferiority(
   cells: Cell[],
-  { reference, margin, direction, unit, bounds }: Question,
+  { reference, margin, direction, unit, bounds }: Hypothesis,
   random: Random,
 ): { result: NonInferiority; notes: string[] } {
   const base = cells.find(({ label }) => label === reference);
@@ -44,8 +44,8 @@ export function testNonInferiority(
   const enough = ({ values }: { values: number[] }): boolean => values.length > 1 && base.values.length > 1;
   const compared = samples.filter(enough);
   const steps = base.values.length + sum(compared.map(({ values }) => values.length + CELL_OVERHEAD));
-  const count = Math.max(FEWEST, affordableResamples(steps, BUDGET));
-  // No counted p is below 1 / (count + 1); times many comparisons, that alone would deny every verdict.
+  const count = Math.max(MIN_RESAMPLES, affordableResamples(steps, BUDGET));
+  // A resampled p is at least 1 / (count + 1), which after Holm's correction could make every test fail.
   const extrapolate = compared.length / (count + 1) > ALPHA / 5;
 
   const against =
@@ -69,7 +69,7 @@ export function testNonInferiority(
     return {
       label,
       difference: sign * gain + 0,
-      bound: within(limits, sign * bound) + 0,
+      bound: clamp(limits, sign * bound) + 0,
       p,
       nonInferior: bound > -margin && p < ALPHA,
     };

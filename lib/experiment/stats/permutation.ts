@@ -7,7 +7,7 @@ import { cellWeights, contrastsOf } from "./terms.ts";
 import { at, dot, sum } from "./vectors.ts";
 
 const BUDGET = 2e8;
-const FEWEST = 99;
+const MIN_DRAWS = 99;
 // What one term's allocations and tail probability cost, in the budget's steps.
 const TERM_OVERHEAD = 400;
 
@@ -28,14 +28,14 @@ export function addPermutationP(tested: Tested[], fit: Fit, cells: Cell[], rando
   );
   const shuffling = 4 * (fit.cases ?? units);
   const count = affordableResamples(shuffling + sum(steps) + TERM_OVERHEAD * terms.length, BUDGET);
-  if (count < FEWEST) return ["Permutation p-values are left out: at this size they would take too long."];
+  if (count < MIN_DRAWS) return ["Permutation p-values are left out: at this size they would take too long."];
 
   const draw = fit.cases === undefined ? freedmanLane(terms, fit, cells, random) : signFlips(terms, fit, random);
   const smallest = Array.from({ length: count }, () =>
     Math.min(...draw().map((wald, index) => waldTail(wald, terms[index]?.effect.df ?? 1, fit))),
   );
   for (const { effect } of terms) {
-    // Ties count against the effect, whichever way rounding falls.
+    // The tolerance makes ties count against the effect despite rounding error.
     effect.pPermutation = (1 + smallest.filter((p) => p <= effect.p * (1 + 1e-6)).length) / (count + 1);
   }
   return count < FULL_RESAMPLES

@@ -9,7 +9,7 @@ export type AnalysisRow = {
   value: number | null;
   case?: string;
   failed?: boolean;
-  /** Failed runs that this one replaced. They count as the cell's failures, and towards nothing else. */
+  /** How many failed runs this one replaced. They count only towards the cell's failures. */
   failedBefore?: number;
   /** Whether a reply in the run was cut off at the token limit, if that is known. */
   cutOff?: boolean | null;
@@ -36,7 +36,7 @@ export class AnalysisError extends Error {
   override readonly name = "AnalysisError";
 }
 
-/** The data are valid, but too thin or too uniform for effects. The message names the cause and becomes a note. */
+/** The data are valid, but too few or too uniform for effects. The message names the cause and becomes a note. */
 export class NotEstimable extends Error {
   override readonly name = "NotEstimable";
 }

@@ -1,4 +1,4 @@
-import { type Bounds, within } from "./bounds.ts";
+import { type Bounds, clamp } from "./bounds.ts";
 import { type Cell, unitValues } from "./cells.ts";
 import { criticalValue } from "./distributions.ts";
 import { type AnalysisRow, listed } from "./request.ts";
@@ -49,15 +49,15 @@ function intervalOf(values: number[], bounds: Bounds): Pick<CellSummary, "low" |
   const centre = mean(values);
   const squares = deviations(values, 2);
   if (squares === 0 && Number.isFinite(bounds.most - bounds.least)) {
-    // Five passes out of five are no certainty: n draws miss this share of other values one time in twenty.
+    // Identical values don't prove zero variance: n draws miss this share of other values 5% of the time.
     const unseen = 1 - 0.05 ** (1 / n);
     return { low: centre - unseen * (centre - bounds.least), high: centre + unseen * (bounds.most - centre) };
   }
-  const reach = criticalValue(n - 1) * Math.sqrt(squares / (n - 1) / n);
-  return { low: within(bounds, centre - reach), high: within(bounds, centre + reach) };
+  const halfWidth = criticalValue(n - 1) * Math.sqrt(squares / (n - 1) / n);
+  return { low: clamp(bounds, centre - halfWidth), high: clamp(bounds, centre + halfWidth) };
 }
 
-/** Of the runs that have a value, each weighing what it weighs in the mean of those values. */
+/** The mean cost of the runs that have a value, weighted the same way as the mean of those values. */
 function meanCost(rows: AnalysisRow[]): number | null {
   const scored = rows.filter(({ value }) => value !== null);
   if (scored.length === 0 || !scored.every(({ costUsd }) => Number.isFinite(costUsd))) return null;
@@ -69,7 +69,7 @@ function pointOf(cell: Cell, rows: AnalysisRow[], sign: number): Point | undefin
   return cost === null ? undefined : { cell, cost, quality: sign * mean(unitValues(rows, ({ value }) => value)) };
 }
 
-/** A run that fails spends less money, time and tokens. So a cell stands at the worse of its means with and without those. */
+/** Failed runs use less money, time and tokens, so a cell takes the worse of its means with and without them. */
 function withoutGainFromFailures({ cell, cost, quality }: Point, sign: number): Point | undefined {
   const answered = cell.rows.filter(({ failed }) => !failed);
   const other = pointOf(cell, answered, sign);

@@ -16,7 +16,7 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
-/** Sums round, and resamples fall, by the order of the values. This is the one order, and it has no −0. */
+/** A canonical order, without −0. Rounding in sums and the choice of resamples both depend on order. */
 export function ascending(values: number[]): number[] {
   return Array.from(Float64Array.from(values, (value) => value + 0).sort());
 }

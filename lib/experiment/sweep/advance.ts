@@ -20,23 +20,23 @@ export type JobUpdate = Progress & { job: number; costUsd: number | null; earlie
 
 const CONCURRENT_JOBS = 8;
 
-/** The sweep once these reports are in and the free places are filled. Jobs in flight are a set, so none counts twice. */
-export function applyJobUpdates(sweep: SweepRecord, reports: JobUpdate[], resumes: number): SweepRecord {
+/** Applies job updates and starts jobs up to the concurrency limit. Only jobs in flight count, so none counts twice. */
+export function applyJobUpdates(sweep: SweepRecord, updates: JobUpdate[], resumes: number): SweepRecord {
   const next = { ...sweep, inFlight: [...sweep.inFlight] };
-  for (const report of reports.filter(({ job, state }) => state !== "going" && sweep.inFlight.includes(job))) {
-    if (report.state === "paused") {
+  for (const update of updates.filter(({ job, state }) => state !== "going" && sweep.inFlight.includes(job))) {
+    if (update.state === "paused") {
       if (next.status === "running" && resumes === sweep.resumes)
-        Object.assign(next, { status: "paused", error: report.error });
+        Object.assign(next, { status: "paused", error: update.error });
       continue;
     }
-    next.inFlight = next.inFlight.filter((job) => job !== report.job);
-    next.finished += report.state === "finished" || report.state === "failed" ? 1 : 0;
-    next.failed += report.state === "failed" ? 1 : 0;
-    next.costUsd = addDollars(next.costUsd, report.costUsd && Math.max(0, report.costUsd - (report.earlierUsd ?? 0)));
-    if (report.state === "finished" && sweep.capUsd !== undefined) next.sample = withCost(next.sample, report.costUsd);
-    if (report.state === "lost") next.lost = report.error?.message;
-    next.scripted ||= report.scripted;
-    if (report.state === "capped") next.capped = report.error?.message ?? "";
+    next.inFlight = next.inFlight.filter((job) => job !== update.job);
+    next.finished += update.state === "finished" || update.state === "failed" ? 1 : 0;
+    next.failed += update.state === "failed" ? 1 : 0;
+    next.costUsd = addDollars(next.costUsd, update.costUsd && Math.max(0, update.costUsd - (update.earlierUsd ?? 0)));
+    if (update.state === "finished" && sweep.capUsd !== undefined) next.sample = withCost(next.sample, update.costUsd);
+    if (update.state === "lost") next.lost = update.error?.message;
+    next.scripted ||= update.scripted;
+    if (update.state === "capped") next.capped = update.error?.message ?? "";
   }
   if (next.status !== "running") return next;
 
@@ -53,47 +53,47 @@ export function applyJobUpdates(sweep: SweepRecord, reports: JobUpdate[], resume
   return { ...next, status: "completed", error, stoppedAt };
 }
 
-async function reportOn(platform: RunPlatform, sweep: SweepRecord, index: number): Promise<JobUpdate> {
+async function checkJob(platform: RunPlatform, sweep: SweepRecord, index: number): Promise<JobUpdate> {
   const job = await readJob(platform, sweep, index);
   const progress = await advanceJob(platform, job);
   const runs = progress.state === "going" || progress.state === "paused" ? [] : await runsOfJob(platform, job);
   const summaries = await Promise.all(runs.map((run) => summaryOf(platform, run)));
   const { costUsd } = summaries.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
-  // The run to continue may have been deleted since, and made afresh.
+  // The run to continue may have been deleted and recreated, in which case this sweep paid for all of it.
   const isContinued = runs.some(({ id, createdAt }) => id === job.continues?.runId && createdAt < sweep.createdAt);
   const earlierUsd = isContinued ? (job.continues?.costUsd ?? 0) : 0;
   return { ...progress, job: index, costUsd, earlierUsd, scripted: summaries.some(({ scripted }) => scripted) };
 }
 
-/** Looks at the job that a message names, or else at all in flight, and starts others in the place of those that ended. */
+/** Advances the job that a message names, or else all jobs in flight, and starts new ones as others end. */
 export async function advanceSweep(platform: RunPlatform, { sweepId, job }: SweepCheck): Promise<void> {
   const stored = await getSweepRecord(platform, sweepId);
   const before = stored?.status === "pending" ? await claim(platform, stored) : stored;
   if (!before) return;
-  const look = (sweep: SweepRecord, jobs: number[]): Promise<JobUpdate[]> =>
-    pMap(jobs, (each) => reportOn(platform, sweep, each), { concurrency: CONCURRENT_JOBS });
+  const checkJobs = (sweep: SweepRecord, jobs: number[]): Promise<JobUpdate[]> =>
+    pMap(jobs, (each) => checkJob(platform, sweep, each), { concurrency: CONCURRENT_JOBS });
 
-  const reports = await look(
+  const updates = await checkJobs(
     before,
     before.inFlight.filter((each) => (job ?? each) === each),
   );
-  const after = await changeSweepRecord(platform, sweepId, async (now) => {
-    const next = applyJobUpdates(now, reports, before.resumes);
-    const error = await commonRefusal(platform, now, next);
+  const after = await changeSweepRecord(platform, sweepId, async (current) => {
+    const next = applyJobUpdates(current, updates, before.resumes);
+    const error = await commonRefusal(platform, current, next);
     if (error) return { ...next, status: "paused", error };
-    return JSON.stringify(next) === JSON.stringify(now) ? undefined : next;
+    return JSON.stringify(next) === JSON.stringify(current) ? undefined : next;
   });
   if (!after) return;
   if (after.status !== before.status) platform.log.info("A sweep changed status", { sweepId, status: after.status });
 
   if (after.owesEvent) await announceEnd(platform, after);
 
-  // A job that needs no run of its own will hear from none, so it is nudged here.
-  const started = await look(
+  // A job that is already done has no run whose end would trigger a check, so one is queued here.
+  const started = await checkJobs(
     after,
     after.inFlight.filter((each) => each >= before.next),
   );
-  for (const report of started) if (report.state !== "going") await enqueueSweepCheck(platform, sweepId, report.job);
+  for (const update of started) if (update.state !== "going") await enqueueSweepCheck(platform, sweepId, update.job);
 }
 
 async function announceEnd(platform: Platform, sweep: SweepRecord): Promise<void> {
@@ -106,5 +106,5 @@ async function announceEnd(platform: Platform, sweep: SweepRecord): Promise<void
     code: error?.code,
   };
   await publishEvents(platform, [{ id: eventId(id, createdAt), type: "sweep.finished", timestamp: stoppedAt, data }]);
-  await changeSweepRecord(platform, id, (now) => ({ ...now, owesEvent: undefined }));
+  await changeSweepRecord(platform, id, (current) => ({ ...current, owesEvent: undefined }));
 }

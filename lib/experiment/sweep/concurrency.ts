@@ -3,7 +3,7 @@ import { addDollars } from "../../store/usage.ts";
 
 type Sample = SweepRecord["sample"];
 
-/** The first costs may all be the cheapest cell's, so the margin starts wide. It halves with each further one. */
+/** A safety factor on the mean cost. The first jobs may be the cheapest, so it starts high and halves with each. */
 const FIRST_MARGIN = 32;
 const LAST_MARGIN = 2;
 
@@ -13,11 +13,11 @@ export function withCost(sample: Sample, costUsd: number | null): Sample {
 }
 
 /**
- * How many jobs may be in flight: under a cap, only as many as the money that is left should see to their end.
- * Otherwise all would stop part-way at once, and the cap would buy no result. With no cost to go by, that is one.
+ * How many jobs may be in flight. Under a cost cap, only as many as the remaining budget should finish; otherwise all
+ * could stop part-way, and the money would buy no result. Until one job's cost is known, the limit is one.
  */
 export function allowedConcurrency({ concurrency, capUsd, costUsd, sample }: SweepRecord): number {
-  // A provider that reports no usage will never give a cost to go by.
+  // Without a cap, or if costs are unknown or zero, there is nothing to estimate from.
   if (capUsd === undefined || costUsd === null || sample?.totalUsd === 0) return concurrency;
   if (!sample) return 1;
   const margin = Math.max(LAST_MARGIN, FIRST_MARGIN / 2 ** (sample.count - 1));

@@ -36,36 +36,38 @@ async function runsInFlight(platform: Platform, sweep: SweepRecord): Promise<Run
   return (await Promise.all(jobs.map((job) => runsOfJob(platform, job)))).flat();
 }
 
-/** Results so far are kept, and the rest stays pending. */
+/** Results so far are kept, and the other replicates stay pending. */
 export async function cancelSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
-  const cancel = (now: SweepRecord): SweepRecord | undefined =>
-    isSweepActive(now) || now.status === "paused"
-      ? { ...now, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
+  const cancel = (current: SweepRecord): SweepRecord | undefined =>
+    isSweepActive(current) || current.status === "paused"
+      ? { ...current, status: "cancelled", error: undefined, stoppedAt: new Date().toISOString() }
       : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, cancel));
   await Promise.all((await runsInFlight(platform, sweep)).map((run) => cancelOwnRun(platform, id, run.id, actor)));
-  // Here and now, so that a sweep that is started next already finds the runs to continue.
+  // Not queued, so that a sweep started right after this already finds the runs to continue.
   await advanceSweep(platform, { version: 1, sweepId: id });
   return requireSweep(platform, id);
 }
 
-/** For a sweep that is already going, it only makes sure that its runs are. */
+/** Resumes a paused sweep. For a running one, only ensures that its runs are executing. */
 export async function resumeSweep(platform: RunPlatform, id: string, actor: Actor): Promise<SweepRecord> {
   const before = await requireSweep(platform, id);
   if (!isSweepActive(before) && before.status !== "paused") {
     throw new Refusal("conflict", `${id} is ${before.status}; start another sweep to run what is still pending`);
   }
-  // The runs first, or the sweep would hear that they are paused and pause again.
+  // Resume the runs first, or the sweep would find them paused and pause again.
   const waiting = (await runsInFlight(platform, before)).filter((run) => isActive(run) || run.status === "paused");
   await Promise.all(waiting.map((run) => resumeRun(platform, run.id, actor)));
-  const resume = (now: SweepRecord): SweepRecord | undefined =>
-    now.status === "paused" ? { ...now, status: "running", error: undefined, resumes: now.resumes + 1 } : undefined;
+  const resume = (current: SweepRecord): SweepRecord | undefined =>
+    current.status === "paused"
+      ? { ...current, status: "running", error: undefined, resumes: current.resumes + 1 }
+      : undefined;
   const sweep = found(id, await changeSweepRecord(platform, id, resume));
   await enqueueSweepCheck(platform, id);
   return sweep;
 }
 
-/** Makes up for any message that was lost, or never sent. */
+/** Queues a check of every unsettled sweep, in case a message was lost or never sent. */
 export async function reconcileSweeps(platform: Platform): Promise<void> {
   for await (const id of listUnsettledSweepIds(platform)) await enqueueSweepCheck(platform, id);
 }

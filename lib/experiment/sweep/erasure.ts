@@ -11,11 +11,11 @@ import { findJob, judgeRunsOfJob, readJob, type SweepJob } from "./job-list.ts";
 export type Erasure = {
   /** Whether a sweep or a judge may still read the run, or make another copy of its answer. */
   isInUse: boolean;
-  /** These were shown the run's input and answer, and so go with it. */
+  /** The runs of judges, which hold copies of the run's input and answer and so are deleted with it. */
   judgeRuns: RunRecord[];
 };
 
-/** Takes a deleted run's text out of its experiment. Harmless to repeat. */
+/** Erases a deleted run's text from its experiment. Idempotent. */
 export async function eraseFromExperiment(storage: Storage, run: RunRecord): Promise<Erasure> {
   if (!run.sweep) return { isInUse: false, judgeRuns: [] };
   const sweep = await getSweepRecord(storage, run.sweep.id);
@@ -23,7 +23,7 @@ export async function eraseFromExperiment(storage: Storage, run: RunRecord): Pro
   const judgeRuns: RunRecord[] = [];
   if (job) {
     const { experiment } = job.sweep;
-    // The order matters. A job that has left flight records no result, and one that enters it later finds no answer.
+    // Erase before checking for jobs in flight: an ended job records no result, and a later one finds no answer.
     await eraseObservation(storage, experiment, job.replicate, run.id);
     const isMeasuring = job.sweep.inFlight.includes(job.index) && run.status !== "paused";
     if (isMeasuring) return { isInUse: true, judgeRuns };
@@ -46,7 +46,7 @@ async function isInLatestSweep(storage: Storage, { sweep, replicate }: SweepJob)
   return latest.inFlight.includes((await findJob(storage, latest, replicate))?.index ?? -1);
 }
 
-/** The sweeps of format 1 didn't say whom a judge's run had judged, so its id is derived again. */
+/** Format 1 sweeps didn't tag a judge's run with the run that it judged, so their run ids are recomputed. */
 async function untaggedJudgeRuns(storage: Storage, { sweep, replicate }: SweepJob): Promise<RunRecord[]> {
   const runs: RunRecord[] = [];
   for await (const link of listSweepLinks(storage, sweep.experiment)) {

@@ -11,7 +11,7 @@ import { judgesOf } from "../design/judge.ts";
 import { balancedOrder, type ReplicateIndex as Coordinates } from "../design/order.ts";
 import { type Case, type Plan, readPlan } from "../plan.ts";
 
-// A job is one replicate: the team's run, and then a run for each judge.
+// A job is one replicate: a run of the cell's protocol (the `TEAM` part), then a run for each judge.
 
 export const TEAM = "team";
 
@@ -22,7 +22,7 @@ const readList = cachedReader(z.array(listedSchema));
 
 export type SweepJob = {
   sweep: SweepRecord;
-  /** Its place in the sweep's list. */
+  /** The job's index in the sweep's list. */
   index: number;
   plan: Plan;
   cell: Plan["cells"][number];
@@ -31,7 +31,7 @@ export type SweepJob = {
   continues?: UnfinishedRun;
 };
 
-/** What is partly paid for goes first. */
+/** Orders a sweep's jobs. Those that continue an unfinished run go first, since they are partly paid for. */
 export function listJobs(
   plan: Plan,
   pending: Coordinates[],
@@ -65,12 +65,12 @@ export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Repl
   return index >= 0 && index < sweep.next ? readJob(storage, sweep, index) : undefined;
 }
 
-/** Derived or listed, so that however many deliveries start a job, it has one run. */
+/** Deterministic, so that duplicate messages that start a job all name the same run. */
 export function runIdOf({ sweep, index, continues }: SweepJob, part: string): string {
   return continues?.part === part ? continues.runId : `run_${sha256(`${sweep.id} ${index} ${part}`).slice(0, 24)}`;
 }
 
-/** The runs that a job has so far, less any that is still an earlier sweep's or already a later one's. */
+/** The job's runs so far, except any that currently belongs to another sweep. */
 export async function runsOfJob(storage: Storage, job: SweepJob): Promise<RunRecord[]> {
   const [team, judges] = await Promise.all([getRunRecord(storage, runIdOf(job, TEAM)), judgeRunsOfJob(storage, job)]);
   return [team, ...judges].filter((run): run is RunRecord => run?.sweep?.id === job.sweep.id);

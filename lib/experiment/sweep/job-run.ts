@@ -22,14 +22,14 @@ export type Progress = {
   error?: RunError;
 };
 
-/** The team's run of a job, or a judge's. */
+/** One of a job's runs: the protocol's own, or a judge's. */
 export type Part = {
   name: string;
   tags?: Record<string, string>;
   specify(): { protocol: Protocol; input: Record<string, unknown> };
 };
 
-/** One of the job's runs once it has ended in a way that counts; until then, how the job stands. */
+/** Starts the part's run if needed. Returns it once it has an outcome to record, and until then the job's progress. */
 export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part): Promise<RunRecord | Progress> {
   const { sweep } = job;
   const id = runIdOf(job, part.name);
@@ -38,7 +38,7 @@ export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part)
     if (sweep.status !== "running") return { state: sweep.status === "paused" ? "going" : "dropped" };
     run = (run && (await takeOver(platform, job, part))) ?? (await create(platform, job, part));
     if (run.sweep?.id !== sweep.id) return { state: "dropped" };
-    // A cancel that came meanwhile found no run to stop.
+    // If the sweep was cancelled while this run was being created, that cancel missed the run.
     const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
     if (isCancelled) run = await cancelOwnRun(platform, sweep.id, id, sweep.createdBy);
     if (run?.status === "pending") await startExecution(platform, run);
@@ -48,7 +48,7 @@ export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part)
   if (run?.sweep?.id !== sweep.id) return { state: "dropped" };
   if (isActive(run)) return { state: "going" };
   if (run.status === "paused") return { state: "paused", error: run.error };
-  const state = cutShort(run);
+  const state = interruption(run);
   if (!state) return run;
   const { costUsd } = (await summaryOf(platform, run)).usage;
   if (!run.deleting)
@@ -56,8 +56,8 @@ export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part)
   return { state, error: run.error };
 }
 
-/** How a run ended, if that says nothing about its team. */
-function cutShort(run: RunRecord): Progress["state"] | undefined {
+/** The job's state if the run was stopped from outside, so that it says nothing about the protocol. */
+function interruption(run: RunRecord): Progress["state"] | undefined {
   if (run.status === "cancelled") return "dropped";
   if (run.error?.code === "sweep_cost_cap") return "capped";
   return isPlatformFailure(run) ? "lost" : undefined;
@@ -79,12 +79,12 @@ async function create(platform: Platform, job: SweepJob, part: Part): Promise<Ru
   return (await createRunRecord(platform, run)) ? run : ((await getRunRecord(platform, id)) ?? run);
 }
 
-/** Only from an earlier sweep, so that a late delivery can't take a run back from a later one. */
+/** Adopts a run from an earlier sweep only, so that a late message can't take it back from a later one. */
 function takeOver(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord | undefined> {
   return changeRunRecord(platform, runIdOf(job, part.name), async (run) => {
     const holder = run.sweep && (await getSweepRecord(platform, run.sweep.id));
     if (run.deleting || !holder || holder.createdAt >= job.sweep.createdAt) return undefined;
-    const isHalted = cutShort(run) !== undefined || run.status === "paused";
+    const isHalted = interruption(run) !== undefined || run.status === "paused";
     return { ...(isHalted ? reopenedRun(run, job.sweep.createdBy) : run), ...membership(job, part) };
   });
 }

@@ -14,14 +14,14 @@ import { observationSchema, observe } from "../observation.ts";
 import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
 import { endedRun, type Progress } from "./job-run.ts";
 
-/** A team that parked has given its answer, whatever a person still owes. */
+/** A parked run counts as completed: it has given its answer, even if a person still has steps to do. */
 const RESULT_STATUSES: Partial<Record<RunRecord["status"], ResultRecord["status"]>> = {
   completed: "completed",
   awaiting_operator: "completed",
   limit_reached: "limit_reached",
 };
 
-/** Does whatever a job is due, and says how it stands. Any number of deliveries may do so at once. */
+/** Takes a job's next step and returns its progress. Safe to call concurrently for the same job. */
 export async function advanceJob(platform: RunPlatform, job: SweepJob): Promise<Progress> {
   const progress = await measure(platform, job);
   if (job.continues && (progress.state === "finished" || progress.state === "failed")) {
@@ -36,7 +36,7 @@ async function measure(platform: RunPlatform, job: SweepJob): Promise<Progress> 
     const run = await endedRun(platform, job, {
       name: TEAM,
       specify() {
-        const protocol = teamOf(job);
+        const protocol = protocolOf(job);
         return { protocol, input: caseInput(protocol, job.plan.experiment, job.given.row) };
       },
     });
@@ -46,7 +46,7 @@ async function measure(platform: RunPlatform, job: SweepJob): Promise<Progress> 
   return !result || result.status === "failed" ? { state: "failed" } : judgeResult(platform, job, result);
 }
 
-function teamOf({ plan, cell }: SweepJob): Protocol {
+function protocolOf({ plan, cell }: SweepJob): Protocol {
   return cellProtocol(plan.base, plan.experiment, cell);
 }
 
@@ -72,13 +72,13 @@ async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord
     judged: {},
     observation: await writeObservation(platform, sweep.experiment, run.id, { ...observation, row: given.row }),
   };
-  return changeResult(platform, sweep.experiment, replicate, async (now) => {
-    if (!now) return result;
-    if (!isRetried(now, job)) return undefined;
-    // Format 1 recorded the platform's failures as results too. They are not held against the cell.
-    const replaced = now.runId === run.id ? undefined : await getRunRecord(platform, now.runId);
-    const isTeams = now.runId !== run.id && !(replaced && isPlatformFailure(replaced));
-    return { ...result, failedBefore: (now.failedBefore ?? 0) + Number(isTeams) };
+  return changeResult(platform, sweep.experiment, replicate, async (current) => {
+    if (!current) return result;
+    if (!isRetried(current, job)) return undefined;
+    // Format 1 recorded the platform's failures as results too. They don't count as the cell's failures.
+    const replaced = current.runId === run.id ? undefined : await getRunRecord(platform, current.runId);
+    const isCellFailure = current.runId !== run.id && !(replaced && isPlatformFailure(replaced));
+    return { ...result, failedBefore: (current.failedBefore ?? 0) + Number(isCellFailure) };
   });
 }
 
@@ -87,20 +87,22 @@ async function judgeResult(platform: RunPlatform, job: SweepJob, result: ResultR
   for (const { key, judge } of judgesOf(plan.experiment).filter(({ key }) => !Object.hasOwn(result.judged, key))) {
     const { output, answerer, fields, row } = await readBody(platform.blobs, result.observation, observationSchema);
     const specify = (): { protocol: Protocol; input: Record<string, unknown> } => {
-      // The inputs, and no prompt: a prompt may be a factor, and the judge must not see which cell it is judging.
-      const task = caseInput(teamOf(job), plan.experiment, row);
+      // The judge sees the inputs but no prompt: a prompt may be a factor, which would reveal the cell.
+      const task = caseInput(protocolOf(job), plan.experiment, row);
       const answer = output || JSON.stringify(fields[answerer] ?? {});
       return { protocol: judgeProtocol(judge), input: judgeInput(judge, { answer, task }) };
     };
     const part = { name: key, tags: { judge: key, judged: result.runId }, specify };
-    // Where there is no answer, there is nothing to judge. But a judge that began before a deletion is seen to its end.
+    // With no answer there is nothing to judge, unless a judge had started before the run was deleted.
     const isDue = output !== null || (result.erased && (await getRunRecord(platform, runIdOf(job, key))));
     const run = isDue ? await endedRun(platform, job, part) : undefined;
     if (run && "state" in run) return run;
     if (run?.status === "failed") return { state: "failed" };
     const score = run ? judgeScore(judge, (await summaryOf(platform, run)).fields) : null;
-    await changeResult(platform, sweep.experiment, result, (now) =>
-      now && !Object.hasOwn(now.judged, key) ? { ...now, judged: { ...now.judged, [key]: score } } : undefined,
+    await changeResult(platform, sweep.experiment, result, (current) =>
+      current && !Object.hasOwn(current.judged, key)
+        ? { ...current, judged: { ...current.judged, [key]: score } }
+        : undefined,
     );
   }
   return { state: "finished" };

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Platform } from "../../platform/platform.ts";
 
 /**
- * "Look at this sweep", or at one job of it. It carries no instruction, since the table says what is to be done:
- * so a message that is repeated or late is harmless, and housekeeping makes up for one that is lost.
+ * Asks for a sweep, or one of its jobs, to be checked. The stored records decide what happens, so a duplicate or late
+ * message is harmless, and housekeeping replaces a lost one.
  */
 export const sweepCheckSchema = z.object({ version: z.literal(1), sweepId: z.string(), job: z.number().optional() });
 export type SweepCheck = z.infer<typeof sweepCheckSchema>;

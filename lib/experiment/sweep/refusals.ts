@@ -4,17 +4,17 @@ import type { RunError } from "../../store/runs.ts";
 import type { SweepRecord } from "../../store/sweeps.ts";
 import { readJob, runsOfJob } from "./job-list.ts";
 
-// A provider that refuses every run is telling of a mistake in the setup, and not measuring the cells.
+// If a provider refuses this many runs from the start, the setup is wrong and the sweep is measuring nothing.
 
 const FIRST_RUNS = 10;
 const CONCURRENT_READS = 8;
 
-/** Words that hold a digit are ids, counts and models' names, which differ between two refusals for one cause. */
+/** Drops words that contain a digit (ids, counts, model names), which vary between errors with the same cause. */
 function causeOf({ message }: RunError): string {
   return message.replace(/\S+/g, (word) => (/\d/.test(word) ? "" : word));
 }
 
-/** The reason to pause, if the step from `before` to `after` took the sweep past its first runs and all were refused alike. */
+/** The error to pause with, if `after` has just reached `FIRST_RUNS` and all were refused for the same cause. */
 export async function commonRefusal(
   storage: Storage,
   before: SweepRecord,

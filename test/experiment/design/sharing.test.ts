@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runSync } from "../../../lib/base/pace.ts";
 import { applyLevels, cellProtocol, cellsOf } from "../../../lib/experiment/design/cells.ts";
-import { type LastHashed, partsOf } from "../../../lib/experiment/design/fingerprint.ts";
+import { type HashCache, partsOf } from "../../../lib/experiment/design/fingerprint.ts";
 import { validateInSteps, validateProtocol } from "../../../lib/protocol/validate.ts";
 import { CONTEXT, protocolOf, SEEDED } from "../../protocol/drafts.ts";
 import { BASE, bound, experimentOf, TEAM } from "./designs.ts";
@@ -45,7 +45,7 @@ test("a cell that shares parts with its protocol is judged and fingerprinted as 
   fc.assert(
     fc.property(designs, (experiment) => {
       const before = JSON.stringify([BASE, experiment]);
-      const last: LastHashed = new Map();
+      const last: HashCache = new Map();
       for (const cell of cellsOf(experiment)) {
         const { document } = applyLevels(BASE, experiment, cell);
         const alone = validateProtocol(structuredClone(document), CONTEXT);
