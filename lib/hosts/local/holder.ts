@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
+import { sendRequest } from "../../base/http/client.ts";
 import { readIfPresent, writePrivate } from "../../platform/local/files.ts";
 
 // One process at a time holds a data folder, by LevelDB's lock. It leaves a note on how to reach it.
@@ -37,8 +38,8 @@ export async function findHolder(folder: string): Promise<Holder | undefined> {
   try {
     const holder = holderSchema.parse(JSON.parse(note.toString()));
     process.kill(holder.pid, 0);
-    const reply = await fetch(`${holder.url}/health`, { signal: AbortSignal.timeout(5000), redirect: "error" });
-    await reply.arrayBuffer();
+    const reply = await sendRequest(new URL(`${holder.url}/health`), { signal: AbortSignal.timeout(5000) });
+    reply.body.destroy();
     return reply.headers.get(INSTANCE_HEADER) === holder.instance ? holder : undefined;
   } catch {
     return undefined;
