@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
 import { Refusal } from "../../lib/base/refusal.ts";
 
-// The console's page and static files, which need no key. All that it shows it gets from the API.
+// The console's page and static files, which need no key. The console gets all its data from the API.
 
 const FILE_NAME = /^[\w-]{1,64}\.(js|css|svg)$/;
 const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
@@ -56,7 +56,7 @@ export async function consoleFile(folder: string, { pathParameters, headers }: A
     statusCode: 200,
     headers: {
       "content-type": `${TYPES[extension]}; charset=utf-8`,
-      // A chunk is named by its content.
+      // A chunk's name holds its content's hash, so it never changes.
       "cache-control": name.startsWith("chunk-") ? "public, max-age=31536000, immutable" : "no-cache",
       vary: "accept-encoding",
       ...(isZipped && { "content-encoding": "gzip" }),

@@ -20,12 +20,12 @@ export type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Pr
 
 const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
-/** Lambda's limit of 6 MB counts the escaped reply, so large ones go compressed to clients that take that. */
+/** Lambda's 6 MB limit counts the JSON-escaped reply, so a large one is gzipped if the client accepts that. */
 const COMPRESS_FROM_BYTES = 256 * 1024;
 
 const taggedSchema = z.object({ value: z.unknown(), etag: z.string() });
 
-async function answer(platform: RunPlatform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
+async function runRoute(platform: RunPlatform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
   const request = await readRequest(platform, route, event);
   if (route.csv && event.headers.accept?.includes("text/csv")) {
     const { text, nextCursor } = await route.csv(request);
@@ -58,7 +58,7 @@ export function apiHandler(host: Platform, consoleFolder: string): ApiHandler {
         method: route.method,
         // A file's path is the one parameter that may hold slashes.
         path: route.path.replace(/\{path\}$/, "{proxy+}"),
-        handler: (event: APIGatewayProxyEventV2) => answer(platform, route, event),
+        handler: (event: APIGatewayProxyEventV2) => runRoute(platform, route, event),
       })),
       { method: "GET", path: "/", handler: consolePage },
       {

@@ -25,7 +25,7 @@ export const NAME_POSITION = /^[\w.-]{1,64}$/;
 export const NUMBER_POSITION = /^\d{1,8}$/;
 
 export type Listing<Source, Item> = {
-  /** The form of a position, so that a cursor from elsewhere is refused. */
+  /** The pattern of a valid position, so that another list's cursor is refused. */
   position: RegExp;
   positionOf(source: Source): string | number;
   after(position: string | undefined): AsyncIterable<Source> | Iterable<Source>;

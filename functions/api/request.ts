@@ -27,7 +27,7 @@ export const idempotencySchema = z.object({
 const ANONYMOUS: Actor = { type: "key", id: "", name: "" };
 const NO_PARAMETERS = z.strictObject({});
 
-/** Everything a route needs from the event, authorised and parsed. Who is asking is settled before the body is read. */
+/** Authorises and parses a request. The caller is authenticated before the body is read. */
 export async function readRequest(
   platform: RunPlatform,
   route: Route,
@@ -72,8 +72,8 @@ function readSource(event: APIGatewayProxyEventV2): string {
 }
 
 /**
- * API Gateway joins a repeated parameter with commas, which a value may hold too, so the raw string is read.
- * An empty parameter counts as left out.
+ * Reads the raw query string, because API Gateway joins a repeated parameter with commas, which a value may contain
+ * too. An empty parameter counts as absent.
  */
 function readQuery(schema: z.ZodObject, raw: string): unknown {
   const search = new URLSearchParams([...new URLSearchParams(raw)].filter(([, value]) => value !== ""));

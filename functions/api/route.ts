@@ -18,19 +18,19 @@ export type RouteRequest<Params, Query, Body> = {
   precondition: Precondition;
 };
 
-/** One operation: what the handler enforces and what `openapi.yaml` says are both read from here. */
+/** One operation. Both request validation and `openapi.yaml` derive from it. */
 export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> = {
   id: string;
   method: Method;
   path: string;
   summary: string;
   description?: string;
-  /** The scope that it needs, or several of which one is enough. None makes it public. */
+  /** The caller needs any one of these. An empty list makes the route public. */
   scopes: Scope[];
   params?: z.ZodType<Params> & z.ZodObject;
   query?: z.ZodType<Query> & z.ZodObject;
   body?: z.ZodType<Body>;
-  /** Stands for the body in `openapi.yaml`, where the route checks a document itself to report all of its faults. */
+  /** The body's schema in `openapi.yaml`, for a route that validates the body itself to report every problem. */
   documentedBody?: z.ZodType;
   idempotent?: true;
   /** Takes `If-Match` and `If-None-Match`, which its handler must pass on as `precondition`. */
@@ -42,12 +42,12 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   reply?: z.ZodType<Reply>;
   /** For a reply that is text, not JSON. */
   mediaType?: string;
-  /** Answers in its place under `Accept: text/csv`. */
+  /** Used instead of `handle` under `Accept: text/csv`. */
   csv?(request: RouteRequest<Params, Query, Body>): Promise<{ text: string; nextCursor: string | null }>;
   handle(request: RouteRequest<Params, Query, Body>): Promise<NoInfer<Reply>>;
 };
 
-/** Checks a handler against its own schemas, then forgets the types so that routes can share a list. */
+/** Type-checks a handler against its schemas, then erases the types so that routes can share a list. */
 export function route<Params, Query, Body, Reply = void>(definition: Route<Params, Query, Body, Reply>): Route {
   return definition;
 }
@@ -56,7 +56,7 @@ type TaggedRoute<Params, Query, Body, Reply> = Omit<Route<Params, Query, Body, R
   handle(request: RouteRequest<Params, Query, Body>): Promise<Tagged<NoInfer<Reply>>>;
 };
 
-/** A route whose reply has an `ETag`. It stays out of the body, which a client may edit and send back. */
+/** A route whose reply has an `ETag` header. The tag isn't in the body, which a client may edit and send back. */
 export function taggedRoute<Params, Query, Body, Reply>(definition: TaggedRoute<Params, Query, Body, Reply>): Route {
   return { ...definition, tagged: true };
 }

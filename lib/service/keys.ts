@@ -41,7 +41,7 @@ const CONSOLE: Caller = {
 };
 const KEY_PATTERN = /^consort_(key_[0-9a-f]{16})_[0-9a-f]{64}$/;
 
-/** Only the key's hash is stored. With 256 random bits behind it, a slow hash would add nothing. */
+/** Only the key's hash is stored. The key has 256 random bits, so a slow hash would add nothing. */
 export async function createKey(
   storage: Storage,
   request: z.infer<typeof newKeySchema>,
@@ -91,7 +91,7 @@ export async function authenticate(platform: Platform, key: string): Promise<Cal
   throw new Refusal("unauthenticated", "This key is not known; it may have been revoked");
 }
 
-/** The caller needs one of `allowed`. Only `admin` stands in for another scope. */
+/** The caller needs one of `allowed`. Only `admin` implies other scopes. */
 export function authorize(caller: Caller, allowed: readonly Scope[]): void {
   if (caller.scopes.some((scope) => scope === "admin" || allowed.includes(scope))) return;
   throw new Refusal(

@@ -38,7 +38,7 @@ export const backlogFileRoutes: Route[] = [
     query: pagingSchema,
     reply: pageSchema(commitSchema),
     async handle({ platform, params: { name }, query }) {
-      const head = await requireBacklog(platform, name);
+      const record = await requireBacklog(platform, name);
       return page(query, {
         position: /^[0-9a-f]{24}$/,
         positionOf: (commit: CommitRecord & { id: string }) => commit.id,
@@ -46,7 +46,7 @@ export const backlogFileRoutes: Route[] = [
           yield* listCommits(
             platform,
             name,
-            id === undefined ? head.commit : (await readCommit(platform, name, id))?.parent,
+            id === undefined ? record.commit : (await readCommit(platform, name, id))?.parent,
           );
         },
         view: viewCommit,

@@ -26,8 +26,8 @@ import { type Route, route, taggedRoute } from "../route.ts";
 const path = "/v1/backlogs/{name}";
 const params = z.object({ name: nameSchema });
 
-async function taggedView(platform: Platform, head: BacklogRecord): Promise<Tagged<z.infer<typeof backlogViewSchema>>> {
-  return { value: await viewBacklog(platform, head), etag: backlogEtag(head) };
+async function withEtag(platform: Platform, record: BacklogRecord): Promise<Tagged<z.infer<typeof backlogViewSchema>>> {
+  return { value: await viewBacklog(platform, record), etag: backlogEtag(record) };
 }
 
 function startRoute(action: BacklogAction, id: string, summary: string): Route {
@@ -63,9 +63,9 @@ export const backlogRoutes: Route[] = [
     handle: ({ platform, query }) =>
       page(query, {
         position: NAME_POSITION,
-        positionOf: (head: BacklogRecord) => head.name,
+        positionOf: (record: BacklogRecord) => record.name,
         after: (name) => listBacklogRecords(platform, name),
-        view: (head) => (head.deletedAt ? undefined : listingOf(head)),
+        view: (record) => (record.deletedAt ? undefined : listingOf(record)),
       }),
   }),
   taggedRoute({
@@ -82,7 +82,7 @@ export const backlogRoutes: Route[] = [
     reply: backlogViewSchema,
     async handle({ platform, params, body, actor, precondition }) {
       const backlog = await checkedBacklog(platform, params.name, body);
-      return taggedView(platform, await putBacklog(platform, backlog, actor, precondition));
+      return withEtag(platform, await putBacklog(platform, backlog, actor, precondition));
     },
   }),
   taggedRoute({
@@ -93,7 +93,7 @@ export const backlogRoutes: Route[] = [
     scopes: ["read"],
     params,
     reply: backlogViewSchema,
-    handle: async ({ platform, params }) => taggedView(platform, await requireBacklog(platform, params.name)),
+    handle: async ({ platform, params }) => withEtag(platform, await requireBacklog(platform, params.name)),
   }),
   route({
     id: "deleteBacklog",

@@ -74,7 +74,7 @@ export const connectionRoutes: Route[] = [
     summary: "Run one check of a model, which the provider bills",
     description:
       "A check that fails is still a 200, with the cause and what to change. A tool or webhook connection is a 409.",
-    // Such a key can already call any model through any connection, by publishing a protocol and sweeping it.
+    // A `write` key can already call any model through any connection, by publishing a protocol and sweeping it.
     scopes: ["write"],
     params,
     body: checkRequestSchema,

@@ -5,11 +5,11 @@ import { requireRun } from "../../../lib/engine/run/control.ts";
 import {
   claimJob,
   claimSchema,
-  fileReport,
   heartbeatSchema,
   leasedJobSchema,
   renewLease,
   reportRequestSchema,
+  saveReport,
 } from "../../../lib/service/job/leases.ts";
 import {
   jobListingOf,
@@ -64,7 +64,7 @@ export const jobRoutes: Route[] = [
     scopes: ["runner"],
     params: params.extend({ id }),
     body: reportRequestSchema,
-    handle: ({ platform, params, body }) => fileReport(platform, params, body),
+    handle: ({ platform, params, body }) => saveReport(platform, params, body),
   }),
   route({
     id: "listRunners",

@@ -11,7 +11,7 @@ import type { CheckName, Finding } from "./schema.ts";
 
 export type Question = Pick<ModelRequest, "messages" | "tools" | "responseSchema">;
 
-/** Makes one model call. It rejects, which ends the check, unless there is a reply with something in it. */
+/** Makes one model call. A failure or an empty reply rejects, which ends the check. */
 export type Ask = (question: Question) => Promise<Reply>;
 
 export type Verdict = { problem?: Finding; warning?: Finding };
@@ -99,12 +99,12 @@ async function structured(ask: Ask): Promise<Verdict> {
     const message = "The JSON was right, but came in a code fence, so the server isn't enforcing the schema.";
     return bare ? {} : { warning: { code: "schema_not_enforced", message } };
   }
-  const fault = parsed
+  const flaw = parsed
     ? `doesn't fit the schema (${clip(parsed.problems.map(lineOf).join("; "), 300)})`
     : "isn't a JSON object";
   const problem = {
     code: "schema_not_followed",
-    message: `The call worked, but the reply ${fault}.`,
+    message: `The call worked, but the reply ${flaw}.`,
     advice:
       "Output fields and critics' verdicts will be unreliable. Use a stronger model for those, or a server that enforces a JSON schema.",
   };

@@ -4,8 +4,8 @@ import type { Failure } from "../../providers/model/outcome.ts";
 import type { ModelRequest } from "../../providers/model/request.ts";
 import type { Finding } from "./schema.ts";
 
-// Turns a failed call into what to change. Providers share no error codes, so most causes are told by their words.
-// A wrong guess costs little, since the provider's own message is always shown beside the advice.
+// Turns a failed call into advice. Providers share no error codes, so most causes are inferred from the message. A
+// wrong guess costs little, since the provider's own message is always shown beside the advice.
 
 export type Attempt = { name: string; connection: ModelConnection; request: ModelRequest };
 type Remedy = Omit<Finding, "message">;
@@ -33,14 +33,14 @@ const MODEL_IDS: Record<string, string> = {
 export function diagnose(failure: Failure, attempt: Attempt): Finding {
   const { message } = failure;
   if (attempt.connection.type === "scripted") return { code: "no_scripted_rule", message };
-  const cure =
+  const remedy =
     failure.type === "blocked"
       ? blocked(failure.code, message, attempt)
       : (unreachable(message) ??
         misdirected(message, attempt) ??
         unsupported(message, attempt) ??
         other(failure, attempt));
-  return { ...cure, message };
+  return { ...remedy, message };
 }
 
 function blocked(code: string, message: string, { name, connection }: Attempt): Remedy {
@@ -102,7 +102,7 @@ function misdirected(message: string, { name, connection, request: { model } }: 
   return { code: "wrong_url", advice: `${advice} ${gateway}`, connectionYaml: "api: chat" };
 }
 
-/** The provider named a part of the request that a call can't do without. The rest has been adapted to by now. */
+/** The provider refused an essential part of the request. `callModel` has already dropped any optional ones. */
 function unsupported(message: string, { request }: Attempt): Remedy | undefined {
   const { model, settings, tools } = request;
   const code = "provider_refused";

@@ -4,10 +4,10 @@ import type { ModelRequest } from "../../providers/model/request.ts";
 import type { Attempt } from "./diagnosis.ts";
 import type { Finding } from "./schema.ts";
 
-// What can be wrong with any reply, whichever check asked for it.
+// Problems and warnings that apply to any check's reply.
 
-/** Why there is nothing in the reply to judge, if that is so. */
-export function emptiness(reply: Reply, request: ModelRequest): Finding | undefined {
+/** Explains a reply that has neither text nor tool calls. Undefined for any other. */
+export function emptyReply(reply: Reply, request: ModelRequest): Finding | undefined {
   if (reply.text.trim() !== "" || reply.toolCalls.length > 0) return undefined;
   if (reply.finishReason === "length") return cutOff(reply, request);
   if (reply.finishReason === "content_filter") {
@@ -30,7 +30,7 @@ export function cutOff({ text, toolCalls }: Reply, { settings: { maxTokens } }: 
   };
 }
 
-/** What a run would suffer from, although the call worked. */
+/** Things that would affect a run, although the call worked. */
 export async function warningsOf(reply: Reply, { connection, request }: Attempt): Promise<Finding[]> {
   const warnings: Finding[] = (reply.caveats ?? []).map((message) => ({ code: "caveat", message }));
   if (reply.usage.inputTokens + reply.usage.outputTokens === 0) {

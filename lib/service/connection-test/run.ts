@@ -10,15 +10,15 @@ import type { ModelRequest } from "../../providers/model/request.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../store/usage.ts";
 import { CHECKS, type Question, type Verdict } from "./checks.ts";
 import { diagnose } from "./diagnosis.ts";
-import { cutOff, emptiness, warningsOf } from "./replies.ts";
+import { cutOff, emptyReply, warningsOf } from "./replies.ts";
 import { CHECK_MAX_TOKENS, type CheckRequest, type CheckResult, type Finding } from "./schema.ts";
 
 const SHOWN_CHARACTERS = 300;
 
-/** These stop any call, whatever it asks. */
+/** These would fail every later check too. */
 const FATAL_CODES = new Set(["bad_credentials", "quota_spent", "unreachable"]);
 
-/** Ends a check at a call that gave nothing to judge. */
+/** Ends a check when a call fails or its reply is empty. */
 class NoAnswer extends Error {
   constructor(readonly finding: Finding) {
     super(finding.message);
@@ -51,7 +51,7 @@ export async function checkConnection(platform: Platform, name: string, given: C
     }
     usage = addUsage(usage, outcome.usage);
     warnings.push(...(await warningsOf(outcome, attempt)));
-    const empty = emptiness(outcome, request);
+    const empty = emptyReply(outcome, request);
     if (empty) throw new NoAnswer(empty);
     last = { reply: outcome, request };
     return outcome;
@@ -61,7 +61,7 @@ export async function checkConnection(platform: Platform, name: string, given: C
     if (error instanceof NoAnswer) return { problem: error.finding };
     throw error;
   });
-  // A model that was stopped in mid-reply isn't to blame for what it left unsaid.
+  // If the reply was cut off at the token limit, report that as the cause of the failure.
   const cut = last?.reply.finishReason === "length" ? cutOff(last.reply, last.request) : undefined;
   const problem = verdict.problem && (cut ?? verdict.problem);
   warnings.push(...[verdict.warning, problem ? undefined : cut].filter((warning) => warning !== undefined));

@@ -75,7 +75,7 @@ function markPresent(
   });
 }
 
-/** All at once, or a sweep would pause again for each run whose job has yet to be claimed. */
+/** Wakes all the runs that this runner serves, or a sweep would pause again for each job not yet claimed. */
 async function wakeServed(platform: RunPlatform, pool: string, runner: Parameters<typeof serves>[0]): Promise<void> {
   const wake = async (job: JobRecord): Promise<void> => {
     if (job.state === "open" && serves(runner, job)) await wakeRun(platform, job, "if paused");
@@ -83,15 +83,15 @@ async function wakeServed(platform: RunPlatform, pool: string, runner: Parameter
   await pMap(listOpenJobs(platform, pool), wake, { concurrency: CONCURRENT_WAKES });
 }
 
-/** Reports in its runners' place. The lease keeps the last one's name, but under an id that nobody has. */
-function givenUp(job: JobRecord, leaseId: string): JobRecord {
+/** Fails a job that was lost too often. The lease keeps the last runner's name, under an id that no runner has. */
+function abandon(job: JobRecord, leaseId: string): JobRecord {
   const message = `its lease ran out with no report, and the job has now been lost ${MAX_LEASES} times. See the runner's output, then try again.`;
   const report: JobReport = { type: "unable", code: "runner_failed", message };
   const lease = job.lease && { ...job.lease, id: leaseId };
   return { ...job, state: "reported", lease, report: JSON.stringify(report), reportedAt: inSeconds(0) };
 }
 
-/** Leases the oldest job on offer that the runner serves, if there is one. */
+/** Leases the oldest available job that the runner serves, if there is one. */
 export async function claimJob(
   platform: RunPlatform,
   pool: string,
@@ -113,7 +113,7 @@ export async function claimJob(
     const job = await changeJobRecord(platform, offered.id, (now) => {
       if (!isOnOffer(now)) return undefined;
       const { takings: leaseCount = 0 } = now;
-      if (leaseCount >= MAX_LEASES) return givenUp(now, own.id);
+      if (leaseCount >= MAX_LEASES) return abandon(now, own.id);
       return { ...now, takings: leaseCount + 1, lease: { ...own, runner: name, key, seconds } };
     });
     if (job?.lease?.id !== own.id) continue;
@@ -134,17 +134,17 @@ async function orderOf({ blobs }: Platform, job: JobRecord): Promise<Order> {
     : order;
 }
 
-type Held = JobRecord & Required<Pick<JobRecord, "lease">>;
+type Leased = JobRecord & Required<Pick<JobRecord, "lease">>;
 
-/** The job, if that lease is its latest. A job of another pool is as good as none. */
-function heldUnder(job: JobRecord | undefined, { pool, id }: JobAddress, leaseId: string): Held {
+/** Returns the job if `leaseId` is its latest lease. Another pool's job counts as not found. */
+function checkLease(job: JobRecord | undefined, { pool, id }: JobAddress, leaseId: string): Leased {
   if (job?.pool !== pool) throw new Refusal("not_found", `The pool ${pool} has no job "${id}"`);
   if (job.lease?.id !== leaseId)
     throw new Refusal("conflict", `This is not the lease of ${id}; it may have expired, and passed to another`);
   return { ...job, lease: job.lease };
 }
 
-function live(job: Held): Held {
+function checkLive(job: Leased): Leased {
   if (job.state !== "open") throw new Refusal("conflict", `${job.id} has been ${job.state}`);
   if (!isLeased(job)) throw new Refusal("conflict", `The lease of ${job.id} expired at ${job.lease.expiresAt}`);
   return job;
@@ -152,24 +152,24 @@ function live(job: Held): Held {
 
 export async function renewLease(
   platform: RunPlatform,
-  place: JobAddress,
+  address: JobAddress,
   { lease, release }: z.infer<typeof heartbeatSchema>,
 ): Promise<z.infer<typeof leaseSchema>> {
-  const before = live(heldUnder(await getJobRecord(platform, place.id), place, lease));
-  if (await withdrawUnlessAwaited(platform, before)) throw new Refusal("conflict", `${place.id} is no longer wanted`);
+  const before = checkLive(checkLease(await getJobRecord(platform, address.id), address, lease));
+  if (await withdrawUnlessAwaited(platform, before)) throw new Refusal("conflict", `${address.id} is no longer wanted`);
   const seconds = release ? 0 : before.lease.seconds;
   const expiresAt = inSeconds(seconds);
-  await changeJobRecord(platform, place.id, (now) => {
-    const job = live(heldUnder(now, place, lease));
+  await changeJobRecord(platform, address.id, (now) => {
+    const job = checkLive(checkLease(now, address, lease));
     return { ...job, lease: { ...job.lease, expiresAt }, takings: (before.takings ?? 1) - (release ? 1 : 0) };
   });
-  const runner = await getRunner(platform, place.pool, before.lease.runner);
-  if (runner) await markPresent(platform, place.pool, runner, seconds);
+  const runner = await getRunner(platform, address.pool, before.lease.runner);
+  if (runner) await markPresent(platform, address.pool, runner, seconds);
   if (!release) await wakeRun(platform, before, "if paused");
   return { id: lease, expiresAt };
 }
 
-async function refuseMisfit(platform: Platform, job: JobRecord, report: JobReport): Promise<void> {
+async function checkReport(platform: Platform, job: JobRecord, report: JobReport): Promise<void> {
   if (report.type === "unable") return;
   if (!answersOrder(report, job.type))
     throw invalid([{ path: "report.type", message: `does not answer an order of type ${job.type}` }]);
@@ -181,26 +181,26 @@ async function refuseMisfit(platform: Platform, job: JobRecord, report: JobRepor
   }
 }
 
-/** The first report under a live lease stands. Sending it again under the same lease changes nothing. */
-export async function fileReport(
+/** The first report under a live lease is kept. Sending it again under the same lease changes nothing. */
+export async function saveReport(
   platform: RunPlatform,
-  place: JobAddress,
+  address: JobAddress,
   { lease, report, log, diff }: z.infer<typeof reportRequestSchema>,
 ): Promise<void> {
-  const before = heldUnder(await getJobRecord(platform, place.id), place, lease);
+  const before = checkLease(await getJobRecord(platform, address.id), address, lease);
   if (before.state !== "reported") {
-    await refuseMisfit(platform, live(before), report);
+    await checkReport(platform, checkLive(before), report);
     const keep = (value: unknown): Promise<Body> => writeBody(platform.blobs, folderOfJob(before), value, 0);
-    const filed = {
+    const bodies = {
       report: await keep(report),
       log: await keep(log),
       diff: diff === undefined ? undefined : await keep(diff),
     };
-    await changeJobRecord(platform, place.id, (now) => {
-      const job = heldUnder(now, place, lease);
+    await changeJobRecord(platform, address.id, (now) => {
+      const job = checkLease(now, address, lease);
       return job.state === "reported"
         ? undefined
-        : { ...live(job), ...filed, state: "reported", reportedAt: inSeconds(0) };
+        : { ...checkLive(job), ...bodies, state: "reported", reportedAt: inSeconds(0) };
     });
   }
   await deliverReport(platform, before, before.state === "reported" ? "if paused" : "now");

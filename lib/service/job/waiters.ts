@@ -24,8 +24,8 @@ async function isAwaited(storage: Storage, { id, runId, parkId = "" }: JobRecord
 }
 
 /**
- * Gives a job's run a new execution: a run that paused for want of a runner, and with "now" one that is going too,
- * whose execution would sleep on. This is no resume, so nothing that failed or was escalated is tried again.
+ * Starts a new execution for a job's run if it paused for lack of a runner or, with "now", if it is active and would
+ * otherwise keep waiting. Unlike a resume, this retries nothing that failed or was escalated.
  */
 export async function wakeRun(platform: RunPlatform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
   if (runId === undefined) return;
@@ -33,16 +33,16 @@ export async function wakeRun(platform: RunPlatform, { runId }: JobRecord, when:
   const run = await changeRunRecord(platform, runId, (now) => {
     wasPaused = lacksRunner(now);
     isWoken = wasPaused || (when === "now" && isActive(now));
-    const going = { status: "running", error: undefined, stoppedAt: undefined, summary: undefined } as const;
-    return isWoken ? { ...now, ...going, epoch: now.epoch + 1 } : undefined;
+    const running = { status: "running", error: undefined, stoppedAt: undefined, summary: undefined } as const;
+    return isWoken ? { ...now, ...running, epoch: now.epoch + 1 } : undefined;
   });
   if (!run || !isWoken) return;
-  // The sweep first: a run that has started may end at once, and a paused sweep starts none in its place.
+  // Wake the sweep first: the run may end as soon as it starts, and a paused sweep wouldn't start the next one.
   if (run.sweep) await wakeSweep(platform, run.sweep.id, wasPaused);
   await tryStartExecution(platform, run);
 }
 
-/** A sweep that is still running may be about to hear that the run was paused. Counting a resume has it ignore that. */
+/** A running sweep may not have seen the run's pause yet. Raising `resumes` makes it ignore that pause. */
 async function wakeSweep(platform: Platform, id: string, wasRunPaused: boolean): Promise<void> {
   let wasPaused = false;
   await changeSweepRecord(platform, id, (sweep) => {
@@ -54,19 +54,19 @@ async function wakeSweep(platform: Platform, id: string, wasRunPaused: boolean):
   if (wasPaused) await enqueueSweepCheck(platform, id);
 }
 
-/** Tells whoever waits for a job that its report is in. */
+/** Notifies the park or the run that is waiting for a job's report. */
 export async function deliverReport(platform: RunPlatform, job: JobRecord, when: "now" | "if paused"): Promise<void> {
   if (job.parkId) await settleParkById(platform, job.parkId);
   await wakeRun(platform, job, when);
 }
 
-/** Takes a job off offer once nobody waits for it. A run that comes back offers it again. */
+/** Withdraws a job that nothing is waiting for. A resumed run offers it again. */
 export async function withdrawUnlessAwaited(platform: RunPlatform, job: JobRecord): Promise<boolean> {
   if (await isAwaited(platform, job)) return false;
   await changeJobRecord(platform, job.id, (now) =>
     now?.state === "open" && now.queuedAt === job.queuedAt ? { ...now, state: "withdrawn" } : undefined,
   );
-  // A run that was resumed meanwhile may have seen it still open.
+  // A run that was resumed meanwhile may have seen the job still open, so wake it to offer the job again.
   await wakeRun(platform, job, "now");
   return true;
 }

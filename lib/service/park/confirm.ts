@@ -67,10 +67,7 @@ export async function confirmPark(
   const asked = { actions: [...new Set(namedActions(before, count, request))], by };
   const waiting = request.reverify && before.state === "open" ? await reverify(platform, before, asked) : undefined;
   if (waiting) return waiting;
-  const park = found(
-    id,
-    await changeParkRecord(platform, id, (now) => acknowledged(now, count, asked, request.answer)),
-  );
+  const park = found(id, await changeParkRecord(platform, id, (now) => acknowledge(now, count, asked, request.answer)));
   await settlePark(platform, park);
   return park;
 }
@@ -79,7 +76,7 @@ async function actionCount({ blobs }: Storage, park: ParkRecord): Promise<number
   return (await readBody(blobs, park.owed, owedSchema)).actions.length;
 }
 
-function acknowledged(
+function acknowledge(
   park: ParkRecord,
   count: number,
   { actions, by }: { actions: number[]; by: Actor },
@@ -94,7 +91,7 @@ function acknowledged(
   return { ...park, acknowledgements, state: "confirmed", confirmedAt: at, answer, reverification: undefined, outbox };
 }
 
-/** Carries out or refuses a confirmation that was waiting for a runner's checks, if those are in. */
+/** Applies or refuses a confirmation that was waiting for a runner's checks, once they are reported. */
 async function afterChecks(platform: Platform, park: ParkRecord): Promise<ParkRecord> {
   const asked = isReverifying(park) ? park.reverification : undefined;
   const checked = asked && (await reverified(platform, asked.jobId));
@@ -103,12 +100,12 @@ async function afterChecks(platform: Platform, park: ParkRecord): Promise<ParkRe
   const decided = await changeParkRecord(platform, park.id, (now) => {
     if (now.reverification?.jobId !== asked.jobId) return undefined;
     if (checked.failure) return { ...now, reverification: { ...asked, failure: checked.failure } };
-    return { ...(acknowledged(now, count, asked) ?? now), reverification: undefined };
+    return { ...(acknowledge(now, count, asked) ?? now), reverification: undefined };
   });
   return decided ?? park;
 }
 
-/** The events go last, so that until the board and the run have followed, the outbox says that they haven't. */
+/** Events are sent last, so the outbox marks the park as unfinished until the board and the run are updated. */
 async function settlePark(platform: RunPlatform, stored: ParkRecord): Promise<void> {
   const park = await afterChecks(platform, stored);
   if (park.outbox.some(({ type }) => type === "park.confirmed")) {

@@ -13,7 +13,7 @@ import {
 import { type Schedule, type ScheduleRequest, targetSchema } from "./schema.ts";
 import { checkedTarget } from "./target.ts";
 
-/** The timer comes first: a tick without a record does nothing, but a record without a timer would promise ticks. */
+/** Creates the timer first: a tick without a record is harmless, but a record without a timer would never tick. */
 export async function putSchedule(
   platform: Platform,
   name: string,
@@ -40,7 +40,7 @@ export async function scheduleOf(platform: Platform, record: ScheduleRecord): Pr
   return { name, cron, timezone, target, nextAt: nextTime(record)?.toISOString() ?? null, ticks, updatedAt, updatedBy };
 }
 
-/** Also removes a timer that a failed put left without a record. What the schedule started goes on. */
+/** Also removes a timer that a failed put left without a record. Runs that the schedule started continue. */
 export async function deleteSchedule(platform: Platform, name: string): Promise<void> {
   const record = await getScheduleRecord(platform, name);
   await platform.schedules.delete(name);

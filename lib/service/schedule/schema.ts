@@ -31,7 +31,7 @@ const timingShape = {
   timezone: z.string().max(50).refine(isTimezone, "must be an IANA time zone, such as Europe/Paris").default("UTC"),
 };
 
-/** The target is parsed once its kind is known, so that its faults aren't those of both kinds. */
+/** The target is parsed once its kind is known, so that only that kind's problems are reported. */
 export const scheduleRequestSchema = z.strictObject({ ...timingShape, target: z.record(z.string(), z.unknown()) });
 export type ScheduleRequest = z.infer<typeof scheduleRequestSchema>;
 

@@ -9,7 +9,7 @@ import { backlogTargetSchema, runTargetSchema, sweepTargetSchema, type Target } 
 
 const KINDS = { experiment: sweepTarget, protocol: runTarget, backlog: backlogTarget };
 
-/** Refuses now what a tick would be refused later, when nobody is watching. */
+/** Validates the target now, since a later tick would fail with nobody watching. */
 export async function checkedTarget(platform: Platform, given: Record<string, unknown>): Promise<Target> {
   const [named, ...others] = Object.entries(KINDS).filter(([kind]) => kind in given);
   if (!named || others.length > 0) {
@@ -20,8 +20,8 @@ export async function checkedTarget(platform: Platform, given: Record<string, un
     return await check(platform, given);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const faults = error.problems ?? [{ path: kind, message: error.message }];
-    throw invalid(faults.map(({ path, message }) => ({ path: path ? `target.${path}` : "target", message })));
+    const problems = error.problems ?? [{ path: kind, message: error.message }];
+    throw invalid(problems.map(({ path, message }) => ({ path: path ? `target.${path}` : "target", message })));
   }
 }
 

@@ -11,26 +11,26 @@ import { targetSchema } from "./schema.ts";
 
 const KEPT_TICKS = 20;
 const MAX_CAUSE_LENGTH = 500;
-const STILL_GOING: RunStatus[] = ["pending", "running", "paused"];
+const UNFINISHED: RunStatus[] = ["pending", "running", "paused"];
 
 type Outcome = Omit<Tick, "scheduledTime">;
 
-/** Acts once however often it is called for one time: a repeat finds the tick on record, or reuses its key. */
+/** Idempotent for one `scheduledTime`: a repeat finds the tick recorded, or reuses its idempotency key. */
 export async function tick(platform: RunPlatform, name: string, scheduledTime: string): Promise<void> {
   const schedule = await getScheduleRecord(platform, name);
   if (!schedule || isPast(schedule, scheduledTime)) return;
-  const outcome = await act(platform, schedule, `schedule ${name} ${scheduledTime}`);
+  const outcome = await startTarget(platform, schedule, `schedule ${name} ${scheduledTime}`);
   await changeScheduleRecord(platform, name, (current) => current && withTick(current, { scheduledTime, ...outcome }));
   const { cause: _cause, ...ids } = outcome;
   platform.log.info("A schedule ticked", { schedule: name, scheduledTime, ...ids });
 }
 
-/** A tick older than the newest on record has been acted on, or overtaken. */
+/** A tick no newer than the latest recorded one has been handled or superseded. */
 function isPast({ ticks: [newest] }: ScheduleRecord, scheduledTime: string): boolean {
   return newest !== undefined && scheduledTime <= newest.scheduledTime;
 }
 
-async function act(platform: RunPlatform, schedule: ScheduleRecord, key: string): Promise<Outcome> {
+async function startTarget(platform: RunPlatform, schedule: ScheduleRecord, key: string): Promise<Outcome> {
   const target = await readBody(platform.blobs, schedule.target, targetSchema);
   try {
     if ("experiment" in target) {
@@ -42,7 +42,7 @@ async function act(platform: RunPlatform, schedule: ScheduleRecord, key: string)
       return { outcome: "started", runId: (await startBacklogRun(platform, target, schedule.updatedBy, key)).id };
     }
     const last = schedule.lastRunId === undefined ? undefined : await getRunRecord(platform, schedule.lastRunId);
-    if (last && STILL_GOING.includes(last.status)) {
+    if (last && UNFINISHED.includes(last.status)) {
       return { outcome: "skipped", cause: `The last run, ${last.id}, is still ${last.status}` };
     }
     return { outcome: "started", runId: (await startRun(platform, target, schedule.updatedBy, key)).id };
@@ -53,7 +53,7 @@ async function act(platform: RunPlatform, schedule: ScheduleRecord, key: string)
   }
 }
 
-/** Where two deliveries of one tick disagree, the one that started something is the truth. */
+/** If two deliveries of one tick disagree, the one that started something is kept. */
 function withTick(schedule: ScheduleRecord, latest: Tick): ScheduleRecord | undefined {
   const others = schedule.ticks.filter(({ scheduledTime }) => scheduledTime !== latest.scheduledTime);
   if (others.length < schedule.ticks.length && latest.outcome !== "started") return undefined;

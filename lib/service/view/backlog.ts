@@ -47,15 +47,15 @@ export function listingOf({
   return { name, commit: commit ?? null, lastRunId: holder?.runId ?? null, createdAt, updatedAt, updatedBy };
 }
 
-export async function viewBacklog(storage: Storage, head: BacklogRecord): Promise<z.infer<typeof backlogViewSchema>> {
+export async function viewBacklog(storage: Storage, record: BacklogRecord): Promise<z.infer<typeof backlogViewSchema>> {
   const [backlog, board] = await Promise.all([
-    readDefinition(storage, head.definition),
-    readBoard(storage, head.board),
+    readDefinition(storage, record.definition),
+    readBoard(storage, record.board),
   ]);
   const cards = backlog.stories.map(({ key }) => ({ key, ...cardOf(board, key) }));
   return {
     ...backlog,
-    ...listingOf(head),
+    ...listingOf(record),
     board: Object.fromEntries(cards.map(({ key, status }) => [key, status])),
     cards: Object.fromEntries(
       cards.map(({ key, aside, commit, park, runId }) => [key, { aside: aside?.outcome, commit, parkId: park, runId }]),

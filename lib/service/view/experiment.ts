@@ -62,7 +62,7 @@ function meanCost(results: ResultSummary[]): number | undefined {
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : undefined;
 }
 
-/** A cell that has no result yet is taken to cost what the others did. */
+/** A cell with no result yet is assumed to cost the mean of the others. */
 function forecastUsd({ current, stale, teamRuns }: Coverage): number | null {
   const overall = meanCost(current.flat()) ?? meanCost(stale.filter(({ scripted }) => !scripted)) ?? Number.NaN;
   const total = teamRuns.reduce(
@@ -98,9 +98,9 @@ async function staleOf(storage: Storage, name: string, plan: Plan, results: Resu
 
 export async function viewExperiment(storage: Storage, record: ExperimentRecord): Promise<Design> {
   const plan = await readPlan(storage, record.plan);
-  const standing = coverageOf(await readResultSummaries(storage, record.name), plan, record.replicates);
+  const coverage = coverageOf(await readResultSummaries(storage, record.name), plan, record.replicates);
   const pending = plan.cells.map(() => 0);
-  for (const [cell] of standing.pending) pending[cell] = (pending[cell] ?? 0) + 1;
+  for (const [cell] of coverage.pending) pending[cell] = (pending[cell] ?? 0) + 1;
   return {
     ...experimentListingSchema.parse(record),
     definition: plan.experiment,
@@ -109,13 +109,13 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
     primaryMetric: primaryMetric(plan.experiment),
     cases: plan.experiment.cases ? plan.cases.length : null,
     cells: plan.cells.map(({ label, levels }, cell) => {
-      const results = standing.current[cell] ?? [];
+      const results = coverage.current[cell] ?? [];
       const failed = results.filter(({ status }) => status === "failed").length;
       return { label, levels, finished: results.length, failed, pending: pending[cell] ?? 0 };
     }),
-    pending: standing.pending.length,
-    stale: await staleOf(storage, record.name, plan, standing.stale),
-    forecast: { runs: standing.pending.length, costUsd: forecastUsd(standing) },
-    scripted: standing.current.some((results) => results.some(({ scripted }) => scripted)),
+    pending: coverage.pending.length,
+    stale: await staleOf(storage, record.name, plan, coverage.stale),
+    forecast: { runs: coverage.pending.length, costUsd: forecastUsd(coverage) },
+    scripted: coverage.current.some((results) => results.some(({ scripted }) => scripted)),
   };
 }

@@ -40,14 +40,14 @@ export type Result = z.infer<typeof resultSchema>;
 
 export type ResultFilter = { sweep?: string; stale?: boolean };
 
-/** Shows a result under the design as it now is, metrics and labels too; or gives undefined if it is filtered out. */
+/** Shows a result with the current design's metrics and labels, or gives undefined if it is filtered out. */
 export function resultViewer(
   storage: Storage,
   plan: Plan,
   filter: ResultFilter,
 ): (record: ResultRecord) => Promise<Result | undefined> {
   const cellOf = cellFinder(plan);
-  // A case is known by its content. Its id changes with `cases.id`, or without one, with the dataset's other rows.
+  // Cases are matched by content hash: an id changes with `cases.id` or, without one, with the other rows.
   const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
   return async (record) => {
     const cell = plan.cells[cellOf(record) ?? -1];

@@ -71,16 +71,16 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
     if (entry.type === "prompt" && entry.role === "agent") attempt++;
     if (!opening) continue;
     const { role, model, system = null, prompt } = opening;
-    const head = { sequence: 0, turn, attempt, createdAt: entry.at };
+    const base = { sequence: 0, turn, attempt, createdAt: entry.at };
 
     if (entry.type === "reply") {
       const { text, finishReason, usage, scripted, durationMs } = entry;
       const sent = { role, model, system, prompt, tools: role === "agent" ? bound.map((tool) => tool.name) : [] };
       toolCalls = entry.toolCalls;
-      yield { step: { type: "model_call", ...head, ...sent, text, finishReason, usage, scripted, durationMs } };
+      yield { step: { type: "model_call", ...base, ...sent, text, finishReason, usage, scripted, durationMs } };
     } else if (entry.type === "fault") {
       const { code, message, durationMs } = entry;
-      yield { step: { type: "model_fault", ...head, role, model, code, message, durationMs } };
+      yield { step: { type: "model_fault", ...base, role, model, code, message, durationMs } };
     } else if (entry.type === "tool_result") {
       const { text, isError, durationMs, whole } = entry;
       const isLast = entry.index + 1 === toolCalls?.length;
@@ -89,9 +89,9 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
       const source = bound.find((tool) => tool.name === name)?.source;
       const tool = source && "tool" in source ? `${source.connection}/${source.tool}` : null;
       const made = { name, tool, arguments: given, result, isError, cut: whole !== undefined, durationMs };
-      yield { step: { type: "tool_call", ...head, ...made }, whole };
+      yield { step: { type: "tool_call", ...base, ...made }, whole };
     } else if (entry.type === "verdict") {
-      yield { step: { type: "verdict", ...head, approved: entry.approved, feedback: entry.feedback } };
+      yield { step: { type: "verdict", ...base, approved: entry.approved, feedback: entry.feedback } };
     }
   }
 }

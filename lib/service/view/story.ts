@@ -59,10 +59,10 @@ export function viewStoryEvent(event: LoggedStoryEvent): z.infer<typeof storyEve
   return storyEventViewSchema.parse({ ...event, sequence: event.index + 1 });
 }
 
-export async function requireStory(storage: Storage, head: BacklogRecord, key: string): Promise<void> {
-  if ((await readBoard(storage, head.board)).has(key)) return;
-  const keys = (await readDefinition(storage, head.definition)).stories.map((story) => story.key);
-  throw new Refusal("not_found", `${head.name} has no story ${quote(key)}; ${advice(key, keys, "stories")}`);
+export async function requireStory(storage: Storage, record: BacklogRecord, key: string): Promise<void> {
+  if ((await readBoard(storage, record.board)).has(key)) return;
+  const keys = (await readDefinition(storage, record.definition)).stories.map((story) => story.key);
+  throw new Refusal("not_found", `${record.name} has no story ${quote(key)}; ${advice(key, keys, "stories")}`);
 }
 
 export const backlogPreviewSchema = z.object({ system: z.string().nullable(), prompt: z.string() });
@@ -74,8 +74,8 @@ export async function previewTurn(
   { role, story: key }: { role: "dev" | "review" | "triage"; story?: string },
 ): Promise<z.infer<typeof backlogPreviewSchema>> {
   if (role === "triage") {
-    const head = await getBacklogRecord(storage, backlog.name);
-    const ledger = head && !head.deletedAt ? await readLedger(storage, head.ledger) : [];
+    const record = await getBacklogRecord(storage, backlog.name);
+    const ledger = record && !record.deletedAt ? await readLedger(storage, record.ledger) : [];
     const { system = null, prompt } = assembleTriage(backlog, entriesToSort(backlog, ledger), []);
     return { system, prompt };
   }
