@@ -11,7 +11,7 @@ export function own<T>(record: Readonly<Record<string, T>>, name: string): T | u
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-/** Follows keys and list indexes into a value; undefined if the path doesn't exist. */
+/** Undefined if the path doesn't exist. */
 export function valueAt(root: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => {
     if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;

@@ -42,7 +42,6 @@ function replaceInexact(json: string, precision: Precision, replace: (written: s
   );
 }
 
-/** The paths of the numbers in a value that aren't finite. */
 export function* infinitiesIn(value: unknown, path: string[] = []): Generator<string[]> {
   if (typeof value === "number" && !Number.isFinite(value)) yield path;
   if (typeof value !== "object" || value === null || path.length > MAX_DEPTH) return;

@@ -19,7 +19,6 @@ export async function pace(): Promise<void> {
   await nextSlice;
 }
 
-/** Like `map`, but awaits `pace` before each item. */
 export async function mapPaced<T, R>(items: Iterable<T>, fn: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
   for (const item of items) {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { Refusal } from "./refusal.ts";
 
-/** A response body and its ETag. */
 export type Tagged<T> = { value: T; etag: string };
 
 /** What a writer expects to find, from `If-Match` and `If-None-Match`. An empty one always holds. */

@@ -30,7 +30,6 @@ export function invalid(problems: Problem[]): Refusal {
   return new Refusal("invalid", problems.length > 1 ? `${lead} (and ${problems.length - 1} more)` : lead, problems);
 }
 
-/** Returns a successful result's value, or throws a `Refusal` that lists its problems. */
 export function accepted<T>(result: Parsed<T>): T {
   if (!result.ok) throw invalid(result.problems);
   return result.value;

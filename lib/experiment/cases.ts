@@ -5,10 +5,9 @@ import type { Storage } from "../platform/platform.ts";
 import { pinDatasets } from "../protocol/catalog/dataset-pins.ts";
 import { sha256 } from "../store/hash.ts";
 import { type Column, ROW_KEY } from "../store/tables.ts";
-import type { Experiment } from "./design/schema.ts";
+import { type Experiment, MAX_RUNS } from "./design/schema.ts";
 import { type Case, NO_CASE } from "./plan.ts";
 
-export const MAX_RUNS = 100_000;
 const MAX_CASE_CELLS = 1_000_000;
 const MAX_CASE_BYTES = 16 * 1024 * 1024;
 const VALUES_PER_READ = 50_000;

@@ -3,7 +3,6 @@ import { judgesOf } from "./design/judge.ts";
 import type { ReplicateIndex } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
 
-/** Which of an experiment's replicates are pending, and which of its results are current or stale. */
 export type Coverage = {
   pending: ReplicateIndex[];
   /** For each cell, how many pending replicates need a run of the protocol, rather than only a judge. */

@@ -25,12 +25,12 @@ import {
 import { sha256 } from "../store/hash.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isSweepActive } from "../store/sweeps.ts";
-import { MAX_RUNS, readCases } from "./cases.ts";
+import { readCases } from "./cases.ts";
 import { caseInput } from "./design/cases.ts";
 import { applyLevels, type Cell, cellProtocol, cellsOf } from "./design/cells.ts";
 import { differences, fingerprintOf, type HashCache, partsOf } from "./design/fingerprint.ts";
 import { judgesOf } from "./design/judge.ts";
-import type { Experiment } from "./design/schema.ts";
+import { type Experiment, MAX_RUNS } from "./design/schema.ts";
 import { validateDesign } from "./design/validate.ts";
 import { withFingerprints } from "./fingerprints.ts";
 import { type Plan, readPlan } from "./plan.ts";

@@ -4,7 +4,6 @@ import { pathOf } from "../base/problem.ts";
 import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
 import { SCORE_FIELDS } from "./score-fields.ts";
 
-/** Configures an agent's `finish` tool: whether it may park, and whether it is working on a story. */
 export type Finishing = { mayPark: boolean; ofStory: boolean };
 
 /** A node as it runs, with the protocol's defaults applied. */
@@ -33,7 +32,6 @@ export function nodeOf(protocol: Protocol, id: string): ProtocolNode {
   return node;
 }
 
-/** Throws for a script or a score node. */
 export function agentNodeOf(protocol: Protocol, id: string): AgentNode {
   const node = nodeOf(protocol, id);
   if (node.type !== "agent") throw new Error(`Node ${id} of protocol ${protocol.name} is a ${node.type}, not an agent`);
@@ -67,7 +65,6 @@ export function labelOf(protocol: Protocol, id: string): string {
   return nodeOf(protocol, id).label ?? id;
 }
 
-/** The node's critic, unless it has none or that is disabled. */
 export function criticOf(protocol: Protocol, id: string): Critic | undefined {
   const node = nodeOf(protocol, id);
   return node.type === "agent" && node.critic?.enabled ? node.critic : undefined;

@@ -9,10 +9,8 @@ import { stagePlan } from "./stages.ts";
 import { draftRoles } from "./supervisor-roles.ts";
 import { isWiringKnown } from "./wiring.ts";
 
-/** The datasets that exist, by name. */
 export type KnownDatasets = ReadonlyMap<string, { isSplit: boolean; hasTarget: boolean }>;
 
-/** What is wrong with the protocol's datasets, stages, and script and score nodes. */
 export function* dataProblems(subject: Subject, known: KnownDatasets): Generator<Problem> {
   yield* misplacedSteps(subject);
   yield* datasetProblems(subject, known);

@@ -2,7 +2,7 @@ import { nodeOf } from "./agent.ts";
 import type { Protocol } from "./schema.ts";
 import { draftRoles } from "./supervisor-roles.ts";
 
-/** Every dataset that some node lists, once, in declaration order. */
+/** In declaration order. */
 export function datasetsOf(protocol: Protocol): string[] {
   return [...new Set(Object.values(protocol.nodes).flatMap(({ datasets }) => datasets))];
 }

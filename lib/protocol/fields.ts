@@ -47,7 +47,6 @@ const typedKeys = {
 
 export type Typed = { type: FieldType; enum?: (string | number | boolean)[] | undefined };
 
-/** Why a value does not fit a declaration; undefined when it does. */
 export function mismatch(declared: Typed, value: unknown): string | undefined {
   const { noun, accepts } = TYPES[declared.type];
   if (!accepts(value)) return `must be ${noun}, not ${kindOf(value)}`;
@@ -141,7 +140,6 @@ export function byFieldName<T extends z.ZodType>(entry: T): z.ZodRecord<z.ZodStr
     .refine((entries) => Object.keys(entries).length <= MAX_FIELDS, `must have at most ${MAX_FIELDS} entries`);
 }
 
-/** The path of every declaration, nested ones too, and its level. */
 function* declarationsIn(shape: Shape, path: string[], level: number): Generator<{ path: string[]; level: number }> {
   yield { path, level };
   if (shape.items) yield* declarationsIn(shape.items, [...path, "items"], level + 1);

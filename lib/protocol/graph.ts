@@ -35,12 +35,12 @@ export function walkOrder(protocol: Protocol): string[] {
   return [...graphOf(protocol).order];
 }
 
-/** The nodes that feed this one directly, in edge order. */
+/** In edge order. */
 export function predecessors(protocol: Protocol, id: string): string[] {
   return [...linksInto(protocol, id).keys()];
 }
 
-/** The nodes that this one feeds directly, in edge order. */
+/** In edge order. */
 export function successors(protocol: Protocol, id: string): string[] {
   return [...linksOutOf(protocol, id).keys()];
 }
@@ -76,12 +76,10 @@ export function isOnLoop(protocol: Protocol, id: string): boolean {
   return graphOf(protocol).unsorted.has(id) && leadsTo(protocol, id, id);
 }
 
-/** Whether some edge names a node that the protocol lacks. */
 export function hasUnknownEnds(protocol: Protocol): boolean {
   return graphOf(protocol).hasUnknownEnds;
 }
 
-/** The starting ids, and every id reachable from them through `step`. */
 export function reachable(start: Iterable<string>, step: (id: string) => Iterable<string>): Set<string> {
   const found = new Set(start);
   for (const id of found) for (const next of step(id)) found.add(next);

@@ -15,7 +15,6 @@ export function connectedNodes(protocol: Protocol): string[] {
   );
 }
 
-/** The connected nodes with no incoming edge from another node. */
 export function rootNodes(protocol: Protocol): string[] {
   return connectedNodes(protocol).filter((id) => [...linksInto(protocol, id).keys()].every((from) => from === id));
 }

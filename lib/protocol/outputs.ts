@@ -21,7 +21,6 @@ export function answeringNode(protocol: Protocol): string {
   return last;
 }
 
-/** The nodes whose fields make up the run's. */
 export function outputSources(protocol: Protocol): string[] {
   if (!protocol.outputs) return [answeringNode(protocol)];
   return [...new Set(Object.values(protocol.outputs).map((source) => parseSource(source).node))];

@@ -9,7 +9,7 @@ import { MAX_NODES, type Protocol, protocolSchema } from "./schema.ts";
  */
 export type ParsedParts = Partial<Pick<Protocol, "nodes" | "edges" | "inputs">>;
 
-/** Parses the nodes one per step, and returns the document with each valid node replaced by its parsed form. */
+/** Parses one node per step. In the returned document, each valid node is in its parsed form. */
 export function* parseNodes(document: unknown): Steps<{ document: unknown; parts: ParsedParts }> {
   if (!isObject(document) || !isObject(document.nodes)) return { document, parts: {} };
   const nodes: Protocol["nodes"] = {};

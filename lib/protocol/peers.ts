@@ -17,13 +17,11 @@ export function leadOf(protocol: Protocol): string {
   return lead;
 }
 
-/** The lead, if the draft has exactly one. */
 export function draftLead(protocol: Protocol): string | undefined {
   const candidates = candidatesOf(protocol);
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-/** The nodes that an edge joins to this one in either direction, in declaration order. */
 export function peersOf(protocol: Protocol, id: string): string[] {
   return neighbours(protocol, id);
 }

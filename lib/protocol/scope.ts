@@ -24,7 +24,6 @@ export function isInScope(protocol: Protocol, id: string, target: Target): boole
   return sendersOf(protocol, id).includes(target.node);
 }
 
-/** Everything that this node's prompts, and its critic's, may refer to. */
 export function targetsInScope(protocol: Protocol, id: string): Target[] {
   const inputs = Object.keys(protocol.inputs).map((name): Target => ({ kind: "input", path: [name] }));
   const outputs = walkOrder(protocol).flatMap((node): Target[] => [
@@ -74,7 +73,6 @@ function supervisedProblem(protocol: Protocol, id: string, target: Target): stri
   }
 }
 
-/** Why the target names something that the protocol does not declare. */
 export function declarationProblem({ protocol, lost }: Subject, target: Target): string | undefined {
   if (target.kind === "previous") return undefined;
   if (target.kind === "input") {

@@ -23,7 +23,6 @@ export function stagePlan(protocol: Protocol): Stage[] {
   }));
 }
 
-/** A node with a `stage` writes only that one; any other may write them all. */
 export function writableStages(protocol: Protocol, id: string): Stage[] {
   const own = stageOf(protocol, id);
   return stagePlan(protocol).filter((stage) => own === undefined || stage.id === own);

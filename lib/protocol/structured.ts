@@ -2,7 +2,6 @@ import { agentNodeOf } from "./agent.ts";
 import { peersOf } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
 
-/** Whether the node has `settings.structured`, and fields for it to apply to. */
 export function wantsStructured(protocol: Protocol, id: string): boolean {
   const { settings, output } = agentNodeOf(protocol, id);
   return (settings?.structured ?? protocol.settings.structured) === true && Object.keys(output).length > 0;

@@ -83,7 +83,6 @@ function whyPromptIsNeeded(protocol: Protocol, id: string): string | undefined {
   return role === "step" && predecessors(protocol, id).length === 0 ? "where no edge leads to the node" : undefined;
 }
 
-/** Each distinct problem of a template's references, once. */
 function* referenceProblems(subject: Subject, id: string, template: string, isWired: boolean): Generator<string> {
   const checked = new Set<string>();
   const reported = new Set<string>();

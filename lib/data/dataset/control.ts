@@ -10,8 +10,6 @@ import {
 } from "../../store/datasets.ts";
 import { ensureIngest } from "./execution.ts";
 
-// User operations on an uploaded dataset.
-
 /** Starts reading an uploaded version. Idempotent: a repeat only ensures that an execution is running. */
 export async function completeVersion(platform: Platform, name: string, version: number): Promise<VersionRecord> {
   const record = await changeVersionRecord(platform, await requireVersion(platform, name, version), (current) =>
@@ -27,7 +25,6 @@ export async function completeVersion(platform: Platform, name: string, version:
   return record;
 }
 
-/** Waits until the version is ready or has failed, for at most `seconds`, and returns it. */
 export function awaitVersion(
   platform: Platform,
   name: string,

@@ -52,7 +52,6 @@ export async function addVersion(
   return record;
 }
 
-/** New upload URLs, if the version is still waiting for its files. */
 export async function uploadsOf({ blobs }: Storage, record: VersionRecord, request: NewDataset): Promise<Uploads> {
   if (record.status !== "uploading") return {};
   return {

@@ -2,7 +2,6 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { type Column, columnSchema, ROW_KEY, type TableShape } from "../../store/tables.ts";
 import { identifier, parquet } from "./sql.ts";
 
-/** The DuckDB type in which each type of column is stored. */
 export const STORED_TYPES = {
   integer: "BIGINT",
   number: "DOUBLE",

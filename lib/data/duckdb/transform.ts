@@ -107,7 +107,6 @@ function select(task: Transformation, source: Source, rows: number, outFile: str
   });
 }
 
-/** The row key, the id column, the features and the target, in the order of the key. */
 function rejoined({ original, selected }: HalfFiles, { idColumn, target }: ColumnRoles): string {
   const carried = (name?: string): string[] => (name === undefined ? [] : [`o.${identifier(name)}`]);
   const columns = [`o.${ROW_KEY}`, ...carried(idColumn), `s.* EXCLUDE (${ROW_KEY})`, ...carried(target)];

@@ -13,8 +13,6 @@ import type { Computed, Interpreter, Limits, Upstream } from "../workspace/engin
 import { ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 import { readHead } from "./slot-access.ts";
 
-// Runs script and score nodes.
-
 const MAX_SCRIPT_CELLS = 2_000_000;
 const MAX_LINEAR_CELLS = 20_000_000;
 

@@ -12,22 +12,19 @@ import type { ToolContext } from "./slot-access.ts";
 import { acceptStage, resetStage, trainTestSplit, transform } from "./staging-tools.ts";
 
 type Result = { text: string; isError: boolean };
-type Tool = (context: ToolContext) => Promise<Result>;
+type Tool = (ctx: ToolContext) => Promise<Result>;
 
-function tool<Args>(
-  schema: z.ZodType<Args>,
-  run: (context: ToolContext, args: Args) => Promise<object | string>,
-): Tool {
-  return async (context) => {
+function tool<Args>(schema: z.ZodType<Args>, run: (ctx: ToolContext, args: Args) => Promise<object | string>): Tool {
+  return async (ctx) => {
     // Models write null for an argument that they mean to leave out.
     const args = parseWith(
       schema,
-      Object.fromEntries(Object.entries(context.call.arguments).filter(([, value]) => value !== null)),
+      Object.fromEntries(Object.entries(ctx.call.arguments).filter(([, value]) => value !== null)),
     );
     if (!args.ok) {
       return { text: badArguments(args.problems.map(lineOf).join("; ")), isError: true };
     }
-    const result = await run(context, args.value);
+    const result = await run(ctx, args.value);
     return { text: typeof result === "string" ? result : JSON.stringify(result), isError: false };
   };
 }

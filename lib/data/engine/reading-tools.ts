@@ -8,12 +8,12 @@ import { chooseSlot, fetchNamed, fetchTrainHalf, readHead, type ToolContext } fr
 
 type InSlot = { slot?: string };
 
-export async function describeDataset(context: ToolContext, args: InSlot): Promise<object> {
-  const slot = chooseSlot(context, args.slot, "read");
-  const { version, table } = await readHead(context.workspace, slot);
+export async function describeDataset(ctx: ToolContext, args: InSlot): Promise<object> {
+  const slot = chooseSlot(ctx, args.slot, "read");
+  const { version, table } = await readHead(ctx.workspace, slot);
   const summaries = await describeTable(
-    await fetchTable(context.workspace.storage.blobs, table, context.dir, "train"),
-    context.dir,
+    await fetchTable(ctx.workspace.storage.blobs, table, ctx.dir, "train"),
+    ctx.dir,
   );
   const meanings = new Map(Object.entries(slot.pin.dictionary));
   return {
@@ -26,17 +26,14 @@ export async function describeDataset(context: ToolContext, args: InSlot): Promi
   };
 }
 
-export async function query(context: ToolContext, { sql, slot }: InSlot & { sql: string }): Promise<object> {
-  const train = await fetchTrainHalf(context, chooseSlot(context, slot, "read"));
-  return runQuery(
-    { sql, tables: { ...(await fetchNamed(context, sql)), train }, scratchDir: context.dir },
-    context.limits,
-  );
+export async function query(ctx: ToolContext, { sql, slot }: InSlot & { sql: string }): Promise<object> {
+  const train = await fetchTrainHalf(ctx, chooseSlot(ctx, slot, "read"));
+  return runQuery({ sql, tables: { ...(await fetchNamed(ctx, sql)), train }, scratchDir: ctx.dir }, ctx.limits);
 }
 
-export async function workspaceStatus(context: ToolContext, args: InSlot): Promise<object> {
-  const { storage, runId, protocol } = context.workspace;
-  const slot = chooseSlot(context, args.slot, "read");
+export async function workspaceStatus(ctx: ToolContext, args: InSlot): Promise<object> {
+  const { storage, runId, protocol } = ctx.workspace;
+  const slot = chooseSlot(ctx, args.slot, "read");
   const state = await readSlot(storage, runId, slot.key);
   return {
     slot: slot.key,

@@ -6,7 +6,6 @@ import type { DatasetCall, Limits } from "../workspace/engine.ts";
 import { headOf, lineageOf, manifestOf, type Version } from "../workspace/lineage.ts";
 import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 
-/** One dataset tool's call, with a scratch folder for its files. */
 export type ToolContext = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };
 
 /** The slots that a node may access, by key and, for its own, by dataset name too. */
@@ -21,9 +20,9 @@ function accessible({ workspace, call }: ToolContext, purpose: "read" | "write")
 }
 
 /** The named slot or, without a name, the node's only one. */
-export function chooseSlot(context: ToolContext, name: string | undefined, purpose: "read" | "write"): Slot {
-  const slots = accessible(context, purpose);
-  const [only, another] = ownSlots(context.workspace, context.call.node);
+export function chooseSlot(ctx: ToolContext, name: string | undefined, purpose: "read" | "write"): Slot {
+  const slots = accessible(ctx, purpose);
+  const [only, another] = ownSlots(ctx.workspace, ctx.call.node);
   const chosen = name === undefined ? (another ? undefined : only) : slots.get(name);
   if (chosen) return chosen;
   const keys = [...new Set([...slots.values()].map(({ key }) => key))].join(", ");
@@ -47,13 +46,13 @@ export async function fetchTrainHalf({ workspace, dir }: ToolContext, slot: Slot
 }
 
 /** Fetches the train half of each slot whose name occurs in the SQL. It can't use a slot without naming it. */
-export async function fetchNamed(context: ToolContext, sql: string): Promise<Record<string, TableFiles>> {
+export async function fetchNamed(ctx: ToolContext, sql: string): Promise<Record<string, TableFiles>> {
   const lowerSql = sql.toLowerCase();
   const named: [string, TableFiles][] = [];
-  for (const [name, slot] of accessible(context, "read")) {
+  for (const [name, slot] of accessible(ctx, "read")) {
     const lower = name.toLowerCase();
     if (lower !== "train" && lower !== "input" && lowerSql.includes(lower))
-      named.push([name, await fetchTrainHalf(context, slot)]);
+      named.push([name, await fetchTrainHalf(ctx, slot)]);
   }
   return Object.fromEntries(named);
 }

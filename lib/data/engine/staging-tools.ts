@@ -27,8 +27,8 @@ type Change = { state?: SlotState; result: object };
 const REMEMBERED_CALLS = 200;
 
 /** Applies a call's change in one conditional write. A replay changes nothing, and gets the same result. */
-async function once(context: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
-  const { workspace, call } = context;
+async function once(ctx: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
+  const { workspace, call } = ctx;
   let told = "";
   await changeSlot(workspace.storage, workspace.runId, slot.key, async (before) => {
     const earlier = before.applied.find((applied) => applied.call === call.id);
@@ -94,22 +94,22 @@ async function withVersion(
   };
 }
 
-export function transform(context: ToolContext, args: InStage & { sql: string }): Promise<string> {
-  const { storage, runId } = context.workspace;
-  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
-  return once(context, slot, async (state) => {
-    const { parent, input, scratch } = await loadStage(context, slot, state, stage);
+export function transform(ctx: ToolContext, args: InStage & { sql: string }): Promise<string> {
+  const { storage, runId } = ctx.workspace;
+  const [slot, stage] = [chooseSlot(ctx, args.slot, "write"), chooseStage(ctx, args.stage)];
+  return once(ctx, slot, async (state) => {
+    const { parent, input, scratch } = await loadStage(ctx, slot, state, stage);
     const from = (!stage.fixedInput && scratch) || { ...input, sql: [] };
     const request = {
       sql: args.sql,
-      input: await fetchTable(storage.blobs, from.table, context.dir, "both"),
-      others: await fetchNamed(context, args.sql),
-      outDir: context.dir,
+      input: await fetchTable(storage.blobs, from.table, ctx.dir, "both"),
+      others: await fetchNamed(ctx, args.sql),
+      outDir: ctx.dir,
     };
-    const table = await storeTable(storage.blobs, ["run", runId], await runTransform(request, context.limits));
+    const table = await storeTable(storage.blobs, ["run", runId], await runTransform(request, ctx.limits));
     const manifest = await writeManifest(storage, runId, { ...from, table, sql: [...from.sql, args.sql] });
     return {
-      state: { ...state, scratch: { node: context.call.node, stage: stage.id, parent: parent.id, manifest } },
+      state: { ...state, scratch: { node: ctx.call.node, stage: stage.id, parent: parent.id, manifest } },
       result: {
         slot: slot.key,
         scratchOfStage: stage.id,
@@ -121,10 +121,10 @@ export function transform(context: ToolContext, args: InStage & { sql: string })
   });
 }
 
-export function acceptStage(context: ToolContext, args: InStage): Promise<string> {
-  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
-  return once(context, slot, async (state) => {
-    const { parent, input, scratch } = await loadStage(context, slot, state, stage);
+export function acceptStage(ctx: ToolContext, args: InStage): Promise<string> {
+  const [slot, stage] = [chooseSlot(ctx, args.slot, "write"), chooseStage(ctx, args.stage)];
+  return once(ctx, slot, async (state) => {
+    const { parent, input, scratch } = await loadStage(ctx, slot, state, stage);
     // A repeated accept has no scratch, and must not replace the accepted version with the unchanged input.
     if (!scratch && lineageOf(slot, state).some((version) => version.stage === stage.id)) {
       return { result: { slot: slot.key, alreadyAccepted: stage.name } };
@@ -132,13 +132,13 @@ export function acceptStage(context: ToolContext, args: InStage): Promise<string
     const manifest = scratch ?? { ...input, sql: [] };
     const violations = gateViolations(stage, input.table, manifest.table);
     if (violations.length > 0) throw new DataError(`${stage.name} was refused. ${violations.join(" ")}`);
-    return withVersion(context, slot, state, { stage, parent, manifest });
+    return withVersion(ctx, slot, state, { stage, parent, manifest });
   });
 }
 
-export function resetStage(context: ToolContext, args: InStage): Promise<string> {
-  const [slot, stage] = [chooseSlot(context, args.slot, "write"), chooseStage(context, args.stage)];
-  return once(context, slot, async (state) => {
+export function resetStage(ctx: ToolContext, args: InStage): Promise<string> {
+  const [slot, stage] = [chooseSlot(ctx, args.slot, "write"), chooseStage(ctx, args.stage)];
+  return once(ctx, slot, async (state) => {
     const discarded = state.scratch?.stage === stage.id;
     return { state: discarded ? { ...state, scratch: undefined } : undefined, result: { slot: slot.key, discarded } };
   });
@@ -147,23 +147,19 @@ export function resetStage(context: ToolContext, args: InStage): Promise<string>
 type SplitArgs = { slot?: string; testSize: number; seed?: number; groupColumn?: string; target?: string };
 
 export function trainTestSplit(
-  context: ToolContext,
+  ctx: ToolContext,
   { slot: name, seed = 0, target, ...options }: SplitArgs,
 ): Promise<string> {
-  const { storage, runId } = context.workspace;
-  const slot = chooseSlot(context, name, "write");
-  return once(context, slot, async (state) => {
+  const { storage, runId } = ctx.workspace;
+  const slot = chooseSlot(ctx, name, "write");
+  return once(ctx, slot, async (state) => {
     const parent = headOf(slot, state);
-    const { table: whole } = await manifestOf(context.workspace, slot, parent);
+    const { table: whole } = await manifestOf(ctx.workspace, slot, parent);
     if (whole.test) throw new DataError(`${slot.key} is already split`);
-    const files = await fetchTable(storage.blobs, { ...whole, target: targetOf(whole, target) }, context.dir, "both");
-    const split = await splitTable(files, { ...options, seed }, context.dir);
+    const files = await fetchTable(storage.blobs, { ...whole, target: targetOf(whole, target) }, ctx.dir, "both");
+    const split = await splitTable(files, { ...options, seed }, ctx.dir);
     const table = await storeTable(storage.blobs, ["run", runId], split.table);
-    return withVersion(context, slot, state, {
-      stage: SPLIT,
-      parent,
-      manifest: { table, sql: [], splitByAgent: true },
-    });
+    return withVersion(ctx, slot, state, { stage: SPLIT, parent, manifest: { table, sql: [], splitByAgent: true } });
   });
 }
 

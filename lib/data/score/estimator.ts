@@ -9,7 +9,6 @@ export interface Probabilities {
   caveats: string[];
 }
 
-/** Pairs each class with the column of probabilities at the same position. */
 export function labelColumns(classes: string[], columns: Float64Array[]): Map<string, Float64Array> {
   return new Map(columns.map((column, position) => [classes[position] ?? "", column]));
 }

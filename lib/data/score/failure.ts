@@ -4,10 +4,10 @@ export type FailureCode = "not_scorable" | "bad_predictions" | "score_timeout" |
 
 /** Why scoring failed, for the protocol's author. The message never quotes a test label. */
 export class ScoreFailure extends Error {
-  readonly code: FailureCode;
-
-  constructor(code: FailureCode, message: string) {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+  ) {
     super(message);
-    this.code = code;
   }
 }

@@ -7,7 +7,6 @@ import { listOf } from "./list.ts";
 const SUM_TOLERANCE = 0.02;
 const MAX_QUOTED = 60;
 
-/** Reads what a script returned for a regression. */
 export function readQuantities(result: unknown, rows: number): Quantities {
   const values = Float64Array.from(onePerRow(result, rows), (prediction, row) => {
     if (typeof prediction === "number") return prediction;
@@ -16,7 +15,7 @@ export function readQuantities(result: unknown, rows: number): Quantities {
   return { values, caveats: [] };
 }
 
-/** Reads what a script returned for a classification. A bare label has probability 1. */
+/** A bare label has probability 1. */
 export function readProbabilities(result: unknown, rows: number, classes: string[]): Probabilities {
   const predictions = onePerRow(result, rows);
   const allLabels = predictions.every((prediction) => isLabel(prediction) && classes.includes(String(prediction)));

@@ -19,7 +19,6 @@ export interface Script {
   limits: Limits;
 }
 
-/** An estimator whose predictions are whatever a script's `main` returns. */
 export function scriptEstimator(script: Script, train: Half, test: Frame, pace: Pace): Estimator {
   async function predict(bytesPerRow: number): Promise<unknown> {
     const argument = {

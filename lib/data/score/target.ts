@@ -12,7 +12,6 @@ export interface Half {
   target: FrameColumn;
 }
 
-/** The stated task, or the one that the train half's target suggests. */
 export function taskOf(target: FrameColumn, stated?: Task): Task {
   if (stated) return stated;
   if (target.type === "string" || target.type === "boolean") return "classification";

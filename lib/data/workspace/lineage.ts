@@ -23,7 +23,7 @@ function rawVersion(slot: Slot): Version {
   return { id: versionId(slot, 0), name: "v0_raw", stage: "raw", ...sizeOf(slot.pin.table) };
 }
 
-/** Every version, in order of acceptance. */
+/** Oldest first. */
 export function versionsOf(slot: Slot, state: SlotState): Version[] {
   return [rawVersion(slot), ...state.versions];
 }

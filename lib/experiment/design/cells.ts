@@ -10,7 +10,6 @@ export type Cell = { label: string; levels: Record<string, string> };
 /** One value that a level puts at one path. `source` is where the experiment names that path. */
 export type Assignment = { factor: string; level: string; path: string; value: unknown; source: string };
 
-/** The label of the only cell of an experiment without factors. */
 const ONLY_CELL = "base";
 /** A label must fit a run's tag. */
 const MAX_LABEL_LENGTH = 256;
@@ -42,7 +41,6 @@ function cellLabel(levels: Cell["levels"]): string {
   return `${label.slice(0, MAX_LABEL_LENGTH - 17).replace(/[\uD800-\uDBFF]$/, "~")}~${sha256(label).slice(0, 16)}`;
 }
 
-/** What the levels of all factors assign, or only those of one cell. */
 export function* assignmentsOf(experiment: Experiment, cell?: Cell): Generator<Assignment> {
   for (const [name, factor] of Object.entries(experiment.factors)) {
     const chosen = cell && own(cell.levels, name);
@@ -76,7 +74,6 @@ export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell)
   return restore(protocolSchema.parse(rest));
 }
 
-/** The path and all of its ancestors. */
 export function ancestorPaths(path: string): string[] {
   const paths = [path];
   for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) paths.push(path.slice(0, dot));

@@ -16,7 +16,7 @@ type Values = Record<string, unknown>;
 
 type Part = [path: string, hash: string];
 
-/** Caches the hashes of the previous cell's protocol, which usually differs little from the next one's. */
+/** The previous cell's hashes, most of which the next cell can reuse. */
 export type HashCache = Map<string, { values: Values; parts: Map<string, Part> }>;
 
 /**

@@ -28,7 +28,6 @@ export function judgesOf(experiment: Experiment): { key: string; judge: Judge }[
   return Array.from(new Map(judges.map((judge) => [judgeKey(judge), judge])), ([key, judge]) => ({ key, judge }));
 }
 
-/** The one-node protocol that runs a judge. */
 export function judgeProtocol(judge: Judge): Protocol {
   const [low, high] = judge.scale;
   const score = { type: "number", description: `From ${low} to ${high}, by the rubric; null if it cannot be applied` };

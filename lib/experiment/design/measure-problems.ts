@@ -45,7 +45,6 @@ export function unmeasurable(metrics: Metrics, protocol: Protocol): Metrics {
   return Object.fromEntries(Object.entries(metrics).filter(([name, metric]) => metricProblem(name, metric, protocol)));
 }
 
-/** Why the protocol can't produce each of these metrics. */
 export function* metricProblems(metrics: Metrics, protocol: Protocol): Generator<Problem> {
   for (const [name, metric] of Object.entries(metrics)) {
     const path = metric.from === undefined ? pathOf("metrics", name) : pathOf("metrics", name, "from");

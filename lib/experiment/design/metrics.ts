@@ -30,7 +30,6 @@ export type Observation = {
 
 type Row = Record<string, unknown>;
 
-/** The statuses of a run that produced an answer. */
 const ANSWERED = new Set(["completed", "limit_reached", "awaiting_operator"]);
 
 /** The declared metrics in their order, then the built-in ones. Null means a missing value. */
@@ -57,7 +56,6 @@ function keyOf(name: string, { from, equals, contains }: Metric): string {
   return JSON.stringify([from ?? name, equals?.column, contains?.column]);
 }
 
-/** The metric marked `primary`, else the first declared, else the cost. */
 export function primaryMetric(experiment: Experiment): string {
   const entries = Object.entries(experiment.metrics);
   return (entries.find(([, { primary }]) => primary) ?? entries[0])?.[0] ?? "costUsd";

@@ -11,7 +11,7 @@ export type { Factor, Level } from "./levels.ts";
 const MAX_FACTORS = 8;
 const MAX_METRICS = 50;
 const MAX_JUDGES = 5;
-const MAX_RUNS = 100_000;
+export const MAX_RUNS = 100_000;
 
 const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
 

@@ -50,7 +50,6 @@ function section(analysis: Analysis): string {
   ].join("\n");
 }
 
-/** A titled block, or "" if it has no content. */
 function part(heading: string, caption: string, ...contents: string[]): string {
   const content = contents.join("");
   return content && `<h3>${heading}</h3>\n${caption && `<p class="aside">${caption}</p>\n`}${content}`;

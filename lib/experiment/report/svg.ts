@@ -5,7 +5,7 @@ import type { Plotter } from "./plots.ts";
 
 const WIDTH = 760;
 
-/** A plot as text, drawn without a browser. */
+/** Drawn without a browser. */
 export function svgOf(plotter: Plotter, analysis: Analysis): string | undefined {
   const options = plotter(analysis, WIDTH);
   if (!options) return undefined;

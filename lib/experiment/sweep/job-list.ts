@@ -22,7 +22,6 @@ const readList = cachedReader(z.array(listedSchema));
 
 export type SweepJob = {
   sweep: SweepRecord;
-  /** The job's index in the sweep's list. */
   index: number;
   plan: Plan;
   cell: Plan["cells"][number];

@@ -20,12 +20,10 @@ export function datasetsNamedIn(document: unknown): string[] {
   return Object.values(listingSchema.safeParse(document).data?.nodes ?? {}).flatMap(({ datasets }) => datasets);
 }
 
-/** Loads the connections and datasets that a document is validated against. */
 export function contextOf(platform: Platform, document: unknown): Promise<ValidationContext> {
   return contextWith(platform, datasetsNamedIn(document));
 }
 
-/** Loads all connections, and whichever of the named datasets exist. */
 export async function contextWith(platform: Platform, named: Iterable<string>): Promise<ValidationContext> {
   const names = [...new Set(named)].filter(Boolean).slice(0, MAX_DATASETS);
   const [connections, datasets] = await Promise.all([knownConnections(platform), knownDatasets(platform, names)]);

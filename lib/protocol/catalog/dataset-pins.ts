@@ -28,7 +28,6 @@ export async function pinDatasets(storage: Storage, names: Iterable<string>): Pr
   return pins;
 }
 
-/** The facts that validation needs about each of these datasets that exists. */
 export async function knownDatasets(storage: Storage, names: string[]): Promise<Map<string, KnownDataset>> {
   return knownOf(await pinDatasets(storage, names));
 }

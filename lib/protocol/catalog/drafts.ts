@@ -94,7 +94,6 @@ export function requireEtag(
   requirePrecondition(precondition, `protocol "${name}"`, current && protocolEtag(current), next && protocolEtag(next));
 }
 
-/** Creates the protocol's record if there is none, and makes `change` to it. */
 export async function touchProtocol(
   platform: Platform,
   name: string,

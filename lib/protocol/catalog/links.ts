@@ -11,7 +11,6 @@ function linksOf(edges: Protocol["edges"]): Set<string> {
   return new Set(edges.flatMap((ids) => ids.slice(1).map((id, index) => linkOf(ids[index] ?? id, id))));
 }
 
-/** The links of a protocol's draft as it stands; undefined if there is no draft. */
 export async function draftLinks(storage: Storage, name: string): Promise<Set<string> | undefined> {
   const record = await getProtocolRecord(storage, name);
   const draft = record && (await readDraft(storage, record));

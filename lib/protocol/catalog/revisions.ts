@@ -89,7 +89,6 @@ export async function setLive(
   return { value: revisionOf(protocol, record), etag: protocolEtag(protocol) };
 }
 
-/** The given revision, or the live one. */
 export async function loadRevision(
   platform: Platform,
   name: string,

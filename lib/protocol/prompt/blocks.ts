@@ -18,11 +18,7 @@ export type Sources = {
 
 /** Stands in for a run's value in a preview. `show` takes the reference's path inside the value. */
 export class Placeholder {
-  readonly show: (inner: readonly string[]) => string;
-
-  constructor(show: (inner: readonly string[]) => string) {
-    this.show = show;
-  }
+  constructor(readonly show: (inner: readonly string[]) => string) {}
 }
 
 /** An output's text, in the fence unless `raw`, and a line of its fields if it has any. */
@@ -62,23 +58,19 @@ export function nameAmong(protocol: Protocol, id: string, group: readonly string
   return group.some((other) => other !== id && labelOf(protocol, other) === label) ? labelWithId(label, id) : label;
 }
 
-/** Puts a line of Consort's wording above a block, unless the block is empty. */
 export function headed(heading: string, block: Piece[]): Piece[] {
   return block.length === 0 ? block : [trusted(`${heading}\n`), ...block];
 }
 
-/** Tells an agent about its datasets; no pieces if it has none. */
 export function datasetSection(protocol: Protocol, id: string): Piece[] {
   const { datasets, stage } = agentNodeOf(protocol, id);
   return datasets.length > 0 ? [trusted(datasetCue(datasets, stage))] : [];
 }
 
-/** Tells an agent how to park; no pieces if it may not. */
 export function parkSection(protocol: Protocol, id: string): Piece[] {
   return agentNodeOf(protocol, id).mayPark ? [trusted(`${NODE_FINISH}\n${statusGuide(true)}`)] : [];
 }
 
-/** The request for a node's fields; no pieces if it declares none. */
 export function formatSection(protocol: Protocol, id: string): Piece[] {
   const { output } = agentNodeOf(protocol, id);
   return Object.keys(output).length > 0 ? [trusted(outputFormat(output, isStructured(protocol, id)))] : [];

@@ -29,7 +29,7 @@ export const DATASET_TOOL_ARGUMENTS = {
 export type DatasetToolName = keyof typeof DATASET_TOOL_ARGUMENTS;
 export type DatasetTool = { name: DatasetToolName; description: string; inputSchema: Record<string, unknown> };
 
-/** The tools that an agent's datasets grant it. `split` says of each dataset whether it has a test half. */
+/** `split` says of each dataset whether it has a test half. */
 export function datasetTools(protocol: Protocol, id: string, split: ReadonlyMap<string, boolean>): DatasetTool[] {
   const node = nodeOf(protocol, id);
   if (node.type !== "agent" || node.datasets.length === 0) return [];

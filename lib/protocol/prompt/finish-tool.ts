@@ -8,7 +8,6 @@ function texts(description: string): object {
   return { type: "array", items: { type: "string" }, description };
 }
 
-/** The `finish` tool, with only the statuses and arguments that this agent may use. */
 export function finishTool({ mayPark, ofStory }: Finishing): BoundTool {
   const properties = {
     status: { type: "string", enum: mayPark ? ["done", "awaiting_operator", "blocked"] : ["done", "blocked"] },

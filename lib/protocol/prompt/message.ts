@@ -11,7 +11,7 @@ export class PromptTooLargeError extends Error {
   }
 }
 
-/** What a model is sent, and the references that inserted nothing. */
+/** `unresolved` lists the references that inserted nothing. */
 export type Assembled = { system?: string; prompt: string; unresolved: string[] };
 
 export type Section = Iterable<Piece>;

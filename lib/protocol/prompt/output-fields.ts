@@ -20,7 +20,6 @@ export function readFields(declared: Fields, reply: string): NodeOutput | undefi
   return { text: prose.join("\n\n"), fields: found.fields };
 }
 
-/** Finds the last block that fits the declaration. */
 export function findFields(declared: Fields, reply: string): Found | undefined {
   for (const { json, start, end } of jsonBlocks(reply).reverse()) {
     const fields = fit(declared, parseJson(json));

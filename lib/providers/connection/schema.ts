@@ -32,7 +32,6 @@ export const connectionSecretsSchema = z.object({
 });
 export type ConnectionSecrets = z.infer<typeof connectionSecretsSchema>;
 
-/** A connection without its secrets. */
 export const connectionSettingsSchema = z.looseObject({
   type: z.string(),
   baseUrl: z.string().optional(),

@@ -4,7 +4,6 @@ import { listTools, type OfferedTool } from "../tool/list.ts";
 import { describeConnection, resolveConnection } from "./registry.ts";
 import { isToolConnection } from "./schema.ts";
 
-/** Lists a connection's current tools, sorted by name. Throws a `Refusal` with the cause if it can't. */
 export async function connectionTools(platform: Platform, name: string): Promise<OfferedTool[]> {
   const { type } = await describeConnection(platform, name);
   const connection = await resolveConnection(platform, name);

@@ -7,7 +7,6 @@ import { strictSchema } from "./strict-schema.ts";
 import { toolSchemaFor } from "./tool-schema.ts";
 import { wellFormed } from "./well-formed.ts";
 
-/** A planned request in the AI SDK's terms. */
 export function callOptions(request: ModelRequest, plan: Plan, binding: Binding): LanguageModelV3CallOptions {
   const { temperature, topP, seed, stop, maxTokens } = plan.settings;
   const schema = plan.responseSchema && (strictSchema(plan.responseSchema) ?? plan.responseSchema);

@@ -26,7 +26,6 @@ export const modelOverrideSchema = capabilitiesSchema
   .extend({ like: z.string().min(1).optional().describe("The model behind a deployment's name, an alias or an ARN") })
   .meta({ id: "ModelOverride" });
 
-/** What a model accepts. */
 export type Capabilities = z.infer<typeof capabilitiesSchema> & {
   /** It may reason without being asked to, and that counts towards its token limit. */
   reasons: boolean;

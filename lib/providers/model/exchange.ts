@@ -32,8 +32,6 @@ export class Exchange {
   streamError: unknown;
 
   private readonly controller = new AbortController();
-  private readonly asksForStream: boolean;
-  private readonly idleSeconds: number;
   private body: AsyncIterator<Uint8Array> | undefined;
   private wholeReply: Record<string, unknown> | undefined;
   private stream: ReadableStreamDefaultController<Uint8Array> | undefined;
@@ -41,10 +39,10 @@ export class Exchange {
   private eventBytes = 0;
   private streamBytes = 0;
 
-  constructor(asksForStream: boolean, idleSeconds: number) {
-    this.asksForStream = asksForStream;
-    this.idleSeconds = idleSeconds;
-  }
+  constructor(
+    private readonly asksForStream: boolean,
+    private readonly idleSeconds: number,
+  ) {}
 
   get signal(): AbortSignal {
     return this.controller.signal;

@@ -40,7 +40,6 @@ const messageSchema = z.union([
   z.object({ error: z.string() }).transform((body) => body.error),
 ]);
 
-/** Classifies an HTTP error response. */
 export function failureOfResponse(status: number, headers: Headers, body: string): Failure {
   const detail = messageOf(body);
   return classify(status, headers, body, `The provider answered ${status}${detail === "" ? "" : `: ${detail}`}`);
@@ -94,7 +93,6 @@ export function failureOfUnknownEvent(event: unknown): Failure {
   return { type: "refused", code: "provider_refused", message };
 }
 
-/** Classifies anything thrown during a call. */
 export function failureOfError(error: unknown): Failure {
   if (error instanceof CallFailed) return error.failure;
   if (!isFirstEventError(error)) return failureOfStream(error);

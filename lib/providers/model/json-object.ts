@@ -2,7 +2,7 @@ import { z } from "zod";
 
 const objectSchema = z.record(z.string(), z.unknown());
 
-/** The object that the text holds, or undefined if it holds anything else, broken JSON included. */
+/** Undefined for broken JSON, or any value but an object. */
 export function parseJsonObject(text: string): Record<string, unknown> | undefined {
   try {
     return objectSchema.parse(JSON.parse(text));

@@ -80,7 +80,6 @@ export function knownCapabilities(model: string): Capabilities {
   return Object.assign({}, UNKNOWN, ...ROWS.filter(([pattern]) => pattern.test(id)).map(([, row]) => row));
 }
 
-/** A model's capabilities from the table, with its connection's overrides applied. */
 export function capabilitiesOf(connection: ModelConnection, model: string): Capabilities {
   const { like = model, ...override } = overrideOf(connection, model);
   const api = "api" in connection ? connection.api : undefined;
@@ -100,7 +99,7 @@ function overrideOf(connection: ModelConnection, model: string): Partial<Capabil
   return new Map(Object.entries(("models" in connection && connection.models) || {})).get(model) ?? {};
 }
 
-/** False for a model known not to call tools. Otherwise undefined, meaning unknown. */
+/** Undefined means unknown. */
 export function callsTools(model: string): false | undefined {
   return knownCapabilities(model).tools ? undefined : false;
 }

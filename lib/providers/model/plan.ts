@@ -10,7 +10,6 @@ export const REASONING_MAX_TOKENS = 16_384;
 
 const SAMPLING = ["temperature", "topP", "seed", "stop"] as const;
 
-/** How a request is to be sent to one model. */
 export type Plan = {
   capabilities: Capabilities;
   /** Only those that the model takes. */

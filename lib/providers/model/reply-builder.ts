@@ -7,7 +7,6 @@ import type { Message, ToolCall } from "./request.ts";
 type BlockPart = Extract<LanguageModelV3StreamPart, { type: `${"text" | "reasoning"}-${string}` }>;
 type TextBlock = Exclude<ReplayBlock, { type: "call" }>;
 
-/** Builds a reply from a stream's parts, and enforces `MAX_REPLY_BYTES`. */
 export class ReplyBuilder {
   private text = "";
   private bytes = 0;

@@ -38,7 +38,6 @@ export type AssistantMessage = { role: "assistant"; text: string; toolCalls: Too
 
 export type Message = { role: "user"; text: string } | AssistantMessage | { role: "tool"; results: ToolResult[] };
 
-/** The tools that the model may call in answer to this request. */
 export function offeredTools(request: ModelRequest): ToolSpec[] {
   return request.toolChoice === "none" ? [] : (request.tools ?? []);
 }

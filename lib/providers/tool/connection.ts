@@ -81,7 +81,6 @@ export function timeoutSecondsOf(connection: ToolConnection): number {
   return connection.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
 }
 
-/** The query is undefined if the URL has no `?`. */
 export function splitQuery(given: string): { url: string; query?: string } {
   const mark = given.indexOf("?");
   return mark < 0 ? { url: given } : { url: given.slice(0, mark), query: given.slice(mark + 1) };

@@ -7,7 +7,6 @@ export class TimedOut extends Error {
   }
 }
 
-/** Gives `work` a signal that aborts with the caller's, or with `TimedOut`. */
 export function withDeadline<T>(
   seconds: number,
   signal: AbortSignal,

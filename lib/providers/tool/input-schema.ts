@@ -14,7 +14,6 @@ export function objectSchema(schema: InputSchema = {}): InputSchema & { type: "o
   return { ...schema, type: "object", properties: schema.properties ?? {} };
 }
 
-/** Why arguments could not be checked against this schema, if there is a reason. */
 export function inputSchemaProblem(schema: InputSchema): string | undefined {
   const [issue] = outlineSchema.safeParse(schema).error?.issues ?? [];
   if (issue) return `${issue.path.join(".")}: ${issue.message}`;

@@ -7,7 +7,7 @@ import { checkNames } from "./names.ts";
 import { type CsvRecord, isBlank, RecordParser } from "./records.ts";
 import type { Row, TextSource } from "./source.ts";
 
-/** Opens a delimited file. Every line after the header is part of a row, counted as blank, or an error. */
+/** Every line after the header is part of a row, counted as blank, or an error. */
 export async function openCsv(upload: Upload, options: ReadOptions): Promise<TextSource> {
   const layout = await layoutOf(upload, options);
   const { delimiter, header } = layout;

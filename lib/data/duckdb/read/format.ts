@@ -13,7 +13,6 @@ const EXTENSIONS = new Map<string, FileFormat>([
   [".pq", "parquet"],
 ]);
 
-/** Options that apply only to some formats. */
 const LIMITED: readonly { option: keyof ReadOptions; flag: string; formats: readonly FileFormat[] }[] = [
   { option: "delimiter", flag: "--delimiter", formats: ["csv", "tsv"] },
   { option: "decimal", flag: "--decimal", formats: ["csv", "tsv"] },

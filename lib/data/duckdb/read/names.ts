@@ -3,7 +3,7 @@ import { ROW_KEY } from "../../../store/tables.ts";
 import { DataError } from "../files.ts";
 import { MAX_COLUMNS } from "../limits.ts";
 
-/** Refuses names that SQL couldn't tell apart. SQL ignores case, so these checks do too. */
+/** Refuses names that SQL, which ignores case, couldn't tell apart. */
 export function checkNames(names: readonly string[], where: string, advice: string = ""): void {
   const refusal = (problem: string): DataError => new DataError(`${where}: ${problem}${advice}`);
   if (names.length > MAX_COLUMNS) throw refusal(`there are more than ${MAX_COLUMNS} columns`);

@@ -47,7 +47,6 @@ export class Profile {
     return [...this.#examples.values()].find(({ kind }) => kinds.includes(kind));
   }
 
-  /** The first value that is of none of these kinds. */
   findOutside(kinds: readonly Kind[]): ValueExample | undefined {
     return this.examples.find(({ kind }) => !kinds.includes(kind));
   }

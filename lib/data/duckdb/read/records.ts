@@ -1,6 +1,6 @@
 import { MAX_ROW_LENGTH, problemAt } from "./lines.ts";
 
-/** One row of a delimited file, with the line on which it starts. */
+/** `line` is where the row starts. */
 export type CsvRecord = { line: number; fields: string[] };
 
 /**
@@ -13,7 +13,6 @@ export class RecordParser {
   #line: number;
   /** A record whose last field has an opening quote, and no closing one so far. */
   #open: { record: CsvRecord; text: string } | undefined;
-  /** Whether any field has lost spaces. */
   trimmed = false;
 
   constructor(name: string, delimiter: string, linesAbove: number) {
@@ -44,7 +43,6 @@ export class RecordParser {
     return record;
   }
 
-  /** Throws if the file ended inside quotes. */
   finish(): void {
     if (this.#open) throw problemAt(this.#name, this.#open.record.line, "a quote opens and is never closed");
   }

@@ -7,7 +7,6 @@ import { identifier } from "../sql.ts";
 /** Describes where a row is, for a message: `a.csv, line 7`. */
 type Locate = (place: number) => string;
 
-/** Checks that every row of `loaded` has a target and a unique id, if the table has those columns. */
 export async function checkRoles(connection: DuckDBConnection, roles: ColumnRoles, locate: Locate): Promise<void> {
   if (roles.target !== undefined) await requireFilled(connection, roles.target, "target", locate);
   if (roles.idColumn !== undefined) {

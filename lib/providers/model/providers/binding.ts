@@ -5,10 +5,8 @@ import type { Plan } from "../plan.ts";
 import type { SchemaDialect } from "../tool-schema.ts";
 import type { Fetch } from "../transport.ts";
 
-/** The model to call, how, and the exchange that carries the call. */
 export type Target = { model: string; plan: Plan; exchange: Exchange };
 
-/** A provider's SDK model, with the provider-specific parts of the request. */
 export type Binding = {
   model: LanguageModelV3;
   options: { maxOutputTokens?: number; providerOptions?: SharedV3ProviderOptions };

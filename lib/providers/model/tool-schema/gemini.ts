@@ -66,7 +66,7 @@ function valuesOf(schema: Schema): unknown[] | undefined {
   return "const" in schema ? [schema.const] : schema.enum;
 }
 
-/** The types that a schema states, or that its values have. Undefined if it allows any. */
+/** Undefined if the schema allows any type. */
 function typesOf(schema: Schema): JsonType[] | undefined {
   if (schema.type) return [schema.type].flat();
   const values = valuesOf(schema);

@@ -14,7 +14,7 @@ import { BROKE_OFF } from "../wording.ts";
 import { UNANSWERED } from "./failure.ts";
 import { limitedFetch } from "./fetch.ts";
 
-/** An MCP client and its transport. Pass `options` with every request. */
+/** Pass `options` with every request. */
 export type McpClient = { client: Client; transport: StreamableHTTPClientTransport; options: RequestOptions };
 
 /** How long a cancellation, or a session's end, may take to send. Short, because a cancelled run waits for it. */

@@ -12,7 +12,6 @@ export const UNANSWERED = Symbol("unanswered");
 export class ServerFailed extends Error {
   constructor(
     readonly failure: ServerFailure,
-    /** The HTTP status, if the server answered with one. */
     readonly status?: number,
   ) {
     super(failure.message);
@@ -41,7 +40,6 @@ export function networkError(error: unknown): ServerFailed {
   return new ServerFailed(proxyCode === "PROXY_INVALID" ? refused(message) : { type: "transient", message });
 }
 
-/** Classifies anything thrown during a session. */
 export function classifyError(error: unknown): ServerFailed {
   if (error instanceof ServerFailed) return error;
   if (error instanceof TimedOut) return new ServerFailed({ type: "transient", message: error.message });
@@ -72,7 +70,6 @@ export function isUnknownSession({ status, message }: ServerFailed): boolean {
   return status === 404 || (status === 400 && /session/i.test(message));
 }
 
-/** Whether the server itself answered a request with an error. */
 export function isRpcError(error: unknown): boolean {
   return error instanceof ProtocolError && error.data !== UNANSWERED;
 }

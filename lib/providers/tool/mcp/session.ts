@@ -68,7 +68,6 @@ export async function endSession(connection: McpConnection, session: McpSession)
   await inSession(connection, session, deadline, ({ transport }) => transport.terminateSession()).catch(() => {});
 }
 
-/** Opens a session for `work` alone. */
 export async function inOwnSession<T>(
   connection: McpConnection,
   deadline: AbortSignal,
