@@ -53,7 +53,6 @@ the URL they use the data folder, and need no server.
 
 Exit codes: 0 finished, 1 failed or refused, 2 wrong usage, 3 paused.`;
 
-/** Every command, and the `cli` that they share. */
 export function createProgram(env: NodeJS.ProcessEnv): { program: Command; cli: Cli } {
   const program = new Command("consort")
     .description("Run durable teams of LLM agents. Start with: consort demo")
@@ -70,7 +69,6 @@ export function createProgram(env: NodeJS.ProcessEnv): { program: Command; cli: 
   return { program, cli };
 }
 
-/** Runs one command, and returns its exit code. */
 export async function main(args: string[], env: NodeJS.ProcessEnv): Promise<number> {
   const { program, cli } = createProgram(env);
   try {

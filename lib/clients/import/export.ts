@@ -16,7 +16,6 @@ const edgeSchema = z.looseObject({ source: z.string(), target: z.string(), targe
 const factorSchema = z.looseObject({ name: z.string(), levels: z.array(z.unknown()).max(100) });
 const metricSchema = z.looseObject({ name: z.string() });
 
-/** An experiment as ASAREE exports it. */
 export const exportSchema = z.looseObject({
   name: z.string().nullish(),
   description: z.string().nullish(),

@@ -12,7 +12,6 @@ const TEAMS = new Map([
   ["supervisor_architecture", "supervisor"],
 ]);
 
-/** The protocol that an export's graph describes, before any factor is applied. */
 export function protocolOf(source: Export, log: ImportLog): Document {
   const canvas = new Canvas(source.graph, log);
   const shared = sharedModelNode(canvas);

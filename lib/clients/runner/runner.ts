@@ -52,10 +52,8 @@ async function sendReport(pool: Pool, job: LeasedJob, body: ReportBody, signal: 
     return body;
   } catch (error) {
     if (![400, 413, 422].includes(statusOf(error) ?? 0)) throw error;
-    const fallback = fitRequest({
-      report: unable("runner_failed", `its report was refused: ${messageOf(error)}`),
-      log: "",
-    });
+    const report = unable("runner_failed", `its report was refused: ${messageOf(error)}`);
+    const fallback = fitRequest({ report, log: "" });
     await pool.report(job, fallback, signal);
     return fallback;
   }

@@ -14,7 +14,6 @@ const TAIL_LENGTH = 2000;
 
 type Answer = { result: string | null; failure?: string };
 
-/** A dev, review or triage turn of the coding agent. */
 export function takeTurn(job: JobContext, order: OrderOf<"agent">): Promise<Outcome> {
   const worktree = new Worktree(job, order);
   return worktree.use(async () => {

@@ -20,14 +20,13 @@ import { type BacklogFile, backlogIn } from "../files/backlog-file.ts";
 import { readReplacedBacklog, writeBacklogFile } from "../files/backlog-out.ts";
 import { openBmadFolder } from "../files/bmad-folder.ts";
 import { readDocumentFile } from "../files/document-file.ts";
+import { MAX_BYTES } from "../files/text-file.ts";
 import { boardLines } from "../text/backlog.ts";
 import { styled } from "../text/text.ts";
 
 type BmadOptions = { name?: string; model?: string; pool?: string; branch?: string; board?: string; out?: string };
 
 const LONGEST_INLINE_LIST = 90;
-/** The most that the API takes in one request, and the CLI in one file. */
-const MAX_BYTES = 2 * 1024 * 1024;
 const NOT_IMPORTED = "Not carried over as it was:";
 
 export function importCommands(program: Command, cli: Cli): void {

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { codeOf, type Failure, refusal } from "../failure.ts";
 
 /** The most that the API takes in one request. */
-const MAX_BYTES = 2 * 1024 * 1024;
+export const MAX_BYTES = 2 * 1024 * 1024;
 
 const READ_ERRORS = new Map([
   ["ENOENT", "no such file"],

@@ -5,7 +5,6 @@ import { Table } from "../parts/table.tsx";
 
 type Row = [place: number, cells: string[]];
 
-/** One of the report's tables. */
 export function Figures({ label, table: { headings, rows } }: { label: string; table: ReportTable }): ReactNode {
   // A factor may share a heading with a statistic. No name ends in a space, so adding one keeps them distinct.
   const distinct = headings.map((heading, at) => (headings.indexOf(heading) < at ? `${heading} ` : heading));

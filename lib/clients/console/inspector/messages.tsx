@@ -3,7 +3,6 @@ import { Titled } from "../parts/facts.tsx";
 import { Names } from "../parts/folds.tsx";
 import { Text } from "../parts/text.tsx";
 
-/** What a model is sent, in a preview or in a run. */
 export function Messages({ system, prompt }: { system: string | null; prompt: string }): ReactNode {
   return (
     <div className="stack tight">
@@ -19,7 +18,6 @@ export function Messages({ system, prompt }: { system: string | null; prompt: st
   );
 }
 
-/** Whom a node receives from, or sends to. */
 export function Contacts({ title, labels }: { title: string; labels: string[] }): ReactNode {
   return (
     <Titled title={title}>

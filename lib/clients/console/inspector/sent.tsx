@@ -6,7 +6,6 @@ import { Messages } from "./messages.tsx";
 
 type Props = { run: Run; node: string };
 
-/** The system message and prompt that a node's model was really sent. */
 export function Sent({ run, node }: Props): ReactNode {
   if (!Object.hasOwn(run.nodes, node)) return <p className="muted">This node was not in that run.</p>;
   return <OfNode key={`${run.id} ${node}`} run={run} node={node} />;

@@ -26,7 +26,6 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Rea
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-/** Of a run, a node, a sweep, a story or a park. */
 export function Status({ of }: { of: string }): ReactNode {
   return <Badge tone={toneOf(of)}>{of.replaceAll("_", " ")}</Badge>;
 }

@@ -24,7 +24,6 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   );
 }
 
-/** A node's or a run's fields, or its input. */
 export function Fields({ of }: { of: Record<string, unknown> }): ReactNode {
   return (
     <dl className="run-fields">

@@ -4,7 +4,6 @@ type Props<T> = {
   label: string;
   rows: readonly T[];
   keyOf(row: T): string;
-  /** By heading. */
   columns: Record<string, (row: T) => ReactNode>;
 };
 

@@ -11,7 +11,6 @@ type Props = {
   current: string;
 };
 
-/** Links between a page's views. */
 export function Views({ label, name, views, current }: Props): ReactNode {
   const address = useAddress();
   return (

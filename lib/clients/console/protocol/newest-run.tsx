@@ -7,7 +7,6 @@ import { useRun } from "../run/queries.ts";
 
 type NewestRun = { run: Run | undefined; isLoading: boolean; error: Error | null; show(started: Run): void };
 
-/** The protocol's newest run, whoever started it. */
 export function useNewestRun(name: string): NewestRun {
   const list = useQuery({
     queryKey: ["runs", { newestOf: name }],

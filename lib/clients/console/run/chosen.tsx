@@ -13,7 +13,6 @@ export function useChosenNode(run: Run): [string | undefined, (id: string) => vo
 
 type Props = { run: Run; node: string; label: string; children: ReactNode };
 
-/** `children` are its output. */
 export function Chosen({ run, node, label, children }: Props): ReactNode {
   return (
     <div className="stack run-chosen">

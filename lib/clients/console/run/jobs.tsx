@@ -10,7 +10,6 @@ import { runKey, usePart } from "./queries.ts";
 
 type JobListing = Schemas["JobListing"];
 
-/** What a run has asked of runners, if anything. */
 export function Jobs({ run }: { run: Run }): ReactNode {
   const path = { id: run.id };
   const {

@@ -5,7 +5,6 @@ import { Scripted, Status } from "../parts/badges.tsx";
 import { cost, When } from "../parts/quantities.tsx";
 import { RunControls } from "./controls.tsx";
 
-/** A run and its controls, on the page of its protocol or backlog. */
 export function RunLine({ run, title, children }: { run: Run; title: string; children?: ReactNode }): ReactNode {
   return (
     <div className="heading">

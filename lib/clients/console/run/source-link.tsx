@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Run } from "../api.ts";
 
-/** The protocol or the backlog that a run is of. */
 export function SourceLink({ run: { protocol, revision, backlog, action } }: { run: Run }): ReactNode {
   return (
     <>

@@ -15,7 +15,6 @@ import { Jobs } from "./jobs.tsx";
 
 type Outcome = Schemas["StoryOutcome"];
 
-/** A backlog's run. */
 export function StoriesView({ run }: { run: Run }): ReactNode {
   const [chosen] = useChosenNode(run);
   const { left = [] } = run;

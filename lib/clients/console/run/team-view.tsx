@@ -10,7 +10,6 @@ import { type Spec, useSpec } from "./queries.ts";
 import { Transcript } from "./transcript.tsx";
 import { Workspace } from "./workspace.tsx";
 
-/** A protocol's run. */
 export function TeamView({ run }: { run: Run }): ReactNode {
   return <Loaded query={useSpec(run.id)}>{(spec) => <Team run={run} {...spec} />}</Loaded>;
 }
