@@ -8,9 +8,9 @@ export type Around = (operation: Operation, perform: () => Promise<unknown>) => 
 // Anything not known to be a read counts as a write, so a new kind of write is a crash point without being listed.
 const READS = new Set(["GetItem", "BatchGetItem", "Query", "get", "status"]);
 
-/** Leaves out what differs between two runs of one scenario: ids and hashes. */
+/** Leaves out what differs between two runs of one scenario: ids, hashes and times. */
 function named(what: string, target: unknown): string {
-  return `${what} ${target}`.replaceAll(/[0-9a-f]{16,}/g, "*");
+  return `${what} ${target}`.replaceAll(/[0-9a-f]{16,}|\d{4}-[\d-]+T[\d:.]+Z/g, "*");
 }
 
 /** The table's calls, under the names and with the inputs that they have in DynamoDB. A query is a call a page. */
