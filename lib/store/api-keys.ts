@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
-import { KEYS, PARTITIONS } from "./layout.ts";
-import { actorSchema, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { KEYS } from "./layout.ts";
+import { actorSchema, formatSchema, namedRecords } from "./record.ts";
 
 export const scopeSchema = z.enum(["read", "run", "write", "operator", "runner", "admin"]).meta({ id: "Scope" });
 export type Scope = z.infer<typeof scopeSchema>;
@@ -23,17 +23,9 @@ export async function putKey({ table }: Storage, record: KeyRecord): Promise<voi
   await table.create({ ...KEYS.key(record.id), ...record });
 }
 
-export function getKey({ table }: Storage, id: string): Promise<KeyRecord | undefined> {
-  return getRecord(table, KEYS.key(id), keyRecordSchema);
-}
-
-export function listKeys({ table }: Storage, after?: string): AsyncGenerator<KeyRecord> {
-  return queryRecords(
-    table,
-    { partition: PARTITIONS.keys, after: after ? KEYS.key(after) : undefined },
-    keyRecordSchema,
-  );
-}
+const keys = namedRecords(KEYS.key, keyRecordSchema);
+export const getKey = keys.get;
+export const listKeys = keys.list;
 
 export function deleteKey({ table }: Storage, id: string): Promise<void> {
   return table.delete(KEYS.key(id));

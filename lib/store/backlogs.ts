@@ -4,7 +4,7 @@ import { bodySchema, isDelta } from "./body.ts";
 import { deleteJobsOf } from "./jobs.ts";
 import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { deleteParkRecord, listParkIdsOfBacklog } from "./parks.ts";
-import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords, readIndexed } from "./record.ts";
+import { actorSchema, type Edit, formatSchema, namedRecords, readIndexed } from "./record.ts";
 
 /** A backlog's current state. It points at immutable documents, so one write changes files, board and ledger together. */
 const backlogRecordSchema = z.object({
@@ -29,27 +29,22 @@ export type BacklogRecord = z.infer<typeof backlogRecordSchema>;
 
 const BACKLOG_KIND = "backlog";
 
-export function getBacklogRecord({ table }: Storage, name: string): Promise<BacklogRecord | undefined> {
-  return getRecord(table, KEYS.backlog(name), backlogRecordSchema);
-}
+const backlogs = namedRecords(KEYS.backlog, backlogRecordSchema);
+export const getBacklogRecord = backlogs.get;
+export const listBacklogRecords = backlogs.list;
 
 export function changeBacklogRecord(
-  { table }: Storage,
+  storage: Storage,
   name: string,
   edit: Edit<BacklogRecord>,
 ): Promise<BacklogRecord | undefined> {
-  return changeRecord(table, KEYS.backlog(name), backlogRecordSchema, async (current) => {
+  return backlogs.change(storage, name, async (current) => {
     const backlog = await edit(current);
     if (!backlog) return undefined;
     const unsettled = backlog.outbox || backlog.deletedAt ? BACKLOG_KIND : undefined;
     const format = [backlog.definition, backlog.tree, backlog.board, backlog.ledger].some(isDelta) ? 2 : backlog.format;
     return { ...backlog, format, created: `${backlog.createdAt}#${name}`, unsettled };
   });
-}
-
-export function listBacklogRecords({ table }: Storage, after?: string): AsyncGenerator<BacklogRecord> {
-  const range = { partition: PARTITIONS.backlogs, after: after ? KEYS.backlog(after) : undefined };
-  return queryRecords(table, range, backlogRecordSchema);
 }
 
 export function listUnsettledBacklogs({ table }: Storage): AsyncGenerator<BacklogRecord> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { KEYS, PARTITIONS } from "./layout.ts";
-import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { actorSchema, formatSchema, namedRecords, queryRecords } from "./record.ts";
 
 const connectionRecordSchema = z.object({
   format: formatSchema,
@@ -24,21 +24,10 @@ const connectionRecordSchema = z.object({
 });
 export type ConnectionRecord = z.infer<typeof connectionRecordSchema>;
 
-export function getConnectionRecord({ table }: Storage, name: string): Promise<ConnectionRecord | undefined> {
-  return getRecord(table, KEYS.connection(name), connectionRecordSchema);
-}
-
-export function changeConnectionRecord(
-  { table }: Storage,
-  name: string,
-  edit: Edit<ConnectionRecord>,
-): Promise<ConnectionRecord | undefined> {
-  return changeRecord(table, KEYS.connection(name), connectionRecordSchema, edit);
-}
-
-export function listConnectionRecords({ table }: Storage): AsyncGenerator<ConnectionRecord> {
-  return queryRecords(table, { partition: PARTITIONS.connections }, connectionRecordSchema);
-}
+const connections = namedRecords(KEYS.connection, connectionRecordSchema);
+export const getConnectionRecord = connections.get;
+export const changeConnectionRecord = connections.change;
+export const listConnectionRecords = connections.list;
 
 export async function* listConnectionTypes({ table }: Storage): AsyncGenerator<{ name: string; type: string }> {
   const range = { partition: PARTITIONS.connections, attributes: ["name", "type"] };

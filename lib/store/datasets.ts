@@ -3,7 +3,16 @@ import type { Storage } from "../platform/platform.ts";
 import type { Item, Key, Table } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
 import { FOLDERS, type Folder, folderPath, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { actorSchema, changeRecord, FORMAT, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
+import {
+  actorSchema,
+  FORMAT,
+  formatSchema,
+  getRecord,
+  indexEntrySchema,
+  namedRecords,
+  queryRecords,
+  recordOf,
+} from "./record.ts";
 
 /** Only lists a name and marks its deletion. Which version is current is read from the versions themselves. */
 const datasetRecordSchema = z.object({ format: formatSchema, name: z.string(), deletedAt: z.string().optional() });
@@ -38,7 +47,6 @@ export type VersionRecord = z.infer<typeof versionRecordSchema>;
 export type VersionRef = Pick<VersionRecord, "name" | "version" | "id">;
 
 const versionPointerSchema = z.object({ format: formatSchema, version: z.number() });
-const indexEntrySchema = z.object({ pk: z.string(), sk: z.string() });
 
 /** Partitions of the `unsettled` index. */
 const UNSETTLED = { reading: "dataset-reading", unswept: "dataset-upload", deleting: "dataset-deleting" };
@@ -64,28 +72,20 @@ export async function deleteLeftovers(
   if (status !== "ready") await blobs.deleteFolder(folderPath(versionFolder(ref)));
 }
 
-export function getDatasetRecord({ table }: Storage, name: string): Promise<DatasetRecord | undefined> {
-  return getRecord(table, KEYS.dataset(name), datasetRecordSchema);
-}
+const datasets = namedRecords(KEYS.dataset, datasetRecordSchema);
+export const getDatasetRecord = datasets.get;
+export const listDatasetRecords = datasets.list;
 
 export async function ensureDatasetRecord({ table }: Storage, name: string): Promise<DatasetRecord> {
   const item = await table.change(KEYS.dataset(name), (current) => (current ? undefined : { format: FORMAT, name }));
   return datasetRecordSchema.parse(item);
 }
 
-export function listDatasetRecords({ table }: Storage, after?: string): AsyncGenerator<DatasetRecord> {
-  const range = { partition: PARTITIONS.datasets, after: after ? KEYS.dataset(after) : undefined };
-  return queryRecords(table, range, datasetRecordSchema);
-}
-
 /** False if there is no such dataset. */
-export async function markDatasetDeleted({ table }: Storage, name: string): Promise<boolean> {
+export async function markDatasetDeleted(storage: Storage, name: string): Promise<boolean> {
   const deletedAt = new Date().toISOString();
   const mark = { deletedAt, unsettled: UNSETTLED.deleting, created: deletedAt };
-  return (
-    (await changeRecord(table, KEYS.dataset(name), datasetRecordSchema, (now) => now && { ...now, ...mark })) !==
-    undefined
-  );
+  return (await datasets.change(storage, name, (now) => now && { ...now, ...mark })) !== undefined;
 }
 
 /** The dataset's own record goes last: while it exists, housekeeping can finish an interrupted deletion. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { type Body, bodySchema, readBody } from "./body.ts";
 import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { actorSchema, changeRecord, type Edit, FORMAT, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { actorSchema, FORMAT, formatSchema, getRecord, namedRecords, queryRecords } from "./record.ts";
 
 const experimentRecordSchema = z.object({
   format: formatSchema,
@@ -24,22 +24,10 @@ export type ExperimentRecord = z.infer<typeof experimentRecordSchema>;
 /** What a fingerprint was made of, kept so that a stale result can say why it is stale. */
 const partsRecordSchema = z.object({ format: formatSchema, parts: bodySchema });
 
-export function getExperimentRecord({ table }: Storage, name: string): Promise<ExperimentRecord | undefined> {
-  return getRecord(table, KEYS.experiment(name), experimentRecordSchema);
-}
-
-export function changeExperimentRecord(
-  { table }: Storage,
-  name: string,
-  edit: Edit<ExperimentRecord>,
-): Promise<ExperimentRecord | undefined> {
-  return changeRecord(table, KEYS.experiment(name), experimentRecordSchema, edit);
-}
-
-export function listExperimentRecords({ table }: Storage, after?: string): AsyncGenerator<ExperimentRecord> {
-  const range = { partition: PARTITIONS.experiments, after: after ? KEYS.experiment(after) : undefined };
-  return queryRecords(table, range, experimentRecordSchema);
-}
+const experiments = namedRecords(KEYS.experiment, experimentRecordSchema);
+export const getExperimentRecord = experiments.get;
+export const changeExperimentRecord = experiments.change;
+export const listExperimentRecords = experiments.list;
 
 export async function putParts({ table }: Storage, name: string, fingerprint: string, parts: Body): Promise<void> {
   await table.create({ ...KEYS.parts(name, fingerprint), format: FORMAT, parts });

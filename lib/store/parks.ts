@@ -5,7 +5,7 @@ import { bodySchema } from "./body.ts";
 import { eventSchema } from "./events.ts";
 import { sha256 } from "./hash.ts";
 import { INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { actorSchema, FORMAT, formatSchema, getRecord, readIndexed, recordOf } from "./record.ts";
+import { actorSchema, changeRecord, FORMAT, formatSchema, getRecord, readIndexed } from "./record.ts";
 
 export const parkStateSchema = z.enum(["open", "confirmed"]);
 export type ParkState = z.infer<typeof parkStateSchema>;
@@ -68,7 +68,7 @@ function statePartition(state: ParkState): string {
   return `parks#${state}`;
 }
 
-function toItem(park: ParkRecord): Item {
+function toItem(park: ParkRecord): ParkRecord & Item {
   const unsettled = park.outbox.length > 0 || isReverifying(park) ? PARK_KIND : undefined;
   return { ...park, created: parkPosition(park), kind: PARK_KIND, owner: statePartition(park.state), unsettled };
 }
@@ -89,16 +89,15 @@ export async function isAnyOpen({ table }: Storage, ids: readonly string[]): Pro
   return items.some((item) => item && parkRecordSchema.parse(item).state === "open");
 }
 
-export async function changeParkRecord(
+export function changeParkRecord(
   { table }: Storage,
   id: string,
   edit: (park: ParkRecord) => ParkRecord | undefined,
 ): Promise<ParkRecord | undefined> {
-  const item = await table.change(KEYS.park(id), (current) => {
-    const edited = current && edit(parkRecordSchema.parse(current));
+  return changeRecord(table, KEYS.park(id), parkRecordSchema, (current) => {
+    const edited = current && edit(current);
     return edited && toItem(edited);
   });
-  return recordOf(item, parkRecordSchema);
 }
 
 /** Oldest first. */

@@ -6,12 +6,11 @@ import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import {
   type Actor,
   actorSchema,
-  changeRecord,
-  type Edit,
   FORMAT,
   type Format,
   formatSchema,
   getRecord,
+  namedRecords,
   queryRecords,
   recordOf,
 } from "./record.ts";
@@ -42,17 +41,10 @@ export type RevisionRecord = z.infer<typeof revisionRecordSchema>;
 
 const revisionPointerSchema = z.object({ format: formatSchema, revision: z.number() });
 
-export function getProtocolRecord({ table }: Storage, name: string): Promise<ProtocolRecord | undefined> {
-  return getRecord(table, KEYS.protocol(name), protocolRecordSchema);
-}
-
-export function changeProtocolRecord(
-  { table }: Storage,
-  name: string,
-  edit: Edit<ProtocolRecord>,
-): Promise<ProtocolRecord | undefined> {
-  return changeRecord(table, KEYS.protocol(name), protocolRecordSchema, edit);
-}
+const protocols = namedRecords(KEYS.protocol, protocolRecordSchema);
+export const getProtocolRecord = protocols.get;
+export const changeProtocolRecord = protocols.change;
+export const listProtocolRecords = protocols.list;
 
 export function writeDraft({ blobs }: Storage, name: string, draft: StoredDraft): Promise<Body> {
   return writeBody(blobs, ["protocol", name], draft, SMALL_INLINE_BYTES);
@@ -60,11 +52,6 @@ export function writeDraft({ blobs }: Storage, name: string, draft: StoredDraft)
 
 export async function readDraft({ blobs }: Storage, record: ProtocolRecord): Promise<StoredDraft | undefined> {
   return record.draft === undefined ? undefined : readBody(blobs, record.draft, draftSchema);
-}
-
-export function listProtocolRecords({ table }: Storage, after?: string): AsyncGenerator<ProtocolRecord> {
-  const range = { partition: PARTITIONS.protocols, after: after ? KEYS.protocol(after) : undefined };
-  return queryRecords(table, range, protocolRecordSchema);
 }
 
 export function getRevision({ table }: Storage, name: string, revision: number): Promise<RevisionRecord | undefined> {

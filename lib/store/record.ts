@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Storage } from "../platform/platform.ts";
 import type { Item, Key, Range, Table } from "../platform/table.ts";
 
 // docs/stored-formats.md has the rules that these formats follow.
@@ -65,7 +66,24 @@ export async function* queryRecords<T>(table: Table, range: Range, schema: z.Zod
   for await (const item of table.query(range)) yield schema.parse(item);
 }
 
-const indexEntrySchema = z.object({ pk: z.string(), sk: z.string() });
+type NamedRecords<T> = {
+  get(storage: Storage, name: string): Promise<T | undefined>;
+  change(storage: Storage, name: string, edit: Edit<T>): Promise<T | undefined>;
+  /** In order of name. */
+  list(storage: Storage, after?: string): AsyncGenerator<T>;
+};
+
+/** Access to a kind of record that shares one partition, and has its name as its sort key. */
+export function namedRecords<T extends Item>(keyOf: (name: string) => Key, schema: z.ZodType<T>): NamedRecords<T> {
+  const partition = keyOf("").pk;
+  return {
+    get: ({ table }, name) => getRecord(table, keyOf(name), schema),
+    change: ({ table }, name, edit) => changeRecord(table, keyOf(name), schema, edit),
+    list: ({ table }, after) => queryRecords(table, { partition, after: after ? keyOf(after) : undefined }, schema),
+  };
+}
+
+export const indexEntrySchema = z.object({ pk: z.string(), sk: z.string() });
 
 /** An index may be stale, so each record it names is read from the table, and skipped if it is gone. */
 export async function* readIndexed<T>(

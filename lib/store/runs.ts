@@ -5,7 +5,7 @@ import { bodySchema } from "./body.ts";
 import { eventSchema } from "./events.ts";
 import { deleteJobsOf } from "./jobs.ts";
 import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
-import { actorSchema, formatSchema, getRecord, readIndexed, recordOf } from "./record.ts";
+import { actorSchema, changeRecord, formatSchema, getRecord, readIndexed } from "./record.ts";
 import { pagesOfSparsestList, RUN_KIND, readRunsAt, runPosition } from "./run-lists.ts";
 import { areTagsIndexed, indexTags, listOfTag, tagsOf } from "./run-tags.ts";
 
@@ -77,7 +77,7 @@ function ownerOf(backlog: string | undefined, protocol: string | undefined): str
   return backlog === undefined ? protocol && PARTITIONS.protocol(protocol) : PARTITIONS.backlog(backlog);
 }
 
-function toItem(run: RunRecord): Item {
+function toItem(run: RunRecord): RunRecord & Item {
   return {
     ...run,
     created: runPosition(run),
@@ -98,18 +98,16 @@ export function getRunRecord({ table }: Storage, id: string): Promise<RunRecord 
 }
 
 /** Applies `edit` atomically, and returns the resulting run. */
-export async function changeRunRecord(
+export function changeRunRecord(
   { table }: Storage,
   id: string,
   edit: (run: RunRecord) => Promise<RunRecord | undefined> | RunRecord | undefined,
 ): Promise<RunRecord | undefined> {
-  const item = await table.change(KEYS.run(id), async (current) => {
-    const run = recordOf(current, runRecordSchema);
+  return changeRecord(table, KEYS.run(id), runRecordSchema, async (run) => {
     const edited = run && (await edit(run));
     if (edited) await indexTags(table, edited, run);
     return edited && toItem(edited);
   });
-  return recordOf(item, runRecordSchema);
 }
 
 export type RunFilter = {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { bodySchema } from "./body.ts";
-import { FOLDERS, KEYS, PARTITIONS } from "./layout.ts";
-import { actorSchema, changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
+import { FOLDERS, KEYS } from "./layout.ts";
+import { actorSchema, formatSchema, namedRecords } from "./record.ts";
 
 export const tickSchema = z
   .object({
@@ -30,22 +30,10 @@ const scheduleRecordSchema = z.object({
 });
 export type ScheduleRecord = z.infer<typeof scheduleRecordSchema>;
 
-export function getScheduleRecord({ table }: Storage, name: string): Promise<ScheduleRecord | undefined> {
-  return getRecord(table, KEYS.schedule(name), scheduleRecordSchema);
-}
-
-export function changeScheduleRecord(
-  { table }: Storage,
-  name: string,
-  edit: Edit<ScheduleRecord>,
-): Promise<ScheduleRecord | undefined> {
-  return changeRecord(table, KEYS.schedule(name), scheduleRecordSchema, edit);
-}
-
-export function listScheduleRecords({ table }: Storage, after?: string): AsyncGenerator<ScheduleRecord> {
-  const range = { partition: PARTITIONS.schedules, after: after ? KEYS.schedule(after) : undefined };
-  return queryRecords(table, range, scheduleRecordSchema);
-}
+const schedules = namedRecords(KEYS.schedule, scheduleRecordSchema);
+export const getScheduleRecord = schedules.get;
+export const changeScheduleRecord = schedules.change;
+export const listScheduleRecords = schedules.list;
 
 /** The record goes first, so that no schedule is ever listed without its target. */
 export async function deleteScheduleRecord({ table, blobs }: Storage, name: string): Promise<void> {

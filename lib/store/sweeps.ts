@@ -3,7 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import type { Item } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
 import { INDEXES, KEYS } from "./layout.ts";
-import { actorSchema, formatSchema, getRecord, recordOf } from "./record.ts";
+import { actorSchema, changeRecord, formatSchema, getRecord } from "./record.ts";
 import { runErrorSchema, runStatusSchema } from "./runs.ts";
 
 const SWEEP_KIND = "sweep";
@@ -53,7 +53,7 @@ export function isSweepActive({ status }: SweepRecord): boolean {
   return status === "pending" || status === "running";
 }
 
-function toItem(sweep: SweepRecord): Item {
+function toItem(sweep: SweepRecord): SweepRecord & Item {
   const isUnsettled =
     isSweepActive(sweep) || sweep.owesEvent || (sweep.status === "cancelled" && sweep.inFlight.length > 0);
   return { ...sweep, created: `${sweep.createdAt}#${sweep.id}`, unsettled: isUnsettled ? SWEEP_KIND : undefined };
@@ -67,16 +67,15 @@ export function getSweepRecord({ table }: Storage, id: string): Promise<SweepRec
   return getRecord(table, KEYS.sweep(id), sweepRecordSchema);
 }
 
-export async function changeSweepRecord(
+export function changeSweepRecord(
   { table }: Storage,
   id: string,
   edit: (sweep: SweepRecord) => Promise<SweepRecord | undefined> | SweepRecord | undefined,
 ): Promise<SweepRecord | undefined> {
-  const item = await table.change(KEYS.sweep(id), async (current) => {
-    const edited = current && (await edit(sweepRecordSchema.parse(current)));
+  return changeRecord(table, KEYS.sweep(id), sweepRecordSchema, async (current) => {
+    const edited = current && (await edit(current));
     return edited && toItem(edited.stoppedAt && !current?.stoppedAt ? { ...edited, owesEvent: true } : edited);
   });
-  return recordOf(item, sweepRecordSchema);
 }
 
 export async function* listUnsettledSweepIds({ table }: Storage): AsyncGenerator<string> {

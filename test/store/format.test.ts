@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { unmarshall } from "@aws-sdk/util-dynamodb";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { startLocalDeployment } from "../support/deployment.ts";
+import { chain } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 import { abridged } from "./abridged.ts";
 
@@ -41,4 +42,14 @@ test("a record of a later format is refused, not half read", async () => {
   const { status, body } = await api.send("GET", `/v1/runs/${Item.id.S}`);
   expect([status, body.detail]).toEqual([500, expect.stringContaining("Upgrade")]);
   expect(deployment().logs.join()).toContain("written by a newer Consort");
+});
+
+test("a schedule of a later format keeps its timer when it is put again", async () => {
+  const { table, schedules } = deployment().platform;
+  const schedule = { cron: "0 4 * * *", target: { protocol: await api.publish(chain(["a"])) } };
+  await table.change({ pk: "schedules", sk: "nightly" }, (item) => ({ ...item, format: 3 }));
+  const setTimer = vi.spyOn(schedules, "put");
+
+  expect((await api.send("PUT", "/v1/schedules/nightly", schedule)).text).toContain("Upgrade");
+  expect(setTimer).not.toHaveBeenCalled();
 });
