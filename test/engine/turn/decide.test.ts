@@ -89,7 +89,7 @@ describe("a plain agent", () => {
     ],
   ]);
 
-  test("has a blank prompt recorded as the stand-in that its model is sent", () => {
+  test("has a blank prompt recorded as the placeholder that its model is sent", () => {
     const task = () => ({ prompt: " ", unresolved: [] });
     expect(play({ ...assignmentOf(), task })).toMatchObject(calls("agent", { prompt: BLANK_MESSAGE }));
   });
@@ -154,9 +154,9 @@ describe("an agent whose critic allows one revision", () => {
     ["fails at the second rejection", twice, fails("critic_rejected")],
     ["revises on a resume", [...twice, RETRIED], calls("agent")],
     [
-      "quotes only its latest answer in a revision",
+      "revises from the first task and its latest answer alone",
       [reply("First try."), REJECTION, PROSE, REJECTION, RETRIED],
-      calls("agent", { prompt: expect.not.stringContaining("First try.") }),
+      calls("agent", { prompt: expect.not.stringMatching(/First try|Judge/) }),
     ],
     ["then has a fresh allowance", [...twice, RETRIED, PROSE, REJECTION], calls("agent")],
     ["has a review with no verdict repaired", [PROSE, PROSE], calls("critic", {}, { enforced: REPAIR_FIELDS })],
