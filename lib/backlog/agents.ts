@@ -8,7 +8,7 @@ export function rolesOf({ review }: Backlog): AgentRole[] {
   return review.trigger === "never" ? ["dev", "triage"] : ["dev", "review", "triage"];
 }
 
-/** Each place that names a model which an agent uses, once. */
+/** The models that the agents use, each with the path of the key that names it. No path is listed twice. */
 export function modelsOf(backlog: Backlog): ModelUse[] {
   const uses = rolesOf(backlog).flatMap((role): [string, string][] => {
     const [path, model] = backlog[role].model ? [`${role}.model`, backlog[role].model] : ["model", backlog.model];
@@ -18,7 +18,7 @@ export function modelsOf(backlog: Backlog): ModelUse[] {
 }
 
 /** The agent in a role, with the backlog's defaults applied. `id` is its story's key. */
-export function agentIn(backlog: Backlog, role: AgentRole, id: string): Agent {
+export function agentForRole(backlog: Backlog, role: AgentRole, id: string): Agent {
   const { model = backlog.model, settings, tools, timeoutSeconds, maxIterations } = backlog[role];
   if (model === undefined) throw new Error(`The ${role} agent of backlog ${backlog.name} has no model`);
   const merged = { ...backlog.settings, ...settings };

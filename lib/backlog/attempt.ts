@@ -2,7 +2,7 @@ import type { Body } from "../store/body.ts";
 import type { Finish } from "../store/finish.ts";
 import type { StoryAttempt, StoryEvent, StoryEventOf, StoryRole } from "../store/stories.ts";
 
-// What can be read off a pass.
+// Pure functions of a `StoryAttempt`: a story's events since its last `started`. It may span several dev turns.
 
 function isOfType<Type extends StoryEvent["type"]>(event: StoryEvent, type: Type): event is StoryEventOf<Type> {
   return event.type === type;
@@ -12,35 +12,35 @@ export function eventsOf<Type extends StoryEvent["type"]>({ events }: StoryAttem
   return events.flatMap((event: StoryEvent) => (isOfType(event, type) ? [event] : []));
 }
 
-export function lastEvent<Type extends StoryEvent["type"]>(pass: StoryAttempt, type: Type): StoryEventOf<Type> {
-  const event = eventsOf(pass, type).at(-1);
-  if (!event) throw new Error(`The journal of ${pass.key} has no ${type} where one must be`);
+export function lastEvent<Type extends StoryEvent["type"]>(attempt: StoryAttempt, type: Type): StoryEventOf<Type> {
+  const event = eventsOf(attempt, type).at(-1);
+  if (!event) throw new Error(`The journal of ${attempt.key} has no ${type} where one must be`);
   return event;
 }
 
-export function turnsOf(pass: StoryAttempt, role: StoryRole): number {
-  return eventsOf(pass, "reported").filter((report) => report.role === role).length;
+export function countTurns(attempt: StoryAttempt, role: StoryRole): number {
+  return eventsOf(attempt, "reported").filter((report) => report.role === role).length;
 }
 
-export function draftOf(pass: StoryAttempt): Body {
-  return (eventsOf(pass, "reported").at(-1) ?? lastEvent(pass, "started")).draft;
+export function draftOf(attempt: StoryAttempt): Body {
+  return (eventsOf(attempt, "reported").at(-1) ?? lastEvent(attempt, "started")).draft;
 }
 
-/** The latest that an agent said of the work. */
-export function claimOf(pass: StoryAttempt, role?: StoryRole): Finish | undefined {
-  return eventsOf(pass, "reported").findLast((report) => report.finish && (role ?? report.role) === report.role)
+/** The latest `finish` that an agent reported, or the latest from one role. */
+export function claimOf(attempt: StoryAttempt, role?: StoryRole): Finish | undefined {
+  return eventsOf(attempt, "reported").findLast((report) => report.finish && (role ?? report.role) === report.role)
     ?.finish;
 }
 
-export function workedMsOf(pass: StoryAttempt): number {
-  return eventsOf(pass, "reported").reduce((sum, report) => sum + report.workedMs, 0);
+export function workedMsOf(attempt: StoryAttempt): number {
+  return eventsOf(attempt, "reported").reduce((sum, report) => sum + report.workedMs, 0);
 }
 
-export function deferredIn(pass: StoryAttempt): string[] {
-  return eventsOf(pass, "reported").flatMap((report) => report.finish?.deferred ?? []);
+export function deferredFindings(attempt: StoryAttempt): string[] {
+  return eventsOf(attempt, "reported").flatMap((report) => report.finish?.deferred ?? []);
 }
 
-/** Why the last turn or its verification came to nothing; empty if they didn't. */
+/** Why the last turn or its verification failed; empty if it didn't. */
 export function problemsFound({ events }: StoryAttempt): string[] {
   const last = events.at(-1);
   if (last?.type !== "reported" && last?.type !== "verified") return [];
@@ -52,8 +52,8 @@ export function problemsFound({ events }: StoryAttempt): string[] {
 }
 
 /** The run that made the story's worktree, and the runner that has it, once one has reported. */
-export function worktreeOf(pass: StoryAttempt): { runId: string; runner?: string } {
-  const carried = lastEvent(pass, "started").worktree;
-  const runner = eventsOf(pass, "reported").at(-1)?.runner ?? carried?.runner;
-  return { runId: carried?.runId ?? pass.events[0]?.runId ?? "", runner };
+export function worktreeOf(attempt: StoryAttempt): { runId: string; runner?: string } {
+  const carried = lastEvent(attempt, "started").worktree;
+  const runner = eventsOf(attempt, "reported").at(-1)?.runner ?? carried?.runner;
+  return { runId: carried?.runId ?? attempt.events[0]?.runId ?? "", runner };
 }

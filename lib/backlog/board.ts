@@ -9,7 +9,7 @@ function rank(status: StoryStatus): number {
   return storyStatusSchema.options.indexOf(status);
 }
 
-/** A bundle has no card until a run takes it. */
+/** A bundle (a story that a triage made from ledger entries) has no card until a run takes it. */
 export function cardOf(board: Board, key: string): Card {
   return board.get(key) ?? { status: "ready_for_dev" };
 }
@@ -18,8 +18,8 @@ export function isCommitted({ status }: Card): boolean {
   return rank(status) >= rank("awaiting_operator");
 }
 
-/** The board only moves forward. */
-export function advanced(card: Card, status: StoryStatus): Card {
+/** A card's status never goes back. */
+export function advanceCard(card: Card, status: StoryStatus): Card {
   return rank(status) > rank(card.status) ? { ...card, status } : card;
 }
 
@@ -41,7 +41,7 @@ function obstacle(story: Story, board: Board, run: Run): string | undefined {
   return undefined;
 }
 
-/** A later run takes such a story afresh, and so does this one if it was escalated and the run has been resumed. */
+/** Whether this run has set the story aside. A resume lifts an escalation, but only a new run retries a deferral. */
 function isAside({ runId, aside }: Card, run: Run): boolean {
   return runId === run.id && aside !== undefined && (aside.outcome === "deferred" || aside.round >= run.round);
 }
@@ -50,7 +50,7 @@ export function nextStory(stories: readonly Story[], board: Board, run: Run): St
   return stories.find((story) => obstacle(story, board, run) === undefined);
 }
 
-/** The stories that the run never took, though they are still to do. */
+/** The unfinished stories that the run could not take, each with the reason. */
 export function storiesLeft(stories: readonly Story[], board: Board, run: Run): RemainingStories {
   return stories.flatMap((story) => {
     const card = cardOf(board, story.key);

@@ -2,7 +2,7 @@ import type { Check } from "../store/checks.ts";
 import type { CheckResult } from "../store/stories.ts";
 import { matchWithin } from "./match.ts";
 
-/** A pattern and a text can together take for ever. */
+/** A regular expression can take exponential time on some texts. */
 const MATCH_MS = 1000;
 
 /** The files that checks look at. */

@@ -6,113 +6,109 @@ import { putOutcome } from "../store/outcomes.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import { appendEvent, nextIndex, type StoryAttempt, type StoryEventOf } from "../store/stories.ts";
 import { readTree, type Tree } from "../store/trees.ts";
-import { claimOf, deferredIn, draftOf, lastEvent } from "./attempt.ts";
+import { claimOf, deferredFindings, draftOf, lastEvent } from "./attempt.ts";
 import { cardOf, isCommitted, withCard } from "./board.ts";
 import { type BacklogStep, type Progress, STOPPED, type StoryStep, updateHeldBacklog } from "./context.ts";
 import { findingsOf, withClosed, withFindings } from "./ledger.ts";
 import { commitMessage } from "./message.ts";
 import { wantsReview } from "./phase.ts";
-import { committed, revised, writeDocument } from "./record.ts";
+import { createCommit, reviseRecord, writeDocument } from "./record.ts";
 import { awaitStoryJob } from "./runner-jobs.ts";
 import { rebase } from "./tree.ts";
 
 type Intent = StoryEventOf<"committing">;
 
-/** The first half of a commit: all that it will do goes on record, the verified actions above all. */
-export function recordIntent({ platform, run, backlog, story, pass }: StoryStep): Promise<StoryAttempt> {
-  const { actions = [] } = claimOf(pass) ?? {};
-  const { summary = "" } = claimOf(pass, actions.length > 0 ? undefined : "dev") ?? {};
+/** The first half of a commit: journals everything that it will do, including the actions left to a person. */
+export function recordIntent({ platform, run, backlog, story, attempt }: StoryStep): Promise<StoryAttempt> {
+  const { actions = [] } = claimOf(attempt) ?? {};
+  const { summary = "" } = claimOf(attempt, actions.length > 0 ? undefined : "dev") ?? {};
   const unreviewed = `${story.key} was committed after review.maxCycles, with a further review still called for.`;
-  return appendEvent(platform, pass, run.id, {
+  return appendEvent(platform, attempt, run.id, {
     type: "committing",
     message: commitMessage(backlog.commitMessage, { key: story.key, title: story.title, summary }, actions.length > 0),
     summary,
     actions,
-    findings: [...deferredIn(pass), ...(wantsReview(backlog, pass) ? [unreviewed] : [])],
+    findings: [...deferredFindings(attempt), ...(wantsReview(backlog, attempt) ? [unreviewed] : [])],
     closes: story.closes,
-    unchecked: lastEvent(pass, "verified").checks.length === 0,
+    unchecked: lastEvent(attempt, "verified").checks.length === 0,
     repository: backlog.runner,
   });
 }
 
 /**
- * The second half: one move of the head. It reads the recorded intent alone, and the story ends parked exactly when
- * that lists an action, so a crash anywhere ends the same way. The board says whether it has been made.
+ * The second half: one write of the backlog's record. It depends only on the journaled intent, which parks the story
+ * if it lists an action, so a retry after a crash ends the same way. The board shows whether the write was made.
  */
-export async function completeCommit(step: BacklogStep, pass: StoryAttempt): Promise<Progress> {
+export async function completeCommit(step: BacklogStep, attempt: StoryAttempt): Promise<Progress> {
   const { platform, run } = step;
-  const intent = lastEvent(pass, "committing");
-  const landed = await landInGit(step, pass, intent);
-  if ("outcome" in landed || "events" in landed) return landed;
-  const base = await readTree(platform, lastEvent(pass, "started").base);
-  const draft = await readTree(platform, draftOf(pass));
+  const intent = lastEvent(attempt, "committing");
+  const result = await commitInGit(step, attempt, intent);
+  if ("outcome" in result || "events" in result) return result;
+  const base = await readTree(platform, lastEvent(attempt, "started").base);
+  const draft = await readTree(platform, draftOf(attempt));
   let conflicts: string[] = [];
-  const head = await updateHeldBacklog(step, async (now) => {
-    if (isCommitted(cardOf(await readBoard(platform, now.board), pass.key))) return undefined;
-    const merged = rebase(base, draft, await readTree(platform, now.tree));
+  const record = await updateHeldBacklog(step, async (current) => {
+    if (isCommitted(cardOf(await readBoard(platform, current.board), attempt.key))) return undefined;
+    const merged = rebase(base, draft, await readTree(platform, current.tree));
     ({ conflicts } = merged);
-    return conflicts.length > 0 ? undefined : published(step, now, pass.key, { ...intent, ...landed }, merged.tree);
+    if (conflicts.length > 0) return undefined;
+    return applyCommit(step, current, attempt.key, { ...intent, ...result }, merged.tree);
   });
-  if (!head) return STOPPED;
+  if (!record) return STOPPED;
 
-  const card = cardOf(await readBoard(platform, head.board), pass.key);
-  if (!isCommitted(card)) return appendEvent(platform, pass, run.id, { type: "conflict", paths: conflicts });
+  const card = cardOf(await readBoard(platform, record.board), attempt.key);
+  if (!isCommitted(card)) return appendEvent(platform, attempt, run.id, { type: "conflict", paths: conflicts });
   const facts = { commit: card.commit, parkId: card.park };
   if (card.runId === run.id && card.commit) {
     const outcome = card.park ? "awaiting_operator" : "done";
     const at = new Date().toISOString();
-    const [{ unchecked }, git] = [intent, landed.inGit?.git];
-    await putOutcome(platform, run.id, { key: pass.key, outcome, at, ...facts, git, unchecked }, nextIndex(pass));
+    const [{ unchecked }, git] = [intent, result.inGit?.git];
+    await putOutcome(platform, run.id, { key: attempt.key, outcome, at, ...facts, git, unchecked }, nextIndex(attempt));
   }
-  return appendEvent(platform, pass, run.id, { type: "committed", ...facts });
+  return appendEvent(platform, attempt, run.id, { type: "committed", ...facts });
 }
 
-type Landed = { inGit?: Pick<CommitRecord, "git" | "changes"> };
+type GitResult = { inGit?: Pick<CommitRecord, "git" | "changes"> };
 
-/** Where git is the truth for the files, the runner commits first, and the head then records that it did. */
-async function landInGit(
+/** If the files are in git, the runner commits first, and the backlog's record then notes that commit. */
+async function commitInGit(
   step: BacklogStep,
-  pass: StoryAttempt,
+  attempt: StoryAttempt,
   { repository, message }: Intent,
-): Promise<Landed | Progress> {
+): Promise<GitResult | Progress> {
   if (!repository) return {};
-  const awaited = await awaitStoryJob(step, repository, pass, "commit", (place) => ({
+  const awaited = await awaitStoryJob(step, repository, attempt, "commit", (location) => ({
     type: "commit",
-    ...place,
+    ...location,
     message,
   }));
   if ("outcome" in awaited) return awaited;
   const { report, runner } = awaited;
-  if (report.type === "conflict") return appendEvent(step.platform, pass, step.run.id, report);
+  if (report.type === "conflict") return appendEvent(step.platform, attempt, step.run.id, report);
   return { inGit: { git: { commit: report.commit, branch: repository.branch, runner }, changes: report.changes } };
 }
 
-async function published(
+async function applyCommit(
   { platform, run }: BacklogStep,
-  head: BacklogRecord,
+  record: BacklogRecord,
   key: string,
-  intent: Intent & Landed,
+  intent: Intent & GitResult,
   tree: Tree,
 ): Promise<BacklogRecord> {
   const { message, summary, actions, findings, closes, inGit } = intent;
-  const next = await committed(platform, head, tree, {
-    message,
-    story: key,
-    runId: run.id,
-    createdBy: run.createdBy,
-    ...inGit,
-  });
+  const details = { message, story: key, runId: run.id, createdBy: run.createdBy, ...inGit };
+  const next = await createCommit(platform, record, tree, details);
   const parks: NewPark[] = [];
   if (actions.length > 0) {
-    const owed = await writeDocument(platform, head.name, { summary, actions });
-    const id = parkId(head.name, head.createdAt, key);
-    parks.push({ id, runId: run.id, backlog: head.name, story: key, tags: run.tags, owed });
+    const owed = await writeDocument(platform, record.name, { summary, actions });
+    const id = parkId(record.name, record.createdAt, key);
+    parks.push({ id, runId: run.id, backlog: record.name, story: key, tags: run.tags, owed });
   }
   const park = parks[0]?.id;
   const card: Card = { status: park ? "awaiting_operator" : "done", runId: run.id, commit: next.commit, park };
-  const ledger = withClosed(await readLedger(platform, head.ledger), key, closes);
-  return revised(platform, next, {
-    board: withCard(await readBoard(platform, head.board), key, card),
+  const ledger = withClosed(await readLedger(platform, record.ledger), key, closes);
+  return reviseRecord(platform, next, {
+    board: withCard(await readBoard(platform, record.board), key, card),
     ledger: withFindings(ledger, findingsOf(key, findings)),
     parks,
   });

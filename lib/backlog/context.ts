@@ -7,26 +7,26 @@ import { updateBacklog } from "./record.ts";
 import type { Story } from "./schema.ts";
 import type { BacklogSpec } from "./spec.ts";
 
-/** What one task of the backlog machine has to go on. */
-export type BacklogStep = TaskContext & BacklogSpec & { cursor: Cursor; head: BacklogRecord };
+/** The context of one task of the backlog's state machine. `snapshot` is its record as the task first read it. */
+export type BacklogStep = TaskContext & BacklogSpec & { cursor: Cursor; snapshot: BacklogRecord };
 
-export type StoryStep = BacklogStep & { story: Story; pass: StoryAttempt };
+export type StoryStep = BacklogStep & { story: Story; attempt: StoryAttempt };
 
-/** A phase gives the pass as it leaves it, or else says where the machine goes meanwhile. */
+/** A phase returns the updated attempt or, if it has none yet, the state machine's next transition. */
 export type Progress = StoryAttempt | Transition;
 
 export const STOPPED: Transition = { outcome: "stopped" };
 
-/** Moves the head for a run. Undefined, with nothing moved, if the backlog has passed to another run or execution. */
+/** Updates the record for a run. Undefined, with no write, if another run or execution now holds the backlog. */
 export async function updateHeldBacklog(
   { platform, run, backlog }: BacklogStep,
-  edit: (head: BacklogRecord) => Promise<BacklogRecord | undefined>,
+  edit: (record: BacklogRecord) => Promise<BacklogRecord | undefined>,
 ): Promise<BacklogRecord | undefined> {
   let isHeld = false;
-  const head = await updateBacklog(platform, backlog.name, async (now) => {
-    // The epoch is read after the head, so a late delivery can't write over what a later execution has done.
-    isHeld = now.holder?.runId === run.id && (await getRunRecord(platform, run.id))?.epoch === run.epoch;
-    return isHeld ? edit(now) : undefined;
+  const record = await updateBacklog(platform, backlog.name, async (current) => {
+    // The epoch is read after the record, so a delayed task can't overwrite what a later execution has done.
+    isHeld = current.holder?.runId === run.id && (await getRunRecord(platform, run.id))?.epoch === run.epoch;
+    return isHeld ? edit(current) : undefined;
   });
-  return isHeld ? head : undefined;
+  return isHeld ? record : undefined;
 }

@@ -12,21 +12,21 @@ import { readLedger } from "../store/ledgers.ts";
 import { type NewPark, parkId } from "../store/parks.ts";
 import { type Actor, FORMAT } from "../store/record.ts";
 import { formatFor, modelsOf } from "./agents.ts";
-import { advanced, isCommitted } from "./board.ts";
-import { drainOutbox, found, revised, writeDocument } from "./record.ts";
-import { type Backlog, backlogSchema } from "./schema.ts";
+import { advanceCard, isCommitted } from "./board.ts";
+import { drainOutbox, orNotFound, reviseRecord, writeDocument } from "./record.ts";
+import { type Backlog, backlogSchema, type Story } from "./schema.ts";
 import { backlogProblems } from "./validate.ts";
 
 const EMPTY = "[]";
 
-/** Checked at each start too, since a connection may have gone. */
+/** Also checked when a run starts, since a connection may have been deleted. */
 export async function problemsOf(platform: Platform, backlog: Backlog): Promise<Problem[]> {
   const uses = backlog.limits.costUsd === undefined || backlog.runner ? [] : modelsOf(backlog);
   return [...backlogProblems(backlog, await knownConnections(platform)), ...(await unpricedUses(platform, uses))];
 }
 
 /** The backlog in a document, or a refusal with all its problems. */
-export async function checkedBacklog(platform: Platform, name: string, document: unknown): Promise<Backlog> {
+export async function parseBacklog(platform: Platform, name: string, document: unknown): Promise<Backlog> {
   const parsed = parseWith(backlogSchema, isObject(document) ? { name, ...document } : document);
   const problems = parsed.ok ? await problemsOf(platform, parsed.value) : parsed.problems;
   if (parsed.ok && parsed.value.name !== name) {
@@ -36,24 +36,25 @@ export async function checkedBacklog(platform: Platform, name: string, document:
   return parsed.value;
 }
 
-/** A file can move a story forward, but never back, and never out of its park: that takes an operator. */
-async function withStories(storage: Storage, head: BacklogRecord, { name, stories }: Backlog): Promise<BacklogRecord> {
-  const board = new Map(await readBoard(storage, head.board));
+/** The backlog file can advance a story's status but never lower it. Only an operator can end a park. */
+async function withStories(storage: Storage, record: BacklogRecord, stories: Story[]): Promise<BacklogRecord> {
+  const { name } = record;
+  const board = new Map(await readBoard(storage, record.board));
   const parks: NewPark[] = [];
   for (const { key, title, status, actions } of stories) {
     const before = board.get(key) ?? { status: "backlog" };
     if (isCommitted(before)) continue;
-    const park = status === "awaiting_operator" ? parkId(name, head.createdAt, key) : undefined;
-    const card = advanced(before, status);
+    const park = status === "awaiting_operator" ? parkId(name, record.createdAt, key) : undefined;
+    const card = advanceCard(before, status);
     board.set(key, isCommitted(card) ? { status: card.status, park } : card);
     if (!park) continue;
     const owed = await writeDocument(storage, name, { summary: title, actions: [...new Set(actions)] });
     parks.push({ id: park, backlog: name, story: key, tags: [], owed });
   }
-  return revised(storage, head, { board, parks });
+  return reviseRecord(storage, record, { board, parks });
 }
 
-/** Of the definition alone: a put can't undo what runs have done to the board, the files or the ledger. */
+/** Covers only the definition, since a PUT can't undo what runs have done to the board, the files or the ledger. */
 export function backlogEtag({ definition }: Pick<BacklogRecord, "definition">): string {
   return etagOf(definition);
 }
@@ -67,17 +68,18 @@ export async function putBacklog(
 ): Promise<BacklogRecord> {
   const { name } = backlog;
   const updatedAt = new Date().toISOString();
-  const put = async (now: BacklogRecord | undefined): Promise<BacklogRecord> => {
-    if (now?.deletedAt)
+  const put = async (current: BacklogRecord | undefined): Promise<BacklogRecord> => {
+    if (current?.deletedAt)
       throw new Refusal("conflict", `The backlog ${name} is still being deleted; try again in a minute`);
     const before =
-      now ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
-    const definition = await writeDocument(platform, name, backlog, now?.definition);
-    requirePrecondition(precondition, `backlog "${name}"`, now && backlogEtag(now), backlogEtag({ definition }));
+      current ?? ({ format: FORMAT, name, tree: EMPTY, board: EMPTY, ledger: EMPTY, createdAt: updatedAt } as const);
+    const definition = await writeDocument(platform, name, backlog, current?.definition);
+    const etag = current && backlogEtag(current);
+    requirePrecondition(precondition, `backlog "${name}"`, etag, backlogEtag({ definition }));
     const format = formatFor(backlog, await readLedger(platform, before.ledger));
-    return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog);
+    return withStories(platform, { ...before, format, definition, updatedAt, updatedBy }, backlog.stories);
   };
-  const head = found(name, await changeBacklogRecord(platform, name, put));
-  await drainOutbox(platform, head);
-  return head;
+  const record = orNotFound(name, await changeBacklogRecord(platform, name, put));
+  await drainOutbox(platform, record);
+  return record;
 }

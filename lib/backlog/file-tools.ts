@@ -11,7 +11,7 @@ import { readFile, type Tree, writeFile } from "../store/trees.ts";
 import { FILE_RESULTS, FILE_TOOL_ARGUMENTS, fileTools } from "./prompt/file-tools.ts";
 import { contentProblem, treeProblem, withChanges } from "./tree.ts";
 
-/** At three bytes each, they fit in one tool result. */
+/** Fits in one tool result, even at three bytes a character. */
 const CHARACTERS_PER_READ = 16_000;
 
 type Draft = { storage: Storage; backlog: string; tree: Tree };
@@ -21,15 +21,15 @@ function ok(text: string, change?: FileResult["change"]): FileResult {
   return { text, isError: false, change };
 }
 
-function failed(text: string): FileResult {
+function errorResult(text: string): FileResult {
   return { text: toolError(text), isError: true };
 }
 
 function list({ tree }: Draft, { path = "" }: Arguments<"list_files">): FileResult {
   const folder = path.replace(/^\.?\/?$|\/$/, "");
   const lines = [...tree]
-    .filter(([own]) => folder === "" || own === folder || own.startsWith(`${folder}/`))
-    .map(([own, { bytes }]) => FILE_RESULTS.listed(own, bytes));
+    .filter(([filePath]) => folder === "" || filePath === folder || filePath.startsWith(`${folder}/`))
+    .map(([filePath, { bytes }]) => FILE_RESULTS.listed(filePath, bytes));
   return ok(lines.sort().join("\n") || FILE_RESULTS.empty);
 }
 
@@ -39,13 +39,13 @@ async function withText(
   use: (text: string) => Promise<FileResult> | FileResult,
 ): Promise<FileResult> {
   const file = draft.tree.get(path);
-  return file ? use(await readFile(draft.storage, draft.backlog, file)) : failed(FILE_RESULTS.missing(path));
+  return file ? use(await readFile(draft.storage, draft.backlog, file)) : errorResult(FILE_RESULTS.missing(path));
 }
 
 function read(draft: Draft, { path, offset = 0 }: Arguments<"read_file">): Promise<FileResult> {
   return withText(draft, path, (text) => {
     if (text === "") return ok(FILE_RESULTS.emptyFile);
-    if (offset >= text.length) return failed(FILE_RESULTS.pastEnd(text.length));
+    if (offset >= text.length) return errorResult(FILE_RESULTS.pastEnd(text.length));
     const part = startOf(text.slice(offset), CHARACTERS_PER_READ);
     const end = offset + part.length;
     const shown = part.replace(/^[\uDC00-\uDFFF]/, "");
@@ -57,24 +57,24 @@ async function write(
   { storage, backlog, tree }: Draft,
   { path, content }: Arguments<"write_file">,
 ): Promise<FileResult> {
-  const [ofPath, ofContent] = [pathProblem(path), contentProblem(content)];
-  if (ofPath ?? ofContent) return failed(ofPath ? `the path ${ofPath}.` : `the content ${ofContent}.`);
+  const [badPath, badContent] = [pathProblem(path), contentProblem(content)];
+  if (badPath ?? badContent) return errorResult(badPath ? `the path ${badPath}.` : `the content ${badContent}.`);
   const file = await writeFile(storage, backlog, content);
-  const fault = tree.has(path) ? undefined : treeProblem(withChanges(tree, [[path, file]]));
-  return fault ? failed(`${fault}.`) : ok(FILE_RESULTS.written(path, file.bytes), [path, file]);
+  const problem = tree.has(path) ? undefined : treeProblem(withChanges(tree, [[path, file]]));
+  return problem ? errorResult(`${problem}.`) : ok(FILE_RESULTS.written(path, file.bytes), [path, file]);
 }
 
 function edit(draft: Draft, { path, oldText, newText }: Arguments<"edit_file">): Promise<FileResult> {
   return withText(draft, path, (text) => {
     const at = text.indexOf(oldText);
-    if (at < 0) return failed(FILE_RESULTS.notFound);
-    if (text.includes(oldText, at + 1)) return failed(FILE_RESULTS.ambiguous);
+    if (at < 0) return errorResult(FILE_RESULTS.notFound);
+    if (text.includes(oldText, at + 1)) return errorResult(FILE_RESULTS.ambiguous);
     return write(draft, { path, content: text.slice(0, at) + newText + text.slice(at + oldText.length) });
   });
 }
 
 function remove({ tree }: Draft, { path }: Arguments<"delete_file">): FileResult {
-  return tree.has(path) ? ok(FILE_RESULTS.deleted(path), [path, null]) : failed(FILE_RESULTS.missing(path));
+  return tree.has(path) ? ok(FILE_RESULTS.deleted(path), [path, null]) : errorResult(FILE_RESULTS.missing(path));
 }
 
 function useTool(draft: Draft, use: BuiltInUse): Promise<FileResult> | FileResult {
@@ -96,7 +96,7 @@ function useTool(draft: Draft, use: BuiltInUse): Promise<FileResult> | FileResul
   return use.tool === "edit_file" ? run(schemas.edit_file, edit) : run(schemas.delete_file, remove);
 }
 
-/** A draft is the tree that its turn began with, and the changes in the turn's journal. */
+/** A draft is the tree that its turn began with, plus the changes in the turn's journal. */
 export function draftAfter(tree: Tree, entries: readonly Entry[]): Tree {
   return withChanges(
     tree,

@@ -2,7 +2,7 @@ import { type Decision, decisionsOf, type Ledger, type LedgerEntry } from "../st
 
 export type Finding = Pick<LedgerEntry, "kind" | "text" | "story">;
 
-/** A deferred story has one open entry, however it failed each time. */
+/** The key by which duplicates are found. A deferred story has one open entry, whatever the reason each time. */
 function identityOf({ kind, text, story }: Finding): string {
   return `${kind} ${kind === "story" ? story : text.toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "")}`;
 }
@@ -30,7 +30,7 @@ export function withClosed(ledger: Ledger, key: string, ids: readonly string[]):
   return ledger.map((entry) => (closes(entry) ? { ...entry, status: "closed", closedBy: key } : entry));
 }
 
-/** A new question keeps those before it, with their answers. */
+/** Adds a question to the entry, and keeps the earlier ones with their answers. */
 export function withDecision(entry: LedgerEntry, decision: Decision): LedgerEntry {
   const earlier = decisionsOf(entry);
   return { ...entry, decision, earlierDecisions: earlier.length > 0 ? earlier : undefined };

@@ -8,7 +8,7 @@ const QUICK_MS = 20;
 
 const MATCH = "new RegExp(pattern, 'm').test(text)";
 
-/** Text, because no path to a file holds both in a bundle and in the source tree. */
+/** Inline source, because a file would have different paths in the build and in the source tree. */
 const THREAD_SOURCE = `
 const { parentPort, workerData: { timeout, ...given } } = require("node:worker_threads");
 try {

@@ -14,7 +14,7 @@ export function unknownPlaceholders(template: string): string[] {
     .map((name) => `unknown placeholder ${quote(name)}; ${advice(name, known, "placeholders")}`);
 }
 
-/** Filled in one pass, so that a title or a summary stays text. */
+/** Filled in one pass, so that a placeholder inside a title or a summary is not expanded. */
 export function commitMessage(
   template: string,
   values: Record<(typeof NAMES)[number], string>,

@@ -18,82 +18,85 @@ export const readDefinition = cachedReader(backlogSchema);
 
 const outboxSchema = z.array(newParkSchema);
 
-export function found(name: string, head: BacklogRecord | undefined): BacklogRecord {
-  if (!head || head.deletedAt) throw new Refusal("not_found", `There is no backlog named "${name}"`);
-  return head;
+export function orNotFound(name: string, record: BacklogRecord | undefined): BacklogRecord {
+  if (!record || record.deletedAt) throw new Refusal("not_found", `There is no backlog named "${name}"`);
+  return record;
 }
 
 export async function requireBacklog(storage: Storage, name: string): Promise<BacklogRecord> {
-  return found(name, await getBacklogRecord(storage, name));
+  return orNotFound(name, await getBacklogRecord(storage, name));
 }
 
 export function writeDocument({ blobs }: Storage, name: string, value: unknown, before?: Body): Promise<Body> {
   return writeBody(blobs, ["backlog", name], value, SMALL_INLINE_BYTES, before);
 }
 
-type Revision = { board?: Board; ledger?: Ledger; parks?: NewPark[] };
+type Update = { board?: Board; ledger?: Ledger; parks?: NewPark[] };
 
-/** The head as it would be with these. What is unchanged is not written again. */
-export async function revised(
+/** Stores the documents that changed, and returns a record that points at them. The caller saves the record. */
+export async function reviseRecord(
   storage: Storage,
-  head: BacklogRecord,
-  { board, ledger, parks = [] }: Revision,
+  record: BacklogRecord,
+  { board, ledger, parks = [] }: Update,
 ): Promise<BacklogRecord> {
-  const next = { ...head };
-  const write = (value: unknown, before?: Body): Promise<Body> => writeDocument(storage, head.name, value, before);
-  if (board && board !== (await readBoard(storage, head.board))) next.board = await write([...board], head.board);
-  if (ledger && ledger !== (await readLedger(storage, head.ledger))) next.ledger = await write(ledger, head.ledger);
+  const next = { ...record };
+  const write = (value: unknown, before?: Body): Promise<Body> => writeDocument(storage, record.name, value, before);
+  if (board && board !== (await readBoard(storage, record.board))) next.board = await write([...board], record.board);
+  if (ledger && ledger !== (await readLedger(storage, record.ledger))) next.ledger = await write(ledger, record.ledger);
   if (ledger && ledgerNeedsFormat2(ledger)) next.format = 2;
-  if (parks.length > 0) next.outbox = await write([...(await outboxOf(storage, head)), ...parks]);
+  if (parks.length > 0) next.outbox = await write([...(await outboxOf(storage, record)), ...parks]);
   return next;
 }
 
-type Authorship = Omit<CommitRecord, "format" | "parent" | "createdAt" | "changes" | "tree"> &
+type CommitDetails = Omit<CommitRecord, "format" | "parent" | "createdAt" | "changes" | "tree"> &
   Partial<Pick<CommitRecord, "changes">>;
 
-/** The head as it would be after a commit that leaves this tree. */
-export async function committed(
+/** Stores a commit of this tree, and returns a record that points at it. The caller saves the record. */
+export async function createCommit(
   storage: Storage,
-  head: BacklogRecord,
+  record: BacklogRecord,
   tree: Tree,
-  about: Authorship,
+  details: CommitDetails,
 ): Promise<BacklogRecord & { commit: string }> {
-  const changes = describeChanges(await readTree(storage, head.tree), tree);
-  const body = changes.length > 0 ? await writeTree(storage, head.name, tree, head.tree) : head.tree;
-  const record = {
+  const changes = describeChanges(await readTree(storage, record.tree), tree);
+  const body = changes.length > 0 ? await writeTree(storage, record.name, tree, record.tree) : record.tree;
+  const commit = {
     format: formatOf(isDelta(body)),
-    parent: head.commit,
+    parent: record.commit,
     createdAt: new Date().toISOString(),
     changes,
     tree: body,
   } as const;
-  return { ...head, tree: body, commit: await writeCommit(storage, head.name, { ...record, ...about }) };
+  return { ...record, tree: body, commit: await writeCommit(storage, record.name, { ...commit, ...details }) };
 }
 
 async function outboxOf({ blobs }: Storage, { outbox }: BacklogRecord): Promise<NewPark[]> {
   return outbox ? readBody(blobs, outbox, outboxSchema) : [];
 }
 
-/** Opens the parks that the head owes. If it has come to owe more meanwhile, the outbox stays for whoever added them. */
-export async function drainOutbox(platform: Platform, head: BacklogRecord): Promise<void> {
-  if (!head.outbox) return;
-  await pMap(await outboxOf(platform, head), (park) => openPark(platform, park), { concurrency: 8 });
-  await changeBacklogRecord(platform, head.name, (now) =>
-    now && JSON.stringify(now.outbox) === JSON.stringify(head.outbox) ? { ...now, outbox: undefined } : undefined,
+/** Opens the parks in the record's outbox, and clears it. If more were added meanwhile, their writer clears it. */
+export async function drainOutbox(platform: Platform, record: BacklogRecord): Promise<void> {
+  if (!record.outbox) return;
+  await pMap(await outboxOf(platform, record), (park) => openPark(platform, park), { concurrency: 8 });
+  const opened = JSON.stringify(record.outbox);
+  await changeBacklogRecord(platform, record.name, (current) =>
+    current && JSON.stringify(current.outbox) === opened ? { ...current, outbox: undefined } : undefined,
   );
 }
 
 /**
- * Moves the head, and opens any parks that the move makes. If another move wins the race, `edit` is applied again on
- * top of it, so it must return undefined where its work is already done.
+ * Updates the record, and opens any parks that the update adds. If another write comes first, `edit` is applied
+ * again to the result, so it must return undefined where its work is already done.
  */
 export async function updateBacklog(
   platform: Platform,
   name: string,
-  edit: (head: BacklogRecord) => Promise<BacklogRecord | undefined>,
+  edit: (record: BacklogRecord) => Promise<BacklogRecord | undefined>,
 ): Promise<BacklogRecord | undefined> {
-  const head = await changeBacklogRecord(platform, name, (now) => (now && !now.deletedAt ? edit(now) : undefined));
-  if (!head || head.deletedAt) return undefined;
-  await drainOutbox(platform, head);
-  return head;
+  const record = await changeBacklogRecord(platform, name, (current) =>
+    current && !current.deletedAt ? edit(current) : undefined,
+  );
+  if (!record || record.deletedAt) return undefined;
+  await drainOutbox(platform, record);
+  return record;
 }

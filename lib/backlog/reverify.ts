@@ -22,32 +22,32 @@ function failureOf(results: CheckResult[]): string | undefined {
 }
 
 /**
- * Runs a parked story's checks, as the backlog now has them, on its files as they now are, and refuses if one fails.
- * Where they are a runner's to run, it returns the park, with the confirmation put by until that has reported.
+ * Runs a parked story's current checks on the backlog's current files, and refuses if one fails. If a runner must
+ * run them, it returns the park, which keeps the confirmation pending until the runner reports.
  */
 export async function reverify(
   platform: Platform,
   park: ParkRecord,
-  asked: { actions: number[]; by: Actor },
+  request: { actions: number[]; by: Actor },
 ): Promise<ParkRecord | undefined> {
   const { backlog: name, story: key } = park;
   if (name === undefined || key === undefined) {
     throw invalid([{ path: "reverify", message: "is only for a story's park; this one has no checks" }]);
   }
-  const head = await requireBacklog(platform, name);
-  const backlog = await readDefinition(platform, head.definition);
+  const record = await requireBacklog(platform, name);
+  const backlog = await readDefinition(platform, record.definition);
   const checks = checksOf(backlog, backlog.stories.find((story) => story.key === key) ?? { verify: [] });
   if (!backlog.runner || checks.length === 0) {
-    const failure = failureOf(await checkTree(platform, name, await readTree(platform, head.tree), checks));
+    const failure = failureOf(await checkTree(platform, name, await readTree(platform, record.tree), checks));
     if (failure) throw new Refusal("conflict", failure);
     return undefined;
   }
 
-  // The park names the job first, or a runner could find that nobody waits for it.
+  // The job's id is stored on the park first, or a runner could lease the job and find nothing waiting for it.
   const { pool, branch } = backlog.runner;
   const id = jobId(park.id, randomUUID());
-  const waiting = await changeParkRecord(platform, park.id, (now) =>
-    now.state === "open" ? { ...now, reverification: { jobId: id, ...asked } } : undefined,
+  const waiting = await changeParkRecord(platform, park.id, (current) =>
+    current.state === "open" ? { ...current, reverification: { jobId: id, ...request } } : undefined,
   );
   const order = { type: "verify", backlog: name, branch, checks } as const;
   await offerJob(
@@ -58,8 +58,8 @@ export async function reverify(
   return waiting;
 }
 
-/** What the runner made of the checks; undefined until it has reported. */
-export async function reverified(storage: Storage, id: string): Promise<{ failure?: string } | undefined> {
+/** The runner's result for the checks; undefined until it has reported. */
+export async function readReverification(storage: Storage, id: string): Promise<{ failure?: string } | undefined> {
   const job = await getJobRecord(storage, id);
   const report = job && (await readReport(storage, job));
   if (report?.type === "unable") return { failure: clip(`Nothing was confirmed. ${report.message}`, FAILURE_LENGTH) };

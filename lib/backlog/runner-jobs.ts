@@ -7,28 +7,28 @@ import type { BacklogStep } from "./context.ts";
 
 export type Repository = { pool: string; branch: string };
 
-type Place = { backlog: string; branch: string; worktree: { story: string; runId: string } };
+type JobLocation = { backlog: string; branch: string; worktree: { story: string; runId: string } };
 
 /**
- * A job in the story's worktree. Its id comes from its place in the story's journal, not from the run, so a run that
- * takes over a commit asks for the same job, and the runner finds the commit that carries that id.
+ * A job in the story's worktree. Its id comes from its position in the story's journal, not from the run, so a run
+ * that takes over a commit asks for the same job, and the runner finds the commit that carries that id.
  */
 export function awaitStoryJob<Type extends Order["type"]>(
-  { platform, run, head }: BacklogStep,
+  { platform, run, snapshot }: BacklogStep,
   { pool, branch }: Repository,
-  pass: StoryAttempt,
+  attempt: StoryAttempt,
   type: Type,
-  order: (place: Place) => Extract<Order, { type: Type }>,
+  order: (location: JobLocation) => Extract<Order, { type: Type }>,
 ): Promise<Reported<Type> | Transition> {
-  const { runId, runner } = worktreeOf(pass);
+  const { runId, runner } = worktreeOf(attempt);
   return awaitJob(platform, run, {
-    id: jobId(head.name, head.createdAt, pass.key, nextIndex(pass)),
+    id: jobId(snapshot.name, snapshot.createdAt, attempt.key, nextIndex(attempt)),
     pool,
     type,
-    backlog: head.name,
-    node: pass.key,
-    // A run that takes over a commit lets any runner look for it, or one that is lost for good would hold the backlog.
-    pinnedTo: pass.events.at(-1)?.runId === run.id ? runner : undefined,
-    order: () => order({ backlog: head.name, branch, worktree: { story: pass.key, runId } }),
+    backlog: snapshot.name,
+    node: attempt.key,
+    // A commit taken over from another run may go to any runner, so that a lost runner can't block the backlog.
+    pinnedTo: attempt.events.at(-1)?.runId === run.id ? runner : undefined,
+    order: () => order({ backlog: snapshot.name, branch, worktree: { story: attempt.key, runId } }),
   });
 }

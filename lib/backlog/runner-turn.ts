@@ -15,28 +15,28 @@ import type { BacklogStep } from "./context.ts";
 import { finishRefused, NO_RESULT_FILE, turnFailed } from "./prompt/wording.ts";
 import { awaitStoryJob, type Repository } from "./runner-jobs.ts";
 
-/** What a coding agent spends is not seen, which is not to say that it is nothing. */
+/** Consort can't see what a coding agent spends, so the cost is unknown rather than zero. */
 const UNSEEN_USAGE = { ...NO_USAGE, costUsd: null };
 
 /** Has a runner's coding agent take the turn. The journal gets the prompt and the result, as for any turn. */
 export async function runTurnOnRunner(
   step: BacklogStep,
   repository: Repository,
-  assigned: AgentTask,
+  assignment: AgentTask,
 ): Promise<TurnResult | Transition> {
   const { platform, journal } = step;
   if (journal.pages === 0) {
-    const { prompt, unresolved } = assigned.task();
+    const { prompt, unresolved } = assignment.task();
     await appendPage(platform, journal, [
       { type: "prompt", role: "agent", model: `runner/${repository.pool}`, prompt, unresolved },
     ]);
   }
-  const awaited = await awaitTurn(step, repository, assigned, latest(journal.entries, "prompt").prompt);
+  const awaited = await awaitTurn(step, repository, assignment, latest(journal.entries, "prompt").prompt);
   if ("outcome" in awaited) return awaited;
 
   const { report, runner } = awaited;
   const text = report.result ?? "";
-  const read = assigned.finishing && readResult(report, assigned.finishing.mayPark);
+  const read = assignment.finishing && readResult(report, assignment.finishing.mayPark);
   const [finish, fault] = typeof read === "string" ? [undefined, read] : [read, undefined];
   const failure = report.result === null ? report.failure : undefined;
   const ending: Entry =
@@ -50,7 +50,7 @@ export async function runTurnOnRunner(
       ending,
     ]);
   }
-  return { text, finish, fault, draft: assigned.draft, workedMs: report.durationMs, runner, changes: report.changes };
+  return { text, finish, fault, draft: assignment.draft, workedMs: report.durationMs, runner, changes: report.changes };
 }
 
 function readResult({ result, failure }: Reported<"agent">["report"], mayPark: boolean): Finish | string {
@@ -62,7 +62,7 @@ function readResult({ result, failure }: Reported<"agent">["report"], mayPark: b
 function awaitTurn(
   step: BacklogStep,
   repository: Repository,
-  { role, timeoutSeconds, pass }: AgentTask,
+  { role, timeoutSeconds, attempt }: AgentTask,
   prompt: string,
 ): Promise<Reported<"agent"> | Transition> {
   const { platform, run, backlog, journal } = step;
@@ -71,9 +71,9 @@ function awaitTurn(
     role,
     prompt,
     timeoutSeconds,
-    catchUp: pass !== undefined && isResumed(pass),
+    catchUp: attempt !== undefined && isResumed(attempt),
   } as const;
-  if (pass) return awaitStoryJob(step, repository, pass, "agent", (place) => ({ ...order, ...place }));
+  if (attempt) return awaitStoryJob(step, repository, attempt, "agent", (location) => ({ ...order, ...location }));
   return awaitJob(platform, run, {
     id: jobId(run.id, run.createdAt, journal.turn),
     pool: repository.pool,
@@ -84,7 +84,7 @@ function awaitTurn(
   });
 }
 
-/** The branch may have moved on while the story was escalated. */
-function isResumed(pass: StoryAttempt): boolean {
-  return pass.events.length === 1 && lastEvent(pass, "started").resumed !== undefined;
+/** A resumed story must catch up with its branch, which may have new commits since the escalation. */
+function isResumed(attempt: StoryAttempt): boolean {
+  return attempt.events.length === 1 && lastEvent(attempt, "started").resumed !== undefined;
 }

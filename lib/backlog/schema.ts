@@ -60,7 +60,7 @@ const storySchema = z.strictObject({
 });
 export type Story = z.infer<typeof storySchema>;
 
-/** The backlog file. Like a protocol's, its output is canonical. */
+/** The backlog file. As with a protocol, parsing fills in defaults, so equivalent files give the same value. */
 export const backlogSchema = z
   .strictObject({
     name: nameSchema.describe("The backlog's name, as it appears in URLs"),

@@ -8,16 +8,16 @@ import { type Backlog, backlogSchema, type Story } from "./schema.ts";
 
 const specSchema = z.object({
   backlog: backlogSchema,
-  /** The entries that a triage is to sort. */
+  /** The ledger entries that a triage must classify. */
   entries: z.array(ledgerEntrySchema),
 });
 
-/** What a backlog's run is pinned to. */
+/** The run's own copy of its backlog, taken when it starts. */
 export type BacklogSpec = z.infer<typeof specSchema>;
 
 export const readBacklogSpec = cachedReader(specSchema);
 
-/** The one flag that the prompt, the tool and the gate all read. Nobody asked for a bundle, so none may leave a debt. */
+/** The prompt, the tool and verification all use this. No person asked for a bundle, so it may leave them no work. */
 export function mayPark(backlog: Backlog, run: Pick<RunRecord, "backlog">): boolean {
   return backlog.operator.enabled && run.backlog?.action !== "triage";
 }
@@ -25,8 +25,8 @@ export function mayPark(backlog: Backlog, run: Pick<RunRecord, "backlog">): bool
 /** What a run works through: the file's stories, or a triage's bundles. Undefined until those are known. */
 export async function storiesOf(storage: Storage, run: RunRecord, backlog: Backlog): Promise<Story[] | undefined> {
   if (run.backlog?.action !== "triage") return backlog.stories;
-  const sorted = await triageResults.get(storage, run.id);
-  return sorted?.bundles.map((bundle) => ({
+  const triage = await triageResults.get(storage, run.id);
+  return triage?.bundles.map((bundle) => ({
     ...bundle,
     dependsOn: [],
     verify: [],

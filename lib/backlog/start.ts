@@ -15,13 +15,13 @@ import { problemsOf } from "./definition.ts";
 import { holdBacklog, refuseIfHeld } from "./hold.ts";
 import { readDefinition, requireBacklog } from "./record.ts";
 import type { BacklogSpec } from "./spec.ts";
-import { entriesToSort } from "./triage.ts";
+import { entriesToTriage } from "./triage.ts";
 
 export const backlogRunOptionsSchema = z.strictObject({ tags: newRunSchema.shape.tags });
 
 type Request = z.infer<typeof backlogRunOptionsSchema> & { backlog: string; action: BacklogAction };
 
-/** The run is stored before it takes the hold, so that a hold always names a run that can be asked how it stands. */
+/** The run is stored before it takes the hold, so that a hold always names a run whose status can be read. */
 export async function startBacklogRun(
   platform: RunPlatform,
   request: Request,
@@ -30,13 +30,13 @@ export async function startBacklogRun(
 ): Promise<RunRecord> {
   const { backlog: name, action, tags } = request;
   const run = await storeOnce(platform, { request, actor, idempotencyKey }, async (identity) => {
-    const head = await requireBacklog(platform, name);
-    if (head.holder?.runId !== identity.id) await refuseIfHeld(platform, head);
-    if (idempotencyKey !== undefined) await refuseDeletedId(platform, head, identity.id);
-    const backlog = await readDefinition(platform, head.definition);
+    const record = await requireBacklog(platform, name);
+    if (record.holder?.runId !== identity.id) await refuseIfHeld(platform, record);
+    if (idempotencyKey !== undefined) await refuseDeletedId(platform, record, identity.id);
+    const backlog = await readDefinition(platform, record.definition);
     const problems = await problemsOf(platform, backlog);
     if (problems.length > 0) throw invalid(problems);
-    const entries = action === "triage" ? entriesToSort(backlog, await readLedger(platform, head.ledger)) : [];
+    const entries = action === "triage" ? entriesToTriage(backlog, await readLedger(platform, record.ledger)) : [];
     const pinned: BacklogSpec = { backlog, entries };
     const spec = await writeBody(platform.blobs, ["run", identity.id], pinned, SMALL_INLINE_BYTES);
     return freshRun({
@@ -61,21 +61,21 @@ export async function startBacklogRun(
   return run;
 }
 
-/** A key always gives the same id, and a new run would take what a deleted one did under that id for its own work. */
-async function refuseDeletedId(platform: Platform, head: BacklogRecord, id: string): Promise<void> {
-  const [board, ledger] = await Promise.all([readBoard(platform, head.board), readLedger(platform, head.ledger)]);
+/** An idempotency key always gives the same id, so a new run would mistake a deleted run's work for its own. */
+async function refuseDeletedId(platform: Platform, record: BacklogRecord, id: string): Promise<void> {
+  const [board, ledger] = await Promise.all([readBoard(platform, record.board), readLedger(platform, record.ledger)]);
   const isNamed = [...board.values(), ...ledger.map(({ triage }) => triage)].some((mark) => mark?.runId === id);
   if (!isNamed || (await getRunRecord(platform, id))) return;
   throw new Refusal("conflict", `This Idempotency-Key started ${id}, which has been deleted; send another key`);
 }
 
 /**
- * Marks a run that lost the race for the hold, for housekeeping to delete: a schedule's role may delete nothing. One
+ * Marks a run that lost the race for the hold, so that housekeeping deletes it: a schedule's IAM role can't. A run
  * that has begun meanwhile is kept, and returned.
  */
 async function withdraw(platform: Platform, id: string): Promise<RunRecord | undefined> {
-  const run = await changeRunRecord(platform, id, (now) =>
-    now.status === "pending" && now.round === 0 ? { ...now, status: "cancelled", deleting: true } : undefined,
+  const run = await changeRunRecord(platform, id, (stored) =>
+    stored.status === "pending" && stored.round === 0 ? { ...stored, status: "cancelled", deleting: true } : undefined,
   );
   return run?.deleting ? undefined : run;
 }

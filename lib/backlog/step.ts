@@ -15,31 +15,31 @@ import { runStoryTurn, storyTurn } from "./story-turn.ts";
 import { stepTriage } from "./triage.ts";
 import { verifyStory } from "./verify.ts";
 
-/** One task of the backlog machine. It does its state's phase if the story's journal is at that, and names the next. */
-export async function stepBacklog(place: Omit<TaskContext, "capUsd">, cursor: Cursor): Promise<Transition> {
-  const { platform, run } = place;
+/** One task of the state machine. Runs the cursor's phase if the story's journal is at it, and returns the next. */
+export async function stepBacklog(context: Omit<TaskContext, "capUsd">, cursor: Cursor): Promise<Transition> {
+  const { platform, run } = context;
   const spec = await readBacklogSpec(platform, run.spec);
   const { backlog } = spec;
-  const head = await heldBacklog(place, backlog.name);
-  if (!head) return { outcome: "failed" };
-  const step = { ...place, ...spec, capUsd: backlog.limits.costUsd, cursor, head };
+  const snapshot = await heldBacklog(context, backlog.name);
+  if (!snapshot) return { outcome: "failed" };
+  const step = { ...context, ...spec, capUsd: backlog.limits.costUsd, cursor, snapshot };
   const stories = await storiesOf(platform, run, backlog);
   if (!stories) return stepTriage(step);
 
-  const key = head.holder?.story;
-  const pass = key === undefined ? undefined : await readStoryAttempt(platform, backlog.name, key);
-  const phase: Phase = pass ? phaseOf(backlog, pass, run.id) : { type: "next" };
-  const due = pass ? transitionTo(step, pass, phase) : { outcome: "next" as const };
-  // The machine comes back from a wait with the cursor that it left with.
-  const asked = cursor.outcome === "wait" ? "next" : cursor.outcome;
-  if (due.outcome !== asked || (due.turn !== undefined && due.turn !== cursor.turn)) return due;
+  const key = snapshot.holder?.story;
+  const attempt = key === undefined ? undefined : await readStoryAttempt(platform, backlog.name, key);
+  const phase: Phase = attempt ? phaseOf(backlog, attempt, run.id) : { type: "next" };
+  const due = attempt ? transitionTo(step, attempt, phase) : { outcome: "next" as const };
+  // After a Wait state the cursor still says `wait`, which names no phase.
+  const requested = cursor.outcome === "wait" ? "next" : cursor.outcome;
+  if (due.outcome !== requested || (due.turn !== undefined && due.turn !== cursor.turn)) return due;
 
   const progress =
-    pass && phase.type !== "next" ? await work(step, stories, pass, phase) : await pickStory(step, stories);
+    attempt && phase.type !== "next" ? await runPhase(step, stories, attempt, phase) : await pickStory(step, stories);
   if ("outcome" in progress) return progress;
-  const move = transitionTo(step, progress, phaseOf(backlog, progress, run.id));
-  // Each story has an execution of its own, so that no backlog can fill one's history.
-  return move.outcome === "next" ? { outcome: "handover" } : move;
+  const transition = transitionTo(step, progress, phaseOf(backlog, progress, run.id));
+  // Each story has an execution of its own, so that a long backlog can't reach Step Functions' history limit.
+  return transition.outcome === "next" ? { outcome: "handover" } : transition;
 }
 
 /** A run that was stored, but crashed before it took the hold, takes it here. */
@@ -47,32 +47,32 @@ async function heldBacklog(
   { platform, run }: Omit<TaskContext, "capUsd">,
   name: string,
 ): Promise<BacklogRecord | undefined> {
-  const head = await getBacklogRecord(platform, name);
-  if (head?.holder?.runId === run.id) return head;
+  const record = await getBacklogRecord(platform, name);
+  if (record?.holder?.runId === run.id) return record;
   return holdBacklog(platform, name, run.id).catch((error: unknown) => {
     if (error instanceof Refusal) return undefined;
     throw error;
   });
 }
 
-function transitionTo({ backlog, run }: BacklogStep, pass: StoryAttempt, { type }: Phase): Transition {
-  if (type === "develop") return { outcome: type, turn: storyTurn(pass, "dev") };
-  if (type === "review") return { outcome: type, turn: storyTurn(pass, "review") };
-  const last = pass.events.at(-1);
+function transitionTo({ backlog, run }: BacklogStep, attempt: StoryAttempt, { type }: Phase): Transition {
+  if (type === "develop") return { outcome: type, turn: storyTurn(attempt, "dev") };
+  if (type === "review") return { outcome: type, turn: storyTurn(attempt, "review") };
+  const last = attempt.events.at(-1);
   const isEscalated = last?.type === "escalated" && last.runId === run.id && last.round >= run.round;
-  return isEscalated && backlog.onBlocked === "pause" ? { outcome: "paused", turn: pass.key } : { outcome: type };
+  return isEscalated && backlog.onBlocked === "pause" ? { outcome: "paused", turn: attempt.key } : { outcome: type };
 }
 
-async function work(step: BacklogStep, stories: readonly Story[], pass: StoryAttempt, phase: Phase): Promise<Progress> {
-  // These need only the journal, as they may be finishing what another run began.
-  if (phase.type === "set_aside") return setAside(step, pass, phase);
-  if (pass.events.at(-1)?.type === "committing") return completeCommit(step, pass);
+async function runPhase(step: BacklogStep, stories: Story[], attempt: StoryAttempt, phase: Phase): Promise<Progress> {
+  // These two use only the journal: they may be completing a story that another run began and this one lacks.
+  if (phase.type === "set_aside") return setAside(step, attempt, phase);
+  if (attempt.events.at(-1)?.type === "committing") return completeCommit(step, attempt);
 
-  const story = stories.find(({ key }) => key === pass.key);
-  if (!story) throw new Error(`${step.run.id} has no story ${pass.key}`);
-  const storyStep: StoryStep = { ...step, story, pass };
+  const story = stories.find(({ key }) => key === attempt.key);
+  if (!story) throw new Error(`${step.run.id} has no story ${attempt.key}`);
+  const storyStep: StoryStep = { ...step, story, attempt };
   if (phase.type === "verify") return verifyStory(storyStep);
   if (phase.type !== "commit") return runStoryTurn(storyStep, phase.type === "develop" ? "dev" : "review");
-  const recorded = await recordIntent(storyStep);
-  return recorded.events.at(-1)?.type === "committing" ? completeCommit(step, recorded) : recorded;
+  const withIntent = await recordIntent(storyStep);
+  return withIntent.events.at(-1)?.type === "committing" ? completeCommit(step, withIntent) : withIntent;
 }

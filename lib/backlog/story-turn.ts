@@ -2,25 +2,25 @@ import { readBoard } from "../store/boards.ts";
 import { appendEvent, nextIndex, type StoryAttempt, type StoryRole } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
 import { claimOf, draftOf, eventsOf, lastEvent, problemsFound, workedMsOf } from "./attempt.ts";
-import { advanced, cardOf, withCard } from "./board.ts";
+import { advanceCard, cardOf, withCard } from "./board.ts";
 import { type Progress, type StoryStep, updateHeldBacklog } from "./context.ts";
 import { assembleStory, type StoryBrief } from "./prompt/story.ts";
 import { NO_FINISH, turnFailed } from "./prompt/wording.ts";
-import { revised } from "./record.ts";
+import { reviseRecord } from "./record.ts";
 import { mayPark } from "./spec.ts";
 import { describeChanges } from "./tree.ts";
 import { takeTurn } from "./turns.ts";
 
-/** Named by its place in the story's journal, so that no two are alike and they sort in order. */
-export function storyTurn(pass: StoryAttempt, role: StoryRole): string {
-  return `${pass.key}:${String(nextIndex(pass)).padStart(5, "0")}-${role}`;
+/** Named by its position in the story's journal, so that names are unique and sort in order. */
+export function storyTurn(attempt: StoryAttempt, role: StoryRole): string {
+  return `${attempt.key}:${String(nextIndex(attempt)).padStart(5, "0")}-${role}`;
 }
 
-async function briefOf({ platform, run, backlog, pass }: StoryStep, role: StoryRole): Promise<StoryBrief> {
-  const { base, resumed } = lastEvent(pass, "started");
+async function briefOf({ platform, run, backlog, attempt }: StoryStep, role: StoryRole): Promise<StoryBrief> {
+  const { base, resumed } = lastEvent(attempt, "started");
   const changes =
-    eventsOf(pass, "reported").at(-1)?.changes ??
-    describeChanges(await readTree(platform, base), await readTree(platform, draftOf(pass)));
+    eventsOf(attempt, "reported").at(-1)?.changes ??
+    describeChanges(await readTree(platform, base), await readTree(platform, draftOf(attempt)));
   const isBundle = run.backlog?.action === "triage";
   return {
     role,
@@ -28,39 +28,39 @@ async function briefOf({ platform, run, backlog, pass }: StoryStep, role: StoryR
     isBundle,
     resumed,
     changes,
-    claim: claimOf(pass),
-    faults: problemsFound(pass),
+    claim: claimOf(attempt),
+    problems: problemsFound(attempt),
   };
 }
 
-async function showReview(step: StoryStep): Promise<void> {
+async function markInReview(step: StoryStep): Promise<void> {
   const { platform, story } = step;
-  await updateHeldBacklog(step, async (head) => {
-    const board = await readBoard(platform, head.board);
-    const [card, moved] = [cardOf(board, story.key), advanced(cardOf(board, story.key), "review")];
-    return moved.status === card.status
+  await updateHeldBacklog(step, async (record) => {
+    const board = await readBoard(platform, record.board);
+    const [card, inReview] = [cardOf(board, story.key), advanceCard(cardOf(board, story.key), "review")];
+    return inReview.status === card.status
       ? undefined
-      : revised(platform, head, { board: withCard(board, story.key, moved) });
+      : reviseRecord(platform, record, { board: withCard(board, story.key, inReview) });
   });
 }
 
-/** A dev or a review turn. What it reports is only a claim. */
+/** Runs a dev or a review turn, and journals what it reports. That is not trusted until it is verified. */
 export async function runStoryTurn(step: StoryStep, role: StoryRole): Promise<Progress> {
-  const { platform, run, backlog, story, pass, journal } = step;
-  if (role === "review" && journal.pages === 0) await showReview(step);
+  const { platform, run, backlog, story, attempt, journal } = step;
+  if (role === "review" && journal.pages === 0) await markInReview(step);
   const brief = await briefOf(step, role);
-  const secondsLeft = Math.ceil(backlog.limits.storyTimeoutSeconds - workedMsOf(pass) / 1000);
-  const report = await takeTurn(step, {
+  const secondsLeft = Math.ceil(backlog.limits.storyTimeoutSeconds - workedMsOf(attempt) / 1000);
+  const result = await takeTurn(step, {
     role,
-    pass,
+    attempt,
     task: () => assembleStory(backlog, story, brief),
     finishing: { mayPark: brief.mayPark, ofStory: true },
-    draft: draftOf(pass),
+    draft: draftOf(attempt),
     timeoutSeconds: Math.min(backlog[role].timeoutSeconds, secondsLeft),
   });
-  if ("outcome" in report) return report;
+  if ("outcome" in result) return result;
 
-  const { text: _text, failure, ...facts } = report;
+  const { text: _text, failure, ...facts } = result;
   const fault = facts.finish ? undefined : (facts.fault ?? (failure === undefined ? NO_FINISH : turnFailed(failure)));
-  return appendEvent(platform, pass, run.id, { type: "reported", role, turn: journal.turn, ...facts, fault });
+  return appendEvent(platform, attempt, run.id, { type: "reported", role, turn: journal.turn, ...facts, fault });
 }

@@ -9,7 +9,7 @@ import type { NodeStatus, Summary } from "../store/summaries.ts";
 import { parksOfBacklogRun } from "./ending.ts";
 import { TRIAGE } from "./triage.ts";
 
-const ENDED: Partial<Record<StoryOutcome["outcome"], NodeStatus>> = {
+const NODE_STATUS: Partial<Record<StoryOutcome["outcome"], NodeStatus>> = {
   done: "completed",
   awaiting_operator: "completed",
   deferred: "failed",
@@ -17,30 +17,30 @@ const ENDED: Partial<Record<StoryOutcome["outcome"], NodeStatus>> = {
 
 /** A backlog's run shows each story that it took as a node, and its triage as another. */
 export async function summarizeBacklogRun(storage: Storage, run: RunRecord): Promise<Summary> {
-  const [turns, stories, left = [], sorted] = await Promise.all([
+  const [turns, stories, left = [], triage] = await Promise.all([
     pageSummariesByTurn(storage, run.id),
     listOutcomes(storage, run.id),
     remainingStories.get(storage, run.id),
     triageResults.get(storage, run.id),
   ]);
-  const headsByNode = new Map<string, PageSummary[]>();
-  for (const [turn, heads] of inOrderBegun(turns)) {
-    headsByNode.set(nodeOfTurn(turn), [...(headsByNode.get(nodeOfTurn(turn)) ?? []), ...heads]);
+  const pagesByNode = new Map<string, PageSummary[]>();
+  for (const [turn, pages] of inOrderBegun(turns)) {
+    pagesByNode.set(nodeOfTurn(turn), [...(pagesByNode.get(nodeOfTurn(turn)) ?? []), ...pages]);
   }
-  const ended = new Map(stories.map(({ key, outcome }) => [key, ENDED[outcome]]));
-  if (sorted) ended.set(TRIAGE, "completed");
+  const ended = new Map(stories.map(({ key, outcome }) => [key, NODE_STATUS[outcome]]));
+  if (triage) ended.set(TRIAGE, "completed");
 
-  const nodes = [...headsByNode].map(([key, heads]): [string, Summary["nodes"][string]] => {
+  const nodes = [...pagesByNode].map(([key, pages]): [string, Summary["nodes"][string]] => {
     const status = ended.get(key) ?? nodeStatus(run, undefined, "running");
-    return [key, { status, usage: totalsOf(heads).usage, retry: isActive(run) ? heads.at(-1)?.retry : undefined }];
+    return [key, { status, usage: totalsOf(pages).usage, retry: isActive(run) ? pages.at(-1)?.retry : undefined }];
   });
   return {
     output: null,
     fields: {},
     nodes: Object.fromEntries(nodes),
     ...totalsOf([...turns.values()].flat()),
-    parks: parksOfBacklogRun(sorted, stories),
+    parks: parksOfBacklogRun(triage, stories),
     stories,
-    left: left.filter(({ key }) => !headsByNode.has(key)),
+    left: left.filter(({ key }) => !pagesByNode.has(key)),
   };
 }

@@ -12,7 +12,7 @@ export async function checkTree(
 ): Promise<CheckResult[]> {
   const files: Files = {
     exists: async (path: string): Promise<boolean> =>
-      tree.has(path) || [...tree.keys()].some((own) => own.startsWith(`${path}/`)),
+      tree.has(path) || [...tree.keys()].some((filePath) => filePath.startsWith(`${path}/`)),
     async read(path: string): Promise<string | undefined> {
       const file = tree.get(path);
       return file && readFile(storage, backlog, file);

@@ -42,19 +42,19 @@ export function collisions(tree: Tree): string[] {
   return [...new Set(found)];
 }
 
-/** Why a tree can't be kept, if it can't. */
+/** Why the tree can't be stored; undefined if it can. */
 export function treeProblem(tree: Tree): string | undefined {
   const [both] = collisions(tree);
   if (both !== undefined) return `${JSON.stringify(both)} would be both a file and a folder`;
   return tree.size > MAX_FILES ? `a tree may hold ${MAX_FILES} files at most` : undefined;
 }
 
-/** Carries a draft over to a tree that has moved on from its base. Where both changed a path, `current` stands. */
+/** Applies a draft's changes to a tree that has changed since `base`. Where both changed a path, `current` wins. */
 export function rebase(base: Tree, draft: Tree, current: Tree): { tree: Tree; conflicts: string[] } {
   const changes = changesBetween(base, draft);
-  const isContested = ([path, file]: FileChange): boolean =>
+  const isConflict = ([path, file]: FileChange): boolean =>
     current.get(path)?.hash !== base.get(path)?.hash && current.get(path)?.hash !== file?.hash;
-  const conflicts = new Set(changes.filter(isContested).map(([path]) => path));
+  const conflicts = new Set(changes.filter(isConflict).map(([path]) => path));
   for (;;) {
     const tree = withChanges(
       current,

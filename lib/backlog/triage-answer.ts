@@ -17,7 +17,7 @@ const answerSchema = z.strictObject({
 });
 export type TriageAnswer = z.infer<typeof answerSchema>;
 
-/** The answer if it sorts each of the ids exactly once; otherwise all that is wrong with it. No part of a faulty one counts. */
+/** The answer if it classifies each id exactly once. Otherwise all its problems, and no part of it is used. */
 export function readTriage(reply: string, ids: readonly string[]): TriageAnswer | string[] {
   const given = parseJsonObject(jsonBlocks(reply).at(-1)?.json ?? "");
   if (!given) return ["There is no JSON object in the answer."];
@@ -37,10 +37,10 @@ export function readTriage(reply: string, ids: readonly string[]): TriageAnswer 
     if (count === undefined) invented.add(named);
     else counts.set(named, count + 1);
   }
-  const faults = Object.entries({
+  const problems = Object.entries({
     "These ids are missing": ids.filter((known) => counts.get(known) === 0),
     "These ids appear more than once": ids.filter((known) => (counts.get(known) ?? 0) > 1),
     "These ids are not among the entries": [...invented],
   }).flatMap(([lead, names]) => (names.length > 0 ? [`${lead}: ${list(names, ids.length + 20)}.`] : []));
-  return faults.length > 0 ? faults : parsed.value;
+  return problems.length > 0 ? problems : parsed.value;
 }

@@ -6,7 +6,7 @@ import type { BacklogRecord } from "../store/backlogs.ts";
 import type { Actor } from "../store/record.ts";
 import { pathSchema } from "../store/tree-paths.ts";
 import { type FileChange, readTree, writeFile } from "../store/trees.ts";
-import { committed, found, readDefinition, requireBacklog, updateBacklog } from "./record.ts";
+import { createCommit, orNotFound, readDefinition, requireBacklog, updateBacklog } from "./record.ts";
 import { changesBetween, contentProblem, treeProblem, withChanges } from "./tree.ts";
 
 const MAX_UPLOAD_FILES = 500;
@@ -26,7 +26,7 @@ export const uploadSchema = z
   })
   .meta({ id: "NewFiles" });
 
-/** One commit for all the files, and none if they are already so. A story in hand is merged with it when it commits. */
+/** One commit for all the files, or none if nothing changes. A story in progress merges with it when it commits. */
 export async function uploadFiles(
   platform: Platform,
   name: string,
@@ -41,14 +41,14 @@ export async function uploadFiles(
     text === null ? null : await writeFile(platform, name, text),
   ];
   const changes = await pMap(Object.entries(files), store, { concurrency: 16 });
-  const commit = async (head: BacklogRecord): Promise<BacklogRecord | undefined> => {
-    const before = await readTree(platform, head.tree);
+  const commit = async (record: BacklogRecord): Promise<BacklogRecord | undefined> => {
+    const before = await readTree(platform, record.tree);
     const tree = withChanges(before, changes);
-    const fault = treeProblem(tree);
-    if (fault) throw invalid([{ path: "files", message: fault }]);
+    const problem = treeProblem(tree);
+    if (problem) throw invalid([{ path: "files", message: problem }]);
     return changesBetween(before, tree).length > 0
-      ? committed(platform, head, tree, { message, createdBy })
+      ? createCommit(platform, record, tree, { message, createdBy })
       : undefined;
   };
-  return found(name, await updateBacklog(platform, name, commit));
+  return orNotFound(name, await updateBacklog(platform, name, commit));
 }

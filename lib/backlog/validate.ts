@@ -8,12 +8,12 @@ import { type Backlog, dependenciesOf, type Story } from "./schema.ts";
 
 type Connections = Pick<ValidationContext, "modelConnections" | "toolConnections">;
 
-/** All that is wrong with a backlog of the right shape. */
+/** The problems of a backlog that has already passed its schema. */
 export function backlogProblems(backlog: Backlog, connections: Connections): Problem[] {
   return collect(
     backlog.runner ? [] : agentProblems(backlog, connections),
     storyProblems(backlog),
-    loopProblems(backlog.stories),
+    cycleProblems(backlog.stories),
     backlog.runner ? [] : commandProblems(backlog),
     unknownPlaceholders(backlog.commitMessage).map((message) => ({ path: "commitMessage", message })),
   );
@@ -42,9 +42,9 @@ function* storyProblems({ stories, operator }: Backlog): Generator<Problem> {
     if (firstAt.get(story.key) !== index) {
       yield { path: at("key"), message: `${quote(story.key)} is already the key of stories.${firstAt.get(story.key)}` };
     }
-    for (const [place, { story: key }] of dependenciesOf(story).entries()) {
+    for (const [n, { story: key }] of dependenciesOf(story).entries()) {
       if (firstAt.has(key)) continue;
-      yield { path: at("dependsOn", place), message: `unknown story ${quote(key)}; ${advice(key, keys, "stories")}` };
+      yield { path: at("dependsOn", n), message: `unknown story ${quote(key)}; ${advice(key, keys, "stories")}` };
     }
     if (story.status !== "awaiting_operator") continue;
     if (!operator.enabled)
@@ -53,8 +53,8 @@ function* storyProblems({ stories, operator }: Backlog): Generator<Problem> {
   }
 }
 
-/** Strikes out stories whose dependencies are all struck out. Any that remain wait on a loop. */
-function* loopProblems(stories: Story[]): Generator<Problem> {
+/** A topological sort removes each story whose dependencies are all removed. Any that remain depend on a cycle. */
+function* cycleProblems(stories: Story[]): Generator<Problem> {
   const waitingOn = new Map(stories.map(({ key }) => [key, new Set<string>()]));
   const dependents = new Map(stories.map(({ key }): [string, string[]] => [key, []]));
   for (const story of stories) {

@@ -12,15 +12,15 @@ export async function treeAt(
   name: string,
   { commit, draft }: { commit?: string; draft?: string },
 ): Promise<Tree> {
-  const head = await requireBacklog(storage, name);
+  const record = await requireBacklog(storage, name);
   if (commit !== undefined && draft !== undefined)
     throw invalid([{ path: "draft", message: "can't be given with commit" }]);
   if (draft !== undefined) {
-    const pass = await readStoryAttempt(storage, name, draft);
-    if (pass.events.length === 0) throw new Refusal("not_found", `No run has begun a story "${draft}" of ${name}`);
-    return readTree(storage, draftOf(pass));
+    const attempt = await readStoryAttempt(storage, name, draft);
+    if (attempt.events.length === 0) throw new Refusal("not_found", `No run has begun a story "${draft}" of ${name}`);
+    return readTree(storage, draftOf(attempt));
   }
-  const tree = commit === undefined ? head.tree : (await readCommit(storage, name, commit))?.tree;
+  const tree = commit === undefined ? record.tree : (await readCommit(storage, name, commit))?.tree;
   if (tree === undefined) throw new Refusal("not_found", `${name} has no commit "${commit}"`);
   return readTree(storage, tree);
 }

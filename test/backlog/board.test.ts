@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { advanced, cardOf, nextStory, storiesLeft, withCard } from "../../lib/backlog/board.ts";
+import { advanceCard, cardOf, nextStory, storiesLeft, withCard } from "../../lib/backlog/board.ts";
 import { backlogSchema, type Story } from "../../lib/backlog/schema.ts";
 import { type Board, type Card, storyStatusSchema } from "../../lib/store/boards.ts";
 
@@ -52,7 +52,7 @@ test("a card shows the furthest status that it was ever given, and keeps the res
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...STATUSES)), (given) => {
       const status = STATUSES.findLast((one) => given.includes(one)) ?? "backlog";
-      expect(given.reduce(advanced, { status: "backlog", runId: RUN.id })).toEqual({ status, runId: RUN.id });
+      expect(given.reduce(advanceCard, { status: "backlog", runId: RUN.id })).toEqual({ status, runId: RUN.id });
     }),
     SEEDED,
   );

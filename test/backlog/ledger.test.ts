@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { withDecision } from "../../lib/backlog/ledger.ts";
 import { backlogSchema } from "../../lib/backlog/schema.ts";
-import { entriesToSort } from "../../lib/backlog/triage.ts";
+import { entriesToTriage } from "../../lib/backlog/triage.ts";
 import { ledgerLines } from "../../lib/clients/cli/text/backlog.ts";
 import type { LedgerEntry } from "../../lib/store/ledgers.ts";
 
@@ -21,7 +21,7 @@ test.each([
   [60, ["DW-1"]],
 ])("%i long answers on each entry count towards a triage's size, and never leave it nothing", (count, ids) => {
   const answers = Array(count).fill("x".repeat(4000));
-  expect(entriesToSort(backlog, [entry("DW-1", answers), entry("DW-2", answers)]).map(({ id }) => id)).toEqual(ids);
+  expect(entriesToTriage(backlog, [entry("DW-1", answers), entry("DW-2", answers)]).map(({ id }) => id)).toEqual(ids);
 });
 
 test.each([

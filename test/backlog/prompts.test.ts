@@ -20,7 +20,7 @@ const backlog = backlogSchema.parse({
     },
   ],
 });
-const FIRST = { role: "dev", mayPark: true, changes: [], faults: [] };
+const FIRST = { role: "dev", mayPark: true, changes: [], problems: [] };
 const changes = [{ path: "config.json", change: "added" }];
 const turn = (brief: object) => assembleStory(backlog, backlog.stories[0], { ...FIRST, ...brief });
 const entries = [
@@ -36,7 +36,7 @@ test("the wording of a story's turns does not change by accident", async () => {
       changes,
       resumed: { reason: "Which zone?", note: "The shop zone." },
       claim: { summary: "Wrote the config.", actions: ["Publish the CNAME"] },
-      faults: [NO_FINISH, NOTHING_CHANGED, turnFailed("Too slow"), finishRefused("it is empty")],
+      problems: [NO_FINISH, NOTHING_CHANGED, turnFailed("Too slow"), finishRefused("it is empty")],
     }),
   );
   const claim = { summary: "Wrote the config.", actions: [] };
@@ -56,7 +56,7 @@ test("the wording of a story's tools does not change by accident", async () => {
 });
 
 test("what an agent reported can't close the fence around it", () => {
-  const said = (text: string) => turn({ claim: { summary: text, actions: [text] }, faults: [text] }).prompt;
+  const said = (text: string) => turn({ claim: { summary: text, actions: [text] }, problems: [text] }).prompt;
   const closing = said("MARK").split("MARK\n")[1].split("\n")[0];
   const count = (text: string) => text.split(closing).length - 1;
   expect([count(said("plain")), count(said(closing))]).toEqual([3, 3]);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { backlogEtag, checkedBacklog, putBacklog } from "../../../lib/backlog/definition.ts";
+import { backlogEtag, parseBacklog, putBacklog } from "../../../lib/backlog/definition.ts";
 import { deleteBacklog } from "../../../lib/backlog/deletion.ts";
 import { readDefinition, requireBacklog } from "../../../lib/backlog/record.ts";
 import { backlogSchema } from "../../../lib/backlog/schema.ts";
@@ -81,7 +81,7 @@ export const backlogRoutes: Route[] = [
     conditional: true,
     reply: backlogViewSchema,
     async handle({ platform, params, body, actor, precondition }) {
-      const backlog = await checkedBacklog(platform, params.name, body);
+      const backlog = await parseBacklog(platform, params.name, body);
       return withEtag(platform, await putBacklog(platform, backlog, actor, precondition));
     },
   }),
@@ -122,7 +122,7 @@ export const backlogRoutes: Route[] = [
     reply: backlogPreviewSchema,
     async handle({ platform, params: { name }, body }) {
       const backlog = body.backlog
-        ? await checkedBacklog(platform, name, body.backlog)
+        ? await parseBacklog(platform, name, body.backlog)
         : await readDefinition(platform, (await requireBacklog(platform, name)).definition);
       return previewTurn(platform, backlog, body);
     },

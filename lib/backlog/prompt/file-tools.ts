@@ -24,14 +24,14 @@ const DESCRIPTIONS: Record<FileToolName, string> = {
   delete_file: "Deletes a file.",
 };
 
-function bound(name: FileToolName): BoundTool {
+function bindTool(name: FileToolName): BoundTool {
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(FILE_TOOL_ARGUMENTS[name], { io: "input" });
   return { name, description: DESCRIPTIONS[name], inputSchema, source: { files: true } };
 }
 
 export function fileTools(mayWrite: boolean): BoundTool[] {
   const writing: FileToolName[] = mayWrite ? ["write_file", "edit_file", "delete_file"] : [];
-  return (["list_files", "read_file", ...writing] as const).map(bound);
+  return (["list_files", "read_file", ...writing] as const).map(bindTool);
 }
 
 export const FILE_RESULTS = {

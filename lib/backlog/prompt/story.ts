@@ -9,20 +9,20 @@ import { describeCheck } from "../checks.ts";
 import { type Backlog, checksOf, type Story } from "../schema.ts";
 import * as wording from "./wording.ts";
 
-/** All that a turn learns of those before it, since each starts with a fresh context. */
+/** All that a turn is told about earlier turns, since each starts with a fresh context. */
 export type StoryBrief = {
   role: StoryRole;
   mayPark: boolean;
-  /** A bundle's spec is a triage's words and the ledger's, which models wrote. */
+  /** A bundle's spec was written by models, so it is fenced like any other model output. */
   isBundle?: boolean;
   resumed?: { reason: string; note?: string };
   changes: Change[];
   claim?: Pick<Finish, "summary" | "actions">;
-  faults: string[];
+  problems: string[];
 };
 
-/** Text that a model or a command wrote; no pieces if there is none. */
-export function quoted(text = ""): Piece[] {
+/** Fences text that a model or a command wrote. Blank text gives no pieces. */
+export function quoteOutput(text = ""): Piece[] {
   return text.trim() === "" ? [] : fenced("UPSTREAM_OUTPUT", untrusted(text));
 }
 
@@ -36,20 +36,20 @@ function plain(text = ""): Piece[] {
 
 /** The exact messages of a dev or a review turn. */
 export function assembleStory(backlog: Backlog, story: Story, brief: StoryBrief): Assembled {
-  const { role, mayPark, isBundle, resumed, changes, claim, faults } = brief;
+  const { role, mayPark, isBundle, resumed, changes, claim, problems } = brief;
   const { system = "", prompt = "" } = backlog[role];
   const sections = [
     [trusted(prompt)],
     [trusted(`${wording.TASKS[role]} ${backlog.runner ? wording.ON_RUNNER : wording.HOSTED}`)],
     [trusted(wording.storyHeading(story.key)), untrusted(story.title)],
-    isBundle ? quoted(story.spec) : plain(story.spec),
+    isBundle ? quoteOutput(story.spec) : plain(story.spec),
     headed(wording.CHECKS, plain(bullets(checksOf(backlog, story).map(describeCheck)))),
-    headed(wording.ESCALATED, quoted(resumed?.reason)),
+    headed(wording.ESCALATED, quoteOutput(resumed?.reason)),
     headed(wording.NOTE, plain(resumed?.note)),
     headed(wording.CHANGES, plain(bullets(changes.map(({ path, change }) => `${path} (${change})`)))),
-    headed(wording.CLAIM, quoted(claim?.summary)),
-    headed(wording.STILL_OWED, quoted(bullets(claim?.actions ?? []))),
-    headed(wording.FAULTS, quoted(faults.join("\n\n"))),
+    headed(wording.CLAIM, quoteOutput(claim?.summary)),
+    headed(wording.STILL_OWED, quoteOutput(bullets(claim?.actions ?? []))),
+    headed(wording.PROBLEMS, quoteOutput(problems.join("\n\n"))),
     [
       trusted(
         `${backlog.runner ? wording.resultFile(mayPark) : STORY_FINISH}\n${statusGuide(mayPark)}\n${STORY_EXTRAS}`,

@@ -30,7 +30,7 @@ export const CHECKS = "These checks will be run on the result:";
 export const CHANGES = "The draft has these changes so far:";
 export const CLAIM = "The last report on the work:";
 export const STILL_OWED = "That report listed these actions for a person. List again any that are still owed:";
-export const FAULTS = "The last turn was not accepted. Its work is kept; mend this:";
+export const PROBLEMS = "The last turn was not accepted. Its work is kept; mend this:";
 export const ESCALATED =
   "This story was stopped earlier, and a person has had it taken up again. It was stopped for this:";
 export const NOTE = "The person's note:";
@@ -56,7 +56,7 @@ export function entryHeading(id: string, story: string): string {
 
 export const QUESTION = "A person was asked:";
 export const ANSWER = "They decided:";
-export const TRIAGE_FAULTS =
+export const TRIAGE_PROBLEMS =
   "An earlier answer was refused, and none of it was kept. Give the whole answer again. Its faults:";
 
 export const TRIAGE_FORMAT = [

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { applyConfirmation } from "../../backlog/confirmation.ts";
-import { reverified, reverify } from "../../backlog/reverify.ts";
+import { readReverification, reverify } from "../../backlog/reverify.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import { LIST_LIMITS } from "../../engine/park/finish.ts";
 import { sendParkEvents } from "../../engine/park/open.ts";
@@ -94,7 +94,7 @@ function acknowledge(
 /** Applies or refuses a confirmation that was waiting for a runner's checks, once they are reported. */
 async function afterChecks(platform: Platform, park: ParkRecord): Promise<ParkRecord> {
   const asked = isReverifying(park) ? park.reverification : undefined;
-  const checked = asked && (await reverified(platform, asked.jobId));
+  const checked = asked && (await readReverification(platform, asked.jobId));
   if (!asked || !checked) return park;
   const count = await actionCount(platform, park);
   const decided = await changeParkRecord(platform, park.id, (now) => {

@@ -4,7 +4,7 @@ import { assembleTriage } from "../../backlog/prompt/triage.ts";
 import { readDefinition } from "../../backlog/record.ts";
 import type { Backlog } from "../../backlog/schema.ts";
 import { mayPark } from "../../backlog/spec.ts";
-import { entriesToSort } from "../../backlog/triage.ts";
+import { entriesToTriage } from "../../backlog/triage.ts";
 import { advice, quote } from "../../base/phrases.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Storage } from "../../platform/platform.ts";
@@ -76,7 +76,7 @@ export async function previewTurn(
   if (role === "triage") {
     const record = await getBacklogRecord(storage, backlog.name);
     const ledger = record && !record.deletedAt ? await readLedger(storage, record.ledger) : [];
-    const { system = null, prompt } = assembleTriage(backlog, entriesToSort(backlog, ledger), []);
+    const { system = null, prompt } = assembleTriage(backlog, entriesToTriage(backlog, ledger), []);
     return { system, prompt };
   }
   const story = backlog.stories.find((candidate) => candidate.key === key);
@@ -91,7 +91,7 @@ export async function previewTurn(
     ]);
   }
   const claim = role === "review" ? { summary: outputPlaceholder("dev"), actions: [] } : undefined;
-  const brief = { role, mayPark: mayPark(backlog, {}), changes: [], claim, faults: [] };
+  const brief = { role, mayPark: mayPark(backlog, {}), changes: [], claim, problems: [] };
   const { system = null, prompt } = assembleStory(backlog, story, brief);
   return { system, prompt };
 }
