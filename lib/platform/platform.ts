@@ -1,4 +1,5 @@
 import type { EventEmitter } from "node:events";
+import type { Clock } from "./clock.ts";
 import type { Measure } from "./metrics.ts";
 import type { Table } from "./table.ts";
 
@@ -104,6 +105,7 @@ export interface Platform extends Storage {
   bus: Bus;
   schedules: Schedules;
   toolFunctions: ToolFunctions;
+  clock: Clock;
   log: Log;
   measure: Measure;
   adminKey(): Promise<string>;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { statusesOf } from "../support/api.ts";
+import { elapse, LIMIT_SECONDS, useWorldWithClock } from "../support/clock.ts";
 import { chain } from "../support/protocols.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, fake, callers, deployment, stored } = useWorld();
+const { api, fake, callers, deployment, stored } = useWorldWithClock();
 
 test("case 7: throttling in the middle of a stream is retried, and the partial text is dropped", async () => {
   fake.respond = () => (fake.calls.length === 1 ? { text: "PARTIAL", failMidStream: "throttle" } : "Whole.");
@@ -69,8 +69,10 @@ test("any other refusal fails the node with the provider's words, and the rest a
 
 test("a call that outlasts timeoutSeconds is aborted, and fails the node", async () => {
   fake.respond = () => ({ hang: true });
-  const run = await api.run(chain(["a"], { a: { timeoutSeconds: 1 } }));
-  expect(run.error).toMatchObject({ code: "timeout", node: "a" });
+  const id = await api.start(chain(["a"], { a: { timeoutSeconds: LIMIT_SECONDS } }));
+  await expect.poll(callers).toEqual(["a"]);
+  await elapse(LIMIT_SECONDS * 1000);
+  expect((await api.wait(id)).error).toMatchObject({ code: "timeout", node: "a" });
   await expect.poll(() => fake.calls[0].aborted).toBe(true);
 });
 

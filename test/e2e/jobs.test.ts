@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { putBacklog } from "../support/backlogs.ts";
-import { COMMIT, expiryOf, openPool, pythonProtocol, runnerBacklog, runnerOf, turn } from "../support/pool.ts";
+import { elapse, fastForward, IS_REAL_TIME, useWorldWithClock } from "../support/clock.ts";
+import { COMMIT, openPool, pythonProtocol, runnerBacklog, runnerOf, turn } from "../support/pool.ts";
 import { sweepsOf } from "../support/sweeps.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, deployment, stored } = useWorld();
+const { api, deployment, stored } = useWorldWithClock();
 const jobsOf = (id: string) => api.list(`/v1/runs/${id}/jobs`);
+const expiryOf = ({ lease }) => elapse(Math.max(0, Date.parse(lease.expiresAt) - Date.now()) + 20);
 const value = (n: number) => ({ type: "value", value: { n } });
 
 /** A run whose one job is a script's, in a pool whose runner is known to be there. */
@@ -223,8 +224,8 @@ test("deleting a backlog deletes its runs' jobs and its parks' jobs", async () =
   expect([await kept(), (await runner.heartbeat(jobs[3])).status]).toEqual([0, 404]);
 });
 
-// Each of these waits for a lease or for the grace of a missing runner, so they go side by side.
-describe.concurrent("in time", () => {
+// Each of these waits for a lease or for the grace of a missing runner, so in real time they go side by side.
+describe("in time", { concurrent: IS_REAL_TIME }, () => {
   test("a report on an expired lease is refused, and the job goes to the next claim", async ({ expect }) => {
     const { pool, runner, id } = await scriptRun();
     const lost = await runner.take({ leaseSeconds: 2 });
@@ -275,7 +276,7 @@ describe.concurrent("in time", () => {
     const { pool, backlog, runner, id } = await storyRun({ limits: { maxAttempts: 1 } });
     const bystander = pool.runner({ runner: "elsewhere", backlogs: ["another"] });
     await bystander.claim();
-    expect(await api.wait(id)).toMatchObject({
+    expect(await fastForward(api.wait(id))).toMatchObject({
       status: "paused",
       error: { code: "runner_missing", message: expect.stringContaining(`serves the backlog ${backlog.name}`) },
     });
@@ -292,7 +293,7 @@ describe.concurrent("in time", () => {
   test("a sweep pauses with its runs, and a runner's first claim wakes it and all of them", async ({ expect }) => {
     const [pool, sweeps] = [await openPool(api), sweepsOf(api)];
     const name = await sweeps.define(pythonProtocol(pool.name), { replicates: 3, metrics: { N: { from: "s.n" } } });
-    const { id, status, error } = await sweeps.sweep(name, { concurrency: 2 });
+    const { id, status, error } = await fastForward(sweeps.sweep(name, { concurrency: 2 }));
     const statuses = async () => (await api.list(`/v1/runs?protocol=${name}`)).map((run) => run.status);
     expect([status, error.code]).toEqual(["paused", "runner_missing"]);
     await expect.poll(statuses).toEqual(["paused", "paused"]);
@@ -313,7 +314,9 @@ describe.concurrent("in time", () => {
     await runner.claim({ leaseSeconds: 2 });
     await runner.report(dev);
     await named("two").claim();
-    expect((await api.wait(id)).error.message).toMatch(/^The runner one .* has this story's worktree, is gone/);
+    expect((await fastForward(api.wait(id))).error.message).toMatch(
+      /^The runner one .* has this story's worktree, is gone/,
+    );
     expect(await named("two").claim()).toBeNull();
 
     await runner.work();

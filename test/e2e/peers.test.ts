@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { linesOf, statusesOf } from "../support/api.ts";
+import { elapse, LIMIT_SECONDS, useWorldWithClock } from "../support/clock.ts";
 import { asking, CRITIC, peers, verdict } from "../support/protocols.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, fake, callers } = useWorld();
+const { api, fake, callers } = useWorldWithClock();
 
 const hasAsked = (call) => call.messages.length > 1;
 const heard = (call) => call.toolResults.map((result) => result.text).join(" | ");
@@ -59,12 +59,14 @@ test("case 11: two who always ask each other end limit_reached with an answer, i
   expect([lines.at(-2), lines.at(-1)]).toEqual(["b>a:rejected", "a>user"]);
 });
 
+const slowly = () => elapse(LIMIT_SECONDS * 1000 + 100).then(() => "slow");
+
 test.each([
   ["peer_calls", { peerCalls: 1 }],
-  ["conversation_seconds", { conversationSeconds: 1 }],
+  ["conversation_seconds", { conversationSeconds: LIMIT_SECONDS }],
 ])("past %s the ask is rejected, and the caller still answers", async (code, limits) => {
   fake.respond = (call) => {
-    if (call.system === "b") return { text: "slow", delayMs: 1100 };
+    if (call.system === "b") return slowly();
     return hasAsked(call) ? heard(call) : asking(["b", "One"], ["b", "Two"]);
   };
   const run = await api.run({ ...peers(["a", "b"]), limits });
@@ -78,9 +80,8 @@ test.each([
 });
 
 test("a caller's own timeoutSeconds stands still while a peer works", async () => {
-  fake.respond = (call) =>
-    call.system === "b" ? { text: "slow", delayMs: 4100 } : hasAsked(call) ? "done" : asking(["b", "Q"]);
-  expect((await api.run(peers(["a", "b"], { a: { timeoutSeconds: 4 } }))).status).toBe("completed");
+  fake.respond = (call) => (call.system === "b" ? slowly() : hasAsked(call) ? "done" : asking(["b", "Q"]));
+  expect((await api.run(peers(["a", "b"], { a: { timeoutSeconds: LIMIT_SECONDS } }))).status).toBe("completed");
 });
 
 test("a peer that fails comes back as a failed reply; one with a bad key pauses the run at that depth", async () => {

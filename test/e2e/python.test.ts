@@ -3,14 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { startCli } from "../support/cli.ts";
+import { fastForward, useWorldWithClock } from "../support/clock.ts";
 import { accept, COHORT, IMPUTE, SPLIT, stagedNode, transform, use, working } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
 import { openPool, pythonProtocol } from "../support/pool.ts";
 import { withBlock } from "../support/protocols.ts";
 import { makeRepository } from "../support/repository.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, fake, deployment } = useWorld();
+const { api, fake, deployment } = useWorldWithClock();
 beforeAll(() => addDataset(api, "cohort", COHORT, SPLIT));
 
 const python = (...lines: string[]) => ({
@@ -99,7 +99,7 @@ test("a runner with no interpreter pauses the run", async () => {
 test("a runner without --allow-scripts is given none, and the run pauses", async () => {
   const { folder } = makeRepository();
   const { pool } = await startRunner([], { repository: folder, backlogs: ["shop"], agent: { command: ["true"] } });
-  const run = await api.run(pythonProtocol(pool));
+  const run = await fastForward(api.run(pythonProtocol(pool)));
 
   expect(run).toMatchObject({
     status: "paused",

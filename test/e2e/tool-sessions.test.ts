@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { mcpServer } from "../providers/tool/servers.ts";
+import { fastForward, LIMIT_SECONDS, useWorldWithClock } from "../support/clock.ts";
 import { latch } from "../support/latch.ts";
 import type { McpTool } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, fake, stored } = useWorld();
+const { api, fake, stored } = useWorldWithClock();
 const TOOLS = { tools: ["browser/*"] };
 const use = (name: string, args = {}) => ({ toolCalls: [{ name, arguments: args }] });
 const OPEN = use("open", { page: "home" });
@@ -129,7 +129,7 @@ test("a session's id is not sent to the server that the connection names after a
 
 test.each([
   ["in a call", { hang: true }, () => true],
-  ["in a wait", { error: { status: 503, retryAfter: 3 } }, (run) => JSON.stringify(run).includes("503")],
+  ["in a wait", { error: { status: 503, retryAfter: LIMIT_SECONDS } }, (run) => JSON.stringify(run).includes("503")],
   ["in a pause", { error: { status: 401 } }, (run) => run.status === "paused"],
 ])("a cancel %s ends the sessions of a peer and of its asker", async (_name, reply, isThere) => {
   const mcp = await addBrowser();
@@ -139,5 +139,5 @@ test.each([
   expect(mcp.openSessions()).toBe(2);
 
   await api.cancel(id);
-  await expect.poll(mcp.openSessions).toBe(0);
+  await fastForward(expect.poll(mcp.openSessions).toBe(0));
 });

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { z } from "zod";
+import { elapse, LIMIT_SECONDS, useWorldWithClock } from "../support/clock.ts";
 import { latch } from "../support/latch.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { CRITIC, chain, verdict } from "../support/protocols.ts";
-import { useWorld } from "../support/world.ts";
 
-const { api, fake, deployment } = useWorld();
+const { api, fake, deployment } = useWorldWithClock();
 
 const mcp = await startMcpServer({}, { apiKey: "mcp-secret-5512" });
 beforeAll(async () => {
@@ -144,7 +144,10 @@ test("a missing tool fails the node, and a refused key pauses the run, before an
 test("a tool that hangs uses up the node's timeoutSeconds, and a cancel aborts it", async () => {
   mcp.tools = { wait: { run: () => new Promise(() => {}) } };
   callsThenAnswers(use("wait"));
-  expect((await api.run(equipped({ timeoutSeconds: 3 }))).error).toMatchObject({ code: "timeout" });
+  const limited = await api.start(equipped({ timeoutSeconds: LIMIT_SECONDS }));
+  await expect.poll(() => mcp.calls.length).toBe(1);
+  await elapse(LIMIT_SECONDS * 1000);
+  expect((await api.wait(limited)).error).toMatchObject({ code: "timeout" });
 
   mcp.calls.length = 0;
   const id = await api.start(equipped());

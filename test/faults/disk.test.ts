@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "../../lib/platform/local/database.ts";
 import { fileSecrets } from "../../lib/platform/local/secrets.ts";
 import { tableOf } from "../../lib/platform/table.ts";
+import { hastyClock as clock } from "../support/clock.ts";
 import { chain } from "../support/protocols.ts";
 import { scanFolder } from "../support/sqlite.ts";
 import { sweepsOf } from "../support/sweeps.ts";
@@ -75,7 +76,7 @@ for (const scenario of [SCENARIO, CAPPED]) {
           disk.tearsFiles = true;
           return perform().finally(() => (disk.tearsFiles = false));
         });
-        const trial = await trialOf(scenario, { instrument });
+        const trial = await trialOf(scenario, { instrument, clock });
 
         const id = await trial.submit().catch((error) => {
           expect(error.message).toContain("The disk that holds the data folder is full");
@@ -120,7 +121,7 @@ test("a sweep rides out a full disk, with one call and one result for each repli
     isFull = ++refusals < 16;
     throw noSpace();
   });
-  const trial = await trialOf(SCENARIO, { instrument });
+  const trial = await trialOf(SCENARIO, { instrument, clock });
   trial.fake.respond = () => {
     isFull ||= trial.fake.calls.length === 6;
     return "ok";
@@ -145,7 +146,7 @@ test("a run waits for room past all of a task's retries, and then goes on", asyn
     if (input.Item?.turn === "b" && ++refusals <= 8) throw noSpace();
     return perform();
   });
-  const trial = await trialOf({ protocol: chain(["a", "b"]), respond: () => "ok", width: 1 }, { instrument });
+  const trial = await trialOf({ protocol: chain(["a", "b"]), respond: () => "ok", width: 1 }, { instrument, clock });
 
   expect(await trial.api.wait(await trial.submit())).toMatchObject({ status: "completed" });
   expect([refusals > 8, trial.fake.calls.length]).toEqual([true, 2]);
@@ -169,7 +170,7 @@ test.each([
   });
   const trial = await trialOf({ protocol: chain(["a"]), respond: () => "ok", width: 1 });
   await trial.api.ok("PUT", "/v1/connections/fake", trial.fake.connection());
-  await trial.boot({ instrument, intercept });
+  await trial.boot({ instrument, intercept, clock });
 
   expect(await trial.api.run(chain(["a"]))).toMatchObject({ status: "completed", output: "ok" });
   expect([outcomes, trial.fake.calls.length]).toEqual([["wait"], 1]);
@@ -192,7 +193,7 @@ test("a reply that can't be stored is bought once, and the run pauses with the c
     if (isBroken && input.Item?.turn && input.Item.usage) throw new Error("The table refuses this");
     return perform();
   });
-  const trial = await trialOf({ protocol: chain(["a"]), respond: () => "ok", width: 1 }, { instrument });
+  const trial = await trialOf({ protocol: chain(["a"]), respond: () => "ok", width: 1 }, { instrument, clock });
 
   const run = await trial.api.wait(await trial.submit());
 

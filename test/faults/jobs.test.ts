@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { changeJobRecord } from "../../lib/store/jobs.ts";
 import { apiOf } from "../support/api.ts";
+import { clock, fastForward } from "../support/clock.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
 import { type LocalDeployment, startLocalDeployment } from "../support/deployment.ts";
@@ -178,12 +179,12 @@ test("no task waits while a runner works, and its report doesn't wait for the sl
 });
 
 test("looking in on a Python node loads no table", async () => {
-  const { api, pool, machine } = await trialOf();
+  const { api, pool, machine } = await trialOf({ clock });
   await addDataset(api, "cohort", COHORT, SPLIT);
   machine.tasks.length = 0;
   const id = await api.start(pythonProtocol(pool.name, { datasets: ["cohort"] }));
   // Nobody comes, so the machine looks in once its grace is over.
-  expect((await api.wait(id)).error.code).toBe("runner_missing");
+  expect((await fastForward(api.wait(id))).error.code).toBe("runner_missing");
   expect(machine.tasks).toEqual(["turn", "data", "turn", "finish"]);
 
   const job = await pool.runner().work();

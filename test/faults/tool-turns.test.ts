@@ -1,7 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { turnHandler } from "../../functions/turn.ts";
 import { lambdaContext } from "../../lib/hosts/local/context.ts";
+import { leaseRenewedAt } from "../../lib/store/leases.ts";
+import { clock, elapse } from "../support/clock.ts";
+import { latch } from "../support/latch.ts";
 import { chain } from "../support/protocols.ts";
 import { trialOf } from "./trial.ts";
 
@@ -39,12 +41,32 @@ test("a turn that is short of time hands over before each call, and carries on w
 });
 
 test("a turn delivered twice makes an unrepeatable call once, and waits for it even beyond a lease's length", async () => {
-  const intercept = (invoke) => (task, cursor) => Promise.race([invoke(task, cursor), invoke(task, cursor)]);
+  const paid = latch();
+  let waits = 0;
+  const intercept = (invoke) => async (task, cursor) => {
+    const next = await Promise.race([invoke(task, cursor), invoke(task, cursor)]);
+    waits++;
+    return next;
+  };
   const trial = await trialOf(
-    paying(1, () => sleep(12_000, "paid")),
-    { intercept },
+    paying(1, () => paid.opened.then(() => "paid")),
+    { intercept, clock },
   );
+  const id = await trial.submit();
+  await expect.poll(() => trial.mcp.calls).toHaveLength(1);
 
-  expect((await trial.api.wait(await trial.submit())).output).toBe("paid");
+  // Twelve seconds in all, while a lease lasts ten and is renewed every three.
+  for (let beats = 0; beats < 4; beats++) {
+    const before = Date.now();
+    await elapse(3000);
+    await expect.poll(() => leaseRenewedAt(trial.deployment().platform, id, "a")).toBeGreaterThan(before + 2000);
+  }
+  // The second of these began after that time, and so has seen a claim that is older than a lease.
+  for (const target of [waits + 1, waits + 2]) {
+    await expect.poll(() => elapse(100).then(() => waits)).toBeGreaterThanOrEqual(target);
+  }
+  paid.open();
+
+  expect((await trial.api.wait(id)).output).toBe("paid");
   expect(trial.mcp.calls).toHaveLength(1);
 });

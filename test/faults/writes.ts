@@ -58,7 +58,7 @@ export function aroundEveryCall(around: Around, dynamodb?): NonNullable<BackendO
     );
     const table = tableOf(dynamodb?.items ?? aroundItems(items, around));
     const services = Object.entries(platform).filter(
-      ([, value]) => value?.constructor === Object && value !== platform.log,
+      ([, value]) => value?.constructor === Object && value !== platform.log && value !== platform.clock,
     );
     const wrapped = services.map(([service, methods]) => [
       service,

@@ -4,6 +4,8 @@ import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 
 import { MAX_DELIVERIES } from "../../lib/platform/functions.ts";
 import { localQueue } from "../../lib/platform/local/queue.ts";
 import type { Queue } from "../../lib/platform/platform.ts";
+import { clock, elapse } from "../support/clock.ts";
+import { latch } from "../support/latch.ts";
 
 type Handler = (event: SQSEvent) => Promise<SQSBatchResponse>;
 
@@ -13,7 +15,7 @@ const refusal = ({ messageId }: SQSRecord) => ({ batchItemFailures: [{ itemIdent
 
 /** The stack's queue under `npm run test:aws`, and otherwise the local one, with `handler` in the place of dispatch. */
 async function openQueue(handler: Handler): Promise<Queue & { close(): Promise<void> }> {
-  if (!inject("assembly")) return localQueue(handler, SILENT);
+  if (!inject("assembly")) return localQueue(handler, SILENT, clock);
   const deployment = await (await import("../aws/lane/deployment.ts")).startAwsDeployment();
   deployment.standInFor("dispatch", handler);
   return { ...deployment.platform.queue, close: deployment.close };
@@ -63,7 +65,9 @@ describe("Queue", () => {
     await queue.send({ poison: false });
 
     await expect.poll(() => received.length).toBe(MAX_DELIVERIES + 1);
-    await sleep(2500);
+    await elapse(2500);
+    await queue.send({ last: true });
+    await expect.poll(bodies).toContainEqual({ last: true });
     expect(bodies().filter(({ poison }) => poison)).toHaveLength(MAX_DELIVERIES);
   });
 });
@@ -71,12 +75,16 @@ describe("Queue", () => {
 describe("the local queue", () => {
   test("hands over one message at a time, and is busy until the last retry is done", async () => {
     const steps: string[] = [];
-    const queue = localQueue(async ({ Records: [record] }) => {
-      steps.push("in");
-      await sleep(5);
-      steps.push("out");
-      return steps.length === 2 ? refusal(record) : HANDLED;
-    }, SILENT);
+    const queue = localQueue(
+      async ({ Records: [record] }) => {
+        steps.push("in");
+        await sleep(5);
+        steps.push("out");
+        return steps.length === 2 ? refusal(record) : HANDLED;
+      },
+      SILENT,
+      clock,
+    );
     await Promise.all([queue.send({}), queue.send({})]);
 
     await expect.poll(queue.isBusy, { interval: 1 }).toBe(false);
@@ -85,15 +93,21 @@ describe("the local queue", () => {
 
   test("closes once the message in hand is done, and delivers nothing more", async () => {
     const steps: string[] = [];
-    const queue = localQueue(async ({ Records: [record] }) => {
-      steps.push("in");
-      await sleep(200);
-      steps.push("out");
-      return refusal(record);
-    }, SILENT);
+    const closing = latch();
+    const queue = localQueue(
+      async ({ Records: [record] }) => {
+        steps.push("in");
+        await closing.opened;
+        await sleep(5);
+        steps.push("out");
+        return refusal(record);
+      },
+      SILENT,
+      clock,
+    );
     await Promise.all([queue.send({}), queue.send({})]);
     await expect.poll(() => steps, { interval: 1 }).toContain("in");
-    await queue.close();
+    await Promise.all([queue.close(), closing.open()]);
     await queue.send({});
 
     expect({ steps, busy: queue.isBusy() }).toEqual({ steps: ["in", "out"], busy: false });

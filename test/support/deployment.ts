@@ -67,7 +67,10 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
       intercept(async (task, payload) => {
         const result = await invoke(task, payload);
         payloadBytes.push(...[payload, result].map((value) => Buffer.byteLength(JSON.stringify(value))));
-        return result;
+        // The interpreter's Wait state has a timer of its own, so a test's clock must do the waiting before it.
+        if (!options.clock || result?.outcome !== "wait") return result;
+        await options.clock.sleep(result.waitSeconds * 1000, backend.platform.closing);
+        return { ...result, waitSeconds: 0 };
       }),
   });
   return {
@@ -90,9 +93,9 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
 }
 
 /** The synthesised stack in moto under `npm run test:aws`, and otherwise the local backend. */
-export async function startDeployment(): Promise<Deployment> {
+export async function startDeployment(local?: Partial<BackendOptions>): Promise<Deployment> {
   const { inject } = await import("vitest");
-  if (!inject("assembly")) return startLocalDeployment();
+  if (!inject("assembly")) return startLocalDeployment(local);
   const { startAwsDeployment } = await import("../aws/lane/deployment.ts");
   return startAwsDeployment();
 }

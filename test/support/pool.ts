@@ -72,7 +72,3 @@ export async function openPool(api: Api, name = `pool-${++pools}`) {
   const runner = (serving: object = {}) => runnerOf(api, name, key, { runner: "one", scripts: true, ...serving });
   return { name, key, runner };
 }
-
-export function expiryOf({ lease }) {
-  return sleep(Math.max(0, Date.parse(lease.expiresAt) - Date.now()) + 20);
-}

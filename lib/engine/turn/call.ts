@@ -57,7 +57,7 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   }
   const send = (): Promise<number | null> => sendAndRecord(context, call, connection, priced.request);
   // Settled only once the reply is stored: a crash in between overcharges the cap, and loses nothing.
-  const costUsd = await withHeartbeat(platform.log, RENEW_HOLD_MS, reservation.renew, send);
+  const costUsd = await withHeartbeat(platform, RENEW_HOLD_MS, reservation.renew, send);
   await storePaidWork(context, () => reservation.settle(costUsd));
   return undefined;
 }

@@ -53,14 +53,14 @@ export async function connectionFor<Kind extends Connection>(
 
 /** Runs `work` under a signal that aborts after `ms`, or when the turn is stopped. */
 export async function withDeadline<T>(
-  { stopped }: TurnContext,
+  { platform: { clock }, stopped }: TurnContext,
   ms: number,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<{ outcome: T; durationMs: number }> {
-  const started = performance.now();
+  const started = clock.now();
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), ms);
-  const outcome = await work(AbortSignal.any([stopped, deadline.signal])).finally(() => clearTimeout(timer));
+  const cancel = clock.after(ms, () => deadline.abort());
+  const outcome = await work(AbortSignal.any([stopped, deadline.signal])).finally(cancel);
   // A timer can fire a little early, and time that has run out must not seem to have some left.
-  return { outcome, durationMs: Math.max(Math.round(performance.now() - started), deadline.signal.aborted ? ms : 0) };
+  return { outcome, durationMs: Math.max(Math.round(clock.now() - started), deadline.signal.aborted ? ms : 0) };
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDiskFull } from "../../platform/disk-full.ts";
 import type { TurnContext } from "./context.ts";
 
@@ -20,7 +19,7 @@ export function holdsUnstoredWork(runId: string, turn: string): boolean {
  * `report`, it is handed to that instead, and the tries go on until either the work or the report has been stored.
  */
 export async function storePaidWork(
-  { run, journal, stopped }: Pick<TurnContext, "run" | "journal" | "stopped">,
+  { platform, run, journal, stopped }: TurnContext,
   store: () => Promise<void>,
   report?: (error: unknown) => Promise<void>,
 ): Promise<void> {
@@ -41,7 +40,7 @@ export async function storePaidWork(
           ))
         )
           return;
-        await sleep(pauseMs ?? PAUSE_MS, undefined, { signal: stopped }).catch(() => {});
+        await platform.clock.sleep(pauseMs ?? PAUSE_MS, stopped);
       }
     }
   } finally {

@@ -34,7 +34,7 @@ export async function useTools(
   };
   const keepers = new Map<string, SessionKeeper>();
   // One call's failure to be stored must not abandon the others halfway.
-  const settled = await withHeartbeat(platform.log, RENEW_LEASE_MS, renew, () =>
+  const settled = await withHeartbeat(platform, RENEW_LEASE_MS, renew, () =>
     Promise.allSettled(uses.map((use) => useTool(context, use, timeLeftMs, keepers))),
   );
   for (const result of settled) if (result.status === "rejected") throw result.reason;

@@ -27,7 +27,7 @@ export function whileCurrent<T>(
   };
   platform.closing.addEventListener("abort", abort);
   if (platform.closing.aborted) abort();
-  return withHeartbeat(platform.log, POLL_MS, look, () => work(stop.signal)).finally(() =>
+  return withHeartbeat(platform, POLL_MS, look, () => work(stop.signal)).finally(() =>
     platform.closing.removeEventListener("abort", abort),
   );
 }

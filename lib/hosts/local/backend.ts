@@ -9,6 +9,7 @@ import { finishHandler } from "../../../functions/finish.ts";
 import { housekeepingHandler } from "../../../functions/housekeeping.ts";
 import { tickHandler } from "../../../functions/tick.ts";
 import { turnHandler } from "../../../functions/turn.ts";
+import { type Clock, SYSTEM_CLOCK } from "../../platform/clock.ts";
 import { DISK_FULL, isDiskFull } from "../../platform/disk-full.ts";
 import type { Items } from "../../platform/items.ts";
 import { folderBlobs } from "../../platform/local/blobs.ts";
@@ -41,6 +42,7 @@ export type BackendOptions = {
   /** Whether to carry on interrupted work and fire schedules. A short command would cut their calls off at its end. */
   housekeeping: boolean;
   log?: Log;
+  clock?: Clock;
   /** None by default, as local mode contacts AWS only for Bedrock. */
   toolFunctions?: ToolFunctions;
   /** Stands between the state machine and the functions that it calls. */
@@ -82,7 +84,8 @@ const NO_BUS: Bus = { async publish(): Promise<void> {} };
 
 /** The whole product in this process: the deployed handlers and state machines, over a folder. */
 export async function startBackend(options: BackendOptions): Promise<Backend> {
-  const { folder, env, log = ERRORS_TO_STDERR, intercept = (invoke: Invoke): Invoke => invoke } = options;
+  const { folder, env, log = ERRORS_TO_STDERR, clock = SYSTEM_CLOCK } = options;
+  const { intercept = (invoke: Invoke): Invoke => invoke } = options;
   const database = await openFolder(folder);
 
   const closing = new AbortController();
@@ -96,10 +99,11 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     intercept((task, payload) => tasks[task](payload, lambdaContext(task))),
     log,
   );
-  const queue = localQueue((event) => dispatch(event, lambdaContext("dispatch")), log);
+  const queue = localQueue((event) => dispatch(event, lambdaContext("dispatch")), log, clock);
   const deliveries = localDeliveries(
     (event, cutOff) => deliverHandler({ ...platform, closing: cutOff })(event, lambdaContext("deliver")),
     log,
+    clock,
   );
   const timers = options.housekeeping ? localSchedules((event) => tick(event, lambdaContext("tick"))) : undefined;
   const bare: Platform = {
@@ -112,6 +116,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     bus: NO_BUS,
     schedules: timers ?? NO_TIMERS,
     toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
+    clock,
     log,
     measure(): void {},
     adminKey: async () => apiKey,
@@ -210,11 +215,11 @@ async function startHousekeeping(platform: Platform): Promise<() => Promise<void
     handler({}, lambdaContext("housekeeping")).catch((error: unknown) => platform.log.error(String(error)));
   let pass = keepHouse();
   await pass;
-  const timer = setInterval(() => {
+  const cancel = platform.clock.every(HOUSEKEEPING_MS, () => {
     pass = pass.then(keepHouse);
-  }, HOUSEKEEPING_MS);
+  });
   return () => {
-    clearInterval(timer);
+    cancel();
     return pass;
   };
 }

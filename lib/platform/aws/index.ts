@@ -1,6 +1,7 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { LRUCache } from "lru-cache";
+import { SYSTEM_CLOCK } from "../clock.ts";
 import type { Blobs, Platform, Schedules, When, Workflows } from "../platform.ts";
 import { tableOf } from "../table.ts";
 import { eventBridgeBus } from "./bus.ts";
@@ -105,6 +106,7 @@ export function awsPlatform(): Platform {
     presetConnections: new Map([["bedrock", { type: "bedrock" }]]),
     // API Gateway waits 30 s, which must also cover a cold start.
     maxRequestSeconds: 25,
+    clock: SYSTEM_CLOCK,
     closing: new AbortController().signal,
   };
 }

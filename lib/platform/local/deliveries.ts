@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { SQSEvent } from "aws-lambda";
+import type { Cancel, Clock } from "../clock.ts";
 import type { DelayQueue, Log } from "../platform.ts";
 import { eventOf } from "./queue.ts";
 
@@ -16,8 +17,9 @@ const GRACE_MS = 3000;
 export function localDeliveries(
   deliver: (event: SQSEvent, cutOff: AbortSignal) => Promise<unknown>,
   log: Log,
+  clock: Clock,
 ): LocalDeliveries {
-  const delayed = new Set<NodeJS.Timeout>();
+  const delayed = new Set<Cancel>();
   const inHand = new Set<Promise<unknown>>();
   const cutOff = new AbortController();
   setMaxListeners(0, cutOff.signal);
@@ -36,19 +38,19 @@ export function localDeliveries(
       if (closed) return;
       const body = JSON.stringify(message);
       if (delaySeconds === 0) return handOver(body);
-      const timer = setTimeout(() => {
-        delayed.delete(timer);
+      const cancel = clock.after(delaySeconds * 1000, () => {
+        delayed.delete(cancel);
         handOver(body);
-      }, delaySeconds * 1000);
-      delayed.add(timer);
+      });
+      delayed.add(cancel);
     },
 
     async close(): Promise<void> {
       closed = true;
-      for (const timer of delayed) clearTimeout(timer);
-      const grace = setTimeout(() => cutOff.abort(), GRACE_MS);
+      for (const cancel of delayed) cancel();
+      const cancelCutOff = clock.after(GRACE_MS, () => cutOff.abort());
       await Promise.all(inHand);
-      clearTimeout(grace);
+      cancelCutOff();
     },
   };
 }

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
+import type { Cancel, Clock } from "../clock.ts";
 import { MAX_DELIVERIES } from "../functions.ts";
 import type { Log, Queue } from "../platform.ts";
 
@@ -40,9 +41,13 @@ export function eventOf({ id, body, sentAt, deliveries }: Message): SQSEvent {
 }
 
 /** Delivers one message at a time. Messages die with the process; housekeeping sends one for each unfinished sweep. */
-export function localQueue(deliver: (event: SQSEvent) => Promise<SQSBatchResponse>, log: Log): LocalQueue {
+export function localQueue(
+  deliver: (event: SQSEvent) => Promise<SQSBatchResponse>,
+  log: Log,
+  clock: Clock,
+): LocalQueue {
   const waiting: Message[] = [];
-  const retries = new Set<NodeJS.Timeout>();
+  const retries = new Set<Cancel>();
   let draining: Promise<void> | undefined;
   let closed = false;
 
@@ -60,14 +65,11 @@ export function localQueue(deliver: (event: SQSEvent) => Promise<SQSBatchRespons
       log.error("A message kept failing, and was dropped", { messageId: message.id });
       return;
     }
-    const timer = setTimeout(
-      () => {
-        retries.delete(timer);
-        enqueue(message);
-      },
-      FIRST_BACKOFF_MS * 2 ** (message.deliveries - 1),
-    );
-    retries.add(timer);
+    const cancel = clock.after(FIRST_BACKOFF_MS * 2 ** (message.deliveries - 1), () => {
+      retries.delete(cancel);
+      enqueue(message);
+    });
+    retries.add(cancel);
   }
 
   async function drain(): Promise<void> {
@@ -98,7 +100,7 @@ export function localQueue(deliver: (event: SQSEvent) => Promise<SQSBatchRespons
     async close(): Promise<void> {
       closed = true;
       waiting.length = 0;
-      for (const timer of retries) clearTimeout(timer);
+      for (const cancel of retries) cancel();
       retries.clear();
       await draining;
     },

@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
 import { stories } from "../../support/backlogs.ts";
 import { cli } from "../../support/cli.ts";
+import { elapse, fastForward, LIMIT_SECONDS, useWorldWithClock } from "../../support/clock.ts";
 import { isRunning, makeProject, startProxy } from "../../support/runner.ts";
-import { useWorld } from "../../support/world.ts";
 
-const world = useWorld();
+const world = useWorldWithClock();
 const { api } = world;
 
+/** For what a runner does by its own timers, which no test can move. */
 const BRIEF_LEASE = { leaseSeconds: 3 };
+const LONG_LEASE = { leaseSeconds: LIMIT_SECONDS };
 
 /** A runner waits for its agent to end, but only sends SIGKILL to the agent's helper, which may take a moment to go. */
 async function expectKilled(calls: { pids: number[] }[]) {
@@ -26,13 +28,14 @@ test("a runner killed in mid-story takes its agent with it, and the story is com
     },
   });
   const { agent, repository } = project;
-  const first = project.spawn(BRIEF_LEASE);
+  const first = project.spawn(LONG_LEASE);
   const id = await project.backlog.start();
   await expect.poll(agent.calls).toHaveLength(1);
   expect(agent.calls()[0].pids.filter(isRunning)).toHaveLength(2);
 
   await first.end("SIGKILL");
   await expect.poll(() => agent.calls()[0].pids.filter(isRunning)).toEqual([]);
+  await elapse(LIMIT_SECONDS * 1000);
   project.spawn();
 
   expect((await project.ended(id)).status).toBe("completed");
@@ -49,13 +52,14 @@ test("a runner killed between its commit and its report finds that commit, and t
     held = { path, body };
     return "hold";
   });
-  const first = project.spawn(BRIEF_LEASE, proxy);
+  const first = project.spawn(LONG_LEASE, proxy);
   const id = await backlog.start();
   await expect.poll(() => held).toBeDefined();
   await first.end("SIGKILL");
   const commit = repository.git("rev-parse", "main");
   repository.commit("Meanwhile", { "other.md": "" });
 
+  await elapse(LIMIT_SECONDS * 1000);
   await expect.poll(async () => (await project.jobs(id)).at(-1).state).toBe("queued");
   expect(await api.send("POST", held.path, held.body, { key })).toMatchObject({
     status: 409,
@@ -86,7 +90,7 @@ test("with no runner for its backlog a run pauses, and it goes on by itself with
   const project = await makeProject(world, { backlog: { limits: { maxAttempts: 1 }, stories: stories("cart") } });
   project.start({ name: "elsewhere", backlogs: ["another"] });
 
-  const run = await project.backlog.run();
+  const run = await fastForward(project.backlog.run());
   expect([run.status, run.error.code, project.agent.calls()]).toEqual(["paused", "runner_missing", []]);
   const { url, apiKey } = world.deployment();
   const shown = await cli(["show", run.id], { env: { CONSORT_URL: url, CONSORT_API_KEY: apiKey } });
