@@ -1,13 +1,93 @@
-import { defineConfig } from "vitest/config";
+import { existsSync, readFileSync, statfsSync } from "node:fs";
+import { defineConfig, type TestUserConfig } from "vitest/config";
 
-export default defineConfig({
-  test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/aws/**", "test/bench/**", "test/clients/console/**", "test/package/**", "test/real-model/**"],
-    setupFiles: ["test/support/offline.ts"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    maxWorkers: 2,
-    expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 25 } },
+const testsIn = (...folders: string[]): string[] => folders.map((folder) => `test/${folder}/**/*.test.ts`);
+
+// A test's folder decides its project. Whatever is in none of these folders is a unit test.
+const SCENARIO = testsIn("e2e", "api", "docs", "hosts", "clients/cli", "clients/runner", "data", "store");
+const FAULT = testsIn("faults");
+const OTHER_LANES = testsIn("aws", "clients/console", "package", "real-model");
+
+const AUDIT = "test/aws/audit.test.ts";
+
+/**
+ * With test/aws and test/platform, these use every permission, state and kind of query, as the audit checks. CI runs
+ * no other file of test/e2e on moto.
+ */
+const AWS_SELECTION = ["backlogs", "datasets", "run-deletion", "schedules", "sweeps", "tools", "webhooks"].map(
+  (name) => `test/e2e/${name}.test.ts`,
+);
+
+/** Tests make thousands of data folders, which cost less in memory. Some also run programs from there. */
+function memoryFolder(): { TMPDIR?: string } {
+  const isUsable =
+    existsSync("/proc/mounts") && /^\S+ \/dev\/shm (?!.*\b(noexec|ro)\b)/m.test(readFileSync("/proc/mounts", "utf8"));
+  if (!isUsable || process.env.TMPDIR) return {};
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 4e9 ? { TMPDIR: "/dev/shm" } : {};
+}
+
+const COMMON: TestUserConfig = {
+  setupFiles: ["test/support/offline.ts"],
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 25 } },
+  // A larger young generation spends less time collecting garbage.
+  execArgv: ["--max-semi-space-size=64"],
+  experimental: { fsModuleCache: true },
+};
+
+/** Files take turns in one process, because loading the libraries costs more than most files' tests. */
+const SHARED_PROCESS: TestUserConfig = {
+  ...COMMON,
+  env: memoryFolder(),
+  isolate: false,
+  setupFiles: ["test/support/offline.ts", "test/support/shared-process.ts"],
+};
+
+const LOCAL: TestUserConfig = {
+  // One more than CI has cores, since a test often waits for a socket, the disk or another process.
+  maxWorkers: 3,
+  projects: [
+    {
+      test: {
+        ...SHARED_PROCESS,
+        name: "unit",
+        include: ["test/**/*.test.ts"],
+        exclude: [...SCENARIO, ...FAULT, ...OTHER_LANES, "test/bench/**"],
+      },
+    },
+    { test: { ...SHARED_PROCESS, name: "scenario", include: SCENARIO } },
+    { test: { ...COMMON, env: memoryFolder(), name: "fault", include: FAULT } },
+  ],
+};
+
+function awsLane(e2e: string[]): TestUserConfig {
+  const include = [...e2e, ...testsIn("platform", "aws")];
+  return {
+    globalSetup: "test/aws/lane/synthesis.ts",
+    projects: [
+      // Each task is a call to another process, so a scenario takes about ten times as long as it does locally.
+      { test: { ...COMMON, name: "scenarios", include, exclude: [AUDIT], testTimeout: 300_000 } },
+      { test: { ...COMMON, name: "audit", include: [AUDIT], sequence: { groupOrder: 1 } } },
+    ],
+  };
+}
+
+/** The lanes that need more than Node, each chosen with `--mode`. */
+const LANES: Record<string, TestUserConfig> = {
+  console: { ...COMMON, include: testsIn("clients/console") },
+  package: { ...COMMON, include: testsIn("package"), testTimeout: 600_000, hookTimeout: 900_000 },
+  model: {
+    ...COMMON,
+    include: testsIn("real-model"),
+    globalSetup: "test/real-model/lane/install.ts",
+    testTimeout: 900_000,
+    hookTimeout: 300_000,
+    expect: { requireAssertions: true, poll: { timeout: 300_000, interval: 100 } },
   },
-});
+  aws: awsLane(AWS_SELECTION),
+  "aws-all": awsLane(testsIn("e2e")),
+};
+
+export default defineConfig(({ mode }) => ({ test: { maxWorkers: 2, ...(LANES[mode] ?? LOCAL) } }));

@@ -1,4 +1,5 @@
-// Runs the scenarios against the synthesised stack in moto, installing what that needs once. Arguments go to vitest.
+// Runs the scenarios against the synthesised stack in moto, installing what that needs once.
+// `--all` adds the scenarios that CI leaves out, `--install` only installs, and other arguments go to vitest.
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { installFromConda } from "./conda.js";
@@ -15,7 +16,11 @@ const PACKAGES = [
 installFromConda(resolve(".cache/aws-lane"), PACKAGES, "moto, cfn-lint and Node 24");
 
 const given = process.argv.slice(2);
-// Only a whole run can show that a permission is never used.
-const selection = given.length > 0 ? ["--project=scenarios", ...given] : [];
-const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config=vitest.aws.config.ts", ...selection];
+if (given.includes("--install")) process.exit(0);
+
+const passedOn = given.filter((argument) => argument !== "--all");
+// A filter may name any scenario, and leaves too few of them for the audit.
+const selection = passedOn.length > 0 ? ["--project=scenarios", ...passedOn] : [];
+const mode = given.length > 0 ? "aws-all" : "aws";
+const vitest = ["node_modules/vitest/vitest.mjs", "run", `--mode=${mode}`, ...selection];
 process.exit(spawnSync(process.execPath, vitest, { stdio: "inherit" }).status ?? 1);

@@ -1,8 +1,10 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
+import { writePrivate } from "../../lib/platform/local/files.ts";
 import { apiOf } from "../support/api.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
@@ -12,6 +14,31 @@ import { startMcpServer } from "../support/mcp-server.ts";
 import { PRICES } from "../support/world.ts";
 import type { Scenario } from "./scenarios.ts";
 
+/** The files of a data folder that holds the dataset `cohort`. Copying them is far quicker than registering it again. */
+let cohortFiles: Promise<[path: string, bytes: Buffer][]> | undefined;
+
+async function registerCohort(): NonNullable<typeof cohortFiles> {
+  const folder = await mkdtemp(join(tmpdir(), "consort-test-"));
+  const deployment = await startLocalDeployment({ folder });
+  try {
+    await addDataset(
+      apiOf(() => deployment),
+      "cohort",
+      COHORT,
+      SPLIT,
+    ).finally(deployment.close);
+    // Not SQLite's log and its index, which hold nothing by now and may vanish at any moment.
+    const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
+      (path) => !/-(wal|shm)$/.test(path),
+    );
+    return paths
+      .filter((path) => statSync(join(folder, path)).isFile())
+      .map((path) => [path, readFileSync(join(folder, path))]);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
 /** A scenario on a data folder and a provider of its own, under backends that can be swapped. */
 export async function openTrial(scenario: Scenario) {
   const folder = await mkdtemp(join(tmpdir(), "consort-test-"));
@@ -20,8 +47,8 @@ export async function openTrial(scenario: Scenario) {
   let deployment: LocalDeployment | undefined;
   const api = apiOf(() => deployment);
   if (scenario.hasCohort) {
-    deployment = await startLocalDeployment({ folder });
-    await addDataset(api, "cohort", COHORT, SPLIT);
+    cohortFiles ??= registerCohort();
+    for (const [path, bytes] of await cohortFiles) await writePrivate(join(folder, path), bytes);
   }
 
   return {

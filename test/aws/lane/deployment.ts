@@ -1,9 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { paginateListObjectsV2 } from "@aws-sdk/client-s3";
 import { GetScheduleCommand } from "@aws-sdk/client-scheduler";
-import { inject } from "vitest";
 import { s3Blobs } from "../../../lib/platform/aws/blobs.ts";
 import { dynamoItems } from "../../../lib/platform/aws/items.ts";
 import { sqsQueue } from "../../../lib/platform/aws/queue.ts";
@@ -12,6 +8,7 @@ import { stepFunctions } from "../../../lib/platform/aws/workflows.ts";
 import { tableOf } from "../../../lib/platform/table.ts";
 import type { Deployment } from "../../support/deployment.ts";
 import { roleNameOf, TOOL_ARN } from "./account.ts";
+import { recordCoverage } from "./coverage.ts";
 import { Endpoint } from "./endpoint.ts";
 import { pollQueue } from "./event-source.ts";
 import { Faults } from "./faults.ts";
@@ -46,7 +43,7 @@ export type AwsDeployment = Deployment & {
 
 /**
  * The synthesised stack in an account of its own. `close` rejects if anything happened that would have failed on AWS.
- * With `edit`, which changes the template first, no call counts as a use of a grant.
+ * With `edit`, which changes the template first, nothing counts towards the audit.
  */
 export async function startAwsDeployment(edit?: (template: Template) => void): Promise<AwsDeployment> {
   const template = await readTemplate();
@@ -124,7 +121,7 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
         // Read first: stopping cuts calls short, which is no fault of theirs.
         const report = faults.report();
         await stop();
-        if (!edit) await writeFile(join(inject("grantsFolder"), randomUUID()), JSON.stringify(roles.grants()));
+        if (!edit) await recordCoverage({ stack, roles, moto, endpoint });
         if (report) throw new Error(report);
       },
     };

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type IncomingMessage, type ServerResponse, request as send } from "node:http";
 import { pipeline } from "node:stream/promises";
+import type { QueryInput } from "@aws-sdk/client-dynamodb";
 import { roleNameOf } from "./account.ts";
 import { type Call, inputOf, operationOf, readCall } from "./call.ts";
 import type { Faults } from "./faults.ts";
@@ -17,6 +18,8 @@ const MAX_STATE_BYTES = 256 * 1024;
 export class Endpoint {
   /** The size of every payload into and out of a state machine's tasks. */
   readonly payloadBytes: number[] = [];
+  /** The input of every DynamoDB query. */
+  readonly queries: QueryInput[] = [];
   /** The server that answers for Bedrock. */
   bedrockUrl?: string;
 
@@ -36,6 +39,7 @@ export class Endpoint {
     try {
       const needs = needsOf(call, stack);
       roles.authorize(call.role, needs);
+      if (operationOf(call) === "Query") this.queries.push(inputOf(call));
       if (operationOf(call) === "StartExecution") fitState(call, inputOf(call).input ?? "");
       await (call.service === "lambda" ? this.#invoke(call, needs[0].resource, response) : this.#pass(call, response));
       if (call.service === "sqs") this.#parts.onMessage();

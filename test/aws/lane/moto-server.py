@@ -1,4 +1,7 @@
-"""moto on a free loopback port, which it prints. It ends when its standard input does, so it can't be orphaned."""
+"""moto on a free loopback port. It prints the port, and then each state that an execution enters.
+
+It ends when its standard input does, so it can't be orphaned.
+"""
 
 import copy
 import functools
@@ -6,6 +9,8 @@ import logging
 import os
 import sys
 import threading
+import time
+import types
 
 import boto3
 import jsonpath_ng
@@ -55,6 +60,23 @@ StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
 
 # Only now, since this brings in the interpreter.
 from moto.stepfunctions.parser.backend.execution import Execution  # noqa: E402
+from moto.stepfunctions.parser.asl.component.common.retry import retrier_decl  # noqa: E402
+from moto.stepfunctions.parser.asl.component.state.state import CommonStateField  # noqa: E402
+
+# A task's retries would otherwise take a minute to run out.
+retrier_decl.time = types.SimpleNamespace(sleep=lambda seconds: time.sleep(seconds / 50))
+
+evaluate_state = CommonStateField._eval_body
+
+
+def announce_state(state, env):
+    machine = env.states.context_object.context_object_data["StateMachine"]["Name"]
+    # One write, since executions run on threads of their own.
+    os.write(1, f"{machine} {state.name}\n".encode())
+    evaluate_state(state, env)
+
+
+CommonStateField._eval_body = announce_state
 
 
 def stop_at_once(execution, stop_date, error, cause):

@@ -22,16 +22,21 @@ export async function startMoto(endpoint: string) {
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     stdio: ["pipe", "pipe", "inherit"],
   });
-  const exited = once(child, "exit");
+  const exited = once(child, "close");
+  const lines = createInterface(child.stdout);
   const [port] = await Promise.race([
-    once(createInterface(child.stdout), "line"),
+    once(lines, "line"),
     exited.then(([code]) => Promise.reject(new Error(`moto exited with ${code} before it listened`))),
   ]);
+  const enteredStates = new Set<string>();
+  lines.on("line", (line) => enteredStates.add(line));
 
   const url = `http://127.0.0.1:${port}`;
   const options = { endpoint: url, region: REGION };
   return {
     url,
+    /** Each is a machine's name, a space and a state's name. */
+    enteredStates,
     dynamodb: new DynamoDBClient(options),
     s3: new S3Client(options),
     secrets: new SecretsManagerClient(options),

@@ -1,8 +1,6 @@
+import type { Tally } from "./coverage.ts";
 import { grantFor, type Need, readPolicy, type Statement } from "./policy.ts";
 import type { Stack } from "./resources.ts";
-
-/** Each entry is a role's name, a space and an action. */
-export type Grants = { granted: string[]; used: string[] };
 
 export class AccessDenied extends Error {
   constructor(role: string, { action, resource, context }: Need) {
@@ -37,10 +35,11 @@ export class Roles {
     }
   }
 
-  grants(): Grants {
-    const granted = [...this.#statements].flatMap(([role, statements]) =>
+  /** Each entry is a role's name, a space and an action. */
+  grants(): Tally {
+    const all = [...this.#statements].flatMap(([role, statements]) =>
       statements.flatMap(({ Action }) => Action.map((action) => `${role} ${action}`)),
     );
-    return { granted, used: [...this.#used] };
+    return { all, used: [...this.#used] };
   }
 }

@@ -12,8 +12,8 @@ import { BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
 declare module "vitest" {
   interface ProvidedContext {
     assembly: { folder: string; templateFile: string };
-    /** Where each deployment leaves the grants that it had, and those that it used. */
-    grantsFolder: string;
+    /** Where each deployment leaves what it had, and what it used. */
+    coverageFolder: string;
   }
 }
 
@@ -36,6 +36,8 @@ export default async function synthesise(project: TestProject) {
   const root = await mkdtemp(join(tmpdir(), "consort-lane-"));
   const remove = () => rm(root, { recursive: true, force: true });
   try {
+    // The CDK's own validator takes seconds and only warns. The lane has cfn-lint.
+    process.env.CDK_VALIDATION = "false";
     const app = new App({ outdir: join(root, "cdk.out"), context: { "aws:cdk:enable-asset-metadata": true } });
     const props = { bedrockModels: [BEDROCK_MODEL, BEDROCK_PROFILE], toolFunctions: [TOOL_ARN] };
     const { artifactId } = new ConsortStack(app, "Consort", props);
@@ -43,8 +45,8 @@ export default async function synthesise(project: TestProject) {
     await swapInHostBinary(app.outdir);
     project.provide("assembly", { folder: app.outdir, templateFile });
 
-    await mkdir(join(root, "grants"));
-    project.provide("grantsFolder", join(root, "grants"));
+    await mkdir(join(root, "coverage"));
+    project.provide("coverageFolder", join(root, "coverage"));
     return remove;
   } catch (error) {
     await remove();

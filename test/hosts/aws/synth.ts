@@ -1,6 +1,10 @@
 import { App, type Stack } from "aws-cdk-lib";
 import { Template } from "aws-cdk-lib/assertions";
+import { vi } from "vitest";
 import { ConsortStack, type ConsortStackProps } from "../../../lib/hosts/aws/index.ts";
+
+// The CDK's own validator takes seconds for each stack, and only warns. The AWS lane has cfn-lint, which can fail.
+vi.stubEnv("CDK_VALIDATION", "false");
 
 export const ACCOUNT = "111122223333";
 

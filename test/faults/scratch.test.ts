@@ -2,10 +2,10 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { withScratch } from "../../../lib/data/dataset/files.ts";
+import { withScratch } from "../../lib/data/dataset/files.ts";
 
-vi.mock("../../../lib/platform/aws/index.ts", () => ({ awsPlatform: () => ({}) }));
-vi.mock("../../../functions/data.ts", () => ({ dataHandler: () => () => readdir(tmpdir()) }));
+vi.mock("../../lib/platform/aws/index.ts", () => ({ awsPlatform: () => ({}) }));
+vi.mock("../../functions/data.ts", () => ({ dataHandler: () => () => readdir(tmpdir()) }));
 
 test("the data function starts its work without what a dead invocation left on its disk", async () => {
   const disk = await mkdtemp(join(tmpdir(), "consort-test-"));
@@ -23,6 +23,6 @@ test("the data function starts its work without what a dead invocation left on i
   );
   expect(await readdir(disk)).toHaveLength(2);
 
-  const { handler } = await import("../../../functions/lambda/data.ts");
+  const { handler } = await import("../../functions/lambda/data.ts");
   expect(await handler({}, {})).toEqual(["other"]);
 });
