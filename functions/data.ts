@@ -1,6 +1,6 @@
 import type { Context } from "aws-lambda";
 import { z } from "zod";
-import { DATA_ENGINE } from "../lib/data/engine/index.ts";
+import { DATA_ENGINE } from "../lib/data/tools/index.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { ingestHandler } from "./ingest.ts";
 import { turnHandler } from "./turn.ts";

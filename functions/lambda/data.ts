@@ -1,5 +1,5 @@
 import type { Context } from "aws-lambda";
-import { clearScratch } from "../../lib/data/dataset/files.ts";
+import { clearScratch } from "../../lib/base/scratch.ts";
 import { awsPlatform } from "../../lib/platform/aws/index.ts";
 import { dataHandler } from "../data.ts";
 

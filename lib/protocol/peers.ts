@@ -22,16 +22,12 @@ export function draftLead(protocol: Protocol): string | undefined {
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-export function peersOf(protocol: Protocol, id: string): string[] {
-  return neighbours(protocol, id);
-}
-
 export function* leadProblems(protocol: Protocol): Generator<Problem> {
   const lead = draftLead(protocol);
   if (lead === undefined) {
     // `extraLeads` reports the case of several marked leads.
     if (markedLeads(protocol).length === 0) yield { path: "edges", message: noLeadMessage(protocol) };
-  } else if (peersOf(protocol, lead).length === 0) {
+  } else if (neighbours(protocol, lead).length === 0) {
     yield { path: "edges", message: `the lead ${clip(lead)} has no peers; add an edge between it and another node` };
   }
 }
@@ -60,7 +56,7 @@ function noLeadMessage(protocol: Protocol): string {
 function distancesFrom(protocol: Protocol, lead: string): Map<string, number> {
   const distances = new Map([[lead, 0]]);
   for (const [id, distance] of distances) {
-    for (const peer of peersOf(protocol, id)) if (!distances.has(peer)) distances.set(peer, distance + 1);
+    for (const peer of neighbours(protocol, id)) if (!distances.has(peer)) distances.set(peer, distance + 1);
   }
   return distances;
 }

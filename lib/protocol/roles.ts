@@ -1,6 +1,6 @@
 import { criticOf } from "./agent.ts";
-import { predecessors, successors } from "./graph.ts";
-import { draftLead, peersOf } from "./peers.ts";
+import { neighbours, predecessors, successors } from "./graph.ts";
+import { draftLead } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
 import { draftRoles } from "./supervisor-roles.ts";
 
@@ -42,7 +42,7 @@ export function sendersOf(protocol: Protocol, id: string): string[] {
 /** The other nodes that this one receives work or questions from, and those that it sends them to. */
 export function contactsOf(protocol: Protocol, id: string): { receives: string[]; sends: string[] } {
   if (!isTeam(protocol)) return { receives: predecessors(protocol, id), sends: successors(protocol, id) };
-  if (protocol.strategy === "peer") return { receives: peersOf(protocol, id), sends: peersOf(protocol, id) };
+  if (protocol.strategy === "peer") return { receives: neighbours(protocol, id), sends: neighbours(protocol, id) };
   return {
     receives: sendersOf(protocol, id).filter((other) => other !== id),
     sends: Object.keys(protocol.nodes).filter((other) => other !== id && sendersOf(protocol, other).includes(id)),

@@ -1,5 +1,5 @@
 import { agentNodeOf } from "./agent.ts";
-import { peersOf } from "./peers.ts";
+import { neighbours } from "./graph.ts";
 import type { Protocol } from "./schema.ts";
 
 export function wantsStructured(protocol: Protocol, id: string): boolean {
@@ -14,7 +14,7 @@ export function wantsStructured(protocol: Protocol, id: string): boolean {
 export function isStructured(protocol: Protocol, id: string): boolean {
   if (!wantsStructured(protocol, id)) return false;
   const { tools, datasets, mayPark } = agentNodeOf(protocol, id);
-  const hasPeers = protocol.strategy === "peer" && peersOf(protocol, id).length > 0;
+  const hasPeers = protocol.strategy === "peer" && neighbours(protocol, id).length > 0;
   return tools.length === 0 && datasets.length === 0 && !mayPark && !hasPeers;
 }
 

@@ -1,8 +1,8 @@
 import { clip, quote } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
 import { agentNodes, nodeOf, stageOf } from "./agent.ts";
-import { ancestors } from "./graph.ts";
-import { peersOf, unreachablePeers } from "./peers.ts";
+import { ancestors, neighbours } from "./graph.ts";
+import { unreachablePeers } from "./peers.ts";
 import { idleCriticReason, isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
@@ -60,7 +60,7 @@ function* stagesOutOfOrder(protocol: Protocol): Generator<Problem> {
 function* unusableTools({ protocol, lost }: Subject, callsTools: CallsTools): Generator<Problem> {
   for (const [id, { tools, datasets, model = protocol.model }] of agentNodes(protocol)) {
     const path = pathOf("nodes", id, "model");
-    const hasPeers = protocol.strategy === "peer" && peersOf(protocol, id).length > 0;
+    const hasPeers = protocol.strategy === "peer" && neighbours(protocol, id).length > 0;
     const needs = [
       ...(tools.length > 0 ? ["use its tools"] : []),
       ...(datasets.length > 0 ? ["work on its datasets"] : []),

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { withScratch } from "../../lib/data/dataset/files.ts";
+import { withScratch } from "../../lib/base/scratch.ts";
 
 vi.mock("../../lib/platform/aws/index.ts", () => ({ awsPlatform: () => ({}) }));
 vi.mock("../../functions/data.ts", () => ({ dataHandler: () => () => readdir(tmpdir()) }));
@@ -16,7 +16,7 @@ test("the data function starts its work without what a dead invocation left on i
   });
   await mkdir(join(disk, "other"));
   await new Promise((written) =>
-    withScratch(async (dir) => {
+    withScratch(tmpdir(), async (dir) => {
       written(await writeFile(join(dir, "upload.csv"), "a,b"));
       await new Promise(() => {});
     }),

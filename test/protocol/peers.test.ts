@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { neighbours } from "../../lib/protocol/graph.ts";
 import { answeringNode } from "../../lib/protocol/outputs.ts";
-import { leadOf, peersOf } from "../../lib/protocol/peers.ts";
+import { leadOf } from "../../lib/protocol/peers.ts";
 import { anyTeam, feeds, joinedTo, keysOf, type Team } from "./any-team.ts";
 import { faults, protocolOf, SEEDED, warnings, wired } from "./drafts.ts";
 
@@ -26,7 +27,7 @@ test("validity, the lead, peers and reach agree with a search through every chai
       const protocol = protocolOf(keys);
       const expected = team.ids.find((id) => mayLead(team, id));
       expect(faults(keys).length === 0).toBe(expected !== undefined);
-      for (const id of team.ids) expect(peersOf(protocol, id)).toEqual(joinedTo(team, id));
+      for (const id of team.ids) expect(neighbours(protocol, id)).toEqual(joinedTo(team, id));
       if (expected === undefined) return void seen.add("invalid");
 
       expect([leadOf(protocol), answeringNode(protocol)]).toEqual([expected, expected]);

@@ -1,5 +1,4 @@
-import { mkdtemp, readdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { Blobs } from "../../platform/platform.ts";
 import type { Folder } from "../../store/body.ts";
@@ -10,27 +9,6 @@ import { DataError, type TableFiles } from "../duckdb/files.ts";
 // Moves tables between the bucket and the data Lambda's disk.
 
 type StoredFile = StoredTable["train"];
-
-const SCRATCH_PREFIX = "consort-data-";
-
-/** A Lambda's disk outlives the invocation, so the folder is removed however `work` ends. */
-export async function withScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
-  const dir = await mkdtemp(join(tmpdir(), SCRATCH_PREFIX));
-  try {
-    return await work(dir);
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
-}
-
-/**
- * Removes what an invocation left when it ran out of time or memory: Lambda then restarts the process on the same disk.
- * Only for a caller that has the disk to itself, as a Lambda between invocations does.
- */
-export async function clearScratch(): Promise<void> {
-  const left = (await readdir(tmpdir())).filter((name) => name.startsWith(SCRATCH_PREFIX));
-  for (const name of left) await rm(join(tmpdir(), name), { recursive: true, force: true });
-}
 
 /** Each call gets a folder of its own under `dir`. With "train", the test half never reaches the disk. */
 export async function fetchTable(

@@ -1,6 +1,8 @@
 import { mkdir } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { clip } from "../../base/phrases.ts";
+import { withScratch } from "../../base/scratch.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import type { Contents } from "../../store/dataset-versions.ts";
@@ -15,7 +17,7 @@ import {
 import { DataError } from "../duckdb/files.ts";
 import { readTable } from "../duckdb/read/index.ts";
 import { matchDictionary } from "./dictionary.ts";
-import { storeTable, withScratch } from "./files.ts";
+import { storeTable } from "./files.ts";
 import { requestOf } from "./request.ts";
 
 type Outcome = Pick<VersionRecord, "status" | "contents" | "error">;
@@ -45,7 +47,7 @@ async function outcomeOf(storage: Storage, record: VersionRecord): Promise<Outco
     return { status: "failed", error };
   }
   try {
-    const contents = await withScratch((dir) => read(storage, record, dir));
+    const contents = await withScratch(tmpdir(), (dir) => read(storage, record, dir));
     const body = await writeBody(storage.blobs, versionFolder(record), contents, SMALL_INLINE_BYTES);
     return { status: "ready", contents: body };
   } catch (error) {

@@ -1,5 +1,5 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { withScratch } from "./scratch.ts";
+import { withScratch } from "../../base/scratch.ts";
 
 /** Settings for every DuckDB instance. Each needs its own `spillDir`, since spill file names are fixed. */
 export function instanceSettings(spillDir: string): Record<string, string> {

@@ -1,12 +1,12 @@
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { withScratch } from "../../base/scratch.ts";
 import { type ColumnRoles, columnRolesSchema, ROW_KEY } from "../../store/tables.ts";
 import type { Limits } from "../workspace/engine.ts";
 import { DataError, type TableFiles } from "./files.ts";
 import { withInterruptibleDatabase, withinLimits } from "./limits.ts";
 import { type Source, withSelect } from "./sandbox/sandbox.ts";
-import { withScratch } from "./scratch.ts";
 import { shapeOf, type TypedColumn } from "./shape.ts";
 import { copyToParquet, identifier, parquet } from "./sql.ts";
 import { checkSameColumns, keptColumns } from "./transform/columns.ts";

@@ -74,8 +74,8 @@ export async function resumeRun(
     return requireRun(platform, id);
   }
   if (before.status === "failed" && !isResumable(before)) {
-    const advice = (await platform.observerOf(before))?.retryAdvice;
-    throw new Refusal("conflict", `${id} is a replicate whose failure is on record; ${advice}`);
+    const reason = (await platform.observerOf(before))?.whyNotResumable;
+    throw new Refusal("conflict", `${id} ${reason}`);
   }
   if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;
   const prepared = await (await platform.kindOf(before)).beforeResume?.(platform, before);

@@ -29,8 +29,8 @@ export interface RunObserver {
   onExecutionEnd(platform: Platform, run: RunRecord): Promise<void>;
   /** Erases any copy of the run's text. Deletion waits while `isInUse`, and then takes `dependents` with it. */
   onDelete(storage: Storage, run: RunRecord): Promise<{ isInUse: boolean; dependents: RunRecord[] }>;
-  /** What to do instead of resuming a run whose failure has been recorded. */
-  retryAdvice: string;
+  /** Follows the run's id, in the refusal to resume a run whose failure has been recorded. */
+  whyNotResumable: string;
 }
 
 /** The platform with both wired in, which `functions/wiring.ts` does. */

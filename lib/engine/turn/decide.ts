@@ -10,8 +10,8 @@ import type { Assignment } from "./assignment.ts";
 import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
 import { type FinalReply, finalReply, finishEntry } from "./finishing.ts";
 import { MAX_TRIES, OUTAGE_CODES } from "./retry.ts";
-import { toolsOnOffer } from "./tool-offer.ts";
 import { planTools, type ToolStep } from "./tool-plan.ts";
+import { toolsOnOffer } from "./tool-refusals.ts";
 import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
 
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.

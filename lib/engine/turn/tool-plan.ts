@@ -9,7 +9,7 @@ import { type BoundTool, type Dated, type EntryOf, lastOf } from "../../store/en
 import type { Finish } from "../../store/finish.ts";
 import { readFinish } from "../park/finish.ts";
 import { latest, repliesIn, since } from "./exchange.ts";
-import { toolRefusals } from "./tool-offer.ts";
+import { toolRefusals } from "./tool-refusals.ts";
 
 const MAX_CALLS_PER_REPLY = 64;
 const MAX_PARALLEL_CALLS = 16;

@@ -10,5 +10,5 @@ export const sweepObserver: RunObserver = {
     const { isInUse, judgeRuns } = await eraseFromExperiment(storage, run);
     return { isInUse, dependents: judgeRuns };
   },
-  retryAdvice: "sweep its experiment again to retry it",
+  whyNotResumable: "is a replicate whose failure is on record; sweep its experiment again to retry it",
 };

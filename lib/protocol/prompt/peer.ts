@@ -1,6 +1,6 @@
 import { startOf } from "../../base/phrases.ts";
 import { agentNodeOf, labelOf, nodeOf } from "../agent.ts";
-import { peersOf } from "../peers.ts";
+import { neighbours } from "../graph.ts";
 import { parseTemplate } from "../references.ts";
 import { roleOf } from "../roles.ts";
 import type { Protocol } from "../schema.ts";
@@ -55,7 +55,7 @@ export type RejectionReason = "peer_calls" | "peer_depth" | "conversation_second
 /** One tool for each peer. Node ids are short and plain enough for every provider's rule on tool names. */
 export function askTools(protocol: Protocol, id: string): AskTool[] {
   if (protocol.strategy !== "peer") return [];
-  return peersOf(protocol, id).map((peer) => ({
+  return neighbours(protocol, id).map((peer) => ({
     peer,
     name: `ask_${peer}`,
     description: wording.askDescription(nameOf(protocol, peer), nodeOf(protocol, peer).description),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { own } from "../../base/json.ts";
 import { criticOf, fieldsOf, labelOf, nodeOf } from "../agent.ts";
-import { leadOf, peersOf } from "../peers.ts";
+import { neighbours } from "../graph.ts";
+import { leadOf } from "../peers.ts";
 import { type Target, tokenOf } from "../references.ts";
 import { contactsOf, idleCriticReason, ROLES, roleOf } from "../roles.ts";
 import type { Fields, Protocol } from "../schema.ts";
@@ -106,7 +107,7 @@ function messagesOf({ system, prompt }: Assembled, enforced?: Fields): Messages 
 /** Previews a question from the lead, or from the node's first peer if the lead isn't one. */
 function previewConsultation(protocol: Protocol, id: string, { input }: Sources): Assembled {
   const lead = leadOf(protocol);
-  const peers = peersOf(protocol, id);
+  const peers = neighbours(protocol, id);
   const from = peers.includes(lead) ? lead : (peers[0] ?? lead);
   const opening = { from: "user", to: lead, text: wording.CONVERSATION_PLACEHOLDER };
   const question = wording.questionPlaceholder(labelOf(protocol, from));

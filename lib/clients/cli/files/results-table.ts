@@ -1,12 +1,12 @@
 import { tmpdir } from "node:os";
 import { quote } from "../../../base/phrases.ts";
 import { parseWith } from "../../../base/problem.ts";
+import { withScratch } from "../../../base/scratch.ts";
 import { DataError } from "../../../data/duckdb/files.ts";
 import { readTable } from "../../../data/duckdb/read/index.ts";
 import type { ColumnTypes } from "../../../data/duckdb/read/loaded.ts";
 import { requireColumn } from "../../../data/duckdb/read/names.ts";
 import { readColumns } from "../../../data/duckdb/rows.ts";
-import { withScratch } from "../../../data/duckdb/scratch.ts";
 import type { Scalar } from "../../../data/duckdb/values.ts";
 import { type ReadOptions, readOptionsSchema } from "../../../store/dataset-options.ts";
 import { invalid, refusal } from "../failure.ts";

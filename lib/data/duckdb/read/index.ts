@@ -1,9 +1,9 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { withScratch } from "../../../base/scratch.ts";
 import type { Choices, ReadOptions, Split, SplitOptions } from "../../../store/dataset-options.ts";
 import { type ColumnRoles, ROW_KEY } from "../../../store/tables.ts";
 import { DataError, type TableFiles } from "../files.ts";
 import { withDatabase } from "../instance.ts";
-import { withScratch } from "../scratch.ts";
 import { splitKeyed } from "../split.ts";
 import { formatOf } from "./format.ts";
 import { writeHalves } from "./halves.ts";

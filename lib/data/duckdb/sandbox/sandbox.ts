@@ -1,5 +1,5 @@
+import { withScratch } from "../../../base/scratch.ts";
 import { DataError } from "../files.ts";
-import { withScratch } from "../scratch.ts";
 import { identifier, literal, parquet } from "../sql.ts";
 import { lock } from "./lock.ts";
 import { type ResultColumn, StatementFailed, type TextRow, withDatabaseProcess } from "./process.ts";

@@ -1,8 +1,9 @@
+import { tmpdir } from "node:os";
 import type { z } from "zod";
 import { lineOf, parseWith } from "../../base/problem.ts";
+import { withScratch } from "../../base/scratch.ts";
 import { DATASET_TOOL_ARGUMENTS as ARGUMENTS, type DatasetToolName } from "../../protocol/prompt/dataset-tools.ts";
 import { badArguments, toolError } from "../../protocol/prompt/wording.ts";
-import { withScratch } from "../dataset/files.ts";
 import { DataError } from "../duckdb/files.ts";
 import type { Computed, DataEngine, DatasetCall, Limits, Upstream } from "../workspace/engine.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -46,7 +47,7 @@ export const DATA_ENGINE: DataEngine = {
     const use = TOOLS.get(call.tool);
     if (!use) throw new Error(`There is no dataset tool ${call.tool}`);
     try {
-      return await withScratch((dir) => use({ workspace, call, limits, dir }));
+      return await withScratch(tmpdir(), (dir) => use({ workspace, call, limits, dir }));
     } catch (error) {
       if (limits.signal.aborted) return undefined;
       if (error instanceof DataError) return { text: toolError(error.message), isError: true };
@@ -56,7 +57,7 @@ export const DATA_ENGINE: DataEngine = {
 
   async compute(workspace: Workspace, id: string, upstream: Upstream, limits: Limits): Promise<Computed> {
     try {
-      return await withScratch((dir) => compute({ workspace, id, limits, dir }, upstream));
+      return await withScratch(tmpdir(), (dir) => compute({ workspace, id, limits, dir }, upstream));
     } catch (error) {
       if (error instanceof DataError) return { type: "error", code: "data_unusable", message: error.message };
       throw error;
