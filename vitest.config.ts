@@ -14,9 +14,17 @@ const AUDIT = "test/aws/audit.test.ts";
  * With test/aws and test/platform, these use every permission, state and kind of query, as the audit checks. CI runs
  * no other file of test/e2e on moto.
  */
-const AWS_SELECTION = ["backlogs", "datasets", "run-deletion", "schedules", "sweeps", "tools", "webhooks"].map(
-  (name) => `test/e2e/${name}.test.ts`,
-);
+const AWS_SELECTION = [
+  "backlogs",
+  "datasets",
+  "parks",
+  "runner",
+  "runs",
+  "structured",
+  "sweep-continuation",
+  "tools",
+  "webhooks",
+].map((name) => `test/e2e/${name}.test.ts`);
 
 /** Tests make thousands of data folders, which cost less in memory. Some also run programs from there. */
 function memoryFolder(): { TMPDIR?: string } {

@@ -40,7 +40,7 @@ function inOrder(...answers: (string | object)[]) {
 
 const FAILURES = [
   ["crashed", "Error"],
-  ["throttled", "Consort.Throttled"],
+  ["handover", "Consort.Throttled"],
 ];
 
 function fail(name: string): never {
@@ -55,7 +55,7 @@ test.each(["chain", "supervisor"] as const)("%s routes a review, data work and a
 
 test("backlog picks again after a wait", async () => {
   const { called, finished } = await execute("backlog", inOrder("wait", "done"));
-  expect([called, finished]).toMatchObject(["turn(lead) turn(lead)", { outcome: "done" }]);
+  expect([called, finished]).toMatchObject(["gate(lead) gate(lead)", { outcome: "done" }]);
 });
 
 test("a worker's branch routes a review, data work and a wait", async () => {
@@ -65,13 +65,13 @@ test("a worker's branch routes a review, data work and a wait", async () => {
 });
 
 test.each((["chain", "supervisor", "backlog"] as const).flatMap((machine) => FAILURES.map((row) => [machine, ...row])))(
-  "%s tells Finish that a task %s, once its retries have run out",
+  "%s gives Finish the outcome %s once a task's retries of %s have run out",
   async (machine: MachineName, outcome, error) => {
     expect((await execute(machine, () => fail(error))).finished).toEqual({ ...START, outcome });
   },
 );
 
-test.each(FAILURES)("the supervisor is told that a worker %s", async (outcome, error) => {
+test.each(FAILURES)("a worker ends as %s once its retries of %s have run out", async (outcome, error) => {
   const lead = inOrder(FAN_OUT, "done");
   const { finished } = await execute("supervisor", ({ turn }) => (turn === "worker" ? fail(error) : lead()));
   expect(finished).toMatchObject({ outcome: "done", fanOut: { ends: [outcome] } });

@@ -17,6 +17,8 @@ import jsonpath_ng
 import jsonpath_ng.ext
 from botocore.config import Config
 from moto.core.config import default_user_config
+from moto.dynamodb.exceptions import MockValidationException
+from moto.dynamodb.models.table import Table
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.stepfunctions.models import StateMachine
 from moto.stepfunctions.parser.api import ExecutionStatus
@@ -57,6 +59,20 @@ jsonpath_ng.parse = functools.cache(jsonpath_ng.parse)
 jsonpath_ng.ext.parse = functools.cache(jsonpath_ng.ext.parse)
 # StartExecution deep-copies the machine, and fails on the locks of its earlier executions.
 StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
+
+put_item = Table.put_item
+
+
+def put_checked_item(table, item, *rest, **options):
+    """DynamoDB refuses an index's key of the wrong type. moto would store it."""
+    for key in table.attr:
+        name, kind = key["AttributeName"], key["AttributeType"]
+        if name in item and kind not in item[name]:
+            raise MockValidationException(f"Type mismatch for the key {name}, which must be {kind}")
+    return put_item(table, item, *rest, **options)
+
+
+Table.put_item = put_checked_item
 
 # Only now, since this brings in the interpreter.
 from moto.stepfunctions.parser.backend.execution import Execution  # noqa: E402
