@@ -6,6 +6,9 @@ import { installFromConda } from "../../../scripts/conda.js";
 import { startOllamaProgram } from "./ollama.ts";
 import { CACHE, GGUF, MODEL, PACKAGES, pathOf, REPOSITORY } from "./toolchain.ts";
 
+/** Fetched one at a time and by name, since a mirror of the hub may not list a repository's files. */
+const FILES = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"];
+
 /** Installs the servers, downloads the model and converts it, unless an earlier run has done so. */
 export default async function install(): Promise<void> {
   for (const [program, spec] of Object.entries(PACKAGES)) installFromConda(join(CACHE, program), [spec], spec);
@@ -31,9 +34,8 @@ function download(folder: string): void {
   const network = Object.entries(process.env).filter(([name]) =>
     /^(HF_HUB_.*|HF_ENDPOINT|SSL_CERT_.*|(https?|no)_proxy)$/i.test(name),
   );
-  const files = ["--include", "*.json", "--include", "*.safetensors", "--exclude", "*/*"];
-  execFileSync(pathOf("hf"), ["download", REPOSITORY, ...files, "--local-dir", folder], {
-    env: { ...Object.fromEntries(network), HOME: join(folder, ".home"), HF_HUB_DISABLE_TELEMETRY: "1" },
-    stdio: ["ignore", 2, 2],
-  });
+  const env = { ...Object.fromEntries(network), HOME: join(folder, ".home"), HF_HUB_DISABLE_TELEMETRY: "1" };
+  for (const file of FILES) {
+    execFileSync(pathOf("hf"), ["download", REPOSITORY, file, "--local-dir", folder], { env, stdio: ["ignore", 2, 2] });
+  }
 }

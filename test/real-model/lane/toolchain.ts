@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 
-/** The Hugging Face repository of the model. It must hold safetensors weights and use the ChatML format. */
+/** The Hugging Face repository of the model. It must hold one safetensors file and use the ChatML format. */
 export const REPOSITORY = process.env.LANE_MODEL ?? "HuggingFaceTB/SmolLM2-135M-Instruct";
 /** The model's id at both servers. */
 export const MODEL = REPOSITORY.toLowerCase().replace("/", "-");
