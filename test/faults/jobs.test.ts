@@ -200,10 +200,10 @@ test("a sweep that hears of its run's pause only after a runner has woken that r
     await woken.opened;
     return perform().finally(written.open);
   };
-  const { api, pool } = await trialOf({ instrument: aroundEveryCall(holdPause) });
+  const { api, pool } = await trialOf({ instrument: aroundEveryCall(holdPause), clock });
   const sweeps = sweepsOf(api);
   const { id } = await sweeps.start(await sweeps.define(pythonProtocol(pool.name), { replicates: 1 }));
-  await reached.opened;
+  await fastForward(reached.opened);
   const job = await pool.runner().take();
   woken.open();
   await written.opened;
