@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { changeJobRecord } from "../../lib/store/jobs.ts";
+import { listUnsettledRuns } from "../../lib/store/runs.ts";
 import { apiOf } from "../support/api.ts";
 import { clock, fastForward } from "../support/clock.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
@@ -119,6 +120,8 @@ async function survey() {
   const story = await storyOn(trial);
   points.length = 0;
   await story.drive();
+  // A run shows as completed before its last writes.
+  while (!(await listUnsettledRuns(trial.deployment().backend.platform).next()).done) await sleep(5);
   const surveyed = { points: [...points], expected: await story.standing() };
   await trial.close();
   return surveyed;
