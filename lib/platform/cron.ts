@@ -23,7 +23,7 @@ const WEEK = 7;
 const TERM = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/;
 
 /** What is wrong with a five-field Unix cron, if anything. */
-export function cronFault(cron: string): string | undefined {
+export function cronProblem(cron: string): string | undefined {
   try {
     return nextTime({ cron, timezone: "UTC" }) ? undefined : "never comes round: none of its months has such a day";
   } catch (error) {

@@ -3,10 +3,10 @@ import type { Platform } from "./platform.ts";
 
 const FIRST_POLL_MS = 10;
 const MAX_POLL_MS = 250;
-/** Where a stop is told at once, looking is only for the rare one that isn't. */
+/** When `stops` announces a stop, polling only catches one that it missed. */
 const TOLD_POLL_MS = 2000;
 
-/** What `read` gives as soon as it is no longer going, or as it stands after `seconds`. `runId` is for a run. */
+/** Polls `read` until its value has stopped, or `seconds` have passed. With `runId`, `stops` wakes it early. */
 export async function awaitStop<T>(
   { closing, stops }: Platform,
   seconds: number,

@@ -9,7 +9,7 @@ const KINDS = {
   dataset: { plural: "datasets", field: "dataset" },
 };
 
-/** Housekeeping for each record while there is time. One's trouble doesn't keep the others waiting, but fails the pass. */
+/** Reconciles each record while there is time. A failure doesn't stop the others, and is thrown at the end. */
 export async function reconcileEach<T extends { id: string } | { name: string }>(
   { log }: Platform,
   kind: keyof typeof KINDS,

@@ -11,7 +11,7 @@ type Edit = (current: Item | undefined) => Promise<Item | undefined> | Item | un
 /** The one table that holds every record. */
 export interface Table extends Omit<Items, "put" | "deleteMany"> {
   first(range: Range): Promise<Item | undefined>;
-  /** False if the key is taken. A write that had landed may be sent again, so the taker may be this very call. */
+  /** False if the key is taken. The SDK may resend a write that had succeeded, so this call may have taken it. */
   create(item: Key & Item): Promise<boolean>;
   /**
    * Reads an item, applies `edit` and writes the result unless someone else wrote first, in which case it starts
@@ -19,7 +19,7 @@ export interface Table extends Omit<Items, "put" | "deleteMany"> {
    * follows at once, it runs on top of its own change, so it must be idempotent.
    */
   change(key: Key, edit: Edit): Promise<Item | undefined>;
-  /** For a fact of which only the newest matters. False if the stored item is past `atMost`. */
+  /** For a value of which only the newest matters. False if the stored item is past `atMost`. */
   overwrite(item: Key & Item, atMost?: Limits): Promise<boolean>;
   deletePartition(partition: string, except?: Key): Promise<void>;
 }

@@ -1,4 +1,4 @@
-/** What a task is called that failed because the table or the bucket throttled it. */
+/** The error name of a task that the table or the bucket throttled. */
 export const THROTTLED = "Consort.Throttled";
 
 const THROTTLED_BY_SERVICE = [

@@ -62,7 +62,7 @@ test("a tick whose run loses the race for the backlog is skipped, and housekeepi
 
   expect(await fire()).toMatchObject({ outcome: "skipped", cause: expect.stringContaining(winner.id) });
   expect((await api.send("GET", `/v1/runs/${id}`)).status).toBe(404);
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await getRunRecord(platform, id)).toBeUndefined();
 });
 
@@ -74,7 +74,7 @@ test("housekeeping opens a park that a crash left in a backlog's outbox, and ann
   const park = { id: parkId(name), backlog: name, story: "a", tags: [], owed };
   await alterHead(name, { outbox: await writeDocument(platform, name, [park]) });
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await parks()).toMatchObject([{ id: park.id, state: "open" }]);
   await expect.poll(() => hook.events).toMatchObject([{ type: "park.opened" }]);
 });
@@ -90,7 +90,7 @@ test("housekeeping carries a confirmation that was cut short to the board and th
     outbox: [parkEvent(park, "confirmed", park.createdAt)],
   }));
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect([(await backlog.board()).a, (await api.get(`/v1/runs/${run.id}`)).status]).toEqual(["done", "completed"]);
 });
 
@@ -100,7 +100,7 @@ test("housekeeping finishes a backlog's deletion that was cut short", async () =
   const { id } = await run();
   await alterHead(name, { deletedAt: new Date(0).toISOString() });
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect([await stored(`backlog#${name}`, `backlogs/${name}/`), await parks()]).toEqual([[], []]);
   expect((await api.send("GET", `/v1/runs/${id}`)).status).toBe(404);
 });

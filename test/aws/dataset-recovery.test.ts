@@ -29,13 +29,13 @@ async function leaveVersion(name: string, fields: object = {}) {
 
 test("housekeeping reads a version that was completed but never started", async () => {
   await leaveVersion("unstarted", { status: "reading" });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect((await waitForVersion(api, "unstarted", 1)).status).toBe("ready");
 });
 
 test("housekeeping fails a version that was never completed, and drops its upload", async () => {
   await leaveVersion("abandoned", { createdAt: LONG_AGO });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect((await api.get("/v1/datasets/abandoned/versions/1")).status).toBe("failed");
   expect(await keysIn(FOLDERS.uploads("abandoned"))).toEqual([]);
 });
@@ -47,7 +47,7 @@ test("housekeeping finishes a dataset's deletion that was cut short", async () =
   await markDatasetDeleted(platform, "doomed");
   await platform.table.change(KEYS.dataset("doomed"), (item) => ({ ...item, deletedAt: LONG_AGO }));
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await getDatasetRecord(platform, "doomed")).toBeUndefined();
   expect(await getVersionRecord(platform, "doomed", 1)).toBeUndefined();
   expect([await keysIn(FOLDERS.dataset("doomed")), await keysIn(FOLDERS.uploads("doomed"))]).toEqual([[], []]);

@@ -51,7 +51,7 @@ test("an event that is never taken ends in the dead-letter queue, and is deliver
   await expect.poll(() => lost).toBeGreaterThan(0);
   restore();
   await makeDue(platform, { tries: MAX_TRIES - 1 });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   const MessageBody = await nextBody(undeliveredUrl);
 
   hook.answer = () => 200;
@@ -60,6 +60,6 @@ test("an event that is never taken ends in the dead-letter queue, and is deliver
   expect(hook.events).toHaveLength(1);
 
   await makeDue(platform);
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await deliveriesIn(platform)).toEqual([]);
 });

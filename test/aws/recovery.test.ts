@@ -43,7 +43,7 @@ async function finishedRun() {
 }
 
 test.each([
-  ["housekeeping", () => deployment().keepHouse()],
+  ["housekeeping", () => deployment().runHousekeeping()],
   ["a resume", (id: string) => api.ok("POST", `/v1/runs/${id}/resume`)],
 ])("%s revives a run whose execution was stopped, and repeats only the call in flight", async (_, revive) => {
   const id = await startStuckRun();
@@ -56,7 +56,7 @@ test.each([
 
 test("housekeeping leaves a running execution alone", async () => {
   const id = await startStuckRun();
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect([await status(`${id}-1`), await status(`${id}-2`)]).toEqual(["running", "missing"]);
   await api.cancel(id);
 });
@@ -64,7 +64,7 @@ test("housekeeping leaves a running execution alone", async () => {
 test("housekeeping starts a run that was stored but never started", async () => {
   const id = await startStuckRun();
   await alter(id, { status: "pending", epoch: 2 });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect((await api.wait(id)).status).toBe("completed");
 });
 
@@ -80,14 +80,14 @@ test("a handover carries the run on in a new execution", async () => {
 test("housekeeping stores the summary of a run that stopped without one", async () => {
   const id = await finishedRun();
   await alter(id, { summary: undefined });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await alter(id, {})).toMatchObject({ summary: { blob: expect.any(String) } });
 });
 
 test("housekeeping finishes a deletion that was cut short", async () => {
   const id = await finishedRun();
   await alter(id, { deleting: true });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await stored(`run#${id}`, `runs/${id}`)).toEqual([]);
 });
 

@@ -102,7 +102,7 @@ test("housekeeping carries on a sweep whose message was lost", async () => {
   restore();
   expect(fake.calls).toEqual([]);
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await ended(id)).toMatchObject({ status: "completed", finished: 1 });
 });
 
@@ -116,7 +116,7 @@ test("a job that already has its result needs no run: dispatch sends itself the 
     finished: 0,
   }));
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await ended(id)).toMatchObject({ status: "completed", finished: 1 });
   expect(fake.calls).toHaveLength(1);
 });

@@ -167,7 +167,7 @@ test("a park outlives its run's cancellation and retention, and goes with its de
   fake.respond = ({ system }) => (system === "a" ? parking() : calling(finish("blocked")));
   const run = await api.run(chain(["a", "b"], { a: MAY_PARK, b: MAY_PARK }));
   await api.cancel(run.id);
-  await deployment().keepHouse({ retentionDays: Number.MIN_VALUE });
+  await deployment().runHousekeeping({ retentionDays: Number.MIN_VALUE });
   expect(await parksOf(run)).toMatchObject([{ state: "open" }]);
   await api.ok("DELETE", `/v1/runs/${run.id}`);
   expect(await parksOf(run)).toEqual([]);

@@ -99,7 +99,7 @@ test("a run that is deleted while it is judged is gone at once, and erased when 
 
   release();
   expect(await wait(id)).toMatchObject({ status: "completed", finished: 1, failed: 0 });
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect([await copies(name, runs), await runsOf(name), fake.calls.length]).toEqual([0, [], 2]);
   expect((await results(name))[0].metrics).toMatchObject({ Age: 41, Clear: 4 });
 });
@@ -115,7 +115,7 @@ test("a sweep can be cancelled after one of its runs was deleted, and the deleti
   expect(await api.ok("POST", `/v1/sweeps/${id}/cancel`)).toMatchObject({ status: "cancelled", running: 0 });
   const left = () =>
     deployment()
-      .keepHouse()
+      .runHousekeeping()
       .then(() => copies(name, runs));
   await expect.poll(left).toBe(0);
 });
@@ -139,7 +139,7 @@ test("retention erases a sweep's runs as a deletion does", async () => {
   const name = await define(TEAM, { metrics: METRICS });
   await sweep(name);
   const [before, runs] = [await results(name), await runsOf(name)];
-  await deployment().keepHouse({ retentionDays: 1e-9 });
+  await deployment().runHousekeeping({ retentionDays: 1e-9 });
   expect([await copies(name, runs), await runsOf(name), await results(name)]).toEqual([0, [], before]);
 });
 

@@ -69,7 +69,7 @@ test("housekeeping indexes the tags of runs that an earlier release stored, and 
   const ids = runs.map((run) => run.id).reverse();
   expect(await listed()).toEqual(ids);
 
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect(await areTagsIndexed(table)).toBe(true);
   expect(await listed()).toEqual(ids);
 
@@ -122,10 +122,10 @@ test("retention deletes runs that ended long enough ago, with their objects, but
   const [done, paused] = [await api.run(chain(["a"])), await api.run(chain(["b"]))];
   await ended(done.id);
 
-  await deployment().keepHouse({ retentionDays: 1 });
+  await deployment().runHousekeeping({ retentionDays: 1 });
   expect((await api.send("GET", `/v1/runs/${done.id}`)).status).toBe(200);
 
-  await deployment().keepHouse({ retentionDays: 1e-9 });
+  await deployment().runHousekeeping({ retentionDays: 1e-9 });
   expect(await stored(`run#${done.id}`, `runs/${done.id}`)).toEqual([]);
   expect((await api.get(`/v1/runs/${paused.id}`)).status).toBe("paused");
 });

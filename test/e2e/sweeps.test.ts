@@ -26,7 +26,7 @@ test("a sweep keeps to its concurrency, is its experiment's only one, and a canc
   const { id } = (await post(keyed)).body;
   await expect.poll(() => fake.calls.length).toBe(3);
   expect([(await post(keyed)).body.id, (await post()).status]).toEqual([id, 409]);
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   expect((await api.ok("POST", `/v1/sweeps/${id}/resume`)).status).toBe("running");
 
   expect((await api.ok("POST", `/v1/sweeps/${id}/cancel`)).status).toBe("cancelled");

@@ -39,7 +39,7 @@ test("a receiver that was down gets the event when it is back, and a sound one g
   await expect.poll(() => [sound.events.length, down.requests.length >= 2]).toEqual([1, true]);
 
   down.answer = () => 200;
-  await deployment().keepHouse();
+  await deployment().runHousekeeping();
   await expect.poll(() => down.events).toEqual(sound.events);
   expect(new Set(down.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
   expect(sound.requests).toHaveLength(1);

@@ -56,7 +56,7 @@ for (const [title, scenario] of Object.entries(BACKLOG_SCENARIOS)) {
         await trial.boot();
         const kept = (await trial.api.list("/v1/runs")).reduce((sum, { usage }) => sum + usage.modelCalls, 0);
         const lost = trial.fake.calls.length - kept;
-        await trial.deployment().keepHouse();
+        await trial.deployment().runHousekeeping();
         if (points.indexOf(point) + (moment === "after" ? 1 : 0) <= recordedAt) await scenario.act(trial);
         await atRest(trial);
 

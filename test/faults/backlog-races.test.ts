@@ -89,7 +89,7 @@ describe.each(["a story that parks", "a protocol's park"])("%s", (title) => {
     await trial.api.ok("DELETE", backlog ? PATH : `/v1/runs/${id}`);
     opening.release();
     await expect.poll(() => trial.deployment().backend.isBusy()).toBe(false);
-    await trial.deployment().keepHouse();
+    await trial.deployment().runHousekeeping();
 
     expect(await trial.api.list("/v1/parks")).toEqual([]);
     expect(trial.heard()).toEqual(["run.finished cancelled"]);
@@ -104,7 +104,7 @@ describe.each(["a story that parks", "a protocol's park"])("%s", (title) => {
     expect(await trial.standing()).toMatchObject({ runs: [{ status: "awaiting_operator" }], events: [] });
 
     trial.around = (_, perform) => perform();
-    await trial.deployment().keepHouse();
+    await trial.deployment().runHousekeeping();
     expect(trial.heard()).toEqual(["park.opened open", "run.finished awaiting_operator"]);
   });
 });
@@ -229,7 +229,7 @@ test("of two starts that have both found the backlog free, one runs, and the oth
   const id = await trial.start();
   hold.release();
   const [refusal, repeated] = [await slow, await start()];
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
   working.open();
   await atRest(trial);
 

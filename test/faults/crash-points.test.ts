@@ -39,7 +39,7 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
       await trial.boot();
       const kept = (await api.list("/v1/runs"))[0]?.usage.modelCalls ?? 0;
       const sentBefore = fake.calls.length;
-      await trial.deployment().keepHouse();
+      await trial.deployment().runHousekeeping();
       // A client whose run was accepted does nothing more: housekeeping alone must finish it.
       const id = accepted ?? (await trial.submit());
 
@@ -62,7 +62,7 @@ test("a deletion that is cut short hides the run at once, and housekeeping finis
 
   await trial.boot();
   expect([(await trial.api.send("GET", `/v1/runs/${id}`)).status, await trial.api.list("/v1/runs")]).toEqual([404, []]);
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
   expect((await trial.deployment().objects("runs")).size).toBe(0);
   expect(await trial.deployment().platform.table.first({ partition: `run#${id}` })).toBeUndefined();
 });

@@ -10,7 +10,7 @@ const retriesUsedUp = () => Object.assign(new Error("Failed"), { isRetryable: fa
 /** Keeps house until the run stops. */
 async function tended(trial, id: string) {
   const status = async () => {
-    await trial.deployment().keepHouse();
+    await trial.deployment().runHousekeeping();
     return (await trial.api.get(`/v1/runs/${id}`)).status;
   };
   await expect.poll(status).not.toMatch(/pending|running/);

@@ -37,7 +37,7 @@ async function open(options?: Partial<BackendOptions>) {
     },
     idle: () => expect.poll(() => trial.deployment().backend.isBusy(), { interval: 5 }).toBe(false),
     keys: async (folder: string) => [...(await trial.deployment().objects(folder)).keys()],
-    keepHouse(msFromNow = 0) {
+    runHousekeeping(msFromNow = 0) {
       if (msFromNow > 0) vi.setSystemTime(Date.now() + msFromNow);
       return reconcileDatasets(trial.deployment().backend.platform, () => true).finally(() => vi.useRealTimers());
     },
@@ -101,14 +101,14 @@ describe("registering a dataset", () => {
       await expect.poll(() => state.dead, { interval: 5 }).toBe(true);
 
       await trial.boot();
-      await trial.keepHouse();
+      await trial.runHousekeeping();
       // A client whose version was accepted does nothing more: housekeeping alone must finish it.
       if (!accepted) await trial.submit();
 
       expect(await trial.outcome()).toEqual(expected);
       expect(await trial.api.list("/v1/datasets/trial/versions")).toHaveLength(1);
       await trial.idle();
-      await trial.keepHouse(DAY_MS);
+      await trial.runHousekeeping(DAY_MS);
       expect(await trial.keys("uploads")).toEqual([]);
       expect((await fetch((await trial.api.get(`${VERSION}/train`)).url)).status).toBe(200);
       expect((await listUnsweptVersions(trial.deployment().platform).next()).value).toBeUndefined();
@@ -126,7 +126,7 @@ test("a file that kills its reader every time fails after three tries", async ()
     await expect.poll(() => state.dead, { interval: 5 }).toBe(true);
   }
   await trial.boot();
-  await trial.keepHouse();
+  await trial.runHousekeeping();
   expect(await trial.outcome()).toMatchObject({ status: "failed", error: expect.stringContaining("3 times") });
 });
 
@@ -136,7 +136,7 @@ test("a version whose executions keep ending without an outcome fails after five
   await trial.submit();
   for (let passes = 0; passes < 6; passes++) {
     await trial.idle();
-    await trial.keepHouse();
+    await trial.runHousekeeping();
   }
   expect([executions, (await trial.outcome()).status]).toEqual([5, "failed"]);
 });
@@ -179,10 +179,10 @@ test("a reader whose dataset is deleted leaves nothing, and spares a new dataset
 test("an upload that is never completed is kept for a day, then dropped", async () => {
   const trial = await trialOf();
   await upload((await trial.begin()).uploads.file, CSV);
-  await trial.keepHouse(DAY_MS - 60 * MINUTE_MS);
+  await trial.runHousekeeping(DAY_MS - 60 * MINUTE_MS);
   expect(await trial.keys("uploads")).toHaveLength(1);
 
-  await trial.keepHouse(DAY_MS);
+  await trial.runHousekeeping(DAY_MS);
   expect([(await trial.outcome()).status, await trial.keys("uploads")]).toEqual(["failed", []]);
 });
 
@@ -197,7 +197,7 @@ test("a deletion that is cut short hides the dataset at once, and housekeeping f
   await trial.boot();
   expect([(await api.send("GET", "/v1/datasets/trial")).status, await api.list("/v1/datasets")]).toEqual([404, []]);
   await expect(trial.begin()).rejects.toThrow("being deleted");
-  await trial.keepHouse(MINUTE_MS);
+  await trial.runHousekeeping(MINUTE_MS);
   expect(await trial.keys("datasets")).toEqual([]);
   expect(await trial.begin()).toMatchObject({ version: 1 });
 });

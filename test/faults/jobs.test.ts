@@ -152,7 +152,7 @@ test.each([
 
   await trial.boot();
   await story.expireUnheardLeases();
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
   await story.drive();
   expect(await story.standing()).toEqual(expected);
 });

@@ -71,7 +71,7 @@ test.each([
   const tended = () =>
     trial
       .deployment()
-      .keepHouse()
+      .runHousekeeping()
       .then(() => trial.api.get(`/v1/sweeps/${id}`));
   await expect.poll(tended).toMatchObject({ status: "completed", failed: 0, unfinished: 1 });
 

@@ -12,7 +12,7 @@ const throttle = (flags = {}) =>
 const RETRIES_USED_UP = { isRetryable: false };
 
 async function tendUntil(trial, isOver: () => Promise<boolean> | boolean) {
-  await expect.poll(() => trial.deployment().keepHouse().then(isOver)).toBe(true);
+  await expect.poll(() => trial.deployment().runHousekeeping().then(isOver)).toBe(true);
 }
 
 test("with 9 Lambda slots for a sweep of concurrency 32, no replicate fails", async () => {

@@ -105,11 +105,11 @@ test("an index that still names a run that has ended, or is gone, neither shows 
   await trial.api.list("/v1/runs");
   const run = await trial.api.wait(id);
 
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
   expect(await trial.api.list("/v1/runs?status=running")).toEqual([]);
   expect(await trial.api.list("/v1/runs")).toEqual([run]);
 
   await trial.api.ok("DELETE", `/v1/runs/${id}`);
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
   expect([everSeen.size, await trial.api.list("/v1/runs")]).toEqual([1, []]);
 });

@@ -163,14 +163,14 @@ describe.each(ARCHIVES)("%s", (archive) => {
   test("its pending delivery is sent, signed with the frozen secret", async () => {
     const { frozen, deployment, hook } = copy;
     await makeDue(deployment.platform);
-    await deployment.keepHouse();
+    await deployment.runHousekeeping();
     const events = () => hook.requests.map(({ body, headers }) => new Webhook(WEBHOOK_SECRET).verify(body, headers));
     await expect.poll(() => events().map(({ data }) => data.runId)).toContain(frozen.announcedRun);
   });
 
   test("its job on offer is taken with the frozen runner key, and the run completes", async () => {
     const { api, frozen, deployment } = copy;
-    await deployment.keepHouse();
+    await deployment.runHousekeeping();
     await runnerOf(api, "shop", frozen.runnerKey, { runner: "one", scripts: true }).work();
     await expect.poll(() => api.wait(frozen.waitingRun)).toMatchObject({ status: "completed", fields: { n: 7 } });
   });

@@ -8,7 +8,7 @@ test("work that uses no new feature writes every record as format 1", async () =
   onTestFinished(() => trial.close());
   await addBacklogs(trial);
   await addJobs(trial);
-  await trial.deployment().keepHouse();
+  await trial.deployment().runHousekeeping();
 
   const items = scanFolder(trial.deployment().folder);
   expect(items.length).toBeGreaterThan(200);

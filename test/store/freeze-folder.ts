@@ -39,7 +39,7 @@ paths.push(`/v1/sweeps/${made.cappedSweep}`, `/v1/sweeps/${made.pausedSweep}`);
 
 // A backend that is started afresh has no work in hand, so nothing changes between the answers and the archive.
 await trial.boot();
-await trial.deployment().keepHouse();
+await trial.deployment().runHousekeeping();
 await trial.boot();
 const frozenAt = new Date().toISOString();
 const answers = await answersAt(trial.api, new Set([...paths, ...(await pathsOfAll(trial.api))]));

@@ -214,6 +214,6 @@ test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHI
 );
 
 test("housekeeping says to upgrade, and changes nothing", async () => {
-  await expect(copy.deployment.keepHouse()).rejects.toThrow("Upgrade");
+  await expect(copy.deployment.runHousekeeping()).rejects.toThrow("Upgrade");
   expect(await state()).toEqual(before);
 });

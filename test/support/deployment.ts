@@ -21,7 +21,7 @@ export type Deployment = {
   /** The text of every object under a folder, by key. */
   objects(folder: string): Promise<Map<string, string>>;
   /** One pass of housekeeping, as its schedule would start it. */
-  keepHouse(event?: { retentionDays?: number }): Promise<void>;
+  runHousekeeping(event?: { retentionDays?: number }): Promise<void>;
   /** Has `handler` answer for the one Lambda function that the deployment allows as a tool, and gives its ARN. */
   standInForTool(handler: (event) => unknown): string;
   close(): Promise<void>;
@@ -84,7 +84,7 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
       tool = handler;
       return TOOL_ARN;
     },
-    keepHouse: (event = {}) => housekeepingHandler(backend.platform)(event, lambdaContext("housekeeping")),
+    runHousekeeping: (event = {}) => housekeepingHandler(backend.platform)(event, lambdaContext("housekeeping")),
     async close() {
       await backend.close();
       if (!options.folder) await rm(folder, { recursive: true, force: true });

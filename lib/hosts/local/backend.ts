@@ -39,7 +39,7 @@ export type BackendOptions = {
   port?: number;
   /** Gives the admin key (`CONSORT_API_KEY`) and the preset connections. */
   env: NodeJS.ProcessEnv;
-  /** Whether to carry on interrupted work and fire schedules. A short command would cut their calls off at its end. */
+  /** Whether to continue interrupted work and fire schedules. A short command would cut their calls off at its end. */
   housekeeping: boolean;
   log?: Log;
   clock?: Clock;
@@ -59,7 +59,7 @@ export type Backend = {
   platform: Platform;
   /** Whether a run or a sweep is under way or a dataset is being read in this process, or a request is being answered. */
   isBusy(): Promise<boolean>;
-  /** Aborts calls in flight. Their runs carry on when the folder is next served. */
+  /** Aborts calls in flight. Their runs continue when the folder is next served. */
   close(): Promise<void>;
 };
 
@@ -76,7 +76,7 @@ const NO_TOOL_FUNCTIONS: ToolFunctions = {
   invoke: () => Promise.reject(new Error("Local mode calls no Lambda function")),
 };
 
-/** The table has the schedules, and a backend that keeps house sets their timers when it starts. */
+/** The table has the schedules, and a backend with housekeeping sets their timers when it starts. */
 const NO_TIMERS: Schedules = { async put(): Promise<void> {}, async delete(): Promise<void> {} };
 
 /** Nothing local could subscribe to one: events leave by webhook alone. */
@@ -211,12 +211,12 @@ async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<stri
 /** One pass now, and then on the same schedule as on AWS. Returns the way to stop it. */
 async function startHousekeeping(platform: Platform): Promise<() => Promise<void>> {
   const handler = housekeepingHandler(platform);
-  const keepHouse = (): Promise<void> =>
+  const runHousekeeping = (): Promise<void> =>
     handler({}, lambdaContext("housekeeping")).catch((error: unknown) => platform.log.error(String(error)));
-  let pass = keepHouse();
+  let pass = runHousekeeping();
   await pass;
   const cancel = platform.clock.every(HOUSEKEEPING_MS, () => {
-    pass = pass.then(keepHouse);
+    pass = pass.then(runHousekeeping);
   });
   return () => {
     cancel();

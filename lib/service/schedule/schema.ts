@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { newRunSchema } from "../../engine/run/start.ts";
 import { sweepOptionsSchema } from "../../experiment/sweep/start.ts";
-import { cronFault, isTimezone } from "../../platform/cron.ts";
+import { cronProblem, isTimezone } from "../../platform/cron.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema } from "../../store/runs.ts";
 import { tickSchema } from "../../store/schedules.ts";
@@ -24,7 +24,7 @@ const timingShape = {
     .string()
     .max(256)
     .superRefine((cron, context) => {
-      const message = cronFault(cron);
+      const message = cronProblem(cron);
       if (message) context.addIssue({ code: "custom", message });
     })
     .describe("Five-field Unix cron. The day or the weekday must be *"),

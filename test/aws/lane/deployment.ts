@@ -93,7 +93,7 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
       lambda: (name) => named(stack, "Lambda::Function", `Functions${name}Function`),
       invoke: (name, event) =>
         invoke(named(stack, "Lambda::Function", `Functions${name}Function`).attributes.Arn, event),
-      async keepHouse(event) {
+      async runHousekeeping(event) {
         const { Arn, RoleArn, Input } = named(stack, "Scheduler::Schedule", "Housekeeping").Properties.Target;
         roles.authorize(roleNameOf(RoleArn), [{ action: "lambda:InvokeFunction", resource: Arn }]);
         await invoke(Arn, { ...JSON.parse(Input), ...event });

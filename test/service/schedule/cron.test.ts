@@ -1,7 +1,7 @@
 import { Cron } from "croner";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cronFault, isTimezone, nextTime, plainCron, schedulerExpression } from "../../../lib/platform/cron.ts";
+import { cronProblem, isTimezone, nextTime, plainCron, schedulerExpression } from "../../../lib/platform/cron.ts";
 
 const ZONES = ["UTC", "America/New_York", "Europe/Berlin", "Asia/Kolkata", "Australia/Lord_Howe"];
 // Just before the clocks change in each hemisphere, and before a leap day.
@@ -79,7 +79,7 @@ test.each([
   ["5/15 * * * *", "write 5-59/15"],
   ["0 0 30 feb *", "never comes round"],
 ])("%s is refused with the reason", (cron, reason) => {
-  expect(cronFault(cron)).toContain(reason);
+  expect(cronProblem(cron)).toContain(reason);
 });
 
 test("a time zone is an IANA name, spelled as Scheduler wants it", () => {
