@@ -1,7 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
-import { api, isActive, queries, type Run, unwrap } from "../api.ts";
+import type { Run } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { Capped } from "../parts/capped.tsx";
 import { Heading } from "../parts/heading.tsx";
@@ -9,11 +8,12 @@ import { counted } from "../parts/quantities.tsx";
 import { Failure, Loaded } from "../parts/states.tsx";
 import { Views } from "../parts/views.tsx";
 import { RunLine } from "../run/line.tsx";
-import { runKey, useRun } from "../run/queries.ts";
+import { useRun } from "../run/queries.ts";
 import { Board } from "./board.tsx";
 import { Commits } from "./commits.tsx";
 import { Ledger } from "./ledger.tsx";
 import { type Backlog, useBacklog } from "./queries.ts";
+import { StartControls } from "./start.tsx";
 import { Story } from "./story.tsx";
 
 const VIEWS = { board: "Board", commits: "Commits", ledger: "Ledger" };
@@ -66,28 +66,9 @@ export default function BacklogPage(): ReactNode {
   const { name = "" } = useParams();
   const backlog = useBacklog(name);
   const run = useRun(backlog.data?.lastRunId ?? undefined);
-  const start = useMutation({
-    mutationFn: (kind: "runs" | "triages") =>
-      unwrap(api.POST(`/v1/backlogs/{name}/${kind}`, { params: { path: { name } }, body: {} })),
-    onSuccess: (started) => queries.setQueryData(runKey(started.id), started),
-    onSettled: () => queries.invalidateQueries({ queryKey: ["backlogs", name] }),
-  });
-  const isBusy = start.isPending || (run.data && (isActive(run.data) || run.data.status === "paused"));
   return (
     <>
-      <Heading title={name}>
-        {backlog.data && (
-          <>
-            <button type="button" disabled={isBusy} onClick={() => start.mutate("triages")}>
-              Triage the ledger
-            </button>
-            <button type="button" className="primary" disabled={isBusy} onClick={() => start.mutate("runs")}>
-              Run ready stories
-            </button>
-          </>
-        )}
-      </Heading>
-      {start.error && <Failure error={start.error} />}
+      <Heading title={name}>{backlog.data && <StartControls name={name} latest={run.data} />}</Heading>
       {run.error && <Failure error={run.error} retry={() => run.refetch()} />}
       {run.data && <LatestRun run={run.data} />}
       <Loaded query={backlog}>{(loaded) => <Contents backlog={loaded} />}</Loaded>

@@ -1,18 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, isActive, queries, unwrap } from "../api.ts";
+import { isActive } from "../api.ts";
 import { Badge, Status } from "../parts/badges.tsx";
 import { cost, counted, When } from "../parts/quantities.tsx";
-import { Failure } from "../parts/states.tsx";
 import type { Sweep } from "./queries.ts";
+import { SweepControls } from "./sweep-controls.tsx";
 
 export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
-  const { id, status, total, finished, failed, unfinished, running, costUsd, capUsd, error } = sweep;
-  const control = useMutation({
-    mutationFn: (action: "cancel" | "resume") =>
-      unwrap(api.POST(`/v1/sweeps/{id}/${action}`, { params: { path: { id } } })),
-    onSettled: () => queries.invalidateQueries({ queryKey: ["sweeps", id] }),
-  });
+  const { status, total, finished, failed, unfinished, running, costUsd, capUsd, error } = sweep;
   return (
     <section className="card stack snug" aria-label="Latest sweep">
       <div className="row">
@@ -34,24 +28,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
         <When at={sweep.createdAt} />.
       </p>
       {error && <p className="notice warn">{error.message}</p>}
-      {control.error && <Failure error={control.error} />}
-      {(isActive(sweep) || status === "paused") && (
-        <div className="row">
-          {status === "paused" && (
-            <button
-              type="button"
-              className="primary"
-              disabled={control.isPending}
-              onClick={() => control.mutate("resume")}
-            >
-              Resume sweep
-            </button>
-          )}
-          <button type="button" disabled={control.isPending} onClick={() => control.mutate("cancel")}>
-            Cancel sweep
-          </button>
-        </div>
-      )}
+      <SweepControls sweep={sweep} />
     </section>
   );
 }
