@@ -7,6 +7,7 @@ export const problemSchema = z
   .object({
     path: z.string().describe("Where the fault is, such as `nodes.reporter.prompt`; empty for the whole document"),
     message: z.string().describe("What is wrong there"),
+    offset: z.int().optional().describe("Where in the string at `path`, in UTF-16 units from 0, as for a reference"),
     line: z.int().optional().describe("Line in the submitted text, from 1"),
     column: z.int().optional().describe("Column in the submitted text, from 1"),
   })

@@ -3,6 +3,8 @@ import { isTooDeep, MAX_DEPTH, TOO_DEEP } from "../base/json.ts";
 import { runSync, type Steps } from "../base/pace.ts";
 import { clip } from "../base/phrases.ts";
 import { collect, MAX_PROBLEMS, type Problem } from "../base/problem.ts";
+import { problemFinder } from "./problem-places.ts";
+import { slipAt } from "./yaml-slips.ts";
 import { roundedIn, type TextProblem, type Tree, TreeReader, UnreadableError } from "./yaml-tree.ts";
 
 /** About 70,000 key-value pairs. The parser's time and memory depend on tokens, not bytes. */
@@ -13,6 +15,13 @@ const MAX_PARSER_STACK = MAX_DEPTH + 2;
 const TOKENS_PER_STEP = 1000;
 
 type ErrorSource = number | [number, ...number[]] | { offset: number };
+
+class YamlSyntaxError extends UnreadableError {
+  constructor(offset: number, message: string) {
+    // After a colon the library quotes the source, which may be a secret.
+    super(offset, `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}`);
+  }
+}
 
 export type ReadDocument =
   | { ok: true; value: unknown; locate(problems: Problem[]): Problem[]; rounded(): Iterable<string[]> }
@@ -32,18 +41,20 @@ export function* readInSteps(text: string): Steps<ReadDocument> {
   };
 
   // YAML counts a lone carriage return as a line break, but the parser doesn't.
-  const tree = yield* readTree(text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n"), lines);
+  const source = text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
+  const tree = yield* readTree(source, lines);
   if (Array.isArray(tree)) {
     const first = tree.slice(0, MAX_PROBLEMS + 1);
     const problems = first.map(({ offset, message }) => ({ path: "", message, ...positionOf(offset) }));
     return { ok: false, problems: collect(problems) };
   }
+  const offsetOf = problemFinder(source, tree);
   return {
     ok: true,
     value: tree.value,
     rounded: (): Iterable<string[]> => roundedIn(tree),
     locate: (problems: Problem[]): Problem[] =>
-      problems.map((problem) => ({ ...problem, ...positionOf(offsetOf(tree, problem.path.split("."))) })),
+      problems.map((problem) => ({ ...problem, ...positionOf(offsetOf(problem)) })),
   };
 }
 
@@ -56,13 +67,15 @@ function* readTree(text: string, lines: LineCounter): Steps<Tree | TextProblem[]
   const reader = new TreeReader();
   try {
     const [document, second] = yield* firstDocuments(text, lines);
-    if (document?.errors.length) return document.errors.map(({ pos, message }) => syntaxError(pos[0], message));
+    const [error] = document?.errors ?? [];
+    if (error) throw new YamlSyntaxError(error.pos[0], error.message);
     if (second) return [{ offset: second.range[0], message: "holds more than one YAML document" }];
     const tree = yield* reader.read(document?.contents ?? null);
     return reader.problems.length > 0 ? reader.problems : tree;
   } catch (error) {
-    if (error instanceof UnreadableError) return [error];
-    throw error;
+    if (!(error instanceof UnreadableError)) throw error;
+    const slip = error instanceof YamlSyntaxError && (yield* slipAt(text, error.offset, lines));
+    return [slip ? { ...slip, message: `is not valid YAML: ${slip.message}` } : error];
   }
 }
 
@@ -107,23 +120,9 @@ function strictComposer(): Composer {
   const onError = (at: ErrorSource, _code: string, message: string, isWarning?: boolean): void => {
     if (isWarning) return;
     // The composer catches this at each level of nesting and reports it again, so keep the first.
-    first ??= syntaxError(typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset, message);
+    first ??= new YamlSyntaxError(typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset, message);
     throw first;
   };
   Reflect.set(composer, "onError", onError);
   return composer;
-}
-
-function syntaxError(offset: number, message: string): UnreadableError {
-  // After a colon the library quotes the source, which may be a secret.
-  return new UnreadableError(offset, `is not valid YAML or JSON: ${clip(message.replace(/(?<=\w): .*/s, ""), 120)}`);
-}
-
-/** The text offset of a path, or of its nearest existing ancestor. A key may itself contain dots. */
-function offsetOf(tree: Tree, segments: readonly string[]): number {
-  for (let taken = 1; taken <= segments.length; taken++) {
-    const child = tree.children?.get(segments.slice(0, taken).join("."));
-    if (child) return offsetOf(child, segments.slice(taken));
-  }
-  return tree.offset;
 }

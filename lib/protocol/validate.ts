@@ -71,7 +71,7 @@ function* nodeProblems(subject: Subject): Generator<Problem> {
     }
     const templates = { system, prompt, "critic.system": critic?.system, "critic.prompt": critic?.prompt };
     for (const [key, template = ""] of Object.entries(templates)) {
-      for (const message of referenceProblems(subject, id, template, isWired)) yield { path: at(key), message };
+      for (const problem of referenceProblems(subject, id, template, isWired)) yield { path: at(key), ...problem };
     }
   }
 }
@@ -83,10 +83,18 @@ function whyPromptIsNeeded(protocol: Protocol, id: string): string | undefined {
   return role === "step" && predecessors(protocol, id).length === 0 ? "where no edge leads to the node" : undefined;
 }
 
-function* referenceProblems(subject: Subject, id: string, template: string, isWired: boolean): Generator<string> {
+function* referenceProblems(
+  subject: Subject,
+  id: string,
+  template: string,
+  isWired: boolean,
+): Generator<Omit<Problem, "path">> {
   const checked = new Set<string>();
   const reported = new Set<string>();
+  let end = 0;
   for (const part of parseTemplate(template)) {
+    const offset = end;
+    end += part.source.length;
     if (part.kind === "text" || checked.has(part.source)) continue;
     checked.add(part.source);
     const problem =
@@ -95,7 +103,7 @@ function* referenceProblems(subject: Subject, id: string, template: string, isWi
         : (declarationProblem(subject, part.reference) ?? scopeProblem(subject.protocol, id, part.reference, isWired));
     if (problem === undefined || reported.has(problem)) continue;
     reported.add(problem);
-    yield problem;
+    yield { message: problem, offset };
   }
 }
 

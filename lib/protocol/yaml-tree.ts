@@ -20,6 +20,8 @@ const MAX_ALIASED_BYTES = 2 * 1024 * 1024;
 const BYTES_PER_VALUE = 8;
 const NODES_PER_STEP = 1000;
 
+export type Span = [from: number, to: number];
+
 /** A value, where it was written, and its size and height once aliases are expanded. */
 export type Tree = {
   value: unknown;
@@ -27,6 +29,8 @@ export type Tree = {
   bytes: number;
   height: number;
   children?: ReadonlyMap<string, Tree>;
+  /** Where a scalar's own text is. `offset` is that of its key or alias, if it has one. */
+  span?: Span;
   /** The value is a number too large to have been parsed exactly. */
   isRounded?: boolean;
 };
@@ -121,7 +125,7 @@ export function* roundedIn({ isRounded, children }: Tree, path: string[] = []): 
 
 function scalar({ value, source, range }: Scalar.Parsed): Tree {
   const isRounded = Number.isFinite(value) && !roundTrips(source, "whole");
-  return { ...leaf(value, range[0]), ...(isRounded && { isRounded }) };
+  return { ...leaf(value, range[0]), span: [range[0], range[1]], ...(isRounded && { isRounded }) };
 }
 
 function leaf(value: unknown, offset: number): Tree {

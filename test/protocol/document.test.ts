@@ -42,7 +42,7 @@ test("a problem is located at its key, or at the nearest ancestor, despite a BOM
 });
 
 test("syntax errors and duplicate keys come with line and column", () => {
-  expect(read("a: 1\nb: [1, 2\n")).toMatchObject([{ line: 3, column: 1 }]);
+  expect(read("a: 1\nb: [1, 2\n")).toMatchObject([{ line: 2, column: 4 }]);
   expect(read('{"a": 1,\n "a": 2}')).toEqual([{ path: "", message: 'duplicate key "a"', line: 2, column: 2 }]);
   expect(readDocument("a: 1\n---\nb: 2")).toMatchObject(refusal("more than one"));
 });

@@ -52,6 +52,7 @@ test.each([
   expect(validateProtocol(draft({ strategy: "pipeline", nodes, edges }), CONTEXT).problems).toEqual(
     ["system", "prompt", "critic.system", "critic.prompt"].map((key) => ({
       path: `nodes.b.${key}`,
+      offset: 0,
       message: expect.stringContaining(message),
     })),
   );

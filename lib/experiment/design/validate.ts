@@ -77,9 +77,11 @@ function cellProblem({ problem, cells, near }: CellProblem, all: Cell[]): Proble
     [];
   const elsewhere = near[0]?.source ?? (cells.length === all.length ? "protocol" : "factors");
   const others = cells.length > 1 ? ` and ${cells.length - 1} more` : "";
+  const isLevelsText = near.some((assignment) => assignment.factor === factor && assignment.path === problem.path);
   return {
     path: factor === undefined ? elsewhere : `factors.${factor}.levels.${level}`,
     message: `in cell ${first?.label}${others}, ${problem.path || "the protocol"}: ${problem.message}`,
+    ...(isLevelsText && problem.offset !== undefined && { offset: problem.offset }),
   };
 }
 

@@ -30,6 +30,27 @@ test("check gives findings for a file that isn't YAML, as for any other", async 
   expect(await project.json("check", "broken.yaml")).toMatchObject({ problems: [{ file: "broken.yaml" }] });
 });
 
+test("check marks a slip, and a reference in a node's text or a level's, at its own line", async () => {
+  const block = (margin: string) => `|\n${`${margin}Words.\n`.repeat(39)}${margin}See {{node:gone}}\n`;
+  const nodes = "name: a\nmodel: openai/gpt-5-mini\nnodes:\n  a:\n    label: A\n";
+  const levels = `${nodes}    prompt: Go.\nexperiment:\n  factors:\n    tone:\n      bind: [nodes.a.prompt]\n      levels:\n`;
+  for (const [text, expected] of [
+    [
+      `${nodes}     prompt: Go.\n`,
+      ":6:6: is not valid YAML: this line is indented by 5 spaces; line it up with line 5",
+    ],
+    [`${nodes}    prompt: ${block("      ")}`, ":46:11: nodes.a.prompt: "],
+    [
+      `${levels}        calm: Go.\n        long: ${block(" ".repeat(10))}`,
+      ":53:15: experiment.factors.tone.levels.long: ",
+    ],
+    [`${levels}        - Go.\n        - label: long\n          value: ${block(" ".repeat(12))}`, ":54:17: experiment."],
+  ]) {
+    await project.write("slip.yaml", text.replaceAll("\n", "\r\n"));
+    expect((await project.consort("check", "slip.yaml")).stderr).toContain(`slip.yaml${expected}`);
+  }
+});
+
 test("a protocol whose connection is missing can still be previewed", async () => {
   await project.write("early.yaml", CHAIN.replace("openai", "later"));
   const { code, stdout, stderr } = await project.consort("preview", "early.yaml", "second");

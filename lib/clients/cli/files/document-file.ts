@@ -2,7 +2,7 @@ import { z } from "zod";
 import { inexactInputs } from "../../../base/numbers.ts";
 import { parseWith } from "../../../base/problem.ts";
 import { readDocument } from "../../../protocol/document.ts";
-import { invalid, type LocatedProblem, type Trace } from "../failure.ts";
+import { invalid, type Trace } from "../failure.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type DocumentFile = {
@@ -18,10 +18,7 @@ export async function readDocumentFile(file: string): Promise<DocumentFile> {
 
 export function parseDocumentFile(file: string, text: string): DocumentFile {
   const document = readDocument(text);
-  if (!document.ok) {
-    const lines = text.split(/\r\n?|\n/);
-    throw invalid(document.problems.map((problem) => ({ ...withPasteHint(problem, lines), file })));
-  }
+  if (!document.ok) throw invalid(document.problems.map((problem) => ({ ...problem, file })));
   const locate: Trace = (problem) => ({ ...problem, ...document.locate([problem])[0], file });
 
   // What JSON can't carry, such as `.inf`, would reach the API as something else.
@@ -30,14 +27,6 @@ export function parseDocumentFile(file: string, text: string): DocumentFile {
   const rounded = inexactInputs(document.rounded());
   if (rounded.length > 0) throw invalid(rounded.map(locate));
   return { value: document.value, locate };
-}
-
-/** Adds a hint about debris from pasting, such as a Markdown fence, which the parser's message wouldn't name. */
-function withPasteHint(problem: LocatedProblem, lines: string[]): LocatedProblem {
-  const line = lines[(problem.line ?? 0) - 1] ?? "";
-  const hinted = (hint: string): LocatedProblem => ({ ...problem, message: `${problem.message}; ${hint}` });
-  if (line.startsWith("```")) return hinted("remove the Markdown fence");
-  return line.includes("\u00a0") ? hinted("this line has a no-break space, which is not a space to YAML") : problem;
 }
 
 /**
