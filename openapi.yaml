@@ -6372,6 +6372,11 @@ components:
         message:
           type: string
           description: What is wrong there
+        offset:
+          description: Where in the string at `path`, in UTF-16 units from 0, as for a reference
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
         line:
           description: Line in the submitted text, from 1
           type: integer
@@ -8117,6 +8122,11 @@ components:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
+              limited:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: Of the finished, those that ended `limit_reached`
               pending:
                 type: integer
                 minimum: -9007199254740991
@@ -8126,6 +8136,7 @@ components:
               - levels
               - finished
               - failed
+              - limited
               - pending
             additionalProperties: false
         pending:

@@ -20,12 +20,16 @@ export function readTaggedDesign(cli: Cli, name: string): Promise<Tagged<Design>
   return cli.connect().retry((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
 }
 
-/** The experiment's latest sweep, if it is going, interrupted or paused. */
-export async function unfinishedSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
+async function latestSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
   if (design?.sweep === undefined) return undefined;
   const params = { path: { id: design.sweep } };
-  const sweep = await cli.connect().retry((client) => client.GET("/v1/sweeps/{id}", { params }));
-  return isActive(sweep) || sweep.status === "paused" ? sweep : undefined;
+  return cli.connect().retry((client) => client.GET("/v1/sweeps/{id}", { params }));
+}
+
+/** The experiment's latest sweep, if it is going, interrupted or paused. */
+export async function unfinishedSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
+  const sweep = await latestSweep(cli, design);
+  return sweep && (isActive(sweep) || sweep.status === "paused") ? sweep : undefined;
 }
 
 export function putExperiment(
@@ -85,9 +89,11 @@ export async function writeReport(cli: Cli, design: Design, file: string, metric
         )
       : [await readAnalysis(cli, name, metric)];
   if (analyses.length === 0) throw refusal(409, `"${name}" has nothing to report yet`);
+  const coverage = { ...design, sweep: await latestSweep(cli, design) };
   // Loaded late: no other command needs the plotting libraries.
   const { reportHtml } = await import("../../experiment/report/html.ts");
-  await writeFile(file, reportHtml({ title: name, scripted, analyses })).catch((error: unknown) => {
+  const html = reportHtml({ title: name, writtenAt: new Date(), coverage, scripted, analyses });
+  await writeFile(file, html).catch((error: unknown) => {
     throw refusal(400, `${file}: can't be written (${codeOf(error) ?? String(error)})`);
   });
 }

@@ -2520,6 +2520,8 @@ export interface components {
             path: string;
             /** @description What is wrong there */
             message: string;
+            /** @description Where in the string at `path`, in UTF-16 units from 0, as for a reference */
+            offset?: number;
             /** @description Line in the submitted text, from 1 */
             line?: number;
             /** @description Column in the submitted text, from 1 */
@@ -3142,6 +3144,8 @@ export interface components {
                 };
                 finished: number;
                 failed: number;
+                /** @description Of the finished, those that ended `limit_reached` */
+                limited: number;
                 pending: number;
             }[];
             /** @description Runs that a sweep would make */

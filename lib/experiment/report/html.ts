@@ -1,12 +1,22 @@
 import type { Analysis } from "../stats/schema.ts";
 import { cellsCaption, costsCaption, EFFECTS_CAPTION } from "./captions.ts";
+import { type Coverage, coverageSentences } from "./coverage.ts";
 import { findings, linkCaveat, summary } from "./findings.ts";
-import { cellsPlot, costPlot, effectsPlot } from "./plots.ts";
+import { cellsPlot, costPlot, effectsPlot, type Plotter } from "./plots.ts";
 import { STYLE } from "./style.ts";
 import { svgOf } from "./svg.ts";
 import { cellsTable, effectsTable, nonInferiorityTable, type Table } from "./tables.ts";
 
-export type AnalysisReport = { title: string; scripted: boolean; analyses: Analysis[] };
+export type AnalysisReport = {
+  title: string;
+  writtenAt: Date;
+  /** Absent where the results came from a file. */
+  coverage?: Coverage;
+  scripted: boolean;
+  analyses: Analysis[];
+};
+
+const WIDTHS = { phone: 350, desk: 760 };
 
 const SCRIPTED = `<p class="notice"><strong>The replies in these runs were scripted.</strong> No model wrote them, so \
 the figures show how a report reads, and say nothing about any real model.</p>`;
@@ -15,7 +25,7 @@ const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstr
 data don't settle it, or that the cell is worse.`;
 
 /** A self-contained page with no scripts. Import this module lazily, since its plotting library is large. */
-export function reportHtml({ title, scripted, analyses }: AnalysisReport): string {
+export function reportHtml({ title, writtenAt, coverage, scripted, analyses }: AnalysisReport): string {
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -28,6 +38,7 @@ export function reportHtml({ title, scripted, analyses }: AnalysisReport): strin
 <body>
 <main>
 <h1>${escaped(title)}</h1>
+<p class="aside">${escaped(coverageSentences(writtenAt, coverage).join(" "))}</p>
 ${scripted ? SCRIPTED : ""}
 ${analyses.map(section).join("\n") || "<p>There are no results to analyse yet.</p>"}
 </main>
@@ -42,9 +53,9 @@ function section(analysis: Analysis): string {
     `<p class="aside">${escaped(summary(analysis))}</p>`,
     part("Findings", "", bullets(findings(analysis))),
     part("Notes", "", bullets([...analysis.notes, ...linkCaveat(analysis)])),
-    part("Effects", EFFECTS_CAPTION, wide(svgOf(effectsPlot, analysis)), tableOf(effectsTable(analysis))),
-    part("Cells", cellsCaption(analysis), wide(svgOf(cellsPlot, analysis)), tableOf(cellsTable(analysis))),
-    part("Cost against quality", costsCaption("above"), wide(svgOf(costPlot, analysis))),
+    part("Effects", EFFECTS_CAPTION, figure(effectsPlot, analysis), tableOf(effectsTable(analysis))),
+    part("Cells", cellsCaption(analysis), figure(cellsPlot, analysis), tableOf(cellsTable(analysis))),
+    part("Cost against quality", costsCaption("above"), figure(costPlot, analysis)),
     part("Non-inferiority", MARGIN, tableOf(nonInferiorityTable(analysis))),
     "</section>",
   ].join("\n");
@@ -55,8 +66,13 @@ function part(heading: string, caption: string, ...contents: string[]): string {
   return content && `<h3>${heading}</h3>\n${caption && `<p class="aside">${caption}</p>\n`}${content}`;
 }
 
-function wide(markup: string | undefined): string {
-  return markup ? `<div class="wide">${markup}</div>\n` : "";
+/** The page has no script to redraw a plot, so it holds one for each width, and its style shows one. */
+function figure(plotter: Plotter, analysis: Analysis): string {
+  const drawn = Object.entries(WIDTHS).map(([screen, width]) => {
+    const svg = svgOf(plotter, analysis, width);
+    return svg ? `<div class="${screen}">${svg}</div>\n` : "";
+  });
+  return drawn.join("");
 }
 
 function bullets(sentences: string[]): string {
@@ -66,11 +82,15 @@ function bullets(sentences: string[]): string {
 function tableOf({ headings, rows, labels }: Table): string {
   if (rows.length === 0) return "";
   const row = (tag: "th" | "td", cells: string[]): string => {
-    const tagged = cells.map((text, at) => `<${tag}${at < labels ? "" : ' class="figure"'}>${escaped(text)}</${tag}>`);
+    const tagged = cells.map((text, at) => {
+      // A phone has no room for the columns, so each figure takes its heading with it.
+      const attributes = at < labels ? "" : ` class="figure" data-heading="${escaped(headings[at] ?? "")}"`;
+      return `<${tag}${attributes}>${escaped(text)}</${tag}>`;
+    });
     return `<tr>${tagged.join("")}</tr>\n`;
   };
   const body = rows.map((cells) => row("td", cells)).join("");
-  return wide(`<table>\n<thead>${row("th", headings)}</thead>\n<tbody>\n${body}</tbody>\n</table>`);
+  return `<div class="wide"><table>\n<thead>${row("th", headings)}</thead>\n<tbody>\n${body}</tbody>\n</table></div>\n`;
 }
 
 function escaped(text: string): string {

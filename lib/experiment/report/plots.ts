@@ -1,11 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { Analysis } from "../stats/schema.ts";
 import { cellName, isSignificant } from "./findings.ts";
+import { type Label, labelsFor } from "./labels.ts";
 import { dollars, type Interval } from "./numbers.ts";
 
 /** Below this width a row's name goes above it, and not beside it. */
 const NARROW = 560;
 const ROW_HEIGHT = 26;
+const MARGIN_BOTTOM = 48;
+const INSET = 16;
 const CHARACTER_WIDTH = 7;
 const LONGEST_LABEL = 48;
 /** A plot with more rows than this is unreadable, so it is omitted. The tables still have them all. */
@@ -52,27 +55,45 @@ export function costPlot(analysis: Analysis, width: number): Plot.PlotOptions | 
   if (points.length > MAX_ROWS || new Set(points.map(({ cost }) => cost)).size < 2) return undefined;
   const frontier = points.filter(({ isMarked }) => isMarked).toSorted((a, b) => a.cost - b.cost);
   const at = { x: "cost", y: "value" };
+  const frame = { from: { x: 64, y: 32 }, to: { x: width, y: 380 - MARGIN_BOTTOM } };
+  const costs = points.map(({ cost }) => cost);
+  const values = points.flatMap(({ value, low, high }) => [value, low ?? value, high ?? value]);
+  const x = linear(costs, [frame.from.x + INSET, width - 32 - INSET]);
+  const y = linear(values, [frame.to.y - INSET, frame.from.y + INSET]);
+  const pixels = points.map(({ number, cost, value }) => ({ number, x: x.apply(cost), y: y.apply(value) }));
+  const labels = labelsFor(pixels, frame);
+  const place = { x: (label: Label): number => x.invert?.(label.x), y: (label: Label): number => y.invert?.(label.y) };
+  const own = { x1: ({ dot }: Label): number => x.invert?.(dot.x), y1: ({ dot }: Label): number => y.invert?.(dot.y) };
+  const far = labels.filter(({ isFar }) => isFar);
   return framed(width, {
     height: 380,
-    marginTop: 32,
-    marginLeft: 64,
+    marginTop: frame.from.y,
+    marginLeft: frame.from.x,
     marginRight: 32,
-    inset: 16,
-    x: { label: "Mean cost of a run", ticks: width < NARROW ? 3 : 6, tickFormat: dollars, grid: true },
-    y: { label: `Mean ${analysis.metric}`, grid: true, ticks: 6 },
+    inset: INSET,
+    x: {
+      domain: x.domain,
+      label: "Mean cost of a run",
+      ticks: width < NARROW ? 3 : 6,
+      tickFormat: dollars,
+      grid: true,
+    },
+    y: { domain: y.domain, label: `Mean ${analysis.metric}`, grid: true, ticks: 6 },
     marks: [
       Plot.ruleX(points, { x: "cost", y1: "low", y2: "high", stroke: "var(--muted)", strokeOpacity: 0.5 }),
       Plot.line(frontier, { ...at, stroke: "var(--accent)", strokeDasharray: "4 4" }),
+      Plot.link(far, { ...own, x2: place.x, y2: place.y, strokeWidth: 0.75 }),
       ...dots(points, at),
-      Plot.text(points, {
-        ...at,
-        text: ({ number }: Point): string => String(number),
-        textAnchor: "start",
-        dx: 7,
-        dy: 9,
-      }),
+      Plot.text(labels, { ...place, text: "text", fill: "currentColor", stroke: "var(--page)", strokeWidth: 4 }),
     ],
   });
+}
+
+/** The scale that the plot will use, so that labels can be placed in pixels beforehand. */
+function linear(values: number[], range: [number, number]): Plot.Scale {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const spare = least === most ? Math.abs(least) / 10 || 1 : 0;
+  return Plot.scale({ x: { type: "linear", domain: [least - spare, most + spare], range } });
 }
 
 function measured(analysis: Analysis): Point[] {
@@ -143,5 +164,5 @@ function widthOf(labels: string[]): number {
 
 function framed(width: number, options: Plot.PlotOptions): Plot.PlotOptions {
   const x = { ...options.x, labelAnchor: "center", labelArrow: "none", labelOffset: 40 } as const;
-  return { ...options, x, width, marginBottom: 48, className: "plot" };
+  return { ...options, x, width, marginBottom: MARGIN_BOTTOM, className: "plot" };
 }

@@ -39,6 +39,7 @@ export const designSchema = z
         levels: z.record(z.string(), z.string()),
         finished: count,
         failed: count,
+        limited: count.describe("Of the finished, those that ended `limit_reached`"),
         pending: count,
       }),
     ),
@@ -110,8 +111,15 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
     cases: plan.experiment.cases ? plan.cases.length : null,
     cells: plan.cells.map(({ label, levels }, cell) => {
       const results = coverage.current[cell] ?? [];
-      const failed = results.filter(({ status }) => status === "failed").length;
-      return { label, levels, finished: results.length, failed, pending: pending[cell] ?? 0 };
+      const ended = (as: ResultSummary["status"]): number => results.filter(({ status }) => status === as).length;
+      return {
+        label,
+        levels,
+        finished: results.length,
+        failed: ended("failed"),
+        limited: ended("limit_reached"),
+        pending: pending[cell] ?? 0,
+      };
     }),
     pending: coverage.pending.length,
     stale: await staleOf(storage, record.name, plan, coverage.stale),

@@ -74,7 +74,8 @@ test("it prints what the sweep printed, and writes the experiment's report", asy
   expect(printed).toContain(stdout);
 
   await project.consort("report", "study", "--metric", "Score", "--out", "online.html");
-  expect((await read("offline.html")).replaceAll("study.csv", "study")).toBe(await read("online.html"));
+  const figuresIn = async (file: string) => (await read(file)).replace(/<p class="aside">Written .*/, "");
+  expect((await figuresIn("offline.html")).replaceAll("study.csv", "study")).toBe(await figuresIn("online.html"));
 });
 
 test("stale results in an export are left out, as the API leaves them out", async () => {

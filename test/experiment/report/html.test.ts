@@ -1,5 +1,6 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
+import { coverageSentences } from "../../../lib/experiment/report/coverage.ts";
 import { findings } from "../../../lib/experiment/report/findings.ts";
 import { reportHtml } from "../../../lib/experiment/report/html.ts";
 import { interval, probability } from "../../../lib/experiment/report/numbers.ts";
@@ -24,7 +25,7 @@ function analysisOf(levels: string[], { metric = "score", factor = "model", repl
 }
 
 function report(analysis: Analysis, scripted = false, title = "Study"): string {
-  return reportHtml({ title, scripted, analyses: [analysis] });
+  return reportHtml({ title, writtenAt: new Date(0), scripted, analyses: [analysis] });
 }
 
 function findingFor(effect: Partial<Effect>): string | undefined {
@@ -43,10 +44,23 @@ test("names that look like markup or formulas stay text, in the plots too", () =
   }
 });
 
-test("the report has its three plots, and loads nothing", () => {
+test("the report has its three plots at two widths, and loads nothing", () => {
   const html = report(analysisOf(["a", "b"]));
-  expect(html.match(/<svg/g)).toHaveLength(3);
+  expect(html.match(/<svg/g)).toHaveLength(6);
   expect(html).not.toMatch(/\b(src|href)=|url\(|@import|NaN|undefined/);
+});
+
+test("the report says when it was written, and what it rests on and leaves out", () => {
+  expect(report(analysisOf(["a", "b"]))).toContain("Written 1970-01-01 at 00:00 UTC.");
+  const cells = [1, 2].map((n) => ({ finished: 5 * n, failed: n, limited: 2 * n }));
+  const sweep = { status: "limit_reached", unfinished: 2, stoppedAt: "2026-03-04T05:06:07.000Z" };
+  const coverage = { protocol: "p", revision: 7, cells, pending: 8, stale: [{ results: 4 }, { results: 5 }], sweep };
+  expect(coverageSentences(new Date("2026-03-11T09:30:00Z"), coverage)).toEqual([
+    "Written 2026-03-11 at 09:30 UTC, from revision 7 of p.",
+    "Results: 15, of which 3 failed and 6 met a cost cap or another limit.",
+    "Left out: 9 stale, 8 pending.",
+    "The latest sweep met its cost cap on 2026-03-04 at 05:06 UTC, which cut 2 runs short.",
+  ]);
 });
 
 test("scripted replies are declared, and only those", () => {

@@ -155,7 +155,9 @@ async function analysisOf(request: AnalysisRequest): Promise<Analysis> {
 
 async function writeReport(path: string, title: string, analysis: Analysis, scripted: boolean): Promise<void> {
   const { reportHtml } = await import("../../../experiment/report/html.ts");
-  await writeFile(path, reportHtml({ title, scripted, analyses: [analysis] })).catch((error: unknown) => {
-    throw codeOf(error) === "ENOENT" ? refusal(400, `--report: the folder of ${path} does not exist`) : error;
-  });
+  await writeFile(path, reportHtml({ title, writtenAt: new Date(), scripted, analyses: [analysis] })).catch(
+    (error: unknown) => {
+      throw codeOf(error) === "ENOENT" ? refusal(400, `--report: the folder of ${path} does not exist`) : error;
+    },
+  );
 }

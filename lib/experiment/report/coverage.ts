@@ -1,0 +1,42 @@
+/** What an experiment's analyses rest on, and what they leave out. */
+export type Coverage = {
+  protocol: string;
+  revision: number;
+  cells: { finished: number; failed: number; limited?: number }[];
+  pending: number;
+  stale: { results: number }[];
+  sweep?: { status: string; unfinished: number; stoppedAt: string | null };
+};
+
+/** So that a report can still be trusted, or doubted, long after it was written. */
+export function coverageSentences(writtenAt: Date, coverage: Coverage | undefined): string[] {
+  const written = `Written ${dated(writtenAt)}`;
+  if (!coverage) return [`${written}.`];
+  const { protocol, revision, cells, pending, stale, sweep } = coverage;
+  const finished = total(cells.map((cell) => cell.finished));
+  const failed = total(cells.map((cell) => cell.failed));
+  const limited = total(cells.map((cell) => cell.limited ?? 0));
+  const left = total(stale.map(({ results }) => results));
+  return [
+    `${written}, from revision ${revision} of ${protocol}.`,
+    `Results: ${finished}, of which ${failed} failed and ${limited} met a cost cap or another limit.`,
+    `Left out: ${left} stale, ${pending} pending.`,
+    ...(sweep ? [sweepSentence(sweep)] : []),
+  ];
+}
+
+function sweepSentence({ status, unfinished, stoppedAt }: NonNullable<Coverage["sweep"]>): string {
+  if (stoppedAt === null || status === "paused") return `The latest sweep is ${status}.`;
+  const when = dated(new Date(stoppedAt));
+  const cut = unfinished > 0 ? `, which cut ${unfinished} run${unfinished === 1 ? "" : "s"} short` : "";
+  if (status === "limit_reached") return `The latest sweep met its cost cap on ${when}${cut}.`;
+  return `The latest sweep ${status === "cancelled" ? "was cancelled" : status} on ${when}${cut}.`;
+}
+
+function total(counts: number[]): number {
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+function dated(date: Date): string {
+  return `${date.toISOString().slice(0, 16).replace("T", " at ")} UTC`;
+}
