@@ -42,6 +42,44 @@ test("whatever is typed, the server reads exactly that, and the rest as it was",
   );
 });
 
+const SHARED = [
+  [
+    "a plain value",
+    "  a:\n    prompt: &p old # why\n  b:\n    prompt: *p\n  c: { critic: { prompt: *p } }\n",
+    "  a:\n    prompt: new # why\n  b:\n    prompt: &p old\n  c: { critic: { prompt: *p } }\n",
+  ],
+  [
+    "a block",
+    "  a:\n    prompt: &p |\n      one\n      two\n  b:\n    critic:\n      prompt: *p\n",
+    "  a:\n    prompt: |-\n      new\n  b:\n    critic:\n      prompt: &p |\n        one\n        two\n",
+  ],
+  [
+    "a block whose alias is in brackets",
+    "  a:\n    prompt: &p |\n      one\n  b: { prompt: *p }\n",
+    '  a:\n    prompt: |-\n      new\n  b: { prompt: &p "one\\n" }\n',
+  ],
+  [
+    "a node",
+    "  a: &a\n    prompt: |\n      old\n  b: *a\n  c: { <<: *a, label: C }\n",
+    "  a:\n    prompt: new\n    <<: &a\n      prompt: |\n        old\n  b: *a\n  c: { <<: *a, label: C }\n",
+  ],
+  ["a node in brackets", "  a: &a { label: A }\n  b: *a\n", '  a: { prompt: "new", <<: &a { label: A } }\n  b: *a\n'],
+  ["a value that has no alias", "  a:\n    prompt: &p old\n", "  a:\n    prompt: &p new\n"],
+  [
+    "a node whose aliases have their own",
+    "  a: &a\n    prompt: old\n  b: { <<: *a, prompt: own }\n",
+    "  a: &a\n    prompt: new\n  b: { <<: *a, prompt: own }\n",
+  ],
+];
+
+test.each(SHARED)("editing %s with an anchor leaves its aliases as they read", (_, before, after) => {
+  expect(withNodeText(`nodes:\n${before}`, "a", "prompt", "new")).toBe(`nodes:\n${after}`);
+});
+
+test("an edit that can't be kept from an alias is refused", () => {
+  expect(withNodeText("nodes: &all\n  a: { prompt: old }\ncopy: *all\n", "a", "prompt", "new")).toBeUndefined();
+});
+
 test("text that is not YAML, or a node that is no map, is left alone", () => {
   expect(withNodeText("nodes: [", "a", "prompt", "new")).toBeUndefined();
   expect(withNodeText(around(" 3"), "a", "prompt", "new")).toBeUndefined();

@@ -5,7 +5,7 @@ import { isObject, isTooDeep, valueAt } from "../../../base/json.ts";
 
 const MAX_ALIASES = 10_000;
 
-type Parsed = { tree: Document.Parsed; value: Record<string, unknown> };
+export type Parsed = { tree: Document.Parsed; value: Record<string, unknown> };
 export type Entry = Pair<ParsedNode, ParsedNode | null>;
 
 /** Caches the last two texts, since an edit is parsed once to check it and again to draw it. */
