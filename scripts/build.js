@@ -64,8 +64,9 @@ async function buildConsole() {
   await build({
     ...COMMON,
     platform: "browser",
-    entryPoints: ["lib/clients/console/main.tsx", "lib/clients/console/icon.svg"],
-    loader: { ".svg": "copy" },
+    entryPoints: ["lib/clients/console/main.tsx"],
+    loader: { ".svg": "dataurl" },
+    plugins: [ENGLISH_ZOD],
     outdir: "dist/console",
     chunkNames: "chunk-[hash]",
     target: "es2022",

@@ -1,4 +1,4 @@
-// esbuild plugins that leave out of a Lambda's bundle what no bundler can tell is unused.
+// esbuild plugins that leave out of a bundle what no bundler can tell is unused.
 import { readFile } from "node:fs/promises";
 
 /** zod exports its messages in fifty languages, half of its weight, in a way that no bundler can shake out. */

@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
 import { Refusal } from "../../lib/base/refusal.ts";
 
 // The console's page and static files, which need no key. The console gets all its data from the API.
 
-const FILE_NAME = /^[\w-]{1,64}\.(js|css|svg)$/;
-const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
+const FILE_NAME = /^[\w-]{1,64}\.(js|css)$/;
+const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css" };
 
 /** Nothing from another host, and no inline script. The nonce is for the styles that the editor adds. */
 function policy(nonce: string): string {
@@ -32,7 +33,7 @@ export async function consolePage(): Promise<Reply> {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="style-nonce" content="${nonce}">
 <title>Consort</title>
-<link rel="icon" href="/console/icon.svg">
+<link rel="icon" href="data:,">
 <link rel="stylesheet" href="/console/main.css">
 <script type="module" src="/console/main.js"></script>
 <div id="root"></div>
@@ -61,7 +62,7 @@ export async function consoleFile(folder: string, { pathParameters, headers }: A
       vary: "accept-encoding",
       ...(isZipped && { "content-encoding": "gzip" }),
     },
-    body: (isZipped ? gzipSync(bytes) : bytes).toString("base64"),
+    body: (isZipped ? await promisify(gzip)(bytes) : bytes).toString("base64"),
     isBase64Encoded: true,
   };
 }

@@ -9,10 +9,9 @@ test("the console's page and files need no key, and its policy allows no inline 
   expect(page.headers.get("content-security-policy")).toMatch(
     /^default-src 'none'; script-src 'self';.*connect-src 'self'/,
   );
-  const files = [...page.text.matchAll(/(?:src|href)="(.+?)"/g)].map(([, path]) => path);
+  const files = [...page.text.matchAll(/(?:src|href)="(?!data:)(.+?)"/g)].map(([, path]) => path);
   const replies = await Promise.all(files.map(get));
   expect(replies.map(({ status, headers }) => `${status} ${headers.get("content-type")?.split(";")[0]}`)).toEqual([
-    "200 image/svg+xml",
     "200 text/css",
     "200 text/javascript",
   ]);

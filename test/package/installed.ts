@@ -89,7 +89,7 @@ export function testInstalled(sourceIn: (folder: string) => Promise<string>): vo
   test("`consort serve` serves the console's page and every one of its files", async () => {
     const { url } = await serve();
     const page = await (await fetch(url)).text();
-    const linked = [...page.matchAll(/(?:src|href)="(.+?)"/g)].map(([, path]) => path);
+    const linked = [...page.matchAll(/(?:src|href)="(?!data:)(.+?)"/g)].map(([, path]) => path);
     const shipped = readdirSync(join(installed, "dist/console")).map((file) => `/console/${file}`);
     expect(linked).toContain("/console/main.js");
     for (const path of new Set([...linked, ...shipped])) {

@@ -3,6 +3,7 @@ import "./styles/shell.css";
 import "./styles/parts.css";
 import "./styles/protocol.css";
 import "./styles/run.css";
+import "./styles/transcript.css";
 import "./styles/experiment.css";
 import "./styles/backlog.css";
 import { QueryClientProvider } from "@tanstack/react-query";
@@ -10,6 +11,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createHashRouter, RouterProvider } from "react-router";
 import { queries } from "./api.ts";
+import icon from "./icon.svg";
 import { ROUTES } from "./routes.tsx";
 import { takeKeyFromLink } from "./session.ts";
 import { applyTheme, savedTheme } from "./shell/theme.tsx";
@@ -21,6 +23,7 @@ takeKeyFromLink();
 // A link that is pasted into an open tab changes only the hash.
 addEventListener("hashchange", () => takeKeyFromLink() && location.reload());
 applyTheme(savedTheme());
+document.querySelector("link[rel=icon]")?.setAttribute("href", icon);
 
 const root = document.getElementById("root");
 if (!root) throw new Error("The page has no root");

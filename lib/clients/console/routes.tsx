@@ -1,12 +1,23 @@
 import type { ReactNode } from "react";
 import { Link, type RouteObject, useRouteError } from "react-router";
+import BacklogList from "./backlog/list-page.tsx";
+import BacklogPage from "./backlog/page.tsx";
+import ExperimentList from "./experiment/list-page.tsx";
+import InboxPage from "./inbox/page.tsx";
 import { Empty, Failure, Loading } from "./parts/states.tsx";
+import ProtocolList from "./protocol/list-page.tsx";
+import RunList from "./run/list-page.tsx";
 import { Home } from "./shell/home.tsx";
 import { Shell } from "./shell/shell.tsx";
 
-/** Each page is loaded when it is first opened, since the editor, the graph and the plots are large. */
-function page(path: string, load: () => Promise<{ default: () => ReactNode }>): RouteObject {
-  return { path, lazy: async () => ({ Component: (await load()).default }) };
+type LargePage = keyof typeof import("./large-pages.ts");
+
+/**
+ * The pages with the editor, the graph or the plots load when one is first opened. Keep this the only `import()`: each
+ * further one multiplies the shared files, and on AWS every file is a Lambda call, of which a new account allows ten.
+ */
+function large(path: string, name: LargePage): RouteObject {
+  return { path, lazy: async () => ({ Component: (await import("./large-pages.ts"))[name] }) };
 }
 
 function Crashed(): ReactNode {
@@ -15,15 +26,15 @@ function Crashed(): ReactNode {
 
 const PAGES: RouteObject[] = [
   { index: true, Component: Home },
-  page("protocols", () => import("./protocol/list-page.tsx")),
-  page("protocols/:name", () => import("./protocol/page.tsx")),
-  page("runs", () => import("./run/list-page.tsx")),
-  page("runs/:id", () => import("./run/page.tsx")),
-  page("experiments", () => import("./experiment/list-page.tsx")),
-  page("experiments/:name", () => import("./experiment/page.tsx")),
-  page("backlogs", () => import("./backlog/list-page.tsx")),
-  page("backlogs/:name", () => import("./backlog/page.tsx")),
-  page("inbox", () => import("./inbox/page.tsx")),
+  { path: "protocols", Component: ProtocolList },
+  large("protocols/:name", "ProtocolPage"),
+  { path: "runs", Component: RunList },
+  large("runs/:id", "RunPage"),
+  { path: "experiments", Component: ExperimentList },
+  large("experiments/:name", "ExperimentPage"),
+  { path: "backlogs", Component: BacklogList },
+  { path: "backlogs/:name", Component: BacklogPage },
+  { path: "inbox", Component: InboxPage },
   {
     path: "*",
     element: (

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import { NavLink, Outlet, useLocation } from "react-router";
 import { api, POLL_MS, polling, queries, unwrap } from "../api.ts";
+import icon from "../icon.svg";
 import { mayDiscard } from "../parts/unsaved.ts";
 import { setKey, useKey } from "../session.ts";
 import { SignIn } from "./sign-in.tsx";
@@ -44,7 +45,7 @@ export function Shell(): ReactNode {
       </button>
       <header className="bar">
         <span className="brand">
-          <img src="/console/icon.svg" alt="" width="20" height="20" />
+          <img src={icon} alt="" width="20" height="20" />
           Consort
         </span>
         <nav aria-label="Sections">
