@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { type Box, layOut } from "../../../lib/clients/console/graph/layout.ts";
+import { stemsOf } from "../../../lib/clients/console/graph/stems.ts";
 import { teamOf } from "../../../lib/clients/console/graph/team.ts";
 import { chain, numbered, supervised } from "../../support/protocols.ts";
 
@@ -32,6 +33,27 @@ test("workers stand left to right in the order of their edges", () => {
   const { places } = layOut(teamOf(supervised(["x", "y", "z"], {}, "judge")).wiring, 6);
   const workers = places.filter(({ id }) => id.length === 1).sort((a, b) => a.x - b.x);
   expect(workers.map(({ id }) => id)).toEqual(["x", "y", "z"]);
+});
+
+test.each([
+  [
+    ["worker_017", "worker_018", "boss"],
+    ["worker_", "worker_", ""],
+  ],
+  [
+    ["w1", "w10", "w2"],
+    ["w", "w", "w"],
+  ],
+  [
+    ["Analyst North", "Analyst Norway"],
+    ["Analyst ", "Analyst "],
+  ],
+  [
+    ["分析员甲", "分析员乙", "a😀", "a😁"],
+    ["分析员", "分析员", "a", "a"],
+  ],
+])("of %j, only what doesn't tell them apart may be cut", (labels, stems) => {
+  expect(labels.map((label) => stemsOf(labels).get(label))).toEqual(stems);
 });
 
 test("peers that are joined both ways share one line", () => {

@@ -63,12 +63,12 @@ test("a peer conversation shows who asked whom, in order, on a graph without arr
   await region(page, "Transcript").getByText("a answers").waitFor();
 
   const said = await region(page, "Transcript").getByRole("listitem").allInnerTexts();
-  const lines = said.map((text) => text.split("\n")).map((parts) => `${parts.slice(0, 3).join(" ")}: ${parts.at(-1)}`);
+  const lines = said.map((text) => text.split("\n")).map((parts) => `${parts.slice(0, 3).join(" ")}: ${parts[4]}`);
   expect(lines.slice(1)).toEqual([
-    "a to b: a wonders",
-    "b to c: b wonders",
-    "c to b: c answers",
-    "b to a: b answers",
+    "a asks b: a wonders",
+    "b asks c: b wonders",
+    "c replies to b: c answers",
+    "b replies to a: b answers",
     "a to user: a answers",
   ]);
   expect(await page.locator(".react-flow__edge-path:not([marker-end])").count()).toBe(3);

@@ -146,7 +146,7 @@ function Canvas({ team, run, selected, invalid, onSelect }: Omit<Props, "protoco
         zoomOnDoubleClick={false}
         preventScrolling={false}
       >
-        <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
+        <Controls position="top-right" showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
       </ReactFlow>
     </section>
   );

@@ -42,7 +42,7 @@ const HANDLES = (
 
 export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
   const { member, status, isCompact, isSelected, isInvalid, onSelect, onFocus } = data;
-  const { id, label, role = "no role", hasCritic } = member;
+  const { id, label, stem, role = "no role", hasCritic } = member;
   const name = [label, role, hasCritic && "with a critic", status, isInvalid && "has problems"]
     .filter(Boolean)
     .join(", ");
@@ -63,7 +63,10 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
       >
         <span className="member-line">
           {(isInvalid || status) && <span className="sign">{isInvalid ? "!" : status && SIGNS[status]}</span>}
-          <strong>{label}</strong>
+          <strong>
+            {stem && <span className="stem">{stem}</span>}
+            <span>{label.slice(stem.length)}</span>
+          </strong>
           {hasCritic && <span className="mark">{isCompact ? "c" : "critic"}</span>}
         </span>
         {!isCompact && (

@@ -3,9 +3,10 @@ import { successors } from "../../../protocol/graph.ts";
 import { contactsOf, roleOf } from "../../../protocol/roles.ts";
 import { salvage } from "../../../protocol/salvage.ts";
 import type { Protocol } from "../../../protocol/schema.ts";
+import { stemsOf } from "./stems.ts";
 
-/** `role` is missing where a draft's wiring gives the node none. */
-export type Member = { id: string; label: string; role?: string; hasCritic: boolean; hasData: boolean };
+/** `role` is missing where a draft's wiring gives the node none. `stem` is the start of `label` that others share. */
+export type Member = { id: string; label: string; stem: string; role?: string; hasCritic: boolean; hasData: boolean };
 
 export type Wiring = { ids: string[]; links: [from: string, to: string][]; isDirected: boolean };
 
@@ -24,19 +25,22 @@ export function teamOf(document: unknown): Team | undefined {
       .filter((to) => !isRepeat(from, to))
       .map((to): [string, string] => [from, to]),
   );
+  const stems = stemsOf(ids.map((id) => labelOf(protocol, id)));
   return {
-    members: new Map(ids.map((id) => [id, memberOf(protocol, id)])),
+    members: new Map(ids.map((id) => [id, memberOf(protocol, id, stems)])),
     wiring: { ids, links, isDirected },
     receiversOf: (id) => contactsOf(protocol, id).sends,
   };
 }
 
-function memberOf(protocol: Protocol, id: string): Member {
+function memberOf(protocol: Protocol, id: string, stems: ReadonlyMap<string, string>): Member {
   const { type, datasets } = nodeOf(protocol, id);
   const role = type === "agent" ? roleOf(protocol, id) : type;
+  const label = labelOf(protocol, id);
   return {
     id,
-    label: labelOf(protocol, id),
+    label,
+    stem: stems.get(label) ?? "",
     role: role === "step" ? "agent" : role,
     hasCritic: criticOf(protocol, id) !== undefined,
     hasData: datasets.length > 0,

@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
+import { clip } from "../../../base/phrases.ts";
 import type { Schemas } from "../api.ts";
 import { cost, counted, tokens } from "./quantities.tsx";
 import { Text } from "./text.tsx";
+
+const LONGEST_TITLE = 500;
 
 export function usageFacts(usage: Schemas["Usage"]): Record<string, ReactNode> {
   return { Cost: cost(usage.costUsd), Calls: counted(usage.modelCalls, "model call"), Tokens: tokens(usage) };
@@ -24,7 +27,8 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   );
 }
 
-export function Fields({ of }: { of: Record<string, unknown> }): ReactNode {
+/** A computed number is rounded, with all its digits in the title. Use `exact` for what a person gave. */
+export function Fields({ of, exact = false }: { of: Record<string, unknown>; exact?: boolean }): ReactNode {
   return (
     <dl className="run-fields">
       {Object.entries(of).map(([name, value]) => (
@@ -32,13 +36,27 @@ export function Fields({ of }: { of: Record<string, unknown> }): ReactNode {
           <dt>
             <code>{name}</code>
           </dt>
-          <dd>
-            <Text>{typeof value === "string" ? value : JSON.stringify(value)}</Text>
-          </dd>
+          <Value value={value} exact={exact} />
         </div>
       ))}
     </dl>
   );
+}
+
+function Value({ value, exact }: { value: unknown; exact: boolean }): ReactNode {
+  const whole = typeof value === "string" ? value : JSON.stringify(value);
+  const shown = exact || typeof value === "string" ? whole : JSON.stringify(value, (_, each) => shortened(each));
+  return (
+    <dd title={shown === whole ? undefined : clip(whole, LONGEST_TITLE)}>
+      <Text>{shown}</Text>
+    </dd>
+  );
+}
+
+/** Only arithmetic leaves a fraction with over 14 digits. Any other number stays as it was written. */
+function shortened(value: unknown): unknown {
+  if (typeof value !== "number" || Number.isInteger(value) || Number(value.toPrecision(14)) === value) return value;
+  return Number(Math.abs(value) < 1 ? value.toPrecision(4) : value.toFixed(4));
 }
 
 export function Titled({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -5,6 +5,8 @@ export type Message = Schemas["Message"];
 /** One text, with all its recipients. */
 export type Utterance = Omit<Message, "to" | "parts"> & { to: string[]; text: string };
 
+export const USER = "user";
+
 /** Keeps the URL short. Messages beyond these ranges are just fetched again. */
 const MOST_RANGES = 100;
 
@@ -41,4 +43,23 @@ export function utterancesOf(messages: Message[]): Utterance[] {
     else utterances.push({ ...message, to: [to], text });
   }
   return utterances;
+}
+
+/** What is said between a question and its reply is `inside` the question, and so is the reply. */
+export type Entry = Utterance & { kind: "message" | "question" | "reply"; inside: Entry[] };
+
+/** Peers ask one question at a time, so a reply is to the latest that is still open. Only a reply has a state. */
+export function nested(utterances: readonly Utterance[], arePeers: boolean): Entry[] {
+  const top: Entry[] = [];
+  const open: Entry[] = [];
+  for (const utterance of utterances) {
+    const { from, to, state } = utterance;
+    const isAmongPeers = arePeers && ![from, ...to].includes(USER);
+    const entry: Entry = { ...utterance, kind: isAmongPeers ? (state ? "reply" : "question") : "message", inside: [] };
+    if (!isAmongPeers) open.length = 0;
+    (open.at(-1)?.inside ?? top).push(entry);
+    if (entry.kind === "question") open.push(entry);
+    if (entry.kind === "reply") open.pop();
+  }
+  return top;
 }

@@ -30,11 +30,11 @@ function Team({ run, protocol, input }: Spec & { run: Run }): ReactNode {
         {Object.keys(input).length > 0 && (
           <section className="card stack" aria-label="Input">
             <h2>Input</h2>
-            <Fields of={input} />
+            <Fields of={input} exact />
           </section>
         )}
         {[...(team?.members.values() ?? [])].some(({ hasData }) => hasData) && <Workspace run={run} />}
-        <Transcript run={run} />
+        <Transcript run={run} team={team} />
       </div>
     </div>
   );

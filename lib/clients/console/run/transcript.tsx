@@ -1,19 +1,23 @@
 import { memo, type ReactNode } from "react";
+import { isObject } from "../../../base/json.ts";
 import { isActive, POLL_MS, type Run } from "../api.ts";
+import type { Team } from "../graph/team.ts";
 import { Status } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
+import { Fields } from "../parts/facts.tsx";
 import { Names } from "../parts/folds.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
-import { type Message, readTranscript, type Utterance, utterancesOf } from "./messages.ts";
+import { type Entry, type Message, nested, readTranscript, USER, utterancesOf } from "./messages.ts";
 import { usePart } from "./queries.ts";
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const VERBS: Record<Entry["kind"], string> = { message: "to", question: "asks", reply: "replies to" };
 
 /** Choosing a node doesn't draw it again. */
 export const Transcript = memo(Messages);
 
-function Messages({ run }: { run: Run }): ReactNode {
+function Messages({ run, team }: { run: Run; team: Team | undefined }): ReactNode {
   const query = usePart<Message[]>(run, {
     name: ["transcript"],
     everyMs: isActive(run) && POLL_MS.active,
@@ -28,13 +32,7 @@ function Messages({ run }: { run: Run }): ReactNode {
             <p className="muted">{isActive(run) ? "Nothing has been said yet." : "Nothing was said."}</p>
           ) : (
             <Capped items={utterancesOf(messages)}>
-              {(shown) => (
-                <ol className="run-messages">
-                  {shown.map((utterance) => (
-                    <MessageItem key={utterance.sequence} {...utterance} />
-                  ))}
-                </ol>
-              )}
+              {(shown) => <Entries entries={nested(shown, team?.wiring.isDirected === false)} team={team} />}
             </Capped>
           )
         }
@@ -43,21 +41,31 @@ function Messages({ run }: { run: Run }): ReactNode {
   );
 }
 
-function MessageItem({ from, to, state, text, createdAt }: Utterance): ReactNode {
+function Entries({ entries, team }: { entries: Entry[]; team: Team | undefined }): ReactNode {
+  const labelOf = (id: string): string => team?.members.get(id)?.label ?? id;
   return (
-    <li className={from === "user" ? "stack tight from-user" : "stack tight"}>
-      <div className="row">
-        <strong>
-          <code>{from}</code>
-        </strong>
-        <span className="muted">to</span>
-        <Names of={to} noun="node" />
-        {state && state !== "completed" && <Status of={state} />}
-        <time dateTime={createdAt} title={createdAt}>
-          {CLOCK.format(new Date(createdAt))}
-        </time>
-      </div>
-      <Text>{text}</Text>
-    </li>
+    <ol className="transcript">
+      {entries.map(({ sequence, kind, from, to, state, text, createdAt, inside }) => (
+        <li key={sequence} className={`stack tight ${from === USER ? "from-user" : kind}`}>
+          <div className="row">
+            <strong>{labelOf(from)}</strong>
+            <span className="muted">{state === "rejected" || state === "cancelled" ? "to" : VERBS[kind]}</span>
+            <Names of={to.map(labelOf)} noun="node" />
+            {state && state !== "completed" && <Status of={state} />}
+            <time dateTime={createdAt} title={createdAt}>
+              {CLOCK.format(new Date(createdAt))}
+            </time>
+          </div>
+          <Said text={text} role={team?.members.get(from)?.role} />
+          {inside.length > 0 && <Entries entries={inside} team={team} />}
+        </li>
+      ))}
+    </ol>
   );
+}
+
+/** A script or a score has only fields, which the transcript gives as JSON. */
+function Said({ text, role }: { text: string; role: string | undefined }): ReactNode {
+  const fields: unknown = (role === "script" || role === "score") && text.startsWith("{") && JSON.parse(text);
+  return isObject(fields) ? <Fields of={fields} /> : <Text>{text}</Text>;
 }
