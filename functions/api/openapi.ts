@@ -41,8 +41,10 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
     requestParams: {
       ...(route.params && { path: route.params }),
       ...(route.query && { query: route.query }),
-      ...(route.idempotent && { header: z.object({ "Idempotency-Key": idempotencySchema.shape["idempotency-key"] }) }),
-      ...(route.conditional && { header: preconditionHeadersSchema }),
+      header: z.object({
+        ...(route.idempotent && { "Idempotency-Key": idempotencySchema.shape["idempotency-key"] }),
+        ...(route.conditional && preconditionHeadersSchema.shape),
+      }),
     },
     requestBody: schema && {
       required: !route.body?.safeParse({}).success,

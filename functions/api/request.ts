@@ -8,8 +8,7 @@ import { accepted, invalid, Refusal } from "../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { nestingProblem, readInSteps } from "../../lib/protocol/document.ts";
-import { authenticate, authorize, authorizePool } from "../../lib/service/keys.ts";
-import type { Actor } from "../../lib/store/record.ts";
+import { authenticate, authorize, authorizePool, type Caller } from "../../lib/service/keys.ts";
 import { readPrecondition } from "./preconditions.ts";
 import type { Route, RouteRequest } from "./route.ts";
 
@@ -24,7 +23,7 @@ export const idempotencySchema = z.object({
     .describe("Repeating a request with this key repeats no work"),
 });
 
-const ANONYMOUS: Actor = { type: "key", id: "", name: "" };
+const ANONYMOUS: Caller = { actor: { type: "key", id: "", name: "" }, scopes: [] };
 const NO_PARAMETERS = z.strictObject({});
 
 /** Authorises and parses a request. The caller is authenticated before the body is read. */
@@ -33,12 +32,13 @@ export async function readRequest(
   route: Route,
   event: APIGatewayProxyEventV2,
 ): Promise<RouteRequest<unknown, unknown, unknown>> {
-  const actor = route.scopes.length === 0 ? ANONYMOUS : await readActor(platform, route, event);
+  const caller = route.scopes.length === 0 ? ANONYMOUS : await readCaller(platform, route, event);
   const source = readSource(event);
   const headers = route.idempotent && accepted(parseWith(idempotencySchema, event.headers));
   return {
     platform,
-    actor,
+    caller,
+    actor: caller.actor,
     params: route.params && accepted(parseWith(route.params, readParameters(event))),
     query: route.scopes.length === 0 ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
     body: await parseBody(route, source, event.headers["content-type"]),
@@ -48,13 +48,14 @@ export async function readRequest(
   };
 }
 
-async function readActor(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Actor> {
+async function readCaller(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Caller> {
   const key = /^Bearer +(\S.*)$/i.exec(event.headers.authorization ?? "")?.[1];
   if (!key) throw new Refusal("unauthenticated", 'Send an API key in the header "Authorization: Bearer <key>"');
   const caller = await authenticate(platform, key);
   authorize(caller, route.scopes);
-  if (route.scopes.includes("runner")) authorizePool(caller, event.pathParameters?.pool ?? "");
-  return caller.actor;
+  const pool = event.pathParameters?.pool;
+  if (route.scopes.includes("runner") && pool !== undefined) authorizePool(caller, pool);
+  return caller;
 }
 
 function readParameters({ pathParameters: { proxy, ...named } = {} }: APIGatewayProxyEventV2): unknown {

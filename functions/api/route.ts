@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Precondition, Tagged } from "../../lib/base/precondition.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
+import type { Caller } from "../../lib/service/keys.ts";
 import type { Scope } from "../../lib/store/api-keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
 
@@ -8,6 +9,8 @@ type Method = "GET" | "PUT" | "POST" | "DELETE";
 
 export type RouteRequest<Params, Query, Body> = {
   platform: RunPlatform;
+  caller: Caller;
+  /** The caller as records name it. */
   actor: Actor;
   params: Params;
   query: Query;

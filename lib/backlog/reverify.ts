@@ -4,8 +4,7 @@ import { invalid, Refusal } from "../base/refusal.ts";
 import { jobId, offerJob, readReport } from "../engine/job/queue.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { getJobRecord } from "../store/jobs.ts";
-import { changeParkRecord, type ParkRecord } from "../store/parks.ts";
-import type { Actor } from "../store/record.ts";
+import { type ConfirmationRequest, changeParkRecord, type ParkRecord } from "../store/parks.ts";
 import type { CheckResult } from "../store/stories.ts";
 import { readTree } from "../store/trees.ts";
 import { readDefinition, requireBacklog } from "./record.ts";
@@ -28,7 +27,7 @@ function failureOf(results: CheckResult[]): string | undefined {
 export async function reverify(
   platform: Platform,
   park: ParkRecord,
-  request: { actions: number[]; by: Actor },
+  request: ConfirmationRequest,
 ): Promise<ParkRecord | undefined> {
   const { backlog: name, story: key } = park;
   if (name === undefined || key === undefined) {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { nameSchema } from "../base/names.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
+import { knownConnections } from "../providers/connection/registry.ts";
 import { deleteKey, getKey, type KeyRecord, putKey, type Scope, scopeSchema } from "../store/api-keys.ts";
 import { sha256 } from "../store/hash.ts";
 import { type Actor, actorSchema, FORMAT } from "../store/record.ts";
@@ -32,7 +33,15 @@ export const keySchema = z
   .meta({ id: "Key" });
 export type Key = z.infer<typeof keySchema>;
 
-export type Caller = { actor: Actor; scopes: Scope[]; pool?: string };
+export const meSchema = keySchema
+  .pick({ id: true, name: true, pool: true, expiresAt: true })
+  .extend({
+    scopes: z.array(scopeSchema).describe("`admin` implies all others"),
+    modelConnections: z.array(z.string()).describe("The connections that its protocols may name. Empty without `write`"),
+  })
+  .meta({ id: "Me" });
+
+export type Caller = { actor: Actor; scopes: Scope[]; pool?: string; expiresAt?: string };
 
 const ADMIN: Caller = { actor: { type: "key", id: "admin", name: "admin" }, scopes: ["admin"] };
 const CONSOLE: Caller = {
@@ -84,16 +93,28 @@ export async function authenticate(platform: Platform, key: string): Promise<Cal
     if (record.expiresAt && Date.parse(record.expiresAt) <= Date.now()) {
       throw new Refusal("unauthenticated", `This key expired at ${record.expiresAt}`);
     }
-    return { actor: { type: "key", id: record.id, name: record.name }, scopes: record.scopes, pool: record.pool };
+    const { name, scopes, pool, expiresAt } = record;
+    return { actor: { type: "key", id: record.id, name }, scopes, pool, expiresAt };
   }
   if (platform.consoleKey && hasHash(key, sha256(platform.consoleKey))) return CONSOLE;
   if (hasHash(key, sha256((await platform.adminKey()).trim()))) return ADMIN;
   throw new Refusal("unauthenticated", "This key is not known; it may have been revoked");
 }
 
-/** The caller needs one of `allowed`. Only `admin` implies other scopes. */
+export async function describeCaller(platform: Platform, caller: Caller): Promise<z.infer<typeof meSchema>> {
+  const { actor, scopes, pool, expiresAt } = caller;
+  const names = hasScope(caller, ["write"]) ? (await knownConnections(platform)).modelConnections : [];
+  return { id: actor.id, name: actor.name, scopes, pool, expiresAt, modelConnections: [...names].sort() };
+}
+
+/** Only `admin` implies other scopes. */
+function hasScope({ scopes }: Caller, allowed: readonly Scope[]): boolean {
+  return scopes.some((scope) => scope === "admin" || allowed.includes(scope));
+}
+
+/** The caller needs one of `allowed`. */
 export function authorize(caller: Caller, allowed: readonly Scope[]): void {
-  if (caller.scopes.some((scope) => scope === "admin" || allowed.includes(scope))) return;
+  if (hasScope(caller, allowed)) return;
   throw new Refusal(
     "forbidden",
     `This needs the ${allowed.join(" or ")} scope, and the key "${caller.actor.name}" has ${caller.scopes.join(", ")}`,

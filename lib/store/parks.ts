@@ -34,14 +34,18 @@ export const newParkSchema = z.object({
 });
 export type NewPark = z.infer<typeof newParkSchema>;
 
+/** `keyHash` tells a repeated request from another's. Losing it costs only that, so it needs no new format. */
+const confirmerSchema = z.object({ by: actorSchema, keyHash: z.string().optional() });
+export type ConfirmationRequest = z.infer<typeof confirmerSchema> & { actions: number[] };
+
 const parkRecordSchema = newParkSchema.extend({
   format: formatSchema,
   state: parkStateSchema,
-  acknowledgements: z.array(z.object({ action: z.number(), by: actorSchema, at: z.string() })),
+  acknowledgements: z.array(confirmerSchema.extend({ action: z.number(), at: z.string() })),
   answer: z.string().optional(),
   /** An operator's confirmation that waits for a runner's checks; `failure` is set if they failed. */
-  reverification: z
-    .object({ jobId: z.string(), actions: z.array(z.number()), by: actorSchema, failure: z.string().optional() })
+  reverification: confirmerSchema
+    .extend({ jobId: z.string(), actions: z.array(z.number()), failure: z.string().optional() })
     .optional(),
   createdAt: z.string(),
   confirmedAt: z.string().optional(),

@@ -6,6 +6,7 @@ import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import {
   type Actor,
   actorSchema,
+  changeRecord,
   FORMAT,
   type Format,
   formatSchema,
@@ -34,6 +35,8 @@ const revisionRecordSchema = z.object({
   revision: z.number(),
   hash: z.string(),
   protocol: bodySchema,
+  /** Set until the revision is first made live. Only a label depends on it, so it needs no new format. */
+  trial: z.literal(true).optional(),
   createdAt: z.string(),
   createdBy: actorSchema,
 });
@@ -58,6 +61,11 @@ export function getRevision({ table }: Storage, name: string, revision: number):
   return getRecord(table, KEYS.revision(name, revision), revisionRecordSchema);
 }
 
+export async function endTrial({ table }: Storage, name: string, revision: number): Promise<void> {
+  const key = KEYS.revision(name, revision);
+  await changeRecord(table, key, revisionRecordSchema, (now) => now?.trial && { ...now, trial: undefined });
+}
+
 /** Newest first. */
 export function listRevisions({ table }: Storage, name: string, before?: number): AsyncGenerator<RevisionRecord> {
   const after = before === undefined ? undefined : KEYS.revision(name, before);
@@ -76,6 +84,7 @@ export async function addRevision(
   protocol: unknown,
   format: Format,
   actor: Actor,
+  trial?: true,
 ): Promise<number> {
   const { table, blobs } = storage;
   const hash = sha256(JSON.stringify(protocol));
@@ -93,6 +102,7 @@ export async function addRevision(
       revision: (newest?.revision ?? 0) + 1,
       hash,
       protocol: await writeBody(blobs, ["protocol", name], protocol, SMALL_INLINE_BYTES),
+      trial,
       createdAt: new Date().toISOString(),
       createdBy: actor,
     };

@@ -1,12 +1,21 @@
 import { z } from "zod";
-import { createKey, describeKey, keySchema, newKeySchema, revokeKey } from "../../../lib/service/keys.ts";
-import { type KeyRecord, listKeys } from "../../../lib/store/api-keys.ts";
+import { createKey, describeCaller, describeKey, keySchema, meSchema, newKeySchema, revokeKey } from "../../../lib/service/keys.ts";
+import { type KeyRecord, listKeys, scopeSchema } from "../../../lib/store/api-keys.ts";
 import { NAME_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";
 
 const params = z.object({ id: z.string().max(64) });
 
 export const keyRoutes: Route[] = [
+  route({
+    id: "getMe",
+    method: "GET",
+    path: "/v1/me",
+    summary: "Tell a key who it is and what it may do",
+    scopes: scopeSchema.options,
+    reply: meSchema,
+    handle: ({ platform, caller }) => describeCaller(platform, caller),
+  }),
   route({
     id: "createKey",
     method: "POST",

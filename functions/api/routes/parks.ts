@@ -1,15 +1,21 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
-import { confirmationSchema, confirmPark, requirePark } from "../../../lib/service/park/confirm.ts";
-import { parkSchema, viewPark } from "../../../lib/service/view/park.ts";
+import type { Tagged } from "../../../lib/base/precondition.ts";
+import type { Storage } from "../../../lib/platform/platform.ts";
+import { confirmationSchema, confirmPark, parkEtag, requirePark } from "../../../lib/service/park/confirm.ts";
+import { type Park, parkSchema, viewPark } from "../../../lib/service/view/park.ts";
 import type { Scope } from "../../../lib/store/api-keys.ts";
 import { listParkRecords, type ParkRecord, parkPosition, parkStateSchema } from "../../../lib/store/parks.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route } from "../route.ts";
+import { type Route, route, taggedRoute } from "../route.ts";
 
 const path = "/v1/parks/{id}";
 const params = z.object({ id: z.string().max(64) });
 const readers: Scope[] = ["read", "operator"];
+
+async function tagged(storage: Storage, park: ParkRecord): Promise<Tagged<Park>> {
+  return { value: await viewPark(storage, park), etag: parkEtag(park) };
+}
 
 export const parkRoutes: Route[] = [
   route({
@@ -38,7 +44,7 @@ export const parkRoutes: Route[] = [
         },
       }),
   }),
-  route({
+  taggedRoute({
     id: "getPark",
     method: "GET",
     path,
@@ -46,19 +52,23 @@ export const parkRoutes: Route[] = [
     scopes: readers,
     params,
     reply: parkSchema,
-    handle: async ({ platform, params }) => viewPark(platform, await requirePark(platform, params.id)),
+    handle: async ({ platform, params }) => tagged(platform, await requirePark(platform, params.id)),
   }),
-  route({
+  taggedRoute({
     id: "confirmPark",
     method: "POST",
     path: `${path}/confirm`,
     summary: "Acknowledge actions, or answer a decision",
-    description: "With the last action the park is confirmed, and its story is done. Repeating it changes nothing.",
+    description: 
+      "With the last action the park is confirmed, and its story is done. The first confirmation of an action stands. " +
+      "With `If-None-Match: *`, a later one is a 412 that names who came first.",
     scopes: ["operator"],
     params,
     body: confirmationSchema,
+    idempotent: true,
+    conditional: true,
     reply: parkSchema,
-    handle: async ({ platform, params, body, actor }) =>
-      viewPark(platform, await confirmPark(platform, params.id, body, actor)),
+    handle: async ({ platform, params, body, actor, precondition, idempotencyKey }) =>
+      tagged(platform, await confirmPark(platform, params.id, body, actor, { precondition, idempotencyKey })),
   }),
 ];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
+import { compareProtocol, comparisonSchema } from "../../../lib/protocol/catalog/comparison.ts";
 import {
   checkSource,
   deleteProtocol,
@@ -43,6 +44,11 @@ const previewBody = z.strictObject({
   protocol: z.unknown().optional(),
   revision: revision.optional(),
   input: z.record(z.string(), z.unknown()).default({}),
+});
+const diffBody = z.strictObject({
+  from: revision.optional().describe("By default, the live revision"),
+  revision: revision.optional(),
+  protocol: z.unknown().optional(),
 });
 
 export const protocolRoutes: Route[] = [
@@ -166,6 +172,19 @@ export const protocolRoutes: Route[] = [
     reply: revisionSchema,
     handle: ({ platform, params, body, actor, precondition }) =>
       setLive(platform, params.name, body.revision, actor, precondition),
+  }),
+  route({
+    id: "diffProtocol",
+    method: "POST",
+    path: `${path}/diff`,
+    summary: "Show how the draft, a revision or the given document differs from a revision",
+    description: "Writes nothing.",
+    scopes: ["read"],
+    params,
+    body: diffBody,
+    documentedBody: diffBody.extend({ protocol: documentOrText.optional() }),
+    reply: comparisonSchema,
+    handle: ({ platform, params, body }) => compareProtocol(platform, params.name, body),
   }),
   route({
     id: "previewNode",

@@ -15,6 +15,7 @@ import { inspectCommands } from "./commands/inspect.ts";
 import { keyCommands } from "./commands/keys.ts";
 import { parkCommands } from "./commands/parks.ts";
 import { protocolCommands } from "./commands/protocols.ts";
+import { revisionCommands } from "./commands/revisions.ts";
 import { runnerCommand } from "./commands/runner.ts";
 import { runCommands } from "./commands/runs.ts";
 import { scheduleCommands } from "./commands/schedules.ts";
@@ -30,6 +31,7 @@ const COMMAND_GROUPS = [
   runCommands,
   inspectCommands,
   protocolCommands,
+  revisionCommands,
   backlogCommands,
   parkCommands,
   sweepCommand,

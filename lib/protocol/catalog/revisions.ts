@@ -6,6 +6,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
 import {
   addRevision,
+  endTrial,
   getRevision,
   type ProtocolRecord,
   type RevisionRecord,
@@ -25,14 +26,22 @@ import {
 } from "./drafts.ts";
 
 export const revisionSchema = z
-  .object({ revision: z.number().int(), live: z.boolean(), createdAt: z.string(), createdBy: actorSchema })
+  .object({
+    revision: z.number().int(),
+    live: z.boolean(),
+    trial: z.boolean().describe("It was published with `live: false`, and has never been live"),
+    createdAt: z.string(),
+    createdBy: actorSchema,
+  })
   .meta({ id: "Revision" });
 export type Revision = z.infer<typeof revisionSchema>;
 
 export const publishedSchema = revisionSchema.extend({ warnings: z.array(problemSchema) }).meta({ id: "Published" });
 
-export function revisionOf(protocol: ProtocolRecord, { revision, createdAt, createdBy }: RevisionRecord): Revision {
-  return { revision, live: protocol.live === revision, createdAt, createdBy };
+export function revisionOf(protocol: ProtocolRecord, record: RevisionRecord): Revision {
+  const { revision, createdAt, createdBy } = record;
+  const live = protocol.live === revision;
+  return { revision, live, trial: !live && record.trial === true, createdAt, createdBy };
 }
 
 async function requireRevision(platform: Platform, name: string, revision: number): Promise<RevisionRecord> {
@@ -68,12 +77,14 @@ export async function publish(
   if (!protocol || problems.length > 0) throw invalid(problems);
   // The protocol's record comes first, so that there is never a revision that can't be listed or deleted.
   const touched = await touchProtocol(platform, name, actor, {}, precondition);
-  const revision = await addRevision(platform, name, protocol, formatOf(needsFormat2(protocol)), actor);
+  const format = formatOf(needsFormat2(protocol));
+  const revision = await addRevision(platform, name, protocol, format, actor, request.live ? undefined : true);
   // `If-Match` is checked again when `live` changes. Losing that race only leaves a revision that isn't live.
   const { ifMatch } = precondition;
   const record = request.live ? await touchProtocol(platform, name, actor, { live: revision }, { ifMatch }) : touched;
-  const value = { ...revisionOf(record, await requireRevision(platform, name, revision)), warnings };
-  return { value, etag: protocolEtag(record) };
+  const stored = await requireRevision(platform, name, revision);
+  if (request.live && stored.trial) await endTrial(platform, name, revision);
+  return { value: { ...revisionOf(record, stored), warnings }, etag: protocolEtag(record) };
 }
 
 export async function setLive(
@@ -86,6 +97,7 @@ export async function setLive(
   await requireProtocol(platform, name);
   const record = await requireRevision(platform, name, revision);
   const protocol = await touchProtocol(platform, name, actor, { live: revision }, precondition);
+  if (record.trial) await endTrial(platform, name, revision);
   return { value: revisionOf(protocol, record), etag: protocolEtag(protocol) };
 }
 

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { applyConfirmation } from "../../backlog/confirmation.ts";
 import { readReverification, reverify } from "../../backlog/reverify.ts";
+import { etagOf, type Precondition, requirePrecondition } from "../../base/precondition.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import { LIST_LIMITS } from "../../engine/park/finish.ts";
 import { sendParkEvents } from "../../engine/park/open.ts";
@@ -9,8 +11,10 @@ import { settleRun } from "../../engine/run/settle.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { reconcileEach } from "../../platform/reconcile.ts";
 import { readBody } from "../../store/body.ts";
+import { sha256 } from "../../store/hash.ts";
 import { isOrphan, parkEvent } from "../../store/park-owner.ts";
 import {
+  type ConfirmationRequest,
   changeParkRecord,
   deleteParkRecord,
   getParkRecord,
@@ -55,19 +59,43 @@ function namedActions(park: ParkRecord, count: number, { actions, answer }: Conf
   return actions ?? [0];
 }
 
+export function parkEtag({ acknowledgements }: ParkRecord): string {
+  return etagOf(acknowledgements.map(({ action }) => action));
+}
+
+/** `If-None-Match` refuses if another request has confirmed one of these actions, and `If-Match` if any action. */
+function requireFirst(park: ParkRecord, { actions, keyHash }: ConfirmationRequest, precondition: Precondition): void {
+  const others = park.acknowledgements.filter((given) => given.keyHash !== keyHash);
+  const rival = others.find(({ action }) => actions.includes(action));
+  if (rival && precondition.ifNoneMatch) {
+    const verb = park.entry === undefined ? "confirmed" : "answered";
+    throw new Refusal("precondition_failed", `Already ${verb} by ${rival.by.name} at ${rival.at}; yours was not recorded`);
+  }
+  requirePrecondition({ ifMatch: precondition.ifMatch }, "park", parkEtag({ ...park, acknowledgements: others }));
+}
+
 /** Each action keeps its first acknowledgement, so confirming twice changes nothing. No model runs. */
 export async function confirmPark(
   platform: RunPlatform,
   id: string,
   request: Confirmation,
   by: Actor,
+  { precondition, idempotencyKey }: { precondition: Precondition; idempotencyKey: string | undefined },
 ): Promise<ParkRecord> {
   const before = await requirePark(platform, id);
   const count = await actionCount(platform, before);
-  const asked = { actions: [...new Set(namedActions(before, count, request))], by };
+  const actions = [...new Set(namedActions(before, count, request))];
+  // The answer is hashed too, so that another answer under the same key is not taken for a repeat.
+  const keyHash = sha256(JSON.stringify([by.id, idempotencyKey ?? randomUUID(), request.answer]));
+  const asked = { actions, by, keyHash };
+  requireFirst(before, asked, precondition);
   const waiting = request.reverify && before.state === "open" ? await reverify(platform, before, asked) : undefined;
   if (waiting) return waiting;
-  const park = found(id, await changeParkRecord(platform, id, (now) => acknowledge(now, count, asked, request.answer)));
+  const confirm = (now: ParkRecord): ParkRecord | undefined => {
+    requireFirst(now, asked, precondition);
+    return acknowledge(now, count, asked, request.answer);
+  };
+  const park = found(id, await changeParkRecord(platform, id, confirm));
   await settlePark(platform, park);
   return park;
 }
@@ -79,13 +107,13 @@ async function actionCount({ blobs }: Storage, park: ParkRecord): Promise<number
 function acknowledge(
   park: ParkRecord,
   count: number,
-  { actions, by }: { actions: number[]; by: Actor },
+  { actions, by, keyHash }: ConfirmationRequest,
   answer?: string,
 ): ParkRecord | undefined {
   const at = new Date().toISOString();
   const fresh = actions.filter((action) => !park.acknowledgements.some((known) => known.action === action));
   if (fresh.length === 0) return undefined;
-  const acknowledgements = [...park.acknowledgements, ...fresh.map((action) => ({ action, by, at }))];
+  const acknowledgements = [...park.acknowledgements, ...fresh.map((action) => ({ action, by, keyHash, at }))];
   if (acknowledgements.length < count) return { ...park, acknowledgements };
   const outbox = [...park.outbox, parkEvent(park, "confirmed", at)];
   return { ...park, acknowledgements, state: "confirmed", confirmedAt: at, answer, reverification: undefined, outbox };

@@ -34,7 +34,7 @@ export const parkSchema = z
     confirmedAt: z.string().nullable(),
   })
   .meta({ id: "Park" });
-type Park = z.infer<typeof parkSchema>;
+export type Park = z.infer<typeof parkSchema>;
 
 export async function viewPark({ blobs }: Storage, park: ParkRecord): Promise<Park> {
   const {

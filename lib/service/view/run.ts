@@ -23,6 +23,7 @@ export const runSchema = z
     stoppedAt: z.string().nullable(),
     cancelledBy: actorSchema.optional(),
     resumedBy: actorSchema.optional(),
+    resumeNote: z.string().nullable().optional().describe("The note that its last resume gave the agent"),
   })
   .meta({ id: "Run" });
 export type Run = z.infer<typeof runSchema>;
@@ -45,5 +46,6 @@ export async function viewRun(platform: RunPlatform, run: RunRecord): Promise<Ru
     stoppedAt: run.stoppedAt ?? null,
     cancelledBy,
     resumedBy,
+    resumeNote: run.resumeNote ?? null,
   };
 }

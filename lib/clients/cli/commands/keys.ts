@@ -27,6 +27,10 @@ export function keyCommands(program: Command, cli: Cli): void {
     .command("revoke <id>")
     .description("revoke a key")
     .action((id: string) => revoke(cli, id));
+  program
+    .command("whoami")
+    .description("show the key in use, and what it may do")
+    .action(() => whoAmI(cli));
 }
 
 async function create(cli: Cli, name: string, { scope: scopes, pool, expiresAt }: CreateOptions): Promise<void> {
@@ -47,6 +51,12 @@ async function list(cli: Cli): Promise<void> {
   ]);
   cli.result(page, table(["KEY", "SCOPES", "CREATED", "EXPIRES", "NAME"], rows));
   if (rows.length === 0) cli.terminal.note("No keys but the admin key.");
+}
+
+async function whoAmI(cli: Cli): Promise<void> {
+  const me = await cli.connect().request((client) => client.GET("/v1/me"));
+  const limits = [me.pool && `for the pool ${me.pool}`, me.expiresAt && `until ${timestamp(me.expiresAt)}`];
+  cli.result(me, [[`${me.name} (${me.id}): ${me.scopes.join(", ")}`, ...limits].filter(Boolean).join("; ")]);
 }
 
 async function revoke(cli: Cli, id: string): Promise<void> {

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/index.ts";
+import { alreadyAnswered } from "../../client/overtaken.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Session } from "../backend/session.ts";
@@ -59,12 +60,17 @@ async function confirm(cli: Cli, id: string, options: ConfirmOptions): Promise<v
   const session = cli.connect();
   const params = { path: { id } };
   const before = await session.request((client) => client.GET("/v1/parks/{id}", { params }));
-  if (before.state === "confirmed") return cli.result(before, [`${id} was already confirmed; nothing has changed`]);
+  if (before.state === "confirmed") {
+    requireAnswer(before, options.answer);
+    cli.result(before, [`${id} was already confirmed; nothing has changed`]);
+    return cli.terminal.note(...parkLines(before));
+  }
 
   const acknowledge: Acknowledge = async (given) => {
     const body = { ...given, reverify: options.reverify };
     const confirming = session.retry((client) => client.POST("/v1/parks/{id}/confirm", { params, body }));
     const park = await traceErrors(traceToFlag, confirming);
+    requireAnswer(park, given.answer);
     return options.reverify && park.reverification ? awaitChecks(cli, session, id) : park;
   };
   const interview = before.kind === "decision" ? askForDecision : askForActions;
@@ -73,6 +79,12 @@ async function confirm(cli: Cli, id: string, options: ConfirmOptions): Promise<v
     : await acknowledge(fromFlags(before, options));
   cli.result(park, [progressOf(park)]);
   cli.terminal.note(...parkSections(cli, park.state === "open" ? [park] : []));
+}
+
+/** A decision keeps its first answer, so the one that stands may be someone else's. */
+function requireAnswer(park: Park, given: string | undefined): void {
+  if (given === undefined || park.answer === undefined || park.answer === given.trim()) return;
+  throw refusal(409, `${alreadyAnswered(park)}. The answer that stands: ${park.answer}`);
 }
 
 /** Waits for a runner to run the story's checks, and returns the updated park. */

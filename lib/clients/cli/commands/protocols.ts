@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
@@ -34,12 +33,6 @@ export function protocolCommands(program: Command, cli: Cli): void {
     .command("protocols")
     .description("list protocols")
     .action(() => listProtocols(cli));
-  program
-    .command("rollback")
-    .description("make another revision live")
-    .argument("<name>", "the protocol's name")
-    .argument("<revision>", "an earlier or a later revision", wholeNumber(1))
-    .action((name: string, revision: number) => rollBack(cli, name, revision));
 }
 
 async function check(cli: Cli, path: string, model: string | undefined): Promise<void> {
@@ -103,10 +96,4 @@ async function listProtocols(cli: Cli): Promise<void> {
   const rows = page.items.map(({ name, live, updatedAt }) => [name, String(live ?? "none"), timestamp(updatedAt)]);
   cli.result(page, table(["PROTOCOL", "LIVE REVISION", "UPDATED"], rows));
   if (rows.length === 0) cli.terminal.note(`No protocols yet. Add one with: ${cli.suggest("publish", "FILE")}`);
-}
-
-async function rollBack(cli: Cli, name: string, revision: number): Promise<void> {
-  const request = { params: { path: { name } }, body: { revision } };
-  const live = await cli.connect().request((client) => client.PUT("/v1/protocols/{name}/live", request));
-  cli.result(live, [`${name} revision ${live.revision} is live`]);
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Run } from "../../client/index.ts";
+import { noteNotPassedOn } from "../../client/overtaken.ts";
 import { nonEmpty, type Pairs, pairs } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { traceErrors, usageFailure } from "../failure.ts";
@@ -10,6 +11,7 @@ import { cancelSweep, resumeRequest } from "../follow/sweep.ts";
 import { publishFile } from "../publishing.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { statusText } from "../text/run.ts";
+import { styled } from "../text/text.ts";
 import { runSweep } from "./sweep.ts";
 
 type RunOptions = InputOptions & { model?: string; tag?: Pairs; detach?: boolean };
@@ -54,8 +56,12 @@ async function resume(cli: Cli, id: string, options: ResumeOptions): Promise<voi
   const { note } = options;
   if (id.startsWith(SWEEP_PREFIX) && note !== undefined) throw usageFailure("--note is for a run, not a sweep");
   if (id.startsWith(SWEEP_PREFIX)) return runSweep(cli, resumeRequest(id), options);
-  const launch: Launch = (client, header) =>
-    client.POST("/v1/runs/{id}/resume", { params: { path: { id }, header }, body: { note } });
+  const launch: Launch = async (client, header) => {
+    const reply = await client.POST("/v1/runs/{id}/resume", { params: { path: { id }, header }, body: { note } });
+    const warning = reply.data && noteNotPassedOn(reply.data, note);
+    if (warning) cli.terminal.note(styled("yellow", warning));
+    return reply;
+  };
   await traceErrors(
     (problem) => (problem.path === "note" ? traceToFlag(problem) : problem),
     launchRun(cli, launch, options),
