@@ -37,7 +37,9 @@ export const meSchema = keySchema
   .pick({ id: true, name: true, pool: true, expiresAt: true })
   .extend({
     scopes: z.array(scopeSchema).describe("`admin` implies all others"),
-    modelConnections: z.array(z.string()).describe("The connections that its protocols may name. Empty without `write`"),
+    modelConnections: z
+      .array(z.string())
+      .describe("The connections that its protocols may name. Empty without `write`"),
   })
   .meta({ id: "Me" });
 

@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { createKey, describeCaller, describeKey, keySchema, meSchema, newKeySchema, revokeKey } from "../../../lib/service/keys.ts";
+import {
+  createKey,
+  describeCaller,
+  describeKey,
+  keySchema,
+  meSchema,
+  newKeySchema,
+  revokeKey,
+} from "../../../lib/service/keys.ts";
 import { type KeyRecord, listKeys, scopeSchema } from "../../../lib/store/api-keys.ts";
 import { NAME_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route } from "../route.ts";

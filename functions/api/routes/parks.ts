@@ -59,7 +59,7 @@ export const parkRoutes: Route[] = [
     method: "POST",
     path: `${path}/confirm`,
     summary: "Acknowledge actions, or answer a decision",
-    description: 
+    description:
       "With the last action the park is confirmed, and its story is done. The first confirmation of an action stands. " +
       "With `If-None-Match: *`, a later one is a 412 that names who came first.",
     scopes: ["operator"],

@@ -1,4 +1,5 @@
 import { QueryClient } from "@tanstack/react-query";
+import { valueAt } from "../../base/json.ts";
 import { ApiError, createClient, type Run } from "../client/index.ts";
 import { currentKey, setKey } from "./session.ts";
 
@@ -14,14 +15,29 @@ export const api = createClient({
     const key = currentKey();
     request.headers.set("authorization", `Bearer ${key}`);
     const response = await fetch(request);
-    if (response.status === 401 && key === currentKey()) setKey(null);
+    if (response.status === 401) {
+      const problem: unknown = await response
+        .clone()
+        .json()
+        .catch(() => undefined);
+      if (key === currentKey()) setKey(null, String(valueAt(problem, ["detail"]) ?? "The key was refused"));
+    }
     return response;
   },
 });
 
 /** A client error that a retry would only repeat, such as a missing scope. */
-function isRefusal(error: unknown): boolean {
+export function isRefusal(error: unknown): boolean {
   return error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 429;
+}
+
+/** Someone else wrote first. */
+export function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.problem.status === 412;
+}
+
+export function isUnreachable(error: unknown): boolean {
+  return error instanceof TypeError && /fetch|load failed|network/i.test(error.message);
 }
 
 type Polled<T> = { state: { data: T | undefined; error: Error | null } };

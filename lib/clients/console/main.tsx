@@ -12,8 +12,10 @@ import { createRoot } from "react-dom/client";
 import { createHashRouter, RouterProvider } from "react-router";
 import { queries } from "./api.ts";
 import icon from "./icon.svg";
+import { keepFocusOnPage } from "./parts/focus.ts";
 import { ROUTES } from "./routes.tsx";
 import { takeKeyFromLink } from "./session.ts";
+import { ignoreStrayClicks } from "./shell/double-click.ts";
 import { applyTheme, savedTheme } from "./shell/theme.tsx";
 
 // Zod would try `eval`, which the CSP forbids. Importing its `config` would put it in every page's download.
@@ -21,7 +23,9 @@ Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
 
 takeKeyFromLink();
 // A link that is pasted into an open tab changes only the hash.
-addEventListener("hashchange", () => takeKeyFromLink() && location.reload());
+addEventListener("hashchange", ({ oldURL }) => takeKeyFromLink(oldURL) && location.reload());
+ignoreStrayClicks();
+keepFocusOnPage();
 applyTheme(savedTheme());
 document.querySelector("link[rel=icon]")?.setAttribute("href", icon);
 

@@ -4,12 +4,19 @@ import { useSyncExternalStore } from "react";
 
 const ITEM = "consort-key";
 const listeners = new Set<() => void>();
+let refusal: string | undefined;
 
 export function currentKey(): string | null {
   return sessionStorage.getItem(ITEM);
 }
 
-export function setKey(key: string | null): void {
+/** Why the API stopped taking the last key, until there is another. */
+export function whySignedOut(): string | undefined {
+  return refusal;
+}
+
+export function setKey(key: string | null, reason?: string): void {
+  refusal = reason;
   if (key === null) sessionStorage.removeItem(ITEM);
   else sessionStorage.setItem(ITEM, key);
   for (const listener of listeners) listener();
@@ -25,10 +32,10 @@ export function useKey(): string | null {
 }
 
 /** A sign-in link has its key in the fragment, which is never sent. It is removed from the URL at once. */
-export function takeKeyFromLink(): boolean {
-  const key = /^#key=(\w+)$/.exec(location.hash)?.[1];
+export function takeKeyFromLink(returnTo = "#/"): boolean {
+  const key = /^#key=(.*)$/.exec(location.hash)?.[1];
   if (key === undefined) return false;
-  history.replaceState(null, "", "#/");
+  history.replaceState(null, "", returnTo);
   setKey(key);
   return true;
 }

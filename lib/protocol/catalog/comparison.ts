@@ -9,7 +9,9 @@ import { checkGivenOrDraft, loadRevision } from "./revisions.ts";
 export const comparisonSchema = z
   .object({
     from: z.number().int().describe("The revision that the diff starts from"),
-    patch: z.string().describe("A unified diff of the two as YAML, with defaults filled in. Empty if they are the same"),
+    patch: z
+      .string()
+      .describe("A unified diff of the two as YAML, with defaults filled in. Empty if they are the same"),
   })
   .meta({ id: "Comparison" });
 

@@ -69,7 +69,10 @@ function requireFirst(park: ParkRecord, { actions, keyHash }: ConfirmationReques
   const rival = others.find(({ action }) => actions.includes(action));
   if (rival && precondition.ifNoneMatch) {
     const verb = park.entry === undefined ? "confirmed" : "answered";
-    throw new Refusal("precondition_failed", `Already ${verb} by ${rival.by.name} at ${rival.at}; yours was not recorded`);
+    throw new Refusal(
+      "precondition_failed",
+      `Already ${verb} by ${rival.by.name} at ${rival.at}; yours was not recorded`,
+    );
   }
   requirePrecondition({ ifMatch: precondition.ifMatch }, "park", parkEtag({ ...park, acknowledgements: others }));
 }

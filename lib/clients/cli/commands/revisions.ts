@@ -31,7 +31,12 @@ async function list(cli: Cli, name: string): Promise<void> {
     client.GET("/v1/protocols/{name}/revisions", { params: { path: { name }, query } }),
   );
   const stateOf = ({ live, trial }: Schemas["Revision"]): string => (live ? "live" : trial ? "trial" : "");
-  const rows = page.items.map((row) => [String(row.revision), stateOf(row), timestamp(row.createdAt), row.createdBy.name]);
+  const rows = page.items.map((row) => [
+    String(row.revision),
+    stateOf(row),
+    timestamp(row.createdAt),
+    row.createdBy.name,
+  ]);
   cli.result(page, table(["REVISION", "STATE", "CREATED", "BY"], rows));
   if (rows.length === 0) cli.terminal.note(`${name} has no revisions yet.`);
 }

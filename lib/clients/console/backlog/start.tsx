@@ -1,26 +1,46 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, isActive, queries, type Run, unwrap } from "../api.ts";
-import { Failure } from "../parts/states.tsx";
+import { Action } from "../parts/action.tsx";
+import { sendOnce } from "../parts/idempotency.ts";
+import { useAsk } from "../parts/question.tsx";
 import { runKey } from "../run/queries.ts";
 
+const QUESTIONS = {
+  runs: {
+    title: "Run the ready stories?",
+    body: <p>Agents work through every ready story and commit it. The provider bills their calls.</p>,
+    action: "Start the run",
+  },
+  triages: {
+    title: "Triage the ledger?",
+    body: <p>Agents sort the open entries, and build and commit what they can. The provider bills their calls.</p>,
+    action: "Start the triage",
+  },
+};
+
 export function StartControls({ name, latest }: { name: string; latest: Run | undefined }): ReactNode {
-  const start = useMutation({
-    mutationFn: (kind: "runs" | "triages") =>
-      unwrap(api.POST(`/v1/backlogs/{name}/${kind}`, { params: { path: { name } }, body: {} })),
-    onSuccess: (started) => queries.setQueryData(runKey(started.id), started),
-    onSettled: () => queries.invalidateQueries({ queryKey: ["backlogs", name] }),
-  });
-  const isBusy = start.isPending || (latest && (isActive(latest) || latest.status === "paused"));
+  const ask = useAsk();
+
+  function askToStart(kind: keyof typeof QUESTIONS): void {
+    const write = `${kind} of ${name}`;
+    const act = (): Promise<unknown> =>
+      sendOnce(write, {}, (header) =>
+        unwrap(api.POST(`/v1/backlogs/{name}/${kind}`, { params: { path: { name }, header }, body: {} })),
+      )
+        .then((started) => queries.setQueryData(runKey(started.id), started))
+        .finally(() => queries.invalidateQueries({ queryKey: ["backlogs", name] }));
+    ask({ ...QUESTIONS[kind], write, act });
+  }
+
+  const held = latest && (isActive(latest) || latest.status === "paused") && "A backlog has one run at a time.";
   return (
     <>
-      <button type="button" disabled={isBusy} onClick={() => start.mutate("triages")}>
+      <Action needs={["run"]} unless={held} onClick={() => askToStart("triages")}>
         Triage the ledger
-      </button>
-      <button type="button" className="primary" disabled={isBusy} onClick={() => start.mutate("runs")}>
+      </Action>
+      <Action needs={["run"]} unless={held} className="primary" onClick={() => askToStart("runs")}>
         Run ready stories
-      </button>
-      {start.error && <Failure error={start.error} />}
+      </Action>
     </>
   );
 }

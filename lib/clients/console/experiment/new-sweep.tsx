@@ -1,9 +1,14 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SyntheticEvent } from "react";
 import { api, isActive, queries, type Schemas, unwrap } from "../api.ts";
+import { useLack } from "../me.ts";
+import { Action } from "../parts/action.tsx";
+import { sendOnce } from "../parts/idempotency.ts";
+import { forget, formId, keep, useKept, type Values } from "../parts/kept.ts";
 import { cost, counted } from "../parts/quantities.tsx";
-import { Failure } from "../parts/states.tsx";
+import { useAsk } from "../parts/question.tsx";
 import { type Design, refreshDesign, type Sweep } from "./queries.ts";
+
+type Options = Schemas["SweepOptions"];
 
 const FIELDS = [
   { label: "Runs at once", name: "concurrency", placeholder: "4", min: 1, max: 100 },
@@ -13,9 +18,8 @@ const FIELDS = [
 ] as const;
 
 /** A blank field leaves the server's default. */
-function optionsOf(form: HTMLFormElement): Schemas["SweepOptions"] {
-  const data = new FormData(form);
-  return Object.fromEntries(FIELDS.flatMap(({ name }) => (data.get(name) ? [[name, Number(data.get(name))]] : [])));
+function optionsOf(values: Values): Options {
+  return Object.fromEntries(FIELDS.flatMap(({ name }) => (values[name] ? [[name, Number(values[name])]] : [])));
 }
 
 function forecastOf({ runs, costUsd }: Design["forecast"]): string {
@@ -24,25 +28,43 @@ function forecastOf({ runs, costUsd }: Design["forecast"]): string {
   return `${counted(runs, "run")} pending, ${price}.`;
 }
 
+/** What a sweep with these options would run, and may spend. */
+function outlookOf({ forecast, cells, cases }: Design, { addReplicates = 0, maxRuns, costUsd }: Options): string {
+  const pending = forecast.runs + addReplicates * cells.length * (cases || 1);
+  const runs = Math.min(pending, maxRuns ?? pending);
+  const each = forecast.costUsd !== null && forecast.runs > 0 ? forecast.costUsd / forecast.runs : undefined;
+  const price = each === undefined ? "" : `, for about ${cost(each * runs)} without judges`;
+  const cap = costUsd === undefined ? "It has no cost cap." : `It spends at most ${cost(costUsd)}.`;
+  return `It starts ${counted(runs, "run")}${price}. ${cap}`;
+}
+
 export function NewSweep({ design, latest }: { design: Design; latest: Sweep | undefined }): ReactNode {
   const { name } = design;
-  const start = useMutation({
-    mutationFn: (body: Schemas["SweepOptions"]) =>
-      unwrap(api.POST("/v1/experiments/{name}/sweeps", { params: { path: { name } }, body })),
-    onSuccess: (sweep) => queries.setQueryData(["sweeps", sweep.id], sweep),
-    onSettled: () => refreshDesign(name),
-  });
-  const isBusy = latest !== undefined && (isActive(latest) || latest.status === "paused");
+  const ask = useAsk();
+  const lack = useLack("write");
+  const form = formId(`/experiments/${name}`, "sweep");
+  // The last cap is offered again, so that the next sweep isn't uncapped by surprise.
+  const values: Values = { costUsd: latest?.capUsd?.toString(), ...useKept(form) };
+  const busy = latest && (isActive(latest) || latest.status === "paused") && "An experiment has one sweep at a time.";
 
-  function submit(event: SyntheticEvent<HTMLFormElement>): void {
+  async function start(body: Options): Promise<void> {
+    const sweep = await sendOnce(form, body, (header) =>
+      unwrap(api.POST("/v1/experiments/{name}/sweeps", { params: { path: { name }, header }, body })),
+    ).finally(() => refreshDesign(name));
+    queries.setQueryData(["sweeps", sweep.id], (polled) => polled ?? sweep);
+    forget(form);
+  }
+
+  function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    const form = event.currentTarget;
-    // Replicates are added once. A cap stays, so that the next sweep isn't uncapped by surprise.
-    const added = form.elements.namedItem("addReplicates");
-    start.mutate(optionsOf(form), {
-      onSuccess() {
-        if (added instanceof HTMLInputElement) added.value = "";
-      },
+    const options = optionsOf(values);
+    const body = <p>{outlookOf(design, options)}</p>;
+    ask({
+      title: `Start a sweep of ${name}?`,
+      body,
+      action: "Start the sweep",
+      write: form,
+      act: () => start(options),
     });
   }
 
@@ -54,16 +76,21 @@ export function NewSweep({ design, latest }: { design: Design; latest: Sweep | u
         {FIELDS.map(({ label, ...field }) => (
           <label key={field.name} className="field">
             <span className="muted">{label}</span>
-            <input type="number" {...field} required={field.name === "addReplicates" && design.pending === 0} />
+            <input
+              type="number"
+              {...field}
+              required={field.name === "addReplicates" && design.pending === 0}
+              disabled={lack !== undefined}
+              value={values[field.name] ?? ""}
+              onChange={({ target }) => keep(form, { [field.name]: target.value })}
+            />
           </label>
         ))}
       </div>
-      {start.error && <Failure error={start.error} />}
       <div className="row">
-        <button type="submit" className="primary" disabled={isBusy || start.isPending}>
+        <Action type="submit" className="primary" needs={["write"]} unless={busy}>
           Start sweep
-        </button>
-        {isBusy && <span className="muted">An experiment has one sweep at a time.</span>}
+        </Action>
       </div>
     </form>
   );

@@ -1,7 +1,10 @@
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { ReactNode, SyntheticEvent } from "react";
+import { useLack } from "../me.ts";
+import { Action } from "../parts/action.tsx";
+import { keep, useKept } from "../parts/kept.ts";
 import { counted, When } from "../parts/quantities.tsx";
 import { Failure } from "../parts/states.tsx";
-import { type FormProps, type Park, useConfirmation } from "./confirmation.ts";
+import { type FormProps, type Park, parkForm, tickedIn, useConfirmation } from "./confirmation.ts";
 
 export function Acknowledged({ action }: { action: Park["actions"][number] }): ReactNode {
   const { acknowledgedBy, acknowledgedAt } = action;
@@ -23,15 +26,20 @@ function Reverification({ state, failure }: NonNullable<Park["reverification"]>)
 
 /** Ticking a box sends nothing until the form is submitted, since an acknowledgement can't be undone. */
 export function Actions(props: FormProps): ReactNode {
-  const { actions, state, story, reverification } = props.park;
+  const { id, actions, state, story, reverification } = props.park;
   const confirm = useConfirmation(props);
-  const [ticked, setTicked] = useState<number[]>([]);
-  const [reverify, setReverify] = useState(false);
+  const isLocked = useLack("operator") !== undefined;
+  const form = parkForm(id);
+  const typed = useKept(form);
+  const ticked = tickedIn(typed);
+  const setTicked = (indexes: number[]): void => keep(form, { ticked: indexes.join() || undefined });
+  // Kept with the ticks, so that a reload can't leave them to be confirmed unchecked.
+  const reverify = typed.reverify ? typed.reverify === "true" : Boolean(reverification);
   const fresh = ticked.filter((index) => !actions[index]?.acknowledged);
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    confirm.mutate({ actions: fresh, reverify });
+    void confirm.send({ actions: fresh, reverify });
   }
 
   return (
@@ -43,7 +51,7 @@ export function Actions(props: FormProps): ReactNode {
             <input
               type="checkbox"
               checked={action.acknowledged || ticked.includes(index)}
-              disabled={action.acknowledged}
+              disabled={action.acknowledged || isLocked}
               onChange={({ target }) =>
                 setTicked(target.checked ? [...ticked, index] : ticked.filter((other) => other !== index))
               }
@@ -58,12 +66,23 @@ export function Actions(props: FormProps): ReactNode {
           {reverification && <Reverification {...reverification} />}
           {confirm.error && <Failure error={confirm.error} />}
           <div className="row">
-            <button type="submit" className="primary" disabled={fresh.length === 0 || confirm.isPending}>
+            <Action
+              type="submit"
+              className="primary"
+              needs={["operator"]}
+              unless={fresh.length === 0 && "Tick an action first."}
+              isBusy={confirm.isPending}
+            >
               {fresh.length > 0 ? `Confirm ${counted(fresh.length, "action")}` : "Confirm"}
-            </button>
+            </Action>
             {story && (
               <label className="row">
-                <input type="checkbox" checked={reverify} onChange={({ target }) => setReverify(target.checked)} />
+                <input
+                  type="checkbox"
+                  checked={reverify}
+                  disabled={isLocked}
+                  onChange={({ target }) => keep(form, { reverify: String(target.checked) })}
+                />
                 Run the story's checks first
               </label>
             )}

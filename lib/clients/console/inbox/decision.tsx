@@ -1,10 +1,13 @@
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { ReactNode, SyntheticEvent } from "react";
+import { useLack } from "../me.ts";
+import { Action } from "../parts/action.tsx";
+import { forget, keep, useKept } from "../parts/kept.ts";
 import { Failure } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { Acknowledged } from "./actions.tsx";
-import { type FormProps, useConfirmation } from "./confirmation.ts";
+import { type FormProps, parkForm, useConfirmation } from "./confirmation.ts";
 
-/** Choosing an option fills in the answer, which can then be added to. */
+/** A chosen option goes at the start of the answer, in place of the last one and before whatever was typed. */
 export function Decision(props: FormProps): ReactNode {
   const {
     id,
@@ -14,11 +17,19 @@ export function Decision(props: FormProps): ReactNode {
     answer: given,
   } = props.park;
   const confirm = useConfirmation(props);
-  const [answer, setAnswer] = useState("");
+  const isLocked = useLack("operator") !== undefined;
+  const form = parkForm(id);
+  const { answer = "", choice = "" } = useKept(form);
+  const chosen = answer.startsWith(choice) ? choice : "";
+
+  function choose(option: string): void {
+    const typed = answer.slice(chosen.length);
+    keep(form, { choice: option, answer: chosen || !typed ? option + typed : `${option}\n${typed}` });
+  }
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    confirm.mutate({ answer });
+    void confirm.send({ answer });
   }
 
   if (state === "confirmed") {
@@ -36,19 +47,37 @@ export function Decision(props: FormProps): ReactNode {
         <legend className="text">{question?.text}</legend>
         {[...new Set(options)].map((option) => (
           <label key={option}>
-            <input type="radio" name={id} checked={answer === option} onChange={() => setAnswer(option)} />
+            <input
+              type="radio"
+              name={id}
+              checked={chosen === option}
+              disabled={isLocked}
+              onChange={() => choose(option)}
+            />
             <span className="text">{option}</span>
           </label>
         ))}
       </fieldset>
       <label className="field">
         <span className="muted">Your answer, which the next triage reads</span>
-        <textarea rows={2} value={answer} onChange={({ target }) => setAnswer(target.value)} />
+        <textarea
+          rows={2}
+          value={answer}
+          disabled={isLocked}
+          onChange={({ target }) => (target.value ? keep(form, { answer: target.value }) : forget(form))}
+        />
       </label>
       {confirm.error && <Failure error={confirm.error} />}
-      <button type="submit" className="primary more" disabled={!answer.trim() || confirm.isPending}>
+      <Action
+        type="submit"
+        className="primary more"
+        needs={["operator"]}
+        unless={!answer.trim() && "Choose or type an answer first."}
+        isBusy={confirm.isPending}
+      >
         Send the answer
-      </button>
+      </Action>
+      <p className="muted caption">An answer can't be changed.</p>
     </form>
   );
 }

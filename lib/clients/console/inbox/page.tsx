@@ -1,13 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import { api, POLL_MS, polling, unwrap } from "../api.ts";
+import { api, unwrap } from "../api.ts";
+import { useLack } from "../me.ts";
 import { useAddress } from "../parts/address.ts";
 import { Heading } from "../parts/heading.tsx";
 import { Paged } from "../parts/paged.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Views } from "../parts/views.tsx";
-import type { FormProps, Park } from "./confirmation.ts";
+import { type FormProps, type Park, usePark } from "./confirmation.ts";
+import { Overtaken } from "./overtaken.tsx";
 import { ParkCard, sourceOf, sourcePath } from "./park.tsx";
 
 type Props = Pick<FormProps, "onConfirmed">;
@@ -29,12 +30,7 @@ function Receipt({ park }: { park: Park }): ReactNode {
 }
 
 function OnePark({ id, onConfirmed }: Props & { id: string }): ReactNode {
-  const query = useQuery({
-    queryKey: ["parks", "one", id],
-    queryFn: () => unwrap(api.GET("/v1/parks/{id}", { params: { path: { id } } })),
-    refetchInterval: polling<Park>(({ state }) => state === "open" && POLL_MS.idle),
-  });
-  return <Loaded query={query}>{(park) => <ParkCard key={id} park={park} onConfirmed={onConfirmed} />}</Loaded>;
+  return <Loaded query={usePark(id)}>{(park) => <ParkCard key={id} park={park} onConfirmed={onConfirmed} />}</Loaded>;
 }
 
 function Parks({ onConfirmed }: Props): ReactNode {
@@ -67,12 +63,15 @@ export default function InboxPage(): ReactNode {
   const address = useAddress();
   const [confirmed, setConfirmed] = useState<Park>();
   const id = address.get("park");
+  const lack = useLack("operator");
   return (
     <div className="stack inbox">
       <Heading title="Inbox">
         {(id ?? address.get("run") ?? address.get("backlog")) && <Link to="/inbox">See the whole inbox</Link>}
       </Heading>
       {confirmed && <Receipt key={confirmed.id} park={confirmed} />}
+      <Overtaken onConfirmed={setConfirmed} />
+      {lack && <p className="notice plain">{lack} You can read the inbox, but not answer.</p>}
       {id ? <OnePark id={id} onConfirmed={setConfirmed} /> : <Parks onConfirmed={setConfirmed} />}
     </div>
   );

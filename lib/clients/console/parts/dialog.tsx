@@ -1,57 +1,73 @@
-import { type MouseEvent, type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
+import { type ReactNode, type RefObject, useEffect, useId, useRef } from "react";
+import { Action } from "./action.tsx";
+import { placeOf } from "./focus.ts";
+import { isUnanswered } from "./idempotency.ts";
 import { Failure } from "./states.tsx";
-
-type Props = {
-  title: string;
-  action: string;
-  state: { isPending: boolean; error: Error | null };
-  onSubmit(form: FormData): void;
-  onClose(): void;
-  children: ReactNode;
-};
 
 /** The ref of a modal dialog that is open for as long as it is rendered, and then gives the focus back. */
 export function useModal(): RefObject<HTMLDialogElement | null> {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
-    const opener = document.activeElement;
+    const refocus = placeOf(document.activeElement);
     dialog.current?.showModal();
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
+    return refocus;
   }, []);
   return dialog;
 }
 
-/** A double click submits once, even if the first request is over before the second click. */
-function ignoreRepeatClick(event: MouseEvent): void {
-  if (event.detail > 1) event.preventDefault();
-}
+type Props = { title: string; onClose(): void; children: ReactNode };
 
-export function FormDialog({ title, action, state, onSubmit, onClose, children }: Props): ReactNode {
+type FormProps = Props & {
+  action: string;
+  state: { isPending: boolean; error: Error | null };
+  /** The name that the submit gives to `sendOnce`. */
+  write?: string;
+  /** Starts on the button that backs out, so that Enter pressed twice does nothing. */
+  isQuestion?: boolean;
+  onSubmit(): void;
+};
+
+export function Dialog({ title, onClose, children }: Props): ReactNode {
   const dialog = useModal();
   const heading = useId();
   return (
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
+      <div className="stack">
+        <h2 id={heading}>{title}</h2>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+export function FormDialog({ action, state, write, isQuestion, onSubmit, children, ...dialog }: FormProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
       <form
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          if (!state.isPending) onSubmit(new FormData(event.currentTarget));
+          onSubmit();
         }}
       >
-        <h2 id={heading}>{title}</h2>
         {children}
-        {state.error && <Failure error={state.error} />}
         <div className="row">
-          <button type="submit" className="primary" aria-disabled={state.isPending} onClick={ignoreRepeatClick}>
+          <Action type="submit" className="primary" isBusy={state.isPending}>
             {action}
-          </button>
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Close
+          </Action>
+          <button
+            type="button"
+            ref={(button) => void button?.toggleAttribute("autofocus", isQuestion === true)}
+            onClick={dialog.onClose}
+          >
+            {isQuestion ? "Go back" : "Close"}
           </button>
         </div>
+        {state.error && <Failure error={state.error} />}
+        {write !== undefined && !state.isPending && isUnanswered(write) && (
+          <p className="notice warn">The last try may have arrived. Sent again unchanged, it can't start twice.</p>
+        )}
       </form>
-    </dialog>
+    </Dialog>
   );
 }

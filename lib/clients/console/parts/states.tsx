@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ApiError } from "../api.ts";
+import { ApiError, isUnreachable } from "../api.ts";
 
 export function Loading(): ReactNode {
   return (
@@ -20,8 +20,7 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 }
 
 function messageOf(error: unknown): string {
-  if (error instanceof TypeError && /fetch|load failed/i.test(error.message))
-    return "Consort could not be reached. Is it still running?";
+  if (isUnreachable(error)) return "Consort could not be reached. Is it still running?";
   return error instanceof Error ? error.message : String(error);
 }
 

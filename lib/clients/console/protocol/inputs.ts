@@ -1,4 +1,6 @@
 import { isObject, valueAt } from "../../../base/json.ts";
+import { INEXACT, inexactNumbers, roundTrips } from "../../../base/numbers.ts";
+import type { Values } from "../parts/kept.ts";
 
 export type Declared = {
   name: string;
@@ -36,18 +38,29 @@ export function kindOf({ type }: Declared): "text" | "integer" | "number" | "jso
 }
 
 /** A value as its form field's text. Choices are JSON, so that the empty string can be a choice. */
-export function typedText(input: Declared, value: unknown): string {
+function typedText(input: Declared, value: unknown): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" && !input.choices ? value : JSON.stringify(value);
 }
 
-/** An empty field is omitted, and so takes its default, unless its "empty string" box is ticked. */
-export function inputOf(inputs: Declared[], form: FormData): Record<string, unknown> {
-  const filled = inputs.filter(({ name }) => form.get(fieldName(name)) || form.has(emptyName(name)));
-  return Object.fromEntries(filled.map((input) => [input.name, read(input, String(form.get(fieldName(input.name))))]));
+/** An input as the form shows it. `isEmpty` is its "empty string" box, which only some have. */
+export type Entry = { input: Declared; text: string; isEmpty: boolean | undefined };
+
+/** What was typed or else, unless that is the default, what the last run was given. */
+export function entryOf(input: Declared, typed: Values, given: unknown): Entry {
+  const last = JSON.stringify(given) === JSON.stringify(input.fallback) ? undefined : given;
+  const text = typed[fieldName(input.name)] ?? typedText(input, last);
+  const mayBeEmpty = kindOf(input) === "text" && !input.choices && input.fallback !== "" && text === "";
+  const ticked = typed[emptyName(input.name)] ?? String(last === "");
+  return { input, text, isEmpty: mayBeEmpty ? ticked === "true" : undefined };
 }
 
-/** A control named `reset` or `elements` would hide its form's own member. */
+/** An empty field is omitted, and so takes its default, unless its "empty string" box is ticked. */
+export function inputOf(entries: Entry[]): Record<string, unknown> {
+  const filled = entries.filter(({ text, isEmpty }) => text || isEmpty);
+  return Object.fromEntries(filled.map(({ input, text }) => [input.name, read(input, text)]));
+}
+
 export function fieldName(input: string): string {
   return `input.${input}`;
 }
@@ -59,10 +72,15 @@ export function emptyName(input: string): string {
 function read(input: Declared, text: string): unknown {
   const kind = input.choices ? "json" : kindOf(input);
   if (kind === "text") return text;
-  if (kind !== "json") return Number(text);
+  const isExact = kind === "json" ? isExactJson(input, text) : roundTrips(text, "whole");
+  if (!isExact) throw new Error(`${input.name}: a number ${INEXACT}; make it a string`);
+  return kind === "json" ? JSON.parse(text) : Number(text);
+}
+
+function isExactJson({ name }: Declared, text: string): boolean {
   try {
-    return JSON.parse(text);
+    return [...inexactNumbers(text, "whole")].length === 0;
   } catch {
-    throw new Error(`${input.name}: must be JSON, such as ["a", "b"] for a list or {"a": 1} for an object`);
+    throw new Error(`${name}: must be JSON, such as ["a", "b"] for a list or {"a": 1} for an object`);
   }
 }

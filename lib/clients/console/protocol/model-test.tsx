@@ -1,13 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { valueAt } from "../../../base/json.ts";
 import { splitModel } from "../../../protocol/agent.ts";
 import { CHECK_MEANINGS, CHECK_NAMES, type ConnectionTest, testConnection } from "../../client/connection-test.ts";
 import { api, type Schemas, unwrap } from "../api.ts";
 import { Badge, Scripted } from "../parts/badges.tsx";
 import { FormDialog } from "../parts/dialog.tsx";
+import { forget, formId, keep, useKept } from "../parts/kept.ts";
 import { cost, duration, tokens } from "../parts/quantities.tsx";
 import { Quoted, Text } from "../parts/text.tsx";
+import { useWrite } from "../parts/write.ts";
+import { ModelField } from "./model-field.tsx";
 import { named } from "./queries.ts";
 import { nodeIds } from "./source.ts";
 
@@ -61,18 +63,22 @@ function summary(model: string, { checks, skipped, costUsd }: ConnectionTest): s
   return `${model} passed ${passes} of ${CHECK_NAMES.length} checks.${left} Cost: ${cost(costUsd)}.`;
 }
 
-export function ModelTest({ protocol, onClose }: { protocol: unknown; onClose(): void }): ReactNode {
+type Props = { name: string; protocol: unknown; onClose(): void };
+
+export function ModelTest({ name, protocol, onClose }: Props): ReactNode {
   const models = modelsIn(protocol);
-  const listId = useId();
+  const form = formId(`/protocols/${name}`, "test");
   const [checks, setChecks] = useState<Check[]>([]);
-  // `isPending` changes only at the next render, too late to stop a second submit from being billed.
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 
-  const test = useMutation({
-    mutationFn(reference: string): Promise<ConnectionTest> {
+  const test = useWrite({
+    send(reference: string): Promise<ConnectionTest> {
       const { connection, model } = splitModel(reference);
-      const signal = running.current?.signal;
+      running.current = new AbortController();
+      const { signal } = running.current;
+      forget(form);
+      setChecks([]);
       return testConnection(async (check) => {
         const request = { ...named(connection), body: { model, check }, signal };
         const result = await unwrap(api.POST("/v1/connections/{name}/test", request));
@@ -80,33 +86,21 @@ export function ModelTest({ protocol, onClose }: { protocol: unknown; onClose():
         return result;
       });
     },
-    onSettled(): void {
-      running.current = undefined;
-    },
   });
-
-  function start(form: FormData): void {
-    if (running.current) return;
-    running.current = new AbortController();
-    setChecks([]);
-    test.mutate(String(form.get("model")).trim());
-  }
+  const { model = test.variables ?? models[0] ?? "" } = useKept(form);
 
   return (
-    <FormDialog title="Test a model" action="Test" state={test} onSubmit={start} onClose={onClose}>
+    <FormDialog
+      title="Test a model"
+      action="Test"
+      state={test}
+      onSubmit={() => test.send(model.trim())}
+      onClose={onClose}
+    >
       <p className="muted">
         This makes up to four short calls, which the provider bills: plain, with a tool, and structured.
       </p>
-      <label className="field">
-        Model
-        <input name="model" required pattern="\s*[^\s\/]+\/\S+\s*" list={listId} defaultValue={models[0]} />
-        <small className="muted">A connection, a slash and the model's id</small>
-      </label>
-      <datalist id={listId}>
-        {models.map((model) => (
-          <option key={model} value={model} />
-        ))}
-      </datalist>
+      <ModelField value={model} suggestions={models} onChange={(typed) => keep(form, { model: typed })} />
       {checks.map((result) => (
         <CheckResult key={result.check} result={result} />
       ))}
@@ -115,7 +109,7 @@ export function ModelTest({ protocol, onClose }: { protocol: unknown; onClose():
       ))}
       <p role="status" className="text">
         {test.isPending && `Running the ${CHECK_NAMES[checks.length] ?? "last"} check. A local model can take minutes.`}
-        {test.data && summary(test.variables, test.data)}
+        {test.data && summary(test.variables ?? model, test.data)}
       </p>
     </FormDialog>
   );

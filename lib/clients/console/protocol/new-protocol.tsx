@@ -1,9 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { stringify } from "yaml";
+import { api, isConflict, unwrap } from "../api.ts";
+import { useMe } from "../me.ts";
 import { FormDialog } from "../parts/dialog.tsx";
-import { isConflict, putDraft } from "./queries.ts";
+import { forget, formId, keep, useKept } from "../parts/kept.ts";
+import { useWrite } from "../parts/write.ts";
+import { ModelField } from "./model-field.tsx";
+import { checkText, named, putDraft } from "./queries.ts";
 
 function starter(name: string, model: string): string {
   return `${stringify({ name, model })}
@@ -24,30 +28,59 @@ edges:
 `;
 }
 
-async function create(form: FormData): Promise<string> {
-  const name = String(form.get("protocol"));
-  await putDraft(name, starter(name, String(form.get("model")).trim())).catch((error: unknown) => {
-    throw isConflict(error) ? new Error(`There is already a protocol named "${name}"; choose another name`) : error;
+const FORM = formId("/protocols", "new");
+
+async function create({ name, model }: { name: string; model: string }): Promise<void> {
+  const source = starter(name, model.trim());
+  const [problem] = (await checkText(name, source)).problems;
+  if (problem) throw new Error(`${problem.path}: ${problem.message}`);
+  await putDraft(name, source).catch(async (error: unknown) => {
+    if (!isConflict(error)) throw error;
+    // The same text is there if an earlier try got no reply.
+    const existing = await unwrap(api.GET("/v1/protocols/{name}", named(name)));
+    if (existing.source !== source) throw new Error(`There is already a protocol named "${name}"; choose another name`);
   });
-  return name;
+}
+
+function usualModel(connections: string[]): string {
+  if (connections.includes("openai")) return "openai/gpt-5-mini";
+  return connections[0] === undefined ? "" : `${connections[0]}/`;
 }
 
 export function NewProtocol({ onClose }: { onClose(): void }): ReactNode {
   const navigate = useNavigate();
-  const creation = useMutation({ mutationFn: create, onSuccess: (name) => navigate(`/protocols/${name}`) });
+  const connections = useMe().data?.modelConnections;
+  const { name = "", model = usualModel(connections ?? []) } = useKept(FORM);
+  const creation = useWrite({
+    send: create,
+    onSuccess(_, created): void {
+      forget(FORM);
+      void navigate(`/protocols/${created.name}`);
+    },
+    about: [name, model],
+  });
   return (
-    <FormDialog title="New protocol" action="Create" state={creation} onSubmit={creation.mutate} onClose={onClose}>
+    <FormDialog
+      title="New protocol"
+      action="Create"
+      state={creation}
+      onSubmit={() => creation.send({ name, model })}
+      onClose={onClose}
+    >
       <p className="muted">It starts as a chain of two agents, for you to change.</p>
       <label className="field">
         Name
-        <input name="protocol" required autoComplete="off" pattern="[A-Za-z0-9][\w.\-]*" maxLength={64} />
+        <input
+          required
+          autoComplete="off"
+          pattern="[A-Za-z0-9][\w.\-]*"
+          maxLength={64}
+          value={name}
+          onChange={({ target }) => keep(FORM, { name: target.value || undefined })}
+        />
         <small className="muted">A letter or digit, then letters, digits, _ . and -</small>
       </label>
-      <label className="field">
-        Model
-        <input name="model" required defaultValue="openai/gpt-5-mini" />
-        <small className="muted">A connection, a slash and the model's id</small>
-      </label>
+      <ModelField value={model} onChange={(typed) => keep(FORM, { model: typed })} />
     </FormDialog>
   );
 }

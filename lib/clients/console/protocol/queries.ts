@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { stringify } from "yaml";
-import { ApiError, api, POLL_MS, polling, type Schemas, type Tagged, unwrap, withEtag } from "../api.ts";
+import { api, POLL_MS, polling, type Schemas, type Tagged, unwrap, withEtag } from "../api.ts";
 
 const TYPING_PAUSE_MS = 300;
 
@@ -17,11 +17,6 @@ function asText(name: string, source: string): Named & Pick<RequestInit, "header
   return { ...named(name), headers, body: { name, nodes: {} }, bodySerializer: () => source };
 }
 type TextBody = { body: Schemas["Protocol"]; bodySerializer(): string };
-
-/** Someone else wrote first. */
-export function isConflict(error: unknown): boolean {
-  return error instanceof ApiError && error.problem.status === 412;
-}
 
 /** Replaces only what has this `etag`; without one, only creates. */
 export function putDraft(name: string, source: string, etag?: string): Promise<Tagged<Schemas["Draft"]>> {
@@ -90,13 +85,14 @@ export function useDebounced(source: string): string {
 
 export type Checked = Schemas["Findings"] & { source: string };
 
+export function checkText(name: string, source: string, signal?: AbortSignal): Promise<Schemas["Findings"]> {
+  return unwrap(api.POST("/v1/protocols/{name}/check", { ...asText(name, source), signal }));
+}
+
 export function useFindings(name: string, source: string): UseQueryResult<Checked> {
   return useQuery({
     queryKey: ["protocols", name, "check", source],
-    queryFn: async ({ signal }) => ({
-      ...(await unwrap(api.POST("/v1/protocols/{name}/check", { ...asText(name, source), signal }))),
-      source,
-    }),
+    queryFn: async ({ signal }) => ({ ...(await checkText(name, source, signal)), source }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -1,26 +1,22 @@
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import { own } from "../../../base/json.ts";
 import { api, queries, type Run, unwrap } from "../api.ts";
 import { FormDialog } from "../parts/dialog.tsx";
-import { type Declared, declaredInputs, emptyName, fieldName, inputOf, kindOf, typedText } from "./inputs.ts";
+import { sendOnce } from "../parts/idempotency.ts";
+import { forget, formId, keep, useKept } from "../parts/kept.ts";
+import { useWrite } from "../parts/write.ts";
+import { declaredInputs, type Entry, emptyName, entryOf, fieldName, inputOf, kindOf } from "./inputs.ts";
 import { publishText } from "./queries.ts";
 
-function InputField({ input, last }: { input: Declared; last: unknown }): ReactNode {
+function InputField({ form, entry: { input, text, isEmpty } }: { form: string; entry: Entry }): ReactNode {
   const id = useId();
   const kind = kindOf(input);
   const required = input.fallback === undefined;
-  const [typed, setTyped] = useState<string>();
-  const [ticked, setTicked] = useState<boolean>();
-  const value = typed ?? typedText(input, last);
-  const mayBeEmpty = kind === "text" && !input.choices && input.fallback !== "" && value === "";
-  const isEmpty = mayBeEmpty && (ticked ?? last === "");
   const common = {
     id,
-    name: fieldName(input.name),
     required: required && !isEmpty,
-    value,
-    onChange: ({ target }: { target: { value: string } }) => setTyped(target.value),
+    value: text,
+    onChange: ({ target }: { target: { value: string } }) => keep(form, { [fieldName(input.name)]: target.value }),
     "aria-describedby": `${id}-about`,
   };
   const type = kind === "json" && !input.choices ? `${input.type}, as JSON` : input.type;
@@ -45,13 +41,12 @@ function InputField({ input, last }: { input: Declared; last: unknown }): ReactN
       <small id={`${id}-about`} className="muted text">
         {[input.description, type, need].filter(Boolean).join(" · ")}
       </small>
-      {mayBeEmpty && (
+      {isEmpty !== undefined && (
         <label className="row muted">
           <input
             type="checkbox"
-            name={emptyName(input.name)}
             checked={isEmpty}
-            onChange={({ target }) => setTicked(target.checked)}
+            onChange={({ target }) => keep(form, { [emptyName(input.name)]: String(target.checked) })}
           />
           Send {input.name} as an empty string
         </label>
@@ -70,27 +65,37 @@ type Props = {
 };
 
 export function RunDialog({ name, source, protocol, last = {}, onStart, onClose }: Props): ReactNode {
-  const inputs = declaredInputs(protocol);
-  const start = useMutation({
-    async mutationFn(form: FormData): Promise<Run> {
-      const input = inputOf(inputs, form);
+  const form = formId(`/protocols/${name}`, "run");
+  const typed = useKept(form);
+  const entries = declaredInputs(protocol).map((input) => entryOf(input, typed, own(last, input.name)));
+  const start = useWrite({
+    async send(): Promise<Run> {
+      const input = inputOf(entries);
       const { revision } = await publishText(name, source, false);
       void queries.invalidateQueries({ queryKey: ["protocols", name, "revisions"] });
-      return unwrap(api.POST("/v1/runs", { body: { protocol: name, revision, input } }));
+      const body = { protocol: name, revision, input };
+      return sendOnce(form, body, (header) => unwrap(api.POST("/v1/runs", { params: { header }, body })));
     },
     onSuccess(run: Run): void {
+      forget(form);
       onStart(run);
       onClose();
     },
+    about: typed,
   });
   return (
-    <FormDialog title={`Run ${name}`} action="Start" state={start} onSubmit={start.mutate} onClose={onClose}>
+    <FormDialog
+      title={`Run ${name}`}
+      action="Start"
+      state={start}
+      write={form}
+      onSubmit={() => start.send(undefined)}
+      onClose={onClose}
+    >
       <p className="muted">This runs the text as it stands. The saved draft and the live revision stay as they are.</p>
-      {inputs.map((input) => {
-        const given = own(last, input.name);
-        const isDefault = JSON.stringify(given) === JSON.stringify(input.fallback);
-        return <InputField key={input.name} input={input} last={isDefault ? undefined : given} />;
-      })}
+      {entries.map((entry) => (
+        <InputField key={entry.input.name} form={form} entry={entry} />
+      ))}
     </FormDialog>
   );
 }

@@ -1,69 +1,108 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { queries } from "../api.ts";
+import { isConflict, queries } from "../api.ts";
+import { useLack } from "../me.ts";
+import { Action } from "../parts/action.tsx";
 import { Badge } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
+import { useAsk } from "../parts/question.tsx";
 import { Failure } from "../parts/states.tsx";
-import type { Draft } from "./draft.ts";
-import { isConflict, publishText, type Stored } from "./queries.ts";
+import { useWrite } from "../parts/write.ts";
+import { Changes, DraftAgainstLive } from "./changes.tsx";
+import type { Change, Draft } from "./draft.ts";
+import { publishText, type Stored } from "./queries.ts";
 import { SaveConflict } from "./save-conflict.tsx";
 
 type Props = { stored: Stored; draft: Draft; hasProblems: boolean; onTest(): void; onRun(): void };
 
 export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): ReactNode {
-  const { name, live, from } = stored;
+  const { name, live, from, etag } = stored;
   const { source, isEdited, isOutdated, save } = draft;
-  const publish = useMutation({
-    mutationFn: ({ text, etag }: { text: string; etag?: string }) => publishText(name, text, true, etag),
+  const ask = useAsk();
+  const lack = useLack("write");
+  const publish = useWrite({
+    send: (change: Change) => publishText(name, change.text, true, change.etag),
     onSettled: () => queries.invalidateQueries({ queryKey: ["protocols", name] }),
+    about: live,
   });
   const isBusy = save.isPending || publish.isPending;
-  // Show an error only while the text that caused it is still in the editor.
-  const latest = publish.submittedAt >= save.submittedAt ? { ...publish, variables: publish.variables?.text } : save;
-  const failure = latest.variables === source && !isConflict(latest.error) && latest.error;
+  const latest = publish.submittedAt >= save.submittedAt ? publish : save;
+  // An error shows only while the text that caused it is in the editor, and a save's only until that text is stored.
+  const isCurrent = latest.variables?.text === source && (isEdited || latest === publish);
+  const failure = isCurrent && !isConflict(latest.error) && latest.error;
   // After a publish conflicts, the editor may already show the other author's text.
-  const isRefused = isConflict(latest.error) && (isEdited ? latest.variables === source : latest !== save);
+  const isRefused = isConflict(latest.error) && (isEdited ? isCurrent : latest === publish);
   const isPublished = publish.variables?.text === source && publish.data?.revision === live;
+  const isSaved = !isEdited && save.isSuccess && save.variables?.text === source;
 
-  function saveAndPublish(): void {
-    if (isEdited) save.mutate(source, { onSuccess: (etag) => publish.mutate({ text: source, etag }) });
-    else publish.mutate({ text: source, etag: stored.etag });
+  async function saveAndPublish(): Promise<void> {
+    const saved = isEdited ? await save.send({ text: source, etag }) : stored;
+    if (saved) await publish.send({ text: source, etag: saved.etag });
+  }
+
+  function askToPublish(revision: number): void {
+    const body = (
+      <>
+        <p>New runs will use this text in place of revision {revision}.</p>
+        <Changes name={name} from={revision} to={source} />
+      </>
+    );
+    // The page reports the outcome, since a conflict is settled there.
+    ask({ title: `Publish ${name}?`, body, action: "Publish it", act: () => void saveAndPublish() });
+  }
+
+  function askToDiscard(): void {
+    const body = <p>The editor goes back to what is saved.</p>;
+    ask({ title: "Discard your changes?", body, action: "Discard them", act: draft.discard });
   }
 
   const about = (
     <span role="status" className="row">
       {live === null ? <Badge>nothing live</Badge> : <Badge tone="good">revision {live} is live</Badge>}
       {isEdited && <Badge tone="warn">unsaved changes</Badge>}
-      {!isEdited && save.isSuccess && save.variables === source && (
-        <span className="muted">{isPublished ? "Saved and published" : "Saved"}</span>
-      )}
-      {isPublished && !save.isSuccess && <span className="muted">Published</span>}
+      {isSaved && <span className="muted">{isPublished ? "Saved and published" : "Saved"}</span>}
+      {isPublished && !isSaved && <span className="muted">Published</span>}
     </span>
   );
+  const unedited = !isEdited && "There are no unsaved changes.";
+  const outdated = isOutdated && "Someone else saved first. Choose between the two texts.";
+  const invalid = hasProblems && "The text has problems, which are listed under the editor.";
   return (
     <>
       <Heading title={name} about={about}>
-        {isEdited && (
-          <button type="button" onClick={draft.discard}>
-            Discard
-          </button>
-        )}
-        <button type="button" disabled={!isEdited || isOutdated || isBusy} onClick={() => save.mutate(source)}>
+        <Action unless={unedited} onClick={askToDiscard}>
+          Discard
+        </Action>
+        <Action
+          needs={["write"]}
+          unless={unedited || outdated}
+          isBusy={isBusy}
+          onClick={() => save.send({ text: source, etag })}
+        >
           Save
-        </button>
-        <button type="button" disabled={hasProblems || isOutdated || isBusy} onClick={saveAndPublish}>
+        </Action>
+        <Action
+          needs={["write"]}
+          unless={invalid || outdated}
+          isBusy={isBusy}
+          onClick={live === null ? saveAndPublish : () => askToPublish(live)}
+        >
           Publish
-        </button>
-        <button type="button" onClick={onTest}>
+        </Action>
+        <Action needs={["write"]} onClick={onTest}>
           Test model
-        </button>
-        <button type="button" className="primary" disabled={hasProblems} onClick={onRun}>
+        </Action>
+        <Action needs={["write", "run"]} unless={invalid} className="primary" onClick={onRun}>
           Run
-        </button>
+        </Action>
       </Heading>
+      {lack && <p className="notice plain">{lack} You can try edits and preview them, but not save them.</p>}
       {failure && <Failure error={failure} />}
       {isOutdated && (
-        <SaveConflict theirs={stored.text} onReplace={() => save.mutate(source)} onDiscard={draft.discard} />
+        <SaveConflict
+          theirs={stored.text}
+          onReplace={() => void save.send({ text: source, etag })}
+          onDiscard={askToDiscard}
+        />
       )}
       {isRefused && !isOutdated && (
         <p role="alert" className="notice warn">
@@ -72,6 +111,7 @@ export function Toolbar({ stored, draft, hasProblems, onTest, onRun }: Props): R
           then try again.
         </p>
       )}
+      <DraftAgainstLive stored={stored} />
       {from !== undefined && (
         <p className="muted">There is no draft, so this began as revision {from}, with its defaults spelled out.</p>
       )}

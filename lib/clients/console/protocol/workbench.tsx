@@ -60,7 +60,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
         onTest={() => setTesting(true)}
         onRun={() => setAsking(true)}
       />
-      {isTesting && <ModelTest protocol={protocol} onClose={() => setTesting(false)} />}
+      {isTesting && <ModelTest name={name} protocol={protocol} onClose={() => setTesting(false)} />}
       {isAsking && (
         <RunDialog
           name={name}
@@ -93,7 +93,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
           onChange={draft.change}
         />
       )}
-      <Revisions name={name} live={stored.live} onCopy={draft.change} />
+      <Revisions stored={stored} draft={draft} />
     </>
   );
 }

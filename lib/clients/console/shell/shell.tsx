@@ -3,8 +3,9 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { NavLink, Outlet, useLocation } from "react-router";
 import { api, POLL_MS, polling, queries, unwrap } from "../api.ts";
 import icon from "../icon.svg";
-import { mayDiscard } from "../parts/unsaved.ts";
-import { setKey, useKey } from "../session.ts";
+import { Questions } from "../parts/question.tsx";
+import { useKey } from "../session.ts";
+import { SignedInAs, SignOut } from "./account.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { ThemePicker } from "./theme.tsx";
 
@@ -29,17 +30,10 @@ export function Shell(): ReactNode {
   useEffect(() => {
     if (key === null) queries.clear();
   }, [key]);
-  // Navigating removes the focused link, so focus the page. Not on the first page, so that Tab starts at the top.
-  const shown = useRef(pathname);
-  useEffect(() => {
-    const isFirst = shown.current === pathname || shown.current === "/";
-    if (!isFirst && document.activeElement === document.body) main.current?.focus({ preventScroll: true });
-    shown.current = pathname;
-  }, [pathname]);
   if (key === null) return <SignIn />;
 
   return (
-    <>
+    <Questions>
       <button type="button" className="skip" onClick={() => main.current?.focus()}>
         Skip to the page
       </button>
@@ -58,17 +52,16 @@ export function Shell(): ReactNode {
             Inbox <InboxCount />
           </NavLink>
         </nav>
+        <SignedInAs />
         <span className="row">
           <ThemePicker />
-          <button type="button" onClick={() => mayDiscard() && setKey(null)}>
-            Sign out
-          </button>
+          <SignOut />
         </span>
       </header>
       {/* Keyed, so that one protocol's or run's state never carries over to the next. */}
       <main ref={main} key={pathname} tabIndex={-1} className="page stack">
         <Outlet />
       </main>
-    </>
+    </Questions>
   );
 }

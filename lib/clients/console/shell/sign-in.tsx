@@ -2,21 +2,21 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { createClient } from "../../client/index.ts";
 import { unwrap } from "../api.ts";
+import { useKeptForms } from "../parts/kept.ts";
 import { Failure } from "../parts/states.tsx";
-import { unsaved } from "../parts/unsaved.ts";
-import { setKey } from "../session.ts";
+import { setKey, whySignedOut } from "../session.ts";
 
 async function tryKey(apiKey: string): Promise<void> {
   if (!/^[\x20-\x7e]+$/.test(apiKey)) throw new Error("That is not an API key.");
-  const reply = createClient({ url: location.origin, apiKey }).GET("/v1/runs", { params: { query: { limit: 1 } } });
-  // A 403 still means a valid key, such as an operator's, which opens the inbox.
-  if ((await reply).response.status !== 403) await unwrap(reply);
+  await unwrap(createClient({ url: location.origin, apiKey }).GET("/v1/me"));
   setKey(apiKey);
 }
 
 export function SignIn(): ReactNode {
   const [key, setTyped] = useState("");
   const signIn = useMutation({ mutationFn: tryKey });
+  const refusal = whySignedOut();
+  const hasKeptText = useKeptForms().size > 0;
   return (
     <main className="sign-in">
       <title>Sign in · Consort</title>
@@ -28,9 +28,9 @@ export function SignIn(): ReactNode {
         }}
       >
         <h1>Sign in to Consort</h1>
-        {unsaved.size > 0 && (
-          <p className="notice warn">
-            Your key stopped working. Sign in without reloading to keep your unsaved changes.
+        {refusal && !signIn.error && (
+          <p role="alert" className="notice warn">
+            {refusal}.{hasKeptText && " Sign in again to go on with what you typed."}
           </p>
         )}
         <label className="field">
@@ -40,15 +40,19 @@ export function SignIn(): ReactNode {
             autoComplete="off"
             required
             value={key}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={(event) => {
+              setTyped(event.target.value);
+              signIn.reset();
+            }}
           />
         </label>
         {signIn.error && <Failure error={signIn.error} />}
-        <button type="submit" className="primary" disabled={signIn.isPending}>
+        <button type="submit" className="primary">
           Sign in
         </button>
         <p className="muted">
-          On your own machine, open the link that <code>consort serve</code> prints. The key stays in this tab.
+          On your own machine, open the link that <code>consort serve</code> prints; each start makes a new one. The key
+          stays in this tab.
         </p>
       </form>
     </main>
