@@ -648,6 +648,35 @@ paths:
                 $ref: "#/components/schemas/DatasetDownload"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/me:
+    get:
+      operationId: getMe
+      summary: Tell a key who it is and what it may do
+      tags:
+        - me
+      security:
+        - key:
+            - read
+        - key:
+            - run
+        - key:
+            - write
+        - key:
+            - operator
+        - key:
+            - runner
+        - key:
+            - admin
+      parameters: []
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Me"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/keys:
     post:
       operationId: createKey
@@ -1134,6 +1163,9 @@ paths:
                     maximum: 9007199254740991
                   live:
                     type: boolean
+                  trial:
+                    type: boolean
+                    description: "It was published with `live: false`, and has never been live"
                   createdAt:
                     type: string
                   createdBy:
@@ -1146,6 +1178,7 @@ paths:
                 required:
                   - revision
                   - live
+                  - trial
                   - createdAt
                   - createdBy
                   - protocol
@@ -1220,6 +1253,73 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Revision"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/diff:
+    post:
+      operationId: diffProtocol
+      summary: Show how the draft, a revision or the given document differs from a revision
+      description: Writes nothing.
+      tags:
+        - protocols
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                from:
+                  description: By default, the live revision
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                protocol:
+                  anyOf:
+                    - $ref: "#/components/schemas/Protocol"
+                    - type: string
+                      description: The document as YAML or JSON text
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                from:
+                  description: By default, the live revision
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                revision:
+                  type: integer
+                  exclusiveMinimum: 0
+                  maximum: 9007199254740991
+                protocol:
+                  anyOf:
+                    - $ref: "#/components/schemas/Protocol"
+                    - type: string
+                      description: The document as YAML or JSON text
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProtocolDiff"
         default:
           $ref: "#/components/responses/Problem"
   /v1/protocols/{name}/preview:
@@ -2648,6 +2748,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -2658,7 +2763,8 @@ paths:
     post:
       operationId: confirmPark
       summary: Acknowledge actions, or answer a decision
-      description: With the last action the park is confirmed, and its story is done. Repeating it changes nothing.
+      description: "With the last action the park is confirmed, and its story is done. The first confirmation of an action
+        stands. With `If-None-Match: *`, a later one is a 412 that names who came first."
       tags:
         - parks
       security:
@@ -2671,6 +2777,29 @@ paths:
             type: string
             maxLength: 64
           required: true
+        - in: header
+          name: Idempotency-Key
+          schema:
+            description: Repeating a request with this key repeats no work
+            type: string
+            minLength: 1
+            maxLength: 255
+          description: Repeating a request with this key repeats no work
+        - in: header
+          name: If-Match
+          schema:
+            description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+            type: string
+            maxLength: 2000
+            pattern: ^(\*|(W\/)?"[^"]*"( *, *(W\/)?"[^"]*")*)$
+          description: The `ETag` that was read. If someone has changed the resource since, the answer is a 412
+        - in: header
+          name: If-None-Match
+          schema:
+            description: If the resource exists, the answer is a 412
+            type: string
+            const: "*"
+          description: If the resource exists, the answer is a 412
       requestBody:
         required: false
         content:
@@ -2683,6 +2812,11 @@ paths:
       responses:
         "200":
           description: Done
+          headers:
+            ETag:
+              required: true
+              schema:
+                type: string
           content:
             application/json:
               schema:
@@ -6813,6 +6947,33 @@ components:
         - url
         - sha256
       additionalProperties: false
+    Me:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        pool:
+          type: string
+        expiresAt:
+          type: string
+        scopes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Scope"
+          description: "`admin` implies all others"
+        modelConnections:
+          type: array
+          items:
+            type: string
+          description: The connections that its protocols may name. Empty without `write`
+      required:
+        - id
+        - name
+        - scopes
+        - modelConnections
+      additionalProperties: false
     CreatedKey:
       type: object
       properties:
@@ -6963,6 +7124,9 @@ components:
           maximum: 9007199254740991
         live:
           type: boolean
+        trial:
+          type: boolean
+          description: "It was published with `live: false`, and has never been live"
         createdAt:
           type: string
         createdBy:
@@ -6974,6 +7138,7 @@ components:
       required:
         - revision
         - live
+        - trial
         - createdAt
         - createdBy
         - warnings
@@ -6987,6 +7152,9 @@ components:
           maximum: 9007199254740991
         live:
           type: boolean
+        trial:
+          type: boolean
+          description: "It was published with `live: false`, and has never been live"
         createdAt:
           type: string
         createdBy:
@@ -6994,8 +7162,24 @@ components:
       required:
         - revision
         - live
+        - trial
         - createdAt
         - createdBy
+      additionalProperties: false
+    ProtocolDiff:
+      type: object
+      properties:
+        from:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: The revision that the diff starts from
+        patch:
+          type: string
+          description: A unified diff of the two as YAML, with defaults filled in. Empty if they are the same
+      required:
+        - from
+        - patch
       additionalProperties: false
     Preview:
       type: object
@@ -7254,6 +7438,11 @@ components:
           $ref: "#/components/schemas/Actor"
         resumedBy:
           $ref: "#/components/schemas/Actor"
+        resumeNote:
+          description: The note that its last resume gave the agent
+          type:
+            - string
+            - "null"
       required:
         - id
         - protocol

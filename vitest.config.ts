@@ -11,12 +11,13 @@ const OTHER_LANES = testsIn("aws", "clients/console", "package", "real-model");
 const AUDIT = "test/aws/audit.test.ts";
 
 /**
- * With test/aws and test/platform, these use every permission, state and kind of query, as the audit checks. CI runs
- * no other file of test/e2e on moto.
+ * With test/aws and test/platform, these use every permission, state and kind of query, as the audit checks, and race
+ * the conditional writes. CI runs no other file of test/e2e on moto.
  */
 const AWS_SELECTION = [
   "backlogs",
   "datasets",
+  "lost-edits",
   "parks",
   "runner",
   "runs",

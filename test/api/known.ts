@@ -62,6 +62,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     checkProtocol: ["/v1/protocols/trial/check", ...protocols],
     publishRevision: ["/v1/protocols/trial/revisions", ...protocols.map((protocol) => ({ protocol }))],
     setLive: ["/v1/protocols/trial/live", { revision: 1 }],
+    diffProtocol: ["/v1/protocols/trial/diff", { from: 1, revision: 1 }, { from: 1, protocol: protocols[1] }],
     previewNode: ["/v1/protocols/trial/preview", { node: "a", revision: 1 }, { node: "b", protocol: protocols[0] }],
     startRun: ["/v1/runs", { protocol: "plain" }, { protocol: "cases", input: { question: "Why?" }, tags: { a: "b" } }],
     resumeRun: [`/v1/runs/${frozen.pausedRun}/resume`, {}],

@@ -57,6 +57,16 @@ test("a run key starts and reads runs under its own name, and can't touch defini
   }
 });
 
+test("any key can ask who it is, and only one that may write protocols learns the models' connections", async () => {
+  const me = (key: string) => api.ok("GET", "/v1/me", undefined, { key });
+  const expiresAt = "2999-01-01T00:00:00.000Z";
+  const runner = await newKey(["runner"], { pool: "shop", expiresAt });
+  const named = { id: runner.id, name: "tester", scopes: ["runner"] };
+  expect(await me(runner.key)).toEqual({ ...named, pool: "shop", expiresAt, modelConnections: [] });
+  expect((await me((await newKey(["write"])).key)).modelConnections).toContain("fake");
+  expect(await api.get("/v1/me")).toMatchObject({ name: "admin", scopes: ["admin"] });
+});
+
 test("a key is shown once and stored hashed; a wrong, revoked or expired one gets 401", async () => {
   const status = async (key: string) => (await api.send("GET", "/v1/runs", undefined, { key })).status;
   const { id, key } = await newKey(["read"]);

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { stories } from "../support/backlogs.ts";
+import { calling, finish, stories } from "../support/backlogs.ts";
+import { openDecision } from "../support/decisions.ts";
 import { chain } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
-const { api } = useWorld();
+const { api, fake } = useWorld();
 
 const tagOf = (reply: { headers: Headers }) => reply.headers.get("etag");
 const matching = (etag: string) => ({ headers: { "if-match": etag } });
@@ -103,4 +104,67 @@ test("of simultaneous releases one goes live, and a rollback from before it is r
   expect((await api.send("PUT", `${path}/live`, { revision: 1 }, seen)).status).toBe(412);
   expect((await api.get(path)).live).toBe(won.body.revision);
   expect(await api.ok("PUT", `${path}/live`, { revision: 1 }, matching(tagOf(won)))).toMatchObject({ live: true });
+});
+
+test("a trial is marked until it goes live, and a diff shows what would run differently", async () => {
+  const path = "/v1/protocols/compared";
+  const trials = async () => (await api.list(`${path}/revisions`)).map(({ trial }) => trial);
+  const diff = (body: object) => api.ok("POST", `${path}/diff`, body);
+  await api.ok("POST", `${path}/revisions`, { protocol: saying("compared", "one") });
+  await api.ok("POST", `${path}/revisions`, { protocol: saying("compared", "two"), live: false });
+  await api.ok("PUT", path, "# Laid out otherwise\nname: compared\nnodes: { a: { prompt: one } }\nmodel: fake/model");
+
+  expect(await trials()).toEqual([true, false]);
+  expect(await diff({})).toEqual({ from: 1, patch: "" });
+  expect((await diff({ revision: 2 })).patch.match(/^[+-].*/gm)).toEqual(["-    prompt: one", "+    prompt: two"]);
+  for (const revision of [2, 1]) await api.ok("PUT", `${path}/live`, { revision });
+  expect(await trials()).toEqual([false, false]);
+});
+
+describe("parks", () => {
+  const confirm = ({ id }, body: object, headers = {}, key?: string) =>
+    api.send("POST", `/v1/parks/${id}/confirm`, body, { headers, ...(key && { key }) });
+  const operator = async (name: string) => (await api.ok("POST", "/v1/keys", { name, scopes: ["operator"] })).key;
+
+  async function openPark() {
+    fake.respond = () => calling(finish("awaiting_operator", { actions: ["Buy it", "Sign it"] }));
+    return { id: (await api.run(chain(["a"], { a: { mayPark: true } }))).parks[0] };
+  }
+
+  test("of simultaneous answers one is recorded, and the rest are told whose", async () => {
+    const { park } = await openDecision(api, fake);
+    const keys = await Promise.all(EDITS.map(operator));
+    const replies = await Promise.all(EDITS.map((answer, n) => confirm(park, { answer }, CREATING.headers, keys[n])));
+
+    const { answer, actions } = await api.get(`/v1/parks/${park.id}`);
+    expect(actions[0].acknowledgedBy.name).toBe(answer);
+    expect(replies.map(({ status }) => status)).toEqual(EDITS.map((each) => (each === answer ? 200 : 412)));
+    const refusal = `Already answered by ${answer} at ${actions[0].acknowledgedAt}; yours was not recorded`;
+    expect(replies.flatMap(({ body }) => body.detail ?? [])).toEqual(Array(5).fill(refusal));
+  });
+
+  test("of simultaneous confirmations with one key, each action goes to one request", async () => {
+    const park = await openPark();
+    const replies = await Promise.all([0, 0, 0, 1, 1, 1].map((n) => confirm(park, { actions: [n] }, CREATING.headers)));
+    const statuses = replies.map(({ status }) => status);
+    expect([statuses.slice(0, 3).sort(), statuses.slice(3).sort()]).toEqual(Array(2).fill([200, 412, 412]));
+    expect((await api.get(`/v1/parks/${park.id}`)).state).toBe("confirmed");
+  });
+
+  test("an answer can be repeated after a lost reply, and with no precondition a late one is a 200", async () => {
+    const { park } = await openDecision(api, fake);
+    const headers = { ...CREATING.headers, "idempotency-key": "mine" };
+    const statuses = [];
+    for (const answer of ["Tea", "Tea", "Coffee"]) statuses.push((await confirm(park, { answer }, headers)).status);
+    expect(statuses).toEqual([200, 200, 412]);
+    expect(await confirm(park, { answer: "Coffee" })).toMatchObject({ status: 200, body: { answer: "Tea" } });
+  });
+
+  test("If-Match refuses a confirmation once any action has been confirmed since", async () => {
+    const park = await openPark();
+    const seen = matching(tagOf(await api.send("GET", `/v1/parks/${park.id}`))).headers;
+    const first = await confirm(park, { actions: [0] }, seen);
+    expect((await confirm(park, { actions: [1] }, seen)).status).toBe(412);
+    expect((await confirm(park, { actions: [1] }, matching(tagOf(first)).headers)).body.state).toBe("confirmed");
+  });
 });

@@ -15,7 +15,7 @@ import { appendPage } from "../../lib/store/journal.ts";
 import { renewLease } from "../../lib/store/leases.ts";
 import { putOutcome, remainingStories, triageResults } from "../../lib/store/outcomes.ts";
 import { changeParkRecord } from "../../lib/store/parks.ts";
-import { addRevision, changeProtocolRecord } from "../../lib/store/protocols.ts";
+import { addRevision, changeProtocolRecord, endTrial } from "../../lib/store/protocols.ts";
 import { NewerFormatError } from "../../lib/store/record.ts";
 import { changeResult } from "../../lib/store/results.ts";
 import { backfillTags, indexTags } from "../../lib/store/run-tags.ts";
@@ -79,6 +79,7 @@ const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
   ["dataset#", "version#", (storage, item) => changeVersionRecord(storage, item, same)],
   ["dataset#", "version#", (storage, item) => addVersionRecord(storage, { ...item, id: "new", keyHash: "new" })],
   ["protocol#", "revision#", (storage, item) => addRevision(storage, idOf(item), {}, 1, item.createdBy)],
+  ["protocol#", "revision#", (storage, item) => endTrial(storage, idOf(item), item.revision)],
   ["delivery#", "delivery", (storage, { id }) => changeDeliveryRecord(storage, id, same)],
   ["job#", "job", (storage, { id }) => changeJobRecord(storage, id, same)],
   ["park#", "park", (storage, { id }) => changeParkRecord(storage, id, same)],

@@ -243,6 +243,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell a key who it is and what it may do */
+        get: operations["getMe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -387,6 +404,26 @@ export interface paths {
         /** Roll forward or back to a revision */
         put: operations["setLive"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/protocols/{name}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show how the draft, a revision or the given document differs from a revision
+         * @description Writes nothing.
+         */
+        post: operations["diffProtocol"];
         delete?: never;
         options?: never;
         head?: never;
@@ -913,7 +950,7 @@ export interface paths {
         put?: never;
         /**
          * Acknowledge actions, or answer a decision
-         * @description With the last action the park is confirmed, and its story is done. Repeating it changes nothing.
+         * @description With the last action the park is confirmed, and its story is done. The first confirmation of an action stands. With `If-None-Match: *`, a later one is a 412 that names who came first.
          */
         post: operations["confirmPark"];
         delete?: never;
@@ -2685,6 +2722,16 @@ export interface components {
             url: string;
             sha256: string;
         };
+        Me: {
+            id: string;
+            name: string;
+            pool?: string;
+            expiresAt?: string;
+            /** @description `admin` implies all others */
+            scopes: components["schemas"]["Scope"][];
+            /** @description The connections that its protocols may name. Empty without `write` */
+            modelConnections: string[];
+        };
         CreatedKey: {
             id: string;
             name: string;
@@ -2735,6 +2782,8 @@ export interface components {
         Published: {
             revision: number;
             live: boolean;
+            /** @description It was published with `live: false`, and has never been live */
+            trial: boolean;
             createdAt: string;
             createdBy: components["schemas"]["Actor"];
             warnings: components["schemas"]["Fault"][];
@@ -2742,8 +2791,16 @@ export interface components {
         Revision: {
             revision: number;
             live: boolean;
+            /** @description It was published with `live: false`, and has never been live */
+            trial: boolean;
             createdAt: string;
             createdBy: components["schemas"]["Actor"];
+        };
+        ProtocolDiff: {
+            /** @description The revision that the diff starts from */
+            from: number;
+            /** @description A unified diff of the two as YAML, with defaults filled in. Empty if they are the same */
+            patch: string;
         };
         /** @description What a node will be sent, with placeholders for text that only a run has */
         Preview: {
@@ -2852,6 +2909,8 @@ export interface components {
             stoppedAt: string | null;
             cancelledBy?: components["schemas"]["Actor"];
             resumedBy?: components["schemas"]["Actor"];
+            /** @description The note that its last resume gave the agent */
+            resumeNote?: string | null;
         };
         /** @enum {string} */
         NodeStatus: "pending" | "running" | "completed" | "failed" | "skipped" | "cancelled";
@@ -4418,6 +4477,27 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    getMe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     listKeys: {
         parameters: {
             query?: {
@@ -4752,6 +4832,8 @@ export interface operations {
                     "application/json": {
                         revision: number;
                         live: boolean;
+                        /** @description It was published with `live: false`, and has never been live */
+                        trial: boolean;
                         createdAt: string;
                         createdBy: components["schemas"]["Actor"];
                         protocol: {
@@ -4796,6 +4878,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Revision"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    diffProtocol: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description By default, the live revision */
+                    from?: number;
+                    revision?: number;
+                    protocol?: components["schemas"]["Protocol"] | string;
+                };
+                "application/yaml": {
+                    /** @description By default, the live revision */
+                    from?: number;
+                    revision?: number;
+                    protocol?: components["schemas"]["Protocol"] | string;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProtocolDiff"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -5751,6 +5871,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5763,7 +5884,14 @@ export interface operations {
     confirmPark: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Repeating a request with this key repeats no work */
+                "Idempotency-Key"?: string;
+                /** @description The `ETag` that was read. If someone has changed the resource since, the answer is a 412 */
+                "If-Match"?: string;
+                /** @description If the resource exists, the answer is a 412 */
+                "If-None-Match"?: "*";
+            };
             path: {
                 id: string;
             };
@@ -5779,6 +5907,7 @@ export interface operations {
             /** @description Done */
             200: {
                 headers: {
+                    ETag: string;
                     [name: string]: unknown;
                 };
                 content: {

@@ -13,7 +13,7 @@ export const comparisonSchema = z
       .string()
       .describe("A unified diff of the two as YAML, with defaults filled in. Empty if they are the same"),
   })
-  .meta({ id: "Comparison" });
+  .meta({ id: "ProtocolDiff" });
 
 type Request = { from?: number; revision?: number; protocol?: unknown };
 

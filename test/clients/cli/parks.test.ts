@@ -81,5 +81,8 @@ test("a decision takes --answer or, at a terminal, an option's number", async ()
   const [first, second] = (await project.json("inbox")).items.map(({ id }) => id);
   expect((await project.consort("confirm", first, "--yes")).code).toBe(2);
   expect((await project.json("confirm", first, "--answer", "Water")).answer).toBe("Water");
+  const late = await project.consort("confirm", first, "--answer", "Tea");
+  expect(late.stderr).toMatch(/Already answered by \w+; yours was not recorded. The answer that stands: Water/);
+  expect([late.code, (await project.consort("confirm", first, "--answer", "Water")).code]).toEqual([1, 0]);
   expect(JSON.parse((await typing("2\n", "confirm", second, "--json")).stdout).answer).toBe("Coffee");
 });

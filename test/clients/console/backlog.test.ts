@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { building, calling, finish, putBacklog, stories, storyOf, write } from "../../support/backlogs.ts";
 import { makeProject, parked } from "../../support/runner.ts";
-import { button, flawsOf, HOSTILE, region, useConsole } from "./browser.ts";
+import { agree, button, flawsOf, HOSTILE, region, useConsole } from "./browser.ts";
 
 const world = useConsole();
 const { api, fake, open } = world;
@@ -21,7 +21,7 @@ test("a run started from the board parks a story, which is done once each action
   });
   const page = await open("/backlogs");
   await page.getByRole("link", { name: backlog.name }).click();
-  await page.getByRole("button", { name: "Run ready stories" }).click();
+  await agree(page, "Run ready stories");
   await region(page, "Latest run").getByText("awaiting operator").waitFor();
   expect(await flawsOf(page)).toEqual([]);
 
@@ -78,7 +78,7 @@ test("a board of 1,000 stories holds a few cards at a time, and any of them can 
   await page.getByLabel("Find a story").fill("s876");
   await expect.poll(() => region(page, "Backlog").getByRole("link").allInnerTexts()).toEqual(["Title of s876"]);
 
-  await button(page, "Cancel run").click();
+  await agree(page, "Cancel run");
   await region(page, "Latest run").getByText("cancelled", { exact: true }).waitFor();
   expect(await button(page, "Run ready stories").isEnabled()).toBe(true);
 });

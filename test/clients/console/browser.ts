@@ -12,6 +12,40 @@ export const HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script>";
 export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 export const button = (page: Page | Locator, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
+export const box = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
+export const shows = (locator: Locator, text: string) => expect.poll(() => locator.innerText()).toContain(text);
+
+/** Presses a button, and then the one that goes ahead in the question that it asks. */
+export async function agree(page: Page, name: string) {
+  await button(page, name).click();
+  await goAhead(page);
+}
+
+export function goAhead(page: Page) {
+  return page.getByRole("dialog").locator("[type=submit]").click();
+}
+
+/** The next POST to the path is carried out, and its reply is lost. */
+export function loseReply(page: Page, path: string) {
+  let isLost = false;
+  return page.route(`**${path}`, async (route) => {
+    if (isLost || route.request().method() === "GET") return route.fallback();
+    isLost = true;
+    await route.fetch();
+    await route.abort();
+  });
+}
+
+/** Reads of the paths wait for the page's next write, so that it acts on old data, as it can between two polls. */
+export async function holdPolls(page: Page, paths: RegExp) {
+  const isWrite = (request) => request.method() !== "GET" && !/\/(check|preview|diff)$/.test(request.url());
+  const written = page.waitForEvent("requestfinished", { predicate: isWrite, timeout: 0 }).catch(() => {});
+  await page.route(paths, async (route) => {
+    if (route.request().method() === "GET") await written;
+    await route.fallback().catch(() => {});
+  });
+}
+
 function findChromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const candidates = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { findings } from "../../../lib/experiment/report/findings.ts";
 import { cellsTable } from "../../../lib/experiment/report/tables.ts";
 import { sweepsOf } from "../../support/sweeps.ts";
-import { flawsOf, region, useConsole } from "./browser.ts";
+import { agree, flawsOf, goAhead, region, shows, useConsole } from "./browser.ts";
 
 const { api, fake, open } = useConsole();
 const sweeps = sweepsOf(api);
@@ -39,6 +39,8 @@ test("a sweep started from the page gives its plots, its results a page at a tim
   await page.getByLabel("Add replicates").fill("10");
   await page.getByLabel("Cost cap").fill("5");
   await page.keyboard.press("Enter");
+  await shows(page.getByRole("dialog"), "It starts 26 runs. It spends at most $5.00.");
+  await goAhead(page);
 
   const latest = page.getByRole("region", { name: "Latest sweep" });
   await latest.getByText("completed").waitFor();
@@ -135,7 +137,7 @@ test("a paused sweep says why, and can be resumed and cancelled", async () => {
   fake.respond = () => ({ hang: true });
   await page.getByRole("button", { name: "Resume sweep" }).click();
   await region(page, "Latest sweep").getByText("running", { exact: true }).waitFor();
-  await page.getByRole("button", { name: "Cancel sweep" }).click();
+  await agree(page, "Cancel sweep");
   await region(page, "Latest sweep").getByText("cancelled", { exact: true }).waitFor();
   expect((await sweeps.wait(id)).status).toBe("cancelled");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { calling, finish, putBacklog, stories, write } from "../../support/backlogs.ts";
-import { flawsOf, HOSTILE, useConsole } from "./browser.ts";
+import { agree, flawsOf, HOSTILE, useConsole } from "./browser.ts";
 
 const { api, fake, open } = useConsole();
 
@@ -13,7 +13,7 @@ test("a triage's decision is answered in the inbox, and the ledger shows the ans
   const backlog = await putBacklog(api, { stories: stories("a") });
   await backlog.run();
   const page = await open(`/backlogs/${backlog.name}?view=ledger`);
-  await page.getByRole("button", { name: "Triage the ledger" }).click();
+  await agree(page, "Triage the ledger");
   await page.getByRole("link", { name: "Decision" }).click();
 
   await page
@@ -40,19 +40,6 @@ test("a triage's decision is answered in the inbox, and the ledger shows the ans
   await page.reload();
   await page.getByText("unanswered").waitFor();
   expect(await page.getByRole("listitem").last().innerText()).toMatch(/after the launch\s+Decision: Which launch\?/);
-});
-
-test("a key without the operator scope gets the refusal beside the park, which stays open", async () => {
-  fake.respond = () => calling(finish("awaiting_operator", { actions: ["Grant the key"] }));
-  const protocol = { nodes: { a: { prompt: "Go.", mayPark: true } } };
-  const [run] = await Promise.all([api.run(protocol), api.run(protocol)]);
-  const { key } = await api.ok("POST", "/v1/keys", { name: "reader", scopes: ["read"] });
-  const page = await open(`/inbox?run=${run.id}`, { key });
-  await page.getByLabel("Grant the key").check();
-  expect(await page.getByRole("article").getByRole("heading").allInnerTexts()).toEqual([`${run.protocol} / a`]);
-  await page.getByRole("button", { name: "Confirm 1 action" }).click();
-  expect(await page.getByRole("article").getByRole("alert").innerText()).toContain("operator");
-  expect((await api.get(`/v1/parks/${run.parks[0]}`)).state).toBe("open");
 });
 
 test("a park whose checks need a runner stays open, and says what it waits for", async () => {

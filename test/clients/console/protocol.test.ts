@@ -1,7 +1,7 @@
 import type { Locator, Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { latch } from "../../support/latch.ts";
-import { button, flawsOf, HOSTILE, region, useConsole } from "./browser.ts";
+import { agree, box, button, flawsOf, HOSTILE, region, shows, useConsole } from "./browser.ts";
 
 const { api, fake, open } = useConsole();
 
@@ -25,8 +25,6 @@ nodes:
 edges: [[a, b, c]]
 `;
 
-const box = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
-const shows = (locator: Locator, text: string) => expect.poll(() => locator.innerText()).toContain(text);
 const put = (name: string, source: string) => api.ok("PUT", `/v1/protocols/${name}`, source);
 const simple = (name: string) => `name: ${name}\nmodel: fake/model\nnodes:\n  a:\n    prompt: One\n`;
 
@@ -119,7 +117,12 @@ test("a new protocol replaces no other, and can be published and rolled back", a
   const page = await open("/protocols");
   await button(page, "New protocol").click();
   await page.getByLabel("Name").fill("taken");
+  expect(await page.getByLabel("Model").inputValue()).toBe("fake/");
+  await page.getByLabel("Model").fill("absent/model");
+  await button(page, "Create").click();
+  await shows(page.getByRole("alert"), "absent");
   await page.getByLabel("Model").fill("fake/model");
+  await page.getByRole("alert").waitFor({ state: "detached" });
   await button(page, "Create").click();
   await shows(page.getByRole("alert"), "already a protocol");
   expect((await api.get("/v1/protocols/taken")).source).toBe(simple("taken"));
@@ -127,12 +130,13 @@ test("a new protocol replaces no other, and can be published and rolled back", a
 
   await page.getByLabel("Name").fill("2024");
   await button(page, "Create").click();
+  await shows(region(page, "Problems"), "No problems");
   await button(page, "Publish").click();
   await page.getByText("revision 1 is live").waitFor();
   await append(page, " Be kind.");
-  await button(page, "Publish").click();
+  await agree(page, "Publish");
   await page.getByText("revision 2 is live").waitFor();
-  await button(page, "Roll back").click();
+  await agree(page, "Roll back");
   await page.getByText("revision 1 is live").waitFor();
   expect(await api.get("/v1/protocols/2024")).toMatchObject({ live: 1, source: expect.stringContaining("Be kind.") });
 });
@@ -164,47 +168,41 @@ test("a protocol with no draft opens on its newest run, and follows one that is 
   const held = latch();
   fake.respond = () => held.opened.then(() => "too late");
   const { id } = await api.ok("POST", "/v1/runs", { protocol: first.protocol });
-  await button(page, "Cancel run").click();
+  await agree(page, "Cancel run");
   await shows(region(page, "Newest run"), "cancelled");
   held.open();
   expect((await api.get(`/v1/runs/${id}`)).status).toBe("cancelled");
 });
 
-test("an edit is not lost unasked to a link, a reload, signing out, another's save or a revoked key", async () => {
-  await put("kept", simple("kept").replaceAll("\n", "\r\n"));
-  const newKey = () => api.ok("POST", "/v1/keys", { name: "author", scopes: ["read", "write"] });
-  const { id, key } = await newKey();
-  const page = await open("/protocols/kept", { key });
-  const asked: string[] = [];
-  page.on("dialog", (dialog) => {
-    asked.push(dialog.type());
-    void dialog.dismiss();
-  });
-  await box(page, "Prompt").click();
+test("a run of unsaved text is marked as a trial, and can be compared with the live revision", async () => {
+  await put("tried", simple("tried"));
+  await api.ok("POST", "/v1/protocols/tried/revisions", {});
+  const page = await open("/protocols/tried");
   await append(page, " more");
-  await page.getByRole("link", { name: "Runs", exact: true }).click();
-  await button(page, "Sign out").click();
-  await page.evaluate(() => location.reload());
-  await expect.poll(() => asked).toEqual(["confirm", "confirm", "beforeunload"]);
+  await agree(page, "Run");
+  await shows(region(page, "Newest run"), "completed");
+  await api.ok("POST", "/v1/protocols/tried/revisions", { protocol: simple("tried").replace("One", "Two") });
+  await page.getByText("revision 3 is live").waitFor();
 
-  await put("kept", `${simple("kept").replaceAll("\n", "\r\n")}# Another's`);
-  await shows(page.getByRole("alert"), "Someone else saved");
-  await api.ok("DELETE", `/v1/keys/${id}`);
-  await page.getByText("keep your unsaved changes").waitFor();
-  await page.getByLabel("API key").fill((await newKey()).key);
-  await page.keyboard.press("Enter");
-  await button(page, "Save mine over theirs").click();
-  await page.getByText("Saved", { exact: true }).waitFor();
-  expect((await api.get("/v1/protocols/kept")).source).toBe(
-    simple("kept").replace("One", "One more").replaceAll("\n", "\r\n"),
-  );
+  const trial = page.getByRole("row").filter({ hasText: "trial" });
+  expect(await trial.getByRole("button").allInnerTexts()).toEqual(["Compare", "Copy to the editor", "Make live"]);
+  await button(trial, "Compare").click();
+  await shows(page.getByRole("dialog"), "-    prompt: Two\n+    prompt: One more");
+  await page.getByLabel("Compared with revision").fill("1");
+  await shows(page.getByRole("dialog"), "-    prompt: One\n+    prompt: One more");
+});
 
-  await append(page, " yet");
-  page.removeAllListeners("dialog");
-  page.once("dialog", (dialog) => dialog.accept());
-  await page.getByRole("link", { name: "Protocols", exact: true }).click();
-  await page.getByRole("link", { name: "kept" }).click();
-  expect(await box(page, "Prompt").innerText()).toBe("One more");
+test.each([
+  ["int", "1234567890123456789"],
+  ["list", "[1234567890123456789]"],
+])("an input of type %s with 19 digits is refused, not rounded", async (type, typed) => {
+  await put(type, `${simple(type)}inputs: { id: ${type} }`);
+  const page = await open(`/protocols/${type}`);
+  await button(page, "Run").click();
+  await page.getByLabel("id", { exact: true }).fill(typed);
+  await button(page, "Start").click();
+  await shows(page.getByRole("alert"), "id: a number has more digits than can be kept exactly");
+  expect(await api.list(`/v1/runs?protocol=${type}`)).toEqual([]);
 });
 
 test("a protocol given as text is the same revision as its document, and its faults have their lines", async () => {

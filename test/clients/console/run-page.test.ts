@@ -5,7 +5,7 @@ import { accept, COHORT, IMPUTE, SPLIT, stagedNode, transform, working } from ".
 import { addDataset } from "../../support/datasets.ts";
 import { latch } from "../../support/latch.ts";
 import { asking, CRITIC, chain, peers, verdict, withBlock } from "../../support/protocols.ts";
-import { button, flawsOf, HOSTILE, region, useConsole } from "./browser.ts";
+import { agree, button, flawsOf, HOSTILE, region, useConsole } from "./browser.ts";
 
 const { api, fake, open } = useConsole();
 
@@ -118,7 +118,7 @@ test("a paused run is found by its status, resumed with a note that reaches the 
   await page.keyboard.press("Enter");
   await asked.opened;
   expect(JSON.stringify(fake.calls.at(-1).messages)).toContain("Use teal.");
-  await page.getByRole("button", { name: "Cancel run" }).click();
+  await agree(page, "Cancel run");
   await status(page, "cancelled");
   held.open();
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { calling, finish } from "../../support/backlogs.ts";
 import type { LocalDeployment } from "../../support/deployment.ts";
 import { flawsOf, useConsole } from "./browser.ts";
@@ -19,7 +19,23 @@ test("a wrong key is refused with the reason, a right one signs in, and revoking
   expect(page.url()).toMatch(/#\/inbox$/);
 
   await api.ok("DELETE", `/v1/keys/${id}`);
-  await page.getByLabel("API key").waitFor();
+  await page.getByRole("alert").getByText("it may have been revoked").waitFor();
+});
+
+test("a link that is stale, or whose key has dashes, gives the reason and leaves no key in the address", async () => {
+  const page = await open("/inbox", { key: "" });
+  await page.goto(`${deployment().url}/#key=an-old-key`);
+  await page.getByRole("alert").getByText("This key is not known").waitFor();
+  expect(page.url()).toMatch(/#\/inbox$/);
+});
+
+test("a key that expires in use says when", async () => {
+  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+  const page = await open("/runs", await api.ok("POST", "/v1/keys", { name: "brief", scopes: ["read"], expiresAt }));
+  await page.getByText("Signed in as").waitFor();
+  vi.setSystemTime(expiresAt);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await page.getByRole("alert").innerText()).toContain(`This key expired at ${expiresAt}`);
 });
 
 test("an operator's key opens on the inbox, and a page that it may not read says so and stops asking", async () => {

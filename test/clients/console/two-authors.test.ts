@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { button, flawsOf, useConsole } from "./browser.ts";
+import { agree, button, flawsOf, goAhead, holdPolls, region, shows, useConsole } from "./browser.ts";
 
 const { api, open } = useConsole();
 
@@ -10,11 +10,7 @@ const yamlOf = (page: Page) => page.getByRole("textbox", { name: "Protocol YAML"
 async function openBetweenPolls(name: string) {
   const page = await open(`/protocols/${name}`);
   await yamlOf(page).waitFor();
-  const written = page.waitForRequest((request) => request.headers()["if-match"] !== undefined).catch(() => {});
-  await page.route(`**/v1/protocols/${name}`, async (route) => {
-    if (route.request().method() === "GET") await written;
-    await route.continue().catch(() => {});
-  });
+  await holdPolls(page, new RegExp(`/v1/protocols/${name}$`));
   return page;
 }
 
@@ -47,12 +43,12 @@ test("the second to save is told, keeps the typed text, sees the other's, and ch
   await yamlOf(first).press("Control+End");
   await first.keyboard.insertText(" again");
   await typeAndPress(second, " and Ann", "Save mine over theirs");
+  await goAhead(second);
   await second.getByText("Saved", { exact: true }).waitFor();
   expect((await read()).draft.nodes.a.prompt).toBe("One by Bob and Ann");
   expect(await second.getByRole("alert").count()).toBe(0);
 
-  first.once("dialog", (dialog) => dialog.accept());
-  await button(first, "Take theirs").click();
+  await agree(first, "Take theirs");
   await expect.poll(() => yamlOf(first).innerText()).toContain("One by Bob and Ann");
   expect(await first.getByRole("alert").count()).toBe(0);
 });
@@ -67,6 +63,7 @@ test("publishing an unedited page doesn't undo a release that it hasn't shown", 
   expect(await yamlOf(second).innerText()).toContain("One by Ann");
   expect((await read()).live).toBe(1);
   await typeAndPress(second, " and Bob", "Publish");
+  await goAhead(second);
   await second.getByText("revision 2 is live").waitFor();
   expect(await second.getByRole("alert").count()).toBe(0);
 });
@@ -77,4 +74,43 @@ test("text typed into a protocol that was deleted meanwhile can still be saved",
   await typeAndPress(second, " by Bob", "Save");
   await second.getByText("Saved", { exact: true }).waitFor();
   expect((await read()).draft.nodes.a.prompt).toBe("One by Bob");
+});
+
+test("after a publish from elsewhere, the page shows how the draft differs from live, and Publish shows what it undoes", async () => {
+  const path = "/v1/protocols/apart";
+  const saying = (prompt: string) => `name: apart\nmodel: fake/model\nnodes:\n  a:\n    prompt: ${prompt}\n`;
+  await api.ok("PUT", path, saying("Old"));
+  await api.ok("POST", `${path}/revisions`, {});
+  await api.ok("POST", `${path}/revisions`, { protocol: saying("New") });
+  const page = await open("/protocols/apart");
+  const difference = region(page, "Difference from live");
+  await difference.getByText("The saved draft differs from revision 2, which is live").click();
+  await shows(difference, "-    prompt: New\n+    prompt: Old");
+
+  await button(page, "Publish").dblclick();
+  await shows(page.getByRole("dialog"), "-    prompt: New\n+    prompt: Old");
+  expect(await flawsOf(page)).toEqual([]);
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  expect((await api.get(path)).live).toBe(2);
+  await agree(page, "Roll back");
+  await difference.waitFor({ state: "detached" });
+  expect((await api.get(path)).live).toBe(1);
+});
+
+test("a rollback that was asked about before another's release is refused", async () => {
+  const path = "/v1/protocols/rolled";
+  const publish = (prompt: string) =>
+    api.ok("POST", `${path}/revisions`, {
+      protocol: { name: "rolled", model: "fake/model", nodes: { a: { prompt } } },
+    });
+  await publish("One");
+  await publish("Two");
+  const page = await open("/protocols/rolled");
+  await button(page, "Roll back").click();
+  await publish("Three");
+  await page.getByText("revision 3 is live").waitFor();
+  await goAhead(page);
+  await shows(page.getByRole("dialog").getByRole("alert"), "Someone else has changed");
+  expect((await api.get(path)).live).toBe(3);
 });

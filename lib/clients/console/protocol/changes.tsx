@@ -9,12 +9,12 @@ import { named, type Stored } from "./queries.ts";
 /** From a revision to another, or to a text. */
 type Props = { name: string; from: number; to: number | string };
 
-function useComparison({ name, from, to }: Props): UseQueryResult<Schemas["Comparison"]> {
+function useComparison({ name, from, to }: Props): UseQueryResult<Schemas["ProtocolDiff"]> {
   const body = typeof to === "number" ? { from, revision: to } : { from, protocol: to };
   return useQuery({
     queryKey: ["protocols", name, "diff", body],
     queryFn: ({ signal }) => unwrap(api.POST("/v1/protocols/{name}/diff", { ...named(name), body, signal })),
-    refetchInterval: polling(() => false),
+    refetchInterval: polling<Schemas["ProtocolDiff"]>(() => false),
     gcTime: 0,
   });
 }
