@@ -73,7 +73,7 @@ test("an answer to a park that is deleted meanwhile is shown, not dropped", asyn
   const page = await open(`/inbox?backlog=${backlog.name}`);
   await answerOf(page).fill("Water");
   await api.ok("DELETE", `/v1/backlogs/${backlog.name}`);
-  await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/has been deleted[^]*Water/);
+  await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/has been deleted.*Water/s);
 });
 
 test("the second to resume is told that the note was not passed on, and keeps it", async () => {
