@@ -74,18 +74,33 @@ test("a resume whose reply was lost leaves no error once the run is seen to go o
 const STARTS = {
   async run() {
     const name = await api.publish(chain(["a"]));
-    return { page: `/protocols/${name}`, opener: "Run", posts: "/v1/runs", list: `/v1/runs?protocol=${name}` };
+    return {
+      page: `/protocols/${name}`,
+      opener: "Run",
+      posts: "/v1/runs",
+      list: () => api.list(`/v1/runs?protocol=${name}`),
+    };
   },
   async sweep() {
     const name = await sweepsOf(api).define(chain(["a"]), { factors: TONE });
     const page = `/experiments/${name}`;
-    return { page, opener: "Start sweep", posts: "/sweeps", list: `/v1${page}/sweeps`, fill: "Add replicates" };
+    const seen = new Set<string>();
+    async function list() {
+      seen.add((await api.get(`/v1${page}`)).sweep);
+      return Promise.all([...seen].filter(Boolean).map((id) => api.get(`/v1/sweeps/${id}`)));
+    }
+    return { page, opener: "Start sweep", posts: "/sweeps", list, fill: "Add replicates" };
   },
   async backlog() {
     fake.respond = building;
     const { name } = await putBacklog(api, { stories: stories("a") });
     const page = `/backlogs/${name}`;
-    return { page, opener: "Run ready stories", posts: `${name}/runs`, list: `/v1/runs?backlog=${name}` };
+    return {
+      page,
+      opener: "Run ready stories",
+      posts: `${name}/runs`,
+      list: () => api.list(`/v1/runs?backlog=${name}`),
+    };
   },
 };
 
@@ -98,18 +113,18 @@ test.each(Object.keys(STARTS))(
     if (fill) await page.getByLabel(fill).fill("1");
     await agree(page, opener);
     await shows(page.getByRole("dialog"), "No reply came from Consort");
-    await expect.poll(async () => (await api.list(list)).map(({ status }) => status)).toEqual(["completed"]);
+    await expect.poll(async () => (await list()).map(({ status }) => status)).toEqual(["completed"]);
 
     await page.reload();
     await button(page, opener).click();
     await shows(page.getByRole("dialog"), "The last try may have arrived");
     await goAhead(page);
     await page.getByRole("dialog").waitFor({ state: "detached" });
-    expect(await api.list(list)).toHaveLength(1);
+    expect(await list()).toHaveLength(1);
 
     if (fill) await page.getByLabel(fill).fill("1");
     await agree(page, opener);
-    await expect.poll(() => api.list(list)).toHaveLength(2);
+    await expect.poll(() => list()).toHaveLength(2);
   },
 );
 

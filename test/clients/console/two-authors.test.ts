@@ -90,6 +90,9 @@ test("after a publish from elsewhere, the page shows how the draft differs from 
   await button(page, "Publish").dblclick();
   await shows(page.getByRole("dialog"), "-    prompt: New\n+    prompt: Old");
   expect(await flawsOf(page)).toEqual([]);
+  await page.keyboard.press("Escape");
+  await button(page, "Publish").press("Enter");
+  await page.getByRole("dialog").waitFor();
   await page.keyboard.press("Enter");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   expect((await api.get(path)).live).toBe(2);

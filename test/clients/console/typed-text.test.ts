@@ -27,7 +27,9 @@ test("an answer survives a suggestion, a link and a reload", async () => {
   await answer.fill("Tea is dear");
   for (const name of ["Tea", "Coffee"]) await page.getByRole("radio", { name }).check();
   await go(page, "Runs");
+  await page.getByRole("heading", { name: "Runs" }).waitFor();
   await page.goBack();
+  await answer.waitFor();
   await page.reload();
   expect(await answer.inputValue()).toBe("Coffee\nTea is dear");
   expect(await page.getByRole("radio", { name: "Coffee" }).isChecked()).toBe(true);

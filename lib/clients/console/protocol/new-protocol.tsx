@@ -44,7 +44,9 @@ async function create({ name, model }: { name: string; model: string }): Promise
 
 function usualModel(connections: string[]): string {
   if (connections.includes("openai")) return "openai/gpt-5-mini";
-  return connections[0] === undefined ? "" : `${connections[0]}/`;
+  // `bedrock` exists without anyone having set it up.
+  const chosen = connections.find((name) => name !== "bedrock") ?? connections[0];
+  return chosen === undefined ? "" : `${chosen}/`;
 }
 
 export function NewProtocol({ onClose }: { onClose(): void }): ReactNode {
