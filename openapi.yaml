@@ -4717,8 +4717,8 @@ components:
           description: The protocol's name, as it appears in URLs
         strategy:
           default: sequential
-          description: "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor`
-            briefs workers and answers from their reports; `peer` lets agents ask each other"
+          description: "`sequential` runs one chain; `pipeline` runs a graph that may fork and join; `supervisor` briefs workers
+            and answers from their reports; `peer` lets agents ask each other"
           type: string
           enum:
             - sequential
@@ -5031,6 +5031,57 @@ components:
                     default: false
                     description: Marks the supervisor, or the lead among peers; other strategies ignore it
                     type: boolean
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
                 additionalProperties: false
               - type: object
                 properties:
@@ -5078,6 +5129,57 @@ components:
                     type: integer
                     minimum: 1
                     maximum: 840
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
                 required:
                   - type
                   - code
@@ -5137,12 +5239,240 @@ components:
                     type: integer
                     minimum: 1
                     maximum: 840
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
                 required:
                   - type
                   - datasets
                 additionalProperties: false
+              - type: object
+                properties:
+                  type:
+                    type: string
+                    const: tool
+                    description: A step that calls one tool, with no model
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this call is for
+                    type: string
+                  tool:
+                    type: string
+                    pattern: ^[^\s/*]{1,64}\/[^\s*]{1,256}$
+                    description: <connection>/<tool>
+                  arguments:
+                    default: {}
+                    description: Any string may hold references, and one that is a single reference keeps its type
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                  output:
+                    description: Typed fields to read from the tool's JSON result
+                    type: object
+                    propertyNames:
+                      type: string
+                      pattern: ^[A-Za-z_][\w-]{0,63}$
+                    additionalProperties:
+                      $ref: "#/components/schemas/Field"
+                  timeoutSeconds:
+                    default: 300
+                    description: Time allowed for the call and its retries
+                    type: integer
+                    minimum: 1
+                    maximum: 86400
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
+                required:
+                  - type
+                  - tool
+                additionalProperties: false
+              - type: object
+                properties:
+                  type:
+                    type: string
+                    const: protocol
+                    description: A step that runs another protocol as a child run
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this child run is for
+                    type: string
+                  protocol:
+                    type: string
+                    pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+                    description: The name of a published protocol
+                  revision:
+                    description: By default, the one that is live when this protocol is published
+                    type: integer
+                    minimum: 1
+                    maximum: 9007199254740991
+                  input:
+                    default: {}
+                    description: Any string may hold references, and one that is a single reference keeps its type
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
+                required:
+                  - type
+                  - protocol
+                additionalProperties: false
             type: object
-          description: The agents, scripts and scores, by id
+          description: The agents and other steps, by id
         edges:
           default: []
           description: Each entry is a path of two or more node ids
@@ -5264,6 +5594,16 @@ components:
               type: integer
               minimum: 1
               maximum: 86400
+          additionalProperties: false
+        pipeline:
+          description: How a pipeline runs; other strategies ignore it
+          type: object
+          properties:
+            maxConcurrency:
+              description: The most nodes that run at once; by default 1
+              type: integer
+              minimum: 1
+              maximum: 40
           additionalProperties: false
       required:
         - name
@@ -5396,6 +5736,119 @@ components:
           required:
             - type
           additionalProperties: false
+    Condition:
+      anyOf:
+        - type: object
+          propertyNames:
+            type: string
+            maxLength: 256
+            pattern: ^[\w-]+(\.[\w-]+)+$
+          additionalProperties:
+            anyOf:
+              - type:
+                  - string
+                  - number
+                  - boolean
+                  - "null"
+              - minItems: 1
+                maxItems: 500
+                type: array
+                items:
+                  type:
+                    - string
+                    - number
+                    - boolean
+                    - "null"
+              - type: object
+                properties:
+                  not:
+                    description: Any value but this, or these
+                    anyOf:
+                      - type:
+                          - string
+                          - number
+                          - boolean
+                          - "null"
+                      - minItems: 1
+                        maxItems: 500
+                        type: array
+                        items:
+                          type:
+                            - string
+                            - number
+                            - boolean
+                            - "null"
+                  above:
+                    description: A number greater than this
+                    type: number
+                  below:
+                    description: A number less than this
+                    type: number
+                  atLeast:
+                    description: This number, or a greater one
+                    type: number
+                  atMost:
+                    description: This number, or a smaller one
+                    type: number
+                additionalProperties: false
+        - minItems: 1
+          maxItems: 20
+          type: array
+          items:
+            type: object
+            propertyNames:
+              type: string
+              maxLength: 256
+              pattern: ^[\w-]+(\.[\w-]+)+$
+            additionalProperties:
+              anyOf:
+                - type:
+                    - string
+                    - number
+                    - boolean
+                    - "null"
+                - minItems: 1
+                  maxItems: 500
+                  type: array
+                  items:
+                    type:
+                      - string
+                      - number
+                      - boolean
+                      - "null"
+                - type: object
+                  properties:
+                    not:
+                      description: Any value but this, or these
+                      anyOf:
+                        - type:
+                            - string
+                            - number
+                            - boolean
+                            - "null"
+                        - minItems: 1
+                          maxItems: 500
+                          type: array
+                          items:
+                            type:
+                              - string
+                              - number
+                              - boolean
+                              - "null"
+                    above:
+                      description: A number greater than this
+                      type: number
+                    below:
+                      description: A number less than this
+                      type: number
+                    atLeast:
+                      description: This number, or a greater one
+                      type: number
+                    atMost:
+                      description: This number, or a smaller one
+                      type: number
+                  additionalProperties: false
+      description: Tests by <node>.<field> or input.<name>, which must all hold; or a list of such, of which one must
     NewRun:
       type: object
       properties:
@@ -7089,6 +7542,9 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Fault"
+        mostModelCalls:
+          description: The most replies that a run can buy. Set if there are no problems
+          type: number
       required:
         - name
         - live
@@ -7111,6 +7567,9 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Fault"
+        mostModelCalls:
+          description: The most replies that a run can buy. Set if there are no problems
+          type: number
       required:
         - problems
         - warnings
@@ -7210,6 +7669,8 @@ components:
                 - peer
                 - script
                 - score
+                - tool
+                - protocol
             - type: "null"
           description: The node's part in its strategy; null if the wiring gives it none
         final:
@@ -7308,6 +7769,34 @@ components:
               additionalProperties: false
             - type: "null"
           description: What the critic is sent; null unless one runs
+        again:
+          description: What it is sent on a later pass, if a loop goes back to it
+          type: object
+          properties:
+            system:
+              description: The system message; null if none is sent
+              type:
+                - string
+                - "null"
+            prompt:
+              type: string
+              description: The user message
+            responseSchema:
+              description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+          required:
+            - system
+            - prompt
+          additionalProperties: false
+        values:
+          description: A tool node's arguments, or a protocol node's input
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
       required:
         - system
         - prompt
@@ -7379,6 +7868,32 @@ components:
                   - message
                   - at
                 additionalProperties: false
+              items:
+                description: A map's progress, in its latest pass
+                type: object
+                properties:
+                  total:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  completed:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  failed:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                required:
+                  - total
+                  - completed
+                  - failed
+                additionalProperties: false
+              passes:
+                description: "For a node in a loop: how often it has been reached"
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
             required:
               - status
               - usage
@@ -7544,6 +8059,8 @@ components:
             - agent
             - script
             - score
+            - tool
+            - protocol
         label:
           type: string
         status:

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { RunPlatform } from "../engine/run/kind.ts";
+import { answererAmong } from "../engine/run/protocol-summary.ts";
 import { readSpec } from "../engine/run/spec.ts";
 import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
 import { leadingTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
 import type { Storage } from "../platform/platform.ts";
-import { answeringNode } from "../protocol/outputs.ts";
 import { readConversation } from "../store/conversation.ts";
 import { listReplies } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
@@ -55,7 +55,7 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
   };
   const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
   return {
-    observation: { output: summary.output, answerer: answeringNode(protocol), fields, cutOff, runtime },
+    observation: { output: summary.output, answerer: answererAmong(protocol, summary.nodes), fields, cutOff, runtime },
     scripted: summary.scripted,
     metRemovedEdge: conversation.some(
       (entry) => entry.type === "ask" && "rejection" in entry.answer && entry.answer.rejection === "edge_removed",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isObject } from "../base/json.ts";
 import { pinSchema } from "../protocol/catalog/dataset-pins.ts";
-import { protocolSchema } from "../protocol/schema.ts";
+import { storedProtocolSchema } from "../protocol/schema.ts";
 import { cachedReader } from "../store/body.ts";
 import { experimentSchema } from "./design/schema.ts";
 
@@ -19,7 +19,7 @@ export type Case = z.infer<typeof caseSchema>;
 const planSchema = z.object({
   experiment: experimentSchema,
   revision: z.number(),
-  base: protocolSchema,
+  base: storedProtocolSchema,
   pins: z.array(pinSchema),
   cells: z.array(
     z.object({

@@ -1,6 +1,7 @@
 import { own } from "../base/json.ts";
 import { quote } from "../base/phrases.ts";
 import { pathOf } from "../base/problem.ts";
+import { childOf, withDescendants } from "./children.ts";
 import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
 import { SCORE_FIELDS } from "./score-fields.ts";
 
@@ -43,12 +44,29 @@ export function agentNodes(protocol: Protocol): [string, AgentNode][] {
   return Object.entries(protocol.nodes).filter((entry): entry is [string, AgentNode] => entry[1].type === "agent");
 }
 
-/** The fields that a node may output. A score node without a `task` has the fields of both tasks. */
-export function fieldsOf(protocol: Protocol, id: string): Fields {
+/** The fields that one turn of a node may output. A score node without a `task` has the fields of both tasks. */
+export function turnFieldsOf(protocol: Protocol, id: string): Fields {
   const node = nodeOf(protocol, id);
+  if (node.type === "protocol") return childOf(protocol, id)?.fields ?? {};
   if (node.type !== "score") return node.output;
   const names = node.task ? SCORE_FIELDS[node.task] : Object.values(SCORE_FIELDS).flat();
   return Object.fromEntries(names.map((name) => [name, { type: "number", required: false }]));
+}
+
+/** A node's fields as later nodes get them. With `each`, every one is a list. */
+export function fieldsOf(protocol: Protocol, id: string): Fields {
+  const fields = turnFieldsOf(protocol, id);
+  if (nodeOf(protocol, id).each === undefined) return fields;
+  const lists = Object.entries(fields).map(([name, { required: _, ...items }]) => [
+    name,
+    { type: "array", required: true, items },
+  ]);
+  return Object.fromEntries(lists);
+}
+
+/** The datasets that a node lists itself. */
+export function listedDatasets(node: ProtocolNode): string[] {
+  return "datasets" in node ? node.datasets : [];
 }
 
 export function stageOf(protocol: Protocol, id: string): string | undefined {
@@ -70,7 +88,7 @@ export function criticOf(protocol: Protocol, id: string): Critic | undefined {
   return node.type === "agent" && node.critic?.enabled ? node.critic : undefined;
 }
 
-/** Throws for an unknown id, a script or a score node, or an agent without a model, which a valid protocol never has. */
+/** Throws for an unknown id, another type of node, or an agent without a model, which a valid protocol never has. */
 export function agentOf(protocol: Protocol, id: string): Agent {
   const { settings, output, tools, datasets, stage, timeoutSeconds, maxIterations, mayPark } = agentNodeOf(
     protocol,
@@ -102,6 +120,24 @@ export function agentOf(protocol: Protocol, id: string): Agent {
   };
 }
 
+/** A tool node as the engine runs it: an agent with that one tool, and no model. */
+export function toolAgentOf(protocol: Protocol, id: string): Agent {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "tool") throw new Error(`Node ${id} of protocol ${protocol.name} is not a tool node`);
+  const { tool, output, timeoutSeconds } = node;
+  return {
+    id,
+    label: labelOf(protocol, id),
+    model: "",
+    settings: {},
+    output,
+    tools: [tool],
+    datasets: [],
+    timeoutSeconds,
+    maxIterations: 1,
+  };
+}
+
 /** Splits at the first slash, since model ids may hold more. */
 export function splitModel(ref: string): { connection: string; model: string } {
   const [connection = "", ...rest] = ref.split("/");
@@ -115,11 +151,21 @@ export function splitTool(ref: string): { connection: string; tool: string } {
 }
 
 /** Each distinct path in the protocol that names a model used by a node or an enabled critic. */
-export function modelsOf(protocol: Protocol): ModelUse[] {
+export function ownModelsOf(protocol: Protocol): ModelUse[] {
   const uses = agentNodes(protocol)
     .flatMap(([id]) => [nodeModel(protocol, id), criticModel(protocol, id)])
     .filter((use) => use !== undefined);
   return [...new Map(uses.map((use) => [use.path, use])).values()];
+}
+
+/** Those, and its child runs' models, each under the path of the node that runs it. */
+export function modelsOf(protocol: Protocol): ModelUse[] {
+  const inherited = Object.keys(protocol.children ? protocol.nodes : {}).flatMap((id) => {
+    const child = childOf(protocol, id)?.protocol;
+    const models = (child ? withDescendants(child) : []).flatMap(ownModelsOf).map(({ model }) => model);
+    return [...new Set(models)].map((model) => ({ path: pathOf("nodes", id, "protocol"), model }));
+  });
+  return [...ownModelsOf(protocol), ...inherited];
 }
 
 function nodeModel(protocol: Protocol, id: string): ModelUse | undefined {

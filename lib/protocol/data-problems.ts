@@ -1,9 +1,9 @@
 import { advice, clip, nearest, quote } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
-import { nodeOf, stageOf } from "./agent.ts";
-import { ancestors, leadsTo } from "./graph.ts";
-import { isTeam } from "./roles.ts";
+import { agentNodes, listedDatasets, nodeOf, stageOf } from "./agent.ts";
+import { ancestors, isTeam, leadsTo } from "./graph.ts";
 import type { Subject } from "./salvage.ts";
+import { datasetsWrittenBy, sharedSlotProblems } from "./shared-slots.ts";
 import { MAX_STAGES } from "./stage-schema.ts";
 import { stagePlan } from "./stages.ts";
 import { draftRoles } from "./supervisor-roles.ts";
@@ -12,32 +12,21 @@ import { isWiringKnown } from "./wiring.ts";
 export type KnownDatasets = ReadonlyMap<string, { isSplit: boolean; hasTarget: boolean }>;
 
 export function* dataProblems(subject: Subject, known: KnownDatasets): Generator<Problem> {
-  yield* misplacedSteps(subject);
   yield* datasetProblems(subject, known);
   yield* stageProblems(subject);
   if (isWiringKnown(subject)) yield* unorderedScores(subject);
+  if (isWiringKnown(subject) && !isTeam(subject.protocol)) yield* sharedSlotProblems(subject.protocol);
   yield* workerStageProblems(subject);
 }
 
-function* misplacedSteps({ protocol }: Subject): Generator<Problem> {
-  if (!isTeam(protocol)) return;
-  for (const [id, { type }] of Object.entries(protocol.nodes)) {
-    if (type === "agent") continue;
-    yield {
-      path: pathOf("nodes", id, "type"),
-      message: `a ${type} node cannot be part of a ${protocol.strategy} team; use strategy: sequential or pipeline`,
-    };
-  }
-}
-
 function* datasetProblems(subject: Subject, known: KnownDatasets): Generator<Problem> {
-  for (const [id, { type, datasets }] of Object.entries(subject.protocol.nodes)) {
+  for (const [id, node] of Object.entries(subject.protocol.nodes)) {
     if (subject.lost.has(pathOf("nodes", id, "datasets"))) continue;
-    for (const [index, name] of datasets.entries()) {
+    for (const [index, name] of listedDatasets(node).entries()) {
       const path = pathOf("nodes", id, "datasets", index);
       const dataset = known.get(name);
       if (!dataset) yield { path, message: unknownDatasetMessage(name, known) };
-      if (!dataset || type !== "score") continue;
+      if (!dataset || node.type !== "score") continue;
       if (!dataset.hasTarget) {
         yield { path, message: `${quote(name)} has no target to predict; add it again with --target` };
       }
@@ -60,8 +49,8 @@ function mayBeSplitBefore(subject: Subject, id: string, dataset: string): boolea
   const { protocol, lost } = subject;
   if (!isWiringKnown(subject)) return true;
   return ancestors(protocol, id).some((ancestor) => {
-    const { type, datasets } = nodeOf(protocol, ancestor);
-    return type === "agent" && (datasets.includes(dataset) || lost.has(pathOf("nodes", ancestor, "datasets")));
+    const isUnknown = nodeOf(protocol, ancestor).type === "agent" && lost.has(pathOf("nodes", ancestor, "datasets"));
+    return isUnknown || datasetsWrittenBy(protocol, ancestor).includes(dataset);
   });
 }
 
@@ -70,7 +59,7 @@ function* stageProblems({ protocol, lost }: Subject): Generator<Problem> {
   if (planned.length > MAX_STAGES) {
     yield { path: "nodes", message: `name ${planned.length} stages, and a plan may have at most ${MAX_STAGES}` };
   }
-  for (const [id, { datasets }] of Object.entries(protocol.nodes)) {
+  for (const [id, { datasets }] of agentNodes(protocol)) {
     const stage = stageOf(protocol, id);
     if (stage === undefined) continue;
     const path = pathOf("nodes", id, "stage");
@@ -86,10 +75,12 @@ function* stageProblems({ protocol, lost }: Subject): Generator<Problem> {
 /** A pipeline's branches share one slot, so a score node could score what another branch wrote. */
 function* unorderedScores({ protocol }: Subject): Generator<Problem> {
   const nodes = isTeam(protocol) ? [] : Object.entries(protocol.nodes);
-  for (const [id, { datasets }] of nodes.filter(([, { type }]) => type === "score")) {
+  for (const [id, score] of nodes.filter(([, { type }]) => type === "score")) {
+    const datasets = listedDatasets(score);
     const [writer] =
       nodes.find(([other, node]) => {
-        const writes = stageOf(protocol, other) !== undefined && node.datasets.some((name) => datasets.includes(name));
+        const writes =
+          stageOf(protocol, other) !== undefined && listedDatasets(node).some((name) => datasets.includes(name));
         return writes && !leadsTo(protocol, other, id) && !leadsTo(protocol, id, other);
       }) ?? [];
     if (writer === undefined) continue;

@@ -17,18 +17,31 @@ type Graph = {
 const lastGraphs = new WeakMap<Protocol["edges"], { ids: string; graph: Graph }>();
 
 const graphOf = perProtocol((protocol: Protocol): Graph => {
-  const ids = JSON.stringify(Object.keys(protocol.nodes));
+  const closing = closingSteps(protocol);
+  const ids = JSON.stringify([Object.keys(protocol.nodes), closing]);
   const last = lastGraphs.get(protocol.edges);
   if (last?.ids === ids) return last.graph;
-  const vertices = verticesOf(protocol);
+  const vertices = verticesOf(protocol, closing);
+  const { order, unsorted } = dependencyOrder(vertices);
   const graph = {
     vertices,
-    ...dependencyOrder(vertices),
-    hasUnknownEnds: protocol.edges.some((path) => path.some((id) => !vertices.has(id))),
+    order: [...order, ...closing],
+    unsorted,
+    hasUnknownEnds: protocol.edges.some((path) => path.some((id) => !Object.hasOwn(protocol.nodes, id))),
   };
   lastGraphs.set(protocol.edges, { ids, graph });
   return graph;
 });
+
+/** Whether edges say who works with whom, rather than what runs after what. */
+export function isTeam({ strategy }: Protocol): boolean {
+  return strategy === "supervisor" || strategy === "peer";
+}
+
+/** A team's scripts and scores, which run in this order after its answer. Edges that touch them are ignored. */
+export function closingSteps(protocol: Protocol): string[] {
+  return isTeam(protocol) ? Object.keys(protocol.nodes).filter((id) => protocol.nodes[id]?.type !== "agent") : [];
+}
 
 /** Every node in topological order, ties broken by declaration order. Nodes on or after a loop come last. */
 export function walkOrder(protocol: Protocol): string[] {
@@ -51,9 +64,11 @@ export function neighbours(protocol: Protocol, id: string): string[] {
   return Object.keys(protocol.nodes).filter((other) => other !== id && (incoming.has(other) || outgoing.has(other)));
 }
 
-/** The other nodes from which edges lead to this one, in walk order. */
+/** The other nodes from which edges lead to this one, in walk order. For a closing step, all before it. */
 export function ancestors(protocol: Protocol, id: string): string[] {
-  return graphOf(protocol).order.filter((other) => other !== id && leadsTo(protocol, other, id));
+  const { order, vertices } = graphOf(protocol);
+  if (!vertices.has(id)) return order.slice(0, Math.max(order.indexOf(id), 0));
+  return order.filter((other) => other !== id && leadsTo(protocol, other, id));
 }
 
 export function linksInto(protocol: Protocol, id: string): Links {
@@ -87,9 +102,10 @@ export function reachable(start: Iterable<string>, step: (id: string) => Iterabl
 }
 
 /** A repeated edge counts once, and one with an unknown end not at all. */
-function verticesOf({ nodes, edges }: Protocol): Map<string, Vertex> {
+function verticesOf({ nodes, edges }: Protocol, leftOut: string[]): Map<string, Vertex> {
   const vertices = new Map<string, Vertex>();
-  for (const id of Object.keys(nodes)) vertices.set(id, { incoming: new Map(), outgoing: new Map() });
+  for (const id of Object.keys(nodes).filter((each) => !leftOut.includes(each)))
+    vertices.set(id, { incoming: new Map(), outgoing: new Map() });
   for (const [entry, ids] of edges.entries()) {
     for (const [position, to] of ids.entries()) {
       const from = ids[position - 1];

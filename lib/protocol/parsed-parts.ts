@@ -7,7 +7,7 @@ import { MAX_NODES, type Protocol, protocolSchema } from "./schema.ts";
  * Parts that are already parsed. A document that holds these same objects skips parsing them, so checking a variant of
  * a large protocol costs only as much as its changes.
  */
-export type ParsedParts = Partial<Pick<Protocol, "nodes" | "edges" | "inputs">>;
+export type ParsedParts = Partial<Pick<Protocol, "nodes" | "edges" | "inputs" | "children">>;
 
 /** Parses one node per step. In the returned document, each valid node is in its parsed form. */
 export function* parseNodes(document: unknown): Steps<{ document: unknown; parts: ParsedParts }> {
@@ -24,7 +24,7 @@ export function* parseNodes(document: unknown): Steps<{ document: unknown; parts
 /** What is left to parse of a document, and how to put the parsed parts back into the result. */
 export function splitParsed(
   document: unknown,
-  { nodes = {}, edges, inputs }: ParsedParts,
+  { nodes = {}, edges, inputs, children }: ParsedParts,
 ): { rest: unknown; restore(parsed: Protocol): Protocol } {
   const entries = isObject(document) && isObject(document.nodes) ? Object.entries(document.nodes) : [];
   if (!isObject(document) || entries.length === 0 || entries.length > MAX_NODES) {
@@ -32,9 +32,11 @@ export function splitParsed(
   }
   const keepsEdges = edges !== undefined && document.edges === edges;
   const keepsInputs = inputs !== undefined && document.inputs === inputs;
+  // Only a stored revision has `children`. In a document of the user's it stays, to be refused as an unknown key.
+  const { children: _, ...written } = document;
   return {
     rest: {
-      ...document,
+      ...(children ? written : document),
       nodes: Object.fromEntries(entries.filter(([id, node]) => node === undefined || node !== own(nodes, id))),
       ...(keepsEdges && { edges: [] }),
       ...(keepsInputs && { inputs: {} }),
@@ -49,6 +51,7 @@ export function splitParsed(
       ),
       ...(keepsEdges && { edges }),
       ...(keepsInputs && { inputs }),
+      ...(children && { children }),
     }),
   };
 }

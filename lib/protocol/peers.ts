@@ -1,5 +1,6 @@
 import { clip, list } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
+import { agentNodes } from "./agent.ts";
 import { neighbours } from "./graph.ts";
 import { connectedNodes, markedLeads, rootNodes } from "./leads.ts";
 import { perProtocol } from "./per-protocol.ts";
@@ -37,7 +38,7 @@ export function* unreachablePeers(protocol: Protocol): Generator<Problem> {
   const lead = draftLead(protocol);
   if (lead === undefined) return;
   const distances = distancesFrom(protocol, lead);
-  for (const id of Object.keys(protocol.nodes)) {
+  for (const [id] of agentNodes(protocol)) {
     const reason = obstacle(protocol, lead, distances.get(id));
     if (reason) yield { path: pathOf("nodes", id), message: `is never asked: ${reason}` };
   }

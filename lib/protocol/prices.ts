@@ -4,6 +4,7 @@ import { worstCaseUsd } from "../providers/budget/worst-case.ts";
 import { connectionSettings } from "../providers/connection/registry.ts";
 import { isModelConnection } from "../providers/connection/schema.ts";
 import { type ModelUse, modelsOf, splitModel } from "./agent.ts";
+import { withDescendants } from "./children.ts";
 import type { Protocol } from "./schema.ts";
 
 export function unpricedMessage(model: string): string {
@@ -23,7 +24,8 @@ export async function unpricedOf(platform: Platform, references: Iterable<string
 
 /** A cap can be enforced only if every model under it has a price. */
 export function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
-  return unpricedUses(platform, protocol.limits.costUsd === undefined ? [] : modelsOf(protocol));
+  const isCapped = withDescendants(protocol).some(({ limits }) => limits.costUsd !== undefined);
+  return unpricedUses(platform, isCapped ? modelsOf(protocol) : []);
 }
 
 export async function unpricedUses(platform: Platform, uses: ModelUse[]): Promise<Problem[]> {

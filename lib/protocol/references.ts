@@ -5,9 +5,12 @@ export type Target =
   | { kind: "previous" }
   | { kind: "output"; node: string }
   | { kind: "field"; node: string; path: string[] }
-  | { kind: "input"; path: string[] };
+  | { kind: "input"; path: string[] }
+  | { kind: "item"; path: string[] }
+  | { kind: "index" };
 
-export type Reference = Target & { filter?: "raw" | "fenced" };
+/** `isOptional` allows a reference to a node that may not have run. */
+export type Reference = Target & { filter?: "raw" | "fenced"; isOptional?: true };
 
 /** A segment of a template. Concatenating every part's `source` gives the template back. */
 export type Part = { source: string } & (
@@ -17,13 +20,18 @@ export type Part = { source: string } & (
 );
 
 const OPENING = /\{\{\s*(?:(?:node|input)\s*[:.|}]|previous(?![\w-]))/gi;
-const REFERENCE = /^\{\{\s*(?:previous|node\s*:\s*([\w.-]{1,256})|input\.([\w.-]{1,256}))\s*(?:\|\s*(\w+)\s*)?\}\}/i;
+const OPENING_IN_MAP = /\{\{\s*(?:(?:node|input)\s*[:.|}]|(?:previous|item|index)(?![\w-]))/gi;
+const REFERENCE =
+  /^\{\{\s*(?:(previous|index)|(node\s*:\s*|input\.|item\.)([\w.-]{1,256})|item)\s*((?:\|\s*\w+\s*){0,2})\}\}/i;
 const MALFORMED = /^\{\{[^{}\n]*\}{0,2}/;
 
-/** Splits a prompt into text and references, in linear time. Other text in double braces is just text. */
-export function* parseTemplate(template: string): Generator<Part> {
+/**
+ * Splits a prompt into text and references, in linear time. Other text in double braces is just text, as `{{item}}` and
+ * `{{index}}` are outside a node that has `each`.
+ */
+export function* parseTemplate(template: string, hasItems = false): Generator<Part> {
   let done = 0;
-  for (const { index } of template.matchAll(OPENING)) {
+  for (const { index } of template.matchAll(hasItems ? OPENING_IN_MAP : OPENING)) {
     if (index > done) yield { kind: "text", source: template.slice(done, index) };
     const part = partAtStart(template.slice(index));
     yield part;
@@ -32,8 +40,8 @@ export function* parseTemplate(template: string): Generator<Part> {
   if (done < template.length) yield { kind: "text", source: template.slice(done) };
 }
 
-export function* referencesIn(template: string): Generator<Reference> {
-  for (const part of parseTemplate(template)) if (part.kind === "reference") yield part.reference;
+export function* referencesIn(template: string, hasItems = false): Generator<Reference> {
+  for (const part of parseTemplate(template, hasItems)) if (part.kind === "reference") yield part.reference;
 }
 
 /** The plainest way to write a reference to this target. */
@@ -47,33 +55,39 @@ export function tokenOf(target: Target): string {
       return `{{node:${target.node}.${target.path.join(".")}}}`;
     case "input":
       return `{{input.${target.path.join(".")}}}`;
+    case "item":
+      return `{{${["item", ...target.path].join(".")}}}`;
+    case "index":
+      return "{{index}}";
   }
 }
 
 export function malformedMessage(source: string): string {
   return (
     `${clip(source)} is not a valid reference; write {{node:id}}, {{node:id.field}}, {{previous}} or {{input.name}}, ` +
-    "optionally with |raw, or for an input |fenced"
+    "optionally with |raw, for an input or an item |fenced, or for a node |optional"
   );
 }
 
 function partAtStart(text: string): Part {
-  const [source, nodePath, inputPath, filter] = REFERENCE.exec(text) ?? [];
+  const [source, word, opening, path, filters = ""] = REFERENCE.exec(text) ?? [];
   if (source === undefined) return { kind: "malformed", source: MALFORMED.exec(text)?.[0] ?? "{{" };
-  const target = targetOf(nodePath?.split("."), inputPath?.split("."));
-  const reference = target && withFilter(target, filter?.toLowerCase());
+  const target = targetOf(/\w+/.exec(word ?? opening ?? "item")?.[0].toLowerCase(), path?.split(".") ?? []);
+  const reference = (filters.toLowerCase().match(/\w+/g) ?? []).reduce(withFilter, target);
   return reference ? { kind: "reference", source, reference } : { kind: "malformed", source };
 }
 
-function targetOf(nodePath: string[] | undefined, inputPath: string[] | undefined): Target | undefined {
-  if ((nodePath ?? inputPath)?.includes("")) return undefined;
-  if (inputPath) return { kind: "input", path: inputPath };
-  const [node, ...path] = nodePath ?? [];
-  if (node === undefined) return { kind: "previous" };
-  return path.length > 0 ? { kind: "field", node, path } : { kind: "output", node };
+function targetOf(kind: string | undefined, path: string[]): Reference | undefined {
+  if (path.includes("")) return undefined;
+  if (kind === "previous" || kind === "index") return { kind };
+  if (kind === "input" || kind === "item") return { kind, path };
+  const [node = "", ...inner] = path;
+  return inner.length > 0 ? { kind: "field", node, path: inner } : { kind: "output", node };
 }
 
-function withFilter(target: Target, filter: string | undefined): Reference | undefined {
-  if (filter === undefined) return target;
-  return filter === "raw" || (filter === "fenced" && target.kind === "input") ? { ...target, filter } : undefined;
+function withFilter(reference: Reference | undefined, filter: string): Reference | undefined {
+  if (filter === "optional") return reference && "node" in reference ? { ...reference, isOptional: true } : undefined;
+  if (!reference || reference.filter) return undefined;
+  const mayFence = reference.kind === "input" || reference.kind === "item";
+  return filter === "raw" || (filter === "fenced" && mayFence) ? { ...reference, filter } : undefined;
 }

@@ -1,5 +1,5 @@
-import { criticOf } from "./agent.ts";
-import { neighbours, predecessors, successors } from "./graph.ts";
+import { criticOf, nodeOf } from "./agent.ts";
+import { isTeam, neighbours, predecessors, successors } from "./graph.ts";
 import { draftLead } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
 import { draftRoles } from "./supervisor-roles.ts";
@@ -7,14 +7,9 @@ import { draftRoles } from "./supervisor-roles.ts";
 export const ROLES = ["step", "supervisor", "worker", "reviewer", "lead", "peer"] as const;
 export type Role = (typeof ROLES)[number];
 
-/** Whether edges say who works with whom, rather than what runs after what. */
-export function isTeam({ strategy }: Protocol): boolean {
-  return strategy === "supervisor" || strategy === "peer";
-}
-
 /** Undefined if a draft's edges give the node no role. */
 export function roleOf(protocol: Protocol, id: string): Role | undefined {
-  if (!isTeam(protocol)) return "step";
+  if (!isTeam(protocol) || nodeOf(protocol, id).type !== "agent") return "step";
   if (protocol.strategy === "peer") {
     const lead = draftLead(protocol);
     if (lead === undefined) return undefined;

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { isObject, isTooDeep } from "../base/json.ts";
+import { nameSchema } from "../base/names.ts";
 import { nearest } from "../base/phrases.ts";
 import { parseWith, pathOf } from "../base/problem.ts";
 import { fieldSchema, inputSchema, MAX_FIELDS } from "./fields.ts";
@@ -12,9 +13,11 @@ import {
   outputSourceSchema,
   type Protocol,
   type ProtocolNode,
+  protocolNodeSchema,
   protocolSchema,
   scoreNodeSchema,
   scriptNodeSchema,
+  toolNodeSchema,
 } from "./schema.ts";
 
 /**
@@ -26,7 +29,7 @@ export type Subject = { protocol: Protocol; lost: ReadonlySet<string> };
 /** Replaces an invalid field declaration, and accepts any reference into it. */
 const ANY_VALUE = { type: "object" };
 
-const NODE_TYPES = ["agent", "script", "score"];
+const NODE_TYPES = ["agent", "script", "score", "tool", "protocol"];
 
 /** The valid parts of a document that fails the schema, for further checks; undefined if `nodes` is unusable. */
 export function salvage(document: unknown): Subject | undefined {
@@ -37,9 +40,9 @@ export function salvage(document: unknown): Subject | undefined {
   const lost = new Set<string>();
   const { inputs, edges, outputs } = document;
   const parts = {
-    name: "unnamed",
+    name: nameSchema.catch("unnamed").parse(document.name),
     nodes: {},
-    inputs: mapEntries(inputs, (input) => readOr(inputSchema, input, ANY_VALUE)),
+    inputs: declarations(inputs, inputSchema, ["inputs"], lost),
     edges: undefined,
     outputs: keepEntries(outputs, (source) => outputSourceSchema.safeParse(source).success),
   };
@@ -55,7 +58,9 @@ function salvageNode(node: unknown, path: string[], lost: Set<string>): Protocol
   const type = isObject(node) ? intendedType(node) : undefined;
   if (!isObject(node) || type === undefined) return validKeys(agentNodeSchema, undefined, path, lost);
   if (type === "score") return validKeys(scoreNodeSchema, node, path, lost, { type, datasets: ["lost"] });
-  const output = mapEntries(node.output, (field) => readOr(fieldSchema, field, ANY_VALUE));
+  if (type === "protocol") return validKeys(protocolNodeSchema, node, path, lost, { type, protocol: "lost" });
+  const output = declarations(node.output, fieldSchema, [...path, "output"], lost);
+  if (type === "tool") return validKeys(toolNodeSchema, { ...node, output }, path, lost, { type, tool: "lost/lost" });
   if (type === "script") return validKeys(scriptNodeSchema, { ...node, output }, path, lost, { type, code: "lost" });
   const critic = isObject(node.critic) ? validKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;
   return validKeys(agentNodeSchema, { ...node, output, critic }, path, lost);
@@ -106,9 +111,14 @@ function readOr<T, F>(schema: z.ZodType<T>, value: unknown, fallback: F): T | F 
 }
 
 /** A record too large to be valid is left unchanged, so that it is dropped as a whole. */
-function mapEntries(record: unknown, change: (value: unknown) => unknown): unknown {
+function declarations(record: unknown, schema: z.ZodType, path: string[], lost: Set<string>): unknown {
   if (!isObject(record) || Object.keys(record).length > MAX_FIELDS) return record;
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+  const entries = Object.entries(record).map(([name, declared]) => {
+    const read = readOr(schema, declared, undefined);
+    if (read === undefined) lost.add(pathOf(...path, name));
+    return [name, read ?? ANY_VALUE];
+  });
+  return Object.fromEntries(entries);
 }
 
 function keepEntries(record: unknown, keep: (value: unknown) => boolean): unknown {

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { isObject } from "../base/json.ts";
 import { nameSchema } from "../base/names.ts";
-import { byFieldName, inputSchema, outputSchema } from "./fields.ts";
+import { byFieldName, type Fields, inputSchema, outputSchema } from "./fields.ts";
+import { concurrencySchema, flowKeys } from "./flow-schema.ts";
 import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
 
 export type { Fields } from "./fields.ts";
@@ -95,6 +97,7 @@ export const agentNodeSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe("Marks the supervisor, or the lead among peers; other strategies ignore it"),
+  ...flowKeys,
 });
 
 const programKeys = {
@@ -115,6 +118,7 @@ export const scriptNodeSchema = z.strictObject({
   output: outputSchema.default({}).describe("The typed fields that `main` returns"),
   datasets: z.array(nameSchema).max(1).default([]).describe("The dataset whose train half `main` gets, if any"),
   timeoutSeconds: computeSecondsSchema.default(60).describe("Time allowed for the script"),
+  ...flowKeys,
 });
 
 export const scoreNodeSchema = z.strictObject({
@@ -131,13 +135,46 @@ export const scoreNodeSchema = z.strictObject({
     .describe("`linear` is regularised logistic or linear regression; or code whose `main` returns predictions"),
   task: z.enum(["classification", "regression"]).optional().describe("By default it follows from the target"),
   timeoutSeconds: computeSecondsSchema.default(600).describe("Time allowed for fitting and predicting"),
+  ...flowKeys,
 });
 
-const nodeSchema = z.discriminatedUnion("type", [agentNodeSchema, scriptNodeSchema, scoreNodeSchema]);
+const valuesSchema = z.record(z.string(), z.unknown()).default({});
+
+export const toolNodeSchema = z.strictObject({
+  type: z.literal("tool").describe("A step that calls one tool, with no model"),
+  label: nodeLabelSchema,
+  description: z.string().optional().describe("What this call is for"),
+  tool: z
+    .string()
+    .regex(/^[^\s/*]{1,64}\/[^\s*]{1,256}$/, "must be <connection>/<tool>")
+    .describe("<connection>/<tool>"),
+  arguments: valuesSchema.describe("Any string may hold references, and one that is a single reference keeps its type"),
+  output: outputSchema.default({}).describe("Typed fields to read from the tool's JSON result"),
+  timeoutSeconds: z.int().min(1).max(86_400).default(300).describe("Time allowed for the call and its retries"),
+  ...flowKeys,
+});
+
+export const protocolNodeSchema = z.strictObject({
+  type: z.literal("protocol").describe("A step that runs another protocol as a child run"),
+  label: nodeLabelSchema,
+  description: z.string().optional().describe("What this child run is for"),
+  protocol: nameSchema.describe("The name of a published protocol"),
+  revision: z.int().min(1).optional().describe("By default, the one that is live when this protocol is published"),
+  input: valuesSchema.describe("Any string may hold references, and one that is a single reference keeps its type"),
+  ...flowKeys,
+});
+
+const nodeSchema = z.discriminatedUnion("type", [
+  agentNodeSchema,
+  scriptNodeSchema,
+  scoreNodeSchema,
+  toolNodeSchema,
+  protocolNodeSchema,
+]);
 
 const supervisorSchema = z.strictObject({
   parallelWorkers: z.boolean().default(true).describe("Whether workers run at the same time"),
-  maxConcurrency: z.int().min(1).max(40).default(8).describe("The most workers that run at once"),
+  maxConcurrency: concurrencySchema.default(8).describe("The most workers that run at once"),
 });
 
 const limitsSchema = z.strictObject({
@@ -167,7 +204,7 @@ export const protocolSchema = z
       .enum(["sequential", "pipeline", "supervisor", "peer"])
       .default("sequential")
       .describe(
-        "`sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; " +
+        "`sequential` runs one chain; `pipeline` runs a graph that may fork and join; " +
           "`supervisor` briefs workers and answers from their reports; `peer` lets agents ask each other",
       ),
     model: modelSchema.optional().describe("<connection>/<model id>: the default for nodes and critics"),
@@ -176,7 +213,7 @@ export const protocolSchema = z
     nodes: z
       .record(nodeIdSchema, nodeSchema)
       .refine((nodes) => Object.keys(nodes).length <= MAX_NODES, `must have at most ${MAX_NODES} nodes`)
-      .describe("The agents, scripts and scores, by id"),
+      .describe("The agents and other steps, by id"),
     edges: z.array(edgeSchema).max(MAX_EDGES).default([]).describe("Each entry is a path of two or more node ids"),
     outputs: byFieldName(outputSourceSchema)
       .optional()
@@ -187,14 +224,36 @@ export const protocolSchema = z
     runner: z.strictObject({ pool: nameSchema }).optional().describe("The pool whose runners run its Python"),
     supervisor: supervisorSchema.prefault({}).describe("How workers run; other strategies ignore it"),
     limits: limitsSchema.prefault({}).describe("Bounds on a run; only the peer strategy reads more than costUsd"),
+    pipeline: z
+      .strictObject({
+        maxConcurrency: concurrencySchema.optional().describe("The most nodes that run at once; by default 1"),
+      })
+      .optional()
+      .describe("How a pipeline runs; other strategies ignore it"),
   })
   .meta({ id: "Protocol", description: "A team of agents and how work passes between them" });
 
-export type Protocol = z.infer<typeof protocolSchema>;
+/** A revision that a `protocol` node runs, with the fields of its result. */
+export type Child = { protocol: Protocol; fields: Fields };
+
+/** Validation adds `children`, by `<name>@<revision>`. They are copies, so a revision outlives the protocols it runs. */
+export type Protocol = z.infer<typeof protocolSchema> & { children?: Record<string, Child> };
+
+const childSchema = z.object({
+  protocol: z.lazy(() => storedProtocolSchema),
+  fields: z.custom<Fields>(isObject),
+});
+
+export const storedProtocolSchema: z.ZodType<Protocol> = protocolSchema.extend({
+  children: z.record(z.string(), childSchema).optional(),
+});
+
 export type Strategy = Protocol["strategy"];
 export type AgentNode = z.infer<typeof agentNodeSchema>;
 export type ScriptNode = z.infer<typeof scriptNodeSchema>;
 export type ScoreNode = z.infer<typeof scoreNodeSchema>;
+export type ToolNode = z.infer<typeof toolNodeSchema>;
+export type ChildNode = z.infer<typeof protocolNodeSchema>;
 export type ProtocolNode = z.infer<typeof nodeSchema>;
 export type Critic = z.infer<typeof criticSchema>;
 export type Settings = z.infer<typeof settingsSchema>;

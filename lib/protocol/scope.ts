@@ -1,21 +1,27 @@
 import { own } from "../base/json.ts";
 import { clip, list, quote } from "../base/phrases.ts";
 import { pathOf } from "../base/problem.ts";
-import { fieldsOf } from "./agent.ts";
+import { fieldsOf, nodeOf } from "./agent.ts";
+import { mayBeSkipped } from "./branches.ts";
+import { childOf } from "./children.ts";
+import { type Source, sourceOf } from "./conditions.ts";
 import { type Shape, shapeInside } from "./fields.ts";
-import { leadsTo, linksInto, walkOrder } from "./graph.ts";
+import { isTeam, leadsTo, linksInto, walkOrder } from "./graph.ts";
+import { nodesLoopingTo } from "./loops.ts";
 import type { Target } from "./references.ts";
-import { isTeam, roleOf, sendersOf } from "./roles.ts";
+import { roleOf, sendersOf } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
 import { unknownNodeMessage } from "./wiring.ts";
 
-/** A node may refer to the run's inputs and to nodes guaranteed to have run, not those that merely run earlier. */
+/** A node may refer to the run's inputs and its ancestors, not to nodes that merely run earlier. */
 export function isInScope(protocol: Protocol, id: string, target: Target): boolean {
   if (target.kind === "input") return true;
+  if (target.kind === "item" || target.kind === "index") return nodeOf(protocol, id).each !== undefined;
   if (!isTeam(protocol)) {
-    if (target.kind === "previous") return linksInto(protocol, id).size > 0;
-    return target.node !== id && leadsTo(protocol, target.node, id);
+    const looping = nodesLoopingTo(protocol, id);
+    if (target.kind === "previous") return linksInto(protocol, id).size > 0 || looping.length > 0;
+    return (target.node !== id && leadsTo(protocol, target.node, id)) || looping.includes(target.node);
   }
   const role = roleOf(protocol, id);
   if (role !== "worker" && role !== "reviewer") return false;
@@ -32,13 +38,15 @@ export function targetsInScope(protocol: Protocol, id: string): Target[] {
       .flatMap(([name, field]) => pathsIn(field, [name]))
       .map((path): Target => ({ kind: "field", node, path })),
   ]);
-  const targets: Target[] = [...inputs, { kind: "previous" }, ...outputs];
+  const item = itemShapeOf({ protocol, lost: new Set() }, id) ?? { type: "object" };
+  const items = pathsIn(item, []).map((path): Target => ({ kind: "item", path }));
+  const targets: Target[] = [...items, { kind: "index" }, ...inputs, { kind: "previous" }, ...outputs];
   return targets.filter((target) => isInScope(protocol, id, target));
 }
 
 /** Why the target is out of this node's scope. Unless `isWired`, omits what a dropped edge could have caused. */
 export function scopeProblem(protocol: Protocol, id: string, target: Target, isWired: boolean): string | undefined {
-  if (target.kind === "input" || isInScope(protocol, id, target)) return undefined;
+  if ((target.kind !== "previous" && !("node" in target)) || isInScope(protocol, id, target)) return undefined;
   if (protocol.strategy === "peer")
     return "peers can refer only to inputs, because no other node is certain to have run";
   if (protocol.strategy === "supervisor") return isWired ? supervisedProblem(protocol, id, target) : undefined;
@@ -68,18 +76,50 @@ function supervisedProblem(protocol: Protocol, id: string, target: Target): stri
       return `${there} is another worker, and may not have run; a worker can refer only to the brief and to inputs`;
     case "reviewer":
       return `${there} is the reviewer, and runs after ${here}; a worker can refer only to the brief and to inputs`;
+    case "step":
+      return `${there} runs after the team's answer, so no agent can refer to it`;
     default:
       return undefined;
   }
 }
 
-export function declarationProblem({ protocol, lost }: Subject, target: Target): string | undefined {
-  if (target.kind === "previous") return undefined;
+/** Whether a reference to this target, which is in scope, must be marked `|optional`. */
+export function mayBeAbsent(protocol: Protocol, id: string, target: Target): boolean {
+  if (!("node" in target) || isTeam(protocol)) return false;
+  return nodesLoopingTo(protocol, id).includes(target.node) || mayBeSkipped(protocol, id, target.node);
+}
+
+/** Whether a node's fields are unknown, because of a problem that is reported elsewhere. */
+function hasUnknownFields({ protocol, lost }: Subject, id: string): boolean {
+  const isUnlinked = nodeOf(protocol, id).type === "protocol" && !childOf(protocol, id);
+  return isUnlinked || ["output", "each"].some((key) => lost.has(pathOf("nodes", id, key)));
+}
+
+/** What a field or an input is declared to be; undefined if it is not declared. */
+export function shapeOf(subject: Subject, source: Source): Shape | undefined {
+  const { protocol, lost } = subject;
+  const isInput = source.kind === "input";
+  if (!isInput && (!Object.hasOwn(protocol.nodes, source.node) || hasUnknownFields(subject, source.node)))
+    return undefined;
+  const [name = "", ...inner] = source.path;
+  if (lost.has(isInput ? pathOf("inputs", name) : pathOf("nodes", source.node, "output", name))) return undefined;
+  const root = own<Shape>(isInput ? protocol.inputs : fieldsOf(protocol, source.node), name);
+  return inner.reduce((shape, key) => shape && shapeInside(shape, key), root);
+}
+
+export function itemShapeOf(subject: Subject, id: string): Shape | undefined {
+  const { each } = nodeOf(subject.protocol, id);
+  return each === undefined ? undefined : shapeOf(subject, sourceOf(each))?.items;
+}
+
+export function declarationProblem(subject: Subject, target: Target): string | undefined {
+  const { protocol, lost } = subject;
+  if (target.kind === "previous" || target.kind === "item" || target.kind === "index") return undefined;
   if (target.kind === "input") {
     return lost.has("inputs") ? undefined : pathProblem("the protocol", "input", protocol.inputs, target.path);
   }
   if (!Object.hasOwn(protocol.nodes, target.node)) return unknownNodeMessage(protocol, target.node);
-  if (target.kind === "output" || lost.has(pathOf("nodes", target.node, "output"))) return undefined;
+  if (target.kind === "output" || hasUnknownFields(subject, target.node)) return undefined;
   return pathProblem(clip(target.node), "field", fieldsOf(protocol, target.node), target.path);
 }
 

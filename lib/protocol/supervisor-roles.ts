@@ -1,5 +1,6 @@
 import { clip, list } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
+import { agentNodes } from "./agent.ts";
 import { linksOutOf, neighbours, successors } from "./graph.ts";
 import { connectedNodes, markedLeads, rootNodes } from "./leads.ts";
 import { perProtocol } from "./per-protocol.ts";
@@ -43,7 +44,7 @@ function inferRoles(protocol: Protocol): Inference {
     return { problems: [{ path: "edges", message: noSupervisorMessage(candidates) }] };
   }
 
-  const others = Object.keys(protocol.nodes).filter((id) => id !== supervisor);
+  const others = agentNodes(protocol).flatMap(([id]) => (id === supervisor ? [] : id));
   const fed = others.filter((id) => linksOutOf(protocol, supervisor).has(id));
   const rest = others.filter((id) => !fed.includes(id));
   const reviewers = rest.filter((id) => neighbours(protocol, id).length >= 2);

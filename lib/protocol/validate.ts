@@ -1,17 +1,20 @@
 import type { Steps } from "../base/pace.ts";
 import { list, quote } from "../base/phrases.ts";
 import { collect, type Problem, parseWith, pathOf } from "../base/problem.ts";
-import { agentNodes, isPython, modelsOf, splitModel, splitTool } from "./agent.ts";
+import { agentNodes, isPython, ownModelsOf, splitModel, splitTool } from "./agent.ts";
+import { childOf } from "./children.ts";
 import { dataProblems, type KnownDatasets } from "./data-problems.ts";
+import { flowProblems } from "./flow-problems.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
+import { childNodes, childProblems, type KnownProtocols, linkChildren } from "./linking.ts";
 import { parseSource } from "./outputs.ts";
 import { type ParsedParts, parseNodes, splitParsed } from "./parsed-parts.ts";
-import { malformedMessage, parseTemplate } from "./references.ts";
+import { referenceProblems } from "./reference-problems.ts";
 import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";
 import { type Protocol, protocolSchema } from "./schema.ts";
-import { declarationProblem, scopeProblem } from "./scope.ts";
+import { declarationProblem } from "./scope.ts";
 import { type CallsTools, warningsOf } from "./warnings.ts";
 import { isWiringKnown, wiringProblems } from "./wiring.ts";
 
@@ -19,6 +22,7 @@ export type ValidationContext = {
   modelConnections: ReadonlySet<string>;
   toolConnections: ReadonlySet<string>;
   datasets: KnownDatasets;
+  protocols?: KnownProtocols;
   callsTools?: CallsTools;
 };
 
@@ -32,15 +36,18 @@ export function validateProtocol(document: unknown, context: ValidationContext, 
   const shapeProblems = parsed.ok ? [] : parsed.problems;
   const read = parsed.ok ? { protocol: parsed.value, lost: new Set<string>() } : salvage(rest);
   if (!read) return { problems: shapeProblems, warnings: [] };
-  const subject = { ...read, protocol: restore(read.protocol) };
+  const subject = { ...read, protocol: linkChildren(restore(read.protocol), context.protocols) };
   return {
     ...(parsed.ok && { protocol: subject.protocol }),
     problems: collect(
       shapeProblems,
       wiringProblems(subject),
       nodeProblems(subject),
+      flowProblems(subject),
+      childProblems(subject, context.protocols),
+      inheritedProblems(subject.protocol, context),
       modelProblems(subject, context),
-      toolProblems(subject.protocol, context),
+      toolProblems(subject, context),
       dataProblems(subject, context.datasets),
       runnerProblems(subject),
       defaultProblems(subject.protocol),
@@ -62,16 +69,29 @@ function* nodeProblems(subject: Subject): Generator<Problem> {
   if (Object.keys(protocol.nodes).length === 0) yield { path: "nodes", message: "must have at least one node" };
 
   const isWired = isWiringKnown(subject);
-  for (const [id, { system, prompt, output, critic }] of agentNodes(protocol)) {
+  for (const [id, { prompt, output, each }] of agentNodes(protocol)) {
     const at = (key: string): string => pathOf("nodes", id, key);
-    const isBlank = !prompt?.trim() && Object.keys(output).length === 0;
+    const isBlank = !prompt?.trim() && Object.keys(output).length === 0 && each === undefined;
     if (isBlank && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
       const where = whyPromptIsNeeded(protocol, id);
       if (where) yield { path: at("prompt"), message: `is required ${where}: its message would be empty` };
     }
-    const templates = { system, prompt, "critic.system": critic?.system, "critic.prompt": critic?.prompt };
-    for (const [key, template = ""] of Object.entries(templates)) {
-      for (const problem of referenceProblems(subject, id, template, isWired)) yield { path: at(key), ...problem };
+    yield* referenceProblems(subject, id, isWired);
+  }
+  for (const [id, { type }] of Object.entries(protocol.nodes)) {
+    if (type !== "agent") yield* referenceProblems(subject, id, isWired);
+  }
+}
+
+/** A child was valid when it was published, but a connection or a dataset may have gone since. */
+function* inheritedProblems(protocol: Protocol, context: ValidationContext): Generator<Problem> {
+  const checked = new Set<Protocol>();
+  for (const [id] of childNodes(protocol)) {
+    const child = childOf(protocol, id)?.protocol;
+    if (!child || checked.has(child)) continue;
+    checked.add(child);
+    for (const { path, message } of validateProtocol(child, context, child).problems) {
+      yield { path: pathOf("nodes", id, "protocol"), message: `in ${child.name}, ${path}: ${message}` };
     }
   }
 }
@@ -83,47 +103,25 @@ function whyPromptIsNeeded(protocol: Protocol, id: string): string | undefined {
   return role === "step" && predecessors(protocol, id).length === 0 ? "where no edge leads to the node" : undefined;
 }
 
-function* referenceProblems(
-  subject: Subject,
-  id: string,
-  template: string,
-  isWired: boolean,
-): Generator<Omit<Problem, "path">> {
-  const checked = new Set<string>();
-  const reported = new Set<string>();
-  let end = 0;
-  for (const part of parseTemplate(template)) {
-    const offset = end;
-    end += part.source.length;
-    if (part.kind === "text" || checked.has(part.source)) continue;
-    checked.add(part.source);
-    const problem =
-      part.kind === "malformed"
-        ? malformedMessage(part.source)
-        : (declarationProblem(subject, part.reference) ?? scopeProblem(subject.protocol, id, part.reference, isWired));
-    if (problem === undefined || reported.has(problem)) continue;
-    reported.add(problem);
-    yield { message: problem, offset };
-  }
-}
-
 function* modelProblems({ protocol, lost }: Subject, { modelConnections }: ValidationContext): Generator<Problem> {
   for (const [id, node] of agentNodes(protocol)) {
     const path = pathOf("nodes", id, "model");
     if ((node.model ?? protocol.model) !== undefined || lost.has(path) || lost.has("model")) continue;
     yield { path, message: "is required: name a model here, or a default one at the top of the protocol" };
   }
-  for (const { path, model } of modelsOf(protocol)) {
+  for (const { path, model } of ownModelsOf(protocol)) {
     const message = connectionProblem("model", splitModel(model).connection, modelConnections);
     if (message) yield { path, message };
   }
 }
 
-function* toolProblems(protocol: Protocol, { toolConnections }: ValidationContext): Generator<Problem> {
-  for (const [id, { tools }] of agentNodes(protocol)) {
+function* toolProblems({ protocol, lost }: Subject, { toolConnections }: ValidationContext): Generator<Problem> {
+  for (const [id, node] of Object.entries(protocol.nodes)) {
+    const tools = node.type === "agent" ? node.tools : node.type === "tool" ? [node.tool] : [];
     for (const [index, tool] of tools.entries()) {
+      const path = node.type === "tool" ? pathOf("nodes", id, "tool") : pathOf("nodes", id, "tools", index);
       const message = connectionProblem("tool", splitTool(tool).connection, toolConnections);
-      if (message) yield { path: pathOf("nodes", id, "tools", index), message };
+      if (message && !lost.has(path)) yield { path, message };
     }
   }
 }

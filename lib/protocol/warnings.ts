@@ -1,11 +1,14 @@
-import { clip, quote } from "../base/phrases.ts";
+import { clip, list, quote } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
-import { agentNodes, nodeOf, stageOf } from "./agent.ts";
-import { ancestors, neighbours } from "./graph.ts";
+import { agentNodes, listedDatasets, nodeOf, stageOf } from "./agent.ts";
+import { mayAnswer } from "./branches.ts";
+import { clausesOf, sourceOf } from "./conditions.ts";
+import { ancestors, isTeam, neighbours } from "./graph.ts";
 import { unreachablePeers } from "./peers.ts";
-import { idleCriticReason, isTeam } from "./roles.ts";
+import { idleCriticReason } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol } from "./schema.ts";
+import { shapeOf } from "./scope.ts";
 import { stagePlan } from "./stages.ts";
 import { isStructured, wantsStructured } from "./structured.ts";
 import { isWiringKnown } from "./wiring.ts";
@@ -20,7 +23,22 @@ export function* warningsOf(subject: Subject, callsTools: CallsTools | undefined
   yield* structuredBesideTools(protocol);
   if (protocol.strategy === "peer" && isWiringKnown(subject) && !lost.has("limits")) yield* unreachablePeers(protocol);
   if (!isTeam(protocol) && isWiringKnown(subject) && !lost.has("stages")) yield* stagesOutOfOrder(protocol);
+  if (!isTeam(protocol) && isWiringKnown(subject)) yield* deadEnds(subject);
   if (callsTools) yield* unusableTools(subject, callsTools);
+}
+
+function* deadEnds(subject: Subject): Generator<Problem> {
+  const seen = new Set<string>();
+  for (const [id, { when }] of Object.entries(subject.protocol.nodes)) {
+    for (const written of clausesOf(when).flatMap(Object.keys)) {
+      const values = seen.has(written) ? [] : (shapeOf(subject, sourceOf(written))?.enum ?? []);
+      seen.add(written);
+      const dead = values.filter((value) => !mayAnswer(subject.protocol, written, value)).map(String);
+      if (dead.length === 0) continue;
+      const message = `no last node runs for ${list(dead)} as ${written}, so such a run fails with no_answer`;
+      yield { path: pathOf("nodes", id, "when"), message };
+    }
+  }
 }
 
 function* idleCritics(protocol: Protocol): Generator<Problem> {
@@ -47,7 +65,8 @@ function* stagesOutOfOrder(protocol: Protocol): Generator<Problem> {
     if (position(id) === -1) continue;
     const ahead = ancestors(protocol, id).find(
       (other) =>
-        position(other) > position(id) && nodeOf(protocol, other).datasets.some((name) => datasets.includes(name)),
+        position(other) > position(id) &&
+        listedDatasets(nodeOf(protocol, other)).some((name) => datasets.includes(name)),
     );
     if (ahead === undefined) continue;
     yield {

@@ -1,8 +1,10 @@
 import { advice, clip, list, quote } from "../base/phrases.ts";
 import { type Problem, pathOf } from "../base/problem.ts";
+import { hasConditions } from "./branches.ts";
 import {
   hasUnknownEnds,
   isOnLoop,
+  isTeam,
   type Links,
   leadsTo,
   linksInto,
@@ -13,7 +15,6 @@ import {
 } from "./graph.ts";
 import { extraLeads } from "./leads.ts";
 import { leadProblems } from "./peers.ts";
-import { isTeam } from "./roles.ts";
 import type { Subject } from "./salvage.ts";
 import type { Protocol, Strategy } from "./schema.ts";
 import { supervisorProblems } from "./supervisor-roles.ts";
@@ -33,7 +34,10 @@ export function* wiringProblems(subject: Subject): Generator<Problem> {
   yield* unknownEnds(protocol);
   if (lost.has("strategy")) return;
   const { always, whole } = RULES[protocol.strategy];
-  for (const rule of isWiringKnown(subject) ? [...always, ...whole] : always) yield* rule(protocol);
+  // A pipeline whose only condition was dropped would seem to have too many ends.
+  const hasLostCondition = Object.keys(protocol.nodes).some((id) => lost.has(pathOf("nodes", id, "when")));
+  const isKnown = isWiringKnown(subject) && !(hasLostCondition && protocol.strategy === "pipeline");
+  for (const rule of isKnown ? [...always, ...whole] : always) yield* rule(protocol);
 }
 
 /** False if an invalid edge, strategy or `lead` was dropped, since that alone could make the wiring look wrong. */
@@ -65,7 +69,7 @@ function* loops(protocol: Protocol): Generator<Problem> {
     const closing = [...linksInto(protocol, id)].find(([from]) => loop.includes(from));
     yield {
       path: closing?.[1] ?? "edges",
-      message: `there is a loop through ${list(loop)}; a ${protocol.strategy} protocol runs each node once`,
+      message: `there is a loop through ${list(loop)}; remove this edge, and give its node loop: { to, while, max }`,
     };
   }
 }
@@ -108,6 +112,9 @@ function* strays(protocol: Protocol): Generator<Problem> {
 
 function* extraLastNodes(protocol: Protocol): Generator<Problem> {
   const last = Object.keys(protocol.nodes).filter((id) => linksOutOf(protocol, id).size === 0);
-  if (last.length < 2) return;
-  yield { path: "edges", message: `a pipeline has one last node, but ${list(last)} feed nothing; lead them into one` };
+  if (last.length < 2 || hasConditions(protocol)) return;
+  yield {
+    path: "edges",
+    message: `a pipeline without conditions has one last node, but ${list(last)} feed nothing; lead them into one`,
+  };
 }

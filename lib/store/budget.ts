@@ -15,10 +15,10 @@ export type Hold = z.infer<typeof holdSchema> & { id: string };
 
 const budgetSchema = z.looseObject({ format: formatSchema, committed: z.number() });
 
-export type BudgetId = { of: "run" | "sweep"; id: string };
+export type BudgetId = { of: "run" | "sweep"; id: string; child?: string };
 
-function keyOf({ of, id }: BudgetId): Key {
-  return of === "run" ? KEYS.budget(id) : KEYS.sweepBudget(id);
+function keyOf({ of, id, child }: BudgetId): Key {
+  return of === "run" ? KEYS.budget(id, child) : KEYS.sweepBudget(id);
 }
 
 export async function readBudget({ table }: Storage, budget: BudgetId): Promise<{ committed: number; holds: Hold[] }> {

@@ -51,9 +51,10 @@ const MESSAGES: LogKind<z.infer<typeof itemSchema>, PeerMessage> = {
   bodyOf: (item) => item.utterance,
 };
 
-export async function readConversation(storage: Storage, runId: string): Promise<Conversation> {
+/** `child` is the prefix of a child run's turns, if the peers are its. */
+export async function readConversation(storage: Storage, runId: string, child?: string): Promise<Conversation> {
   const conversation: Conversation = [];
-  for await (const { item, value } of readLog(storage, MESSAGES, LOGS.conversation(runId))) {
+  for await (const { item, value } of readLog(storage, MESSAGES, LOGS.conversation(runId, child))) {
     conversation.push({ ...value, at: item.at });
   }
   return conversation;
@@ -65,12 +66,13 @@ export async function appendPeerMessage(
   runId: string,
   conversation: Conversation,
   message: PeerMessage,
+  child?: string,
 ): Promise<Conversation> {
   const next = { index: conversation.length, value: message };
-  const item = await appendToLog(storage, LOGS.conversation(runId), next, (utterance, at) => ({
+  const item = await appendToLog(storage, LOGS.conversation(runId, child), next, (utterance, at) => ({
     format: FORMAT,
     at,
     utterance,
   }));
-  return item ? [...conversation, { ...message, at: item.at }] : readConversation(storage, runId);
+  return item ? [...conversation, { ...message, at: item.at }] : readConversation(storage, runId, child);
 }

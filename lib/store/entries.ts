@@ -120,12 +120,22 @@ export const entrySchema = z.discriminatedUnion("type", [
     ...answerShape,
     critic: criticOutcomeSchema.optional(),
     logs: z.array(z.string()).optional(),
+    /** A map's outputs in the list's order, with null for an item that failed. */
+    items: z.array(z.string().nullable()).optional(),
     /** The runner that reported this result. */
     runner: z.string().optional(),
   }),
   z.object({ type: z.literal("failure"), code: z.string(), message: z.string(), round: z.number() }),
   /** A script or a score node has begun. */
   z.object({ type: z.literal("computing") }),
+  /** The node doesn't run. Nothing precedes or follows it. */
+  z.object({ type: z.literal("skipped"), reason: z.string() }),
+  /** Opens a map's own journal. Each item has a turn. */
+  z.object({ type: z.literal("listed"), count: z.number(), list: bodySchema }),
+  /** Opens the journal of a tool node or a protocol node: its arguments, or its child's input. */
+  z.object({ type: z.literal("called"), values: z.record(z.string(), z.unknown()) }),
+  /** Whether a loop goes round again. It has a turn of its own after each pass. */
+  z.object({ type: z.literal("decision"), again: z.boolean(), isExhausted: z.literal(true).optional() }),
   /** The failure before it was resumed. */
   z.object({ type: z.literal("reopened") }),
 ]);
@@ -138,6 +148,8 @@ export type Dated<T extends Entry = Entry> = T & { at: string };
 
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {
+  if (["skipped", "listed", "called", "decision"].includes(entry.type)) return true;
+  if (entry.type === "result") return entry.items !== undefined;
   if (entry.type === "prompt") return entry.repairs !== undefined;
   if (entry.type === "fault" && entry.retriedCalls) return true;
   if ("notice" in entry && entry.notice !== undefined) return true;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item } from "../platform/table.ts";
 import { type Body, bodySchema, isDelta } from "./body.ts";
-import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema } from "./entries.ts";
+import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema, lastOf } from "./entries.ts";
 import { KEYS, LOGS, logKey, PARTITIONS, PREFIXES } from "./layout.ts";
 import { appendToLog, type Logged, type LogKind, readLog, readLogItem } from "./log.ts";
 import { formatOf, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
@@ -19,7 +19,9 @@ const pageSummarySchema = z.object({
   format: formatSchema,
   turn: z.string(),
   at: z.string(),
-  status: z.enum(["running", "completed", "failed"]),
+  status: z.enum(["running", "completed", "failed", "skipped"]),
+  /** On a map's first page: the length of its list. */
+  itemCount: z.number().optional(),
   usage: usageSchema.optional(),
   scripted: z.boolean().optional(),
   rejected: z.boolean().optional(),
@@ -42,7 +44,8 @@ export type Journal = {
 };
 
 export function statusAfter(entry: Entry | undefined): PageSummary["status"] {
-  if (entry?.type === "result") return "completed";
+  if (entry?.type === "result" || entry?.type === "decision") return "completed";
+  if (entry?.type === "skipped") return "skipped";
   return entry?.type === "failure" ? "failed" : "running";
 }
 
@@ -117,6 +120,13 @@ export async function readEndPage(
   return item ? readPage(storage, item) : [];
 }
 
+/** Of the turns that have begun and whose names start so, the last by name. */
+export async function lastTurnNamed({ table }: Storage, runId: string, start: string): Promise<string | undefined> {
+  const range = { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals + start, descending: true };
+  const item = await table.first({ ...range, attributes: Object.keys(pageSummarySchema.shape) });
+  return item && pageSummarySchema.parse(item).turn;
+}
+
 /** Lets a turn that hasn't begun store its prompt as a delta on an earlier turn's. */
 export async function useAsDeltaBase({ table }: Storage, journal: Journal, earlier: string): Promise<void> {
   if (journal.pages > 0) return;
@@ -145,6 +155,7 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
       parked:
         entries.some((entry) => entry.type === "result" && entry.finish?.status === "awaiting_operator") || undefined,
       retry: retryAfter(entries.at(-1)),
+      itemCount: lastOf(entries, "listed")?.count,
     }),
   );
   if (item) addPage(journal, { item, value: entries });

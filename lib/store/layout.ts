@@ -88,7 +88,8 @@ export const KEYS = {
   }),
   tagBackfill: (): Key => ({ pk: PARTITIONS.indexes, sk: "tags" }),
   slot: (runId: string, key: string): Key => ({ pk: PARTITIONS.run(runId), sk: PREFIXES.slots + key }),
-  budget: (runId: string): Key => ({ pk: PARTITIONS.run(runId), sk: "budget" }),
+  /** `child` is the prefix of a child run's turns, for its own cap. */
+  budget: (runId: string, child = ""): Key => ({ pk: PARTITIONS.run(runId), sk: child ? `budget#${child}` : "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
   toolSession: (runId: string, turn: string, connection: string): Key => ({
     pk: PARTITIONS.run(runId),
@@ -132,7 +133,8 @@ function logIn(kind: "run" | "backlog", name: string, prefix: string): LogLocati
 
 export const LOGS = {
   journal: (runId: string, turn: string): LogLocation => logIn("run", runId, PREFIXES.journal(turn)),
-  conversation: (runId: string): LogLocation => logIn("run", runId, "conversation#"),
+  conversation: (runId: string, child = ""): LogLocation =>
+    logIn("run", runId, child ? `conversation:${child}#` : "conversation#"),
   story: (backlog: string, key: string): LogLocation => logIn("backlog", backlog, `story#${key}#`),
 };
 

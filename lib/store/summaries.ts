@@ -18,6 +18,11 @@ export const summarySchema = z.object({
       status: nodeStatusSchema,
       usage: usageSchema,
       retry: retrySchema.optional().describe("Why its last call gave no reply"),
+      items: z
+        .object({ total: z.number().int(), completed: z.number().int(), failed: z.number().int() })
+        .optional()
+        .describe("A map's progress, in its latest pass"),
+      passes: z.number().int().optional().describe("For a node in a loop: how often it has been reached"),
     }),
   ),
   usage: usageSchema,

@@ -10,7 +10,6 @@ import {
   listingOf,
   protocolListingSchema,
   putDraft,
-  requireProtocol,
 } from "../../../lib/protocol/catalog/drafts.ts";
 import { previewNode } from "../../../lib/protocol/catalog/preview.ts";
 import {
@@ -21,6 +20,8 @@ import {
   revisionSchema,
   setLive,
 } from "../../../lib/protocol/catalog/revisions.ts";
+import { requireProtocol } from "../../../lib/protocol/catalog/stored-revision.ts";
+import { asDocument } from "../../../lib/protocol/children.ts";
 import { previewSchema } from "../../../lib/protocol/prompt/preview.ts";
 import { protocolSchema } from "../../../lib/protocol/schema.ts";
 import {
@@ -158,7 +159,10 @@ export const protocolRoutes: Route[] = [
     scopes: ["read"],
     params: params.extend({ revision: z.coerce.number<number>().int().positive() }),
     reply: revisionSchema.extend({ protocol: z.record(z.string(), z.unknown()) }),
-    handle: ({ platform, params }) => loadRevision(platform, params.name, params.revision),
+    async handle({ platform, params }) {
+      const { protocol, ...revision } = await loadRevision(platform, params.name, params.revision);
+      return { ...revision, protocol: asDocument(protocol) };
+    },
   }),
   taggedRoute({
     id: "setLive",

@@ -5,6 +5,7 @@ import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../
 import { deleteRun } from "../../../lib/engine/run/deletion.ts";
 import { readSpec } from "../../../lib/engine/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
+import { asDocument } from "../../../lib/protocol/children.ts";
 import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/service/view/steps.ts";
@@ -96,7 +97,7 @@ export const runRoutes: Route[] = [
       const { spec, backlog } = await requireRun(platform, params.id);
       if (backlog) return { protocol: (await readBacklogSpec(platform, spec)).backlog, input: {} };
       const { protocol, input } = await readSpec(platform, spec);
-      return { protocol, input };
+      return { protocol: asDocument(protocol), input };
     },
   }),
   route({

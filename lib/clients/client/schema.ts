@@ -1636,7 +1636,7 @@ export interface components {
             /** @description The protocol's name, as it appears in URLs */
             name: string;
             /**
-             * @description `sequential` runs one chain; `pipeline` runs any graph without loops that has one last node; `supervisor` briefs workers and answers from their reports; `peer` lets agents ask each other
+             * @description `sequential` runs one chain; `pipeline` runs a graph that may fork and join; `supervisor` briefs workers and answers from their reports; `peer` lets agents ask each other
              * @default sequential
              * @enum {string}
              */
@@ -1682,7 +1682,7 @@ export interface components {
                     description?: string;
                 };
             };
-            /** @description The agents, scripts and scores, by id */
+            /** @description The agents and other steps, by id */
             nodes: {
                 [key: string]: {
                     /**
@@ -1799,6 +1799,33 @@ export interface components {
                      * @default false
                      */
                     lead?: boolean;
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
                 } | {
                     /**
                      * @description A step that runs code instead of a model
@@ -1831,6 +1858,33 @@ export interface components {
                      * @default 60
                      */
                     timeoutSeconds?: number;
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
                 } | {
                     /**
                      * @description A step that fits on a dataset's train half and scores on its test half
@@ -1867,6 +1921,136 @@ export interface components {
                      * @default 600
                      */
                     timeoutSeconds?: number;
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
+                } | {
+                    /**
+                     * @description A step that calls one tool, with no model
+                     * @constant
+                     */
+                    type: "tool";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this call is for */
+                    description?: string;
+                    /** @description <connection>/<tool> */
+                    tool: string;
+                    /**
+                     * @description Any string may hold references, and one that is a single reference keeps its type
+                     * @default {}
+                     */
+                    arguments?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Typed fields to read from the tool's JSON result */
+                    output?: {
+                        [key: string]: components["schemas"]["Field"];
+                    };
+                    /**
+                     * @description Time allowed for the call and its retries
+                     * @default 300
+                     */
+                    timeoutSeconds?: number;
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
+                } | {
+                    /**
+                     * @description A step that runs another protocol as a child run
+                     * @constant
+                     */
+                    type: "protocol";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this child run is for */
+                    description?: string;
+                    /** @description The name of a published protocol */
+                    protocol: string;
+                    /** @description By default, the one that is live when this protocol is published */
+                    revision?: number;
+                    /**
+                     * @description Any string may hold references, and one that is a single reference keeps its type
+                     * @default {}
+                     */
+                    input?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
                 };
             };
             /**
@@ -1954,6 +2138,11 @@ export interface components {
                  */
                 conversationSeconds?: number;
             };
+            /** @description How a pipeline runs; other strategies ignore it */
+            pipeline?: {
+                /** @description The most nodes that run at once; by default 1 */
+                maxConcurrency?: number;
+            };
         };
         Field: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
             /**
@@ -1992,6 +2181,34 @@ export interface components {
             };
             items?: components["schemas"]["__schema0"];
         };
+        /** @description Tests by <node>.<field> or input.<name>, which must all hold; or a list of such, of which one must */
+        Condition: {
+            [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[] | {
+                /** @description Any value but this, or these */
+                not?: (string | number | boolean | null) | (string | number | boolean | null)[];
+                /** @description A number greater than this */
+                above?: number;
+                /** @description A number less than this */
+                below?: number;
+                /** @description This number, or a greater one */
+                atLeast?: number;
+                /** @description This number, or a smaller one */
+                atMost?: number;
+            };
+        } | {
+            [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[] | {
+                /** @description Any value but this, or these */
+                not?: (string | number | boolean | null) | (string | number | boolean | null)[];
+                /** @description A number greater than this */
+                above?: number;
+                /** @description A number less than this */
+                below?: number;
+                /** @description This number, or a greater one */
+                atLeast?: number;
+                /** @description This number, or a smaller one */
+                atMost?: number;
+            };
+        }[];
         NewRun: {
             protocol: string;
             /** @description The live one by default */
@@ -2773,11 +2990,15 @@ export interface components {
             /** @description What stands in the way of publishing */
             problems: components["schemas"]["Fault"][];
             warnings: components["schemas"]["Fault"][];
+            /** @description The most replies that a run can buy. Set if there are no problems */
+            mostModelCalls?: number;
         };
         Findings: {
             /** @description What stands in the way of publishing */
             problems: components["schemas"]["Fault"][];
             warnings: components["schemas"]["Fault"][];
+            /** @description The most replies that a run can buy. Set if there are no problems */
+            mostModelCalls?: number;
         };
         Published: {
             revision: number;
@@ -2813,7 +3034,7 @@ export interface components {
                 [key: string]: unknown;
             };
             /** @description The node's part in its strategy; null if the wiring gives it none */
-            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score") | null;
+            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score" | "tool" | "protocol") | null;
             /** @description What a supervisor is sent for its final answer; otherwise null */
             final: {
                 /** @description The system message; null if none is sent */
@@ -2854,6 +3075,21 @@ export interface components {
                     [key: string]: unknown;
                 };
             } | null;
+            /** @description What it is sent on a later pass, if a loop goes back to it */
+            again?: {
+                /** @description The system message; null if none is sent */
+                system: string | null;
+                /** @description The user message */
+                prompt: string;
+                /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
+                responseSchema?: {
+                    [key: string]: unknown;
+                };
+            };
+            /** @description A tool node's arguments, or a protocol node's input */
+            values?: {
+                [key: string]: unknown;
+            };
         };
         Run: {
             id: string;
@@ -2883,6 +3119,14 @@ export interface components {
                         /** @description When the next try is due */
                         at: string;
                     };
+                    /** @description A map's progress, in its latest pass */
+                    items?: {
+                        total: number;
+                        completed: number;
+                        failed: number;
+                    };
+                    /** @description For a node in a loop: how often it has been reached */
+                    passes?: number;
                 };
             };
             usage: components["schemas"]["Usage"];
@@ -2943,7 +3187,7 @@ export interface components {
         Node: {
             id: string;
             /** @enum {string} */
-            type: "agent" | "script" | "score";
+            type: "agent" | "script" | "score" | "tool" | "protocol";
             label: string;
             status: components["schemas"]["NodeStatus"];
             model: string | null;

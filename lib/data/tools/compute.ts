@@ -1,4 +1,4 @@
-import { nodeOf, stageOf } from "../../protocol/agent.ts";
+import { listedDatasets, nodeOf, stageOf } from "../../protocol/agent.ts";
 import { fieldValues } from "../../protocol/field-values.ts";
 import { ancestors } from "../../protocol/graph.ts";
 import type { ScoreNode, ScriptNode } from "../../protocol/schema.ts";
@@ -19,13 +19,18 @@ const MAX_LINEAR_CELLS = 20_000_000;
 type Computation = { workspace: Workspace; id: string; limits: Limits; dir: string };
 type Interpreted = Computation & { interpreter: Interpreter };
 
-export function compute(work: Computation, { inputs, outputs, interpreter = runScript }: Upstream): Promise<Computed> {
+export function compute(
+  work: Computation,
+  { inputs, outputs, item, interpreter = runScript }: Upstream,
+): Promise<Computed> {
   const node = nodeOf(work.workspace.protocol, work.id);
-  if (node.type === "agent") throw new Error(`${work.id} is an agent`);
-  const nodes = Object.fromEntries([...outputs].map(([id, { text, fields }]) => [id, { output: text, fields }]));
-  return node.type === "script"
-    ? runScriptNode({ ...work, interpreter }, node, { inputs, nodes })
-    : runScoreNode({ ...work, interpreter }, node, { inputs, nodes });
+  const nodes = Object.fromEntries(
+    [...outputs].map(([id, { text, fields, items }]) => [id, { output: text, fields, ...(items && { items }) }]),
+  );
+  const argument = { inputs, nodes, ...(item && { item: item.value, index: item.index }) };
+  if (node.type === "script") return runScriptNode({ ...work, interpreter }, node, argument);
+  if (node.type === "score") return runScoreNode({ ...work, interpreter }, node, argument);
+  throw new Error(`${work.id} is neither a script nor a score`);
 }
 
 async function frameOf(file: string, columns: Column[], rows: number, dir: string): Promise<Frame> {
@@ -90,7 +95,7 @@ async function runScoreNode(
     : [];
   const { protocol } = workspace;
   const expected = ancestors(protocol, id).flatMap(
-    (node) => (nodeOf(protocol, node).datasets.includes(slot.pin.name) && stageOf(protocol, node)) || [],
+    (node) => (listedDatasets(nodeOf(protocol, node)).includes(slot.pin.name) && stageOf(protocol, node)) || [],
   );
   const missing = [...new Set(expected)].filter((stage) => !lineage.some((accepted) => accepted.stage === stage));
   const unfinished =

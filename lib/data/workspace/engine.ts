@@ -1,4 +1,4 @@
-import type { NodeOutput } from "../../protocol/prompt/assemble.ts";
+import type { NodeOutput, Sources } from "../../protocol/prompt/assemble.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type Limits = { signal: AbortSignal; timeoutMs: number };
@@ -24,6 +24,7 @@ export type Interpreter = (
 export type Upstream = {
   inputs: Record<string, unknown>;
   outputs: ReadonlyMap<string, NodeOutput>;
+  item?: Sources["item"];
   interpreter?: Interpreter;
 };
 

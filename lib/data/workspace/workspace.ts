@@ -1,5 +1,5 @@
 import type { Storage } from "../../platform/platform.ts";
-import { nodeOf } from "../../protocol/agent.ts";
+import { listedDatasets, nodeOf } from "../../protocol/agent.ts";
 import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
 import { datasetsOf } from "../../protocol/datasets.ts";
 import type { Protocol } from "../../protocol/schema.ts";
@@ -24,7 +24,7 @@ function workersOf({ protocol }: Workspace): string[] {
 /** The slots that a node may write. A supervisor's workers run side by side, so each has its own. */
 export function ownSlots(workspace: Workspace, node: string): Slot[] {
   const owner = workersOf(workspace).includes(node) ? `agent:${node}` : "dataset";
-  return [...new Set(nodeOf(workspace.protocol, node).datasets)].map((name) => slotOf(workspace, owner, name));
+  return [...new Set(listedDatasets(nodeOf(workspace.protocol, node)))].map((name) => slotOf(workspace, owner, name));
 }
 
 export function allSlots(workspace: Workspace): Slot[] {

@@ -30,8 +30,8 @@ type Script = {
 };
 
 /** A script is run again only after its node has failed, and not because the run has. */
-export function scriptJobId(run: RunRecord, node: string, failures: number): string {
-  return jobId(run.id, run.createdAt, node, failures);
+export function scriptJobId(run: RunRecord, turn: string, failures: number): string {
+  return jobId(run.id, run.createdAt, turn, failures);
 }
 
 /** Runs a node's Python on a runner, which is sent the code and the argument, and nothing else. */

@@ -87,13 +87,14 @@ async function whileOpen(storage: Storage, job: JobRecord): Promise<Transition> 
     : { outcome: "paused", job: job.id };
 }
 
-/** Why a run is paused at this job. */
-export async function jobError(storage: Storage, id: string): Promise<RunError> {
+/** Why a run must pause at this job. Undefined if it has been done or withdrawn since its turn looked. */
+export async function jobError(storage: Storage, id: string): Promise<RunError | undefined> {
   const job = await getJobRecord(storage, id);
   if (!job) throw new Error(`The job ${id} is missing`);
   const { node = null, lease } = job;
   const report = await readReport(storage, job);
   if (report?.type === "unable")
     return { code: report.code, message: `The runner ${lease?.runner}: ${report.message}`, node };
+  if (job.state !== "open") return undefined;
   return { code: RUNNER_MISSING, message: `${missingRunner(job)}. The run goes on by itself when one appears.`, node };
 }

@@ -21,7 +21,7 @@ export function nodeStatus(
   // A supervisor that has given its brief still owes the final answer.
   const isBriefed = status === "completed" && turn !== undefined && turn === briefTurn(nodeOfTurn(turn));
   const own = isBriefed ? "running" : status;
-  if (own === "completed" || own === "failed") return own;
+  if (own === "completed" || own === "failed" || own === "skipped") return own;
   if (isActive(run)) return own ?? "pending";
   if (run.status === "paused") return "pending";
   if (own === undefined) return "skipped";

@@ -14,18 +14,11 @@ function executionName(run: RunRecord): string {
   return `${run.id}-${run.epoch}`;
 }
 
-/**
- * Harmless to repeat: an epoch has one execution. It begins at the first turn and skips finished ones, unless the
- * one before hands over the turn that it had `reached`. A supervisor's workers can be reached only through its brief.
- */
-export async function startExecution(
-  platform: RunPlatform,
-  run: RunRecord | undefined,
-  reached?: string,
-): Promise<void> {
+/** Harmless to repeat: an epoch has one execution. It finds from the journals how far the run has got. */
+export async function startExecution(platform: RunPlatform, run: RunRecord | undefined): Promise<void> {
   if (!run || !isActive(run)) return;
   const { machine, turn } = await (await platform.kindOf(run)).entry(platform, run);
-  const cursor = firstCursor(run.id, run.epoch, machine === "chain" ? (reached ?? turn) : turn);
+  const cursor = firstCursor(run.id, run.epoch, turn);
   if (await platform.workflows.start(machine, executionName(run), cursor)) return;
 
   // A run that is still pending never had that execution: a deleted run with the same idempotency key did.

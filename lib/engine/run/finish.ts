@@ -3,6 +3,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { readEndPage } from "../../store/journal.ts";
 import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../../store/runs.ts";
 import { jobError } from "../job/queue.ts";
+import { NO_ANSWER } from "../strategy/child.ts";
 import type { Cursor } from "../strategy/cursor.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
@@ -25,9 +26,7 @@ export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<
   const run = await changeRunRecord(platform, cursor.runId, (now) =>
     isCurrent(now, cursor.epoch) ? concludedRun(platform, now, cursor) : undefined,
   );
-  if (cursor.outcome === "handover") {
-    await startExecution(platform, run, run?.epoch === cursor.epoch + 1 ? cursor.turn : undefined);
-  }
+  if (cursor.outcome === "handover" || run?.epoch === cursor.epoch + 1) await startExecution(platform, run);
 
   // Settled even if it was before: a reply may have been stored since, and it is billed.
   const settled = await settleRun(platform, cursor.runId);
@@ -35,7 +34,10 @@ export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<
   if (!settled) return deleteRunRecords(platform, cursor.runId);
   if (!isActive(settled)) platform.stops?.emit(settled.id);
   await (await platform.observerOf(settled))?.onExecutionEnd(platform, settled);
-  const measured = settled.status === "cancelled" ? undefined : MEASURES[cursor.outcome];
+  const measured =
+    settled.status === "cancelled"
+      ? undefined
+      : MEASURES[settled.error?.code === NO_ANSWER.code ? "failed" : cursor.outcome];
   if (measured) platform.measure(measured);
   platform.log.info("An execution ended", {
     runId: settled.id,
@@ -47,7 +49,10 @@ export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<
 }
 
 async function concludedRun(platform: RunPlatform, run: RunRecord, cursor: Cursor): Promise<RunRecord | undefined> {
-  if (cursor.outcome === "paused" && cursor.job) return stoppedRun(run, "paused", await jobError(platform, cursor.job));
+  if (cursor.outcome === "paused" && cursor.job) {
+    const error = await jobError(platform, cursor.job);
+    return error ? stoppedRun(run, "paused", error) : { ...run, epoch: run.epoch + 1 };
+  }
   const conclusion = await (await platform.kindOf(run)).conclude(platform, run, cursor);
   if (conclusion) return stoppedRun(run, conclusion.status, conclusion.error);
   switch (cursor.outcome) {

@@ -1,39 +1,52 @@
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { agentNodes } from "../../protocol/agent.ts";
+import { hasConditions } from "../../protocol/branches.ts";
+import { withDescendants } from "../../protocol/children.ts";
+import { mayFanOut } from "../../protocol/concurrency.ts";
 import { readConversation } from "../../store/conversation.ts";
 import { isAnyOpen } from "../../store/parks.ts";
-import type { RunError, RunRecord } from "../../store/runs.ts";
+import type { RunRecord } from "../../store/runs.ts";
 import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { firstLimitExceeded } from "../strategy/conversation.ts";
-import { STRATEGIES } from "../strategy/index.ts";
-import { cacheResult } from "../strategy/recent-results.ts";
-import { pageSummariesByTurn } from "../strategy/turns.ts";
+import { answererOf, childrenTo, NO_ANSWER } from "../strategy/child.ts";
+import { limitError } from "../strategy/conversation.ts";
+import { dispatch } from "../strategy/dispatch.ts";
+import { planContext, STRATEGIES, stepSubrun } from "../strategy/index.ts";
+import type { StepContext } from "../strategy/plan.ts";
+import { noteProgress } from "../strategy/progress.ts";
+import { PLAN_TURN, pageSummariesByTurn, placeOf } from "../strategy/turns.ts";
 import type { RunKind } from "./kind.ts";
 import { summarizeProtocolRun } from "./protocol-summary.ts";
-import { readSpec } from "./spec.ts";
+import { readSpec, type Spec } from "./spec.ts";
 
 /** A run of a protocol. Its strategy decides which turn comes next. */
 export const protocolKind: RunKind = {
   async entry(storage, run) {
     const { protocol } = await readSpec(storage, run.spec);
-    const { machine, firstTurn } = STRATEGIES[protocol.strategy];
-    return { machine, turn: firstTurn(protocol) };
+    const turn = STRATEGIES[protocol.strategy].firstTurn({ prefix: "", protocol });
+    return { machine: mayFanOut(protocol) ? "supervisor" : "chain", turn };
   },
   async step(task, cursor) {
     const { platform, run, journal, invocation } = task;
-    const { protocol, input, staleEdges = [], pins = [] } = await readSpec(platform, run.spec);
-    const workspace = { storage: platform, runId: run.id, protocol, pins };
-    const context = { ...task, capUsd: protocol.limits.costUsd, cursor, protocol, input, staleEdges, workspace };
-    const transition = await STRATEGIES[protocol.strategy].step(context);
-    cacheResult(run, journal);
+    const spec = await readSpec(platform, run.spec);
+    if (cursor.turn === PLAN_TURN || cursor.fanOut) {
+      return dispatch(platform, planContext(platform, run, { prefix: "", protocol: spec.protocol }), cursor.fanOut);
+    }
+    const transition = await stepSubrun(await stepContext(task, spec));
+    noteProgress(platform, run, journal);
     // The data Lambda has no permission on parks. One that it journals is opened when the run stops.
     if (invocation.task !== "data") await openParkOfTurn(platform, run, journal.turn, journal.entries.at(-1));
     return transition;
   },
   summarize: summarizeProtocolRun,
   async conclude(platform, run, { outcome }) {
-    if (outcome === "done") return { status: (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed" };
-    return outcome === "peer_limit" ? { status: "limit_reached", error: await peerLimitOf(platform, run) } : undefined;
+    if (outcome !== "done" && outcome !== "peer_limit") return undefined;
+    const { protocol } = await readSpec(platform, run.spec);
+    const limit = protocol.strategy === "peer" ? limitError(await readConversation(platform, run.id)) : undefined;
+    if (limit) return { status: "limit_reached", error: limit };
+    if (hasConditions(protocol) && !(await answererOf(planContext(platform, run, { prefix: "", protocol })))) {
+      return { status: "failed", error: { ...NO_ANSWER, node: null } };
+    }
+    return { status: (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed" };
   },
   async transcript(storage, run) {
     const begun = new Set((await pageSummariesByTurn(storage, run.id)).keys());
@@ -44,29 +57,42 @@ export const protocolKind: RunKind = {
   parkedTurns: readParkedTurns,
 };
 
+async function stepContext(task: Parameters<RunKind["step"]>[0], spec: Spec): Promise<StepContext> {
+  const { platform, run, journal } = task;
+  const { staleEdges = [], pins = [] } = spec;
+  const children = childrenTo(spec.protocol, placeOf(journal.turn).prefix);
+  const context = planContext(platform, run, children.at(-1) ?? { prefix: "", protocol: spec.protocol });
+  const call = children.length > 0 ? await context.progress.first(context.prefix.slice(0, -1)) : undefined;
+  return {
+    ...task,
+    ...context,
+    input: call?.type === "called" ? call.values : spec.input,
+    workspace: { storage: platform, runId: run.id, protocol: context.protocol, pins },
+    staleEdges,
+    mayFanOut: mayFanOut(spec.protocol),
+    capUsd: spec.protocol.limits.costUsd,
+    childCaps: children.flatMap(({ prefix, protocol: { name, limits } }) =>
+      limits.costUsd === undefined ? [] : { child: prefix, protocol: name, usd: limits.costUsd },
+    ),
+  };
+}
+
 async function readParkedTurns(storage: Storage, run: RunRecord): Promise<string[]> {
   return parkedTurns(await pageSummariesByTurn(storage, run.id));
 }
 
 async function hasOpenPark(platform: Platform, run: RunRecord): Promise<boolean> {
   const { protocol } = await readSpec(platform, run.spec);
-  if (!agentNodes(protocol).some(([, node]) => node.mayPark)) return false;
+  if (
+    !withDescendants(protocol)
+      .flatMap(agentNodes)
+      .some(([, node]) => node.mayPark)
+  )
+    return false;
   const turns = await readParkedTurns(platform, run);
   await openParksOfTurns(platform, run, turns);
   return isAnyOpen(
     platform,
     turns.map((turn) => parkOfTurn(run, turn)),
-  );
-}
-
-async function peerLimitOf(platform: Platform, run: RunRecord): Promise<RunError | undefined> {
-  const exceeded = firstLimitExceeded(await readConversation(platform, run.id));
-  const limit = exceeded?.rejection.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
-  return (
-    exceeded && {
-      code: exceeded.rejection,
-      message: `An ask was rejected, as it would have passed limits.${limit}`,
-      node: exceeded.from,
-    }
   );
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Storage } from "../../platform/platform.ts";
 import { pinSchema } from "../../protocol/catalog/dataset-pins.ts";
-import { protocolSchema } from "../../protocol/schema.ts";
+import { storedProtocolSchema } from "../../protocol/schema.ts";
 import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 
 const specSchema = z.object({
-  protocol: protocolSchema,
+  protocol: storedProtocolSchema,
   input: z.record(z.string(), z.unknown()),
   /** The versions of its datasets that were current when it began. */
   pins: z.array(pinSchema).optional(),

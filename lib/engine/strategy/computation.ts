@@ -1,29 +1,60 @@
+import { isObject } from "../../base/json.ts";
+import type { Upstream } from "../../data/workspace/engine.ts";
 import { isPython, nodeOf } from "../../protocol/agent.ts";
-import { ancestors } from "../../protocol/graph.ts";
+import { sourceOf } from "../../protocol/conditions.ts";
+import type { Sources } from "../../protocol/prompt/assemble.ts";
 import { appendPage } from "../../store/journal.ts";
 import { JobPending, pythonOnRunner, scriptJobId } from "../job/python.ts";
 import { whilePending } from "../job/queue.ts";
 import { whileCurrent } from "../turn/watch.ts";
 import type { Transition } from "./cursor.ts";
-import { readEndings } from "./results.ts";
-import type { StepContext } from "./strategy.ts";
+import { planAfter, type StepContext } from "./plan.ts";
+import { readSources } from "./sources.ts";
+import { outcomeOf } from "./strategy.ts";
+import { placeOf } from "./turns.ts";
+
+/** A runner's report starts no new execution of a run that may have other calls in flight, so its turn must look. */
+const POLL_SECONDS = 2;
 
 /** A script or a score node. It changes nothing but its own journal, so running it twice is harmless. */
 export async function runComputation(step: StepContext): Promise<Transition> {
-  const { platform, run, journal, protocol, input, workspace, invocation } = step;
+  const transition = await compute(step);
+  return step.mayFanOut && transition.outcome === "wait" ? { outcome: "wait", waitSeconds: POLL_SECONDS } : transition;
+}
+
+/** An item's code gets the item in place of the list, or a map's cost would grow with the square of its length. */
+function withoutList({ input, outputs }: Sources, each: string | undefined): Pick<Upstream, "inputs" | "outputs"> {
+  if (each === undefined) return { inputs: input, outputs };
+  const source = sourceOf(each);
+  if (source.kind === "input") return { inputs: without(input, source.path), outputs };
+  const sender = outputs.get(source.node);
+  const rest = sender && { text: sender.items ? "" : sender.text, fields: without(sender.fields, source.path) };
+  return { inputs: input, outputs: rest ? new Map(outputs).set(source.node, rest) : outputs };
+}
+
+function without(values: Record<string, unknown>, [name = "", ...inner]: string[]): Record<string, unknown> {
+  const { [name]: value, ...others } = values;
+  return inner.length > 0 && isObject(value) ? { ...values, [name]: without(value, inner) } : others;
+}
+
+async function compute(step: StepContext): Promise<Transition> {
+  const { platform, run, journal, protocol, workspace, invocation } = step;
   const last = journal.entries.at(-1);
-  if (last?.type === "result") return { outcome: "done" };
-  if (last?.type === "failure" && last.round >= run.round) return { outcome: "failed" };
-  const node = journal.turn;
-  const pool = isPython(nodeOf(protocol, node)) ? protocol.runner?.pool : undefined;
-  const id = scriptJobId(run, node, journal.entries.filter(({ type }) => type === "failure").length);
+  if (planAfter(run, journal.turn, last).type !== "ready") return outcomeOf(journal);
+  const place = placeOf(journal.turn);
+  const { node } = place;
+  const declared = nodeOf(protocol, node);
+  if (declared.type !== "script" && declared.type !== "score")
+    throw new Error(`${node} is neither a script nor a score`);
+  const pool = isPython(declared) ? protocol.runner?.pool : undefined;
+  const id = scriptJobId(run, journal.turn, journal.entries.filter(({ type }) => type === "failure").length);
   if (last?.type !== "computing") await appendPage(platform, journal, [{ type: "computing" }]);
   const { engine } = invocation;
   // Polling a runner's job reads no dataset, so it needs no data Lambda.
   if (!engine) return (pool === undefined ? undefined : await whilePending(platform, id)) ?? { outcome: "data" };
 
-  const { outputs } = await readEndings(platform, run.id, ancestors(protocol, node));
-  const { timeoutSeconds } = nodeOf(protocol, node);
+  const sources = await readSources(step, place);
+  const { timeoutSeconds, each } = declared;
   let runner: string | undefined;
   const onReport = (name: string): void => {
     runner = name;
@@ -34,7 +65,7 @@ export async function runComputation(step: StepContext): Promise<Transition> {
     engine.compute(
       workspace,
       node,
-      { inputs: input, outputs, interpreter },
+      { ...withoutList(sources, each), item: sources.item, interpreter },
       { signal, timeoutMs: timeoutSeconds * 1000 },
     ),
   ).catch((error: unknown) => {
@@ -48,5 +79,5 @@ export async function runComputation(step: StepContext): Promise<Transition> {
       ? { type: "failure", code: computed.code, message: computed.message, round: run.round }
       : { type: "result", text: "", fields: computed.fields, caveats: computed.caveats, logs: computed.logs, runner },
   ]);
-  return { outcome: journal.entries.at(-1)?.type === "result" ? "done" : "failed" };
+  return outcomeOf(journal);
 }

@@ -1,5 +1,6 @@
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Ask, Conversation, PeerMessage, Rejection } from "../../store/conversation.ts";
+import type { RunError } from "../../store/runs.ts";
 import type { Content } from "./strategy.ts";
 
 // Pure functions of a peer conversation.
@@ -42,11 +43,13 @@ export function limitExceeded(
   return totalMs >= limits.conversationSeconds * 1000 ? "conversation_seconds" : undefined;
 }
 
-/** The first ask that a limit rejected. A removed edge is no limit. */
-export function firstLimitExceeded(conversation: Conversation): { rejection: Rejection; from: string } | undefined {
+/** The first ask that a limit rejected, as a run's error. A removed edge is no limit. */
+export function limitError(conversation: Conversation): RunError | undefined {
   for (const message of conversation) {
     if (message.type !== "ask" || "turn" in message.answer || message.answer.rejection === "edge_removed") continue;
-    return { rejection: message.answer.rejection, from: message.from };
+    const code = message.answer.rejection;
+    const limit = code.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
+    return { code, message: `An ask was rejected, as it would have passed limits.${limit}`, node: message.from };
   }
   return undefined;
 }

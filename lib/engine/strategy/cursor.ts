@@ -23,6 +23,7 @@ const finalOutcomeSchema = z.enum([
   "outage",
   "paused",
   "capped",
+  // No longer returned, but an execution that began before an upgrade may hold it.
   "peer_limit",
   "workers_failed",
   "stopped",
@@ -77,7 +78,19 @@ export function firstCursor(runId: string, epoch: number, turn: string): Cursor 
   return { version: 1, runId, epoch, turn, steps: 0, outcome: "next", waitSeconds: 0 };
 }
 
-export function fanOut(workers: string[], concurrency: number): Transition {
+/** The most turns of one fan-out, which leaves each 6 steps. A worker that needs more goes on in the next. */
+export const MAX_FAN_OUT = 100;
+
+/** With the workers' outcomes and the other fields, a cursor then stays under 8 KB. */
+const MAX_NAME_BYTES = 5200;
+
+/** Takes as many of the turns as fit. */
+export function fanOut(turns: string[], concurrency: number): Transition {
+  let bytes = 0;
+  const workers = turns.slice(0, MAX_FAN_OUT).filter((turn) => {
+    bytes += turn.length + 3;
+    return bytes <= MAX_NAME_BYTES;
+  });
   const share = Math.floor(FAN_OUT_STEPS / workers.length) - 1;
   return { outcome: "fan_out", fanOut: { workers, concurrency, steps: MAX_STEPS - share } };
 }

@@ -1,12 +1,51 @@
+import type { Storage } from "../../platform/platform.ts";
+import { closingSteps } from "../../protocol/graph.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import { chain } from "./chain.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { runComputation } from "./computation.ts";
+import type { Transition } from "./cursor.ts";
+import { graph } from "./graph.ts";
 import { peer } from "./peer.ts";
+import { type Plan, type PlanContext, planTurn, type StepContext, type Subrun, TO_PLAN } from "./plan.ts";
+import { progressOf } from "./progress.ts";
 import type { Strategy } from "./strategy.ts";
 import { supervisor } from "./supervisor.ts";
+import { placeOf } from "./turns.ts";
 
 export const STRATEGIES: Record<Protocol["strategy"], Strategy> = {
-  sequential: chain,
-  pipeline: chain,
+  sequential: graph,
+  pipeline: graph,
   supervisor,
   peer,
 };
+
+export function planContext(storage: Storage, run: RunRecord, subrun: Subrun): PlanContext {
+  const context: PlanContext = {
+    ...subrun,
+    run,
+    progress: progressOf(storage, run),
+    planOf: (other) => planSubrun({ ...context, ...other }),
+  };
+  return context;
+}
+
+/** The strategy's work comes first, and then a team's scripts and scores. */
+export async function planSubrun(context: PlanContext): Promise<Plan> {
+  let plan = await STRATEGIES[context.protocol.strategy].plan(context);
+  for (const id of closingSteps(context.protocol)) {
+    if (plan.type === "done") plan = await planTurn(context, context.prefix + id);
+  }
+  return plan;
+}
+
+/** Works on one turn. What a failure means depends on what the turn is part of, so that is left to the plan. */
+export async function stepSubrun(step: StepContext): Promise<Transition> {
+  const { prefix, protocol, journal } = step;
+  const closing = closingSteps(protocol);
+  const isClosing = closing.includes(placeOf(journal.turn).node);
+  const transition = await (isClosing ? runComputation(step) : STRATEGIES[protocol.strategy].step(step));
+  if (transition.outcome === "failed") return TO_PLAN;
+  if (transition.outcome !== "done") return transition;
+  if (closing.length > 0) return TO_PLAN;
+  return prefix === "" ? transition : { outcome: "work", turn: prefix.slice(0, -1) };
+}

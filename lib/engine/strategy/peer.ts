@@ -14,7 +14,6 @@ import type { Question } from "../turn/tool-plan.ts";
 import {
   acceptedAsks,
   askAnsweredBy,
-  firstLimitExceeded,
   limitExceeded,
   type Message,
   messagesOf,
@@ -23,34 +22,35 @@ import {
   turnBefore,
 } from "./conversation.ts";
 import type { Transition } from "./cursor.ts";
+import { type Plan, type PlanContext, planTurn, type StepContext, type Subrun } from "./plan.ts";
 import {
   nodeAssignment,
   readOpening,
-  type StepContext,
   type Strategy,
   type TranscriptContext,
   type TranscriptItem,
   USER,
 } from "./strategy.ts";
 import { openingItem, outputItems } from "./transcript.ts";
-import { askTurn, nodeOfTurn } from "./turns.ts";
+import { askTurn, placeOf } from "./turns.ts";
 
 type Peers = NonNullable<Assignment["peers"]>;
+
+function leadTurn({ prefix, protocol }: Subrun): string {
+  return prefix + leadOf(protocol);
+}
 
 /**
  * An ask ends the asker's task, and moves the cursor to the turn that answers it; the reply moves it back. So no
  * Lambda waits on another, and a new execution finds its way down from the lead by the asks that are open.
  */
 export const peer: Strategy = {
-  machine: "chain",
-  firstTurn: leadOf,
+  firstTurn: leadTurn,
+  plan: (context: PlanContext): Promise<Plan> => planTurn(context, leadTurn(context)),
 
   async step(step: StepContext): Promise<Transition> {
-    const { platform, run, protocol, cursor } = step;
-    if (cursor.turn !== leadOf(protocol)) return answerAsk(step);
-    const transition = await runTurn(step, { ...(await nodeAssignment(step, cursor.turn)), peers: peersOf(step) });
-    const isLimited = transition.outcome === "done" && firstLimitExceeded(await readConversation(platform, run.id));
-    return isLimited ? { outcome: "peer_limit" } : transition;
+    if (step.journal.turn !== leadTurn(step)) return answerAsk(step);
+    return runTurn(step, { ...(await nodeAssignment(step)), peers: peersOf(step) });
   },
 
   async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
@@ -71,7 +71,7 @@ export const peer: Strategy = {
 
 async function answerAsk(step: StepContext): Promise<Transition> {
   const { platform, run, protocol, input, journal } = step;
-  const conversation = await readConversation(platform, run.id);
+  const conversation = await readConversation(platform, run.id, step.prefix);
   const ask = askAnsweredBy(conversation, journal.turn);
   if (!ask) throw new Error(`No ask leads to the turn ${journal.turn}`);
 
@@ -79,7 +79,7 @@ async function answerAsk(step: StepContext): Promise<Transition> {
   if (previous) await useAsDeltaBase(platform, journal, previous);
 
   const lead = leadOf(protocol);
-  const opening = { from: USER, to: lead, text: (await readOpening(platform, run.id, lead))?.text ?? "" };
+  const opening = { from: USER, to: lead, text: (await readOpening(platform, run.id, leadTurn(step)))?.text ?? "" };
   const before = messagesOf(
     conversation.slice(
       0,
@@ -102,7 +102,7 @@ async function answerAsk(step: StepContext): Promise<Transition> {
       ? ({ state: "completed", text: ending.text, fields: ending.fields } as const)
       : ({ state: "failed", text: ending.message, fields: {} } as const);
   const moved = (await movedHeads(step.workspace)).filter(({ id }) => !ask.heads?.includes(id));
-  for (let now = await readConversation(platform, run.id); !replyTo(now, ask); ) {
+  for (let now = await readConversation(platform, run.id, step.prefix); !replyTo(now, ask); ) {
     const reply = {
       type: "reply",
       call: ask.call,
@@ -112,9 +112,9 @@ async function answerAsk(step: StepContext): Promise<Transition> {
       ...said,
       moved,
     } as const;
-    now = await appendPeerMessage(platform, run.id, now, reply);
+    now = await appendPeerMessage(platform, run.id, now, reply, step.prefix);
   }
-  return { outcome: "next", turn: ask.speaker };
+  return { outcome: "work", turn: ask.speaker };
 }
 
 function speakerOf({ journal }: StepContext): Pick<Ask, "speaker" | "workedMs"> {
@@ -122,7 +122,7 @@ function speakerOf({ journal }: StepContext): Pick<Ask, "speaker" | "workedMs"> 
 }
 
 function peersOf(step: StepContext): Peers {
-  const tools = askTools(step.protocol, nodeOfTurn(step.journal.turn));
+  const tools = askTools(step.protocol, placeOf(step.journal.turn).node);
   return {
     tools: tools.map(({ peer, ...tool }) => ({ ...tool, source: { peer } })),
     ask: (question: Question): ReturnType<Peers["ask"]> => consult(step, question),
@@ -132,7 +132,7 @@ function peersOf(step: StepContext): Peers {
 async function consult(step: StepContext, question: Question): ReturnType<Peers["ask"]> {
   const { platform, run, protocol, journal } = step;
   const call = `${journal.turn}/${question.reply}/${question.index}`;
-  for (let conversation = await readConversation(platform, run.id); ; ) {
+  for (let conversation = await readConversation(platform, run.id, step.prefix); ; ) {
     const ask = conversation.filter((message) => message.type === "ask").find((other) => other.call === call);
     if (ask) return askOutcome(protocol, conversation, ask);
     conversation = await appendPeerMessage(
@@ -140,6 +140,7 @@ async function consult(step: StepContext, question: Question): ReturnType<Peers[
       run.id,
       conversation,
       await newAsk(step, conversation, call, question),
+      step.prefix,
     );
   }
 }
@@ -151,13 +152,15 @@ async function newAsk(
   { peer, question }: Question,
 ): Promise<Ask> {
   const { platform, run, protocol, journal, staleEdges } = step;
-  const from = nodeOfTurn(journal.turn);
+  const from = placeOf(journal.turn).node;
   const link = linkOf(from, peer);
-  const isRemoved = !staleEdges.includes(link) && (await draftLinks(platform, run.protocol))?.has(link) === false;
+  // A child run is a pinned copy, which no draft reaches.
+  const isRemoved =
+    step.prefix === "" && !staleEdges.includes(link) && (await draftLinks(platform, run.protocol))?.has(link) === false;
   const reason = isRemoved ? "edge_removed" : limitExceeded(protocol, conversation, speakerOf(step));
   const answer = reason
     ? { rejection: reason, text: rejection(protocol, reason) }
-    : { turn: askTurn(peer, acceptedAsks(conversation).length + 1) };
+    : { turn: askTurn(step.prefix + peer, acceptedAsks(conversation).length + 1) };
   const heads = (await movedHeads(step.workspace)).map(({ id }) => id);
   return { type: "ask", call, from, to: peer, text: question, ...speakerOf(step), heads, answer };
 }

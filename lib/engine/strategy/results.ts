@@ -1,7 +1,8 @@
 import pMap from "p-map";
 import type { Storage } from "../../platform/platform.ts";
-import type { Dated, EntryOf } from "../../store/entries.ts";
+import type { Dated, Entry, EntryOf } from "../../store/entries.ts";
 import { readEndPage } from "../../store/journal.ts";
+import type { Failed, PlanContext } from "./plan.ts";
 
 export type Ending = Dated<EntryOf<"result" | "failure">>;
 
@@ -9,6 +10,14 @@ export type Ending = Dated<EntryOf<"result" | "failure">>;
 export async function readEnding(storage: Storage, runId: string, turn: string): Promise<Ending | undefined> {
   const last = (await readEndPage(storage, runId, turn, "last")).at(-1);
   return last?.type === "result" || last?.type === "failure" ? last : undefined;
+}
+
+/** The failure of a turn inside a container, as the container's own. */
+export async function failureAt({ run, progress }: PlanContext, { turn }: Failed, preface: string): Promise<Entry> {
+  const last = await progress.last(turn);
+  // A duplicate task may have gone on with it since the plan was made.
+  const { code, message } = last?.type === "failure" ? last : { code: "interrupted", message: "Resume the run" };
+  return { type: "failure", code, message: `${preface}: ${message}`, round: run.round };
 }
 
 export type Endings = { outputs: Map<string, EntryOf<"result">>; failures: Map<string, string> };

@@ -1,28 +1,18 @@
-import type { Workspace } from "../../data/workspace/workspace.ts";
-import type { MachineName, Storage } from "../../platform/platform.ts";
+import type { Storage } from "../../platform/platform.ts";
 import { agentOf } from "../../protocol/agent.ts";
-import { assemble, sourcesOf } from "../../protocol/prompt/assemble.ts";
+import { assemble, type Sources } from "../../protocol/prompt/assemble.ts";
 import { assembleReview } from "../../protocol/prompt/critic.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { lastOf } from "../../store/entries.ts";
-import { readEndPage } from "../../store/journal.ts";
+import { type Journal, readEndPage } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
-import type { TaskContext } from "../turn/run-turn.ts";
-import type { Cursor, Transition } from "./cursor.ts";
-import { recentResult } from "./recent-results.ts";
-import { readEndings } from "./results.ts";
+import type { Transition } from "./cursor.ts";
+import type { Plan, PlanContext, StepContext, Subrun } from "./plan.ts";
+import { isFinal } from "./progress.ts";
+import { readSources } from "./sources.ts";
+import { placeOf } from "./turns.ts";
 
 export const USER = "user";
-
-/** What a strategy is given for one task of its state machine. */
-export type StepContext = TaskContext & {
-  cursor: Cursor;
-  workspace: Workspace;
-  protocol: Protocol;
-  input: Record<string, unknown>;
-  /** Edges of the revision that the draft already lacked when the run began. */
-  staleEdges: string[];
-};
 
 export type Content = { text: string; at: string; state?: "completed" | "rejected" | "failed" | "cancelled" };
 
@@ -41,27 +31,28 @@ export type TranscriptContext = {
 };
 
 export type Strategy = {
-  machine: MachineName;
-  /** Where every execution begins. Finished turns are skipped. */
-  firstTurn(protocol: Protocol): string;
-  /** Works on the cursor's turn, and says where the machine should go next. */
+  /** Where every execution begins. */
+  firstTurn(subrun: Subrun): string;
+  plan(context: PlanContext): Promise<Plan>;
+  /** Works on the journal's turn, and says where to go next. "done" means that the strategy has nothing left. */
   step(step: StepContext): Promise<Transition>;
   /** In an order that no later message disturbs, so that sequence numbers never move. */
   transcript(past: TranscriptContext): Promise<TranscriptItem[]>;
 };
 
-/** A node's own turn, with the outputs that its prompts refer to. */
-export async function nodeAssignment(
-  step: StepContext,
-  id: string,
-  turnOf?: (node: string) => string,
-): Promise<Assignment> {
-  const { platform, run, protocol, input, journal } = step;
-  const needed = journal.entries.at(-1)?.type === "result" ? [] : sourcesOf(protocol, id);
-  const recent = new Map(needed.map((node) => [node, recentResult(run, turnOf?.(node) ?? node)]));
-  const unknown = needed.filter((node) => !recent.get(node));
-  const sources = { input, ...(await readEndings(platform, run.id, unknown, turnOf)) };
-  for (const [node, result] of recent) if (result) sources.outputs.set(node, result);
+/** Where a turn that needs no model stands, once it has written its ending. */
+export function outcomeOf({ entries }: Journal): Transition {
+  return { outcome: isFinal(entries.at(-1)) ? "done" : "failed" };
+}
+
+/** An agent's own turn, with the outputs that its prompts refer to. */
+export async function nodeAssignment(step: StepContext): Promise<Assignment> {
+  const { protocol, input, journal } = step;
+  const place = placeOf(journal.turn);
+  const id = place.node;
+  const sources: Sources = isFinal(journal.entries.at(-1))
+    ? { input, outputs: new Map() }
+    : await readSources(step, place);
   return {
     agent: agentOf(protocol, id),
     task: () => assemble(protocol, id, sources),

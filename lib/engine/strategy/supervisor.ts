@@ -1,41 +1,39 @@
 import { agentOf } from "../../protocol/agent.ts";
 import { assembleBrief } from "../../protocol/prompt/supervisor.ts";
-import type { Protocol } from "../../protocol/schema.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
+import type { Assignment } from "../turn/assignment.ts";
 import { runTurn } from "../turn/run-turn.ts";
-import { type Cursor, fanOut, type Outcome, type Transition } from "./cursor.ts";
+import type { Transition } from "./cursor.ts";
 import {
-  nodeAssignment,
+  type Plan,
+  type PlanContext,
+  planAfter,
+  planTurn,
+  ready,
   type StepContext,
-  type Strategy,
-  type TranscriptContext,
-  type TranscriptItem,
-  USER,
-} from "./strategy.ts";
+  type Subrun,
+  sideBySide,
+  TO_PLAN,
+} from "./plan.ts";
+import { nodeAssignment, type Strategy, type TranscriptContext, type TranscriptItem, USER } from "./strategy.ts";
 import { openingItem, outputItems } from "./transcript.ts";
-import { briefTurn, pageSummariesByTurn } from "./turns.ts";
+import { briefTurn } from "./turns.ts";
 
-/** Outcomes of one worker that apply to the whole run, in order of priority. */
-const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "outage", "capped", "handover"];
+function firstTurn({ prefix, protocol }: Subrun): string {
+  return briefTurn(prefix + supervisorRoles(protocol).supervisor);
+}
 
 /** Brief, workers, review, final answer. Consort dispatches each, so every worker always runs. */
 export const supervisor: Strategy = {
-  machine: "supervisor",
-  firstTurn: (protocol: Protocol): string => briefTurn(supervisorRoles(protocol).supervisor),
+  firstTurn,
+  plan: planTeam,
 
   async step(step: StepContext): Promise<Transition> {
-    const { turn, fanOut: gathered } = step.cursor;
-    const roles = supervisorRoles(step.protocol);
-    const brief = briefTurn(roles.supervisor);
-    if (turn === brief) return gathered ? afterWorkers(step.protocol, gathered) : briefWorkers(step);
-
-    const transition = await runTurn(
-      step,
-      await nodeAssignment(step, turn, (node) => (node === roles.supervisor ? brief : node)),
-    );
-    // The review is only advice, so its failure stops nothing.
-    const isReviewed = turn === roles.reviewer && (transition.outcome === "done" || transition.outcome === "failed");
-    return isReviewed ? { outcome: "next", turn: roles.supervisor } : transition;
+    const { prefix, protocol, journal } = step;
+    const isBrief = journal.turn === firstTurn(step);
+    const transition = await runTurn(step, isBrief ? briefAssignment(step) : await nodeAssignment(step));
+    const isAnswer = journal.turn === prefix + supervisorRoles(protocol).supervisor;
+    return transition.outcome === "done" && !isAnswer ? TO_PLAN : transition;
   },
 
   async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
@@ -50,29 +48,37 @@ export const supervisor: Strategy = {
   },
 };
 
-async function briefWorkers(step: StepContext): Promise<Transition> {
-  const { platform, run, protocol, input } = step;
-  const { supervisor, workers, reviewer = supervisor } = supervisorRoles(protocol);
+function briefAssignment({ protocol, input }: StepContext): Assignment {
   // The supervisor's fields, critic and park belong to its final answer.
-  const agent = { ...agentOf(protocol, supervisor), output: {}, critic: undefined, finishing: undefined };
-  const transition = await runTurn(step, { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) });
-  if (transition.outcome !== "done") return transition;
-
-  // A worker whose failure a later turn has already read is not retried, even in a resumed run.
-  const turns = await pageSummariesByTurn(platform, run.id);
-  if (turns.has(supervisor)) return { outcome: "next", turn: supervisor };
-  const unfinished = workers.filter((id) => turns.get(id)?.at(-1)?.status !== "completed");
-  if (turns.has(reviewer) || unfinished.length === 0) return { outcome: "next", turn: reviewer };
-  const { parallelWorkers, maxConcurrency } = protocol.supervisor;
-  return fanOut(unfinished, parallelWorkers ? maxConcurrency : 1);
+  const agent = {
+    ...agentOf(protocol, supervisorRoles(protocol).supervisor),
+    output: {},
+    critic: undefined,
+    finishing: undefined,
+  };
+  return { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) };
 }
 
-function afterWorkers(protocol: Protocol, { workers, ends = [] }: NonNullable<Cursor["fanOut"]>): Transition {
-  const roles = supervisorRoles(protocol);
-  const shared = SHARED_ENDS.find((end) => ends.includes(end));
-  if (shared) return { outcome: shared, turn: workers[ends.indexOf(shared)] };
-  if (ends.filter((end) => end === "failed").length === roles.workers.length) {
-    return { outcome: "workers_failed", turn: workers[0] };
+/** A turn whose failure a later turn has already read is not retried, even in a resumed run. */
+async function planTeam(context: PlanContext): Promise<Plan> {
+  const { run, prefix, protocol, progress } = context;
+  const brief = await planTurn(context, firstTurn(context));
+  if (brief.type !== "done") return brief;
+  const { supervisor, workers, reviewer } = supervisorRoles(protocol);
+  const answer = await progress.last(prefix + supervisor);
+  if (answer) return planAfter(run, prefix + supervisor, answer);
+
+  const review = reviewer === undefined ? undefined : await progress.last(prefix + reviewer);
+  if (!review) {
+    const reports = await Promise.all(workers.map((id) => planTurn(context, prefix + id)));
+    const [first] = reports;
+    if (first?.type === "failed" && reports.every(({ type }) => type === "failed"))
+      return { ...first, outcome: "workers_failed" };
+    const { parallelWorkers, maxConcurrency } = protocol.supervisor;
+    const open = reports.filter(({ type }) => type === "ready");
+    if (open.length > 0) return sideBySide(open, parallelWorkers ? maxConcurrency : 1);
   }
-  return { outcome: "next", turn: roles.reviewer ?? roles.supervisor };
+  // The review is only advice, so its failure stops nothing.
+  const advice = reviewer === undefined ? undefined : planAfter(run, prefix + reviewer, review);
+  return advice?.type === "ready" ? advice : ready(prefix + supervisor);
 }

@@ -2,6 +2,37 @@ import type { Storage } from "../../platform/platform.ts";
 import { listPageSummaries, type PageSummary } from "../../store/journal.ts";
 
 // A node's own turn, which gives its output, is named by its id. Its other turns add a colon and what they are for.
+// In a loop each pass has its own, `coder:pass-0003`, and so has each item of a map, `worker:item-0042`. A child run's
+// turns follow the name of the turn that runs it and a slash: `review:item-0007/writer`.
+
+/** Stands in a cursor for the step that works out which turns come next. It has no journal. */
+export const PLAN_TURN = ":plan";
+
+/** A turn's name in parts. `passes` count from 1, with one for each loop around the node, and `item` from 0. */
+export type Place = { prefix: string; node: string; passes: number[]; item?: number; isDecision?: boolean };
+
+/** Padded, so that names sort in order. */
+function numbered(kind: string, n: number): string {
+  return `:${kind}-${String(n).padStart(4, "0")}`;
+}
+
+/** A loop's decision is named for its last node, with `loop` in place of the innermost `pass`. */
+export function turnAt({ prefix, node, passes, item, isDecision }: Place): string {
+  const path = passes.map((pass, depth) => numbered(isDecision && depth === passes.length - 1 ? "loop" : "pass", pass));
+  return prefix + node + path.join("") + (item === undefined ? "" : numbered("item", item));
+}
+
+export function placeOf(turn: string): Place {
+  const prefix = turn.slice(0, turn.lastIndexOf("/") + 1);
+  const [node = "", ...path] = turn.slice(prefix.length).split(":");
+  const place: Place = { prefix, node, passes: [] };
+  for (const [kind, n] of path.map((part) => part.split("-"))) {
+    if (kind === "pass" || kind === "loop") place.passes.push(Number(n));
+    if (kind === "loop") place.isDecision = true;
+    if (kind === "item") place.item = Number(n);
+  }
+  return place;
+}
 
 export function briefTurn(supervisor: string): string {
   return `${supervisor}:brief`;
@@ -12,13 +43,14 @@ export function askTurn(peer: string, n: number): string {
   return `${peer}:ask-${String(n).padStart(3, "0")}`;
 }
 
+/** The run's own node that a turn belongs to, or runs under. */
 export function nodeOfTurn(turn: string): string {
-  return turn.split(":")[0] ?? turn;
+  return turn.split(/[:/]/)[0] ?? turn;
 }
 
-/** Of the turns that have begun, the one that gives a node its status: its own, or else its latest. */
+/** Of the turns that have begun, the one that gives a node its status: its own, or else its latest pass or ask. */
 export function leadingTurn(node: string, turns: Iterable<string>): string | undefined {
-  const own = [...turns].filter((turn) => nodeOfTurn(turn) === node).sort();
+  const own = [...turns].filter((turn) => nodeOfTurn(turn) === node && !/\/|:(item|loop)-/.test(turn)).sort();
   return own.includes(node) ? node : own.at(-1);
 }
 

@@ -7,6 +7,8 @@ import type { BuiltInUse, Question } from "./tool-plan.ts";
 export type Assignment = {
   agent: Agent;
   task(): Assembled;
+  /** For a tool node, whose agent has one tool and no model: the arguments of its call. */
+  direct?(): Record<string, unknown>;
   /** For a turn that has a critic. */
   review?(task: Assembled, answer: NodeOutput): Assembled;
   peers?: {
@@ -26,5 +28,5 @@ export type FileResult = Pick<EntryOf<"tool_result">, "text" | "isError" | "chan
 /** What a turn returns to the state machine. */
 export type TurnOutcome =
   | { outcome: "done" | "failed" | "outage" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
-  | { outcome: "next"; turn: string }
+  | { outcome: "work"; turn: string }
   | { outcome: "wait"; waitSeconds: number };

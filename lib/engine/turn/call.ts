@@ -11,7 +11,7 @@ import type { CallOutcome } from "../../providers/model/outcome.ts";
 import type { ModelRequest } from "../../providers/model/request.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
-import type { Call } from "./decide.ts";
+import type { Call } from "./decision.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { storePaidWork } from "./paid-work.ts";
@@ -33,7 +33,7 @@ function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enf
 
 /** Makes one model call, within the run's cap, and journals how it went. */
 export async function makeCall(context: TurnContext, call: Call): Promise<TurnOutcome | undefined> {
-  const { platform, run, capUsd } = context;
+  const { platform, run, capUsd, childCaps } = context;
   const { model } = call.prompt;
   const refuse = async (kind: FaultEntry["kind"], code: string, message: string): Promise<undefined> => {
     await recordFault(context, { kind, code, message });
@@ -42,7 +42,7 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   const connection = await connectionFor(context, splitModel(model).connection, isModelConnection);
   if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
   const request = requestOf(context, call);
-  const caps = capsOf(run, capUsd);
+  const caps = capsOf(run, capUsd, childCaps);
   if (caps.length === 0) return void (await sendAndRecord(context, call, connection, request));
 
   const priced = await reserveFor(platform, caps, connection, request);

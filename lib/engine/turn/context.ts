@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { DataEngine } from "../../data/workspace/engine.ts";
 import type { Workspace } from "../../data/workspace/workspace.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { ChildCap } from "../../providers/budget/holds.ts";
 import { resolveConnection } from "../../providers/connection/registry.ts";
 import type { Connection } from "../../providers/connection/schema.ts";
 import type { Entry, EntryOf } from "../../store/entries.ts";
@@ -15,6 +16,7 @@ export type TurnContext = Assignment & {
   run: RunRecord;
   journal: Journal;
   capUsd: number | undefined;
+  childCaps?: ChildCap[];
   /** Only a protocol's run has one. */
   workspace?: Workspace;
   engine: DataEngine | undefined;

@@ -4,49 +4,28 @@ import { extractionPrompt } from "../../protocol/prompt/output-fields.ts";
 import { REPAIR_FIELDS, VERDICT_FIELDS } from "../../protocol/prompt/wording.ts";
 import type { Fields } from "../../protocol/schema.ts";
 import { BLANK_MESSAGE, orPlaceholder } from "../../providers/model/placeholders.ts";
-import { type BoundTool, type Dated, type Entry, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
+import { type Dated, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
 import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withCaveats } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
-import { beforeLastPrompt, iterations, latest, since, workedMs } from "./exchange.ts";
+import {
+  afterFailure,
+  attempt,
+  type Decision,
+  type DecisionContext,
+  fail,
+  failTimeout,
+  failWith,
+  record,
+  recoverFrom,
+  type Turn,
+} from "./decision.ts";
+import { beforeLastPrompt, iterations, latest, since } from "./exchange.ts";
 import { type FinalReply, finalReply, finishEntry } from "./finishing.ts";
-import { MAX_TRIES, OUTAGE_CODES } from "./retry.ts";
-import { planTools, type ToolStep } from "./tool-plan.ts";
+import { planTools } from "./tool-plan.ts";
 import { toolsOnOffer } from "./tool-refusals.ts";
 import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./verdicts.ts";
 
 // What a turn does next is a function of its journal alone. That is why replaying one repeats no finished call.
-
-/** `owner` names the invocation that is deciding, and `note` is what came with the run's last resume. */
-export type DecisionContext = {
-  epoch: number;
-  round: number;
-  now: number;
-  owner: string;
-  note?: string;
-  isMeasured?: boolean;
-};
-
-export type Attempt = { tries: number; timeLeftMs: number };
-export type Call = Attempt & {
-  type: "call";
-  prompt: EntryOf<"prompt">;
-  tools: BoundTool[];
-  /** What the model must be told about its tools. */
-  notice?: string;
-  /** The fields that the provider is asked to hold the reply to. */
-  enforced?: Fields;
-};
-export type ResolveTools = Attempt & { type: "resolve_tools" };
-
-export type Decision =
-  | { type: "record"; entries: Entry[] }
-  | ResolveTools
-  | Call
-  | (Exclude<ToolStep, { type: "finish" | "record" }> & Attempt)
-  | { type: "wait"; ms: number }
-  | { type: "stop"; outcome: "done" | "failed" | "outage" | "paused" | "capped" };
-
-type Turn = Assignment & DecisionContext & { entries: readonly Dated[] };
 
 export function decide(entries: readonly Dated[], assignment: Assignment, context: DecisionContext): Decision {
   const turn = { ...assignment, ...context, entries };
@@ -83,11 +62,9 @@ function after(turn: Turn, last: Dated | undefined): Decision {
       return afterFailure(turn, last);
     case "reopened":
       return afterReopening(turn);
+    default:
+      throw new Error(`An agent's journal cannot end with ${last?.type}`);
   }
-}
-
-function record(entry: Entry): Decision {
-  return { type: "record", entries: [entry] };
 }
 
 function recordPrompt(
@@ -108,27 +85,9 @@ function recordPrompt(
   });
 }
 
-function fail(turn: Turn, code: string, message: string): Decision {
-  return record({ type: "failure", code, message, round: turn.round });
-}
-
 /** The prompt of the first attempt, which revisions and reviews quote. */
 function firstPrompt(turn: Turn): Assembled {
   return turn.entries.find((entry) => entry.type === "prompt") ?? turn.task();
-}
-
-/** The timeout and the count of tries restart at each prompt, and at each resume. */
-function attempt({ entries, agent, isMeasured }: Turn): Attempt & { mayRetry: boolean } {
-  const current = since(entries, (entry) => entry.type === "prompt" || entry.type === "reopened");
-  const tries = since(current, ({ type }) => type !== "fault" && type !== "tool_intent").filter(isTransient).length;
-  const leftAfter = (spent: readonly Dated[]): number => agent.timeoutSeconds * 1000 - workedMs(spent);
-  // In a measured run, failed tries limit the retries but don't use up the node's timeout, which the team is scored on.
-  const timeLeftMs = leftAfter(isMeasured ? current.filter((entry) => !isTransient(entry)) : current);
-  return { tries, timeLeftMs, mayRetry: tries < MAX_TRIES && leftAfter(current) > 0 };
-}
-
-function isTransient(entry: Entry): boolean {
-  return entry.type === "fault" && entry.kind === "transient";
 }
 
 /** Whatever the exchange needs next: its tools listed, a reply's tool calls answered, or the model called. */
@@ -141,7 +100,7 @@ function continueExchange(turn: Turn): Decision {
   if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.position, toolStep.finish));
   // Calls that are under way get their results in the journal first.
   if (timeLeftMs <= 0 && toolStep?.type !== "use" && toolStep?.type !== "contested") {
-    return fail(turn, "timeout", `The node used up its timeoutSeconds (${agent.timeoutSeconds})`);
+    return failTimeout(turn);
   }
   if (toolStep) return { ...toolStep, tries, timeLeftMs };
 
@@ -166,31 +125,13 @@ function hasTools({ agent, peers, files }: Turn): boolean {
 }
 
 function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {
-  if (fault.kind === "blocked" || fault.kind === "capped") {
-    if (fault.epoch < turn.epoch) return continueExchange(turn);
-    return { type: "stop", outcome: fault.kind === "blocked" ? "paused" : "capped" };
-  }
-  const { tries, mayRetry } = attempt(turn);
-  if (fault.kind === "transient" && mayRetry) {
-    const ms = Date.parse(fault.at) + fault.waitMs - turn.now;
-    return ms > 0 ? { type: "wait", ms } : continueExchange(turn);
-  }
+  const recovery = recoverFrom(turn, fault, continueExchange);
+  if (recovery) return recovery;
   const { role, repairs } = latest(turn.entries, "prompt");
   const isOutage = turn.isMeasured && fault.kind === "transient";
   if (repairs && !isOutage) return afterRepair(turn, fault);
   if (role === "extraction" && !isOutage) return afterExtraction(turn, fault);
-  const whose = role === "critic" ? "The critic's call failed. " : "";
-  if (fault.kind === "final") return fail(turn, fault.code, whose + fault.message);
-  const limit = tries < MAX_TRIES ? `timeoutSeconds (${turn.agent.timeoutSeconds}) leaves` : "there is";
-  return fail(turn, fault.code, `${whose}After ${tries} tries ${limit} no further one. ${fault.message}`);
-}
-
-/** An outage stops a measured run: a team that went on without this turn would be scored with a member missing. */
-function afterFailure(turn: Turn, failure: EntryOf<"failure">): Decision {
-  if (failure.round < turn.round) return record({ type: "reopened" });
-  if (!turn.isMeasured || !OUTAGE_CODES.includes(failure.code)) return { type: "stop", outcome: "failed" };
-  const isOver = latest(turn.entries, "fault").epoch < turn.epoch;
-  return isOver ? record({ type: "reopened" }) : { type: "stop", outcome: "outage" };
+  return failWith(turn, fault, role === "critic" ? "The critic's call failed. " : "");
 }
 
 function afterReply(turn: Turn, reply: FinalReply): Decision {

@@ -1,7 +1,7 @@
 import type { Storage } from "../../platform/platform.ts";
 import type { Dated, Entry } from "../../store/entries.ts";
 import { appendPage, type Journal } from "../../store/journal.ts";
-import type { Decision } from "./decide.ts";
+import type { Decision } from "./decision.ts";
 import { repliesIn } from "./exchange.ts";
 
 /**

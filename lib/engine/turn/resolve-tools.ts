@@ -6,7 +6,7 @@ import { toolNames } from "../../providers/tool/names.ts";
 import type { BoundTool } from "../../store/entries.ts";
 import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import { boundDatasetTools } from "./dataset-calls.ts";
-import type { ResolveTools } from "./decide.ts";
+import type { ResolveTools } from "./decision.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
 /** The most that every provider takes. */

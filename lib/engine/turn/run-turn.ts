@@ -7,7 +7,9 @@ import type { Assignment, TurnOutcome } from "./assignment.ts";
 import { makeCall } from "./call.ts";
 import type { TurnContext } from "./context.ts";
 import { useDatasetTool } from "./dataset-calls.ts";
-import { type Decision, decide } from "./decide.ts";
+import { decide } from "./decide.ts";
+import { decideToolNode } from "./decide-tool-node.ts";
+import type { Decision } from "./decision.ts";
 import { recorder } from "./recorder.ts";
 import { resolveTools } from "./resolve-tools.ts";
 import { MAX_CALL_MS } from "./retry.ts";
@@ -18,7 +20,7 @@ import { whileCurrent } from "./watch.ts";
 /** Which Lambda this is: `gate` makes critics' calls, `data` has DuckDB and QuickJS, and `turn` does the rest. */
 export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
 
-export type TaskContext = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "workspace"> & {
+export type TaskContext = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "childCaps" | "workspace"> & {
   invocation: Invocation;
 };
 
@@ -39,7 +41,7 @@ export function runTurn({ invocation, ...shared }: TaskContext, assignment: Assi
     isMeasured: isMeasured(run),
   };
   const next = (entries: readonly Dated[]): Decision =>
-    decide(entries, assignment, { ...decisionContext, now: Date.now() });
+    (assignment.direct ? decideToolNode : decide)(entries, assignment, { ...decisionContext, now: Date.now() });
   const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {

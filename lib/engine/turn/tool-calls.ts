@@ -7,7 +7,7 @@ import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
-import type { Attempt } from "./decide.ts";
+import type { Attempt } from "./decision.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
@@ -75,22 +75,23 @@ async function useTool(
     return undefined;
   }
   // A model is usually told of the outage, and copes. In a measured run, that would be scored as its own work.
-  if (outcome.isOutage && isMeasured(run)) return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
+  if (outcome.isOutage && (isMeasured(run) || context.direct))
+    return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
-  const text = outcome.isError ? toolError(outcome.text) : outcome.text;
+  const text = outcome.isError && !context.direct ? toolError(outcome.text) : outcome.text;
   await storePaidWork(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
   return undefined;
 }
 
 /** The model reads the start of an oversized result, and the run keeps all of it. */
 export async function storeResult(
-  { platform, run, record }: TurnContext,
+  { platform, run, record, direct }: TurnContext,
   { reply, index }: CallPosition,
   { text, ...facts }: FileResult & { durationMs: number },
 ): Promise<void> {
   const result = { type: "tool_result", reply, index, ...facts } as const;
   const bytes = Buffer.from(text);
-  if (bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
+  if (direct || bytes.length <= MAX_RESULT_BYTES) return record({ ...result, text });
   // As a stream, the decoder holds back a character that the cut has split.
   const shown = new TextDecoder().decode(bytes.subarray(0, MAX_RESULT_BYTES), { stream: true });
   const whole = await writeBody(platform.blobs, ["run", run.id], text, 0);
@@ -112,7 +113,7 @@ export async function awaitOwner(
 export async function askPeer({ peers, record }: TurnContext, question: Question): Promise<TurnOutcome | undefined> {
   if (!peers) throw new Error("A turn without peers has an ask tool");
   const reply = await peers.ask(question);
-  if ("turn" in reply) return { outcome: "next", turn: reply.turn };
+  if ("turn" in reply) return { outcome: "work", turn: reply.turn };
   await record({ type: "tool_result", reply: question.reply, index: question.index, ...reply, durationMs: 0 });
   return undefined;
 }

@@ -24,13 +24,16 @@ export type ToolUse = CallPosition & {
 export type BuiltInUse = CallPosition & { tool: string; arguments: Record<string, unknown> };
 export type Question = CallPosition & { peer: string; question: string };
 
-export type ToolStep =
-  | { type: "record"; entries: EntryOf<"tool_result">[] }
+type UseStep =
   /** Calls whose intent this invocation must record before it makes them. */
   | { type: "claim"; uses: ToolUse[] }
   | { type: "use"; uses: ToolUse[] }
   /** Calls that another invocation set out to make, and that must not be made twice. */
-  | { type: "contested"; uses: ToolUse[]; claimedAt: number }
+  | { type: "contested"; uses: ToolUse[]; claimedAt: number };
+
+export type ToolStep =
+  | { type: "record"; entries: EntryOf<"tool_result">[] }
+  | UseStep
   | { type: "dataset"; use: BuiltInUse }
   | { type: "file"; use: BuiltInUse }
   | { type: "ask"; question: Question }
@@ -78,15 +81,19 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   // All at once: a reply may hold thousands, and planning again after each would take quadratic time.
   if (refused.length > 0) return { type: "record", entries: refused };
 
+  return planUses(uses, after, owner) ?? serial[0] ?? ending;
+}
+
+/** Who makes these calls, given the entries since they were asked for. Undefined if there are none. */
+export function planUses(uses: ToolUse[], entries: readonly Dated[], owner: string): UseStep | undefined {
+  if (uses.length === 0) return undefined;
+  const intents = openIntents(entries);
   const intentsOf = ({ index }: ToolUse): typeof intents => intents.filter((intent) => intent.index === index);
   const own = uses.filter((use) => intentsOf(use).some((intent) => intent.owner === owner));
   if (own.length > 0) return { type: "use", uses: own };
   const free = uses.filter((use) => use.source.repeatable || intentsOf(use).length === 0);
   if (free.length > 0) return { type: "claim", uses: free.slice(0, MAX_PARALLEL_CALLS) };
-  if (uses.length > 0) {
-    return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
-  }
-  return serial[0] ?? ending;
+  return { type: "contested", uses, claimedAt: Math.max(...uses.flatMap(intentsOf).map(({ at }) => Date.parse(at))) };
 }
 
 /** Leaves out the intents of calls that a fault has marked for retry. */

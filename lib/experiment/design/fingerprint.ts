@@ -1,10 +1,13 @@
 import { own } from "../../base/json.ts";
 import { agentNodeOf, agentOf, criticOf, labelOf } from "../../protocol/agent.ts";
+import { mostItems } from "../../protocol/bounds.ts";
 import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
+import { childOf } from "../../protocol/children.ts";
 import { datasetsOf } from "../../protocol/datasets.ts";
+import { isTeam } from "../../protocol/graph.ts";
 import { leadOf } from "../../protocol/peers.ts";
 import { showsPeersAFence } from "../../protocol/prompt/peer.ts";
-import { idleCriticReason, isTeam, roleOf } from "../../protocol/roles.ts";
+import { idleCriticReason, roleOf } from "../../protocol/roles.ts";
 import type { AgentNode, Protocol, ProtocolNode, Settings } from "../../protocol/schema.ts";
 import { stagePlan } from "../../protocol/stages.ts";
 import { sha256 } from "../../store/hash.ts";
@@ -102,11 +105,30 @@ function wordingOf(protocol: Protocol): unknown {
 }
 
 function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values {
-  const { type, datasets, timeoutSeconds } = node;
-  const shared = { type, label: labelOf(protocol, id), datasets, timeoutSeconds };
+  const common = { type: node.type, label: labelOf(protocol, id), ...flowValues(node) };
+  if (node.type === "protocol") {
+    // Inputs and datasets are parts of the parent. Numbers are left out, so republishing the same team changes nothing.
+    const child = childOf(protocol, id)?.protocol;
+    return { ...common, protocol: child && fingerprintOf(partsOf(child, [], {})), input: node.input };
+  }
+  const { timeoutSeconds } = node;
+  if (node.type === "tool")
+    return { ...common, timeoutSeconds, tool: node.tool, arguments: node.arguments, output: node.output };
+  const shared = { ...common, datasets: node.datasets, timeoutSeconds };
   if (node.type === "agent") return Object.assign(agentValues(protocol, id, node), shared);
   if (node.type === "script") return { ...shared, language: node.language, code: node.code, output: node.output };
   return { ...shared, estimator: node.estimator, task: node.task };
+}
+
+function flowValues(node: ProtocolNode): Values {
+  const { when, each, loop, onItemFailure } = node;
+  return {
+    when,
+    each,
+    maxItems: each && mostItems(node),
+    onItemFailure: onItemFailure === "skip" ? onItemFailure : undefined,
+    loop: loop && [loop.to, loop.while, loop.max, loop.onExhausted ?? "fail"],
+  };
 }
 
 function agentValues(protocol: Protocol, id: string, node: AgentNode): Values {

@@ -3,7 +3,7 @@ import { advice, quote } from "../../base/phrases.ts";
 import { type Problem, pathOf } from "../../base/problem.ts";
 import { fieldsOf, splitModel } from "../../protocol/agent.ts";
 import { isNested, mismatch, type Shape, shapeInside } from "../../protocol/fields.ts";
-import { answeringNode, parseSource } from "../../protocol/outputs.ts";
+import { answeringNodes, parseSource } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { innerProblem } from "../../protocol/scope.ts";
 import type { ValidationContext } from "../../protocol/validate.ts";
@@ -57,7 +57,7 @@ function metricProblem(name: string, metric: Metric, protocol: Protocol): string
   const isCompared = (metric.equals ?? metric.contains) !== undefined;
   if (metric.judge || (isCompared && metric.from === undefined)) return undefined;
   const { node, path } =
-    metric.from === undefined ? { node: answeringNode(protocol), path: [] } : parseSource(metric.from);
+    metric.from === undefined ? { node: answeringNodes(protocol)[0] ?? "", path: [] } : parseSource(metric.from);
   if (!Object.hasOwn(protocol.nodes, node)) {
     return `there is no node ${quote(node)}; ${advice(node, Object.keys(protocol.nodes), "nodes")}`;
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { patchOf } from "../../base/patch.ts";
 import { invalid } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { asDocument } from "../children.ts";
 import type { Protocol } from "../schema.ts";
 import { checkGivenOrDraft, loadRevision } from "./revisions.ts";
 
@@ -35,6 +36,7 @@ export async function compareProtocol(
 ): Promise<z.infer<typeof comparisonSchema>> {
   const from = await loadRevision(platform, name, request.from);
   const to = await targetOf(platform, name, request);
-  const yamlOf = (protocol: Protocol): string => stringify(protocol, { lineWidth: 0, aliasDuplicateObjects: false });
+  const yamlOf = (protocol: Protocol): string =>
+    stringify(asDocument(protocol), { lineWidth: 0, aliasDuplicateObjects: false });
   return { from: from.revision, patch: patchOf(yamlOf(from.protocol), yamlOf(to)) };
 }

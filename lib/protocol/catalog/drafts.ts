@@ -1,29 +1,31 @@
 import { z } from "zod";
 import { runPaced } from "../../base/pace.ts";
 import { etagOf, type Precondition, requirePrecondition, type Tagged } from "../../base/precondition.ts";
-import { type Problem, problemSchema } from "../../base/problem.ts";
-import { invalid, Refusal } from "../../base/refusal.ts";
+import { problemSchema } from "../../base/problem.ts";
+import { invalid } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
 import {
   changeProtocolRecord,
   deleteProtocolRecords,
-  getProtocolRecord,
   type ProtocolRecord,
   readDraft,
   writeDraft,
 } from "../../store/protocols.ts";
 import { type Actor, actorSchema, FORMAT, formatOf } from "../../store/record.ts";
+import { mostModelCalls } from "../bounds.ts";
 import { readInSteps } from "../document.ts";
 import { needsFormat2 } from "../format.ts";
 import { unpricedModels } from "../prices.ts";
 import type { Protocol } from "../schema.ts";
 import { validateInSteps } from "../validate.ts";
 import { contextOf } from "./context.ts";
+import { requireProtocol } from "./stored-revision.ts";
 
 export const findingsSchema = z
   .object({
     problems: z.array(problemSchema).describe("What stands in the way of publishing"),
     warnings: z.array(problemSchema),
+    mostModelCalls: z.number().optional().describe("The most replies that a run can buy. Set if there are no problems"),
   })
   .meta({ id: "Findings" });
 export type Findings = z.infer<typeof findingsSchema>;
@@ -48,7 +50,7 @@ export const draftSchema = z
 export type Draft = z.infer<typeof draftSchema>;
 
 /** `protocol` is set if the document matches the schema, even if it has other problems. */
-export type Checked = { document: unknown; protocol?: Protocol; problems: Problem[]; warnings: Problem[] };
+export type Checked = Findings & { document: unknown; protocol?: Protocol };
 
 const namedSchema = z.object({ name: z.string() });
 
@@ -60,7 +62,8 @@ export async function checkDocument(platform: Platform, name: string, document: 
   const warnings = [...validated.warnings, ...unpriced];
   const given = namedSchema.safeParse(document).data?.name ?? name;
   if (given === name || problems.some((problem) => problem.path === "name")) {
-    return { document, protocol, problems, warnings };
+    const bound = protocol && problems.length === 0 ? mostModelCalls(protocol) : undefined;
+    return { document, protocol, problems, warnings, mostModelCalls: bound };
   }
   const misnamed = { path: "name", message: `is "${given}", but the URL says "${name}"` };
   return { document, problems: [misnamed, ...problems], warnings };
@@ -72,12 +75,6 @@ export async function checkSource(platform: Platform, name: string, source: stri
   if (!read.ok) return { document: undefined, problems: read.problems, warnings: [] };
   const checked = await checkDocument(platform, name, read.value);
   return { ...checked, problems: read.locate(checked.problems), warnings: read.locate(checked.warnings) };
-}
-
-export async function requireProtocol(platform: Platform, name: string): Promise<ProtocolRecord> {
-  const record = await getProtocolRecord(platform, name);
-  if (!record) throw new Refusal("not_found", `There is no protocol named "${name}"`);
-  return record;
 }
 
 /** Covers the draft and the live revision: the two things that concurrent authors could overwrite. */
@@ -123,6 +120,7 @@ function draftOf(record: ProtocolRecord, source?: string, checked?: Checked): Ta
     source: source ?? null,
     problems: checked?.problems ?? [],
     warnings: checked?.warnings ?? [],
+    mostModelCalls: checked?.mostModelCalls,
   };
   return { value, etag: protocolEtag(record) };
 }

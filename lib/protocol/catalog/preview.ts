@@ -7,8 +7,8 @@ import { PromptTooLargeError } from "../prompt/assemble.ts";
 import { preview, type previewSchema } from "../prompt/preview.ts";
 import type { Protocol } from "../schema.ts";
 import { knownDatasets } from "./dataset-pins.ts";
-import { requireProtocol } from "./drafts.ts";
 import { checkGivenOrDraft, loadRevision } from "./revisions.ts";
+import { requireProtocol } from "./stored-revision.ts";
 
 export type PreviewRequest = { node: string; protocol?: unknown; revision?: number; input: Record<string, unknown> };
 

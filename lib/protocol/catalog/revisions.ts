@@ -3,27 +3,12 @@ import type { Precondition, Tagged } from "../../base/precondition.ts";
 import { problemSchema } from "../../base/problem.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { readBody } from "../../store/body.ts";
-import {
-  addRevision,
-  endTrial,
-  getRevision,
-  type ProtocolRecord,
-  type RevisionRecord,
-  readDraft,
-} from "../../store/protocols.ts";
+import { addRevision, endTrial, type ProtocolRecord, type RevisionRecord, readDraft } from "../../store/protocols.ts";
 import { type Actor, actorSchema, formatOf } from "../../store/record.ts";
 import { needsFormat2 } from "../format.ts";
-import { type Protocol, protocolSchema } from "../schema.ts";
-import {
-  type Checked,
-  checkDocument,
-  checkSource,
-  protocolEtag,
-  requireEtag,
-  requireProtocol,
-  touchProtocol,
-} from "./drafts.ts";
+import type { Protocol } from "../schema.ts";
+import { type Checked, checkDocument, checkSource, protocolEtag, requireEtag, touchProtocol } from "./drafts.ts";
+import { readRevision, requireProtocol, requireRevision } from "./stored-revision.ts";
 
 export const revisionSchema = z
   .object({
@@ -42,12 +27,6 @@ export function revisionOf(protocol: ProtocolRecord, record: RevisionRecord): Re
   const { revision, createdAt, createdBy } = record;
   const live = protocol.live === revision;
   return { revision, live, trial: !live && record.trial === true, createdAt, createdBy };
-}
-
-async function requireRevision(platform: Platform, name: string, revision: number): Promise<RevisionRecord> {
-  const record = await getRevision(platform, name, revision);
-  if (!record) throw new Refusal("not_found", `The protocol "${name}" has no revision ${revision}`);
-  return record;
 }
 
 /** Checks the given document or its text. Without one, checks the stored draft. */
@@ -106,10 +85,6 @@ export async function loadRevision(
   name: string,
   revision?: number,
 ): Promise<Revision & { protocol: Protocol }> {
-  const protocol = await requireProtocol(platform, name);
-  const number = revision ?? protocol.live;
-  if (number === undefined)
-    throw new Refusal("conflict", `"${name}" has no live revision; publish one, or name a revision`);
-  const record = await requireRevision(platform, name, number);
-  return { ...revisionOf(protocol, record), protocol: await readBody(platform.blobs, record.protocol, protocolSchema) };
+  const { owner, record, protocol } = await readRevision(platform, name, revision);
+  return { ...revisionOf(owner, record), protocol };
 }

@@ -1,30 +1,44 @@
 import { agentNodeOf, criticOf, nodeOf } from "../agent.ts";
+import { sourceOf } from "../conditions.ts";
 import { ancestors } from "../graph.ts";
+import { nodesLoopingTo } from "../loops.ts";
 import { referencesIn } from "../references.ts";
 import { sendersOf } from "../roles.ts";
-import type { Protocol } from "../schema.ts";
+import type { AgentNode, Protocol } from "../schema.ts";
 import { isInScope } from "../scope.ts";
 import { draftRoles } from "../supervisor-roles.ts";
-import { datasetSection, formatSection, labelled, parkSection, type Sources, senderBlock } from "./blocks.ts";
+import { templatesOf } from "../templates.ts";
+import {
+  datasetSection,
+  formatSection,
+  headed,
+  labelled,
+  parkSection,
+  type Sources,
+  senderBlock,
+  sendersIn,
+} from "./blocks.ts";
 import { type Assembled, compose, type Section } from "./message.ts";
 import { finalSections } from "./supervisor.ts";
 import { TemplateFiller } from "./template.ts";
+import { ITEM } from "./wording.ts";
 
 export type { NodeOutput, Sources } from "./blocks.ts";
 export { type Assembled, PromptTooLargeError } from "./message.ts";
 
 /** The nodes whose outputs this one needs: its senders, then others it refers to. For code, every ancestor. */
-export function sourcesOf(protocol: Protocol, id: string): string[] {
+export function sourcesOf(protocol: Protocol, id: string, senders = sendersOf(protocol, id)): string[] {
   const node = nodeOf(protocol, id);
-  if (node.type !== "agent") return ancestors(protocol, id);
-  const critic = criticOf(protocol, id);
-  const needed = new Set(sendersOf(protocol, id));
-  for (const template of [node.system, node.prompt, critic?.system, critic?.prompt]) {
-    for (const reference of referencesIn(template ?? "")) {
+  if (node.type === "script" || node.type === "score")
+    return [...ancestors(protocol, id), ...nodesLoopingTo(protocol, id)];
+  const needed = new Set(node.type === "agent" ? unplacedSenders(node, senders) : []);
+  for (const { keys, text } of templatesOf(node)) {
+    for (const reference of keys[0] === "critic" && !criticOf(protocol, id) ? [] : referencesIn(text)) {
+      if (reference.kind === "previous") for (const sender of senders) needed.add(sender);
       if ("node" in reference && isInScope(protocol, id, reference)) needed.add(reference.node);
     }
   }
-  return [...needed];
+  return [...new Set([...senders.filter((sender) => needed.has(sender)), ...needed])];
 }
 
 /**
@@ -38,12 +52,13 @@ export function assemble(protocol: Protocol, id: string, sources: Sources): Asse
 }
 
 function* userSections(protocol: Protocol, id: string, sources: Sources, filler: TemplateFiller): Generator<Section> {
-  const { prompt = "" } = agentNodeOf(protocol, id);
+  const node = agentNodeOf(protocol, id);
   const roles = draftRoles(protocol);
-  yield filler.fill(prompt);
+  yield filler.fill(node.prompt);
+  if (hasUnplacedItem(node)) yield headed(ITEM, [...filler.fill("{{item|fenced}}")]);
   if (id === roles?.supervisor) yield* finalSections(protocol, roles, sources);
   else {
-    for (const sender of unplacedSenders(prompt, sendersOf(protocol, id))) {
+    for (const sender of unplacedSenders(node, sendersIn(protocol, id, sources))) {
       yield labelled(protocol, id, sender, senderBlock(protocol, sender, sources));
     }
   }
@@ -52,9 +67,15 @@ function* userSections(protocol: Protocol, id: string, sources: Sources, filler:
   yield formatSection(protocol, id);
 }
 
-/** The senders whose whole output the prompt does not place itself. */
-function unplacedSenders(prompt: string, senders: string[]): Set<string> {
-  const unplaced = new Set(senders);
+function hasUnplacedItem({ each, system = "", prompt = "" }: AgentNode): boolean {
+  if (each === undefined) return false;
+  return ![system, prompt].some((text) => [...referencesIn(text, true)].some(({ kind }) => kind === "item"));
+}
+
+/** The senders whose whole output the prompt does not place itself. An item stands in for the list's sender. */
+function unplacedSenders({ prompt = "", each }: AgentNode, senders: string[]): Set<string> {
+  const list = each === undefined ? undefined : sourceOf(each);
+  const unplaced = new Set(senders.filter((sender) => list?.kind !== "field" || sender !== list.node));
   for (const reference of referencesIn(prompt)) {
     if (reference.kind === "previous") unplaced.clear();
     if (reference.kind === "output") unplaced.delete(reference.node);

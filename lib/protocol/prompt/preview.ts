@@ -2,11 +2,12 @@ import { z } from "zod";
 import { own } from "../../base/json.ts";
 import { criticOf, fieldsOf, labelOf, nodeOf } from "../agent.ts";
 import { neighbours } from "../graph.ts";
+import { type Loop, loopsOf, nodesLoopingTo } from "../loops.ts";
 import { leadOf } from "../peers.ts";
 import { type Target, tokenOf } from "../references.ts";
-import { contactsOf, idleCriticReason, ROLES, roleOf } from "../roles.ts";
+import { contactsOf, idleCriticReason, ROLES, roleOf, sendersOf } from "../roles.ts";
 import type { Fields, Protocol } from "../schema.ts";
-import { targetsInScope } from "../scope.ts";
+import { mayBeAbsent, targetsInScope } from "../scope.ts";
 import { isCriticStructured, isStructured } from "../structured.ts";
 import { type Assembled, assemble, sourcesOf } from "./assemble.ts";
 import { type NodeOutput, Placeholder, type Sources } from "./blocks.ts";
@@ -16,6 +17,7 @@ import { FINISH } from "./finish-tool.ts";
 import { askTools, assembleConsultation } from "./peer.ts";
 import { responseSchemaOf } from "./response-schema.ts";
 import { assembleBrief } from "./supervisor.ts";
+import { fillValues } from "./values.ts";
 import * as wording from "./wording.ts";
 
 const messageKeys = {
@@ -31,7 +33,7 @@ export const previewSchema = z
   .object({
     ...messageKeys,
     role: z
-      .enum([...ROLES, "script", "score"])
+      .enum([...ROLES, "script", "score", "tool", "protocol"])
       .nullable()
       .describe("The node's part in its strategy; null if the wiring gives it none"),
     final: z.object(messageKeys).nullable().describe("What a supervisor is sent for its final answer; otherwise null"),
@@ -48,6 +50,11 @@ export const previewSchema = z
       .describe("Every reference that this node's prompts may use"),
     unresolved: z.array(z.string()).describe("References in the node's or its critic's prompts that insert nothing"),
     critic: z.object(messageKeys).nullable().describe("What the critic is sent; null unless one runs"),
+    again: z.object(messageKeys).optional().describe("What it is sent on a later pass, if a loop goes back to it"),
+    values: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("A tool node's arguments, or a protocol node's input"),
   })
   .meta({ id: "Preview", description: "What a node will be sent, with placeholders for text that only a run has" });
 
@@ -67,18 +74,21 @@ export function preview(
   split: ReadonlyMap<string, boolean> = new Map(),
 ): Preview {
   const node = nodeOf(protocol, id);
+  const sources = previewSources(protocol, id, input);
   if (node.type !== "agent") {
-    const contacts = contactsOf(protocol, id);
-    return { ...NOTHING_SENT, role: node.type, ...contacts, askTools: [], tools: [], references: [], unresolved: [] };
+    const unprompted = { ...NOTHING_SENT, role: node.type, ...contactsOf(protocol, id), askTools: [], unresolved: [] };
+    if (node.type === "script" || node.type === "score") return { ...unprompted, tools: [], references: [] };
+    const tools = node.type === "tool" ? [node.tool] : [];
+    return { ...unprompted, tools, references: referencesOf(protocol, id), values: fillValues(protocol, id, sources) };
   }
   const role = roleOf(protocol, id);
-  const sources: Sources = {
-    input: previewInput(protocol, input),
-    outputs: new Map(sourcesOf(protocol, id).map((sender) => [sender, previewSource(protocol, sender)])),
-  };
+  const loop = loopsOf(protocol).findLast(({ to }) => to === id);
+  const again = loop && assemble(protocol, id, previewSources(protocol, id, input, loop));
   const task = role === "peer" ? previewConsultation(protocol, id, sources) : assemble(protocol, id, sources);
   const isReviewed = criticOf(protocol, id) !== undefined && idleCriticReason(protocol, id) === undefined;
-  const review = isReviewed ? assembleReview(protocol, id, sources, task, previewOutput(protocol, id)) : undefined;
+  const review = isReviewed
+    ? assembleReview(protocol, id, sources, task, { ...previewOutput(protocol, id), items: undefined })
+    : undefined;
   const answering = messagesOf(task, isStructured(protocol, id) ? node.output : undefined);
   return {
     ...(role === "supervisor" ? messagesOf(assembleBrief(protocol, sources)) : answering),
@@ -91,12 +101,30 @@ export function preview(
       ...datasetTools(protocol, id, split).map(({ name }) => name),
       ...(node.mayPark ? [FINISH] : []),
     ],
-    references: targetsInScope(protocol, id).map((target) => ({
-      token: tokenOf(target),
-      label: targetLabel(protocol, target),
-    })),
+    references: referencesOf(protocol, id),
+    ...(again && { again: messagesOf(again, isStructured(protocol, id) ? node.output : undefined) }),
     unresolved: [...new Set([...task.unresolved, ...(review?.unresolved ?? [])])],
     critic: review ? messagesOf(review, isCriticStructured(protocol, id) ? wording.VERDICT_FIELDS : undefined) : null,
+  };
+}
+
+function referencesOf(protocol: Protocol, id: string): Preview["references"] {
+  return targetsInScope(protocol, id).map((target) => ({
+    token: tokenOf(target).replace("}}", mayBeAbsent(protocol, id, target) ? "|optional}}" : "}}"),
+    label: targetLabel(protocol, target),
+  }));
+}
+
+/** As if every branch were taken: on the first pass, or on a later pass of `loop`. */
+function previewSources(protocol: Protocol, id: string, input: Record<string, unknown>, loop?: Loop): Sources {
+  const senders = [...sendersOf(protocol, id), ...(loop ? [loop.end] : [])];
+  const notYetRun = nodesLoopingTo(protocol, id).filter((other) => !loop?.body.includes(other));
+  const known = sourcesOf(protocol, id, senders).filter((other) => !notYetRun.includes(other));
+  return {
+    input: previewInput(protocol, input),
+    outputs: new Map(known.map((sender) => [sender, previewSource(protocol, sender)])),
+    senders,
+    item: { value: placeholder("item", wording.itemPlaceholder), index: placeholder("index", wording.itemPlaceholder) },
   };
 }
 
@@ -131,8 +159,9 @@ function previewOutput(protocol: Protocol, id: string): NodeOutput {
   const label = labelOf(protocol, id);
   const show = (field: string): string => wording.fieldPlaceholder(field, label);
   const fields = Object.keys(fieldsOf(protocol, id)).map((name) => [name, placeholder(name, show)]);
-  const text = nodeOf(protocol, id).type === "agent" ? wording.outputPlaceholder(label) : "";
-  return { text, fields: Object.fromEntries(fields) };
+  const { type, each } = nodeOf(protocol, id);
+  const text = type === "script" || type === "score" ? "" : wording.outputPlaceholder(label);
+  return { text, fields: Object.fromEntries(fields), items: each === undefined ? undefined : [text] };
 }
 
 function placeholder(name: string, show: (path: string) => string): Placeholder {
@@ -141,6 +170,10 @@ function placeholder(name: string, show: (path: string) => string): Placeholder 
 
 function targetLabel(protocol: Protocol, target: Target): string {
   switch (target.kind) {
+    case "item":
+      return target.path.length > 0 ? `Item: ${target.path.join(".")}` : "Item";
+    case "index":
+      return "Item's index";
     case "previous":
       return "All direct predecessors";
     case "output":

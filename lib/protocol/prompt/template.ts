@@ -1,12 +1,12 @@
-import { own, valueAt } from "../../base/json.ts";
 import { clip } from "../../base/phrases.ts";
+import { nodeOf } from "../agent.ts";
 import { parseTemplate, type Reference, tokenOf } from "../references.ts";
-import { sendersOf } from "../roles.ts";
 import type { Protocol } from "../schema.ts";
 import { isInScope } from "../scope.ts";
-import { labelled, Placeholder, type Sources, senderBlock } from "./blocks.ts";
-import { fenced, type Piece, trusted, untrusted } from "./fence.ts";
+import { labelled, type Sources, senderBlock, sendersIn } from "./blocks.ts";
+import { type Piece, trusted } from "./fence.ts";
 import { paragraphs } from "./message.ts";
+import { referredValue, valuePieces } from "./values.ts";
 
 /** Fills in the references of one node's templates, and notes those that had nothing to insert. */
 export class TemplateFiller {
@@ -30,7 +30,7 @@ export class TemplateFiller {
 
   /** Only the template is parsed, so a token inside an inserted value stays literal. */
   *fill(template = ""): Generator<Piece> {
-    for (const part of parseTemplate(template)) {
+    for (const part of parseTemplate(template, nodeOf(this.#protocol, this.#id).each !== undefined)) {
       if (part.kind === "malformed") this.#unresolved.add(clip(part.source));
       if (part.kind === "reference") yield* this.#insert(part.reference);
       else yield trusted(part.source);
@@ -42,7 +42,7 @@ export class TemplateFiller {
     const key = `${token}|${reference.filter}`;
     const pieces = this.#resolved.get(key) ?? this.#resolve(reference);
     this.#resolved.set(key, pieces);
-    if (pieces.length === 0) this.#unresolved.add(token);
+    if (pieces.length === 0 && !reference.isOptional) this.#unresolved.add(token);
     return pieces;
   }
 
@@ -54,28 +54,17 @@ export class TemplateFiller {
         return this.#previous(raw);
       case "output":
         return senderBlock(this.#protocol, reference.node, this.#sources, raw);
-      case "field":
-        return bareValue(this.#sources.outputs.get(reference.node)?.fields ?? {}, reference.path);
-      case "input": {
-        const value = bareValue(this.#sources.input, reference.path);
-        return reference.filter === "fenced" ? value.flatMap((piece) => fenced("INPUT", piece)) : value;
-      }
+      default:
+        return valuePieces(referredValue(this.#protocol, this.#id, this.#sources, reference), reference);
     }
   }
 
   #previous(raw: boolean): Piece[] {
-    const senders = sendersOf(this.#protocol, this.#id);
+    const senders = sendersIn(this.#protocol, this.#id, this.#sources);
     const blocks = senders.map((sender) => {
       const block = senderBlock(this.#protocol, sender, this.#sources, raw);
       return senders.length > 1 ? labelled(this.#protocol, this.#id, sender, block) : block;
     });
     return paragraphs(blocks.filter((block) => block.length > 0));
   }
-}
-
-function bareValue(values: Record<string, unknown>, [name = "", ...inner]: readonly string[]): Piece[] {
-  const root = own(values, name);
-  const value = root instanceof Placeholder ? root.show(inner) : valueAt(root, inner);
-  if (value === undefined || value === null || value === "") return [];
-  return [untrusted(typeof value === "string" ? value : JSON.stringify(value))];
 }

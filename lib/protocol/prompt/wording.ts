@@ -25,6 +25,21 @@ export function senderHeading(name: string): string {
   return `[${name}]`;
 }
 
+export const ITEM = "The item to work on:";
+
+/** Items count from 0, as `{{index}}` does. */
+export function itemHeading(index: number): string {
+  return `Item ${index}:`;
+}
+
+export function failedItem(index: number): string {
+  return `Item ${index} failed, and has no output.`;
+}
+
+export function itemPlaceholder(path: string): string {
+  return `<${path}>`;
+}
+
 export const FIELDS_LINE = "Structured fields: ";
 
 /** Names only tools that every node with a dataset has. */

@@ -72,12 +72,15 @@ function toNanos(usd: number): number {
   return Math.ceil(usd * NANOS_PER_DOLLAR);
 }
 
-export function capsOf(run: RunRecord, runCapUsd: number | undefined): Cap[] {
+/** The cap of a child run, whose turns start with `child`. */
+export type ChildCap = { child: string; protocol: string; usd: number };
+
+export function capsOf(run: RunRecord, runCapUsd: number | undefined, childCaps: ChildCap[] = []): Cap[] {
   const { sweep } = run;
+  const own = { of: "run", id: run.id, code: "cost_cap" } as const;
   return [
-    ...(runCapUsd === undefined
-      ? []
-      : [{ of: "run" as const, id: run.id, usd: runCapUsd, code: "cost_cap", setting: "limits.costUsd" }]),
+    ...childCaps.map(({ child, protocol, usd }) => ({ ...own, child, usd, setting: `limits.costUsd of ${protocol}` })),
+    ...(runCapUsd === undefined ? [] : [{ ...own, usd: runCapUsd, setting: "limits.costUsd" }]),
     ...(sweep?.capUsd === undefined
       ? []
       : [

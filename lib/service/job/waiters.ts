@@ -24,15 +24,20 @@ async function isAwaited(storage: Storage, { id, runId, parkId = "" }: JobRecord
 }
 
 /**
- * Starts a new execution for a job's run if it paused for lack of a runner or, with "now", if it is active and would
- * otherwise keep waiting. Unlike a resume, this retries nothing that failed or was escalated.
+ * Starts a new execution for a job's run if it paused for lack of a runner or, with "now", if waiting is all
+ * that it can be doing. Unlike a resume, this retries nothing that failed or was escalated.
  */
 export async function wakeRun(platform: RunPlatform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
   if (runId === undefined) return;
   let [wasPaused, isWoken] = [false, false];
-  const run = await changeRunRecord(platform, runId, (now) => {
+  const run = await changeRunRecord(platform, runId, async (now) => {
     wasPaused = lacksRunner(now);
-    isWoken = wasPaused || (when === "now" && isActive(now));
+    const isWaiting = when === "now" && isActive(now);
+    // A new epoch would abort other turns' calls. Writing the run unchanged makes one that is about to pause look again.
+    const mayHaveCalls =
+      isWaiting && (await (await platform.kindOf(now)).entry(platform, now)).machine === "supervisor";
+    isWoken = wasPaused || (isWaiting && !mayHaveCalls);
+    if (mayHaveCalls) return now;
     const running = { status: "running", error: undefined, stoppedAt: undefined, summary: undefined } as const;
     return isWoken ? { ...now, ...running, epoch: now.epoch + 1 } : undefined;
   });

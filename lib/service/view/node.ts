@@ -17,7 +17,7 @@ import { addUsage, NO_USAGE, usageSchema } from "../../store/usage.ts";
 export const nodeSchema = z
   .object({
     id: z.string(),
-    type: z.enum(["agent", "script", "score"]),
+    type: z.enum(["agent", "script", "score", "tool", "protocol"]),
     label: z.string(),
     status: nodeStatusSchema,
     model: z.string().nullable(),

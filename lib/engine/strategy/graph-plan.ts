@@ -1,0 +1,99 @@
+import pMap from "p-map";
+import { nodeOf } from "../../protocol/agent.ts";
+import { childOf } from "../../protocol/children.ts";
+import { itemConcurrency, nodeConcurrency } from "../../protocol/concurrency.ts";
+import { type Loop, type Unit, unitsOf } from "../../protocol/loops.ts";
+import { MAX_FAN_OUT } from "./cursor.ts";
+import { DONE, type Plan, type PlanContext, planAfter, planTurn, ready, sideBySide } from "./plan.ts";
+import { type Place, turnAt } from "./turns.ts";
+
+// The plan of a chain or a pipeline. It reads each node's latest turn, and of a map one batch, so its cost doesn't grow
+// with the run.
+
+const READS_AT_ONCE = 16;
+
+export function planGraph(context: PlanContext): Promise<Plan> {
+  return planUnits(context, unitsOf(context.protocol), []);
+}
+
+async function planUnits(context: PlanContext, units: Unit[], passes: number[]): Promise<Plan> {
+  const limit = nodeConcurrency(context.protocol);
+  const plans = new Map<Unit, Plan>();
+  for (const unit of units) {
+    if (!unit.needs.every((needed) => plans.get(needed)?.type === "done")) continue;
+    const plan = await ("node" in unit
+      ? planNode(context, { prefix: context.prefix, node: unit.node, passes })
+      : planLoop(context, unit, passes));
+    if (limit === 1 && plan.type !== "done") return plan;
+    plans.set(unit, plan);
+  }
+  return sideBySide([...plans.values()], limit);
+}
+
+/** How many of a loop's passes have been decided on, within these passes of the loops around it. */
+export async function decidedPasses(
+  { prefix, progress }: PlanContext,
+  { end }: Loop,
+  outer: number[],
+): Promise<number> {
+  return (await progress.highest(`${turnAt({ prefix, node: end, passes: outer })}:loop-`)) ?? 0;
+}
+
+async function planLoop(
+  context: PlanContext,
+  { loop, units }: Extract<Unit, { loop: Loop }>,
+  outer: number[],
+): Promise<Plan> {
+  const { prefix, progress, run } = context;
+  const decisionOf = (pass: number): string =>
+    turnAt({ prefix, node: loop.end, passes: [...outer, pass], isDecision: true });
+  const decided = await decidedPasses(context, loop, outer);
+  if (decided > 0) {
+    const last = await progress.last(decisionOf(decided));
+    if (last?.type !== "decision" || !last.again) return planAfter(run, decisionOf(decided), last);
+  }
+  const body = await planUnits(context, units, [...outer, decided + 1]);
+  return body.type === "done" ? ready(decisionOf(decided + 1)) : body;
+}
+
+/** A map's own turn, or a protocol node's, opens before the turns inside it and closes after them. */
+export function isContainer({ protocol }: PlanContext, { node, item }: Place): boolean {
+  const { each, type } = nodeOf(protocol, node);
+  return type === "protocol" || (each !== undefined && item === undefined);
+}
+
+async function planNode(context: PlanContext, place: Place): Promise<Plan> {
+  const turn = turnAt(place);
+  if (!isContainer(context, place)) return planTurn(context, turn);
+  const last = await context.progress.last(turn);
+  const isOpen = last?.type === "listed" || last?.type === "called" || last?.type === "reopened";
+  if (!isOpen) return planAfter(context.run, turn, last);
+  const inside = await planInside(context, place);
+  return inside.type === "ready" ? inside : ready(turn);
+}
+
+/** The plan of the turns inside an open container. */
+export async function planInside(context: PlanContext, place: Place): Promise<Plan> {
+  const turn = turnAt(place);
+  const opening = await context.progress.first(turn);
+  if (opening?.type === "listed") return planItems(context, place, opening.count);
+  const child = childOf(context.protocol, place.node);
+  if (!child) throw new Error(`The turn ${turn} has no turns inside it`);
+  return context.planOf({ prefix: `${turn}/`, protocol: child.protocol });
+}
+
+/** No item of a batch begins until those of the batch before have ended, so only the latest batch need be read. */
+async function planItems(context: PlanContext, place: Place, count: number): Promise<Plan> {
+  const node = nodeOf(context.protocol, place.node);
+  const highest = (await context.progress.highest(`${turnAt(place)}:item-`)) ?? -1;
+  const planItem = async (item: number): Promise<Plan> => {
+    const plan = item > highest ? ready(turnAt({ ...place, item })) : await planNode(context, { ...place, item });
+    return plan.type === "failed" && node.onItemFailure === "skip" ? DONE : plan;
+  };
+  for (let start = Math.floor(Math.max(0, highest) / MAX_FAN_OUT) * MAX_FAN_OUT; start < count; start += MAX_FAN_OUT) {
+    const batch = Array.from({ length: Math.min(MAX_FAN_OUT, count - start) }, (_, offset) => start + offset);
+    const plan = sideBySide(await pMap(batch, planItem, { concurrency: READS_AT_ONCE }), itemConcurrency(node));
+    if (plan.type !== "done") return plan;
+  }
+  return DONE;
+}
