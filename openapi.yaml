@@ -1525,8 +1525,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: query
           name: wait
           schema:
@@ -1558,8 +1560,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
       responses:
         "204":
           description: Done
@@ -1582,8 +1586,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
       responses:
         "200":
           description: Done
@@ -1624,14 +1630,18 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: node
           schema:
             type: string
-            maxLength: 64
+            pattern: ^[^/#]{1,128}$
+            description: A node's id, or the name of one of its turns
           required: true
+          description: A node's id, or the name of one of its turns
       responses:
         "200":
           description: Done
@@ -1639,6 +1649,75 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Node"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/nodes/{node}/turns:
+    get:
+      operationId: listTurns
+      summary: List a node's passes and items that have begun
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+          required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+        - in: path
+          name: node
+          schema:
+            type: string
+            pattern: ^[^/#]{1,128}$
+            description: A node's id, or the name of one of its turns
+          required: true
+          description: A node's id, or the name of one of its turns
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: status
+          schema:
+            $ref: "#/components/schemas/NodeStatus"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Turn"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
   /v1/runs/{id}/nodes/{node}/steps:
@@ -1657,14 +1736,18 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: node
           schema:
             type: string
-            maxLength: 64
+            pattern: ^[^/#]{1,128}$
+            description: A node's id, or the name of one of its turns
           required: true
+          description: A node's id, or the name of one of its turns
         - in: query
           name: limit
           schema:
@@ -1718,14 +1801,18 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: node
           schema:
             type: string
-            maxLength: 64
+            pattern: ^[^/#]{1,128}$
+            description: A node's id, or the name of one of its turns
           required: true
+          description: A node's id, or the name of one of its turns
         - in: path
           name: sequence
           schema:
@@ -1764,8 +1851,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: query
           name: limit
           schema:
@@ -1786,7 +1875,7 @@ paths:
             description: "Sequences to leave out, such as `1-4,7`: those already read"
             type: string
             maxLength: 2000
-            pattern: ^\d{1,8}(-\d{1,8})?(,\d{1,8}(-\d{1,8})?)*$
+            pattern: ^\d{1,15}(-\d{1,15})?(,\d{1,15}(-\d{1,15})?)*$
           description: "Sequences to leave out, such as `1-4,7`: those already read"
       responses:
         "200":
@@ -1826,8 +1915,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
       responses:
         "200":
           description: Done
@@ -1851,8 +1942,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: header
           name: Idempotency-Key
           schema:
@@ -1909,8 +2002,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
       responses:
         "200":
           description: Done
@@ -1936,8 +2031,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: query
           name: from
           schema:
@@ -1975,8 +2072,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: version
           schema:
@@ -2008,8 +2107,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: version
           schema:
@@ -2050,8 +2151,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: version
           schema:
@@ -3834,8 +3937,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: query
           name: limit
           schema:
@@ -3889,8 +3994,10 @@ paths:
           name: id
           schema:
             type: string
-            maxLength: 64
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
           required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
         - in: path
           name: job
           schema:
@@ -5889,6 +5996,15 @@ components:
         - cancelled
         - failed
         - awaiting_operator
+    NodeStatus:
+      type: string
+      enum:
+        - pending
+        - running
+        - completed
+        - failed
+        - skipped
+        - cancelled
     Experiment:
       type: object
       properties:
@@ -7832,6 +7948,18 @@ components:
           enum:
             - run
             - triage
+        parent:
+          description: "For a child run: the run that it is part of, and the turn there that runs it"
+          type: object
+          properties:
+            run:
+              type: string
+            turn:
+              type: string
+          required:
+            - run
+            - turn
+          additionalProperties: false
         status:
           $ref: "#/components/schemas/RunStatus"
         output:
@@ -7975,15 +8103,6 @@ components:
         - createdBy
         - stoppedAt
       additionalProperties: false
-    NodeStatus:
-      type: string
-      enum:
-        - pending
-        - running
-        - completed
-        - failed
-        - skipped
-        - cancelled
     StoryOutcome:
       type: object
       properties:
@@ -8065,6 +8184,44 @@ components:
           type: string
         status:
           $ref: "#/components/schemas/NodeStatus"
+        items:
+          description: A map's progress, in its latest pass
+          type: object
+          properties:
+            total:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            completed:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            failed:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - total
+            - completed
+            - failed
+          additionalProperties: false
+        passes:
+          description: "For a node in a loop: how often it has been reached"
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        skipReason:
+          description: Why a condition kept it from running
+          type: string
+        values:
+          description: A tool node's arguments, or a child run's input
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        childRun:
+          description: The id of the child run that it began
+          type: string
         model:
           type:
             - string
@@ -8198,6 +8355,71 @@ components:
         - actions
         - deferred
         - reviewRecommended
+      additionalProperties: false
+    Turn:
+      type: object
+      properties:
+        status:
+          $ref: "#/components/schemas/NodeStatus"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        retry:
+          description: Why its last call gave no reply
+          type: object
+          properties:
+            message:
+              type: string
+            at:
+              type: string
+              description: When the next try is due
+          required:
+            - message
+            - at
+          additionalProperties: false
+        items:
+          description: A map's progress, in its latest pass
+          type: object
+          properties:
+            total:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            completed:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            failed:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - total
+            - completed
+            - failed
+          additionalProperties: false
+        turn:
+          type: string
+          description: Takes the place of the node's id in a path, to read this turn alone
+        passes:
+          type: array
+          items:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          description: Its pass of each loop around the node, counted from 1, the outermost first
+        item:
+          description: Its index in the list
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        childRun:
+          description: The id of the child run that it began
+          type: string
+      required:
+        - status
+        - usage
+        - turn
+        - passes
       additionalProperties: false
     Step:
       oneOf:
@@ -8410,11 +8632,14 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
-          description: Never changes. A worker that hasn't reported leaves a gap
+          description: Never changes. A message that has not been sent, or never is, leaves a gap
         from:
           type: string
           description: A node's id, or `user`
         to:
+          type: string
+        turn:
+          description: The pass or the item that it belongs to, such as `worker:item-0042`
           type: string
         state:
           description: On a report or a peer's reply

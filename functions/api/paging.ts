@@ -22,7 +22,7 @@ export function pageSchema<T>(item: z.ZodType<T>): z.ZodType<Page<T>> {
 }
 
 export const NAME_POSITION = /^[\w.-]{1,64}$/;
-export const NUMBER_POSITION = /^\d{1,8}$/;
+export const NUMBER_POSITION = /^\d{1,15}$/;
 
 export type Listing<Source, Item> = {
   /** The pattern of a valid position, so that another list's cursor is refused. */

@@ -15,7 +15,7 @@ export const backlogKind: RunKind = {
   conclude: backlogEnding,
   async transcript(storage, run) {
     const turns = await pageSummariesByTurn(storage, run.id);
-    const context = { storage, runId: run.id, begun: new Set(turns.keys()) };
+    const context = { storage, runId: run.id, begun: turns };
     return inOrderBegun(turns).flatMap(([turn]) => [
       openingItem(context, turn),
       ...outputItems(context, turn, [USER], "report"),

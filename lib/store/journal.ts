@@ -163,12 +163,12 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
   return item !== undefined;
 }
 
-/** A summary of each of a run's pages, in order within each turn. */
-export function listPageSummaries({ table }: Storage, runId: string): AsyncGenerator<PageSummary> {
+/** A summary of each page of the turns whose names start so, in order within each turn. */
+export function listPageSummaries({ table }: Storage, runId: string, start = ""): AsyncGenerator<PageSummary> {
   const attributes = Object.keys(pageSummarySchema.shape);
   return queryRecords(
     table,
-    { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals, attributes },
+    { partition: PARTITIONS.run(runId), prefix: PREFIXES.journals + start, attributes },
     pageSummarySchema,
   );
 }
@@ -182,16 +182,8 @@ export async function* listReplies(storage: Storage, runId: string): AsyncGenera
   }
 }
 
-/** The journals of all a node's turns, by name. */
-export async function readNodeJournals(storage: Storage, runId: string, node: string): Promise<Map<string, Dated[]>> {
-  const journals = new Map<string, Dated[]>();
-  for (const prefix of [PREFIXES.extraJournals(node), PREFIXES.journal(node)]) {
-    for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix })) {
-      const { turn } = pageSummarySchema.parse(item);
-      const entries = journals.get(turn) ?? [];
-      for (const entry of await readPage(storage, item)) entries.push(entry);
-      journals.set(turn, entries);
-    }
-  }
-  return journals;
+export async function readJournal(storage: Storage, runId: string, turn: string): Promise<Dated[]> {
+  const journal: Journal = { runId, turn, pages: 0, entries: [] };
+  await catchUp(storage, journal);
+  return journal.entries;
 }

@@ -47,8 +47,6 @@ export const PREFIXES = {
   outcomes: "outcome#",
   toolSessions: "session#",
   toolSessionsOf: (turn: string): string => `session#${turn}#`,
-  /** The journals of a node's extra turns, which are named `<node id>:<suffix>`. */
-  extraJournals: (node: string): string => `journal#${node}:`,
   journal: (turn: string): string => `journal#${turn}#`,
 };
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { getBacklogRecord } from "../../lib/store/backlogs.ts";
 import { readCommit } from "../../lib/store/commits.ts";
-import { listPageSummaries, readNodeJournals } from "../../lib/store/journal.ts";
+import { listPageSummaries, readJournal } from "../../lib/store/journal.ts";
 import { PARTITIONS } from "../../lib/store/layout.ts";
 import { prose } from "../faults/workloads.ts";
 import { building, putBacklog, stories } from "../support/backlogs.ts";
@@ -22,8 +22,9 @@ test("a prompt that is stored as a delta is shown as it was sent, and its page i
   const run = await api.run(peers(["a", "b", "c"], { b: { prompt: prose("long", 40_000) } }));
 
   const sent = fake.calls.filter(({ system }) => system === "b").map(({ prompt }) => prompt);
-  const journals = await readNodeJournals(deployment().platform, run.id, "b");
-  expect([...journals.values()].map(([{ prompt }]) => prompt)).toEqual(sent);
+  const turns = (await api.list(`/v1/runs/${run.id}/nodes/b/turns`)).map(({ turn }) => turn);
+  const journals = await Promise.all(turns.map((turn) => readJournal(deployment().platform, run.id, turn)));
+  expect(journals.map(([{ prompt }]) => prompt)).toEqual(sent);
   expect((await api.node(run.id, "b")).prompt).toBe(sent[3]);
   const pages = await all(listPageSummaries(deployment().platform, run.id));
   expect(pages.filter(({ format }) => format === 2).map(({ turn }) => turn)).toEqual([

@@ -3,6 +3,7 @@ import { agentOf, labelOf, modelsOf, nodeOf } from "../../lib/protocol/agent.ts"
 import { datasetsOf } from "../../lib/protocol/datasets.ts";
 import { fieldValues } from "../../lib/protocol/field-values.ts";
 import type { Fields } from "../../lib/protocol/fields.ts";
+import { ancestors, walkOrder } from "../../lib/protocol/graph.ts";
 import { protocolSchema } from "../../lib/protocol/schema.ts";
 import { faults, protocolOf, warnings, wired } from "./drafts.ts";
 
@@ -38,12 +39,14 @@ test.each(["sequential", "pipeline"])("scripts and scores may stand anywhere in 
   }
 });
 
-test.each(["supervisor", "peer"])("scripts and scores are refused under %s", (strategy) => {
-  expect(faults(wired(strategy, "abc", "ab ac", { b: script, c: score }))).toEqual([
-    expect.stringContaining(`nodes.b.type: a script node cannot be part of a ${strategy} team`),
-    expect.stringContaining("nodes.c.type: a score node cannot"),
-  ]);
-});
+test.each(["supervisor", "peer"])(
+  "under %s, scripts and scores follow the team as declared, whatever their edges",
+  (strategy) => {
+    const keys = wired(strategy, "sacb", "sab bc", { a: agent, b: agent, s: script, c: score });
+    expect(faults(keys)).toEqual([]);
+    expect([walkOrder(protocolOf(keys)).join(""), ancestors(protocolOf(keys), "c").join("")]).toEqual(["absc", "abs"]);
+  },
+);
 
 test("a score node declares the fields of its task, or of both", () => {
   const using = (task?: string): string[] =>
@@ -54,7 +57,7 @@ test("a score node declares the fields of its task, or of both", () => {
 });
 
 test.each<[object, string]>([
-  [{ ...script, type: "scirpt" }, 'type: must be one of agent, script, score; did you mean "script"?'],
+  [{ ...script, type: "scirpt" }, 'type: must be one of agent, script, score, tool, protocol; did you mean "script"?'],
   [{ ...script, type: 3 }, "type: must be one of agent, script, score"],
   [{ ...script, language: "js" }, "language: must be one of javascript, python"],
   [{ ...script, code: undefined }, "code: is required"],

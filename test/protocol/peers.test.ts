@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { neighbours } from "../../lib/protocol/graph.ts";
-import { answeringNode } from "../../lib/protocol/outputs.ts";
+import { answeringNodes } from "../../lib/protocol/outputs.ts";
 import { leadOf } from "../../lib/protocol/peers.ts";
 import { anyTeam, feeds, joinedTo, keysOf, type Team } from "./any-team.ts";
 import { faults, protocolOf, SEEDED, warnings, wired } from "./drafts.ts";
@@ -30,7 +30,7 @@ test("validity, the lead, peers and reach agree with a search through every chai
       for (const id of team.ids) expect(neighbours(protocol, id)).toEqual(joinedTo(team, id));
       if (expected === undefined) return void seen.add("invalid");
 
-      expect([leadOf(protocol), answeringNode(protocol)]).toEqual([expected, expected]);
+      expect([leadOf(protocol), ...answeringNodes(protocol)]).toEqual([expected, expected]);
       const unreached = team.ids.filter((id) => !reaches(team, expected, id, peerDepth));
       expect(warnings(keys).map((line) => line.split(":")[0])).toEqual(unreached.map((id) => `nodes.${id}`));
       seen.add(`all reached: ${unreached.length === 0}`);

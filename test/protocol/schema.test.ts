@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { agentOf, modelsOf, splitModel } from "../../lib/protocol/agent.ts";
 import { resolveInputs } from "../../lib/protocol/inputs.ts";
-import { outputSources, runFields } from "../../lib/protocol/outputs.ts";
+import { answeringNodes, outputSources, runFields } from "../../lib/protocol/outputs.ts";
 import { protocolSchema } from "../../lib/protocol/schema.ts";
 import { protocolOf } from "./drafts.ts";
 
@@ -70,8 +70,8 @@ test("missing, mistyped and unknown inputs are reported together", () => {
 });
 
 test("a run's fields are the last node's, unless outputs picks others", () => {
-  expect(runFields(protocol, (id) => ({ from: id }))).toEqual({ from: "constructor" });
+  expect(runFields(protocol, answeringNodes(protocol)[0], (id) => ({ from: id }))).toEqual({ from: "constructor" });
   const picking = { ...protocol, outputs: { mean: "writer.z.mean", gone: "writer.z.constructor" } };
   expect(outputSources(picking)).toEqual(["writer"]);
-  expect(runFields(picking, () => ({ z: { mean: 0 } }))).toEqual({ mean: 0, gone: null });
+  expect(runFields(picking, "writer", () => ({ z: { mean: 0 } }))).toEqual({ mean: 0, gone: null });
 });

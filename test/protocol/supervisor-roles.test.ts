@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answeringNode, runFields } from "../../lib/protocol/outputs.ts";
+import { answeringNodes, runFields } from "../../lib/protocol/outputs.ts";
 import { type SupervisorRoles, supervisorRoles } from "../../lib/protocol/supervisor-roles.ts";
 import { anyTeam, feeds, joinedTo, keysOf, type Team } from "./any-team.ts";
 import { agents, faults, protocolOf, SEEDED, warnings, wired } from "./drafts.ts";
@@ -127,5 +127,5 @@ test("every role may have a critic", () => {
 
 test("the supervisor's answer and fields are the run's", () => {
   const protocol = protocolOf(wired("supervisor", "sabr", "sar sbr"));
-  expect([answeringNode(protocol), runFields(protocol, (id) => ({ id }))]).toEqual(["s", { id: "s" }]);
+  expect([...answeringNodes(protocol), runFields(protocol, "s", (id) => ({ id }))]).toEqual(["s", { id: "s" }]);
 });

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import { Refusal } from "../../../lib/base/refusal.ts";
-import { requireRun } from "../../../lib/engine/run/control.ts";
+import { runIdSchema } from "../../../lib/engine/run/child-run.ts";
+import { requireViewedRun } from "../../../lib/engine/run/control.ts";
 import {
   claimJob,
   claimSchema,
@@ -89,11 +90,13 @@ export const jobRoutes: Route[] = [
     path: "/v1/runs/{id}/jobs",
     summary: "List the jobs that a run gave to runners, oldest first",
     scopes: ["read", "run"],
-    params: z.object({ id }),
+    params: z.object({ id: runIdSchema }),
     query: pagingSchema,
     reply: pageSchema(jobListingSchema),
     async handle({ platform, params, query }) {
-      const jobs = [...(await listJobsOf(platform, { runId: (await requireRun(platform, params.id)).id })).entries()];
+      const jobs = [
+        ...(await listJobsOf(platform, { runId: (await requireViewedRun(platform, params.id)).id })).entries(),
+      ];
       return page(query, {
         position: NUMBER_POSITION,
         positionOf: ([index]: [number, JobRecord]) => index + 1,
@@ -108,10 +111,10 @@ export const jobRoutes: Route[] = [
     path: "/v1/runs/{id}/jobs/{job}",
     summary: "Get a job's report, log and diff",
     scopes: ["read", "run"],
-    params: z.object({ id, job: id }),
+    params: z.object({ id: runIdSchema, job: id }),
     reply: jobSchema,
     async handle({ platform, params }) {
-      const [run, job] = await Promise.all([requireRun(platform, params.id), getJobRecord(platform, params.job)]);
+      const [run, job] = await Promise.all([requireViewedRun(platform, params.id), getJobRecord(platform, params.job)]);
       if (job?.runId !== run.id) throw new Refusal("not_found", `${run.id} has no job "${params.job}"`);
       return viewJob(platform, job);
     },

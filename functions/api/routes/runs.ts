@@ -1,25 +1,42 @@
 import { z } from "zod";
 import { readBacklogSpec } from "../../../lib/backlog/spec.ts";
 import { nameSchema } from "../../../lib/base/names.ts";
-import { awaitRun, cancelRun, noSuchRun, requireRun, resumeRun } from "../../../lib/engine/run/control.ts";
+import { runIdSchema, subrunOf } from "../../../lib/engine/run/child-run.ts";
+import { awaitRun, cancelRun, noSuchRun, requireViewedRun, resumeRun } from "../../../lib/engine/run/control.ts";
 import { deleteRun } from "../../../lib/engine/run/deletion.ts";
-import { readSpec } from "../../../lib/engine/run/spec.ts";
 import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
+import type { Storage } from "../../../lib/platform/platform.ts";
 import { asDocument } from "../../../lib/protocol/children.ts";
-import { journalsOfNode, nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
+import { nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
+import { journalsOf, requireNodeTurns, type Turn, turnSchema, turnsOf } from "../../../lib/service/view/node-turns.ts";
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
 import { type Step, stepSchema, stepsOf, wholeResult } from "../../../lib/service/view/steps.ts";
 import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../../../lib/service/view/transcript.ts";
 import type { Scope } from "../../../lib/store/api-keys.ts";
+import type { Dated } from "../../../lib/store/entries.ts";
 import { runPosition } from "../../../lib/store/run-lists.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
+import { nodeStatusSchema } from "../../../lib/store/summaries.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, waitingSchema } from "../route.ts";
 
 const path = "/v1/runs/{id}";
-const params = z.object({ id: z.string().max(64) });
-const nodeParams = params.extend({ node: z.string().max(64) });
+const params = z.object({ id: runIdSchema });
+const nodeParams = params.extend({
+  node: z
+    .string()
+    .regex(/^[^/#]{1,128}$/)
+    .describe("A node's id, or the name of one of its turns"),
+});
 const readers: Scope[] = ["read", "run"];
+
+async function journalsOfNode(
+  storage: Storage,
+  { id, node }: z.infer<typeof nodeParams>,
+): Promise<Map<string, Dated[]>> {
+  const run = await requireViewedRun(storage, id);
+  return journalsOf(storage, run, await requireNodeTurns(storage, run, node));
+}
 
 export const runRoutes: Route[] = [
   route({
@@ -94,9 +111,9 @@ export const runRoutes: Route[] = [
     description: "For a backlog's run, `protocol` is the backlog.",
     reply: z.object({ protocol: z.record(z.string(), z.unknown()), input: z.record(z.string(), z.unknown()) }),
     handle: async ({ platform, params }) => {
-      const { spec, backlog } = await requireRun(platform, params.id);
-      if (backlog) return { protocol: (await readBacklogSpec(platform, spec)).backlog, input: {} };
-      const { protocol, input } = await readSpec(platform, spec);
+      const run = await requireViewedRun(platform, params.id);
+      if (run.backlog) return { protocol: (await readBacklogSpec(platform, run.spec)).backlog, input: {} };
+      const { protocol, input } = await subrunOf(platform, run);
       return { protocol: asDocument(protocol), input };
     },
   }),
@@ -108,7 +125,28 @@ export const runRoutes: Route[] = [
     scopes: readers,
     params: nodeParams,
     reply: nodeSchema,
-    handle: async ({ platform, params }) => viewNode(platform, await requireRun(platform, params.id), params.node),
+    handle: async ({ platform, params }) =>
+      viewNode(platform, await requireViewedRun(platform, params.id), params.node),
+  }),
+  route({
+    id: "listTurns",
+    method: "GET",
+    path: `${path}/nodes/{node}/turns`,
+    summary: "List a node's passes and items that have begun",
+    scopes: readers,
+    params: nodeParams,
+    query: pagingSchema.extend({ status: nodeStatusSchema.optional() }),
+    reply: pageSchema(turnSchema),
+    async handle({ platform, params, query }) {
+      const run = await requireViewedRun(platform, params.id);
+      const turns = turnsOf(run, await requireNodeTurns(platform, run, params.node));
+      return page(query, {
+        position: /^[\w.:-]{1,128}$/,
+        positionOf: ({ turn }: Turn) => turn,
+        after: (name = "") => turns.filter(({ turn, status }) => turn > name && (query.status ?? status) === status),
+        view: (turn) => turn,
+      });
+    },
   }),
   route({
     id: "listSteps",
@@ -120,7 +158,7 @@ export const runRoutes: Route[] = [
     query: pagingSchema,
     reply: pageSchema(stepSchema),
     async handle({ platform, params, query }) {
-      const steps = stepsOf(await journalsOfNode(platform, await requireRun(platform, params.id), params.node));
+      const steps = stepsOf(await journalsOfNode(platform, params));
       return page(query, {
         position: NUMBER_POSITION,
         positionOf: (step: Step) => step.sequence,
@@ -138,7 +176,7 @@ export const runRoutes: Route[] = [
     params: nodeParams.extend({ sequence: z.coerce.number<number>().int().positive() }),
     reply: z.object({ text: z.string() }),
     async handle({ platform, params }) {
-      const journals = await journalsOfNode(platform, await requireRun(platform, params.id), params.node);
+      const journals = await journalsOfNode(platform, params);
       return { text: await wholeResult(platform, journals, params.sequence) };
     },
   }),
@@ -154,7 +192,7 @@ export const runRoutes: Route[] = [
     }),
     reply: pageSchema(messageSchema),
     async handle({ platform, params, query }) {
-      const run = await requireRun(platform, params.id);
+      const run = await requireViewedRun(platform, params.id);
       return page(query, {
         position: NUMBER_POSITION,
         positionOf: (message: Message) => message.sequence,

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { requireRun } from "../../../lib/engine/run/control.ts";
+import { runIdSchema } from "../../../lib/engine/run/child-run.ts";
+import { requireViewedRun } from "../../../lib/engine/run/control.ts";
 import {
   compareVersions,
   comparisonSchema,
@@ -14,7 +15,7 @@ import { type Route, route } from "../route.ts";
 
 const path = "/v1/runs/{id}/workspace";
 const id = z.string().max(64);
-const versionParams = z.object({ id, version: id.describe("A version's id") });
+const versionParams = z.object({ id: runIdSchema, version: id.describe("A version's id") });
 const readers: Scope[] = ["read", "run"];
 
 function downloadRoute(half: "train" | "test", operationId: string, scopes: Scope[]): Route {
@@ -27,7 +28,7 @@ function downloadRoute(half: "train" | "test", operationId: string, scopes: Scop
     params: versionParams,
     reply: z.object({ url: z.string(), sha256: z.string() }),
     handle: async ({ platform, params }) =>
-      halfOfVersion(platform, await requireRun(platform, params.id), params.version, half),
+      halfOfVersion(platform, await requireViewedRun(platform, params.id), params.version, half),
   });
 }
 
@@ -38,9 +39,9 @@ export const workspaceRoutes: Route[] = [
     path,
     summary: "List a run's slots and their versions",
     scopes: readers,
-    params: z.object({ id }),
+    params: z.object({ id: runIdSchema }),
     reply: workspaceSchema,
-    handle: async ({ platform, params }) => viewWorkspace(platform, await requireRun(platform, params.id)),
+    handle: async ({ platform, params }) => viewWorkspace(platform, await requireViewedRun(platform, params.id)),
   }),
   route({
     id: "compareVersions",
@@ -48,11 +49,11 @@ export const workspaceRoutes: Route[] = [
     path: `${path}/comparison`,
     summary: "Compare two versions' rows and columns",
     scopes: readers,
-    params: z.object({ id }),
+    params: z.object({ id: runIdSchema }),
     query: z.strictObject({ from: id, to: id }),
     reply: comparisonSchema,
     handle: async ({ platform, params, query }) =>
-      compareVersions(platform, await requireRun(platform, params.id), query),
+      compareVersions(platform, await requireViewedRun(platform, params.id), query),
   }),
   route({
     id: "getManifest",
@@ -63,7 +64,7 @@ export const workspaceRoutes: Route[] = [
     params: versionParams,
     reply: manifestViewSchema,
     handle: async ({ platform, params }) =>
-      viewManifest(platform, await requireRun(platform, params.id), params.version),
+      viewManifest(platform, await requireViewedRun(platform, params.id), params.version),
   }),
   downloadRoute("train", "downloadVersionTrain", ["read"]),
   downloadRoute("test", "downloadVersionTest", ["admin"]),

@@ -523,6 +523,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/nodes/{node}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a node's passes and items that have begun */
+        get: operations["listTurns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/nodes/{node}/steps": {
         parameters: {
             query?: never;
@@ -2224,6 +2241,8 @@ export interface components {
         };
         /** @enum {string} */
         RunStatus: "pending" | "running" | "paused" | "completed" | "limit_reached" | "cancelled" | "failed" | "awaiting_operator";
+        /** @enum {string} */
+        NodeStatus: "pending" | "running" | "completed" | "failed" | "skipped" | "cancelled";
         /** @description Factors to vary in a protocol, and metrics to compare its runs by */
         Experiment: {
             /** @description The experiment's name, as it appears in URLs */
@@ -3103,6 +3122,11 @@ export interface components {
              * @enum {string}
              */
             action?: "run" | "triage";
+            /** @description For a child run: the run that it is part of, and the turn there that runs it */
+            parent?: {
+                run: string;
+                turn: string;
+            };
             status: components["schemas"]["RunStatus"];
             /** @description The final answer */
             output: string | null;
@@ -3156,8 +3180,6 @@ export interface components {
             /** @description The note that its last resume gave the agent */
             resumeNote?: string | null;
         };
-        /** @enum {string} */
-        NodeStatus: "pending" | "running" | "completed" | "failed" | "skipped" | "cancelled";
         StoryOutcome: {
             key: string;
             /** @enum {string} */
@@ -3190,6 +3212,22 @@ export interface components {
             type: "agent" | "script" | "score" | "tool" | "protocol";
             label: string;
             status: components["schemas"]["NodeStatus"];
+            /** @description A map's progress, in its latest pass */
+            items?: {
+                total: number;
+                completed: number;
+                failed: number;
+            };
+            /** @description For a node in a loop: how often it has been reached */
+            passes?: number;
+            /** @description Why a condition kept it from running */
+            skipReason?: string;
+            /** @description A tool node's arguments, or a child run's input */
+            values?: {
+                [key: string]: unknown;
+            };
+            /** @description The id of the child run that it began */
+            childRun?: string;
             model: string | null;
             system: string | null;
             /** @description What the first attempt was sent: for a supervisor's brief, or a peer's latest ask */
@@ -3232,6 +3270,30 @@ export interface components {
             /** @description Findings that the agent set aside for the ledger */
             deferred: string[];
             reviewRecommended: boolean;
+        };
+        Turn: {
+            status: components["schemas"]["NodeStatus"];
+            usage: components["schemas"]["Usage"];
+            /** @description Why its last call gave no reply */
+            retry?: {
+                message: string;
+                /** @description When the next try is due */
+                at: string;
+            };
+            /** @description A map's progress, in its latest pass */
+            items?: {
+                total: number;
+                completed: number;
+                failed: number;
+            };
+            /** @description Takes the place of the node's id in a path, to read this turn alone */
+            turn: string;
+            /** @description Its pass of each loop around the node, counted from 1, the outermost first */
+            passes: number[];
+            /** @description Its index in the list */
+            item?: number;
+            /** @description The id of the child run that it began */
+            childRun?: string;
         };
         Step: {
             /** @constant */
@@ -3302,11 +3364,13 @@ export interface components {
         };
         Message: {
             messageId: string;
-            /** @description Never changes. A worker that hasn't reported leaves a gap */
+            /** @description Never changes. A message that has not been sent, or never is, leaves a gap */
             sequence: number;
             /** @description A node's id, or `user` */
             from: string;
             to: string;
+            /** @description The pass or the item that it belongs to, such as `worker:item-0042` */
+            turn?: string;
             /**
              * @description On a report or a peer's reply
              * @enum {string}
@@ -5280,6 +5344,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5303,6 +5368,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5324,6 +5390,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5354,7 +5421,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
+                /** @description A node's id, or the name of one of its turns */
                 node: string;
             };
             cookie?: never;
@@ -5373,6 +5442,41 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    listTurns: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                status?: components["schemas"]["NodeStatus"];
+            };
+            header?: never;
+            path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
+                id: string;
+                /** @description A node's id, or the name of one of its turns */
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Turn"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     listSteps: {
         parameters: {
             query?: {
@@ -5382,7 +5486,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
+                /** @description A node's id, or the name of one of its turns */
                 node: string;
             };
             cookie?: never;
@@ -5410,7 +5516,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
+                /** @description A node's id, or the name of one of its turns */
                 node: string;
                 sequence: number;
             };
@@ -5443,6 +5551,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5470,6 +5579,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5496,6 +5606,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5530,6 +5641,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5556,6 +5668,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -5579,6 +5692,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
                 /** @description A version's id */
                 version: string;
@@ -5604,6 +5718,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
                 /** @description A version's id */
                 version: string;
@@ -5632,6 +5747,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
                 /** @description A version's id */
                 version: string;
@@ -6797,6 +6913,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
             };
             cookie?: never;
@@ -6824,6 +6941,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
                 id: string;
                 job: string;
             };

@@ -1,6 +1,7 @@
 import type { Storage } from "../../platform/platform.ts";
 import { listedDatasets, nodeOf } from "../../protocol/agent.ts";
 import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
+import { withDescendants } from "../../protocol/children.ts";
 import { datasetsOf } from "../../protocol/datasets.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
@@ -28,8 +29,12 @@ export function ownSlots(workspace: Workspace, node: string): Slot[] {
 }
 
 export function allSlots(workspace: Workspace): Slot[] {
-  return [
+  const slots = [
     ...datasetsOf(workspace.protocol).map((name) => slotOf(workspace, "dataset", name)),
-    ...workersOf(workspace).flatMap((worker) => ownSlots(workspace, worker)),
+    ...withDescendants(workspace.protocol).flatMap((protocol) => {
+      const team = { ...workspace, protocol };
+      return workersOf(team).flatMap((worker) => ownSlots(team, worker));
+    }),
   ];
+  return [...new Map(slots.map((slot) => [slot.key, slot])).values()];
 }

@@ -2,7 +2,7 @@ import type { PageSummary } from "../../store/journal.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { NodeStatus, Summary } from "../../store/summaries.ts";
 import { addUsage, NO_USAGE } from "../../store/usage.ts";
-import { briefTurn, nodeOfTurn } from "../strategy/turns.ts";
+import { briefTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 
 // What every kind of run uses to make its summary.
@@ -19,7 +19,7 @@ export function nodeStatus(
   status: PageSummary["status"] | undefined,
 ): NodeStatus {
   // A supervisor that has given its brief still owes the final answer.
-  const isBriefed = status === "completed" && turn !== undefined && turn === briefTurn(nodeOfTurn(turn));
+  const isBriefed = status === "completed" && turn?.endsWith(briefTurn(""));
   const own = isBriefed ? "running" : status;
   if (own === "completed" || own === "failed" || own === "skipped") return own;
   if (isActive(run)) return own ?? "pending";

@@ -6,6 +6,7 @@ import type { Actor } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { endToolSessions } from "../turn/tool-sessions.ts";
 import { isActive } from "../turn/watch.ts";
+import { splitRunId, type ViewedRun, viewedChild } from "./child-run.ts";
 import { ensureExecution, tryStartExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
 import { settleRun } from "./settle.ts";
@@ -14,6 +15,9 @@ import { isResumable, reopenedRun, stoppedRun } from "./stop.ts";
 // What a person can do to a run.
 
 export function noSuchRun(id: string): Refusal {
+  const { rootId, caller } = splitRunId(id);
+  if (caller !== undefined)
+    return new Refusal("conflict", `That is the id of a child run, which is part of ${rootId}; use that id`);
   return new Refusal("not_found", `There is no run with the id "${id}"`);
 }
 
@@ -26,9 +30,18 @@ export async function requireRun(storage: Storage, id: string): Promise<RunRecor
   return found(id, await getRunRecord(storage, id));
 }
 
+/** A run or a child run, to be read. */
+export async function requireViewedRun(storage: Storage, id: string): Promise<ViewedRun> {
+  const { rootId, caller } = splitRunId(id);
+  const root = await requireRun(storage, rootId);
+  return caller === undefined ? root : viewedChild(storage, root, caller);
+}
+
 /** The run as soon as it stops, or as it stands after `seconds`. */
-export function awaitRun(platform: Platform, id: string, seconds: number): Promise<RunRecord> {
-  return awaitStop(platform, seconds, () => requireRun(platform, id), isActive, id);
+export function awaitRun(platform: Platform, id: string, seconds: number): Promise<ViewedRun> {
+  // Nothing announces the end of a child run.
+  const waiting = splitRunId(id).caller === undefined ? platform : { ...platform, stops: undefined };
+  return awaitStop(waiting, seconds, () => requireViewedRun(platform, id), isActive, id);
 }
 
 export async function cancelRun(platform: RunPlatform, id: string, actor: Actor): Promise<RunRecord> {

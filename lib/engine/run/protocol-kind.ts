@@ -10,10 +10,11 @@ import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../pa
 import { answererOf, childrenTo, NO_ANSWER } from "../strategy/child.ts";
 import { limitError } from "../strategy/conversation.ts";
 import { dispatch } from "../strategy/dispatch.ts";
-import { planContext, STRATEGIES, stepSubrun } from "../strategy/index.ts";
+import { planContext, STRATEGIES, stepSubrun, transcriptOfSubrun } from "../strategy/index.ts";
 import type { StepContext } from "../strategy/plan.ts";
 import { noteProgress } from "../strategy/progress.ts";
 import { PLAN_TURN, pageSummariesByTurn, placeOf } from "../strategy/turns.ts";
+import { subrunOf } from "./child-run.ts";
 import type { RunKind } from "./kind.ts";
 import { summarizeProtocolRun } from "./protocol-summary.ts";
 import { readSpec, type Spec } from "./spec.ts";
@@ -49,10 +50,11 @@ export const protocolKind: RunKind = {
     return { status: (await hasOpenPark(platform, run)) ? "awaiting_operator" : "completed" };
   },
   async transcript(storage, run) {
-    const begun = new Set((await pageSummariesByTurn(storage, run.id)).keys());
-    const { protocol } = await readSpec(storage, run.spec);
+    const { prefix, protocol } = await subrunOf(storage, run);
+    const begun = await pageSummariesByTurn(storage, run.id, prefix);
     const endedAt = run.status === "cancelled" || run.status === "limit_reached" ? run.stoppedAt : undefined;
-    return STRATEGIES[protocol.strategy].transcript({ storage, runId: run.id, begun, protocol, endedAt });
+    const isAnswered = run.status === "completed" || run.status === "awaiting_operator";
+    return transcriptOfSubrun({ storage, runId: run.id, prefix, protocol, begun, endedAt, isAnswered });
   },
   parkedTurns: readParkedTurns,
 };

@@ -7,10 +7,10 @@ import type { RunRecord, RunStatus } from "../../store/runs.ts";
 import type { Summary } from "../../store/summaries.ts";
 import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import { readEndings } from "../strategy/results.ts";
-import { leadingTurn, nodeOfTurn, pageSummariesByTurn, placeOf, turnAt } from "../strategy/turns.ts";
+import { leadingTurn, nodeOfTurn, ownTurns, pageSummariesByTurn, placeOf, turnAt } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 import { countsForStatus, nodeStatus, totalsOf } from "./account.ts";
-import { readSpec } from "./spec.ts";
+import { subrunOf, type ViewedRun } from "./child-run.ts";
 
 const ANSWERED: RunStatus[] = ["completed", "limit_reached", "awaiting_operator"];
 
@@ -20,43 +20,39 @@ export function answererAmong(protocol: Protocol, nodes: Summary["nodes"]): stri
   return candidates.find((id) => nodes[id]?.status === "completed") ?? candidates[0] ?? "";
 }
 
-export async function summarizeProtocolRun(storage: Storage, run: RunRecord): Promise<Summary> {
-  const { protocol } = await readSpec(storage, run.spec);
-  const turns = await pageSummariesByTurn(storage, run.id);
-  const turnsByNode = new Map<string, string[]>(walkOrder(protocol).map((id) => [id, []]));
-  for (const turn of turns.keys()) turnsByNode.get(nodeOfTurn(turn))?.push(turn);
+type Turns = ReadonlyMap<string, PageSummary[]>;
 
-  const nodes: Summary["nodes"] = {};
-  for (const [id, own] of turnsByNode) {
-    const statusOf = (turn: string): PageSummary | undefined =>
-      turns.get(turn)?.findLast((page) => countsForStatus(run, page));
-    const leading = leadingTurn(id, own);
-    const last = statusOf(leading ?? id);
-    const place = placeOf(leading ?? id);
-    const isExhausted =
-      place.passes.length > 0 && statusOf(turnAt({ ...place, isDecision: true }))?.status === "failed";
-    const total = turns.get(leading ?? id)?.[0]?.itemCount;
-    const items = Array.from({ length: total ?? 0 }, (_, item) => statusOf(turnAt({ ...place, item }))?.status);
-    const count = (wanted: string): number => items.filter((status) => status === wanted).length;
-    const isPass = (turn: string): boolean => leadingTurn(id, [turn]) !== undefined;
-    nodes[id] = {
-      status: nodeStatus(run, leading, isExhausted ? "failed" : last?.status),
-      retry: isActive(run) ? last?.retry : undefined,
-      usage: totalsOf(own.flatMap((turn) => turns.get(turn) ?? [])).usage,
-      items: total === undefined ? undefined : { total, completed: count("completed"), failed: count("failed") },
-      passes: place.passes.length > 0 ? own.filter(isPass).length : undefined,
-    };
-  }
+/** How a node stands, or one of its passes or items. `turns` are those within it. */
+export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summary["nodes"][string] {
+  const lastPage = (turn: string): PageSummary | undefined =>
+    turns.get(turn)?.findLast((page) => countsForStatus(run, page));
+  const leading = leadingTurn(name, turns.keys());
+  const [last, place] = [lastPage(leading ?? name), placeOf(leading ?? name)];
+  const isLooping = leading !== name && place.passes.length > 0;
+  const isExhausted = isLooping && lastPage(turnAt({ ...place, isDecision: true }))?.status === "failed";
+  const total = turns.get(leading ?? name)?.[0]?.itemCount;
+  const items = Array.from({ length: total ?? 0 }, (_, item) => lastPage(turnAt({ ...place, item }))?.status);
+  const count = (wanted: string): number => items.filter((status) => status === wanted).length;
+  return {
+    status: nodeStatus(run, leading, isExhausted ? "failed" : last?.status),
+    retry: isActive(run) ? last?.retry : undefined,
+    usage: totalsOf([...turns.values()].flat()).usage,
+    items: total === undefined ? undefined : { total, completed: count("completed"), failed: count("failed") },
+    passes: isLooping ? ownTurns(name, turns.keys()).length : undefined,
+  };
+}
+
+export async function summarizeProtocolRun(storage: Storage, run: ViewedRun): Promise<Summary> {
+  const { prefix, protocol } = await subrunOf(storage, run);
+  const turns = await pageSummariesByTurn(storage, run.id, prefix);
+  const turnsByNode = new Map(walkOrder(protocol).map((id) => [id, new Map<string, PageSummary[]>()]));
+  for (const [turn, pages] of turns) turnsByNode.get(nodeOfTurn(turn.slice(prefix.length)))?.set(turn, pages);
+  const nodes = Object.fromEntries([...turnsByNode].map(([id, own]) => [id, summarizeNode(run, prefix + id, own)]));
 
   const answerer = answererAmong(protocol, nodes);
   const hasAnswer = ANSWERED.includes(run.status);
   const sources = [answerer, ...outputSources(protocol)].filter((id) => hasAnswer && nodes[id]?.status === "completed");
-  const { outputs } = await readEndings(
-    storage,
-    run.id,
-    sources,
-    (id) => leadingTurn(id, turnsByNode.get(id) ?? []) ?? id,
-  );
+  const { outputs } = await readEndings(storage, run.id, sources, (id) => leadingTurn(prefix + id, turns.keys()) ?? id);
   const parks = parkedTurns(turns).map((turn) => parkOfTurn(run, turn));
   return {
     output: outputs.get(answerer)?.text ?? null,

@@ -5,7 +5,7 @@ import { PLAN_TURN, type Place, turnAt } from "./turns.ts";
 
 // Where a chain or a pipeline goes from one turn, when that follows from its graph alone. Elsewhere it needs a plan.
 
-function firstTurnOf(prefix: string, unit: Unit | undefined, passes: number[]): string {
+export function firstTurnOf(prefix: string, unit: Unit | undefined, passes: number[]): string {
   if (!unit) return PLAN_TURN;
   return "node" in unit
     ? turnAt({ prefix, node: unit.node, passes })

@@ -8,8 +8,9 @@ import { graph } from "./graph.ts";
 import { peer } from "./peer.ts";
 import { type Plan, type PlanContext, planTurn, type StepContext, type Subrun, TO_PLAN } from "./plan.ts";
 import { progressOf } from "./progress.ts";
-import type { Strategy } from "./strategy.ts";
+import { type Strategy, type TranscriptContext, type TranscriptItem, USER } from "./strategy.ts";
 import { supervisor } from "./supervisor.ts";
+import { outputItems } from "./transcript.ts";
 import { placeOf } from "./turns.ts";
 
 export const STRATEGIES: Record<Protocol["strategy"], Strategy> = {
@@ -48,4 +49,10 @@ export async function stepSubrun(step: StepContext): Promise<Transition> {
   if (transition.outcome !== "done") return transition;
   if (closing.length > 0) return TO_PLAN;
   return prefix === "" ? transition : { outcome: "work", turn: prefix.slice(0, -1) };
+}
+
+export async function transcriptOfSubrun(context: TranscriptContext): Promise<TranscriptItem[]> {
+  const { prefix, protocol } = context;
+  const closing = closingSteps(protocol).flatMap((id) => outputItems(context, prefix + id, [USER], "handoff"));
+  return [...(await STRATEGIES[protocol.strategy].transcript(context)), ...closing];
 }

@@ -55,8 +55,8 @@ export const peer: Strategy = {
 
   async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
     const { storage, runId, endedAt: at } = context;
-    const lead = leadOf(context.protocol);
-    const conversation = await readConversation(storage, runId);
+    const lead = leadTurn(context);
+    const conversation = await readConversation(storage, runId, context.prefix);
     const unanswered = (at === undefined ? [] : openAsks(conversation).reverse()).map(
       (ask): Message => ({ from: ask.to, to: ask.from, text: "", at: at ?? "", state: "cancelled" }),
     );

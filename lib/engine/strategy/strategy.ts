@@ -2,9 +2,8 @@ import type { Storage } from "../../platform/platform.ts";
 import { agentOf } from "../../protocol/agent.ts";
 import { assemble, type Sources } from "../../protocol/prompt/assemble.ts";
 import { assembleReview } from "../../protocol/prompt/critic.ts";
-import type { Protocol } from "../../protocol/schema.ts";
 import { lastOf } from "../../store/entries.ts";
-import { type Journal, readEndPage } from "../../store/journal.ts";
+import { type Journal, type PageSummary, readEndPage } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import type { Transition } from "./cursor.ts";
 import type { Plan, PlanContext, StepContext, Subrun } from "./plan.ts";
@@ -17,17 +16,23 @@ export const USER = "user";
 export type Content = { text: string; at: string; state?: "completed" | "rejected" | "failed" | "cancelled" };
 
 /** A message's place in the transcript. Its content is read only if it is shown, and is missing until it is sent. */
-export type TranscriptItem = { from: string; to: string; content(): Promise<Content | undefined> };
+export type TranscriptItem = {
+  from: string;
+  to: string /** By default, its place in the list. */;
+  sequence?: number /** Set where a node speaks in several passes or items. */;
+  turn?: string;
+  content(): Promise<Content | undefined>;
+};
 
 /** The run as the transcript sees it. */
-export type TranscriptContext = {
+export type TranscriptContext = Subrun & {
   storage: Storage;
   runId: string;
-  protocol: Protocol;
   /** Set once the run has ended, and nothing that is open will be answered. */
   endedAt: string | undefined;
-  /** Turns that have begun. */
-  begun: ReadonlySet<string>;
+  isAnswered: boolean;
+  /** The page summaries of the turns that have begun. */
+  begun: ReadonlyMap<string, PageSummary[]>;
 };
 
 export type Strategy = {

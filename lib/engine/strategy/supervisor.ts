@@ -40,10 +40,10 @@ export const supervisor: Strategy = {
     const { supervisor, workers, reviewer } = supervisorRoles(context.protocol);
     const reporters = reviewer === undefined ? workers : [...workers, reviewer];
     return [
-      openingItem(context, briefTurn(supervisor)),
-      ...outputItems(context, briefTurn(supervisor), workers, "handoff"),
-      ...reporters.flatMap((id) => outputItems(context, id, [supervisor], "report")),
-      ...outputItems(context, supervisor, [USER], "handoff"),
+      openingItem(context, firstTurn(context)),
+      ...outputItems(context, firstTurn(context), workers, "handoff"),
+      ...reporters.flatMap((id) => outputItems(context, context.prefix + id, [supervisor], "report")),
+      ...outputItems(context, context.prefix + supervisor, [USER], "handoff"),
     ];
   },
 };

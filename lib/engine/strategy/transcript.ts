@@ -1,14 +1,14 @@
 import type { NodeOutput } from "../../protocol/prompt/assemble.ts";
 import { readEnding } from "./results.ts";
 import { type Content, readOpening, type TranscriptContext, type TranscriptItem, USER } from "./strategy.ts";
-import { nodeOfTurn } from "./turns.ts";
+import { placeOf } from "./turns.ts";
 
 type Turns = Pick<TranscriptContext, "storage" | "runId" | "begun">;
 
 export function openingItem({ storage, runId, begun }: Turns, turn: string): TranscriptItem {
   const content = async (): Promise<Content | undefined> =>
     begun.has(turn) ? readOpening(storage, runId, turn) : undefined;
-  return { from: USER, to: nodeOfTurn(turn), content };
+  return { from: USER, to: placeOf(turn).node, content };
 }
 
 /** An output that is only fields, as a script's is, shows as those. */
@@ -34,5 +34,5 @@ export function outputItems(
     reading ??= read();
     return reading;
   };
-  return receivers.map((to) => ({ from: nodeOfTurn(turn), to, content }));
+  return receivers.map((to) => ({ from: placeOf(turn).node, to, content }));
 }

@@ -48,16 +48,32 @@ export function nodeOfTurn(turn: string): string {
   return turn.split(/[:/]/)[0] ?? turn;
 }
 
-/** Of the turns that have begun, the one that gives a node its status: its own, or else its latest pass or ask. */
-export function leadingTurn(node: string, turns: Iterable<string>): string | undefined {
-  const own = [...turns].filter((turn) => nodeOfTurn(turn) === node && !/\/|:(item|loop)-/.test(turn)).sort();
-  return own.includes(node) ? node : own.at(-1);
+/** Whether a turn is this one, or one of its passes, items, asks or child runs. */
+export function isWithin(turn: string, outer: string): boolean {
+  return turn.startsWith(outer) && [undefined, ":", "/"].includes(turn[outer.length]);
 }
 
-/** The page summaries of every turn that has begun. */
-export async function pageSummariesByTurn(storage: Storage, runId: string): Promise<Map<string, PageSummary[]>> {
+/** The turns that stand for a node or a turn, in order: itself, its passes, its brief and its asks. */
+export function ownTurns(outer: string, turns: Iterable<string>): string[] {
+  return [...turns]
+    .filter((turn) => isWithin(turn, outer) && !/\/|:(item|loop)-/.test(turn.slice(outer.length)))
+    .sort();
+}
+
+/** Of the turns that have begun, the one that gives a node its status: its own, or else its latest pass or ask. */
+export function leadingTurn(outer: string, turns: Iterable<string>): string | undefined {
+  const own = ownTurns(outer, turns);
+  return own.includes(outer) ? outer : own.at(-1);
+}
+
+/** The page summaries of every turn that has begun, or of those whose names start so. */
+export async function pageSummariesByTurn(
+  storage: Storage,
+  runId: string,
+  start?: string,
+): Promise<Map<string, PageSummary[]>> {
   const turns = new Map<string, PageSummary[]>();
-  for await (const page of listPageSummaries(storage, runId)) {
+  for await (const page of listPageSummaries(storage, runId, start)) {
     const pages = turns.get(page.turn) ?? [];
     pages.push(page);
     turns.set(page.turn, pages);

@@ -1,25 +1,30 @@
 import { z } from "zod";
-import { Refusal } from "../../base/refusal.ts";
-import { countsForStatus, nodeStatus } from "../../engine/run/account.ts";
+import { countsForStatus, totalsOf } from "../../engine/run/account.ts";
+import type { ViewedRun } from "../../engine/run/child-run.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
-import { readSpec } from "../../engine/run/spec.ts";
+import { summarizeNode } from "../../engine/run/protocol-summary.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
-import { briefTurn, leadingTurn } from "../../engine/strategy/turns.ts";
+import { briefTurn, leadingTurn, placeOf, turnAt } from "../../engine/strategy/turns.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { agentOf, labelOf, nodeOf } from "../../protocol/agent.ts";
 import { criticOutcomeSchema, type Dated, lastOf } from "../../store/entries.ts";
 import { finishSchema } from "../../store/finish.ts";
-import { readNodeJournals, statusAfter } from "../../store/journal.ts";
-import type { RunRecord } from "../../store/runs.ts";
-import { nodeStatusSchema } from "../../store/summaries.ts";
-import { addUsage, NO_USAGE, usageSchema } from "../../store/usage.ts";
+import { readJournal } from "../../store/journal.ts";
+import { summarySchema } from "../../store/summaries.ts";
+import { usageSchema } from "../../store/usage.ts";
+import { childRunOf, journalsOf, type NodeTurns, requireNodeTurns } from "./node-turns.ts";
+
+const LOOP_EXHAUSTED = "The loop used up its passes, and its last was accepted with `while` still holding.";
 
 export const nodeSchema = z
   .object({
     id: z.string(),
     type: z.enum(["agent", "script", "score", "tool", "protocol"]),
     label: z.string(),
-    status: nodeStatusSchema,
+    ...summarySchema.shape.nodes.valueType.pick({ status: true, items: true, passes: true }).shape,
+    skipReason: z.string().optional().describe("Why a condition kept it from running"),
+    values: z.record(z.string(), z.unknown()).optional().describe("A tool node's arguments, or a child run's input"),
+    childRun: z.string().optional().describe("The id of the child run that it began"),
     model: z.string().nullable(),
     system: z.string().nullable(),
     prompt: z
@@ -41,42 +46,41 @@ export const nodeSchema = z
   })
   .meta({ id: "Node" });
 
-export async function journalsOfNode(storage: Storage, run: RunRecord, id: string): Promise<Map<string, Dated[]>> {
-  if (run.backlog) {
-    const journals = await readNodeJournals(storage, run.id, id);
-    if (journals.size === 0) throw new Refusal("not_found", `${run.id} has begun no story "${id}"`);
-    return journals;
-  }
-  const { protocol } = await readSpec(storage, run.spec);
-  if (!Object.hasOwn(protocol.nodes, id)) {
-    throw new Refusal("not_found", `${run.id} has no node "${id}"; it has ${Object.keys(protocol.nodes).join(", ")}`);
-  }
-  return readNodeJournals(storage, run.id, id);
-}
-
 type Node = z.infer<typeof nodeSchema>;
 
 /** A story shows its latest turn. Its status is the story's. */
 async function identityOf(
   platform: RunPlatform,
-  run: RunRecord,
-  id: string,
+  run: ViewedRun,
+  { node: id, protocol }: NodeTurns,
   entries: Dated[],
 ): Promise<Pick<Node, "type" | "label" | "model"> & Partial<Node>> {
-  if (run.backlog) {
+  if (!protocol) {
     const status = (await summaryOf(platform, run)).nodes[id]?.status;
     return { type: "agent", label: id, model: lastOf(entries, "prompt")?.model ?? null, ...(status && { status }) };
   }
-  const { protocol } = await readSpec(platform, run.spec);
   const { type } = nodeOf(protocol, id);
   return { type, label: labelOf(protocol, id), model: type === "agent" ? agentOf(protocol, id).model : null };
 }
 
-export async function viewNode(platform: RunPlatform, run: RunRecord, id: string): Promise<Node> {
-  const journals = await journalsOfNode(platform, run, id);
+/** A loop's last node says so if the loop ran out of passes. */
+async function exhaustionOf(storage: Storage, run: ViewedRun, { name, turns }: NodeTurns): Promise<Dated | undefined> {
+  const place = placeOf(leadingTurn(name, turns.keys()) ?? name);
+  const decision = turnAt({ ...place, isDecision: true });
+  return place.passes.length > 0 && turns.has(decision)
+    ? (await readJournal(storage, run.id, decision)).at(-1)
+    : undefined;
+}
+
+export async function viewNode(platform: RunPlatform, run: ViewedRun, id: string): Promise<Node> {
+  const found = await requireNodeTurns(platform, run, id);
+  const journals = await journalsOf(platform, run, found);
   const turn = leadingTurn(id, journals.keys());
+  const { status, items, passes } = summarizeNode(run, found.name, found.turns);
+  const decision = await exhaustionOf(platform, run, found);
   const counted = (journals.get(turn ?? id) ?? []).filter((entry) => countsForStatus(run, entry));
-  const last = counted.at(-1);
+  const last = decision?.type === "failure" ? decision : counted.at(-1);
+  const exhausted = decision?.type === "decision" && decision.isExhausted ? [LOOP_EXHAUSTED] : [];
   const attempts = counted.filter((entry) => entry.type === "prompt").filter((prompt) => prompt.role === "agent");
   const [opening] = journals.get(briefTurn(id))?.filter((entry) => entry.type === "prompt") ?? attempts;
   const replies = [...journals.values()].flat().filter((entry) => entry.type === "reply");
@@ -84,22 +88,28 @@ export async function viewNode(platform: RunPlatform, run: RunRecord, id: string
   const verdict = lastOf(counted, "verdict");
   return {
     id,
-    status: nodeStatus(run, turn, last && statusAfter(last)),
-    ...(await identityOf(platform, run, id, counted)),
+    status,
+    ...(await identityOf(platform, run, found, counted)),
+    items,
+    passes,
+    skipReason: lastOf(counted, "skipped")?.reason,
+    values: lastOf(counted, "called")?.values,
+    childRun: childRunOf(run, found, found.prefix + turn),
     system: opening?.system ?? null,
     prompt: opening?.prompt ?? null,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
-    caveats: [...new Set([...(result?.caveats ?? []), ...replies.flatMap((reply) => reply.caveats ?? [])])],
+    caveats: [
+      ...new Set([...exhausted, ...(result?.caveats ?? []), ...replies.flatMap((reply) => reply.caveats ?? [])]),
+    ],
     logs: result?.logs ?? [],
     unresolved: opening?.unresolved ?? [],
-    attempts: attempts.length + counted.filter((entry) => entry.type === "computing").length,
+    attempts: attempts.length + counted.filter((entry) => entry.type === "computing" || entry.type === "called").length,
     critic:
       result?.critic ?? (verdict ? { approved: verdict.approved, forced: false, feedback: verdict.feedback } : null),
     runner: result?.runner,
     finish: result?.finish,
     error: last?.type === "failure" ? { code: last.code, message: last.message } : null,
-    usage: replies.map((reply) => reply.usage).reduce(addUsage, NO_USAGE),
-    scripted: replies.some((reply) => reply.scripted),
+    ...totalsOf([...found.turns.values()].flat()),
   };
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { idOf, parentOf, type ViewedRun } from "../../engine/run/child-run.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isResumable } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import { actorSchema } from "../../store/record.ts";
-import { backlogActionSchema, type RunRecord, runErrorSchema, runStatusSchema } from "../../store/runs.ts";
+import { backlogActionSchema, runErrorSchema, runStatusSchema } from "../../store/runs.ts";
 import { summarySchema } from "../../store/summaries.ts";
 
 export const runSchema = z
@@ -13,6 +14,10 @@ export const runSchema = z
     revision: z.number().int().describe("0 for a backlog's run"),
     backlog: z.string().optional(),
     action: backlogActionSchema.optional().describe("What a backlog's run does"),
+    parent: z
+      .object({ run: z.string(), turn: z.string() })
+      .optional()
+      .describe("For a child run: the run that it is part of, and the turn there that runs it"),
     status: runStatusSchema,
     ...summarySchema.shape,
     error: runErrorSchema.nullable().describe("Why the run failed or is paused"),
@@ -28,10 +33,11 @@ export const runSchema = z
   .meta({ id: "Run" });
 export type Run = z.infer<typeof runSchema>;
 
-export async function viewRun(platform: RunPlatform, run: RunRecord): Promise<Run> {
-  const { id, protocol, revision, status, createdAt, createdBy, cancelledBy, resumedBy } = run;
+export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Run> {
+  const { protocol, revision, status, createdBy, cancelledBy, resumedBy, child } = run;
   return {
-    id,
+    id: idOf(run),
+    parent: parentOf(run),
     protocol,
     revision,
     backlog: run.backlog?.name,
@@ -39,9 +45,9 @@ export async function viewRun(platform: RunPlatform, run: RunRecord): Promise<Ru
     status,
     ...(await summaryOf(platform, run)),
     error: run.error ?? null,
-    resumable: isResumable(run),
+    resumable: !child && isResumable(run),
     tags: Object.fromEntries(run.tags),
-    createdAt,
+    createdAt: child?.startedAt ?? run.createdAt,
     createdBy,
     stoppedAt: run.stoppedAt ?? null,
     cancelledBy,

@@ -64,13 +64,16 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
   let attempt = 0;
   let opening: EntryOf<"prompt"> | undefined;
   let bound: BoundTool[] = [];
+  let called: string | undefined;
   let toolCalls: EntryOf<"reply">["toolCalls"];
   for (const entry of entries) {
     if (entry.type === "tools") bound = entry.tools;
     if (entry.type === "prompt") opening = entry;
     if (entry.type === "prompt" && entry.role === "agent") attempt++;
-    if (!opening) continue;
-    const { role, model, system = null, prompt } = opening;
+    if (entry.type === "called") called = JSON.stringify(entry.values);
+    if (entry.type === "tool_result" && called !== undefined) attempt++;
+    // A tool node has no prompt, and no model.
+    const { role = "agent", model = "", system = null, prompt = "" } = opening ?? {};
     const base = { sequence: 0, turn, attempt, createdAt: entry.at };
 
     if (entry.type === "reply") {
@@ -85,7 +88,7 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
       const { text, isError, durationMs, whole } = entry;
       const isLast = entry.index + 1 === toolCalls?.length;
       const result = withNotice(text, isLast ? notices.get(entry.reply) : undefined);
-      const { name = "", arguments: given = "" } = toolCalls?.[entry.index] ?? {};
+      const { name = bound[0]?.name ?? "", arguments: given = called ?? "" } = toolCalls?.[entry.index] ?? {};
       const source = bound.find((tool) => tool.name === name)?.source;
       const tool = source && "tool" in source ? `${source.connection}/${source.tool}` : null;
       const made = { name, tool, arguments: given, result, isError, cut: whole !== undefined, durationMs };

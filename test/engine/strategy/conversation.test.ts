@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import {
   acceptedAsks,
   askAnsweredBy,
-  firstLimitExceeded,
+  limitError,
   limitExceeded,
   messagesOf,
   openAsks,
@@ -53,8 +53,8 @@ test("the limit that a run reports is the first that was met, and a removed edge
     reply(FIRST),
     ask("3", "lead", refused("peer_calls")),
   ];
-  expect(firstLimitExceeded(unlimited)).toBeUndefined();
-  expect(firstLimitExceeded([...unlimited, ...limited])).toEqual({ rejection: "peer_depth", from: "expert" });
+  expect(limitError(unlimited)).toBeUndefined();
+  expect(limitError([...unlimited, ...limited])).toMatchObject({ code: "peer_depth", node: "expert" });
 });
 
 test("a refused ask reads as a question and the peer's refusal", () => {
