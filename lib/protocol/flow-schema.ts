@@ -26,7 +26,10 @@ const comparisonSchema = z
     atLeast: z.number().optional().describe("This number, or a greater one"),
     atMost: z.number().optional().describe("This number, or a smaller one"),
   })
-  .refine((test) => Object.keys(test).length > 0, "must have one of not, above, below, atLeast and atMost");
+  .refine((test) => Object.keys(test).length > 0, {
+    message: "must have one of not, above, below, atLeast and atMost",
+    when: ({ issues }: z.core.ParsePayload): boolean => issues.length === 0,
+  });
 
 const testSchema = z.union([valueSchema, valuesSchema, comparisonSchema]);
 export type Test = z.infer<typeof testSchema>;
