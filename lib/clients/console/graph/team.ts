@@ -1,4 +1,4 @@
-import { criticOf, labelOf, nodeOf } from "../../../protocol/agent.ts";
+import { criticOf, labelOf, listedDatasets, nodeOf } from "../../../protocol/agent.ts";
 import { successors } from "../../../protocol/graph.ts";
 import { contactsOf, roleOf } from "../../../protocol/roles.ts";
 import { salvage } from "../../../protocol/salvage.ts";
@@ -34,7 +34,8 @@ export function teamOf(document: unknown): Team | undefined {
 }
 
 function memberOf(protocol: Protocol, id: string, stems: ReadonlyMap<string, string>): Member {
-  const { type, datasets } = nodeOf(protocol, id);
+  const node = nodeOf(protocol, id);
+  const { type } = node;
   const role = type === "agent" ? roleOf(protocol, id) : type;
   const label = labelOf(protocol, id);
   return {
@@ -43,6 +44,6 @@ function memberOf(protocol: Protocol, id: string, stems: ReadonlyMap<string, str
     stem: stems.get(label) ?? "",
     role: role === "step" ? "agent" : role,
     hasCritic: criticOf(protocol, id) !== undefined,
-    hasData: datasets.length > 0,
+    hasData: listedDatasets(node).length > 0,
   };
 }
