@@ -1638,7 +1638,7 @@ paths:
           name: node
           schema:
             type: string
-            pattern: ^[^/#]{1,128}$
+            maxLength: 128
             description: A node's id, or the name of one of its turns
           required: true
           description: A node's id, or the name of one of its turns
@@ -1675,7 +1675,7 @@ paths:
           name: node
           schema:
             type: string
-            pattern: ^[^/#]{1,128}$
+            maxLength: 128
             description: A node's id, or the name of one of its turns
           required: true
           description: A node's id, or the name of one of its turns
@@ -1744,7 +1744,7 @@ paths:
           name: node
           schema:
             type: string
-            pattern: ^[^/#]{1,128}$
+            maxLength: 128
             description: A node's id, or the name of one of its turns
           required: true
           description: A node's id, or the name of one of its turns
@@ -1809,7 +1809,7 @@ paths:
           name: node
           schema:
             type: string
-            pattern: ^[^/#]{1,128}$
+            maxLength: 128
             description: A node's id, or the name of one of its turns
           required: true
           description: A node's id, or the name of one of its turns
@@ -1875,7 +1875,6 @@ paths:
             description: "Sequences to leave out, such as `1-4,7`: those already read"
             type: string
             maxLength: 2000
-            pattern: ^\d{1,15}(-\d{1,15})?(,\d{1,15}(-\d{1,15})?)*$
           description: "Sequences to leave out, such as `1-4,7`: those already read"
       responses:
         "200":

@@ -23,10 +23,7 @@ import { type Route, route, waitingSchema } from "../route.ts";
 const path = "/v1/runs/{id}";
 const params = z.object({ id: runIdSchema });
 const nodeParams = params.extend({
-  node: z
-    .string()
-    .regex(/^[^/#]{1,128}$/)
-    .describe("A node's id, or the name of one of its turns"),
+  node: z.string().max(128).describe("A node's id, or the name of one of its turns"),
 });
 const readers: Scope[] = ["read", "run"];
 

@@ -36,7 +36,7 @@ export type NodeTurns = {
 export async function requireNodeTurns(storage: Storage, run: ViewedRun, id: string): Promise<NodeTurns> {
   const { prefix, protocol } = run.backlog ? { prefix: "", protocol: undefined } : await subrunOf(storage, run);
   const [name, { node }] = [prefix + id, placeOf(id)];
-  if (protocol && !Object.hasOwn(protocol.nodes, node)) {
+  if (protocol && (id.includes("/") || !Object.hasOwn(protocol.nodes, node))) {
     throw new Refusal(
       "not_found",
       `${idOf(run)} has no node "${id}"; it has ${Object.keys(protocol.nodes).join(", ")}`,

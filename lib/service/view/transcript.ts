@@ -23,7 +23,10 @@ export type Message = z.infer<typeof messageSchema>;
 export const sequencesSchema = z
   .string()
   .max(2000)
-  .regex(/^\d{1,15}(-\d{1,15})?(,\d{1,15}(-\d{1,15})?)*$/, "must be numbers and ranges, such as 1-4,7");
+  .refine(
+    (text) => /^\d{1,15}(-\d{1,15})?(,\d{1,15}(-\d{1,15})?)*$/.test(text),
+    "must be numbers and ranges, such as 1-4,7",
+  );
 
 /** A message that `except` names is not even read. */
 export async function* transcriptOf(
