@@ -1,10 +1,13 @@
 import { accept, IMPUTE, stagedNode, transform, working } from "../support/data-team.ts";
 import type { Respond } from "../support/fake-provider/index.ts";
+import { fields } from "../support/graphs.ts";
 import type { McpTool } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
 
 export type Scenario = {
   protocol: object;
+  /** Published before the protocol, which runs them. */
+  children?: object[];
   /** A function of the request alone, so that a call that is sent again gets the same answer. */
   respond: Respond;
   /** Served by an MCP server, as the connection `box`. */
@@ -68,4 +71,35 @@ export const SCENARIOS: Record<string, Scenario> = {
         : working({ a: [transform(IMPUTE), transform("SELECT _row, x + noise AS z FROM input"), accept()] })(call),
     width: 1,
   },
+};
+
+const GRAPH: Scenario = {
+  protocol: {
+    strategy: "pipeline",
+    pipeline: { maxConcurrency: 2 },
+    nodes: {
+      look: { type: "tool", tool: "box/look", output: { topics: "array", isUrgent: "boolean" } },
+      study: { type: "protocol", protocol: "child", each: "look.topics", input: { topic: "{{item}}" } },
+      ...chain(["rush", "draft", "join"], {
+        rush: { when: { "look.isUrgent": true } },
+        draft: { output: { isGood: "boolean" }, loop: { to: "draft", while: { "draft.isGood": false }, max: 3 } },
+      }).nodes,
+    },
+    edges: ["study", "rush", "draft"].map((branch) => ["look", branch, "join"]),
+  },
+  children: [
+    { name: "child", inputs: { topic: "string" }, ...chain(["inner"], { inner: { prompt: "{{input.topic}}" } }) },
+  ],
+  tools: { look: { readOnly: true, run: () => JSON.stringify({ topics: ["owls", "moths"], isUrgent: false }) } },
+  respond: ({ system, prompt }) =>
+    system === "draft"
+      ? fields({ isGood: prompt.includes("isGood=false") })
+      : `${system} read ${prompt.length} characters`,
+  width: 3,
+};
+
+/** Apart from the others, since it has twice their writes, and only some suites learn anything from it. */
+export const WITH_GRAPH: Record<string, Scenario> = {
+  ...SCENARIOS,
+  "a tool node, then side by side a skipped branch, a loop and a map of child runs": GRAPH,
 };

@@ -68,6 +68,7 @@ export async function openTrial(scenario: Scenario) {
     async submit(): Promise<string> {
       await api.ok("PUT", "/v1/connections/fake", { ...fake.connection(), prices: PRICES });
       if (scenario.tools) await api.ok("PUT", "/v1/connections/box", mcp.connection());
+      for (const child of scenario.children ?? []) await api.publish(child);
       const protocol = await api.publish({ ...scenario.protocol, name: "trial" });
       return (await api.ok("POST", "/v1/runs", { protocol }, { headers: { "idempotency-key": "trial" } })).id;
     },

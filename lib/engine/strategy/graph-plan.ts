@@ -90,8 +90,10 @@ async function planItems(context: PlanContext, place: Place, count: number): Pro
     const plan = item > highest ? ready(turnAt({ ...place, item })) : await planNode(context, { ...place, item });
     return plan.type === "failed" && node.onItemFailure === "skip" ? DONE : plan;
   };
-  for (let start = Math.floor(Math.max(0, highest) / MAX_FAN_OUT) * MAX_FAN_OUT; start < count; start += MAX_FAN_OUT) {
-    const batch = Array.from({ length: Math.min(MAX_FAN_OUT, count - start) }, (_, offset) => start + offset);
+  // A worker may leave its item half done. Items that go one at a time may share a slot, and must not interleave.
+  const size = itemConcurrency(node) === 1 ? 1 : MAX_FAN_OUT;
+  for (let start = Math.floor(Math.max(0, highest) / size) * size; start < count; start += size) {
+    const batch = Array.from({ length: Math.min(size, count - start) }, (_, offset) => start + offset);
     const plan = sideBySide(await pMap(batch, planItem, { concurrency: READS_AT_ONCE }), itemConcurrency(node));
     if (plan.type !== "done") return plan;
   }

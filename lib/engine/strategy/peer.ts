@@ -22,7 +22,7 @@ import {
   turnBefore,
 } from "./conversation.ts";
 import type { Transition } from "./cursor.ts";
-import { type Plan, type PlanContext, planTurn, type StepContext, type Subrun } from "./plan.ts";
+import { type Plan, type PlanContext, planTurn, ready, type StepContext, type Subrun } from "./plan.ts";
 import {
   nodeAssignment,
   readOpening,
@@ -46,7 +46,14 @@ function leadTurn({ prefix, protocol }: Subrun): string {
  */
 export const peer: Strategy = {
   firstTurn: leadTurn,
-  plan: (context: PlanContext): Promise<Plan> => planTurn(context, leadTurn(context)),
+
+  async plan(context: PlanContext): Promise<Plan> {
+    const plan = await planTurn(context, leadTurn(context));
+    // Straight to whoever is speaking: a worker may have too few steps to walk down from the lead.
+    const ask =
+      plan.type === "ready" ? openAsks(await context.progress.conversation(context.prefix)).at(-1) : undefined;
+    return ask && "turn" in ask.answer ? ready(ask.answer.turn) : plan;
+  },
 
   async step(step: StepContext): Promise<Transition> {
     if (step.journal.turn !== leadTurn(step)) return answerAsk(step);

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Storage } from "../../platform/platform.ts";
 import type { Table } from "../../platform/table.ts";
+import { type Conversation, readConversation } from "../../store/conversation.ts";
 import type { Dated, Entry } from "../../store/entries.ts";
 import { type Journal, lastTurnNamed, readEndPage } from "../../store/journal.ts";
 import type { RunRecord } from "../../store/runs.ts";
@@ -11,6 +12,7 @@ export type Progress = {
   last(turn: string): Promise<Dated | undefined>;
   /** The highest number that follows `start` in the name of a turn that has begun. */
   highest(start: string): Promise<number | undefined>;
+  conversation(prefix: string): Promise<Conversation>;
 };
 
 /** Whether nothing can follow this entry. */
@@ -50,6 +52,7 @@ export function progressOf(storage: Storage, run: RunRecord): Progress {
   return {
     first: (turn) => read(turn, "first"),
     last: (turn) => read(turn, "last"),
+    conversation: (prefix) => readConversation(storage, run.id, prefix),
     async highest(start) {
       const turn = await lastTurnNamed(storage, run.id, start);
       return turn === undefined ? undefined : Number.parseInt(turn.slice(start.length), 10);
