@@ -5,14 +5,18 @@ import type { Problem } from "../base/problem.ts";
 import { invalid, Refusal } from "../base/refusal.ts";
 import type { Platform, Storage } from "../platform/platform.ts";
 import { modelsOf } from "../protocol/agent.ts";
-import { contextWith, datasetsNamedIn } from "../protocol/catalog/context.ts";
+import { childrenNamedIn, contextWith, datasetsNamedIn, type NamedChild } from "../protocol/catalog/context.ts";
 import { type Pin, pinDatasets } from "../protocol/catalog/dataset-pins.ts";
 import { loadRevision } from "../protocol/catalog/revisions.ts";
+import { childKey } from "../protocol/children.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
+import type { Published } from "../protocol/linking.ts";
 import { splitParsed } from "../protocol/parsed-parts.ts";
+import { hasCostCap } from "../protocol/prices.ts";
 import type { Protocol } from "../protocol/schema.ts";
+import type { ValidationContext } from "../protocol/validate.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
   changeExperimentRecord,
@@ -27,7 +31,7 @@ import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isSweepActive } from "../store/sweeps.ts";
 import { readCases } from "./cases.ts";
 import { caseInput } from "./design/cases.ts";
-import { applyLevels, type Cell, cellProtocol, cellsOf } from "./design/cells.ts";
+import { applyLevels, type Cell, cellProtocol, cellsOf, type Design } from "./design/cells.ts";
 import { differences, fingerprintOf, type HashCache, partsOf } from "./design/fingerprint.ts";
 import { judgesOf } from "./design/judge.ts";
 import { type Experiment, MAX_RUNS } from "./design/schema.ts";
@@ -81,46 +85,49 @@ async function caseProblems({ base, experiment, cases }: Plan, declarations: Inp
   return problems;
 }
 
-/** The datasets that the cells' protocols name. Works before those protocols are validated. */
-async function datasetsNamed(base: Protocol, experiment: Experiment): Promise<Set<string>> {
-  const names = new Set(datasetsOf(base));
+/** What the cells' protocols must be validated against. Works on their documents, which may not be valid. */
+async function contextOfCells(platform: Platform, base: Protocol, experiment: Experiment): Promise<ValidationContext> {
+  const [datasets, children] = [new Set(datasetsOf(base)), new Map<string, NamedChild>()];
   for (const cell of cellsOf(experiment)) {
     await pace();
     const { rest } = splitParsed(applyLevels(base, experiment, cell).document, base);
-    for (const name of datasetsNamedIn(rest)) names.add(name);
+    for (const name of datasetsNamedIn(rest)) datasets.add(name);
+    for (const child of childrenNamedIn(rest)) children.set(childKey(child), child);
   }
-  return names;
+  for (const held of Object.keys(base.children ?? {})) children.delete(held);
+  return contextWith(platform, datasets, [...children.values()]);
+}
+
+function publishedIn({ protocols = new Map() }: ValidationContext): Design["protocols"] {
+  const found = [...protocols].filter((entry): entry is [string, Published] => typeof entry[1] !== "string");
+  return found.length > 0 ? Object.fromEntries(found) : undefined;
 }
 
 /** Collects what the cells' protocols use. Builds one at a time, since all at once could exhaust memory. */
 async function survey(
-  base: Protocol,
-  experiment: Experiment,
+  design: Design,
   cells: Cell[],
 ): Promise<{ datasets: string[]; models: string[]; inputs: Inputs[]; hasCaps: boolean; isFormat2: boolean }> {
   const [datasets, models, inputs] = [new Set<string>(), new Set<string>(), new Set<Inputs>()];
-  let [hasCaps, isFormat2] = [false, needsFormat2(base)];
+  let [hasCaps, isFormat2] = [false, needsFormat2(design.base)];
   for (const cell of cells) {
     await pace();
-    const protocol = cellProtocol(base, experiment, cell);
+    const protocol = cellProtocol(design, cell);
     for (const name of datasetsOf(protocol)) datasets.add(name);
     for (const { model } of modelsOf(protocol)) models.add(model);
     inputs.add(protocol.inputs);
-    hasCaps ||= protocol.limits.costUsd !== undefined;
+    hasCaps ||= hasCostCap(protocol);
     isFormat2 ||= needsFormat2(protocol);
   }
-  for (const { judge } of judgesOf(experiment)) models.add(judge.model);
+  for (const { judge } of judgesOf(design.experiment)) models.add(judge.model);
   return { datasets: [...datasets], models: [...models], inputs: [...inputs], hasCaps, isFormat2 };
 }
 
-function partsFinder({
-  base,
-  experiment,
-  pins,
-}: Pick<Plan, "base" | "experiment" | "pins">): (cell: Cell) => Record<string, string> {
+function partsFinder(design: Design & Pick<Plan, "pins">): (cell: Cell) => Record<string, string> {
+  const { experiment, pins } = design;
   const last: HashCache = new Map();
   return (cell) => {
-    const protocol = cellProtocol(base, experiment, cell);
+    const protocol = cellProtocol(design, cell);
     return partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}, last);
   };
 }
@@ -141,17 +148,19 @@ export async function planOf(
     ? { protocol: unpublished, revision: 0 }
     : await loadRevision(platform, experiment.protocol, experiment.revision);
   const { cases, columns } = await readCases(platform, experiment);
-  const context = await contextWith(platform, await datasetsNamed(base, experiment));
+  const context = await contextOfCells(platform, base, experiment);
   const { cells, problems } = await runPaced(validateDesign(base, experiment, context, columns));
   if (problems.length > 0) throw invalid(problems);
-  const { datasets, models, inputs, hasCaps, isFormat2 } = await survey(base, experiment, cells);
+  const design = { base, experiment, protocols: publishedIn(context) };
+  const { datasets, models, inputs, hasCaps, isFormat2 } = await survey(design, cells);
   const pins = [...(await pinDatasets(platform, datasets)).values()];
-  const partsFor = partsFinder({ base, experiment, pins });
+  const partsFor = partsFinder({ ...design, pins });
   const contents = await mapPaced(cells, (cell) => ({ ...cell, content: fingerprintOf(partsFor(cell)) }));
   const plan: Plan = {
     experiment,
     revision,
     base,
+    protocols: design.protocols,
     pins,
     cells: withFingerprints(contents, before?.cells ?? []),
     cases,

@@ -6,6 +6,7 @@ import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
 import { leadingTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
 import type { Storage } from "../platform/platform.ts";
+import { closingSteps } from "../protocol/graph.ts";
 import { readConversation } from "../store/conversation.ts";
 import { listReplies } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
@@ -13,6 +14,7 @@ import type { RunRecord } from "../store/runs.ts";
 export const observationSchema = z.object({
   output: z.string().nullable(),
   answerer: z.string(),
+  closer: z.string().optional(),
   fields: z.record(z.string(), z.record(z.string(), z.unknown())),
   /** Whether a reply was cut off at the token limit. Absent from older records. */
   cutOff: z.boolean().optional(),
@@ -54,8 +56,9 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
     criticRejections: [...turns.values()].flat().filter((page) => page.rejected).length,
   };
   const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
+  const answerer = answererAmong(protocol, summary.nodes);
   return {
-    observation: { output: summary.output, answerer: answererAmong(protocol, summary.nodes), fields, cutOff, runtime },
+    observation: { output: summary.output, answerer, closer: closingSteps(protocol).at(-1), fields, cutOff, runtime },
     scripted: summary.scripted,
     metRemovedEdge: conversation.some(
       (entry) => entry.type === "ask" && "rejection" in entry.answer && entry.answer.rejection === "edge_removed",

@@ -20,6 +20,8 @@ const planSchema = z.object({
   experiment: experimentSchema,
   revision: z.number(),
   base: storedProtocolSchema,
+  /** The children that levels name, copied because a sweep may outlive them, and can read no revision on AWS. */
+  protocols: z.record(z.string(), z.object({ revision: z.number(), protocol: storedProtocolSchema })).optional(),
   pins: z.array(pinSchema),
   cells: z.array(
     z.object({
@@ -31,7 +33,7 @@ const planSchema = z.object({
   ),
   /** Never empty: without cases there is one, with no row. */
   cases: z.array(caseSchema),
-  /** Every model that a cell or a judge uses, and whether any cell has a cost cap of its own. */
+  /** Every model that a cell or a judge uses, and whether any cell or child run has a cost cap of its own. */
   models: z.array(z.string()),
   hasCaps: z.boolean(),
 });

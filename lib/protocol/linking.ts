@@ -6,8 +6,10 @@ import { resultFieldsOf } from "./outputs.ts";
 import type { Subject } from "./salvage.ts";
 import { type Child, type ChildNode, type Protocol, protocolNodeSchema } from "./schema.ts";
 
+export type Published = { revision: number; protocol: Protocol };
+
 /** Published revisions by `childKey`, or why there is none. */
-export type KnownProtocols = ReadonlyMap<string, { revision: number; protocol: Protocol } | string>;
+export type KnownProtocols = ReadonlyMap<string, Published | string>;
 
 const MAX_DEPTH = 5;
 const MAX_CHILDREN_BYTES = 4 * 1024 * 1024;

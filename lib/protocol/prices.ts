@@ -22,10 +22,14 @@ export async function unpricedOf(platform: Platform, references: Iterable<string
   return unpriced;
 }
 
+/** Its own, or a child run's. */
+export function hasCostCap(protocol: Protocol): boolean {
+  return withDescendants(protocol).some(({ limits }) => limits.costUsd !== undefined);
+}
+
 /** A cap can be enforced only if every model under it has a price. */
 export function unpricedModels(platform: Platform, protocol: Protocol): Promise<Problem[]> {
-  const isCapped = withDescendants(protocol).some(({ limits }) => limits.costUsd !== undefined);
-  return unpricedUses(platform, isCapped ? modelsOf(protocol) : []);
+  return unpricedUses(platform, hasCostCap(protocol) ? modelsOf(protocol) : []);
 }
 
 export async function unpricedUses(platform: Platform, uses: ModelUse[]): Promise<Problem[]> {

@@ -40,14 +40,47 @@ export const RELEASED_KEYS = {
   ...within(["limits"], { costUsd: 1, peerCalls: 1, peerDepth: 1, conversationSeconds: 1 }),
 };
 
+const ADDED_NODES = {
+  tool: { type: "tool", tool: "box/look", output: { x: { type: "integer" } } },
+  protocol: { type: "protocol", protocol: "child" },
+};
+const ADDED_TYPES = Object.keys(ADDED_NODES).map((type) => `nodes.${type}`);
+const ALL_TYPES = ["nodes.agent", "nodes.script", "nodes.score", ...ADDED_TYPES];
+const ALL_FIELDS = [...FIELDS, "nodes.tool.output.*"];
+const COMPARISONS = { not: 2, above: 2, below: 2, atLeast: 2, atMost: 2 };
+
 export const ADDED_KEYS = {
   ...within(SETTINGS, { topP: 0.5, seed: 1, stop: ["End"], structured: true }),
-  ...within(FIELDS, { properties: { y: "string" } }),
+  ...within(ALL_FIELDS, { properties: { y: "string" } }),
   ...within(
-    FIELDS.map((field) => `${field}.items`),
+    ALL_FIELDS.map((field) => `${field}.items`),
     { type: "number", enum: [1, 2], description: "An item.", properties: { y: "string" }, items: "string" },
   ),
+  "pipeline.maxConcurrency": 2,
+  ...within(ALL_TYPES, { each: "input.other", maxItems: 2, concurrency: 2, onItemFailure: "skip" }),
+  ...within(ALL_TYPES, { "loop.to": "agent", "loop.max": 9, "loop.onExhausted": "accept" }),
+  ...within(
+    ALL_TYPES.flatMap((node) => ["when.*", "when.*.*", "loop.while.*", "loop.while.*.*"].map((at) => `${node}.${at}`)),
+    COMPARISONS,
+  ),
+  ...within(ADDED_TYPES, { label: "Label", description: "A node." }),
+  ...within(["nodes.tool"], { tool: "box/other", arguments: { x: 1 }, timeoutSeconds: 9 }),
+  ...within(["nodes.tool.output.*"], { type: "number", enum: [1, 2], required: true, description: "A field." }),
+  ...within(["nodes.protocol"], { protocol: "other", revision: 2, input: { x: 1 } }),
 };
+
+/** What a document needs before it can take this key, by path. */
+export function groundFor(path: string) {
+  const [, node, type, key] = /^(nodes\.(\w+))\.(\w+)/.exec(path) ?? [];
+  const clause = { "input.x": { not: 1 } };
+  const condition = path.includes(".*.*.") ? [clause] : clause;
+  return structuredClone({
+    ...(type in ADDED_NODES && { [node]: ADDED_NODES[type] }),
+    ...(["maxItems", "concurrency", "onItemFailure"].includes(key) && { [`${node}.each`]: "input.x" }),
+    ...(key === "when" && { [`${node}.when`]: condition }),
+    ...(key === "loop" && { [`${node}.loop`]: { to: "helper", while: condition, max: 2 } }),
+  });
+}
 
 /** Keys that can't change an answer, and so are in no fingerprint. */
 export const IGNORED_KEYS = [
@@ -59,6 +92,9 @@ export const IGNORED_KEYS = [
   "nodes.score.description",
   "supervisor.parallelWorkers",
   "supervisor.maxConcurrency",
+  "pipeline.maxConcurrency",
+  ...ADDED_TYPES.map((node) => `${node}.description`),
+  ...ALL_TYPES.map((node) => `${node}.concurrency`),
 ];
 
 /** Has every object that a protocol of format 1 can have, each with no more keys than it needs. */

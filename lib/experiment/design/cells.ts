@@ -1,4 +1,5 @@
 import { isObject, own, valueAt } from "../../base/json.ts";
+import { linkChildren, type Published } from "../../protocol/linking.ts";
 import { splitParsed } from "../../protocol/parsed-parts.ts";
 import { type Protocol, protocolSchema } from "../../protocol/schema.ts";
 import { sha256 } from "../../store/hash.ts";
@@ -68,10 +69,13 @@ export function isWithin(path: string, outer: string): boolean {
   return path === outer || path.startsWith(`${outer}.`);
 }
 
+/** `protocols` are the revisions that levels name as children, apart from those that `base` holds. */
+export type Design = { base: Protocol; experiment: Experiment; protocols?: Record<string, Published> };
+
 /** The protocol that a valid cell runs. */
-export function cellProtocol(base: Protocol, experiment: Experiment, cell: Cell): Protocol {
+export function cellProtocol({ base, experiment, protocols = {} }: Design, cell: Cell): Protocol {
   const { rest, restore } = splitParsed(applyLevels(base, experiment, cell).document, base);
-  return restore(protocolSchema.parse(rest));
+  return linkChildren(restore(protocolSchema.parse(rest)), new Map(Object.entries(protocols)));
 }
 
 export function ancestorPaths(path: string): string[] {
@@ -104,9 +108,19 @@ export function applyLevels(
     if (value === null) removed.add(path);
     if (assign(document, keys, value, edit)) applied.push(assignment);
   }
+  for (const keys of stalePins(base, applied)) assign(document, keys, null, edit);
   // Removed list items are compacted last, so that every index refers to the original list.
   for (const items of edit.shortened) items.splice(0, items.length, ...items.filter((item) => item !== undefined));
   return { document, applied };
+}
+
+/** The paths of revisions that were pinned for one child protocol, in nodes where the cell runs another. */
+function* stalePins(base: Protocol, applied: Assignment[]): Generator<string[]> {
+  for (const { path, value } of applied) {
+    const [, id] = /^nodes\.([^.]+)\.protocol$/.exec(path) ?? [];
+    if (id === undefined || value === valueAt(base.nodes, [id, "protocol"])) continue;
+    if (!applied.some((other) => isWithin(`nodes.${id}.revision`, other.path))) yield ["nodes", id, "revision"];
+  }
 }
 
 /** Copy-on-write state: only objects in `copies` may be mutated. `shortened` lists may have holes. */

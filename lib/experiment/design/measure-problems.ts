@@ -3,6 +3,7 @@ import { advice, quote } from "../../base/phrases.ts";
 import { type Problem, pathOf } from "../../base/problem.ts";
 import { fieldsOf, splitModel } from "../../protocol/agent.ts";
 import { isNested, mismatch, type Shape, shapeInside } from "../../protocol/fields.ts";
+import { closingSteps } from "../../protocol/graph.ts";
 import { answeringNodes, parseSource } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { innerProblem } from "../../protocol/scope.ts";
@@ -54,10 +55,21 @@ export function* metricProblems(metrics: Metrics, protocol: Protocol): Generator
 }
 
 function metricProblem(name: string, metric: Metric, protocol: Protocol): string | undefined {
+  if (metric.judge || ((metric.equals ?? metric.contains) && metric.from === undefined)) return undefined;
+  const lastNodes = [...closingSteps(protocol).slice(-1), ...answeringNodes(protocol)];
+  const sources =
+    metric.from === undefined ? lastNodes.map((node) => ({ node, path: [] })) : [parseSource(metric.from)];
+  const problems = sources.map((source) => sourceProblem(name, metric, protocol, source));
+  return problems.includes(undefined) ? undefined : problems[0];
+}
+
+function sourceProblem(
+  name: string,
+  metric: Metric,
+  protocol: Protocol,
+  { node, path }: ReturnType<typeof parseSource>,
+): string | undefined {
   const isCompared = (metric.equals ?? metric.contains) !== undefined;
-  if (metric.judge || (isCompared && metric.from === undefined)) return undefined;
-  const { node, path } =
-    metric.from === undefined ? { node: answeringNodes(protocol)[0] ?? "", path: [] } : parseSource(metric.from);
   if (!Object.hasOwn(protocol.nodes, node)) {
     return `there is no node ${quote(node)}; ${advice(node, Object.keys(protocol.nodes), "nodes")}`;
   }

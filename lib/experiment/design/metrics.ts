@@ -12,6 +12,8 @@ export type Observation = {
   output: string | null;
   /** The node that gave the run's answer. */
   answerer: string;
+  /** The last of the scripts and scores that follow a team's answer. */
+  closer?: string;
   /** By node. */
   fields: Record<string, Record<string, unknown>>;
   runtime: {
@@ -95,14 +97,22 @@ function measure(name: string, metric: Metric, observation: Observation, row: Ro
   return typeof value === "boolean" ? Number(value) : (numberOf(value) ?? null);
 }
 
-function answerOf(name: string, { from }: Metric, { fields, answerer }: Observation, otherwise: unknown): unknown {
+function answerOf(
+  name: string,
+  { from }: Metric,
+  { fields, answerer, closer }: Observation,
+  otherwise: unknown,
+): unknown {
   if (from !== undefined) {
     const { node, path } = parseSource(from);
     return valueAt(fields, [node, ...path]);
   }
-  const last = own(fields, answerer) ?? {};
-  const field = defaultField(name, Object.keys(last));
-  return field === undefined ? otherwise : last[field];
+  for (const node of closer === undefined ? [answerer] : [closer, answerer]) {
+    const values = own(fields, node) ?? {};
+    const field = defaultField(name, Object.keys(values));
+    if (field !== undefined) return values[field];
+  }
+  return otherwise;
 }
 
 /** Two texts are compared as text, so `007` is not `7`; a number equals any way of writing it. */

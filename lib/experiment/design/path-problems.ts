@@ -20,6 +20,7 @@ export function* clashProblems(experiment: Experiment): Generator<Problem> {
     const keys = path.split(".");
     for (const { factor, source } of last.values()) {
       if (keys[0] === "name") yield { path: source, message: "a level cannot change the protocol's name" };
+      if (keys[0] === "children") yield { path: source, message: "a level can choose a child, but not change one" };
       // A level that replaces an outer path clashes only if its value holds this one.
       const outer = keys.slice(1).flatMap((_, index) => {
         const setters = byPath.get(keys.slice(0, index + 1).join("."))?.containers ?? [];

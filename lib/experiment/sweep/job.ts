@@ -47,7 +47,7 @@ async function measure(platform: RunPlatform, job: SweepJob): Promise<Progress> 
 }
 
 function protocolOf({ plan, cell }: SweepJob): Protocol {
-  return cellProtocol(plan.base, plan.experiment, cell);
+  return cellProtocol(plan, cell);
 }
 
 function isRetried(result: ResultRecord, { sweep }: SweepJob): boolean {

@@ -8,8 +8,8 @@ import { callsTools } from "../../providers/model/known-models.ts";
 import { splitModel } from "../agent.ts";
 import { childKey } from "../children.ts";
 import { datasetsOf } from "../datasets.ts";
-import type { KnownProtocols } from "../linking.ts";
-import { type ChildNode, MAX_NODES, type Protocol, protocolNodeSchema } from "../schema.ts";
+import type { KnownProtocols, Published } from "../linking.ts";
+import { type ChildNode, MAX_NODES, protocolNodeSchema } from "../schema.ts";
 import type { ValidationContext } from "../validate.ts";
 import { knownDatasets } from "./dataset-pins.ts";
 import { readRevision } from "./stored-revision.ts";
@@ -37,7 +37,7 @@ export function childrenNamedIn(document: unknown): NamedChild[] {
 
 async function knownProtocols(platform: Platform, named: NamedChild[]): Promise<KnownProtocols> {
   const distinct = [...new Map(named.map((child) => [childKey(child), child]))].slice(0, MAX_NODES);
-  const read = ({ protocol: name, revision }: NamedChild): Promise<{ revision: number; protocol: Protocol } | string> =>
+  const read = ({ protocol: name, revision }: NamedChild): Promise<Published | string> =>
     readRevision(platform, name, revision).then(
       ({ record, protocol }) => ({ revision: record.revision, protocol }),
       (error: unknown) => (error instanceof Refusal ? error.message : Promise.reject(error)),

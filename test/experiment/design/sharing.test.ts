@@ -53,7 +53,9 @@ test("a cell that shares parts with its protocol is judged and fingerprinted as 
         expect(JSON.stringify(validateProtocol(document, CONTEXT, BASE))).toBe(JSON.stringify(alone));
         expect(JSON.stringify(runSync(validateInSteps(document, CONTEXT)))).toBe(JSON.stringify(alone));
         if (!alone.protocol || alone.problems.length > 0) continue;
-        expect(partsOf(cellProtocol(BASE, experiment, cell), [], {}, last)).toEqual(partsOf(alone.protocol, [], {}));
+        expect(partsOf(cellProtocol({ base: BASE, experiment }, cell), [], {}, last)).toEqual(
+          partsOf(alone.protocol, [], {}),
+        );
       }
       expect(JSON.stringify([BASE, experiment])).toBe(before);
     }),
@@ -64,7 +66,7 @@ test("a cell that shares parts with its protocol is judged and fingerprinted as 
 test("a cell holds a copy of only the nodes that it changes", () => {
   const base = protocolOf(TEAM);
   const experiment = experimentOf({ factors: { words: bound("nodes.a.prompt", "Other.") } });
-  const { nodes, edges } = cellProtocol(base, experiment, cellsOf(experiment)[0]);
+  const { nodes, edges } = cellProtocol({ base, experiment }, cellsOf(experiment)[0]);
 
   expect(nodes.a).toMatchObject({ prompt: "Other." });
   expect(nodes.b).toBe(base.nodes.b);
