@@ -1358,6 +1358,10 @@ paths:
                   type: integer
                   exclusiveMinimum: 0
                   maximum: 9007199254740991
+                thread:
+                  description: The thread whose history a node with `history` would get
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
                 input:
                   default: {}
                   type: object
@@ -1383,6 +1387,10 @@ paths:
                   type: integer
                   exclusiveMinimum: 0
                   maximum: 9007199254740991
+                thread:
+                  description: The thread whose history a node with `history` would get
+                  type: string
+                  pattern: ^[A-Za-z0-9][\w.-]{0,63}$
                 input:
                   default: {}
                   type: object
@@ -2925,6 +2933,258 @@ paths:
                 $ref: "#/components/schemas/Park"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/requests:
+    get:
+      operationId: listRequests
+      summary: List approvals, questions and forms, oldest first
+      tags:
+        - requests
+      security:
+        - key:
+            - read
+        - key:
+            - run
+        - key:
+            - operator
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: state
+          schema:
+            type: string
+            enum:
+              - open
+              - answered
+              - expired
+              - withdrawn
+        - in: query
+          name: run
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Request"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/requests/{id}:
+    get:
+      operationId: getRequest
+      summary: Get a request
+      tags:
+        - requests
+      security:
+        - key:
+            - read
+        - key:
+            - run
+        - key:
+            - operator
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Request"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/requests/{id}/answer:
+    post:
+      operationId: answerRequest
+      summary: Approve or reject a call, answer a question, or fill in a form
+      description: The run then goes on by itself. A `run` key may answer only questions. The same answer again changes
+        nothing, and another is a 409 that names who answered.
+      tags:
+        - requests
+      security:
+        - key:
+            - run
+        - key:
+            - operator
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 64
+          required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Answer"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Answer"
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Request"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/threads:
+    get:
+      operationId: listThreads
+      summary: List threads, by name
+      tags:
+        - threads
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/ThreadListing"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/threads/{name}:
+    get:
+      operationId: getThread
+      summary: Get a thread, with a page of its messages and their answers
+      tags:
+        - threads
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: from
+          schema:
+            default: 0
+            description: The index to start at
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+          description: The index to start at
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Thread"
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: deleteThread
+      summary: Delete a thread's history. Its runs stay
+      tags:
+        - threads
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/backlogs:
     get:
       operationId: listBacklogs
@@ -4429,6 +4689,8 @@ components:
                   - park.opened
                   - park.confirmed
                   - sweep.finished
+                  - request.opened
+                  - request.answered
             protocols:
               description: Only events of these protocols, or of `backlogs`
               minItems: 1
@@ -5188,6 +5450,158 @@ components:
                       - while
                       - max
                     additionalProperties: false
+                  approve:
+                    description: Tools whose every call waits for a person's approval
+                    maxItems: 200
+                    type: array
+                    items:
+                      anyOf:
+                        - type: string
+                          pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
+                        - type: object
+                          properties:
+                            tool:
+                              type: string
+                              pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
+                              description: <connection>/<tool>, or <connection>/*
+                            when:
+                              description: Tests by argument name. A call needs approval if they hold, or can't be evaluated
+                              anyOf:
+                                - type: object
+                                  propertyNames:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 256
+                                  additionalProperties:
+                                    anyOf:
+                                      - type:
+                                          - string
+                                          - number
+                                          - boolean
+                                          - "null"
+                                      - minItems: 1
+                                        maxItems: 500
+                                        type: array
+                                        items:
+                                          type:
+                                            - string
+                                            - number
+                                            - boolean
+                                            - "null"
+                                      - type: object
+                                        properties:
+                                          not:
+                                            description: Any value but this, or these
+                                            anyOf:
+                                              - type:
+                                                  - string
+                                                  - number
+                                                  - boolean
+                                                  - "null"
+                                              - minItems: 1
+                                                maxItems: 500
+                                                type: array
+                                                items:
+                                                  type:
+                                                    - string
+                                                    - number
+                                                    - boolean
+                                                    - "null"
+                                          above:
+                                            description: A number greater than this
+                                            type: number
+                                          below:
+                                            description: A number less than this
+                                            type: number
+                                          atLeast:
+                                            description: This number, or a greater one
+                                            type: number
+                                          atMost:
+                                            description: This number, or a smaller one
+                                            type: number
+                                        additionalProperties: false
+                                - minItems: 1
+                                  maxItems: 20
+                                  type: array
+                                  items:
+                                    type: object
+                                    propertyNames:
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 256
+                                    additionalProperties:
+                                      anyOf:
+                                        - type:
+                                            - string
+                                            - number
+                                            - boolean
+                                            - "null"
+                                        - minItems: 1
+                                          maxItems: 500
+                                          type: array
+                                          items:
+                                            type:
+                                              - string
+                                              - number
+                                              - boolean
+                                              - "null"
+                                        - type: object
+                                          properties:
+                                            not:
+                                              description: Any value but this, or these
+                                              anyOf:
+                                                - type:
+                                                    - string
+                                                    - number
+                                                    - boolean
+                                                    - "null"
+                                                - minItems: 1
+                                                  maxItems: 500
+                                                  type: array
+                                                  items:
+                                                    type:
+                                                      - string
+                                                      - number
+                                                      - boolean
+                                                      - "null"
+                                            above:
+                                              description: A number greater than this
+                                              type: number
+                                            below:
+                                              description: A number less than this
+                                              type: number
+                                            atLeast:
+                                              description: This number, or a greater one
+                                              type: number
+                                            atMost:
+                                              description: This number, or a smaller one
+                                              type: number
+                                          additionalProperties: false
+                          required:
+                            - tool
+                          additionalProperties: false
+                  mayAsk:
+                    description: Grants the tool `ask_person`, whose call waits for a person's answer
+                    type: boolean
+                  expiresSeconds:
+                    description: How long a request stays open; by default for good
+                    type: integer
+                    minimum: 1
+                    maximum: 31536000
+                  history:
+                    description: In a run on a thread, sends the earlier messages and answers before the prompt
+                    anyOf:
+                      - type: boolean
+                      - type: object
+                        properties:
+                          last:
+                            type: integer
+                            minimum: 1
+                            maximum: 10000
+                            description: How many of the latest exchanges
+                        required:
+                          - last
+                        additionalProperties: false
                 additionalProperties: false
               - type: object
                 properties:
@@ -5489,6 +5903,14 @@ components:
                       - while
                       - max
                     additionalProperties: false
+                  approve:
+                    description: Whether the call waits for a person's approval
+                    type: boolean
+                  expiresSeconds:
+                    description: How long a request stays open; by default for good
+                    type: integer
+                    minimum: 1
+                    maximum: 31536000
                 required:
                   - type
                   - tool
@@ -5576,6 +5998,91 @@ components:
                 required:
                   - type
                   - protocol
+                additionalProperties: false
+              - type: object
+                properties:
+                  type:
+                    type: string
+                    const: person
+                    description: A step that waits for a person to fill in its fields
+                  label:
+                    description: Shown to people and to later agents; the id by default
+                    type: string
+                    pattern: ^(?!\s*$).{1,200}$
+                  description:
+                    description: What this form is for
+                    type: string
+                  prompt:
+                    type: string
+                    pattern: \S
+                    description: What the person is asked; may hold references
+                  output:
+                    description: The fields of the form
+                    type: object
+                    propertyNames:
+                      type: string
+                      pattern: ^[A-Za-z_][\w-]{0,63}$
+                    additionalProperties:
+                      $ref: "#/components/schemas/Field"
+                  expiresSeconds:
+                    description: How long a request stays open; by default for good
+                    type: integer
+                    minimum: 1
+                    maximum: 31536000
+                  when:
+                    description: The node is skipped unless this holds
+                    $ref: "#/components/schemas/Condition"
+                  each:
+                    description: Runs the node once for each item of this list
+                    type: string
+                    maxLength: 256
+                    pattern: ^[\w-]+(\.[\w-]+)+$
+                  maxItems:
+                    description: A longer list fails the node; by default 100
+                    type: integer
+                    minimum: 1
+                    maximum: 10000
+                  concurrency:
+                    description: The most items that run at once; by default 8
+                    type: integer
+                    minimum: 1
+                    maximum: 40
+                  onItemFailure:
+                    description: Whether a failed item fails the node; by default it does
+                    type: string
+                    enum:
+                      - fail
+                      - skip
+                  loop:
+                    description: Sends the work back to an earlier node
+                    type: object
+                    properties:
+                      to:
+                        type: string
+                        maxLength: 64
+                        description: "The node that the work goes back to: an earlier one, or this one"
+                      while:
+                        description: The work goes back while this holds
+                        $ref: "#/components/schemas/Condition"
+                      max:
+                        type: integer
+                        minimum: 1
+                        maximum: 1000
+                        description: The most passes, the first included
+                      onExhausted:
+                        description: What happens if `while` still holds after the last pass; by default `fail`
+                        type: string
+                        enum:
+                          - fail
+                          - accept
+                    required:
+                      - to
+                      - while
+                      - max
+                    additionalProperties: false
+                required:
+                  - type
+                  - prompt
                 additionalProperties: false
             type: object
           description: The agents and other steps, by id
@@ -5981,6 +6488,10 @@ components:
           additionalProperties:
             type: string
             maxLength: 256
+        thread:
+          description: Runs with the same name here go one at a time, in order, and can see the earlier ones
+          type: string
+          pattern: ^[A-Za-z0-9][\w.-]{0,63}$
       required:
         - protocol
       additionalProperties: false
@@ -6170,6 +6681,46 @@ components:
                     - number
                     - "null"
             additionalProperties: false
+        answers:
+          description: Answer the runs' requests in place of people. The first rule that fits is used
+          maxItems: 200
+          type: array
+          items:
+            type: object
+            properties:
+              node:
+                description: Only requests of the node with this id
+                type: string
+                maxLength: 64
+              tool:
+                description: Only approvals of this tool
+                type: string
+                pattern: ^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$
+              approved:
+                description: For an approval
+                type: boolean
+              arguments:
+                description: "With `approved: true`: the call is made with these instead"
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+              reason:
+                description: "With `approved: false`: the model reads it"
+                type: string
+                maxLength: 20000
+              text:
+                description: For a question
+                type: string
+                minLength: 1
+                maxLength: 20000
+              fields:
+                description: For a form
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+            additionalProperties: false
         locked:
           default: false
           description: Refuses any later change but to the replicate count
@@ -6316,6 +6867,34 @@ components:
           default: false
           description: Run the story's checks first, and refuse if one fails
           type: boolean
+      additionalProperties: false
+    Answer:
+      type: object
+      properties:
+        approved:
+          description: For an approval
+          type: boolean
+        arguments:
+          description: "With `approved: true`: the call is made with these instead"
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        reason:
+          description: "With `approved: false`: the model reads it"
+          type: string
+          maxLength: 20000
+        text:
+          description: For a question
+          type: string
+          minLength: 1
+          maxLength: 20000
+        fields:
+          description: For a form
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
       additionalProperties: false
     BacklogFile:
       type: object
@@ -7786,6 +8365,7 @@ components:
                 - score
                 - tool
                 - protocol
+                - person
             - type: "null"
           description: The node's part in its strategy; null if the wiring gives it none
         final:
@@ -7884,6 +8464,23 @@ components:
               additionalProperties: false
             - type: "null"
           description: What the critic is sent; null unless one runs
+        history:
+          description: "For a node with `history`: the messages of the given thread that would come before the prompt"
+          type: array
+          items:
+            type: object
+            properties:
+              role:
+                type: string
+                enum:
+                  - user
+                  - assistant
+              text:
+                type: string
+            required:
+              - role
+              - text
+            additionalProperties: false
         again:
           description: What it is sent on a later pass, if a loop goes back to it
           type: object
@@ -7959,6 +8556,26 @@ components:
             - run
             - turn
           additionalProperties: false
+        thread:
+          type: object
+          properties:
+            name:
+              type: string
+            queued:
+              type: boolean
+              description: Whether it is waiting for the thread's earlier runs
+            history:
+              anyOf:
+                - type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                - type: "null"
+              description: How many earlier exchanges it can see, once its turn has come
+          required:
+            - name
+            - queued
+            - history
+          additionalProperties: false
         status:
           $ref: "#/components/schemas/RunStatus"
         output:
@@ -8016,6 +8633,11 @@ components:
                   - completed
                   - failed
                 additionalProperties: false
+              waiting:
+                description: How many of its turns wait for a person's answer
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
               passes:
                 description: "For a node in a loop: how often it has been reached"
                 type: integer
@@ -8179,6 +8801,7 @@ components:
             - score
             - tool
             - protocol
+            - person
         label:
           type: string
         status:
@@ -8396,6 +9019,11 @@ components:
             - completed
             - failed
           additionalProperties: false
+        waiting:
+          description: How many of its turns wait for a person's answer
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
         turn:
           type: string
           description: Takes the place of the node's id in a path, to read this turn alone
@@ -8571,6 +9199,19 @@ components:
               description: As the model read it
             isError:
               type: boolean
+            request:
+              description: If a person was asked about it. An approval's `arguments`, if any, are those that the tool got
+              type: object
+              properties:
+                id:
+                  type: string
+                answer:
+                  $ref: "#/components/schemas/Answer"
+                by:
+                  type: string
+              required:
+                - id
+              additionalProperties: false
             cut:
               type: boolean
               description: Whether the whole result is longer
@@ -9765,6 +10406,192 @@ components:
         - actions
         - createdAt
         - confirmedAt
+      additionalProperties: false
+    Request:
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+          enum:
+            - approval
+            - question
+            - form
+        state:
+          type: string
+          enum:
+            - open
+            - answered
+            - expired
+            - withdrawn
+        runId:
+          type: string
+        childRun:
+          description: The child run of `runId` that asks, if one does
+          type: string
+        protocol:
+          type: string
+        node:
+          type: string
+        turn:
+          type: string
+          description: The node's id, or the name of its pass, item or ask
+        tool:
+          description: "For an approval: `<connection>/<tool>`"
+          type:
+            - string
+            - "null"
+        arguments:
+          anyOf:
+            - type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            - type: "null"
+          description: "For an approval: exactly what the tool would get"
+        question:
+          description: An agent's question, or a form's prompt
+          type:
+            - string
+            - "null"
+        fields:
+          anyOf:
+            - type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            - type: "null"
+          description: "For a form: its node's `output`"
+        answer:
+          anyOf:
+            - $ref: "#/components/schemas/Answer"
+            - type: "null"
+        answeredBy:
+          anyOf:
+            - $ref: "#/components/schemas/Actor"
+            - type: "null"
+        createdAt:
+          type: string
+        expiresAt:
+          type:
+            - string
+            - "null"
+        closedAt:
+          type:
+            - string
+            - "null"
+      required:
+        - id
+        - kind
+        - state
+        - runId
+        - protocol
+        - node
+        - turn
+        - tool
+        - arguments
+        - question
+        - fields
+        - answer
+        - answeredBy
+        - createdAt
+        - expiresAt
+        - closedAt
+      additionalProperties: false
+    ThreadListing:
+      type: object
+      properties:
+        name:
+          type: string
+        length:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: How many messages have been answered
+        queue:
+          type: array
+          items:
+            type: string
+          description: The ids of its runs that are at work or waiting their turn, in order
+        createdAt:
+          type: string
+        updatedAt:
+          type: string
+          description: When its latest message arrived
+      required:
+        - name
+        - length
+        - queue
+        - createdAt
+        - updatedAt
+      additionalProperties: false
+    Thread:
+      type: object
+      properties:
+        name:
+          type: string
+        length:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: How many messages have been answered
+        queue:
+          type: array
+          items:
+            type: string
+          description: The ids of its runs that are at work or waiting their turn, in order
+        createdAt:
+          type: string
+        updatedAt:
+          type: string
+          description: When its latest message arrived
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Exchange"
+        nextCursor:
+          type:
+            - string
+            - "null"
+      required:
+        - name
+        - length
+        - queue
+        - createdAt
+        - updatedAt
+        - items
+        - nextCursor
+      additionalProperties: false
+    Exchange:
+      type: object
+      properties:
+        index:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        runId:
+          type: string
+        protocol:
+          type: string
+        message:
+          type: string
+          description: "The run's input: a single text as it is, anything else as JSON"
+        answer:
+          type: string
+        scripted:
+          type: boolean
+          description: True if a scripted connection, and not a model, gave any of its replies
+        at:
+          type: string
+      required:
+        - index
+        - runId
+        - protocol
+        - message
+        - answer
+        - scripted
+        - at
       additionalProperties: false
     Backlog:
       type: object

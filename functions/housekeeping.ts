@@ -8,6 +8,7 @@ import { reconcileRuns } from "../lib/engine/run/housekeeping.ts";
 import { reconcileSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { reconcileParks } from "../lib/service/park/confirm.ts";
+import { reconcileRequests } from "../lib/service/request/answer.ts";
 import { backfillTags } from "../lib/store/run-tags.ts";
 import { withRunKinds } from "./wiring.ts";
 
@@ -28,6 +29,7 @@ export function housekeepingHandler(host: Platform): (event: unknown, context: C
       reconcileSweeps(platform),
       reconcileDeliveries(platform, hasTime),
       reconcileParks(platform, hasTime),
+      reconcileRequests(platform, hasTime),
       reconcileBacklogs(platform, hasTime),
       backfillTags(platform.table, hasTime),
     ];

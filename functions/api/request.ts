@@ -106,7 +106,7 @@ async function readBody(source: string, contentType: string | undefined): Promis
   const value = parseJson(source);
   const tooDeep = nestingProblem(value);
   if (tooDeep) throw invalid([tooDeep]);
-  if (source.includes('"input"')) refuseRounded(inexactNumbers(source, "whole"));
+  if (/"(input|arguments|fields)"/.test(source)) refuseRounded(inexactNumbers(source, "whole"));
   return value;
 }
 

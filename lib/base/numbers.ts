@@ -55,11 +55,13 @@ export function inexactNumbers(json: string, precision: Precision): Generator<st
   return infinitiesIn(parseUnrounded(json, precision));
 }
 
-/** Reports the paths that lie in a run's `input`. Elsewhere a huge number is a limit, and may be rounded. */
+/** Reports the paths that lie in a run's `input`, or in an answer. Elsewhere a huge number is a limit, and may be rounded. */
 export function inexactInputs(paths: Iterable<string[]>): Problem[] {
   function* problems(): Generator<Problem> {
     for (const path of paths) {
-      const isInput = path[0] === "input" || (["target", "experiment"].includes(path[0] ?? "") && path[1] === "input");
+      const isInput =
+        ["input", "arguments", "fields"].includes(path[0] ?? "") ||
+        (["target", "experiment"].includes(path[0] ?? "") && path[1] === "input");
       if (isInput) yield { path: pathOf(...path), message: `${INEXACT}; give it as a string` };
     }
   }

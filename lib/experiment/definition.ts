@@ -17,6 +17,7 @@ import { splitParsed } from "../protocol/parsed-parts.ts";
 import { hasCostCap } from "../protocol/prices.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import type { ValidationContext } from "../protocol/validate.ts";
+import { mayWait } from "../protocol/waiting.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
   changeExperimentRecord,
@@ -30,6 +31,7 @@ import { sha256 } from "../store/hash.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
 import { getSweepRecord, isSweepActive } from "../store/sweeps.ts";
 import { readCases } from "./cases.ts";
+import { unansweredProblem } from "./design/answer-problems.ts";
 import { caseInput } from "./design/cases.ts";
 import { applyLevels, type Cell, cellProtocol, cellsOf, type Design } from "./design/cells.ts";
 import { differences, fingerprintOf, type HashCache, partsOf } from "./design/fingerprint.ts";
@@ -115,6 +117,8 @@ async function survey(
     const protocol = cellProtocol(design, cell);
     for (const name of datasetsOf(protocol)) datasets.add(name);
     for (const { model } of modelsOf(protocol)) models.add(model);
+    const unanswered = unansweredProblem(protocol, experiment.answers);
+    if (unanswered) throw invalid([unanswered]);
     inputs.add(protocol.inputs);
     hasCaps ||= hasCostCap(protocol);
     isFormat2 ||= needsFormat2(protocol);
@@ -128,7 +132,8 @@ function partsFinder(design: Design & Pick<Plan, "pins">): (cell: Cell) => Recor
   const last: HashCache = new Map();
   return (cell) => {
     const protocol = cellProtocol(design, cell);
-    return partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}, last);
+    const parts = partsOf(protocol, pinsOf(protocol, pins), experiment.input ?? {}, last);
+    return mayWait(protocol) ? { ...parts, answers: sha256(JSON.stringify(experiment.answers)).slice(0, 12) } : parts;
   };
 }
 
@@ -171,7 +176,7 @@ export async function planOf(
   const unfit = await caseProblems(plan, inputs);
   if (unfit.length > 0) throw invalid(unfit);
   const hasBounds = Object.values(experiment.metrics).some(({ bounds }) => bounds);
-  return { plan, format: formatOf(hasBounds || isFormat2) };
+  return { plan, format: formatOf(hasBounds || isFormat2 || experiment.answers !== undefined) };
 }
 
 /** The parts of a plan that a lock protects, apart from the cells' protocols, which `breaksLock` compares. */

@@ -4,6 +4,7 @@ import type { Platform } from "./platform.ts";
 const KINDS = {
   run: { plural: "runs", field: "runId" },
   park: { plural: "parks", field: "parkId" },
+  request: { plural: "requests", field: "requestId" },
   backlog: { plural: "backlogs", field: "backlogId" },
   delivery: { plural: "deliveries", field: "deliveryId" },
   dataset: { plural: "datasets", field: "dataset" },

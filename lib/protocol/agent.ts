@@ -2,6 +2,7 @@ import { own } from "../base/json.ts";
 import { quote } from "../base/phrases.ts";
 import { pathOf } from "../base/problem.ts";
 import { childOf, withDescendants } from "./children.ts";
+import type { Guard } from "./people-schema.ts";
 import type { AgentNode, Critic, Fields, Protocol, ProtocolNode, Settings } from "./schema.ts";
 import { SCORE_FIELDS } from "./score-fields.ts";
 
@@ -21,6 +22,11 @@ export type Agent = {
   timeoutSeconds: number;
   maxIterations: number;
   finishing?: Finishing;
+  approve?: Guard[];
+  mayAsk?: boolean;
+  expiresSeconds?: number;
+  /** How many of a thread's latest exchanges it is sent. */
+  history?: number;
   critic?: { model: string; settings: Settings; maxRevisions: number; onExhausted: Critic["onExhausted"] };
 };
 
@@ -97,6 +103,7 @@ export function agentOf(protocol: Protocol, id: string): Agent {
   const model = nodeModel(protocol, id)?.model;
   if (model === undefined) throw new Error(`Node ${id} of protocol ${protocol.name} has no model`);
   const critic = criticOf(protocol, id);
+  const { approve, mayAsk, expiresSeconds, history } = agentNodeOf(protocol, id);
   return {
     id,
     label: labelOf(protocol, id),
@@ -109,6 +116,10 @@ export function agentOf(protocol: Protocol, id: string): Agent {
     timeoutSeconds,
     maxIterations,
     ...(mayPark && { finishing: { mayPark, ofStory: false } }),
+    ...(approve && { approve }),
+    ...(mayAsk && { mayAsk }),
+    ...(expiresSeconds && { expiresSeconds }),
+    ...(history && { history: history === true ? Number.POSITIVE_INFINITY : history.last }),
     ...(critic && {
       critic: {
         model: criticModel(protocol, id)?.model ?? model,
@@ -120,21 +131,28 @@ export function agentOf(protocol: Protocol, id: string): Agent {
   };
 }
 
-/** A tool node as the engine runs it: an agent with that one tool, and no model. */
-export function toolAgentOf(protocol: Protocol, id: string): Agent {
+/** A tool node or a person node as the engine runs it: an agent with no model. */
+export function modellessAgentOf(protocol: Protocol, id: string): Agent {
   const node = nodeOf(protocol, id);
-  if (node.type !== "tool") throw new Error(`Node ${id} of protocol ${protocol.name} is not a tool node`);
-  const { tool, output, timeoutSeconds } = node;
-  return {
+  if (node.type !== "tool" && node.type !== "person")
+    throw new Error(`Node ${id} of ${protocol.name} is a ${node.type}`);
+  const { output, expiresSeconds } = node;
+  const agent = {
     id,
     label: labelOf(protocol, id),
     model: "",
     settings: {},
     output,
-    tools: [tool],
     datasets: [],
-    timeoutSeconds,
     maxIterations: 1,
+    expiresSeconds,
+  };
+  if (node.type === "person") return { ...agent, tools: [], timeoutSeconds: 0 };
+  return {
+    ...agent,
+    tools: [node.tool],
+    approve: node.approve ? [node.tool] : [],
+    timeoutSeconds: node.timeoutSeconds,
   };
 }
 

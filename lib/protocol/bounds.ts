@@ -17,8 +17,8 @@ export function mostTurns(protocol: Protocol, id: string): number {
 
 /** With tools, `maxIterations` calls may use them, one more may only finish, and the last has none. */
 function callsPerAnswer(protocol: Protocol, id: string): { answering: number; extracting: number } {
-  const { tools, datasets, finishing, maxIterations, output } = agentOf(protocol, id);
-  const hasTools = tools.length + datasets.length > 0 || finishing || protocol.strategy === "peer";
+  const { tools, datasets, finishing, mayAsk, maxIterations, output } = agentOf(protocol, id);
+  const hasTools = tools.length + datasets.length > 0 || finishing || mayAsk || protocol.strategy === "peer";
   return { answering: hasTools ? maxIterations + 2 : 1, extracting: Object.keys(output).length > 0 ? 1 : 0 };
 }
 

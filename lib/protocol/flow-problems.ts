@@ -34,7 +34,7 @@ export function* flowProblems(subject: Subject): Generator<Problem> {
 function* teamProblems({ nodes, strategy }: Protocol): Generator<Problem> {
   const remedy = "use strategy: sequential or pipeline, whose protocol nodes can run a team";
   for (const [id, node] of Object.entries(nodes)) {
-    if (node.type === "tool" || node.type === "protocol") {
+    if (["tool", "protocol", "person"].includes(node.type)) {
       yield {
         path: pathOf("nodes", id, "type"),
         message: `a ${node.type} node cannot be part of a ${strategy} team; ${remedy}`,

@@ -31,7 +31,7 @@ const comparisonSchema = z
     when: ({ issues }: z.core.ParsePayload): boolean => issues.length === 0,
   });
 
-const testSchema = z.union([valueSchema, valuesSchema, comparisonSchema]);
+export const testSchema = z.union([valueSchema, valuesSchema, comparisonSchema]);
 export type Test = z.infer<typeof testSchema>;
 
 const clauseSchema = z

@@ -1,6 +1,7 @@
 import { isNested } from "./fields.ts";
 import { flowKeys } from "./flow-schema.ts";
 import { closingSteps } from "./graph.ts";
+import { peopleKeys } from "./people-schema.ts";
 import { referencesIn } from "./references.ts";
 import type { Protocol, ProtocolNode, Settings } from "./schema.ts";
 import { templatesOf } from "./templates.ts";
@@ -20,7 +21,8 @@ export function needsFormat2(protocol: Protocol): boolean {
 }
 
 function nodeNeedsFormat2(node: ProtocolNode): boolean {
-  if (node.type === "tool" || node.type === "protocol" || Object.keys(flowKeys).some((key) => key in node)) return true;
+  if (node.type === "tool" || node.type === "protocol" || node.type === "person") return true;
+  if (Object.keys({ ...flowKeys, ...peopleKeys }).some((key) => key in node)) return true;
   if (node.type === "score") return false;
   if (Object.values(node.output).some(isNested)) return true;
   if (templatesOf(node).some(({ text }) => [...referencesIn(text)].some(({ isOptional }) => isOptional))) return true;

@@ -13,6 +13,7 @@ import {
   outputSourceSchema,
   type Protocol,
   type ProtocolNode,
+  personNodeSchema,
   protocolNodeSchema,
   protocolSchema,
   scoreNodeSchema,
@@ -29,7 +30,7 @@ export type Subject = { protocol: Protocol; lost: ReadonlySet<string> };
 /** Replaces an invalid field declaration, and accepts any reference into it. */
 const ANY_VALUE = { type: "object" };
 
-const NODE_TYPES = ["agent", "script", "score", "tool", "protocol"];
+const NODE_TYPES = ["agent", "script", "score", "tool", "protocol", "person"];
 
 /** The valid parts of a document that fails the schema, for further checks; undefined if `nodes` is unusable. */
 export function salvage(document: unknown): Subject | undefined {
@@ -60,6 +61,7 @@ function salvageNode(node: unknown, path: string[], lost: Set<string>): Protocol
   if (type === "score") return validKeys(scoreNodeSchema, node, path, lost, { type, datasets: ["lost"] });
   if (type === "protocol") return validKeys(protocolNodeSchema, node, path, lost, { type, protocol: "lost" });
   const output = declarations(node.output, fieldSchema, [...path, "output"], lost);
+  if (type === "person") return validKeys(personNodeSchema, { ...node, output }, path, lost, { type, prompt: "lost" });
   if (type === "tool") return validKeys(toolNodeSchema, { ...node, output }, path, lost, { type, tool: "lost/lost" });
   if (type === "script") return validKeys(scriptNodeSchema, { ...node, output }, path, lost, { type, code: "lost" });
   const critic = isObject(node.critic) ? validKeys(criticSchema, node.critic, [...path, "critic"], lost) : undefined;

@@ -3,6 +3,7 @@ import { isObject } from "../base/json.ts";
 import { nameSchema } from "../base/names.ts";
 import { byFieldName, type Fields, inputSchema, outputSchema } from "./fields.ts";
 import { concurrencySchema, flowKeys } from "./flow-schema.ts";
+import { expiresSecondsSchema, peopleKeys, toolRefSchema } from "./people-schema.ts";
 import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
 
 export type { Fields } from "./fields.ts";
@@ -24,10 +25,6 @@ const nodeIdSchema = z
 const modelSchema = z
   .string()
   .regex(/^[^\s/]{1,64}\/\S{1,2048}$/, "must be <connection>/<model id>, such as openai/gpt-5-mini");
-
-const toolSchema = z
-  .string()
-  .regex(/^[^\s/*]{1,64}\/(\*|[^\s*]{1,256})$/, "must be <connection>/<tool>, or <connection>/* for all of its tools");
 
 export const modelSettingsSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional().describe("Sampling temperature"),
@@ -74,7 +71,11 @@ export const agentNodeSchema = z.strictObject({
   settings: settingsSchema.optional().describe("Overrides the protocol's settings, key by key"),
   output: outputSchema.default({}).describe("Typed fields to read from the reply"),
   critic: criticSchema.optional().describe("Reviews the answer, and may send it back"),
-  tools: z.array(toolSchema).max(MAX_TOOL_ENTRIES).default([]).describe("Each <connection>/<tool>, or <connection>/*"),
+  tools: z
+    .array(toolRefSchema)
+    .max(MAX_TOOL_ENTRIES)
+    .default([])
+    .describe("Each <connection>/<tool>, or <connection>/*"),
   datasets: z
     .array(nameSchema)
     .max(MAX_NODE_DATASETS)
@@ -98,6 +99,7 @@ export const agentNodeSchema = z.strictObject({
     .default(false)
     .describe("Marks the supervisor, or the lead among peers; other strategies ignore it"),
   ...flowKeys,
+  ...peopleKeys,
 });
 
 const programKeys = {
@@ -152,6 +154,18 @@ export const toolNodeSchema = z.strictObject({
   output: outputSchema.default({}).describe("Typed fields to read from the tool's JSON result"),
   timeoutSeconds: z.int().min(1).max(86_400).default(300).describe("Time allowed for the call and its retries"),
   ...flowKeys,
+  approve: z.boolean().optional().describe("Whether the call waits for a person's approval"),
+  expiresSeconds: expiresSecondsSchema,
+});
+
+export const personNodeSchema = z.strictObject({
+  type: z.literal("person").describe("A step that waits for a person to fill in its fields"),
+  label: nodeLabelSchema,
+  description: z.string().optional().describe("What this form is for"),
+  prompt: z.string().regex(/\S/, "must not be empty").describe("What the person is asked; may hold references"),
+  output: outputSchema.default({}).describe("The fields of the form"),
+  expiresSeconds: expiresSecondsSchema,
+  ...flowKeys,
 });
 
 export const protocolNodeSchema = z.strictObject({
@@ -170,6 +184,7 @@ const nodeSchema = z.discriminatedUnion("type", [
   scoreNodeSchema,
   toolNodeSchema,
   protocolNodeSchema,
+  personNodeSchema,
 ]);
 
 const supervisorSchema = z.strictObject({

@@ -13,9 +13,9 @@ export function wantsStructured(protocol: Protocol, id: string): boolean {
  */
 export function isStructured(protocol: Protocol, id: string): boolean {
   if (!wantsStructured(protocol, id)) return false;
-  const { tools, datasets, mayPark } = agentNodeOf(protocol, id);
+  const { tools, datasets, mayPark, mayAsk } = agentNodeOf(protocol, id);
   const hasPeers = protocol.strategy === "peer" && neighbours(protocol, id).length > 0;
-  return tools.length === 0 && datasets.length === 0 && !mayPark && !hasPeers;
+  return tools.length === 0 && datasets.length === 0 && !mayPark && !mayAsk && !hasPeers;
 }
 
 export function isCriticStructured(protocol: Protocol, id: string): boolean {

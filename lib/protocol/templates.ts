@@ -13,6 +13,7 @@ function* stringsIn(value: unknown, keys: Template["keys"]): Generator<Template>
 export function templatesOf(node: ProtocolNode): Template[] {
   if (node.type === "tool") return [...stringsIn(node.arguments, ["arguments"])];
   if (node.type === "protocol") return [...stringsIn(node.input, ["input"])];
+  if (node.type === "person") return [{ keys: ["prompt"], text: node.prompt }];
   if (node.type !== "agent") return [];
   const { system, prompt, critic } = node;
   return [...stringsIn({ system, prompt, critic: { system: critic?.system, prompt: critic?.prompt } }, [])];

@@ -15,6 +15,7 @@ import { roleOf } from "./roles.ts";
 import { type Subject, salvage } from "./salvage.ts";
 import { type Protocol, protocolSchema } from "./schema.ts";
 import { declarationProblem } from "./scope.ts";
+import { waitingProblems } from "./waiting.ts";
 import { type CallsTools, warningsOf } from "./warnings.ts";
 import { isWiringKnown, wiringProblems } from "./wiring.ts";
 
@@ -44,6 +45,7 @@ export function validateProtocol(document: unknown, context: ValidationContext, 
       wiringProblems(subject),
       nodeProblems(subject),
       flowProblems(subject),
+      waitingProblems(subject),
       childProblems(subject, context.protocols),
       inheritedProblems(subject.protocol, context),
       modelProblems(subject, context),

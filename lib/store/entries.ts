@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { answerSchema, askSchema } from "./asks.ts";
 import { bodySchema } from "./body.ts";
 import { finishSchema } from "./finish.ts";
 import { isFormat2Replay } from "./replay.ts";
@@ -38,6 +39,7 @@ const boundToolSchema = z.object({
     z.object({ peer: z.string() }),
     z.object({ workspace: z.literal(true) }),
     z.object({ files: z.literal(true) }),
+    z.object({ person: z.literal(true) }),
     z.object({ finish: z.object({ mayPark: z.boolean() }) }),
   ]),
 });
@@ -136,6 +138,17 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("called"), values: z.record(z.string(), z.unknown()) }),
   /** Whether a loop goes round again. It has a turn of its own after each pass. */
   z.object({ type: z.literal("decision"), again: z.boolean(), isExhausted: z.literal(true).optional() }),
+  /** A person has been asked about this one call. For a guarded tool it comes before the intent. */
+  z.object({ type: z.literal("request"), ...toolCallShape, id: z.string(), ask: askSchema }),
+  /** How a request ended. Without `answer`, nobody answered it. */
+  z.object({
+    type: z.literal("response"),
+    ...toolCallShape,
+    answer: answerSchema.optional(),
+    by: z.string().optional(),
+  }),
+  /** The turn can do nothing more until one of these requests is closed. */
+  z.object({ type: z.literal("waiting"), requests: z.array(z.string()) }),
   /** The failure before it was resumed. */
   z.object({ type: z.literal("reopened") }),
 ]);
@@ -148,7 +161,8 @@ export type Dated<T extends Entry = Entry> = T & { at: string };
 
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {
-  if (["skipped", "listed", "called", "decision"].includes(entry.type)) return true;
+  if (["skipped", "listed", "called", "decision", "request", "response", "waiting"].includes(entry.type)) return true;
+  if (entry.type === "tools") return entry.tools.some(({ source }) => "person" in source);
   if (entry.type === "result") return entry.items !== undefined;
   if (entry.type === "prompt") return entry.repairs !== undefined;
   if (entry.type === "fault" && entry.retriedCalls) return true;

@@ -7,7 +7,13 @@ export const eventTypeSchema = z.enum([
   "park.opened",
   "park.confirmed",
   "sweep.finished",
+  "request.opened",
+  "request.answered",
 ]);
+
+export function eventNeedsFormat2(type: string): boolean {
+  return type.startsWith("request.");
+}
 
 /** Ids, a status and tags: nothing that a model was sent or said. */
 export const eventSchema = z.object({
@@ -18,6 +24,7 @@ export const eventSchema = z.object({
     status: z.string(),
     runId: z.string().optional(),
     parkId: z.string().optional(),
+    requestId: z.string().optional(),
     sweepId: z.string().optional(),
     protocol: z.string().optional(),
     backlog: z.string().optional(),

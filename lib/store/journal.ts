@@ -26,6 +26,8 @@ const pageSummarySchema = z.object({
   scripted: z.boolean().optional(),
   rejected: z.boolean().optional(),
   parked: z.boolean().optional(),
+  hasRequest: z.boolean().optional(),
+  isWaiting: z.boolean().optional(),
   retry: retrySchema.optional(),
 });
 export type PageSummary = z.infer<typeof pageSummarySchema>;
@@ -155,6 +157,8 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
       parked:
         entries.some((entry) => entry.type === "result" && entry.finish?.status === "awaiting_operator") || undefined,
       retry: retryAfter(entries.at(-1)),
+      hasRequest: entries.some((entry) => entry.type === "request") || undefined,
+      isWaiting: entries.at(-1)?.type === "waiting" || undefined,
       itemCount: lastOf(entries, "listed")?.count,
     }),
   );

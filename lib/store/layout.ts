@@ -31,6 +31,8 @@ export const PARTITIONS = {
   backlogs: "backlogs",
   pool: (name: string): string => `pool#${name}`,
   backlog: (name: string): string => `backlog#${name}`,
+  threads: "threads",
+  thread: (name: string): string => `thread#${name}`,
   indexes: "indexes",
 };
 
@@ -44,6 +46,7 @@ export const PREFIXES = {
   slots: "slot#",
   parkLinks: "park#",
   jobLinks: "job#",
+  requestLinks: "request#",
   outcomes: "outcome#",
   toolSessions: "session#",
   toolSessionsOf: (turn: string): string => `session#${turn}#`,
@@ -94,6 +97,12 @@ export const KEYS = {
     sk: PREFIXES.toolSessionsOf(turn) + connection,
   }),
   park: (id: string): Key => ({ pk: `park#${id}`, sk: "park" }),
+  request: (id: string): Key => ({ pk: `request#${id}`, sk: "request" }),
+  requestLink: (runId: string, turn: string, id: string): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: `${PREFIXES.requestLinks}${turn}#${id}`,
+  }),
+  thread: (name: string): Key => ({ pk: PARTITIONS.threads, sk: name }),
   delivery: (id: string): Key => ({ pk: `delivery#${id}`, sk: "delivery" }),
   job: (id: string): Key => ({ pk: `job#${id}`, sk: "job" }),
   jobLink: (partition: string, id: string): Key => ({ pk: partition, sk: PREFIXES.jobLinks + id }),
@@ -113,6 +122,7 @@ export const FOLDERS = {
   experiment: (name: string): string => `experiments/${Buffer.from(name).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
   backlog: (name: string): string => `backlogs/${Buffer.from(name).toString("hex")}`,
+  thread: (name: string): string => `threads/${Buffer.from(name).toString("hex")}`,
   schedule: (name: string): string => `schedules/${Buffer.from(name).toString("hex")}`,
 };
 
@@ -125,7 +135,7 @@ export function folderPath([kind, name, part]: Folder): string {
 
 export type LogLocation = { range: { partition: string; prefix: string }; folder: Folder };
 
-function logIn(kind: "run" | "backlog", name: string, prefix: string): LogLocation {
+function logIn(kind: "run" | "backlog" | "thread", name: string, prefix: string): LogLocation {
   return { range: { partition: PARTITIONS[kind](name), prefix }, folder: [kind, name] };
 }
 
@@ -133,6 +143,7 @@ export const LOGS = {
   journal: (runId: string, turn: string): LogLocation => logIn("run", runId, PREFIXES.journal(turn)),
   conversation: (runId: string, child = ""): LogLocation =>
     logIn("run", runId, child ? `conversation:${child}#` : "conversation#"),
+  thread: (name: string): LogLocation => logIn("thread", name, "exchange#"),
   story: (backlog: string, key: string): LogLocation => logIn("backlog", backlog, `story#${key}#`),
 };
 

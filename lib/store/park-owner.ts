@@ -17,7 +17,10 @@ export function parkEvent(park: NewPark, state: ParkState, timestamp: string): E
 }
 
 /** Whether what the park belongs to has been deleted: its backlog, or else its run. */
-export async function isOrphan(storage: Storage, { backlog, runId = "" }: NewPark): Promise<boolean> {
+export async function isOrphan(
+  storage: Storage,
+  { backlog, runId = "" }: Pick<NewPark, "backlog" | "runId">,
+): Promise<boolean> {
   if (backlog !== undefined) {
     const record = await getBacklogRecord(storage, backlog);
     return !record || record.deletedAt !== undefined;

@@ -46,6 +46,16 @@ export const runRecordSchema = z.object({
   idleSeconds: z.number().optional(),
   /** Set for a run of a backlog, whose name is then in `protocol` too. Its spec holds the backlog. */
   backlog: z.object({ name: z.string(), action: backlogActionSchema }).optional(),
+  /** Format 2. `history` is set when the run's turn first comes, and never changes. */
+  thread: z
+    .object({
+      name: z.string(),
+      isQueued: z.boolean(),
+      /** The index that its exchange will have, from when its turn last came. */
+      index: z.number().optional(),
+      history: z.object({ threadCreatedAt: z.string(), length: z.number() }).optional(),
+    })
+    .optional(),
   status: runStatusSchema,
   /** Counts executions. Only the newest may change the status. */
   epoch: z.number(),

@@ -22,6 +22,7 @@ export const summarySchema = z.object({
         .object({ total: z.number().int(), completed: z.number().int(), failed: z.number().int() })
         .optional()
         .describe("A map's progress, in its latest pass"),
+      waiting: z.number().int().optional().describe("How many of its turns wait for a person's answer"),
       passes: z.number().int().optional().describe("For a node in a loop: how often it has been reached"),
     }),
   ),

@@ -9,9 +9,11 @@ import { jobRoutes } from "./jobs.ts";
 import { keyRoutes } from "./keys.ts";
 import { parkRoutes } from "./parks.ts";
 import { protocolRoutes } from "./protocols.ts";
+import { requestRoutes } from "./requests.ts";
 import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
 import { sweepRoutes } from "./sweeps.ts";
+import { threadRoutes } from "./threads.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
 export const ROUTES: readonly Route[] = [
@@ -44,6 +46,8 @@ export const ROUTES: readonly Route[] = [
   ...sweepRoutes,
   ...scheduleRoutes,
   ...parkRoutes,
+  ...requestRoutes,
+  ...threadRoutes,
   ...backlogRoutes,
   ...backlogFileRoutes,
   ...jobRoutes,

@@ -44,6 +44,7 @@ const previewBody = z.strictObject({
   node: z.string().max(64),
   protocol: z.unknown().optional(),
   revision: revision.optional(),
+  thread: nameSchema.optional().describe("The thread whose history a node with `history` would get"),
   input: z.record(z.string(), z.unknown()).default({}),
 });
 const diffBody = z.strictObject({

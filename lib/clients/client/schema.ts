@@ -976,6 +976,95 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List approvals, questions and forms, oldest first */
+        get: operations["listRequests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/requests/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a request */
+        get: operations["getRequest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/requests/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve or reject a call, answer a question, or fill in a form
+         * @description The run then goes on by itself. A `run` key may answer only questions. The same answer again changes nothing, and another is a 409 that names who answered.
+         */
+        post: operations["answerRequest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List threads, by name */
+        get: operations["listThreads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/threads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a thread, with a page of its messages and their answers */
+        get: operations["getThread"];
+        put?: never;
+        post?: never;
+        /** Delete a thread's history. Its runs stay */
+        delete: operations["deleteThread"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/backlogs": {
         parameters: {
             query?: never;
@@ -1475,7 +1564,7 @@ export interface components {
                 [key: string]: string;
             };
             /** @description Only events of these types */
-            events?: ("run.finished" | "run.paused" | "park.opened" | "park.confirmed" | "sweep.finished")[];
+            events?: ("run.finished" | "run.paused" | "park.opened" | "park.confirmed" | "sweep.finished" | "request.opened" | "request.answered")[];
             /** @description Only events of these protocols, or of `backlogs` */
             protocols?: string[];
             /** @description Only events of these backlogs, or of `protocols` */
@@ -1843,6 +1932,48 @@ export interface components {
                          */
                         onExhausted?: "fail" | "accept";
                     };
+                    /** @description Tools whose every call waits for a person's approval */
+                    approve?: (string | {
+                        /** @description <connection>/<tool>, or <connection>/* */
+                        tool: string;
+                        /** @description Tests by argument name. A call needs approval if they hold, or can't be evaluated */
+                        when?: {
+                            [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[] | {
+                                /** @description Any value but this, or these */
+                                not?: (string | number | boolean | null) | (string | number | boolean | null)[];
+                                /** @description A number greater than this */
+                                above?: number;
+                                /** @description A number less than this */
+                                below?: number;
+                                /** @description This number, or a greater one */
+                                atLeast?: number;
+                                /** @description This number, or a smaller one */
+                                atMost?: number;
+                            };
+                        } | {
+                            [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[] | {
+                                /** @description Any value but this, or these */
+                                not?: (string | number | boolean | null) | (string | number | boolean | null)[];
+                                /** @description A number greater than this */
+                                above?: number;
+                                /** @description A number less than this */
+                                below?: number;
+                                /** @description This number, or a greater one */
+                                atLeast?: number;
+                                /** @description This number, or a smaller one */
+                                atMost?: number;
+                            };
+                        }[];
+                    })[];
+                    /** @description Grants the tool `ask_person`, whose call waits for a person's answer */
+                    mayAsk?: boolean;
+                    /** @description How long a request stays open; by default for good */
+                    expiresSeconds?: number;
+                    /** @description In a run on a thread, sends the earlier messages and answers before the prompt */
+                    history?: boolean | {
+                        /** @description How many of the latest exchanges */
+                        last: number;
+                    };
                 } | {
                     /**
                      * @description A step that runs code instead of a model
@@ -2020,6 +2151,10 @@ export interface components {
                          */
                         onExhausted?: "fail" | "accept";
                     };
+                    /** @description Whether the call waits for a person's approval */
+                    approve?: boolean;
+                    /** @description How long a request stays open; by default for good */
+                    expiresSeconds?: number;
                 } | {
                     /**
                      * @description A step that runs another protocol as a child run
@@ -2041,6 +2176,51 @@ export interface components {
                     input?: {
                         [key: string]: unknown;
                     };
+                    /** @description The node is skipped unless this holds */
+                    when?: components["schemas"]["Condition"];
+                    /** @description Runs the node once for each item of this list */
+                    each?: string;
+                    /** @description A longer list fails the node; by default 100 */
+                    maxItems?: number;
+                    /** @description The most items that run at once; by default 8 */
+                    concurrency?: number;
+                    /**
+                     * @description Whether a failed item fails the node; by default it does
+                     * @enum {string}
+                     */
+                    onItemFailure?: "fail" | "skip";
+                    /** @description Sends the work back to an earlier node */
+                    loop?: {
+                        /** @description The node that the work goes back to: an earlier one, or this one */
+                        to: string;
+                        /** @description The work goes back while this holds */
+                        while: components["schemas"]["Condition"];
+                        /** @description The most passes, the first included */
+                        max: number;
+                        /**
+                         * @description What happens if `while` still holds after the last pass; by default `fail`
+                         * @enum {string}
+                         */
+                        onExhausted?: "fail" | "accept";
+                    };
+                } | {
+                    /**
+                     * @description A step that waits for a person to fill in its fields
+                     * @constant
+                     */
+                    type: "person";
+                    /** @description Shown to people and to later agents; the id by default */
+                    label?: string;
+                    /** @description What this form is for */
+                    description?: string;
+                    /** @description What the person is asked; may hold references */
+                    prompt: string;
+                    /** @description The fields of the form */
+                    output?: {
+                        [key: string]: components["schemas"]["Field"];
+                    };
+                    /** @description How long a request stays open; by default for good */
+                    expiresSeconds?: number;
                     /** @description The node is skipped unless this holds */
                     when?: components["schemas"]["Condition"];
                     /** @description Runs the node once for each item of this list */
@@ -2238,6 +2418,8 @@ export interface components {
             tags?: {
                 [key: string]: string;
             };
+            /** @description Runs with the same name here go one at a time, in order, and can see the earlier ones */
+            thread?: string;
         };
         /** @enum {string} */
         RunStatus: "pending" | "running" | "paused" | "completed" | "limit_reached" | "cancelled" | "failed" | "awaiting_operator";
@@ -2328,6 +2510,27 @@ export interface components {
                     bounds?: (number | null)[];
                 };
             };
+            /** @description Answer the runs' requests in place of people. The first rule that fits is used */
+            answers?: {
+                /** @description Only requests of the node with this id */
+                node?: string;
+                /** @description Only approvals of this tool */
+                tool?: string;
+                /** @description For an approval */
+                approved?: boolean;
+                /** @description With `approved: true`: the call is made with these instead */
+                arguments?: {
+                    [key: string]: unknown;
+                };
+                /** @description With `approved: false`: the model reads it */
+                reason?: string;
+                /** @description For a question */
+                text?: string;
+                /** @description For a form */
+                fields?: {
+                    [key: string]: unknown;
+                };
+            }[];
             /**
              * @description Refuses any later change but to the replicate count
              * @default false
@@ -2398,6 +2601,22 @@ export interface components {
              * @default false
              */
             reverify?: boolean;
+        };
+        Answer: {
+            /** @description For an approval */
+            approved?: boolean;
+            /** @description With `approved: true`: the call is made with these instead */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /** @description With `approved: false`: the model reads it */
+            reason?: string;
+            /** @description For a question */
+            text?: string;
+            /** @description For a form */
+            fields?: {
+                [key: string]: unknown;
+            };
         };
         /** @description Stories, and the agents and checks that see them through */
         BacklogFile: {
@@ -3053,7 +3272,7 @@ export interface components {
                 [key: string]: unknown;
             };
             /** @description The node's part in its strategy; null if the wiring gives it none */
-            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score" | "tool" | "protocol") | null;
+            role: ("step" | "supervisor" | "worker" | "reviewer" | "lead" | "peer" | "script" | "score" | "tool" | "protocol" | "person") | null;
             /** @description What a supervisor is sent for its final answer; otherwise null */
             final: {
                 /** @description The system message; null if none is sent */
@@ -3094,6 +3313,12 @@ export interface components {
                     [key: string]: unknown;
                 };
             } | null;
+            /** @description For a node with `history`: the messages of the given thread that would come before the prompt */
+            history?: {
+                /** @enum {string} */
+                role: "user" | "assistant";
+                text: string;
+            }[];
             /** @description What it is sent on a later pass, if a loop goes back to it */
             again?: {
                 /** @description The system message; null if none is sent */
@@ -3127,6 +3352,13 @@ export interface components {
                 run: string;
                 turn: string;
             };
+            thread?: {
+                name: string;
+                /** @description Whether it is waiting for the thread's earlier runs */
+                queued: boolean;
+                /** @description How many earlier exchanges it can see, once its turn has come */
+                history: number | null;
+            };
             status: components["schemas"]["RunStatus"];
             /** @description The final answer */
             output: string | null;
@@ -3149,6 +3381,8 @@ export interface components {
                         completed: number;
                         failed: number;
                     };
+                    /** @description How many of its turns wait for a person's answer */
+                    waiting?: number;
                     /** @description For a node in a loop: how often it has been reached */
                     passes?: number;
                 };
@@ -3209,7 +3443,7 @@ export interface components {
         Node: {
             id: string;
             /** @enum {string} */
-            type: "agent" | "script" | "score" | "tool" | "protocol";
+            type: "agent" | "script" | "score" | "tool" | "protocol" | "person";
             label: string;
             status: components["schemas"]["NodeStatus"];
             /** @description A map's progress, in its latest pass */
@@ -3286,6 +3520,8 @@ export interface components {
                 completed: number;
                 failed: number;
             };
+            /** @description How many of its turns wait for a person's answer */
+            waiting?: number;
             /** @description Takes the place of the node's id in a path, to read this turn alone */
             turn: string;
             /** @description Its pass of each loop around the node, counted from 1, the outermost first */
@@ -3348,6 +3584,12 @@ export interface components {
             /** @description As the model read it */
             result: string;
             isError: boolean;
+            /** @description If a person was asked about it. An approval's `arguments`, if any, are those that the tool got */
+            request?: {
+                id: string;
+                answer?: components["schemas"]["Answer"];
+                by?: string;
+            };
             /** @description Whether the whole result is longer */
             cut: boolean;
             durationMs: number;
@@ -3768,6 +4010,70 @@ export interface components {
             };
             createdAt: string;
             confirmedAt: string | null;
+        };
+        Request: {
+            id: string;
+            /** @enum {string} */
+            kind: "approval" | "question" | "form";
+            /** @enum {string} */
+            state: "open" | "answered" | "expired" | "withdrawn";
+            runId: string;
+            /** @description The child run of `runId` that asks, if one does */
+            childRun?: string;
+            protocol: string;
+            node: string;
+            /** @description The node's id, or the name of its pass, item or ask */
+            turn: string;
+            /** @description For an approval: `<connection>/<tool>` */
+            tool: string | null;
+            /** @description For an approval: exactly what the tool would get */
+            arguments: {
+                [key: string]: unknown;
+            } | null;
+            /** @description An agent's question, or a form's prompt */
+            question: string | null;
+            /** @description For a form: its node's `output` */
+            fields: {
+                [key: string]: unknown;
+            } | null;
+            answer: components["schemas"]["Answer"] | null;
+            answeredBy: components["schemas"]["Actor"] | null;
+            createdAt: string;
+            expiresAt: string | null;
+            closedAt: string | null;
+        };
+        ThreadListing: {
+            name: string;
+            /** @description How many messages have been answered */
+            length: number;
+            /** @description The ids of its runs that are at work or waiting their turn, in order */
+            queue: string[];
+            createdAt: string;
+            /** @description When its latest message arrived */
+            updatedAt: string;
+        };
+        Thread: {
+            name: string;
+            /** @description How many messages have been answered */
+            length: number;
+            /** @description The ids of its runs that are at work or waiting their turn, in order */
+            queue: string[];
+            createdAt: string;
+            /** @description When its latest message arrived */
+            updatedAt: string;
+            items: components["schemas"]["Exchange"][];
+            nextCursor: string | null;
+        };
+        Exchange: {
+            index: number;
+            runId: string;
+            protocol: string;
+            /** @description The run's input: a single text as it is, anything else as JSON */
+            message: string;
+            answer: string;
+            /** @description True if a scripted connection, and not a model, gave any of its replies */
+            scripted: boolean;
+            at: string;
         };
         Backlog: {
             name: string;
@@ -5244,6 +5550,8 @@ export interface operations {
                     node: string;
                     protocol?: components["schemas"]["Protocol"] | string;
                     revision?: number;
+                    /** @description The thread whose history a node with `history` would get */
+                    thread?: string;
                     /** @default {} */
                     input?: {
                         [key: string]: unknown;
@@ -5253,6 +5561,8 @@ export interface operations {
                     node: string;
                     protocol?: components["schemas"]["Protocol"] | string;
                     revision?: number;
+                    /** @description The thread whose history a node with `history` would get */
+                    thread?: string;
                     /** @default {} */
                     input?: {
                         [key: string]: unknown;
@@ -6273,6 +6583,167 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Park"];
                 };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listRequests: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                state?: "open" | "answered" | "expired" | "withdrawn";
+                run?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Request"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Request"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    answerRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Answer"];
+                "application/yaml": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Request"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listThreads: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["ThreadListing"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getThread: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                /** @description The index to start at */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteThread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: components["responses"]["Problem"];
         };

@@ -2,9 +2,9 @@ import type { Platform } from "../../platform/platform.ts";
 import { matchesFilter, webhookFilterSchema } from "../../providers/connection/webhook.ts";
 import { getConnectionRecord, listConnectionTypes } from "../../store/connections.ts";
 import { changeDeliveryRecord } from "../../store/deliveries.ts";
-import type { Event } from "../../store/events.ts";
+import { type Event, eventNeedsFormat2 } from "../../store/events.ts";
 import { sha256 } from "../../store/hash.ts";
-import { FORMAT } from "../../store/record.ts";
+import { formatOf } from "../../store/record.ts";
 import { queueNextTry } from "./message.ts";
 
 /** Once this resolves, the events are durably on their way. It may be called again with the same ones. */
@@ -23,7 +23,9 @@ async function startDelivery(platform: Platform, webhook: string, event: Event):
   const id = `dlv_${sha256(`${event.id} ${webhook}`).slice(0, 32)}`;
   const dueAt = new Date().toISOString();
   const delivery = await changeDeliveryRecord(platform, id, (current) =>
-    current ? undefined : { format: FORMAT, id, state: "pending", webhook, event, tries: 0, dueAt },
+    current
+      ? undefined
+      : { format: formatOf(eventNeedsFormat2(event.type)), id, state: "pending", webhook, event, tries: 0, dueAt },
   );
   await queueNextTry(platform, delivery);
 }

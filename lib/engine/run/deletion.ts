@@ -1,10 +1,13 @@
 import { Refusal } from "../../base/refusal.ts";
 import { deleteParkRecord } from "../../store/parks.ts";
+import { deleteRequestRecord, listRequestLinks } from "../../store/requests.ts";
 import { changeRunRecord, deleteRunRecords, type RunRecord } from "../../store/runs.ts";
 import { publishEvents } from "../event/publish.ts";
 import { parkOfTurn } from "../park/of-turns.ts";
 import { isActive } from "../turn/watch.ts";
+import { startExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
+import { advanceThread } from "./thread.ts";
 
 /** False if there is no such run. It is marked first, so that nobody sees or resumes a run that is half gone. */
 export async function deleteRun(platform: RunPlatform, id: string): Promise<boolean> {
@@ -25,5 +28,7 @@ export async function eraseRun(platform: RunPlatform, run: RunRecord): Promise<v
   await publishEvents(platform, run.outbox ?? []);
   const turns = (await (await platform.kindOf(run)).parkedTurns?.(platform, run)) ?? [];
   for (const turn of turns) await deleteParkRecord(platform, parkOfTurn(run, turn));
+  for (const { id } of await listRequestLinks(platform, run.id)) await deleteRequestRecord(platform, id);
+  if (run.thread) await startExecution(platform, await advanceThread(platform, run.thread.name));
   await deleteRunRecords(platform, run.id);
 }

@@ -4,6 +4,7 @@ import { type Cursor, firstCursor } from "../strategy/cursor.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
 import type { RunPlatform } from "./kind.ts";
 import { stoppedRun } from "./stop.ts";
+import { advanceThread, joinThread } from "./thread.ts";
 
 // The table says whether a run is active. Its execution can be replaced at any time.
 
@@ -17,6 +18,11 @@ function executionName(run: RunRecord): string {
 /** Harmless to repeat: an epoch has one execution. It finds from the journals how far the run has got. */
 export async function startExecution(platform: RunPlatform, run: RunRecord | undefined): Promise<void> {
   if (!run || !isActive(run)) return;
+  if (run.thread?.isQueued) {
+    await joinThread(platform, run.thread.name, run);
+    const admitted = await advanceThread(platform, run.thread.name);
+    return admitted?.thread?.isQueued ? undefined : startExecution(platform, admitted);
+  }
   const { machine, turn } = await (await platform.kindOf(run)).entry(platform, run);
   const cursor = firstCursor(run.id, run.epoch, turn);
   if (await platform.workflows.start(machine, executionName(run), cursor)) return;

@@ -54,6 +54,7 @@ async function concludedRun(platform: RunPlatform, run: RunRecord, cursor: Curso
     return error ? stoppedRun(run, "paused", error) : { ...run, epoch: run.epoch + 1 };
   }
   const conclusion = await (await platform.kindOf(run)).conclude(platform, run, cursor);
+  if (conclusion === "go_on") return { ...run, epoch: run.epoch + 1 };
   if (conclusion) return stoppedRun(run, conclusion.status, conclusion.error);
   switch (cursor.outcome) {
     case "handover":

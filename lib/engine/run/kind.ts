@@ -5,7 +5,8 @@ import type { Cursor, Transition } from "../strategy/cursor.ts";
 import type { TranscriptItem } from "../strategy/strategy.ts";
 import type { TaskContext } from "../turn/run-turn.ts";
 
-export type Conclusion = { status: RunStatus; error?: RunError };
+/** "go_on" if what it was about to wait for has come meanwhile. */
+export type Conclusion = { status: RunStatus; error?: RunError } | "go_on";
 
 /** What differs between kinds of run. The engine does the rest: executions, cancels, resumes, events and deletion. */
 export interface RunKind {

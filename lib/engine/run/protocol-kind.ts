@@ -10,14 +10,15 @@ import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../pa
 import { answererOf, childrenTo, NO_ANSWER } from "../strategy/child.ts";
 import { limitError } from "../strategy/conversation.ts";
 import { dispatch } from "../strategy/dispatch.ts";
-import { planContext, STRATEGIES, stepSubrun, transcriptOfSubrun } from "../strategy/index.ts";
+import { planContext, planSubrun, STRATEGIES, stepSubrun, transcriptOfSubrun } from "../strategy/index.ts";
 import type { StepContext } from "../strategy/plan.ts";
 import { noteProgress } from "../strategy/progress.ts";
-import { PLAN_TURN, pageSummariesByTurn, placeOf } from "../strategy/turns.ts";
+import { nodeOfTurn, PLAN_TURN, pageSummariesByTurn, placeOf } from "../strategy/turns.ts";
 import { subrunOf } from "./child-run.ts";
-import type { RunKind } from "./kind.ts";
+import type { Conclusion, RunKind } from "./kind.ts";
 import { summarizeProtocolRun } from "./protocol-summary.ts";
 import { readSpec, type Spec } from "./spec.ts";
+import { NEEDS_ANSWER } from "./stop.ts";
 
 /** A run of a protocol. Its strategy decides which turn comes next. */
 export const protocolKind: RunKind = {
@@ -40,6 +41,7 @@ export const protocolKind: RunKind = {
   },
   summarize: summarizeProtocolRun,
   async conclude(platform, run, { outcome }) {
+    if (outcome === "needs_answer") return pauseForAnswer(platform, run);
     if (outcome !== "done" && outcome !== "peer_limit") return undefined;
     const { protocol } = await readSpec(platform, run.spec);
     const limit = protocol.strategy === "peer" ? limitError(await readConversation(platform, run.id)) : undefined;
@@ -71,12 +73,22 @@ async function stepContext(task: Parameters<RunKind["step"]>[0], spec: Spec): Pr
     input: call?.type === "called" ? call.values : spec.input,
     workspace: { storage: platform, runId: run.id, protocol: context.protocol, pins },
     staleEdges,
+    answers: spec.answers,
     mayFanOut: mayFanOut(spec.protocol),
     capUsd: spec.protocol.limits.costUsd,
     childCaps: children.flatMap(({ prefix, protocol: { name, limits } }) =>
       limits.costUsd === undefined ? [] : { child: prefix, protocol: name, usd: limits.costUsd },
     ),
   };
+}
+
+/** Plans again, inside the write that pauses the run. An answer that comes later than this wakes it. */
+async function pauseForAnswer(platform: Platform, run: RunRecord): Promise<Conclusion> {
+  const { protocol } = await readSpec(platform, run.spec);
+  const plan = await planSubrun(planContext(platform, run, { prefix: "", protocol }));
+  if (plan.type !== "waiting") return "go_on";
+  const message = "It waits for a person's answer, and goes on by itself when that comes";
+  return { status: "paused", error: { code: NEEDS_ANSWER, message, node: nodeOfTurn(plan.turn) } };
 }
 
 async function readParkedTurns(storage: Storage, run: RunRecord): Promise<string[]> {

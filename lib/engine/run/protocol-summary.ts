@@ -6,6 +6,7 @@ import type { PageSummary } from "../../store/journal.ts";
 import type { RunRecord, RunStatus } from "../../store/runs.ts";
 import type { Summary } from "../../store/summaries.ts";
 import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
+import { isPastAnswers } from "../request/close.ts";
 import { readEndings } from "../strategy/results.ts";
 import { leadingTurn, nodeOfTurn, ownTurns, pageSummariesByTurn, placeOf, turnAt } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
@@ -38,6 +39,9 @@ export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summa
     retry: isActive(run) ? last?.retry : undefined,
     usage: totalsOf([...turns.values()].flat()).usage,
     items: total === undefined ? undefined : { total, completed: count("completed"), failed: count("failed") },
+    waiting: isPastAnswers(run)
+      ? undefined
+      : [...turns.values()].filter((pages) => pages.at(-1)?.isWaiting).length || undefined,
     passes: isLooping ? ownTurns(name, turns.keys()).length : undefined,
   };
 }

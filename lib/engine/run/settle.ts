@@ -1,14 +1,18 @@
 import { writeBody } from "../../store/body.ts";
 import { isAnyOpen } from "../../store/parks.ts";
+import { FORMAT } from "../../store/record.ts";
 import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
 import { publishEvents } from "../event/publish.ts";
 import { openParksOfTurns } from "../park/of-turns.ts";
+import { isPastAnswers, withdrawRequests } from "../request/close.ts";
 import { isActive } from "../turn/watch.ts";
+import { startExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
 import { stoppedRun } from "./stop.ts";
+import { advanceThread } from "./thread.ts";
 
 /**
- * Does what must follow a run's stop: its parks reach the inbox, its events go out, and its summary is kept, so that
+ * Does what must follow a run's stop: its parks reach the inbox, its requests leave it, its thread goes on, its events go out, and its summary is kept, so that
  * showing it reads no journal and housekeeping stops checking it. A run whose parks are all confirmed becomes completed.
  */
 export async function settleRun(platform: RunPlatform, id: string): Promise<RunRecord | undefined> {
@@ -24,6 +28,10 @@ export async function settleRun(platform: RunPlatform, id: string): Promise<RunR
     if (summary.parks && kind.parkedTurns) await openParksOfTurns(platform, run, await kind.parkedTurns(platform, run));
     isReleased = run.status === "awaiting_operator" && !(await isAnyOpen(platform, summary.parks ?? []));
     if (isReleased) return stoppedRun(run, "completed");
+    // Only a run of format 2 can have made a request.
+    if (run.format !== FORMAT && isPastAnswers(run)) await withdrawRequests(platform, id);
+    if (run.thread && run.status !== "paused")
+      await startExecution(platform, await advanceThread(platform, run.thread.name));
     await publishEvents(platform, run.outbox ?? []);
     return { ...run, outbox: undefined, summary: await writeBody(platform.blobs, ["run", id], summary) };
   });

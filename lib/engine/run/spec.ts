@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Storage } from "../../platform/platform.ts";
+import { answerRuleSchema } from "../../protocol/answers.ts";
 import { pinSchema } from "../../protocol/catalog/dataset-pins.ts";
 import { storedProtocolSchema } from "../../protocol/schema.ts";
 import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
@@ -9,6 +10,8 @@ const specSchema = z.object({
   input: z.record(z.string(), z.unknown()),
   /** The versions of its datasets that were current when it began. */
   pins: z.array(pinSchema).optional(),
+  /** For an experiment's run, the rules that answer its requests. */
+  answers: z.array(answerRuleSchema).optional(),
   /** Edges between peers that the draft had already lost when the run began. */
   staleEdges: z.array(z.string()).optional(),
 });

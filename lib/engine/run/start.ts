@@ -14,11 +14,13 @@ import { knownConnections } from "../../providers/connection/registry.ts";
 import { createOnce } from "../../store/create-once.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { getThreadRecord } from "../../store/threads.ts";
 import { tryStartExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
 import { type Spec, writeSpec } from "./spec.ts";
 
 const MAX_TAGS = 20;
+const MAX_QUEUED = 500;
 
 export const newRunSchema = z
   .strictObject({
@@ -32,6 +34,9 @@ export const newRunSchema = z
       )
       .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `a run may have ${MAX_TAGS} tags at most`)
       .default({}),
+    thread: nameSchema
+      .optional()
+      .describe("Runs with the same name here go one at a time, in order, and can see the earlier ones"),
   })
   .meta({ id: "NewRun" });
 export type NewRun = z.infer<typeof newRunSchema>;
@@ -98,7 +103,17 @@ async function newRun(platform: Platform, identity: Identity, request: NewRun): 
   const input = resolveInputs(protocol, request.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
   const spec = { protocol, input: input.value, pins: [...pins.values()] };
-  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags) }, spec);
+  const thread = request.thread === undefined ? undefined : await placeOnThread(platform, request.thread);
+  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags), thread }, spec);
+}
+
+async function placeOnThread(platform: Platform, name: string): Promise<RunRecord["thread"]> {
+  const { deleting, queue = [] } = (await getThreadRecord(platform, name)) ?? {};
+  if (deleting)
+    throw new Refusal("conflict", `The thread "${name}" is being deleted; repeat its DELETE if that was cut short`);
+  if (queue.length >= MAX_QUEUED)
+    throw new Refusal("conflict", `The thread "${name}" already has ${MAX_QUEUED} runs in its queue`);
+  return { name, isQueued: true };
 }
 
 /** A run that is ready to be stored, its spec already written. */
@@ -111,7 +126,7 @@ export async function runRecordOf(
   const body = await writeSpec(platform, identity.id, { ...spec, staleEdges });
   return freshRun({
     ...identity,
-    format: formatOf(needsFormat2(spec.protocol)),
+    format: formatOf(needsFormat2(spec.protocol) || identity.thread !== undefined),
     protocol: spec.protocol.name,
     spec: body,
   });

@@ -4,6 +4,9 @@ import { isContinuable, isMeasured, subjectOf } from "../../store/run-traits.ts"
 import type { RunError, RunRecord, RunStatus } from "../../store/runs.ts";
 import { OUTAGE_CODES } from "../turn/retry.ts";
 
+/** The code of a pause that ends by itself when a request is answered. */
+export const NEEDS_ANSWER = "needs_answer";
+
 const PLATFORM_CODES = [...OUTAGE_CODES, "internal_error", "execution_died", "interrupted"];
 
 /** The run once it has stopped, with the event that says so in its outbox. A measured run sends none. */
@@ -45,6 +48,8 @@ export function reopenedRun(run: RunRecord, resumedBy: Actor, isNewRound = false
   return {
     ...run,
     ...(wasCutShort && { format: formatOf(true), idleSeconds: (run.idleSeconds ?? 0) + idleMs / 1000 }),
+    // A paused run has kept its place on its thread. A failed one has lost it.
+    ...(run.thread && run.status === "failed" && { thread: { ...run.thread, isQueued: true } }),
     status: "pending",
     epoch: run.epoch + 1,
     round: run.round + (isNewRound || (run.status === "failed" && !isMeasured(run)) ? 1 : 0),

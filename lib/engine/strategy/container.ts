@@ -24,6 +24,7 @@ export async function runContainer(step: StepContext, place: Place): Promise<Tra
   if (isOver()) return outcomeOf(journal);
 
   const inside = await planInside(step, place);
+  if (inside.type === "waiting") return TO_PLAN;
   if (inside.type === "ready") return inside.turns.length > 1 ? TO_PLAN : { outcome: "work", turn: inside.turns[0] };
   await appendPage(platform, journal, [
     await (isMap ? closeMap : closeChild)(step, place, inside.type === "failed" ? inside : undefined),

@@ -23,6 +23,7 @@ const finalOutcomeSchema = z.enum([
   "outage",
   "paused",
   "capped",
+  "needs_answer",
   // No longer returned, but an execution that began before an upgrade may hold it.
   "peer_limit",
   "workers_failed",

@@ -28,6 +28,7 @@ export async function dispatch(
 
   const plan = await planSubrun(context);
   if (plan.type === "done") return { outcome: "done" };
+  if (plan.type === "waiting") return { outcome: "needs_answer", turn: plan.turn };
   if (plan.type === "failed") return { outcome: plan.outcome, turn: plan.turn };
   return plan.turns.length > 1 ? fanOut(plan.turns, plan.concurrency) : { outcome: "work", turn: plan.turns[0] };
 }

@@ -1,5 +1,7 @@
 import { nodeConcurrency } from "../../protocol/concurrency.ts";
 import { type Unit, unitsOf } from "../../protocol/loops.ts";
+import type { Protocol } from "../../protocol/schema.ts";
+import { mayWait } from "../../protocol/waiting.ts";
 import type { Subrun } from "./plan.ts";
 import { PLAN_TURN, type Place, turnAt } from "./turns.ts";
 
@@ -12,8 +14,13 @@ export function firstTurnOf(prefix: string, unit: Unit | undefined, passes: numb
     : firstTurnOf(prefix, unit.units[0], [...passes, 1]);
 }
 
+/** Whether units end in their own order. In a pipeline, another branch may overtake one that waits for a person. */
+function isInOrder(protocol: Protocol): boolean {
+  return protocol.strategy === "sequential" || (nodeConcurrency(protocol) === 1 && !mayWait(protocol));
+}
+
 export function firstTurn({ prefix, protocol }: Subrun): string {
-  return nodeConcurrency(protocol) > 1 ? PLAN_TURN : firstTurnOf(prefix, unitsOf(protocol)[0], []);
+  return isInOrder(protocol) ? firstTurnOf(prefix, unitsOf(protocol)[0], []) : PLAN_TURN;
 }
 
 type Level = { unit: Unit; siblings: Unit[] };
@@ -36,7 +43,7 @@ export function turnAfter({ prefix, protocol }: Subrun, place: Place, again = fa
   if (unit === siblings.at(-1) && around && "loop" in around) {
     return turnAt({ prefix, node: around.loop.end, passes, isDecision: true });
   }
-  if (nodeConcurrency(protocol) === 1) {
+  if (isInOrder(protocol)) {
     const next = siblings[siblings.indexOf(unit) + 1];
     return next && firstTurnOf(prefix, next, passes);
   }

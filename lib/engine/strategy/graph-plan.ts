@@ -3,6 +3,8 @@ import { nodeOf } from "../../protocol/agent.ts";
 import { childOf } from "../../protocol/children.ts";
 import { itemConcurrency, nodeConcurrency } from "../../protocol/concurrency.ts";
 import { type Loop, type Unit, unitsOf } from "../../protocol/loops.ts";
+import { mayWait } from "../../protocol/waiting.ts";
+import { listRequestLinks } from "../../store/requests.ts";
 import { MAX_FAN_OUT } from "./cursor.ts";
 import { DONE, type Plan, type PlanContext, planAfter, planTurn, ready, sideBySide } from "./plan.ts";
 import { type Place, turnAt } from "./turns.ts";
@@ -24,7 +26,7 @@ async function planUnits(context: PlanContext, units: Unit[], passes: number[]):
     const plan = await ("node" in unit
       ? planNode(context, { prefix: context.prefix, node: unit.node, passes })
       : planLoop(context, unit, passes));
-    if (limit === 1 && plan.type !== "done") return plan;
+    if (limit === 1 && (plan.type === "ready" || plan.type === "failed")) return plan;
     plans.set(unit, plan);
   }
   return sideBySide([...plans.values()], limit);
@@ -69,7 +71,7 @@ async function planNode(context: PlanContext, place: Place): Promise<Plan> {
   const isOpen = last?.type === "listed" || last?.type === "called" || last?.type === "reopened";
   if (!isOpen) return planAfter(context.run, turn, last);
   const inside = await planInside(context, place);
-  return inside.type === "ready" ? inside : ready(turn);
+  return inside.type === "ready" || inside.type === "waiting" ? inside : ready(turn);
 }
 
 /** The plan of the turns inside an open container. */
@@ -82,7 +84,10 @@ export async function planInside(context: PlanContext, place: Place): Promise<Pl
   return context.planOf({ prefix: `${turn}/`, protocol: child.protocol });
 }
 
-/** No item of a batch begins until those of the batch before have ended, so only the latest batch need be read. */
+/**
+ * No item of a batch begins until those of the batch before have ended, or have asked a person something. So only the latest batch,
+ * and the items that have asked, need be read.
+ */
 async function planItems(context: PlanContext, place: Place, count: number): Promise<Plan> {
   const node = nodeOf(context.protocol, place.node);
   const highest = (await context.progress.highest(`${turnAt(place)}:item-`)) ?? -1;
@@ -92,10 +97,24 @@ async function planItems(context: PlanContext, place: Place, count: number): Pro
   };
   // A worker may leave its item half done. Items that go one at a time may share a slot, and must not interleave.
   const size = itemConcurrency(node) === 1 ? 1 : MAX_FAN_OUT;
-  for (let start = Math.floor(Math.max(0, highest) / size) * size; start < count; start += size) {
-    const batch = Array.from({ length: Math.min(size, count - start) }, (_, offset) => start + offset);
-    const plan = sideBySide(await pMap(batch, planItem, { concurrency: READS_AT_ONCE }), itemConcurrency(node));
-    if (plan.type !== "done") return plan;
+  const first = Math.floor(Math.max(0, highest) / size) * size;
+  const askers = first > 0 && mayWait(context.protocol) ? await itemsThatAsked(context, place) : [];
+  const plans = await pMap(
+    askers.filter((item) => item < first),
+    planItem,
+    { concurrency: READS_AT_ONCE },
+  );
+  for (let start = first; start < count; start += size) {
+    const items = Array.from({ length: Math.min(size, count - start) }, (_, offset) => start + offset);
+    const batch = await pMap(items, planItem, { concurrency: READS_AT_ONCE });
+    plans.push(...batch);
+    if (batch.some(({ type }) => type === "ready" || type === "failed")) break;
   }
-  return DONE;
+  return sideBySide(plans, itemConcurrency(node));
+}
+
+async function itemsThatAsked({ storage, run }: PlanContext, place: Place): Promise<number[]> {
+  const start = `${turnAt(place)}:item-`;
+  const links = await listRequestLinks(storage, run.id, start);
+  return [...new Set(links.map(({ turn }) => Number.parseInt(turn.slice(start.length), 10)))];
 }

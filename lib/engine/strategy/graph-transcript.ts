@@ -11,6 +11,8 @@ import { type Place, turnAt } from "./turns.ts";
 // Every message that the protocol's bounds allow has a number of its own. So numbers never move, whichever branch is
 // taken or finishes first, and those of the messages that were never sent are gaps.
 
+const UNSENT = { content: async (): Promise<undefined> => undefined };
+
 export async function graphTranscript(context: TranscriptContext): Promise<TranscriptItem[]> {
   return [...itemsOfUnits(context, unitsOf(context.protocol), [], 1)];
 }
@@ -72,7 +74,7 @@ function* itemsOfNode(context: TranscriptContext, place: Place, start: number): 
     const name = turn.slice(place.prefix.length);
     for (const [offset, item] of [...(isPrompted(protocol, place.node) ? [opening] : []), ...sent].entries()) {
       const sequence = start + index * messagesPerTurn(protocol, place.node) + offset;
-      if (item?.to) yield { ...item, sequence, turn: name === place.node ? undefined : name };
+      if (item) yield { ...item, ...(!item.to && UNSENT), sequence, turn: name === place.node ? undefined : name };
     }
   }
 }

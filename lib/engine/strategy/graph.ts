@@ -1,8 +1,9 @@
 import { list } from "../../base/phrases.ts";
-import { nodeOf, toolAgentOf } from "../../protocol/agent.ts";
+import { modellessAgentOf, nodeOf } from "../../protocol/agent.ts";
 import { gatesOf } from "../../protocol/branches.ts";
 import { describeCondition } from "../../protocol/conditions.ts";
-import { fillValues } from "../../protocol/prompt/values.ts";
+import type { Assembled } from "../../protocol/prompt/assemble.ts";
+import { fillValues, formPrompt } from "../../protocol/prompt/values.ts";
 import type { Entry } from "../../store/entries.ts";
 import { appendPage } from "../../store/journal.ts";
 import { runTurn } from "../turn/run-turn.ts";
@@ -52,10 +53,15 @@ async function runNode(step: StepContext, place: Place): Promise<Transition> {
       const sources = await readSources(step, place);
       const direct = (): Record<string, unknown> => fillValues(protocol, place.node, sources);
       return runTurn(step, {
-        agent: toolAgentOf(protocol, place.node),
+        agent: modellessAgentOf(protocol, place.node),
         direct,
         task: () => ({ prompt: "", unresolved: [] }),
       });
+    }
+    case "person": {
+      const sources = await readSources(step, place);
+      const task = (): Assembled => ({ prompt: formPrompt(protocol, place.node, sources), unresolved: [] });
+      return runTurn(step, { agent: modellessAgentOf(protocol, place.node), isForm: true, task });
     }
     default:
       return runComputation(step);

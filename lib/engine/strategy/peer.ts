@@ -52,7 +52,10 @@ export const peer: Strategy = {
     // Straight to whoever is speaking: a worker may have too few steps to walk down from the lead.
     const ask =
       plan.type === "ready" ? openAsks(await context.progress.conversation(context.prefix)).at(-1) : undefined;
-    return ask && "turn" in ask.answer ? ready(ask.answer.turn) : plan;
+    if (!ask || !("turn" in ask.answer)) return plan;
+    // A turn that has ended must still take its reply back to the asker.
+    const speaker = await planTurn(context, ask.answer.turn);
+    return speaker.type === "waiting" ? speaker : ready(ask.answer.turn);
   },
 
   async step(step: StepContext): Promise<Transition> {
@@ -70,7 +73,9 @@ export const peer: Strategy = {
     const said = [...messagesOf(conversation).filter((message) => message.at <= (at ?? message.at)), ...unanswered];
     return [
       openingItem(context, lead),
-      ...said.map(({ from, to, ...content }): TranscriptItem => ({ from, to, content: async () => content })),
+      ...said.map(
+        ({ from, to, ...content }): TranscriptItem => ({ from, to, at: content.at, content: async () => content }),
+      ),
       ...outputItems(context, lead, [USER], "handoff"),
     ];
   },

@@ -1,7 +1,9 @@
 import type { Workspace } from "../../data/workspace/workspace.ts";
+import type { Storage } from "../../platform/platform.ts";
 import { MAX_CONCURRENCY } from "../../protocol/flow-schema.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Entry, EntryOf } from "../../store/entries.ts";
+import { getRequestRecords } from "../../store/requests.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { OUTAGE_CODES } from "../turn/retry.ts";
@@ -15,12 +17,15 @@ import { PLAN_TURN } from "./turns.ts";
 /** The turns may be taken in any order, `concurrency` at a time. */
 export type Ready = { type: "ready"; turns: string[]; concurrency: number };
 export type Failed = { type: "failed"; turn: string; outcome: "failed" | "workers_failed" };
-export type Plan = Ready | Failed | { type: "done" };
+/** Nothing can be done until a person answers. `turn` is one of those that wait. */
+type Waiting = { type: "waiting"; turn: string };
+export type Plan = Ready | Failed | Waiting | { type: "done" };
 
 /** A run, or one of its child runs. The names of its turns start with `prefix`. */
 export type Subrun = { prefix: string; protocol: Protocol };
 
 export type PlanContext = Subrun & {
+  storage: Storage;
   run: RunRecord;
   progress: Progress;
   planOf(subrun: Subrun): Promise<Plan>;
@@ -56,15 +61,19 @@ export function planAfter(run: RunRecord, turn: string, last: Entry | undefined)
   return last?.type === "failure" && !isRetried(run, last) ? { type: "failed", turn, outcome: "failed" } : ready(turn);
 }
 
-export async function planTurn({ run, progress }: PlanContext, turn: string): Promise<Plan> {
-  return planAfter(run, turn, await progress.last(turn));
+export async function planTurn({ storage, run, progress }: PlanContext, turn: string): Promise<Plan> {
+  const last = await progress.last(turn);
+  const requests = last?.type === "waiting" ? await getRequestRecords(storage, last.requests) : undefined;
+  return requests?.every((request) => request?.state === "open")
+    ? { type: "waiting", turn }
+    : planAfter(run, turn, last);
 }
 
 /** The plan of parts that don't depend on each other, of which `limit` may be at work at once. One failure fails it. */
 export function sideBySide(parts: Plan[], limit: number): Plan {
   const open = parts.filter((part) => part.type === "ready");
   const failed = parts.find((part) => part.type === "failed");
-  if (failed || open.length <= 1) return failed ?? open[0] ?? DONE;
+  if (failed || open.length <= 1) return failed ?? open[0] ?? parts.find((part) => part.type === "waiting") ?? DONE;
   if (open.every(({ turns }) => turns.length === 1)) {
     return { type: "ready", turns: open.flatMap(({ turns }) => turns), concurrency: limit };
   }

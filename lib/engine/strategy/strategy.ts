@@ -21,6 +21,10 @@ export type TranscriptItem = {
   to: string /** By default, its place in the list. */;
   sequence?: number /** Set where a node speaks in several passes or items. */;
   turn?: string;
+  /** The full name of the turn whose output this is. */
+  of?: string;
+  /** When it was said, if that is known without reading it. */
+  at?: string;
   content(): Promise<Content | undefined>;
 };
 

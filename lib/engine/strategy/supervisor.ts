@@ -7,7 +7,6 @@ import type { Transition } from "./cursor.ts";
 import {
   type Plan,
   type PlanContext,
-  planAfter,
   planTurn,
   ready,
   type StepContext,
@@ -61,12 +60,12 @@ function briefAssignment({ protocol, input }: StepContext): Assignment {
 
 /** A turn whose failure a later turn has already read is not retried, even in a resumed run. */
 async function planTeam(context: PlanContext): Promise<Plan> {
-  const { run, prefix, protocol, progress } = context;
+  const { prefix, protocol, progress } = context;
   const brief = await planTurn(context, firstTurn(context));
   if (brief.type !== "done") return brief;
   const { supervisor, workers, reviewer } = supervisorRoles(protocol);
   const answer = await progress.last(prefix + supervisor);
-  if (answer) return planAfter(run, prefix + supervisor, answer);
+  if (answer) return planTurn(context, prefix + supervisor);
 
   const review = reviewer === undefined ? undefined : await progress.last(prefix + reviewer);
   if (!review) {
@@ -75,10 +74,10 @@ async function planTeam(context: PlanContext): Promise<Plan> {
     if (first?.type === "failed" && reports.every(({ type }) => type === "failed"))
       return { ...first, outcome: "workers_failed" };
     const { parallelWorkers, maxConcurrency } = protocol.supervisor;
-    const open = reports.filter(({ type }) => type === "ready");
+    const open = reports.filter(({ type }) => type === "ready" || type === "waiting");
     if (open.length > 0) return sideBySide(open, parallelWorkers ? maxConcurrency : 1);
   }
   // The review is only advice, so its failure stops nothing.
-  const advice = reviewer === undefined ? undefined : planAfter(run, prefix + reviewer, review);
-  return advice?.type === "ready" ? advice : ready(prefix + supervisor);
+  const advice = reviewer === undefined ? undefined : await planTurn(context, prefix + reviewer);
+  return advice?.type === "ready" || advice?.type === "waiting" ? advice : ready(prefix + supervisor);
 }

@@ -34,5 +34,5 @@ export function outputItems(
     reading ??= read();
     return reading;
   };
-  return receivers.map((to) => ({ from: placeOf(turn).node, to, content }));
+  return receivers.map((to) => ({ from: placeOf(turn).node, to, of: turn, content }));
 }

@@ -9,6 +9,8 @@ export type Assignment = {
   task(): Assembled;
   /** For a tool node, whose agent has one tool and no model: the arguments of its call. */
   direct?(): Record<string, unknown>;
+  /** For a person node, whose `task` is put to a person. */
+  isForm?: boolean;
   /** For a turn that has a critic. */
   review?(task: Assembled, answer: NodeOutput): Assembled;
   peers?: {
@@ -27,6 +29,18 @@ export type FileResult = Pick<EntryOf<"tool_result">, "text" | "isError" | "chan
 
 /** What a turn returns to the state machine. */
 export type TurnOutcome =
-  | { outcome: "done" | "failed" | "outage" | "paused" | "capped" | "stopped" | "work" | "review" | "data" }
+  | {
+      outcome:
+        | "done"
+        | "failed"
+        | "outage"
+        | "paused"
+        | "capped"
+        | "needs_answer"
+        | "stopped"
+        | "work"
+        | "review"
+        | "data";
+    }
   | { outcome: "work"; turn: string }
   | { outcome: "wait"; waitSeconds: number };

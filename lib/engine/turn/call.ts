@@ -8,23 +8,28 @@ import { isModelConnection } from "../../providers/connection/schema.ts";
 import { callModel } from "../../providers/model/call.ts";
 import type { ModelConnection } from "../../providers/model/connection.ts";
 import type { CallOutcome } from "../../providers/model/outcome.ts";
-import type { ModelRequest } from "../../providers/model/request.ts";
+import type { Message, ModelRequest } from "../../providers/model/request.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decision.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
+import { historyBefore } from "./history.ts";
 import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
-function requestOf({ agent, journal }: TurnContext, { prompt, tools, notice, enforced }: Call): ModelRequest {
+function requestOf(
+  { agent, journal }: TurnContext,
+  { prompt, tools, notice, enforced }: Call,
+  history: Message[],
+): ModelRequest {
   const { structured: _, stop, ...settings } = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
   // Stop sequences are written for the user's own prompts, and could cut the JSON that Consort's ask for.
   const isOwnPrompt = prompt.role === "extraction" || prompt.repairs;
   return {
     model: splitModel(prompt.model).model,
     system: prompt.system,
-    messages: messagesOf(journal.entries, notice),
+    messages: [...history, ...messagesOf(journal.entries, notice)],
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
     settings: isOwnPrompt || !stop?.length ? settings : { ...settings, stop },
@@ -41,7 +46,9 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
 
   const connection = await connectionFor(context, splitModel(model).connection, isModelConnection);
   if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
-  const request = requestOf(context, call);
+  const history = await historyBefore(context, call.prompt);
+  if (!Array.isArray(history)) return refuse("final", history.code, history.message);
+  const request = requestOf(context, call, history);
   const caps = capsOf(run, capUsd, childCaps);
   if (caps.length === 0) return void (await sendAndRecord(context, call, connection, request));
 

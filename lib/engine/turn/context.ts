@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { DataEngine } from "../../data/workspace/engine.ts";
 import type { Workspace } from "../../data/workspace/workspace.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { AnswerRule } from "../../protocol/answers.ts";
 import type { ChildCap } from "../../providers/budget/holds.ts";
 import { resolveConnection } from "../../providers/connection/registry.ts";
 import type { Connection } from "../../providers/connection/schema.ts";
@@ -17,6 +18,8 @@ export type TurnContext = Assignment & {
   journal: Journal;
   capUsd: number | undefined;
   childCaps?: ChildCap[];
+  /** In an experiment, these answer in place of people. */
+  answers?: AnswerRule[];
   /** Only a protocol's run has one. */
   workspace?: Workspace;
   engine: DataEngine | undefined;

@@ -1,14 +1,11 @@
 import { clip } from "../../base/phrases.ts";
-import { PromptTooLargeError } from "../../protocol/prompt/assemble.ts";
 import { OUTCOME_UNKNOWN } from "../../protocol/prompt/wording.ts";
 import { toolFields } from "../../protocol/tool-fields.ts";
-import { type Dated, type EntryOf, lastOf } from "../../store/entries.ts";
-import type { Assignment } from "./assignment.ts";
+import { type EntryOf, lastOf } from "../../store/entries.ts";
 import {
   afterFailure,
   attempt,
   type Decision,
-  type DecisionContext,
   fail,
   failTimeout,
   failWith,
@@ -17,13 +14,15 @@ import {
   type Turn,
 } from "./decision.ts";
 import { latest, since } from "./exchange.ts";
-import { planUses } from "./tool-plan.ts";
+import { checkApproval } from "./guards.ts";
+import { type CallPosition, type Standing, stepFor } from "./request-plan.ts";
+import { errorResult, planUses } from "./tool-plan.ts";
 
 const MAX_ERROR_CHARACTERS = 2000;
 
 /** What a tool node does next. It makes its call as an agent's is made, and so at most once unless that is safe. */
-export function decideToolNode(entries: readonly Dated[], assignment: Assignment, context: DecisionContext): Decision {
-  const turn = { ...assignment, ...context, entries };
+export function decideToolNode(turn: Turn): Decision {
+  const { entries } = turn;
   const last = entries.at(-1);
   switch (last?.type) {
     case "result":
@@ -47,28 +46,37 @@ export function decideToolNode(entries: readonly Dated[], assignment: Assignment
 function call(turn: Turn): Decision {
   const { entries, owner } = turn;
   const called = lastOf(entries, "called");
-  if (!called) return recordArguments(turn);
+  if (!called) return record({ type: "called", values: turn.direct?.() ?? {} });
   const { tries, timeLeftMs } = attempt(turn);
   const source = lastOf(entries, "tools")?.tools[0]?.source;
   // Each call that a resume makes again is a new one.
   const position = { reply: 0, index: entries.filter(({ type }) => type === "tool_result").length };
   const uses = source && "connection" in source ? [{ ...position, source, arguments: called.values }] : [];
+  const current = since(entries, ({ type }) => type === "tool_result");
+  const checked = uses.map((use) => checkApproval(use, turn.agent.approve, current));
+  for (const standing of checked) {
+    if ("answer" in standing) return refuse(turn, position, standing);
+    if (!("source" in standing)) return { ...stepFor(standing), tries, timeLeftMs };
+  }
   const step = planUses(
-    uses,
-    since(entries, ({ type }) => type === "tool_result"),
+    checked.filter((use) => "source" in use),
+    current,
     owner,
   );
   if (timeLeftMs <= 0 && (!step || step.type === "claim")) return failTimeout(turn);
   return { ...(step ?? { type: "resolve_tools" }), tries, timeLeftMs };
 }
 
-function recordArguments(turn: Turn): Decision {
-  try {
-    return record({ type: "called", values: turn.direct?.() ?? {} });
-  } catch (error) {
-    if (error instanceof PromptTooLargeError) return fail(turn, "prompt_too_large", error.message);
-    throw error;
-  }
+/** The result closes the call, so that a resume asks again. */
+function refuse(turn: Turn, position: CallPosition, { answer, by }: Extract<Standing, { answer: unknown }>): Decision {
+  const [tool] = turn.agent.tools;
+  const [code, message] = answer
+    ? ["approval_rejected", `${by} rejected the call to ${tool}${answer.reason ? `: ${answer.reason}` : ""}`]
+    : ["request_expired", `Nobody approved the call to ${tool} in time`];
+  return {
+    type: "record",
+    entries: [errorResult(position, message), { type: "failure", code, message, round: turn.round }],
+  };
 }
 
 function afterResult(turn: Turn, { text, isError }: EntryOf<"tool_result">): Decision {

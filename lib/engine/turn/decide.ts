@@ -7,6 +7,8 @@ import { BLANK_MESSAGE, orPlaceholder } from "../../providers/model/placeholders
 import { type Dated, type EntryOf, lastOf, type Role } from "../../store/entries.ts";
 import { type Answer, type Extraction, emptyCause, extractedAnswer, readAnswer, withCaveats } from "./answers.ts";
 import type { Assignment } from "./assignment.ts";
+import { decideForm } from "./decide-form.ts";
+import { decideToolNode } from "./decide-tool-node.ts";
 import {
   afterFailure,
   attempt,
@@ -30,7 +32,8 @@ import { mayRepair, quoteReview, repairedVerdict, unreadableMessage } from "./ve
 export function decide(entries: readonly Dated[], assignment: Assignment, context: DecisionContext): Decision {
   const turn = { ...assignment, ...context, entries };
   try {
-    return after(turn, entries.at(-1));
+    if (turn.isForm) return decideForm(turn);
+    return turn.direct ? decideToolNode(turn) : after(turn, entries.at(-1));
   } catch (error) {
     if (error instanceof PromptTooLargeError) return fail(turn, "prompt_too_large", error.message);
     throw error;
@@ -45,6 +48,9 @@ function after(turn: Turn, last: Dated | undefined): Decision {
     case "prompt":
     case "tools":
     case "tool_intent":
+    case "request":
+    case "response":
+    case "waiting":
       return continueExchange(turn);
     case "tool_result":
       return last.finish ? afterReply(turn, finalReply(turn.entries)) : continueExchange(turn);
@@ -95,7 +101,7 @@ function continueExchange(turn: Turn): Decision {
   const { entries, agent } = turn;
   const { tries, timeLeftMs } = attempt(turn);
   const prompt = latest(entries, "prompt");
-  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent.maxIterations) : undefined;
+  const toolStep = iterations(entries) > 0 ? planTools(entries, turn.owner, agent) : undefined;
   if (toolStep?.type === "record") return toolStep;
   if (toolStep?.type === "finish") return record(finishEntry(turn, toolStep.position, toolStep.finish));
   // Calls that are under way get their results in the journal first.
@@ -121,7 +127,7 @@ function enforcedFields(turn: Turn, { role, repairs }: EntryOf<"prompt">): Field
 
 function hasTools({ agent, peers, files }: Turn): boolean {
   const lists = [agent.tools, agent.datasets, peers?.tools ?? [], files?.tools ?? []];
-  return agent.finishing !== undefined || lists.some((list) => list.length > 0);
+  return agent.finishing !== undefined || agent.mayAsk || lists.some((list) => list.length > 0);
 }
 
 function afterFault(turn: Turn, fault: Dated<EntryOf<"fault">>): Decision {

@@ -1,5 +1,7 @@
 import { splitTool } from "../../protocol/agent.ts";
+import { guardOf } from "../../protocol/approvals.ts";
 import { finishTool } from "../../protocol/prompt/finish-tool.ts";
+import { ASK_PERSON } from "../../protocol/prompt/people-wording.ts";
 import { isToolConnection } from "../../providers/connection/schema.ts";
 import { listTools, type OfferedTool } from "../../providers/tool/list.ts";
 import { toolNames } from "../../providers/tool/names.ts";
@@ -37,6 +39,7 @@ export async function resolveTools(context: TurnContext, step: ResolveTools): Pr
     ...boundDatasetTools(context),
     ...(peers?.tools ?? []),
     ...(files?.tools ?? []),
+    ...(agent.mayAsk ? [ASK_PERSON] : []),
     ...(agent.finishing ? [finishTool(agent.finishing)] : []),
   ];
   const failure =
@@ -87,7 +90,11 @@ async function grantsOf(
   }
 
   const offered = listed.tools.map((tool) => tool.name);
-  const missing = wanted.find((tool) => tool !== "*" && !offered.includes(tool));
+  // Under `<connection>/*`, only the server can tell that a guard is misspelt, and so would guard nothing.
+  const guarded = (context.agent.approve ?? []).map((guard) => splitTool(guardOf(guard).tool));
+  const missing = [...wanted, ...guarded.flatMap(({ connection, tool }) => (connection === name ? tool : []))].find(
+    (tool) => tool !== "*" && !offered.includes(tool),
+  );
   if (missing !== undefined) {
     const message = `${name} offers no tool "${missing}"; it offers ${offered.slice(0, 50).join(", ") || "none"}`;
     return { kind: "final", code: "tool_missing", message };

@@ -8,9 +8,9 @@ import { makeCall } from "./call.ts";
 import type { TurnContext } from "./context.ts";
 import { useDatasetTool } from "./dataset-calls.ts";
 import { decide } from "./decide.ts";
-import { decideToolNode } from "./decide-tool-node.ts";
 import type { Decision } from "./decision.ts";
 import { recorder } from "./recorder.ts";
+import { collectAnswers, makeRequests } from "./requests.ts";
 import { resolveTools } from "./resolve-tools.ts";
 import { MAX_CALL_MS } from "./retry.ts";
 import { askPeer, awaitOwner, useFileTool, useTools } from "./tool-calls.ts";
@@ -20,7 +20,10 @@ import { whileCurrent } from "./watch.ts";
 /** Which Lambda this is: `gate` makes critics' calls, `data` has DuckDB and QuickJS, and `turn` does the rest. */
 export type Invocation = { task: "turn" | "gate" | "data"; engine?: DataEngine; remainingMs(): number };
 
-export type TaskContext = Pick<TurnContext, "platform" | "run" | "journal" | "capUsd" | "childCaps" | "workspace"> & {
+export type TaskContext = Pick<
+  TurnContext,
+  "platform" | "run" | "journal" | "capUsd" | "childCaps" | "answers" | "workspace"
+> & {
   invocation: Invocation;
 };
 
@@ -41,7 +44,7 @@ export function runTurn({ invocation, ...shared }: TaskContext, assignment: Assi
     isMeasured: isMeasured(run),
   };
   const next = (entries: readonly Dated[]): Decision =>
-    (assignment.direct ? decideToolNode : decide)(entries, assignment, { ...decisionContext, now: Date.now() });
+    decide(entries, assignment, { ...decisionContext, now: Date.now() });
   const record = recorder(platform, journal, next);
 
   return whileCurrent(platform, run, async (stopped) => {
@@ -112,6 +115,10 @@ async function act(context: TurnContext, decision: Decision, owner: string): Pro
       return useFileTool(context, decision.use);
     case "ask":
       return askPeer(context, decision.question);
+    case "request":
+      return makeRequests(context, decision.asks);
+    case "await":
+      return collectAnswers(context, decision.requests);
     case "wait":
       return { outcome: "wait", waitSeconds: Math.ceil(decision.ms / 1000) };
     case "stop":

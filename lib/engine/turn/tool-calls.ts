@@ -1,3 +1,4 @@
+import { argumentsChanged } from "../../protocol/prompt/people-wording.ts";
 import { OUTCOME_UNKNOWN, resultCut, toolError } from "../../protocol/prompt/wording.ts";
 import { isToolConnection } from "../../providers/connection/schema.ts";
 import { callTool, type SessionKeeper } from "../../providers/tool/call.ts";
@@ -78,7 +79,8 @@ async function useTool(
   if (outcome.isOutage && (isMeasured(run) || context.direct))
     return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
-  const text = outcome.isError && !context.direct ? toolError(outcome.text) : outcome.text;
+  const said = outcome.isError && !context.direct ? toolError(outcome.text) : outcome.text;
+  const text = use.isEdited && !context.direct ? `${argumentsChanged(use.arguments)}\n\n${said}` : said;
   await storePaidWork(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
   return undefined;
 }

@@ -1,26 +1,32 @@
 import { z } from "zod";
 import { hasLoneSurrogate, isTooDeep, TOO_DEEP } from "../../base/json.ts";
 import { inexactNumbers } from "../../base/numbers.ts";
+import type { Agent } from "../../protocol/agent.ts";
 import { CALLED_TWICE } from "../../protocol/prompt/finish-wording.ts";
+import * as people from "../../protocol/prompt/people-wording.ts";
 import * as wording from "../../protocol/prompt/wording.ts";
 import { parseJsonObject } from "../../providers/model/json-object.ts";
 import type { ToolCall } from "../../providers/model/request.ts";
+import type { Answer } from "../../store/asks.ts";
 import { type BoundTool, type Dated, type EntryOf, lastOf } from "../../store/entries.ts";
 import type { Finish } from "../../store/finish.ts";
 import { readFinish } from "../park/finish.ts";
 import { latest, repliesIn, since } from "./exchange.ts";
+import { checkApproval, type ToolUse } from "./guards.ts";
+import {
+  type Asking,
+  type Awaited,
+  type CallPosition,
+  type RequestStep,
+  type Standing,
+  standingOf,
+} from "./request-plan.ts";
 import { toolRefusals } from "./tool-refusals.ts";
 
 const MAX_CALLS_PER_REPLY = 64;
 const MAX_PARALLEL_CALLS = 16;
 
-/** Names a tool call within its journal. */
-export type CallPosition = { reply: number; index: number };
-
-export type ToolUse = CallPosition & {
-  source: Extract<BoundTool["source"], { connection: string }>;
-  arguments: Record<string, unknown>;
-};
+export type { CallPosition, ToolUse };
 export type BuiltInUse = CallPosition & { tool: string; arguments: Record<string, unknown> };
 export type Question = CallPosition & { peer: string; question: string };
 
@@ -34,6 +40,7 @@ type UseStep =
 export type ToolStep =
   | { type: "record"; entries: EntryOf<"tool_result">[] }
   | UseStep
+  | RequestStep
   | { type: "dataset"; use: BuiltInUse }
   | { type: "file"; use: BuiltInUse }
   | { type: "ask"; question: Question }
@@ -47,9 +54,14 @@ export function errorResult({ reply, index }: CallPosition, text: string): Entry
 
 /**
  * What to do about the latest reply's tool calls; undefined once each has its result. Asks, dataset tools and file
- * tools, which build on each other, come late and in order, and `finish` comes last.
+ * tools, which build on each other, come late and in order. Waiting for a person comes after all that can be
+ * done without one, and `finish` comes last.
  */
-export function planTools(entries: readonly Dated[], owner: string, maxIterations: number): ToolStep | undefined {
+export function planTools(
+  entries: readonly Dated[],
+  owner: string,
+  { maxIterations, approve }: Pick<Agent, "maxIterations" | "approve">,
+): ToolStep | undefined {
   const { toolCalls = [], finishReason } = latest(entries, "reply");
   const tools = lastOf(entries, "tools")?.tools ?? [];
   const after = since(entries, (entry) => entry.type === "reply");
@@ -61,6 +73,7 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   const refused: EntryOf<"tool_result">[] = [];
   const uses: ToolUse[] = [];
   const serial: ToolStep[] = [];
+  const [asks, requests]: [Asking[], Awaited[]] = [[], []];
   let ending: ToolStep | undefined;
   for (const [index, call] of toolCalls.entries()) {
     if (answered.has(index)) continue;
@@ -71,8 +84,12 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
     // A call that has begun may have taken effect, so it is too late to say that it was not run.
     const hasBegun = intents.some((intent) => intent.index === index);
     const refusal = source && !hasBegun ? (refusalOf(source) ?? argumentsProblem(call.arguments)) : undefined;
-    const read = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(position, call, tools));
+    const given = cutOff ? wording.ARGUMENTS_CUT_OFF : (refusal ?? readCall(position, call, tools, after));
+    const read = typeof given !== "string" && "source" in given ? checkApproval(given, approve, after) : given;
     if (typeof read === "string") refused.push(errorResult(position, read));
+    else if ("unasked" in read) asks.push(read.unasked);
+    else if ("awaited" in read) requests.push(read.awaited);
+    else if ("answer" in read) refused.push(resultOfAnswer(position, read.answer, source));
     else if (!("type" in read)) uses.push(read);
     else if (read.type !== "finish") serial.push(read);
     else if (ending) refused.push(errorResult(position, wording.toolError(CALLED_TWICE)));
@@ -81,7 +98,19 @@ export function planTools(entries: readonly Dated[], owner: string, maxIteration
   // All at once: a reply may hold thousands, and planning again after each would take quadratic time.
   if (refused.length > 0) return { type: "record", entries: refused };
 
-  return planUses(uses, after, owner) ?? serial[0] ?? ending;
+  if (asks.length > 0) return { type: "request", asks };
+  return planUses(uses, after, owner) ?? serial[0] ?? (requests.length > 0 ? { type: "await", requests } : ending);
+}
+
+/** The result of a question, or of a call that was not approved. */
+function resultOfAnswer(
+  position: CallPosition,
+  answer: Answer | undefined,
+  source: BoundTool["source"] | undefined,
+): EntryOf<"tool_result"> {
+  if (answer?.text !== undefined) return { ...errorResult(position, answer.text), isError: false };
+  if (answer) return errorResult(position, people.rejected(answer.reason));
+  return errorResult(position, source && "person" in source ? people.QUESTION_EXPIRED : people.APPROVAL_EXPIRED);
 }
 
 /** Who makes these calls, given the entries since they were asked for. Undefined if there are none. */
@@ -117,7 +146,12 @@ function argumentsProblem(json: string): string | undefined {
 }
 
 /** The call as one that can be made, or the error that goes back to the model. */
-function readCall(position: CallPosition, call: ToolCall, tools: BoundTool[]): ToolUse | ToolStep | string {
+function readCall(
+  position: CallPosition,
+  call: ToolCall,
+  tools: BoundTool[],
+  entries: readonly Dated[],
+): ToolUse | ToolStep | Standing | string {
   if (position.index >= MAX_CALLS_PER_REPLY) return wording.tooManyCalls(MAX_CALLS_PER_REPLY);
   const source = tools.find((tool) => tool.name === call.name)?.source;
   if (!source)
@@ -132,11 +166,11 @@ function readCall(position: CallPosition, call: ToolCall, tools: BoundTool[]): T
     const finish = readFinish(given, source.finish.mayPark);
     return typeof finish === "string" ? wording.badArguments(finish) : { type: "finish", position, finish };
   }
-  if (!("peer" in source)) {
+  if (!("peer" in source || "person" in source)) {
     return { type: "files" in source ? "file" : "dataset", use: { ...position, tool: call.name, arguments: given } };
   }
   const { data } = questionSchema.safeParse(given);
-  return data
-    ? { type: "ask", question: { ...position, peer: source.peer, question: data.question } }
-    : wording.badArguments("question must be text");
+  if (!data) return wording.badArguments("question must be text");
+  if ("person" in source) return standingOf(entries, position, () => ({ kind: "question", question: data.question }));
+  return { type: "ask", question: { ...position, peer: source.peer, question: data.question } };
 }

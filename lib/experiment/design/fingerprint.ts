@@ -111,9 +111,17 @@ function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values 
     const child = childOf(protocol, id)?.protocol;
     return { ...common, protocol: child && fingerprintOf(partsOf(child, [], {})), input: node.input };
   }
+  if (node.type === "person") return { ...common, prompt: node.prompt, output: node.output };
   const { timeoutSeconds } = node;
   if (node.type === "tool")
-    return { ...common, timeoutSeconds, tool: node.tool, arguments: node.arguments, output: node.output };
+    return {
+      ...common,
+      timeoutSeconds,
+      tool: node.tool,
+      arguments: node.arguments,
+      output: node.output,
+      approve: node.approve || undefined,
+    };
   const shared = { ...common, datasets: node.datasets, timeoutSeconds };
   if (node.type === "agent") return Object.assign(agentValues(protocol, id, node), shared);
   if (node.type === "script") return { ...shared, language: node.language, code: node.code, output: node.output };
@@ -148,6 +156,8 @@ function agentValues(protocol: Protocol, id: string, node: AgentNode): Values {
     stage,
     maxIterations,
     mayPark: node.mayPark || undefined,
+    approve: node.approve?.length ? node.approve : undefined,
+    mayAsk: node.mayAsk || undefined,
     critic:
       critic && idleCriticReason(protocol, id) === undefined
         ? [

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { quote } from "../../base/phrases.ts";
+import { answerRuleSchema } from "../../protocol/answers.ts";
 import { byFieldName } from "../../protocol/fields.ts";
 import { outputSourceSchema, protocolSchema } from "../../protocol/schema.ts";
 import { RUN_COLUMNS, RUNTIME_METRICS } from "../stats/result-columns.ts";
@@ -11,6 +12,7 @@ export type { Factor, Level } from "./levels.ts";
 const MAX_FACTORS = 8;
 const MAX_METRICS = 50;
 const MAX_JUDGES = 5;
+const MAX_ANSWER_RULES = 200;
 export const MAX_RUNS = 100_000;
 
 const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
@@ -85,6 +87,11 @@ export const experimentSchema = z
       .optional()
       .describe("Each row is one run's inputs"),
     metrics: z.record(columnNameSchema, metricSchema).default({}).describe("What to measure besides cost and time"),
+    answers: z
+      .array(answerRuleSchema)
+      .max(MAX_ANSWER_RULES)
+      .optional()
+      .describe("Answer the runs' requests in place of people. The first rule that fits is used"),
     locked: z.boolean().default(false).describe("Refuses any later change but to the replicate count"),
   })
   .superRefine((experiment, context) => {

@@ -72,7 +72,12 @@ function membership({ sweep, index, cell }: SweepJob, part: Part): Pick<RunRecor
 
 async function create(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord> {
   const { protocol, input } = part.specify();
-  const spec = { protocol, input: accepted(resolveInputs(protocol, input)), pins: pinsOf(protocol, job.plan.pins) };
+  const spec = {
+    protocol,
+    input: accepted(resolveInputs(protocol, input)),
+    pins: pinsOf(protocol, job.plan.pins),
+    answers: job.plan.experiment.answers,
+  };
   const id = runIdOf(job, part.name);
   const identity = { id, requestHash: "", createdBy: job.sweep.createdBy, revision: job.plan.revision };
   const run = await runRecordOf(platform, { ...identity, ...membership(job, part) }, spec);

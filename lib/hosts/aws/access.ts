@@ -40,6 +40,9 @@ const EXPERIMENT_FOLDERS = `${FOLDERS.experiment("")}*`;
 const SCHEDULE_FOLDERS = `${FOLDERS.schedule("")}*`;
 const DELIVERIES = KEYS.delivery("*").pk;
 const PARKS = KEYS.park("*").pk;
+const REQUESTS = KEYS.request("*").pk;
+const EXCHANGES = PARTITIONS.thread("*");
+const THREAD_FOLDERS = `${FOLDERS.thread("")}*`;
 const JOBS = KEYS.job("*").pk;
 const BACKLOGS_AND_PARKS = [PARTITIONS.backlogs, PARTITIONS.backlog("*"), PARKS];
 const BACKLOG_FOLDERS = `${FOLDERS.backlog("")}*`;
@@ -90,7 +93,11 @@ export function accessByFunction(
   const manageRuns = [
     ...announceEvents,
     openParks,
-    useItems(table, ["BatchGetItem"], [PARKS]),
+    useItems(table, ["BatchGetItem"], [PARKS, REQUESTS]),
+    // A run that ends withdraws its requests, and hands its thread to the next.
+    useItems(table, ["GetItem", "PutItem"], [REQUESTS, PARTITIONS.threads]),
+    useItems(table, ["PutItem"], [EXCHANGES]),
+    writeObjects(bucket, [THREAD_FOLDERS]),
     useItems(table, ["BatchGetItem", "DeleteItem", "GetItem"], [JOBS]),
     useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RUNS]),
     readAndWriteObjects(bucket, [RUN_FOLDERS]),
@@ -123,6 +130,7 @@ export function accessByFunction(
         EXPERIMENT_FOLDERS,
         SCHEDULE_FOLDERS,
         BACKLOG_FOLDERS,
+        THREAD_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
       deleteObjects(bucket, [
@@ -133,6 +141,7 @@ export function accessByFunction(
         EXPERIMENT_FOLDERS,
         SCHEDULE_FOLDERS,
         BACKLOG_FOLDERS,
+        THREAD_FOLDERS,
       ]),
       readAdminKey(adminKey),
       useConnectionSecrets(scope, settings, ["CreateSecret", "DeleteSecret", "GetSecretValue"]),
@@ -150,6 +159,10 @@ export function accessByFunction(
     turn: [
       ...workTurns,
       callTools(settings.toolFunctions),
+      useItems(table, ["BatchGetItem", "GetItem", "PutItem"], [REQUESTS]),
+      useItems(table, ["GetItem"], [PARTITIONS.threads]),
+      useItems(table, ["Query"], [EXCHANGES]),
+      readObjects(bucket, [THREAD_FOLDERS]),
       // A peer can be asked only while the draft has its edge.
       useItems(table, ["GetItem"], [PARTITIONS.protocols]),
       readObjects(bucket, [PROTOCOL_FOLDERS]),
@@ -183,7 +196,7 @@ export function accessByFunction(
       useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.datasets]),
       useItems(table, ["BatchWriteItem", "DeleteItem"], BACKLOGS_AND_PARKS),
       deleteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS, BACKLOG_FOLDERS]),
-      useItems(table, ["DeleteItem"], [DELIVERIES]),
+      useItems(table, ["DeleteItem"], [DELIVERIES, REQUESTS]),
       // A sweep's record holds its event until that is published.
       useItems(table, ["GetItem", "PutItem"], [SWEEPS, PARTITIONS.indexes]),
       sendMessages(queue),

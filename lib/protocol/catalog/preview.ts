@@ -1,16 +1,25 @@
 import type { z } from "zod";
 import { invalid } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { getThreadRecord } from "../../store/threads.ts";
+import { nodeOf } from "../agent.ts";
 import { datasetsOf } from "../datasets.ts";
 import { resolveInputs } from "../inputs.ts";
 import { PromptTooLargeError } from "../prompt/assemble.ts";
-import { preview, type previewSchema } from "../prompt/preview.ts";
+import { type Preview, preview, type previewSchema } from "../prompt/preview.ts";
 import type { Protocol } from "../schema.ts";
 import { knownDatasets } from "./dataset-pins.ts";
+import { historyTooLarge, readHistory } from "./history.ts";
 import { checkGivenOrDraft, loadRevision } from "./revisions.ts";
 import { requireProtocol } from "./stored-revision.ts";
 
-export type PreviewRequest = { node: string; protocol?: unknown; revision?: number; input: Record<string, unknown> };
+export type PreviewRequest = {
+  node: string;
+  protocol?: unknown;
+  revision?: number;
+  thread?: string;
+  input: Record<string, unknown>;
+};
 
 /** The given document or revision; else the draft; else the live revision. */
 async function protocolFor(platform: Platform, name: string, request: PreviewRequest): Promise<Protocol> {
@@ -21,6 +30,21 @@ async function protocolFor(platform: Platform, name: string, request: PreviewReq
   const { protocol, problems } = await checkGivenOrDraft(platform, name, request.protocol);
   if (!protocol) throw invalid(problems);
   return protocol;
+}
+
+async function historyFor(
+  platform: Platform,
+  protocol: Protocol,
+  { node: id, thread: name }: PreviewRequest,
+  shown: Preview,
+): Promise<Preview["history"]> {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "agent" || !node.history) return undefined;
+  const thread = name === undefined ? undefined : await getThreadRecord(platform, name);
+  if (!thread) return [];
+  const history = await readHistory(platform, thread, node.history === true ? thread.length : node.history.last, shown);
+  if (!history) throw invalid([{ path: "thread", message: historyTooLarge(thread.name) }]);
+  return history;
 }
 
 export async function previewNode(
@@ -42,12 +66,13 @@ export async function previewNode(
   if (problems.length > 0) throw invalid(problems);
   const datasets = await knownDatasets(platform, datasetsOf(protocol));
   try {
-    return preview(
+    const shown = preview(
       protocol,
       request.node,
       request.input,
       new Map([...datasets].map(([name, { isSplit }]) => [name, isSplit])),
     );
+    return { ...shown, history: await historyFor(platform, protocol, request, shown) };
   } catch (error) {
     if (error instanceof PromptTooLargeError) throw invalid([{ path: "node", message: error.message }]);
     throw error;

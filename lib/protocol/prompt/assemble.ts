@@ -1,10 +1,9 @@
 import { agentNodeOf, criticOf, nodeOf } from "../agent.ts";
-import { sourceOf } from "../conditions.ts";
 import { ancestors } from "../graph.ts";
 import { nodesLoopingTo } from "../loops.ts";
 import { referencesIn } from "../references.ts";
 import { sendersOf } from "../roles.ts";
-import type { AgentNode, Protocol } from "../schema.ts";
+import type { Protocol } from "../schema.ts";
 import { isInScope } from "../scope.ts";
 import { draftRoles } from "../supervisor-roles.ts";
 import { templatesOf } from "../templates.ts";
@@ -21,6 +20,7 @@ import {
 import { type Assembled, compose, type Section } from "./message.ts";
 import { finalSections } from "./supervisor.ts";
 import { TemplateFiller } from "./template.ts";
+import { hasUnplacedItem, unplacedSenders } from "./unplaced.ts";
 import { ITEM } from "./wording.ts";
 
 export type { NodeOutput, Sources } from "./blocks.ts";
@@ -31,7 +31,7 @@ export function sourcesOf(protocol: Protocol, id: string, senders = sendersOf(pr
   const node = nodeOf(protocol, id);
   if (node.type === "script" || node.type === "score")
     return [...ancestors(protocol, id), ...nodesLoopingTo(protocol, id)];
-  const needed = new Set(node.type === "agent" ? unplacedSenders(node, senders) : []);
+  const needed = new Set(node.type === "agent" || node.type === "person" ? unplacedSenders(node, senders) : []);
   for (const { keys, text } of templatesOf(node)) {
     for (const reference of keys[0] === "critic" && !criticOf(protocol, id) ? [] : referencesIn(text)) {
       if (reference.kind === "previous") for (const sender of senders) needed.add(sender);
@@ -65,20 +65,4 @@ function* userSections(protocol: Protocol, id: string, sources: Sources, filler:
   yield datasetSection(protocol, id);
   yield parkSection(protocol, id);
   yield formatSection(protocol, id);
-}
-
-function hasUnplacedItem({ each, system = "", prompt = "" }: AgentNode): boolean {
-  if (each === undefined) return false;
-  return ![system, prompt].some((text) => [...referencesIn(text, true)].some(({ kind }) => kind === "item"));
-}
-
-/** The senders whose whole output the prompt does not place itself. An item stands in for the list's sender. */
-function unplacedSenders({ prompt = "", each }: AgentNode, senders: string[]): Set<string> {
-  const list = each === undefined ? undefined : sourceOf(each);
-  const unplaced = new Set(senders.filter((sender) => list?.kind !== "field" || sender !== list.node));
-  for (const reference of referencesIn(prompt)) {
-    if (reference.kind === "previous") unplaced.clear();
-    if (reference.kind === "output") unplaced.delete(reference.node);
-  }
-  return unplaced;
 }

@@ -1,7 +1,7 @@
 import { type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
 import type { FenceName } from "./wording.ts";
 
-const MAX_PROMPT_BYTES = 3 * 1024 * 1024;
+export const MAX_PROMPT_BYTES = 3 * 1024 * 1024;
 
 export class PromptTooLargeError extends Error {
   override readonly name = "PromptTooLargeError";

@@ -15,9 +15,10 @@ import { assembleReview } from "./critic.ts";
 import { datasetTools } from "./dataset-tools.ts";
 import { FINISH } from "./finish-tool.ts";
 import { askTools, assembleConsultation } from "./peer.ts";
+import { ASK_PERSON } from "./people-wording.ts";
 import { responseSchemaOf } from "./response-schema.ts";
 import { assembleBrief } from "./supervisor.ts";
-import { fillValues } from "./values.ts";
+import { fillValues, formPrompt } from "./values.ts";
 import * as wording from "./wording.ts";
 
 const messageKeys = {
@@ -33,7 +34,7 @@ export const previewSchema = z
   .object({
     ...messageKeys,
     role: z
-      .enum([...ROLES, "script", "score", "tool", "protocol"])
+      .enum([...ROLES, "script", "score", "tool", "protocol", "person"])
       .nullable()
       .describe("The node's part in its strategy; null if the wiring gives it none"),
     final: z.object(messageKeys).nullable().describe("What a supervisor is sent for its final answer; otherwise null"),
@@ -50,6 +51,10 @@ export const previewSchema = z
       .describe("Every reference that this node's prompts may use"),
     unresolved: z.array(z.string()).describe("References in the node's or its critic's prompts that insert nothing"),
     critic: z.object(messageKeys).nullable().describe("What the critic is sent; null unless one runs"),
+    history: z
+      .array(z.object({ role: z.enum(["user", "assistant"]), text: z.string() }))
+      .optional()
+      .describe("For a node with `history`: the messages of the given thread that would come before the prompt"),
     again: z.object(messageKeys).optional().describe("What it is sent on a later pass, if a loop goes back to it"),
     values: z
       .record(z.string(), z.unknown())
@@ -78,6 +83,13 @@ export function preview(
   if (node.type !== "agent") {
     const unprompted = { ...NOTHING_SENT, role: node.type, ...contactsOf(protocol, id), askTools: [], unresolved: [] };
     if (node.type === "script" || node.type === "score") return { ...unprompted, tools: [], references: [] };
+    if (node.type === "person")
+      return {
+        ...unprompted,
+        tools: [],
+        references: referencesOf(protocol, id),
+        prompt: formPrompt(protocol, id, sources),
+      };
     const tools = node.type === "tool" ? [node.tool] : [];
     return { ...unprompted, tools, references: referencesOf(protocol, id), values: fillValues(protocol, id, sources) };
   }
@@ -99,6 +111,7 @@ export function preview(
     tools: [
       ...node.tools,
       ...datasetTools(protocol, id, split).map(({ name }) => name),
+      ...(node.mayAsk ? [ASK_PERSON.name] : []),
       ...(node.mayPark ? [FINISH] : []),
     ],
     references: referencesOf(protocol, id),

@@ -2,9 +2,10 @@ import { isObject, own, valueAt } from "../../base/json.ts";
 import { nodeOf } from "../agent.ts";
 import { parseTemplate, type Reference } from "../references.ts";
 import type { Protocol } from "../schema.ts";
-import { Placeholder, type Sources, sendersIn } from "./blocks.ts";
+import { labelled, Placeholder, type Sources, senderBlock, sendersIn } from "./blocks.ts";
 import { fenced, type Piece, trusted, untrusted } from "./fence.ts";
 import { compose } from "./message.ts";
+import { hasUnplacedItem, unplacedSenders } from "./unplaced.ts";
 
 /** What a reference stands for, with no fence or heading. Null if there is nothing. */
 export function referredValue(protocol: Protocol, id: string, sources: Sources, reference: Reference): unknown {
@@ -41,6 +42,24 @@ export function valuePieces(value: unknown, { filter }: Pick<Reference, "filter"
   return filter === "fenced" ? fenced("INPUT", piece) : [piece];
 }
 
+function* plainPieces(protocol: Protocol, id: string, sources: Sources, template: string): Generator<Piece> {
+  for (const part of parseTemplate(template, nodeOf(protocol, id).each !== undefined)) {
+    if (part.kind !== "reference") yield trusted(part.source);
+    else yield* valuePieces(referredValue(protocol, id, sources, part.reference), part.reference);
+  }
+}
+
+/** What a person node asks: its prompt, and the outputs that it doesn't place. A person needs no fences. */
+export function formPrompt(protocol: Protocol, id: string, sources: Sources): string {
+  const node = nodeOf(protocol, id);
+  if (node.type !== "person") throw new Error(`Node ${id} of ${protocol.name} is not a person node`);
+  const outputs = [...unplacedSenders(node, sendersIn(protocol, id, sources))].map((sender) =>
+    labelled(protocol, id, sender, senderBlock(protocol, sender, sources, true)),
+  );
+  const item = hasUnplacedItem(node) ? plainPieces(protocol, id, sources, "{{item}}") : [];
+  return compose([], [plainPieces(protocol, id, sources, node.prompt), item, ...outputs]).prompt;
+}
+
 /**
  * A tool node's arguments, or a protocol node's input, with references filled in. A string that is one reference keeps
  * that value's type, and its key is left out if there is no value. Throws `PromptTooLargeError` past 3 MB in a string.
@@ -55,13 +74,7 @@ export function fillValues(protocol: Protocol, id: string, sources: Sources): Re
       return referredValue(protocol, id, sources, only.reference) ?? undefined;
     }
     if (parts.every(({ kind }) => kind === "text")) return template;
-    function* pieces(): Generator<Piece> {
-      for (const part of parts) {
-        if (part.kind !== "reference") yield trusted(part.source);
-        else yield* valuePieces(referredValue(protocol, id, sources, part.reference), part.reference);
-      }
-    }
-    return compose([], [pieces()]).prompt;
+    return compose([], [plainPieces(protocol, id, sources, template)]).prompt;
   }
 
   function fillObject(values: Record<string, unknown>): Record<string, unknown> {

@@ -7,6 +7,7 @@ import {
   deleteConnectionRecord,
   getConnectionRecord,
 } from "../../store/connections.ts";
+import { eventNeedsFormat2 } from "../../store/events.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import { describeConnection, secretsOf, settingsOf } from "./registry.ts";
 import {
@@ -65,7 +66,8 @@ export async function putConnection(
   return describeConnection(platform, name);
 }
 
-function usesFormat2({ type, api, models, idleSeconds }: ConnectionSettings): boolean {
+function usesFormat2({ type, api, models, idleSeconds, events }: ConnectionSettings): boolean {
+  if (Array.isArray(events) && events.some(eventNeedsFormat2)) return true;
   return type === "gemini" || [api, models, idleSeconds].some((value) => value !== undefined);
 }
 

@@ -61,7 +61,7 @@ function containsAll(text: string | undefined, wanted: string | string[] | undef
 }
 
 function promptOf(request: ModelRequest): string {
-  return request.messages.find((message) => message.role === "user")?.text ?? "";
+  return request.messages.findLast((message) => message.role === "user")?.text ?? "";
 }
 
 function estimateTokens(texts: string[]): number {

@@ -1,12 +1,13 @@
 import { RUNNER_MISSING } from "../../engine/job/queue.ts";
 import { tryStartExecution } from "../../engine/run/execution.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
+import { wakeRun as wake } from "../../engine/run/wake.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import { enqueueSweepCheck } from "../../experiment/sweep/message.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { changeJobRecord, type JobRecord } from "../../store/jobs.ts";
 import { getParkRecord } from "../../store/parks.ts";
-import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
+import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { changeSweepRecord } from "../../store/sweeps.ts";
 import { settleParkById } from "../park/confirm.ts";
 
@@ -23,25 +24,13 @@ async function isAwaited(storage: Storage, { id, runId, parkId = "" }: JobRecord
   return run !== undefined && (isActive(run) || lacksRunner(run));
 }
 
-/**
- * Starts a new execution for a job's run if it paused for lack of a runner or, with "now", if waiting is all
- * that it can be doing. Unlike a resume, this retries nothing that failed or was escalated.
- */
+/** Carries on a job's run if it paused for lack of a runner or, with "now", if waiting is all that it can be doing. */
 export async function wakeRun(platform: RunPlatform, { runId }: JobRecord, when: "now" | "if paused"): Promise<void> {
-  if (runId === undefined) return;
-  let [wasPaused, isWoken] = [false, false];
-  const run = await changeRunRecord(platform, runId, async (now) => {
-    wasPaused = lacksRunner(now);
-    const isWaiting = when === "now" && isActive(now);
-    // A new epoch would abort other turns' calls. Writing the run unchanged makes one that is about to pause look again.
-    const mayHaveCalls =
-      isWaiting && (await (await platform.kindOf(now)).entry(platform, now)).machine === "supervisor";
-    isWoken = wasPaused || (isWaiting && !mayHaveCalls);
-    if (mayHaveCalls) return now;
-    const running = { status: "running", error: undefined, stoppedAt: undefined, summary: undefined } as const;
-    return isWoken ? { ...now, ...running, epoch: now.epoch + 1 } : undefined;
-  });
-  if (!run || !isWoken) return;
+  const isOnlyWaiting = async (run: RunRecord): Promise<boolean> =>
+    when === "now" && (await (await platform.kindOf(run)).entry(platform, run)).machine !== "supervisor";
+  const woken = runId === undefined ? undefined : await wake(platform, runId, { code: RUNNER_MISSING, isOnlyWaiting });
+  if (!woken) return;
+  const { run, wasPaused } = woken;
   // Wake the sweep first: the run may end as soon as it starts, and a paused sweep wouldn't start the next one.
   if (run.sweep) await wakeSweep(platform, run.sweep.id, wasPaused);
   await tryStartExecution(platform, run);

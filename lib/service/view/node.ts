@@ -19,7 +19,7 @@ const LOOP_EXHAUSTED = "The loop used up its passes, and its last was accepted w
 export const nodeSchema = z
   .object({
     id: z.string(),
-    type: z.enum(["agent", "script", "score", "tool", "protocol"]),
+    type: z.enum(["agent", "script", "score", "tool", "protocol", "person"]),
     label: z.string(),
     ...summarySchema.shape.nodes.valueType.pick({ status: true, items: true, passes: true }).shape,
     skipReason: z.string().optional().describe("Why a condition kept it from running"),
@@ -96,7 +96,7 @@ export async function viewNode(platform: RunPlatform, run: ViewedRun, id: string
     values: lastOf(counted, "called")?.values,
     childRun: childRunOf(run, found, found.prefix + turn),
     system: opening?.system ?? null,
-    prompt: opening?.prompt ?? null,
+    prompt: opening?.prompt ?? lastOf(counted, "request")?.ask.question ?? null,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
     caveats: [

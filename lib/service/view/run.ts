@@ -3,6 +3,7 @@ import { idOf, parentOf, type ViewedRun } from "../../engine/run/child-run.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
 import { isResumable } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
+import { isActive } from "../../engine/turn/watch.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema, runErrorSchema, runStatusSchema } from "../../store/runs.ts";
 import { summarySchema } from "../../store/summaries.ts";
@@ -18,6 +19,13 @@ export const runSchema = z
       .object({ run: z.string(), turn: z.string() })
       .optional()
       .describe("For a child run: the run that it is part of, and the turn there that runs it"),
+    thread: z
+      .object({
+        name: z.string(),
+        queued: z.boolean().describe("Whether it is waiting for the thread's earlier runs"),
+        history: z.number().int().nullable().describe("How many earlier exchanges it can see, once its turn has come"),
+      })
+      .optional(),
     status: runStatusSchema,
     ...summarySchema.shape,
     error: runErrorSchema.nullable().describe("Why the run failed or is paused"),
@@ -38,6 +46,11 @@ export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Ru
   return {
     id: idOf(run),
     parent: parentOf(run),
+    thread: run.thread && {
+      name: run.thread.name,
+      queued: run.thread.isQueued && isActive(run),
+      history: run.thread.history?.length ?? null,
+    },
     protocol,
     revision,
     backlog: run.backlog?.name,

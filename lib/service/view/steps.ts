@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../base/refusal.ts";
 import { withNotice } from "../../engine/turn/exchange.ts";
 import type { Storage } from "../../platform/platform.ts";
+import { answerSchema } from "../../store/asks.ts";
 import { type Body, readBody } from "../../store/body.ts";
 import { type BoundTool, type Dated, type EntryOf, finishReasonSchema, roleSchema } from "../../store/entries.ts";
 import { usageSchema } from "../../store/usage.ts";
@@ -38,6 +39,10 @@ export const stepSchema = z
       arguments: z.string().describe("JSON as the model wrote it"),
       result: z.string().describe("As the model read it"),
       isError: z.boolean(),
+      request: z
+        .object({ id: z.string(), answer: answerSchema.optional(), by: z.string().optional() })
+        .optional()
+        .describe("If a person was asked about it. An approval's `arguments`, if any, are those that the tool got"),
       cut: z.boolean().describe("Whether the whole result is longer"),
       durationMs: z.number(),
     }),
@@ -64,12 +69,17 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
   let attempt = 0;
   let opening: EntryOf<"prompt"> | undefined;
   let bound: BoundTool[] = [];
+  const requests = new Map<string, { id: string }>();
+  const callOf = ({ reply, index }: { reply: number; index: number }): string => `${reply} ${index}`;
   let called: string | undefined;
   let toolCalls: EntryOf<"reply">["toolCalls"];
   for (const entry of entries) {
     if (entry.type === "tools") bound = entry.tools;
     if (entry.type === "prompt") opening = entry;
     if (entry.type === "prompt" && entry.role === "agent") attempt++;
+    if (entry.type === "request") requests.set(callOf(entry), { id: entry.id });
+    if (entry.type === "response")
+      Object.assign(requests.get(callOf(entry)) ?? {}, { answer: entry.answer, by: entry.by });
     if (entry.type === "called") called = JSON.stringify(entry.values);
     if (entry.type === "tool_result" && called !== undefined) attempt++;
     // A tool node has no prompt, and no model.
@@ -91,7 +101,16 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
       const { name = bound[0]?.name ?? "", arguments: given = called ?? "" } = toolCalls?.[entry.index] ?? {};
       const source = bound.find((tool) => tool.name === name)?.source;
       const tool = source && "tool" in source ? `${source.connection}/${source.tool}` : null;
-      const made = { name, tool, arguments: given, result, isError, cut: whole !== undefined, durationMs };
+      const made = {
+        name,
+        tool,
+        arguments: given,
+        result,
+        isError,
+        cut: whole !== undefined,
+        durationMs,
+        request: requests.get(callOf(entry)),
+      };
       yield { step: { type: "tool_call", ...base, ...made }, whole };
     } else if (entry.type === "verdict") {
       yield { step: { type: "verdict", ...base, approved: entry.approved, feedback: entry.feedback } };
