@@ -117,7 +117,7 @@ async function survey(
     const protocol = cellProtocol(design, cell);
     for (const name of datasetsOf(protocol)) datasets.add(name);
     for (const { model } of modelsOf(protocol)) models.add(model);
-    const unanswered = unansweredProblem(protocol, experiment.answers);
+    const unanswered = unansweredProblem(protocol, design.experiment.answers);
     if (unanswered) throw invalid([unanswered]);
     inputs.add(protocol.inputs);
     hasCaps ||= hasCostCap(protocol);
