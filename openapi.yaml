@@ -3220,33 +3220,7 @@ paths:
                   items:
                     type: array
                     items:
-                      type: object
-                      properties:
-                        name:
-                          type: string
-                        commit:
-                          description: The newest
-                          type:
-                            - string
-                            - "null"
-                        lastRunId:
-                          type:
-                            - string
-                            - "null"
-                        createdAt:
-                          type: string
-                        updatedAt:
-                          type: string
-                        updatedBy:
-                          $ref: "#/components/schemas/Actor"
-                      required:
-                        - name
-                        - commit
-                        - lastRunId
-                        - createdAt
-                        - updatedAt
-                        - updatedBy
-                      additionalProperties: false
+                      $ref: "#/components/schemas/BacklogListing"
                   nextCursor:
                     description: Null on the last page. An earlier one may be short, or empty
                     type:
@@ -3790,6 +3764,42 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/backlogs/{name}/commits/{commit}:
+    get:
+      operationId: getCommit
+      summary: Get a commit, with its diff
+      tags:
+        - backlogs
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: commit
+          schema:
+            anyOf:
+              - type: string
+                pattern: ^[0-9a-f]{4,64}$
+              - type: string
+                pattern: ^[0-9a-f]{24}$
+            description: Its id, or the start of its id or of its id in git
+          required: true
+          description: Its id, or the start of its id or of its id in git
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CommitWithDiff"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/backlogs/{name}/files:
     get:
       operationId: listFiles
@@ -3821,10 +3831,13 @@ paths:
         - in: query
           name: commit
           schema:
-            description: As of this commit
-            type: string
-            pattern: ^[0-9a-f]{24}$
-          description: As of this commit
+            description: As of this commit. The start of its id is enough
+            anyOf:
+              - type: string
+                pattern: ^[0-9a-f]{4,64}$
+              - type: string
+                pattern: ^[0-9a-f]{24}$
+          description: As of this commit. The start of its id is enough
         - in: query
           name: draft
           schema:
@@ -3882,10 +3895,13 @@ paths:
         - in: query
           name: commit
           schema:
-            description: As of this commit
-            type: string
-            pattern: ^[0-9a-f]{24}$
-          description: As of this commit
+            description: As of this commit. The start of its id is enough
+            anyOf:
+              - type: string
+                pattern: ^[0-9a-f]{4,64}$
+              - type: string
+                pattern: ^[0-9a-f]{24}$
+          description: As of this commit. The start of its id is enough
         - in: query
           name: draft
           schema:
@@ -3926,10 +3942,13 @@ paths:
         - in: query
           name: commit
           schema:
-            description: As of this commit
-            type: string
-            pattern: ^[0-9a-f]{24}$
-          description: As of this commit
+            description: As of this commit. The start of its id is enough
+            anyOf:
+              - type: string
+                pattern: ^[0-9a-f]{4,64}$
+              - type: string
+                pattern: ^[0-9a-f]{24}$
+          description: As of this commit. The start of its id is enough
         - in: query
           name: draft
           schema:
@@ -8643,6 +8662,11 @@ components:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
+              failedAsks:
+                description: "For a peer: how many questions it failed to answer, if any"
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
             required:
               - status
               - usage
@@ -8676,6 +8700,25 @@ components:
               - key
               - reason
             additionalProperties: false
+        bundles:
+          description: "For a triage: the stories that it made of ledger entries"
+          type: array
+          items:
+            type: object
+            properties:
+              key:
+                type: string
+              title:
+                type: string
+            required:
+              - key
+              - title
+            additionalProperties: false
+        failedNodes:
+          description: The nodes that failed, if only for a question or an item. A run may complete despite them
+          type: array
+          items:
+            type: string
         error:
           anyOf:
             - $ref: "#/components/schemas/RunError"
@@ -9798,6 +9841,14 @@ components:
             - completed
             - limit_reached
             - failed
+        failedNodes:
+          description: As in its run
+          type: array
+          items:
+            type: string
+        judged:
+          description: "If the experiment has judges: whether each gave a score. Their runs have the tag `judged:<runId>`"
+          type: boolean
         metrics:
           type: object
           propertyNames:
@@ -10123,6 +10174,11 @@ components:
           maximum: 9007199254740991
           description: The failed included
         failed:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        withFailedNodes:
+          description: Runs that gave a result although a node failed, if any
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
@@ -10592,6 +10648,47 @@ components:
         - answer
         - scripted
         - at
+      additionalProperties: false
+    BacklogListing:
+      type: object
+      properties:
+        name:
+          type: string
+        commit:
+          description: The newest
+          type:
+            - string
+            - "null"
+        lastRunId:
+          description: Never a run that has been deleted
+          type:
+            - string
+            - "null"
+        createdAt:
+          type: string
+        updatedAt:
+          type: string
+        updatedBy:
+          $ref: "#/components/schemas/Actor"
+        openParks:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Parked stories and unanswered decisions
+        setAside:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Stories that were deferred or escalated, and have not been taken up again
+      required:
+        - name
+        - commit
+        - lastRunId
+        - createdAt
+        - updatedAt
+        - updatedBy
+        - openParks
+        - setAside
       additionalProperties: false
     Backlog:
       type: object
@@ -11086,6 +11183,7 @@ components:
             - string
             - "null"
         lastRunId:
+          description: Never a run that has been deleted
           type:
             - string
             - "null"
@@ -11547,6 +11645,98 @@ components:
         - changes
         - createdAt
         - createdBy
+      additionalProperties: false
+    CommitWithDiff:
+      type: object
+      properties:
+        id:
+          type: string
+        parent:
+          type:
+            - string
+            - "null"
+        message:
+          type: string
+        story:
+          description: A story's or a bundle's key; null for an upload
+          type:
+            - string
+            - "null"
+        runId:
+          type:
+            - string
+            - "null"
+        changes:
+          type: array
+          items:
+            type: object
+            properties:
+              path:
+                type: string
+              change:
+                type: string
+                enum:
+                  - added
+                  - changed
+                  - deleted
+            required:
+              - path
+              - change
+            additionalProperties: false
+        git:
+          description: Where a runner made the commit
+          type: object
+          properties:
+            commit:
+              type: string
+            branch:
+              type: string
+            runner:
+              type: string
+              description: Who reported it
+          required:
+            - commit
+            - branch
+            - runner
+          additionalProperties: false
+        createdAt:
+          type: string
+        createdBy:
+          $ref: "#/components/schemas/Actor"
+        patch:
+          description: In git's format, of 500 KB at most. Null if a runner made the commit and its run has been deleted
+          type:
+            - string
+            - "null"
+        truncated:
+          type: boolean
+          description: Whether a runner's patch was cut at that size
+        omitted:
+          type: array
+          items:
+            type: object
+            properties:
+              path:
+                type: string
+              reason:
+                type: string
+            required:
+              - path
+              - reason
+            additionalProperties: false
+          description: Files that the patch leaves out
+      required:
+        - id
+        - parent
+        - message
+        - story
+        - runId
+        - changes
+        - createdAt
+        - createdBy
+        - patch
+        - truncated
+        - omitted
       additionalProperties: false
     TreeFile:
       type: object

@@ -18,6 +18,11 @@ export function isCommitted({ status }: Card): boolean {
   return rank(status) >= rank("awaiting_operator");
 }
 
+/** How the story was set aside, unless a PUT of the backlog has since marked it done or parked. */
+export function asideOf(card: Card): "deferred" | "escalated" | undefined {
+  return isCommitted(card) ? undefined : card.aside?.outcome;
+}
+
 /** A card's status never goes back. */
 export function advanceCard(card: Card, status: StoryStatus): Card {
   return rank(status) > rank(card.status) ? { ...card, status } : card;

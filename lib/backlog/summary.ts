@@ -42,5 +42,6 @@ export async function summarizeBacklogRun(storage: Storage, run: RunRecord): Pro
     parks: parksOfBacklogRun(triage, stories),
     stories,
     left: left.filter(({ key }) => !pagesByNode.has(key)),
+    bundles: triage?.bundles.map(({ key, title }) => ({ key, title })),
   };
 }

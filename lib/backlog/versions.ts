@@ -1,9 +1,9 @@
 import { invalid, Refusal } from "../base/refusal.ts";
 import type { Storage } from "../platform/platform.ts";
-import { readCommit } from "../store/commits.ts";
 import { readStoryAttempt } from "../store/stories.ts";
 import { readTree, type Tree } from "../store/trees.ts";
 import { draftOf } from "./attempt.ts";
+import { requireCommit } from "./commit-id.ts";
 import { requireBacklog } from "./record.ts";
 
 /** The files as of a commit, or as a story's latest draft has them; by default as they are now. */
@@ -20,7 +20,6 @@ export async function treeAt(
     if (attempt.events.length === 0) throw new Refusal("not_found", `No run has begun a story "${draft}" of ${name}`);
     return readTree(storage, draftOf(attempt));
   }
-  const tree = commit === undefined ? record.tree : (await readCommit(storage, name, commit))?.tree;
-  if (tree === undefined) throw new Refusal("not_found", `${name} has no commit "${commit}"`);
+  const tree = commit === undefined ? record.tree : (await requireCommit(storage, record, commit)).tree;
   return readTree(storage, tree);
 }

@@ -10,6 +10,7 @@ import { closingSteps } from "../protocol/graph.ts";
 import { readConversation } from "../store/conversation.ts";
 import { listReplies } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
+import { failedNodesOf } from "../store/summaries.ts";
 
 export const observationSchema = z.object({
   output: z.string().nullable(),
@@ -18,6 +19,7 @@ export const observationSchema = z.object({
   fields: z.record(z.string(), z.record(z.string(), z.unknown())),
   /** Whether a reply was cut off at the token limit. Absent from older records. */
   cutOff: z.boolean().optional(),
+  failedNodes: z.array(z.string()).optional(),
   runtime: z.object({
     costUsd: z.number().nullable(),
     durationSeconds: z.number(),
@@ -58,7 +60,15 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
   const fields = Object.fromEntries([...outputs].map(([id, output]) => [id, output.fields]));
   const answerer = answererAmong(protocol, summary.nodes);
   return {
-    observation: { output: summary.output, answerer, closer: closingSteps(protocol).at(-1), fields, cutOff, runtime },
+    observation: {
+      output: summary.output,
+      answerer,
+      closer: closingSteps(protocol).at(-1),
+      fields,
+      cutOff,
+      failedNodes: failedNodesOf(summary),
+      runtime,
+    },
     scripted: summary.scripted,
     metRemovedEdge: conversation.some(
       (entry) => entry.type === "ask" && "rejection" in entry.answer && entry.answer.rejection === "edge_removed",

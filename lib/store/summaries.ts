@@ -24,6 +24,7 @@ export const summarySchema = z.object({
         .describe("A map's progress, in its latest pass"),
       waiting: z.number().int().optional().describe("How many of its turns wait for a person's answer"),
       passes: z.number().int().optional().describe("For a node in a loop: how often it has been reached"),
+      failedAsks: z.int().optional().describe("For a peer: how many questions it failed to answer, if any"),
     }),
   ),
   usage: usageSchema,
@@ -31,5 +32,17 @@ export const summarySchema = z.object({
   parks: z.array(z.string()).optional().describe("The ids of the parks that it opened, if any"),
   stories: z.array(storyOutcomeSchema).optional().describe("For a backlog's run: how each story ended, in order"),
   left: remainingStoriesSchema.optional().describe("For a backlog's run: the stories that it could not take"),
+  bundles: z
+    .array(z.object({ key: z.string(), title: z.string() }))
+    .optional()
+    .describe("For a triage: the stories that it made of ledger entries"),
 });
 export type Summary = z.infer<typeof summarySchema>;
+
+/** Undefined if there are none. A peer or a map counts if it failed for any one question or item. */
+export function failedNodesOf({ nodes }: Summary): string[] | undefined {
+  const failed = Object.entries(nodes).filter(
+    ([, node]) => node.status === "failed" || node.failedAsks || node.items?.failed,
+  );
+  return failed.length > 0 ? failed.map(([id]) => id) : undefined;
+}

@@ -35,7 +35,9 @@ const sweepRecordSchema = z.object({
   resumes: z.number(),
   /** The cap's error message, once it has stopped a run. From then on no job starts. */
   capped: z.string().optional(),
-  // The next two are only advisory, so a release that drops them loses nothing, and they need no new format.
+  // The next three are only advisory, so a release that drops them loses nothing, and they need no new format.
+  /** Runs that gave a result although one of their nodes failed. */
+  withFailedNodes: z.number().optional(),
   /** The error of the last run that failed through a platform fault. */
   lost: z.string().optional(),
   /** What whole replicates have cost, in this sweep and before it. It paces a sweep that has a cap. */

@@ -32,11 +32,13 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
   const backlog = { name: "fresh", model: "fake/model", limits: { maxAttempts: 1 }, stories };
   const metrics = { Clear: { judge: JUDGE } };
   const workspace = Object.keys(frozen.answers).find((path) => path.includes("/workspace/versions/"));
+  const commits = "/v1/backlogs/backlog-1/commits";
   const spare = await api.ok("POST", "/v1/keys", { name: "spare", scopes: ["operator"] });
   await api.publish({ ...chain(["a"]), name: "plain" });
   await api.publish({ ...chain(["a"]), name: "spare" });
 
   return {
+    getCommit: [`${commits}/${frozen.answers[commits].items[0].id.slice(0, 7)}`],
     getHealth: ["/health"],
     getOpenApi: ["/openapi.yaml"],
     downloadDatasetTrain: ["/v1/datasets/cohort/versions/1/train"],

@@ -9,8 +9,8 @@ const description = readDescription("openapi.yaml");
 const operations = operationsOf(description).filter(({ path }) => path.startsWith("/v1/"));
 const isNumber = ({ schema }) => schema.type === "integer" || schema.type === "number";
 
-/** "1" is a valid name, id and number. A request is checked before anything is looked up. */
-const urlOf = ({ path }, params = {}) => path.replace(/\{(\w+)\}/g, (_, name) => params[name] ?? "1");
+/** "1111" is a valid name, id, commit and number. A request is checked before anything is looked up. */
+const urlOf = ({ path }, params = {}) => path.replace(/\{(\w+)\}/g, (_, name) => params[name] ?? "1111");
 
 async function faultsOf(method: string, url: string, body?: unknown) {
   const reply = await api.send(method, url, body);

@@ -80,6 +80,7 @@ test("with skip, a failed item is null in each list, and the node says so", asyn
   fake.respond = ({ prompt }) => (prompt.startsWith("n1") ? REFUSED : fields({ ok: true }));
   const run = await api.run(mapped({ onItemFailure: "skip", output: { ok: "boolean" } }), { items: numbered(3) });
   expect(run).toMatchObject({ status: "completed", nodes: { worker: { items: { completed: 2, failed: 1 } } } });
+  expect(run.failedNodes).toEqual(["worker"]);
   expect(lastPrompt()).toMatch(/Item 1 failed.*ok=\[true,null,true\]/s);
   expect((await api.node(run.id, "worker")).caveats[0]).toContain("1 of 3 items failed");
 });

@@ -1,12 +1,18 @@
 import { z } from "zod";
+import { commitRefSchema, requireCommit } from "../../../lib/backlog/commit-id.ts";
 import { requireBacklog } from "../../../lib/backlog/record.ts";
 import { uploadFiles, uploadSchema } from "../../../lib/backlog/upload.ts";
 import { treeAt } from "../../../lib/backlog/versions.ts";
 import { nameSchema } from "../../../lib/base/names.ts";
 import { Refusal } from "../../../lib/base/refusal.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
-import { commitSchema, viewCommit } from "../../../lib/service/view/backlog.ts";
-import { type CommitRecord, commitIdSchema, listCommits, readCommit } from "../../../lib/store/commits.ts";
+import {
+  commitSchema,
+  commitWithDiffSchema,
+  viewCommit,
+  viewCommitWithDiff,
+} from "../../../lib/service/view/backlog.ts";
+import { type CommitRecord, listCommits, readCommit } from "../../../lib/store/commits.ts";
 import { pathSchema } from "../../../lib/store/tree-paths.ts";
 import { readFile } from "../../../lib/store/trees.ts";
 import { page, pageSchema, pagingSchema } from "../paging.ts";
@@ -15,7 +21,7 @@ import { type Route, route } from "../route.ts";
 const path = "/v1/backlogs/{name}";
 const params = z.object({ name: nameSchema });
 const versionShape = {
-  commit: commitIdSchema.optional().describe("As of this commit"),
+  commit: commitRefSchema.optional().describe("As of this commit. The start of its id is enough"),
   draft: nameSchema.optional().describe("As this story's latest draft has them, committed or not"),
 };
 const fileSchema = z.object({ path: z.string(), bytes: z.int(), sha256: z.string() }).meta({ id: "TreeFile" });
@@ -51,6 +57,19 @@ export const backlogFileRoutes: Route[] = [
         },
         view: viewCommit,
       });
+    },
+  }),
+  route({
+    id: "getCommit",
+    method: "GET",
+    path: `${path}/commits/{commit}`,
+    summary: "Get a commit, with its diff",
+    scopes: ["read"],
+    params: params.extend({ commit: commitRefSchema.describe("Its id, or the start of its id or of its id in git") }),
+    reply: commitWithDiffSchema,
+    async handle({ platform, params: { name, commit } }) {
+      const found = await requireCommit(platform, await requireBacklog(platform, name), commit);
+      return viewCommitWithDiff(platform, name, found);
     },
   }),
   route({

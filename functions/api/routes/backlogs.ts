@@ -65,7 +65,7 @@ export const backlogRoutes: Route[] = [
         position: NAME_POSITION,
         positionOf: (record: BacklogRecord) => record.name,
         after: (name) => listBacklogRecords(platform, name),
-        view: (record) => (record.deletedAt ? undefined : listingOf(record)),
+        view: (record) => (record.deletedAt ? undefined : listingOf(platform, record)),
       }),
   }),
   taggedRoute({

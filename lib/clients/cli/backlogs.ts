@@ -45,6 +45,12 @@ export function readCommits(cli: Cli, name: string, most?: number): Promise<Page
   );
 }
 
+/** `commit` may be the start of an id. */
+export function readCommit(cli: Cli, name: string, commit: string): Promise<Schemas["CommitWithDiff"]> {
+  const params = { path: { name, commit } };
+  return cli.connect().request((client) => client.GET("/v1/backlogs/{name}/commits/{commit}", { params }));
+}
+
 export function readLedger(cli: Cli, name: string, status?: "open" | "closed"): Promise<Page<Schemas["LedgerEntry"]>> {
   return readPages(cli.connect(), (client, paging) =>
     client.GET("/v1/backlogs/{name}/ledger", { params: { path: { name }, query: { ...paging, status } } }),

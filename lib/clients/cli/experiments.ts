@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, refusal, type Trace, traceErrors } from "./failure.ts";
+import { codeOf, refusal, type Trace, traceErrors, unlessMissing } from "./failure.ts";
 import { uncheckedBody } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
 import { type Findings, tracerFor } from "./publishing.ts";
@@ -20,10 +20,10 @@ export function readTaggedDesign(cli: Cli, name: string): Promise<Tagged<Design>
   return cli.connect().retry((client) => withEtag(client.GET("/v1/experiments/{name}", { params })));
 }
 
-async function latestSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
+export async function latestSweep(cli: Cli, design: Design | undefined): Promise<Sweep | undefined> {
   if (design?.sweep === undefined) return undefined;
   const params = { path: { id: design.sweep } };
-  return cli.connect().retry((client) => client.GET("/v1/sweeps/{id}", { params }));
+  return unlessMissing(cli.connect().retry((client) => client.GET("/v1/sweeps/{id}", { params })));
 }
 
 /** The experiment's latest sweep, if it is going, interrupted or paused. */

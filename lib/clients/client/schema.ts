@@ -1216,6 +1216,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/backlogs/{name}/commits/{commit}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a commit, with its diff */
+        get: operations["getCommit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/backlogs/{name}/files": {
         parameters: {
             query?: never;
@@ -3385,6 +3402,8 @@ export interface components {
                     waiting?: number;
                     /** @description For a node in a loop: how often it has been reached */
                     passes?: number;
+                    /** @description For a peer: how many questions it failed to answer, if any */
+                    failedAsks?: number;
                 };
             };
             usage: components["schemas"]["Usage"];
@@ -3399,6 +3418,13 @@ export interface components {
                 key: string;
                 reason: string;
             }[];
+            /** @description For a triage: the stories that it made of ledger entries */
+            bundles?: {
+                key: string;
+                title: string;
+            }[];
+            /** @description The nodes that failed, if only for a question or an item. A run may complete despite them */
+            failedNodes?: string[];
             /** @description Why the run failed or is paused */
             error: components["schemas"]["RunError"] | null;
             /** @description Whether it is paused or failed in a way that `resume` carries on */
@@ -3783,6 +3809,10 @@ export interface components {
             sweepId: string;
             /** @enum {string} */
             status: "completed" | "limit_reached" | "failed";
+            /** @description As in its run */
+            failedNodes?: string[];
+            /** @description If the experiment has judges: whether each gave a score. Their runs have the tag `judged:<runId>` */
+            judged?: boolean;
             /** @description Null where one is missing */
             metrics: {
                 [key: string]: number | null;
@@ -3907,6 +3937,8 @@ export interface components {
             /** @description The failed included */
             finished: number;
             failed: number;
+            /** @description Runs that gave a result although a node failed, if any */
+            withFailedNodes?: number;
             /** @description Cut short by the cap, a cancel or the platform. The next sweep continues them */
             unfinished: number;
             running: number;
@@ -4074,6 +4106,20 @@ export interface components {
             /** @description True if a scripted connection, and not a model, gave any of its replies */
             scripted: boolean;
             at: string;
+        };
+        BacklogListing: {
+            name: string;
+            /** @description The newest */
+            commit: string | null;
+            /** @description Never a run that has been deleted */
+            lastRunId: string | null;
+            createdAt: string;
+            updatedAt: string;
+            updatedBy: components["schemas"]["Actor"];
+            /** @description Parked stories and unanswered decisions */
+            openParks: number;
+            /** @description Stories that were deferred or escalated, and have not been taken up again */
+            setAside: number;
         };
         Backlog: {
             name: string;
@@ -4341,6 +4387,7 @@ export interface components {
             }[];
             /** @description The newest */
             commit: string | null;
+            /** @description Never a run that has been deleted */
             lastRunId: string | null;
             createdAt: string;
             updatedAt: string;
@@ -4506,6 +4553,37 @@ export interface components {
             };
             createdAt: string;
             createdBy: components["schemas"]["Actor"];
+        };
+        CommitWithDiff: {
+            id: string;
+            parent: string | null;
+            message: string;
+            /** @description A story's or a bundle's key; null for an upload */
+            story: string | null;
+            runId: string | null;
+            changes: {
+                path: string;
+                /** @enum {string} */
+                change: "added" | "changed" | "deleted";
+            }[];
+            /** @description Where a runner made the commit */
+            git?: {
+                commit: string;
+                branch: string;
+                /** @description Who reported it */
+                runner: string;
+            };
+            createdAt: string;
+            createdBy: components["schemas"]["Actor"];
+            /** @description In git's format, of 500 KB at most. Null if a runner made the commit and its run has been deleted */
+            patch: string | null;
+            /** @description Whether a runner's patch was cut at that size */
+            truncated: boolean;
+            /** @description Files that the patch leaves out */
+            omitted: {
+                path: string;
+                reason: string;
+            }[];
         };
         TreeFile: {
             path: string;
@@ -6768,15 +6846,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        items: {
-                            name: string;
-                            /** @description The newest */
-                            commit: string | null;
-                            lastRunId: string | null;
-                            createdAt: string;
-                            updatedAt: string;
-                            updatedBy: components["schemas"]["Actor"];
-                        }[];
+                        items: components["schemas"]["BacklogListing"][];
                         /** @description Null on the last page. An earlier one may be short, or empty */
                         nextCursor: string | null;
                     };
@@ -7127,12 +7197,37 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    getCommit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                /** @description Its id, or the start of its id or of its id in git */
+                commit: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommitWithDiff"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     listFiles: {
         parameters: {
             query?: {
                 limit?: number;
                 cursor?: string;
-                /** @description As of this commit */
+                /** @description As of this commit. The start of its id is enough */
                 commit?: string;
                 /** @description As this story's latest draft has them, committed or not */
                 draft?: string;
@@ -7164,7 +7259,7 @@ export interface operations {
     getFile: {
         parameters: {
             query?: {
-                /** @description As of this commit */
+                /** @description As of this commit. The start of its id is enough */
                 commit?: string;
                 /** @description As this story's latest draft has them, committed or not */
                 draft?: string;
@@ -7195,7 +7290,7 @@ export interface operations {
         parameters: {
             query: {
                 path: string;
-                /** @description As of this commit */
+                /** @description As of this commit. The start of its id is enough */
                 commit?: string;
                 /** @description As this story's latest draft has them, committed or not */
                 draft?: string;

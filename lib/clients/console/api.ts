@@ -42,10 +42,10 @@ export function isUnreachable(error: unknown): boolean {
 
 type Polled<T> = { state: { data: T | undefined; error: Error | null } };
 
-/** A `refetchInterval` that stops at a refusal, and keeps polling through any other failure. */
+/** A `refetchInterval` that keeps polling through any failure whose cause may pass, so that its message goes too. */
 export function polling<T>(everyMs: (data: T) => number | false): (query: Polled<T>) => number | false {
   return ({ state: { data, error } }) => {
-    if (isRefusal(error)) return false;
+    if (isRefusal(error) && !isMissing(error)) return false;
     return error || data === undefined ? POLL_MS.idle : everyMs(data);
   };
 }
@@ -55,11 +55,16 @@ export const queries = new QueryClient({
     // The API may be on this machine, so being offline is no reason to wait.
     queries: {
       retry: (failures, error) => failures < 2 && !isRefusal(error),
+      refetchInterval: polling(() => false),
       networkMode: "always",
     },
     mutations: { networkMode: "always" },
   },
 });
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof ApiError && error.problem.status === 404;
+}
 
 export function isActive({ status }: Pick<Run, "status">): boolean {
   return status === "pending" || status === "running";

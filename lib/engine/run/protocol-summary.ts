@@ -8,7 +8,15 @@ import type { Summary } from "../../store/summaries.ts";
 import { parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import { isPastAnswers } from "../request/close.ts";
 import { readEndings } from "../strategy/results.ts";
-import { leadingTurn, nodeOfTurn, ownTurns, pageSummariesByTurn, placeOf, turnAt } from "../strategy/turns.ts";
+import {
+  isAskTurn,
+  leadingTurn,
+  nodeOfTurn,
+  ownTurns,
+  pageSummariesByTurn,
+  placeOf,
+  turnAt,
+} from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 import { countsForStatus, nodeStatus, totalsOf } from "./account.ts";
 import { subrunOf, type ViewedRun } from "./child-run.ts";
@@ -34,6 +42,9 @@ export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summa
   const total = turns.get(leading ?? name)?.[0]?.itemCount;
   const items = Array.from({ length: total ?? 0 }, (_, item) => lastPage(turnAt({ ...place, item }))?.status);
   const count = (wanted: string): number => items.filter((status) => status === wanted).length;
+  const failedAsks = ownTurns(name, turns.keys()).filter(
+    (turn) => isAskTurn(turn) && lastPage(turn)?.status === "failed",
+  );
   return {
     status: nodeStatus(run, leading, isExhausted ? "failed" : last?.status),
     retry: isActive(run) ? last?.retry : undefined,
@@ -42,6 +53,7 @@ export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summa
     waiting: isPastAnswers(run)
       ? undefined
       : [...turns.values()].filter((pages) => pages.at(-1)?.isWaiting).length || undefined,
+    failedAsks: failedAsks.length || undefined,
     passes: isLooping ? ownTurns(name, turns.keys()).length : undefined,
   };
 }

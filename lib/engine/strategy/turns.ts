@@ -43,6 +43,10 @@ export function askTurn(peer: string, n: number): string {
   return `${peer}:ask-${String(n).padStart(3, "0")}`;
 }
 
+export function isAskTurn(turn: string): boolean {
+  return turn.includes(":ask-");
+}
+
 /** The run's own node that a turn belongs to, or runs under. */
 export function nodeOfTurn(turn: string): string {
   return turn.split(/[:/]/)[0] ?? turn;

@@ -4,6 +4,7 @@ import type { RunPlatform } from "../../engine/run/kind.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { eventId } from "../../store/events.ts";
+import { failedNodesOf } from "../../store/summaries.ts";
 import { changeSweepRecord, getSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
 import { addDollars, addUsage, NO_USAGE } from "../../store/usage.ts";
 import { readPlan } from "../plan.ts";
@@ -16,7 +17,13 @@ import { commonRefusal } from "./refusals.ts";
 import { claim } from "./start.ts";
 
 /** `costUsd` is what the job's runs have cost in all, and `earlierUsd` the part of that which earlier sweeps paid. */
-export type JobUpdate = Progress & { job: number; costUsd: number | null; earlierUsd?: number; scripted: boolean };
+export type JobUpdate = Progress & {
+  job: number;
+  costUsd: number | null;
+  earlierUsd?: number;
+  scripted: boolean;
+  hasFailedNode?: boolean;
+};
 
 const CONCURRENT_JOBS = 8;
 
@@ -32,6 +39,7 @@ export function applyJobUpdates(sweep: SweepRecord, updates: JobUpdate[], resume
     next.inFlight = next.inFlight.filter((job) => job !== update.job);
     next.finished += update.state === "finished" || update.state === "failed" ? 1 : 0;
     next.failed += update.state === "failed" ? 1 : 0;
+    if (update.state === "finished" && update.hasFailedNode) next.withFailedNodes = (next.withFailedNodes ?? 0) + 1;
     next.costUsd = addDollars(next.costUsd, update.costUsd && Math.max(0, update.costUsd - (update.earlierUsd ?? 0)));
     if (update.state === "finished" && sweep.capUsd !== undefined) next.sample = withCost(next.sample, update.costUsd);
     if (update.state === "lost") next.lost = update.error?.message;
@@ -62,7 +70,8 @@ async function checkJob(platform: RunPlatform, sweep: SweepRecord, index: number
   // The run to continue may have been deleted and recreated, in which case this sweep paid for all of it.
   const isContinued = runs.some(({ id, createdAt }) => id === job.continues?.runId && createdAt < sweep.createdAt);
   const earlierUsd = isContinued ? (job.continues?.costUsd ?? 0) : 0;
-  return { ...progress, job: index, costUsd, earlierUsd, scripted: summaries.some(({ scripted }) => scripted) };
+  const scripted = summaries.some((summary) => summary.scripted);
+  return { ...progress, job: index, costUsd, earlierUsd, scripted, hasFailedNode: summaries.some(failedNodesOf) };
 }
 
 /** Advances the job that a message names, or else all jobs in flight, and starts new ones as others end. */

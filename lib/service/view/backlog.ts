@@ -1,26 +1,36 @@
 import { z } from "zod";
-import { cardOf } from "../../backlog/board.ts";
+import { asideOf, cardOf } from "../../backlog/board.ts";
+import { diffOfCommit, diffSchema } from "../../backlog/diff.ts";
+import { lastRunId } from "../../backlog/hold.ts";
 import { readDefinition } from "../../backlog/record.ts";
 import { backlogSchema } from "../../backlog/schema.ts";
 import type { Storage } from "../../platform/platform.ts";
 import type { BacklogRecord } from "../../store/backlogs.ts";
 import { readBoard, storyStatusSchema } from "../../store/boards.ts";
 import { type CommitRecord, changeSchema, gitCommitSchema } from "../../store/commits.ts";
+import { readLedger } from "../../store/ledgers.ts";
 import { actorSchema } from "../../store/record.ts";
 
-export const backlogListingSchema = z.object({
+const stateSchema = z.object({
   name: z.string(),
   commit: z.string().nullable().describe("The newest"),
-  lastRunId: z.string().nullable(),
+  lastRunId: z.string().nullable().describe("Never a run that has been deleted"),
   createdAt: z.string(),
   updatedAt: z.string(),
   updatedBy: actorSchema,
 });
 
+export const backlogListingSchema = stateSchema
+  .extend({
+    openParks: z.int().describe("Parked stories and unanswered decisions"),
+    setAside: z.int().describe("Stories that were deferred or escalated, and have not been taken up again"),
+  })
+  .meta({ id: "BacklogListing" });
+
 export const backlogViewSchema = z
   .object({
     ...backlogSchema.shape,
-    ...backlogListingSchema.shape,
+    ...stateSchema.shape,
     board: z.record(z.string(), storyStatusSchema).describe("Each story's status, by key"),
     cards: z
       .record(
@@ -36,29 +46,45 @@ export const backlogViewSchema = z
   })
   .meta({ id: "Backlog" });
 
-export function listingOf({
-  name,
-  commit,
-  holder,
-  createdAt,
-  updatedAt,
-  updatedBy,
-}: BacklogRecord): z.infer<typeof backlogListingSchema> {
-  return { name, commit: commit ?? null, lastRunId: holder?.runId ?? null, createdAt, updatedAt, updatedBy };
+async function stateOf(storage: Storage, record: BacklogRecord): Promise<z.infer<typeof stateSchema>> {
+  const { name, commit = null, createdAt, updatedAt, updatedBy } = record;
+  return { name, commit, lastRunId: (await lastRunId(storage, record)) ?? null, createdAt, updatedAt, updatedBy };
+}
+
+export async function listingOf(
+  storage: Storage,
+  record: BacklogRecord,
+): Promise<z.infer<typeof backlogListingSchema>> {
+  const [state, board, ledger] = await Promise.all([
+    stateOf(storage, record),
+    readBoard(storage, record.board),
+    readLedger(storage, record.ledger),
+  ]);
+  const parked = [...board.values()].filter(({ status }) => status === "awaiting_operator");
+  const asked = ledger.filter(({ decision }) => decision && decision.answer === undefined);
+  const aside = new Set([...board].flatMap(([key, card]) => (asideOf(card) ? key : [])));
+  // The board also keeps the cards of bundles and of removed stories, which no run takes up again.
+  const stories = aside.size > 0 ? (await readDefinition(storage, record.definition)).stories : [];
+  const setAside = stories.filter(({ key }) => aside.has(key)).length;
+  return { ...state, openParks: parked.length + asked.length, setAside };
 }
 
 export async function viewBacklog(storage: Storage, record: BacklogRecord): Promise<z.infer<typeof backlogViewSchema>> {
-  const [backlog, board] = await Promise.all([
+  const [backlog, board, state] = await Promise.all([
     readDefinition(storage, record.definition),
     readBoard(storage, record.board),
+    stateOf(storage, record),
   ]);
   const cards = backlog.stories.map(({ key }) => ({ key, ...cardOf(board, key) }));
   return {
     ...backlog,
-    ...listingOf(record),
+    ...state,
     board: Object.fromEntries(cards.map(({ key, status }) => [key, status])),
     cards: Object.fromEntries(
-      cards.map(({ key, aside, commit, park, runId }) => [key, { aside: aside?.outcome, commit, parkId: park, runId }]),
+      cards.map(({ key, ...card }) => [
+        key,
+        { aside: asideOf(card), commit: card.commit, parkId: card.park, runId: card.runId },
+      ]),
     ),
   };
 }
@@ -80,4 +106,16 @@ export const commitSchema = z
 export function viewCommit(commit: CommitRecord & { id: string }): z.infer<typeof commitSchema> {
   const { id, parent = null, message, story = null, runId = null, changes, git, createdAt, createdBy } = commit;
   return { id, parent, message, story, runId, changes, git, createdAt, createdBy };
+}
+
+export const commitWithDiffSchema = z
+  .object({ ...commitSchema.shape, ...diffSchema.shape })
+  .meta({ id: "CommitWithDiff" });
+
+export async function viewCommitWithDiff(
+  storage: Storage,
+  name: string,
+  commit: CommitRecord & { id: string },
+): Promise<z.infer<typeof commitWithDiffSchema>> {
+  return { ...viewCommit(commit), ...(await diffOfCommit(storage, name, commit)) };
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { invalid } from "../../base/refusal.ts";
 import { cellFinder } from "../../experiment/coverage.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
+import { judgesOf } from "../../experiment/design/judge.ts";
 import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
 import { observationSchema } from "../../experiment/observation.ts";
 import type { Plan } from "../../experiment/plan.ts";
@@ -23,6 +24,11 @@ export const resultSchema = z
     runId: z.string(),
     sweepId: z.string(),
     status: z.enum(["completed", "limit_reached", "failed"]),
+    failedNodes: z.array(z.string()).optional().describe("As in its run"),
+    judged: z
+      .boolean()
+      .optional()
+      .describe("If the experiment has judges: whether each gave a score. Their runs have the tag `judged:<runId>`"),
     metrics: z.record(z.string(), z.number().nullable()).describe("Null where one is missing"),
     failedBefore: z.number().int().describe("Failed runs of this replicate that later sweeps replaced"),
     cutOff: z
@@ -49,6 +55,7 @@ export function resultViewer(
   const cellOf = cellFinder(plan);
   // Cases are matched by content hash: an id changes with `cases.id` or, without one, with the other rows.
   const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
+  const judges = judgesOf(plan.experiment);
   return async (record) => {
     const cell = plan.cells[cellOf(record) ?? -1];
     if ((!cell && !filter.stale) || (filter.sweep ?? record.sweepId) !== record.sweepId) return undefined;
@@ -62,6 +69,8 @@ export function resultViewer(
       runId,
       sweepId,
       status,
+      failedNodes: observed.failedNodes,
+      judged: judges.length > 0 ? judges.every(({ key }) => typeof judged[key] === "number") : undefined,
       metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
       failedBefore: record.failedBefore ?? 0,
       cutOff: observed.cutOff ?? null,

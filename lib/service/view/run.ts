@@ -6,7 +6,7 @@ import { summaryOf } from "../../engine/run/summary.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema, runErrorSchema, runStatusSchema } from "../../store/runs.ts";
-import { summarySchema } from "../../store/summaries.ts";
+import { failedNodesOf, summarySchema } from "../../store/summaries.ts";
 
 export const runSchema = z
   .object({
@@ -28,6 +28,10 @@ export const runSchema = z
       .optional(),
     status: runStatusSchema,
     ...summarySchema.shape,
+    failedNodes: z
+      .array(z.string())
+      .optional()
+      .describe("The nodes that failed, if only for a question or an item. A run may complete despite them"),
     error: runErrorSchema.nullable().describe("Why the run failed or is paused"),
     resumable: z.boolean().describe("Whether it is paused or failed in a way that `resume` carries on"),
     tags: z.record(z.string(), z.string()),
@@ -43,6 +47,7 @@ export type Run = z.infer<typeof runSchema>;
 
 export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Run> {
   const { protocol, revision, status, createdBy, cancelledBy, resumedBy, child } = run;
+  const summary = await summaryOf(platform, run);
   return {
     id: idOf(run),
     parent: parentOf(run),
@@ -56,7 +61,8 @@ export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Ru
     backlog: run.backlog?.name,
     action: run.backlog?.action,
     status,
-    ...(await summaryOf(platform, run)),
+    ...summary,
+    failedNodes: failedNodesOf(summary),
     error: run.error ?? null,
     resumable: !child && isResumable(run),
     tags: Object.fromEntries(run.tags),

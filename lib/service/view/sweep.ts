@@ -11,6 +11,7 @@ export const sweepSchema = z
     total: z.number().int(),
     finished: z.number().int().describe("The failed included"),
     failed: z.number().int(),
+    withFailedNodes: z.int().optional().describe("Runs that gave a result although a node failed, if any"),
     unfinished: z
       .number()
       .int()

@@ -95,7 +95,7 @@ test("a runner's work shows as its own: the commit, the journal, each job's log 
   const commit = page.getByRole("listitem").filter({ hasText: "cart: Title of cart" });
   const sha = repository.git("log", "--format=%H", "--grep=^cart", "main").slice(0, 7);
   expect(await commit.innerText()).toContain(`${sha}\non main, reported by the runner bench`);
-  await commit.getByRole("link", { name: "cart" }).press("Enter");
+  await commit.getByRole("link", { name: "cart", exact: true }).press("Enter");
   await page.getByRole("dialog").getByText("Reported by the runner bench").first().waitFor();
   await page.goBack();
   await expect.poll(() => page.locator(":focus").allInnerTexts()).toEqual(["cart"]);

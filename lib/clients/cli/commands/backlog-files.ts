@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import pMap from "p-map";
 import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
-import { readBacklog, readCommits } from "../backlogs.ts";
+import { readBacklog, readCommit, readCommits } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
 import { refusal, type Trace, traceErrors } from "../failure.ts";
 import { batchesOf, listFolder, type Skip, type SourceFolder } from "../files/source-folder.ts";
@@ -16,6 +16,7 @@ type DownloadOptions = { commit?: string; draft?: string; force?: boolean };
 type Uploaded = { files: number; commit: string | null };
 
 const CONCURRENT_READS = 8;
+const WHOLE_ID = /^[0-9a-f]{24}$/;
 
 export function backlogFileCommands(group: Command, cli: Cli): void {
   subcommand(group, "upload")
@@ -26,7 +27,7 @@ export function backlogFileCommands(group: Command, cli: Cli): void {
   subcommand(group, "download")
     .description("write the backlog's files into a folder")
     .argument("<dir>", "the folder", nonEmpty)
-    .option("--commit <id>", "as of this commit", nonEmpty)
+    .option("--commit <id>", "as of this commit; the start of its id is enough", nonEmpty)
     .addOption(new Option("--draft <story>", "as this story's latest draft has them").conflicts("commit"))
     .option("--force", "replace files that have other content")
     .action((name: string, dir: string, options: DownloadOptions) => download(cli, name, dir, options));
@@ -78,12 +79,16 @@ async function sendFolder(cli: Cli, name: string, folder: SourceFolder, message?
   return uploaded;
 }
 
+/** A whole id, so that a commit made meanwhile can't mix two versions, and a short one is looked up only once. */
+async function pinCommit(cli: Cli, name: string, given: string | undefined): Promise<string | undefined> {
+  if (given === undefined) return (await readBacklog(cli, name)).commit ?? undefined;
+  return WHOLE_ID.test(given) ? given : (await traceErrors(traceToFlag, readCommit(cli, name, given))).id;
+}
+
 async function download(cli: Cli, name: string, root: string, options: DownloadOptions): Promise<void> {
   const session = cli.connect();
   const { draft, force = false } = options;
-  // Pinned, so that a commit made meanwhile can't mix two versions.
-  const commit = options.commit ?? (draft === undefined ? (await readBacklog(cli, name)).commit : null);
-  const version = { draft, commit: commit ?? undefined };
+  const version = { draft, commit: draft === undefined ? await pinCommit(cli, name, options.commit) : undefined };
   const listing = readPages(session, (client, paging) =>
     client.GET("/v1/backlogs/{name}/files", { params: { path: { name }, query: { ...paging, ...version } } }),
   );

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
+import { diffGaps } from "../../client/failures.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
-import { readBacklog, readCommits, readLedger } from "../backlogs.ts";
+import { readBacklog, readCommit, readCommits, readLedger } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
-import { boardLines, commitLines, ledgerLines } from "../text/backlog.ts";
-import { timestamp } from "../text/quantities.ts";
+import { openParkSteps } from "../follow/backlog.ts";
+import { backlogTable, boardLines, commitDetails, commitLines, ledgerLines } from "../text/backlog.ts";
 import { journalLines } from "../text/story.ts";
-import { table } from "../text/text.ts";
 
 type LedgerOptions = { status?: "open" | "closed" };
 
@@ -26,6 +26,10 @@ export function backlogRecordCommands(group: Command, cli: Cli): void {
     .description("list commits, newest first")
     .option("--limit <count>", "the most to list", wholeNumber(1), 20)
     .action((name: string, { limit }: { limit: number }) => commits(cli, name, limit));
+  subcommand(group, "diff")
+    .description("print what a commit changed, as a patch")
+    .argument("<commit>", "its id, or the start of it", nonEmpty)
+    .action((name: string, commit: string) => diff(cli, name, commit));
   subcommand(group, "ledger")
     .description("list the findings that were set aside")
     .addOption(new Option("--status <status>", "only entries with this status").choices(["open", "closed"]))
@@ -38,14 +42,15 @@ export function subcommand(group: Command, command: string): Command {
 
 async function list(cli: Cli): Promise<void> {
   const page = await readPages(cli.connect(), (client, query) => client.GET("/v1/backlogs", { params: { query } }));
-  const rows = page.items.map(({ name, lastRunId, updatedAt }) => [name, lastRunId ?? "none", timestamp(updatedAt)]);
-  cli.result(page, table(["BACKLOG", "LAST RUN", "UPDATED"], rows));
-  if (rows.length === 0) cli.terminal.note(`No backlogs yet. Add one with: ${cli.suggest("backlog", "put", "FILE")}`);
+  cli.result(page, backlogTable(page.items));
+  if (page.items.length === 0)
+    cli.terminal.note(`No backlogs yet. Add one with: ${cli.suggest("backlog", "put", "FILE")}`);
 }
 
 async function show(cli: Cli, name: string): Promise<void> {
   const backlog = await readBacklog(cli, name);
   cli.result(backlog, boardLines(backlog));
+  if (!cli.json) cli.terminal.note(...(await openParkSteps(cli, name)));
 }
 
 async function journal(cli: Cli, name: string, key: string): Promise<void> {
@@ -61,6 +66,15 @@ async function commits(cli: Cli, name: string, limit: number): Promise<void> {
   cli.result(page, commitLines(page.items));
   if (page.items.length === 0) cli.terminal.note("No commits yet.");
   if (page.nextCursor) cli.terminal.note("There are older commits; raise --limit to see them.");
+}
+
+/** Only the patch goes to stdout, so that it can be piped to `git apply`. */
+async function diff(cli: Cli, name: string, id: string): Promise<void> {
+  const commit = await readCommit(cli, name, id);
+  if (cli.json) return cli.result(commit);
+  cli.terminal.note(...commitDetails(commit), "");
+  if (commit.patch) cli.terminal.printExactly(commit.patch);
+  for (const warning of diffGaps(commit)) cli.terminal.warn(warning);
 }
 
 async function ledger(cli: Cli, name: string, { status }: LedgerOptions): Promise<void> {

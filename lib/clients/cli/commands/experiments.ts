@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { readDesign, writeReport } from "../experiments.ts";
+import { latestSweep, readDesign, writeReport } from "../experiments.ts";
 import { usageFailure } from "../failure.ts";
 import { designLines, experimentTable, resultTable } from "../text/experiment.ts";
 import { SCRIPTED_NOTICE } from "../text/run.ts";
@@ -40,7 +40,7 @@ async function list(cli: Cli): Promise<void> {
 
 async function show(cli: Cli, name: string): Promise<void> {
   const design = await readDesign(cli, name);
-  cli.result(design, designLines(design));
+  cli.result(design, designLines(design, await latestSweep(cli, design)));
   if (design.scripted) cli.terminal.note(SCRIPTED_NOTICE);
 }
 

@@ -10,7 +10,8 @@ import { type Launch, launchRun } from "../follow/follow.ts";
 import { cancelSweep, resumeRequest } from "../follow/sweep.ts";
 import { publishFile } from "../publishing.ts";
 import { traceToFlag } from "../sweep-flags.ts";
-import { statusText } from "../text/run.ts";
+import { runStatusText, statusText } from "../text/run.ts";
+import { sweepStatusText } from "../text/sweep.ts";
 import { styled } from "../text/text.ts";
 import { runSweep } from "./sweep.ts";
 
@@ -73,5 +74,6 @@ async function cancel(cli: Cli, id: string): Promise<void> {
   const work = id.startsWith(SWEEP_PREFIX)
     ? await cancelSweep(cli, id)
     : await cli.connect().request((client) => client.POST("/v1/runs/{id}/cancel", { params }));
-  cli.result(work, [[id, work.status === "cancelled" ? " is " : " had already ended: ", statusText(work.status)]]);
+  if (work.status === "cancelled") return cli.result(work, [[id, " is ", statusText(work.status)]]);
+  cli.result(work, [[id, " had already ended: ", "experiment" in work ? sweepStatusText(work) : runStatusText(work)]]);
 }

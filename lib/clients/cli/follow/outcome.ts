@@ -1,9 +1,10 @@
 import pMap from "p-map";
+import { list } from "../../../base/phrases.ts";
 import type { Run } from "../../client/index.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { usageSummary } from "../text/quantities.ts";
-import { answerOf, causeOf, SCRIPTED_NOTICE, statusText } from "../text/run.ts";
+import { answerOf, causeOf, runStatusText, SCRIPTED_NOTICE } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 import { backlogResults, backlogSteps } from "./backlog.ts";
 import { parksOfRun } from "./parks.ts";
@@ -18,7 +19,7 @@ export async function printOutcome(cli: Cli, run: Run): Promise<void> {
   const cause = causeOf(run);
   cli.exitCode = exitCodeOf(run);
 
-  terminal.note(["Run ", statusText(run.status), `: ${usageSummary(run.usage)}`]);
+  terminal.note(["Run ", runStatusText(run), `: ${usageSummary(run.usage)}`]);
   if (run.scripted) terminal.note(SCRIPTED_NOTICE);
   if (run.backlog !== undefined) return printBacklog(cli, run.backlog, run);
   // The answer has been paid for, so print it even if the caveats can't be read.
@@ -42,7 +43,15 @@ async function printBacklog(cli: Cli, name: string, run: Run): Promise<void> {
 }
 
 export async function nextSteps(cli: Cli, run: Run): Promise<Text[]> {
-  return [...(run.backlog === undefined ? [] : await backlogSteps(cli, run.backlog, run)), ...resumeSteps(cli, run)];
+  const details = run.backlog === undefined ? failedNodeSteps(cli, run) : await backlogSteps(cli, run.backlog, run);
+  return [...details, ...resumeSteps(cli, run)];
+}
+
+/** A failed run's error already names its node. */
+function failedNodeSteps(cli: Cli, { id, status, failedNodes = [] }: Run): Text[] {
+  const [first] = failedNodes;
+  if (first === undefined || status === "failed") return [];
+  return [`Failed: ${list(failedNodes)}. See what happened with: ${cli.suggest("show", id, first)}`];
 }
 
 function resumeSteps(cli: Cli, { id, status, error, resumable }: Run): Text[] {

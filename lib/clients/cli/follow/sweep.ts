@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { gainedNothing } from "../../client/failures.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { withSignals } from "../signals.ts";
@@ -64,15 +65,17 @@ async function follow(cli: Cli, started: Sweep, interrupt: AbortSignal): Promise
     cli.terminal.eraseFrame();
   }
   cli.terminal.note(...sweepOutcome(sweep), ...nextSteps(cli, sweep));
-  const gainedNothing = sweep.status === "completed" && sweep.total > 0 && sweep.failed === sweep.finished;
-  cli.exitCode = gainedNothing ? EXIT.failed : exitCodeOf(sweep);
+  cli.exitCode = gainedNothing(sweep) ? EXIT.failed : exitCodeOf(sweep);
   if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
   return sweep;
 }
 
-function nextSteps(cli: Cli, { id, experiment, status, failed, finished, total }: Sweep): Text[] {
-  const failures = failed > 0 ? [`See which failed with: ${cli.suggest("results", experiment, "--sweep", id)}`] : [];
+function nextSteps(cli: Cli, { id, experiment, status, failed, withFailedNodes, finished, total }: Sweep): Text[] {
+  const failures =
+    failed > 0 || withFailedNodes
+      ? [`See which failed with: ${cli.suggest("results", experiment, "--sweep", id)}`]
+      : [];
   if (status === "paused") return [...failures, `Once that is put right, carry on with: ${cli.suggest("resume", id)}`];
-  if (status === "completed" && failed === 0 && finished === total) return [];
+  if (status === "completed" && failed === 0 && finished === total) return failures;
   return [...failures, "Every result is kept: sweeping again continues what was cut short, and retries what failed."];
 }

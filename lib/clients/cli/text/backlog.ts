@@ -1,7 +1,18 @@
+import { backlogWaiting } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
 import { count, timestamp } from "./quantities.ts";
 import { statusText } from "./run.ts";
 import { details, hanging, styled, type Text, table } from "./text.ts";
+
+export function backlogTable(backlogs: Schemas["BacklogListing"][]): Text[] {
+  const rows = backlogs.map((backlog) => [
+    backlog.name,
+    backlog.lastRunId ?? "none",
+    timestamp(backlog.updatedAt),
+    styled("yellow", backlogWaiting(backlog).join(", ")),
+  ]);
+  return table(["BACKLOG", "LAST RUN", "UPDATED", "WAITING"], rows);
+}
 
 export function boardLines({ name, stories, board, cards, commit, lastRunId }: Schemas["Backlog"]): Text[] {
   const rows = stories.map(({ key, title }) => {
@@ -31,6 +42,15 @@ export function commitLines(commits: Schemas["Commit"][]): Text[] {
     message.replace(/\s+/g, " "),
   ]);
   return table(["COMMIT", "MADE", "CHANGED", "MESSAGE"], rows);
+}
+
+export function commitDetails({ id, git, message, createdAt, createdBy, runId }: Schemas["Commit"]): Text[] {
+  return details({
+    Commit: styled("bold", id),
+    Git: git && `${git.commit} on ${git.branch}, reported by ${git.runner}`,
+    Made: `${timestamp(createdAt)} by ${runId ?? createdBy.name}`,
+    Message: message.replace(/\s+/g, " "),
+  });
 }
 
 export function ledgerLines(entries: Schemas["LedgerEntry"][]): Text[] {

@@ -1,6 +1,8 @@
+import { resultFailures } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
-import { cost, count, timestamp } from "./quantities.ts";
-import { statusText } from "./run.ts";
+import { cost, count, elapsed, timestamp } from "./quantities.ts";
+import { statusWithFailures } from "./run.ts";
+import { type Sweep, sweepOutcome } from "./sweep.ts";
 import { styled, type Text, table } from "./text.ts";
 
 export type Design = Schemas["Design"];
@@ -28,13 +30,15 @@ function staleLines({ stale }: Design): Text[] {
   return [...lines, ...(hidden > 0 ? [`… and ${count(hidden, "other reason")}`] : [])];
 }
 
-export function designLines(design: Design): Text[] {
+export function designLines(design: Design, sweep: Sweep | undefined): Text[] {
   const rows = design.cells.map(({ label, finished, failed, pending }) =>
     [label, finished, failed, pending].map(String),
   );
   return [
     ...designSummary(design),
-    ...(design.sweep ? [`Latest sweep: ${design.sweep}`] : []),
+    ...(sweep
+      ? [`Latest sweep: ${sweep.id}, ${sweep.stoppedAt ? "took" : "elapsed"} ${elapsed(sweep)}`, ...sweepOutcome(sweep)]
+      : []),
     "",
     ...table(["CELL", "FINISHED", "FAILED", "PENDING"], rows),
   ];
@@ -61,7 +65,7 @@ export function resultTable(design: Design, results: Schemas["Result"][]): Text[
     ...(hasCases ? [result.case ?? ""] : []),
     String(result.replicate),
     result.runId,
-    [statusText(result.status), result.cutOff ? ", cut off" : ""],
+    [statusWithFailures(result.status, resultFailures(result)), result.cutOff ? ", cut off" : ""],
     ...metrics.map((metric) => figure(result.metrics[metric])),
   ]);
   return table(["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS", ...metrics], rows);

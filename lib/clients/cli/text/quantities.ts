@@ -34,6 +34,11 @@ export function duration(milliseconds: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** From its start to its stop, or to now. */
+export function elapsed({ createdAt, stoppedAt }: { createdAt: string; stoppedAt: string | null }): string {
+  return duration((stoppedAt ? Date.parse(stoppedAt) : Date.now()) - Date.parse(createdAt));
+}
+
 /** To the second, in UTC. */
 export function timestamp(iso: string): string {
   return iso.replace(/\.\d+Z$/, "Z");

@@ -1,5 +1,7 @@
+import { bundleTitle, endedStories, runFailures } from "../../client/failures.ts";
 import type { Run, Schemas } from "../../client/index.ts";
-import { cost, duration, timestamp, usageCells, usageSummary } from "./quantities.ts";
+import { isJudge } from "../../client/judges.ts";
+import { cost, count, duration, elapsed, timestamp, usageCells, usageSummary } from "./quantities.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
 
 type Outcome = Schemas["StoryOutcome"]["outcome"];
@@ -30,21 +32,34 @@ export function statusText(status: Status, text: string = status): Text {
   return styled(STATUS_STYLES[status], text);
 }
 
+/** A status with failures beside it is never green. */
+export function statusWithFailures(status: Status, failures: string[]): Text {
+  if (failures.length === 0) return statusText(status);
+  const own = status === "completed" ? styled("yellow", status) : statusText(status);
+  return [own, " ", styled("red", `(${failures.join(", ")})`)];
+}
+
+export function runStatusText(run: Run): Text {
+  return statusWithFailures(run.status, runFailures(run));
+}
+
 export function isActive({ status }: { status: Status }): boolean {
   return status === "pending" || status === "running";
 }
 
 export type DisplayStatus = Schemas["NodeStatus"] | Outcome;
 
-/** An ended story's status is its outcome, except an escalated one in an active run, which may have resumed. */
+/** An ended story's status is its outcome. */
 export function nodesOf(run: Run): [string, Omit<Run["nodes"][string], "status"> & { status: DisplayStatus }][] {
-  const ended = (run.stories ?? []).filter(({ outcome }) => outcome !== "escalated" || !isActive(run));
-  const outcomes = new Map(ended.map(({ key, outcome }) => [key, outcome]));
+  const outcomes = new Map(endedStories(run).map(({ key, outcome }) => [key, outcome]));
   return Object.entries(run.nodes).map(([id, node]) => [id, { ...node, status: outcomes.get(id) ?? node.status }]);
 }
 
-export function causeOf({ error }: Run): string | undefined {
-  return error ? `${error.node ? `${error.node}: ` : ""}${error.message} (${error.code})` : undefined;
+export function causeOf(run: Run): string | undefined {
+  const { error } = run;
+  return error
+    ? `${error.node ? `${bundleTitle(run, error.node) ?? error.node}: ` : ""}${error.message} (${error.code})`
+    : undefined;
 }
 
 export function retryNotice({ message, at }: NonNullable<Run["nodes"][string]["retry"]>): string {
@@ -73,7 +88,7 @@ export function runsTable(runs: Run[]): Text[] {
     runs.map((run) => [
       run.id,
       run.backlog ? `${run.backlog} (backlog ${run.action})` : `${run.protocol}@${run.revision}`,
-      [statusText(run.status), run.scripted ? " (scripted)" : ""],
+      [runStatusText(run), run.scripted ? " (scripted)" : ""],
       timestamp(run.createdAt),
       run.usage.costUsd === null ? "unknown" : cost(run.usage.costUsd),
       tagsOf(run),
@@ -83,16 +98,21 @@ export function runsTable(runs: Run[]): Text[] {
 
 export function runLines(run: Run, transcript: Schemas["Message"][]): Text[] {
   const fields = fieldsOf(run.fields);
-  const rows = nodesOf(run).map(([id, node]) => [id, statusText(node.status), ...usageCells(node.usage)]);
+  const rows = nodesOf(run).map(([id, node]) => [
+    id,
+    statusWithFailures(node.status, node.failedAsks ? [`failed to answer ${count(node.failedAsks, "question")}`] : []),
+    ...usageCells(node.usage),
+  ]);
   return [
     ...details({
       Run: styled("bold", run.id),
-      Protocol: run.backlog ? undefined : `${run.protocol}, revision ${run.revision}`,
+      Protocol: run.backlog || isJudge(run) ? undefined : `${run.protocol}, revision ${run.revision}`,
+      "Judge of": isJudge(run) ? `${run.tags.judged ?? "a run"}, in the experiment ${run.tags.experiment}` : undefined,
       Backlog: run.backlog && `${run.backlog}, ${run.action}`,
-      Status: statusText(run.status),
+      Status: runStatusText(run),
       Cause: causeOf(run),
       Started: `${timestamp(run.createdAt)} by ${run.createdBy.name}`,
-      Took: run.stoppedAt ? duration(Date.parse(run.stoppedAt) - Date.parse(run.createdAt)) : undefined,
+      [run.stoppedAt ? "Took" : "Elapsed"]: elapsed(run),
       Usage: usageSummary(run.usage),
       Tags: tagsOf(run),
     }),

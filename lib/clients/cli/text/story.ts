@@ -1,3 +1,4 @@
+import { bundleTitle } from "../../client/failures.ts";
 import type { Run, Schemas } from "../../client/index.ts";
 import { timestamp } from "./quantities.ts";
 import { statusText } from "./run.ts";
@@ -9,7 +10,8 @@ const UNCHECKED = styled("yellow", "unchecked");
 const INDENT = "    ";
 
 /** How each story ended, and then those that the run could not take. */
-export function outcomeLines({ stories = [], left = [] }: Run): Text[] {
+export function outcomeLines(run: Run): Text[] {
+  const { stories = [], left = [] } = run;
   const ended = stories.map(({ key, outcome, commit, git, unchecked, reason = "" }) => [
     key,
     statusText(outcome),
@@ -18,7 +20,7 @@ export function outcomeLines({ stories = [], left = [] }: Run): Text[] {
           git ? `commit ${git.commit.slice(0, 12)}, reported by ${git.runner}` : `commit ${commit}`,
           unchecked ? [", ", UNCHECKED] : "",
         ]
-      : inOneLine(reason),
+      : [bundleTitle(run, key), inOneLine(reason)].filter(Boolean).join(": "),
   ]);
   const untaken = left.map(({ key, reason }) => [key, styled("dim", "left"), reason]);
   return table(["STORY", "OUTCOME", "DETAIL"], [...ended, ...untaken]);

@@ -1,17 +1,18 @@
+import { gainedNothing, sweepFailures } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
 import { cost, count, duration } from "./quantities.ts";
 import { statusText } from "./run.ts";
-import type { Text } from "./text.ts";
+import { styled, type Text } from "./text.ts";
 
 export type Sweep = Schemas["Sweep"];
 
 const HOUR_MS = 3_600_000;
 
-export function sweepSummary({ finished, total, failed, unfinished, costUsd, capUsd }: Sweep): string {
+export function sweepSummary(sweep: Sweep): string {
+  const { finished, total, costUsd, capUsd } = sweep;
   const spend = capUsd === null ? cost(costUsd) : `${cost(costUsd)} of ${cost(capUsd)}`;
   const runs = `${finished.toLocaleString("en-US")} of ${count(total, "run")}`;
-  const others = [failed > 0 && `${failed} failed`, unfinished > 0 && `${unfinished} cut short`];
-  return [runs, ...others.filter(Boolean), spend].join(", ");
+  return [runs, ...sweepFailures(sweep), spend].join(", ");
 }
 
 /** Extrapolates from the runs seen to finish. Concurrent runs end together, so it waits for one full batch. */
@@ -21,7 +22,14 @@ export function timeLeft({ total, finished, concurrency }: Sweep, seen: number, 
   return `about ${left < HOUR_MS ? duration(left) : `${(left / HOUR_MS).toFixed(1)} h`} left`;
 }
 
+/** The status and the counts, failures included. It is green only if there are none. */
+export function sweepStatusText(sweep: Sweep): Text {
+  const { status, total } = sweep;
+  const isFlawed = status === "completed" && sweepFailures(sweep).length > 0;
+  const own = isFlawed ? styled(gainedNothing(sweep) ? "red" : "yellow", status) : statusText(status);
+  return [own, `: ${total === 0 ? "nothing was pending" : sweepSummary(sweep)}`];
+}
+
 export function sweepOutcome(sweep: Sweep): Text[] {
-  const summary = sweep.total === 0 ? "nothing was pending" : sweepSummary(sweep);
-  return [["Sweep ", statusText(sweep.status), `: ${summary}`], ...(sweep.error ? [sweep.error.message] : [])];
+  return [["Sweep ", sweepStatusText(sweep)], ...(sweep.error ? [sweep.error.message] : [])];
 }

@@ -6,7 +6,7 @@ import { Listed } from "../parts/facts.tsx";
 import { Paged } from "../parts/paged.tsx";
 import { When } from "../parts/quantities.tsx";
 import { Text } from "../parts/text.tsx";
-import { parkPath } from "./links.tsx";
+import { commitPath, parkPath } from "./links.tsx";
 
 type StoryEvent = Schemas["StoryEvent"];
 type Entry = { title: string; mark?: ReactNode; details?: ReactNode };
@@ -22,7 +22,7 @@ function Checks({ checks }: { checks: Schemas["CheckResult"][] }): ReactNode {
   ));
 }
 
-function entryOf(event: StoryEvent): Entry {
+function entryOf(name: string, event: StoryEvent): Entry {
   switch (event.type) {
     case "started":
       return {
@@ -65,7 +65,15 @@ function entryOf(event: StoryEvent): Entry {
         details: <Listed title="In" items={event.paths} />,
       };
     case "committed":
-      return { title: "Committed", mark: event.parkId && <Link to={parkPath(event.parkId)}>Park</Link> };
+      return {
+        title: "Committed",
+        mark: (
+          <>
+            {event.commit && <Link to={commitPath(name, event.commit)}>Diff</Link>}
+            {event.parkId && <Link to={parkPath(event.parkId)}>Park</Link>}
+          </>
+        ),
+      };
     case "deferred":
       return { title: "Deferred", details: <Text>{event.reason}</Text> };
     case "escalated":
@@ -73,8 +81,8 @@ function entryOf(event: StoryEvent): Entry {
   }
 }
 
-function EventItem({ event }: { event: StoryEvent }): ReactNode {
-  const { title, mark, details } = entryOf(event);
+function EventItem({ name, event }: { name: string; event: StoryEvent }): ReactNode {
+  const { title, mark, details } = entryOf(name, event);
   return (
     <li className="stack tight">
       <div className="heading">
@@ -106,7 +114,7 @@ export function Journal({ name, storyKey: key }: { name: string; storyKey: strin
       {(events) => (
         <ol className="journal">
           {events.map((event) => (
-            <EventItem key={event.sequence} event={event} />
+            <EventItem key={event.sequence} name={name} event={event} />
           ))}
         </ol>
       )}

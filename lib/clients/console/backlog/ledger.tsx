@@ -29,7 +29,8 @@ function Entry({ entry }: { entry: Schemas["LedgerEntry"] }): ReactNode {
       <Text>{text}</Text>
       {triage && triage.verdict !== "decision" && (
         <p className="muted">
-          <Link to={`/runs/${triage.runId}`}>Triage</Link>: {triage.verdict}, {triage.note}
+          <Link to={`/runs/${triage.runId}`}>Triage</Link>: {triage.verdict},{" "}
+          {triage.verdict === "bundled" ? <StoryLink storyKey={triage.note} /> : triage.note}
         </p>
       )}
       {[...earlierDecisions, ...(decision ? [decision] : [])].map(({ parkId, question, answer }) => (

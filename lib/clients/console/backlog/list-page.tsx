@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { backlogWaiting } from "../../client/failures.ts";
 import { api, unwrap } from "../api.ts";
-import { Scripted, Status } from "../parts/badges.tsx";
+import { Badge, RunStatus, Scripted } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { Paged } from "../parts/paged.tsx";
 import { When } from "../parts/quantities.tsx";
@@ -12,14 +13,27 @@ import { useRun } from "../run/queries.ts";
 /** Each row reads its own run. */
 const PAGE_SIZE = 25;
 
-function RunStatus({ id }: { id: string }): ReactNode {
+function LatestRun({ id }: { id: string }): ReactNode {
   const { data: run, error } = useRun(id);
   if (!run) return <span className="muted">{error ? "unknown" : "…"}</span>;
   return (
     <span className="row">
       <Link to={`/runs/${id}`}>{run.action}</Link>
-      <Status of={run.status} />
+      <RunStatus run={run} />
       <Scripted when={run.scripted} />
+    </span>
+  );
+}
+
+function Waiting({ of }: { of: string[] }): ReactNode {
+  return (
+    <span className="row muted">
+      {of.length === 0 && "nothing"}
+      {of.map((what) => (
+        <Badge key={what} tone="warn">
+          {what}
+        </Badge>
+      ))}
     </span>
   );
 }
@@ -49,7 +63,8 @@ export default function BacklogListPage(): ReactNode {
                 </Link>
               ),
               "Latest run": ({ lastRunId }) =>
-                lastRunId ? <RunStatus id={lastRunId} /> : <span className="muted">none</span>,
+                lastRunId ? <LatestRun id={lastRunId} /> : <span className="muted">none</span>,
+              Waiting: (backlog) => <Waiting of={backlogWaiting(backlog)} />,
               Changed: ({ updatedAt }) => <When at={updatedAt} />,
             }}
           />

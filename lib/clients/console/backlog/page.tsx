@@ -1,31 +1,35 @@
 import type { ReactNode } from "react";
-import { Link, useParams } from "react-router";
-import type { Run } from "../api.ts";
+import { useParams } from "react-router";
+import { bundleTitle, storiesSetAside } from "../../client/failures.ts";
+import { isMissing, type Run } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { Capped } from "../parts/capped.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { counted } from "../parts/quantities.tsx";
 import { Failure, Loaded } from "../parts/states.tsx";
 import { Views } from "../parts/views.tsx";
+import { Cause } from "../run/failures.tsx";
 import { RunLine } from "../run/line.tsx";
 import { useRun } from "../run/queries.ts";
 import { Board } from "./board.tsx";
-import { Commits } from "./commits.tsx";
+import { Commits, OneCommit } from "./commits.tsx";
 import { Ledger } from "./ledger.tsx";
+import { StoryLink } from "./links.tsx";
 import { type Backlog, useBacklog } from "./queries.ts";
 import { StartControls } from "./start.tsx";
 import { Story } from "./story.tsx";
+import { OpenParks, SetAside } from "./waiting.tsx";
 
 const VIEWS = { board: "Board", commits: "Commits", ledger: "Ledger" };
 
 function LatestRun({ run }: { run: Run }): ReactNode {
   const { left = [] } = run;
+  // `SetAside` names those, and only for as long as it is true.
+  const isAboutAside = storiesSetAside(run).some(({ code = "stories_deferred" }) => code === run.error?.code);
   return (
     <section className="stack snug" aria-label="Latest run">
-      <RunLine run={run} title={`Latest ${run.action}`}>
-        {run.status === "awaiting_operator" && <Link to={`/inbox?run=${run.id}`}>See what is owed</Link>}
-      </RunLine>
-      {run.error && <p className="notice warn">{run.error.message}</p>}
+      <RunLine run={run} title={`Latest ${run.action}`} />
+      {!isAboutAside && <Cause run={run} />}
       {run.status === "paused" && <p className="muted">It holds the backlog until it is resumed or cancelled.</p>}
       {left.length > 0 && (
         <details>
@@ -35,7 +39,7 @@ function LatestRun({ run }: { run: Run }): ReactNode {
               <ul className="points">
                 {shown.map(({ key, reason }) => (
                   <li key={key}>
-                    <code>{key}</code>: {reason}
+                    <StoryLink storyKey={key} />: {reason}
                   </li>
                 ))}
               </ul>
@@ -47,17 +51,26 @@ function LatestRun({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Contents({ backlog }: { backlog: Backlog }): ReactNode {
+function Contents({ backlog, latest }: { backlog: Backlog; latest: Run | undefined }): ReactNode {
   const address = useAddress();
   const view = Object.keys(VIEWS).find((known) => known === address.get("view")) ?? "board";
-  const story = address.get("story");
+  const [story, commit] = [address.get("story"), address.get("commit")];
   return (
     <>
+      <SetAside backlog={backlog} latest={latest} />
+      <OpenParks name={backlog.name} />
       <Views label="Views of the backlog" name="view" views={VIEWS} current={view} />
       {view === "board" && <Board backlog={backlog} />}
-      {view === "commits" && <Commits name={backlog.name} />}
+      {view === "commits" && (commit ? <OneCommit name={backlog.name} id={commit} /> : <Commits name={backlog.name} />)}
       {view === "ledger" && <Ledger name={backlog.name} />}
-      {story && <Story backlog={backlog} storyKey={story} onClose={() => address.change({ story: undefined })} />}
+      {story && (
+        <Story
+          backlog={backlog}
+          storyKey={story}
+          title={bundleTitle(latest, story)}
+          onClose={() => address.change({ story: undefined })}
+        />
+      )}
     </>
   );
 }
@@ -66,12 +79,14 @@ export default function BacklogPage(): ReactNode {
   const { name = "" } = useParams();
   const backlog = useBacklog(name);
   const run = useRun(backlog.data?.lastRunId ?? undefined);
+  // If the run has been deleted, the backlog's next read names the one before it.
+  const { data: latest, error } = isMissing(run.error) ? { data: undefined, error: null } : run;
   return (
     <>
-      <Heading title={name}>{backlog.data && <StartControls name={name} latest={run.data} />}</Heading>
-      {run.error && <Failure error={run.error} retry={() => run.refetch()} />}
-      {run.data && <LatestRun run={run.data} />}
-      <Loaded query={backlog}>{(loaded) => <Contents backlog={loaded} />}</Loaded>
+      <Heading title={name}>{backlog.data && <StartControls name={name} latest={latest} />}</Heading>
+      {error && <Failure error={error} retry={() => run.refetch()} />}
+      {latest && <LatestRun run={latest} />}
+      <Loaded query={backlog}>{(loaded) => <Contents backlog={loaded} latest={latest} />}</Loaded>
     </>
   );
 }

@@ -6,10 +6,10 @@ import { Journal } from "./journal.tsx";
 import { Marks, StoryLink } from "./links.tsx";
 import type { Backlog } from "./queries.ts";
 
-type Props = { backlog: Backlog; storyKey: string; onClose(): void };
+type Props = { backlog: Backlog; storyKey: string; title: string | undefined; onClose(): void };
 
 /** A bundle, or a story that was removed from the file, has a journal but no spec. */
-export function Story({ backlog, storyKey, onClose }: Props): ReactNode {
+export function Story({ backlog, storyKey, title, onClose }: Props): ReactNode {
   const dialog = useModal();
   const story = backlog.stories?.find(({ key }) => key === storyKey);
   const needs = (story?.dependsOn ?? []).map((need) => (typeof need === "string" ? { story: need } : need));
@@ -17,7 +17,7 @@ export function Story({ backlog, storyKey, onClose }: Props): ReactNode {
     <dialog ref={dialog} className="story" aria-label={`Story ${storyKey}`} closedby="any" onClose={onClose}>
       <div className="stack">
         <div className="story-title">
-          <h2>{story?.title ?? storyKey}</h2>
+          <h2>{story?.title ?? title ?? storyKey}</h2>
           <button type="button" onClick={() => dialog.current?.close()}>
             Close
           </button>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api, unwrap } from "../api.ts";
-import { Badge, Scripted, Status } from "../parts/badges.tsx";
+import { Badge, Scripted, SweepStatus } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { Paged } from "../parts/paged.tsx";
 import { When } from "../parts/quantities.tsx";
@@ -17,8 +17,8 @@ function LatestSweep({ id }: { id: string }): ReactNode {
   if (!sweep) return <span className="muted">{error ? "unknown" : "…"}</span>;
   return (
     <span className="row">
-      <Status of={sweep.status} />
-      {`${sweep.finished.toLocaleString()} of ${sweep.total.toLocaleString()}`}
+      <SweepStatus sweep={sweep} />
+      {`${sweep.finished.toLocaleString()} of ${sweep.total.toLocaleString()} finished`}
       <Scripted when={sweep.scripted} />
     </span>
   );

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { own } from "../../../base/json.ts";
 import { dollars, figure } from "../../../experiment/report/numbers.ts";
+import { resultFailures } from "../../client/failures.ts";
 import { api, type Page, type Schemas, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { Badge, Status } from "../parts/badges.tsx";
@@ -41,10 +42,11 @@ function columnsOf({ factors, metrics, cases }: Design): Columns {
     ...Object.fromEntries(levels),
     ...(cases !== null && { case: (result: Result) => result.case }),
     replicate: ({ replicate }) => replicate,
-    status: ({ status, stale, cutOff, metRemovedEdge }) => (
+    status: (result) => (
       <>
-        <Status of={status} /> {stale && <Badge tone="warn">stale</Badge>}{" "}
-        {cutOff && <Badge tone="warn">cut off</Badge>} {metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
+        <Status of={result.status} failures={resultFailures(result)} />{" "}
+        {result.stale && <Badge tone="warn">stale</Badge>} {result.cutOff && <Badge tone="warn">cut off</Badge>}{" "}
+        {result.metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
       </>
     ),
     ...Object.fromEntries(values),

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { endedStories } from "../../client/failures.ts";
 import type { Run, Schemas } from "../api.ts";
 import { Badge, Scripted, Status } from "../parts/badges.tsx";
 import { Facts, Fields, Listed, Titled, usageFacts } from "../parts/facts.tsx";
@@ -27,14 +28,14 @@ export function OutputPane({ run, node, sends }: { run: Run | undefined; node: s
 
 export function NodeOutput({ run, node }: { run: Run; node: string }): ReactNode {
   const query = useRunNode(run, node);
-  const outcome = run.stories?.find(({ key }) => key === node)?.outcome;
+  const outcome = endedStories(run).find(({ key }) => key === node)?.outcome;
   const retry = run.nodes[node]?.retry;
   return (
     <Loaded query={query}>
       {(found) => (
         <>
           <div className="row">
-            <Status of={found.status === "completed" && outcome ? outcome : found.status} />
+            <Status of={outcome ?? found.status} />
             <Scripted when={found.scripted} />
             {found.attempts > 1 && <span className="muted">{counted(found.attempts, "attempt")}</span>}
           </div>

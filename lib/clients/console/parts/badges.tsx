@@ -1,4 +1,6 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
+import { gainedNothing, hadNothingToDo, runFailures, sweepFailures } from "../../client/failures.ts";
+import type { Run, Schemas } from "../api.ts";
 
 export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
 
@@ -11,6 +13,7 @@ const TONES = new Map<string, Tone>([
   ["deferred", "bad"],
   ["paused", "warn"],
   ["escalated", "warn"],
+  ["blocked", "warn"],
   ["limit_reached", "warn"],
   ["awaiting_operator", "warn"],
   ["running", "busy"],
@@ -26,8 +29,33 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Rea
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-export function Status({ of }: { of: string }): ReactNode {
-  return <Badge tone={toneOf(of)}>{of.replaceAll("_", " ")}</Badge>;
+type StatusProps = {
+  of: string;
+  /** What went wrong within it. With any, the status is never green. */
+  failures?: string[];
+  tone?: Tone;
+};
+
+export function Status({ of, failures = [], tone = toneOf(of) }: StatusProps): ReactNode {
+  return (
+    <>
+      <Badge tone={tone === "good" && failures.length > 0 ? "warn" : tone}>{of.replaceAll("_", " ")}</Badge>
+      {failures.map((failure) => (
+        <Fragment key={failure}>
+          {" "}
+          <Badge tone="bad">{failure}</Badge>
+        </Fragment>
+      ))}
+    </>
+  );
+}
+
+export function RunStatus({ run }: { run: Run }): ReactNode {
+  return <Status of={hadNothingToDo(run) ? "nothing to do" : run.status} failures={runFailures(run)} />;
+}
+
+export function SweepStatus({ sweep }: { sweep: Schemas["Sweep"] }): ReactNode {
+  return <Status of={sweep.status} failures={sweepFailures(sweep)} tone={gainedNothing(sweep) ? "bad" : undefined} />;
 }
 
 /** Shown wherever the replies came from a scripted connection and not a model. */

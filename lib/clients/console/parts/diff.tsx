@@ -5,6 +5,7 @@ const KINDS = new Map([
   ["+", "added"],
   ["-", "removed"],
   ["@", "place"],
+  ["d", "file"],
 ]);
 
 /** A unified diff, coloured by line. Each line keeps its sign, so the colour is never the only mark. */

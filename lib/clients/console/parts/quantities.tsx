@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { dollars } from "../../../experiment/report/numbers.ts";
 import type { Run, Schemas } from "../api.ts";
 
@@ -33,6 +33,21 @@ export function tokens({ inputTokens, outputTokens }: Schemas["Usage"]): string 
   return `${inputTokens.toLocaleString()} in, ${outputTokens.toLocaleString()} out`;
 }
 
-export function took({ createdAt, stoppedAt }: Run): string | undefined {
-  return stoppedAt ? duration(Date.parse(stoppedAt) - Date.parse(createdAt)) : undefined;
+type Span = Pick<Run, "createdAt" | "stoppedAt">;
+
+/** How long a run or a sweep took. Until it stops, the time so far. */
+export function Elapsed({ of: { createdAt, stoppedAt } }: { of: Span }): ReactNode {
+  const start = Date.parse(createdAt);
+  return stoppedAt ? duration(Date.parse(stoppedAt) - start) : <Ticking since={start} />;
+}
+
+function Ticking({ since }: { since: number }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  // The browser's clock may be behind the server's.
+  const seconds = Math.max(0, Math.floor((now - since) / 1000));
+  return <span role="timer">{seconds < 60 ? `${seconds} s` : duration(seconds * 1000)} so far</span>;
 }

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { ApiError, isUnreachable } from "../api.ts";
 
 export function Loading(): ReactNode {
@@ -46,11 +46,15 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
   );
 }
 
-type Query<T> = Pick<UseQueryResult<T>, "data" | "error"> & { refetch(): unknown };
+type Query<T> = Pick<UseQueryResult<T>, "data" | "error"> & { errorUpdateCount?: number; refetch(): unknown };
 
 /** A query's data, or its loading or error state. If a refresh fails, the last data stays visible. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }): ReactNode {
-  const { data, error } = query;
+  const { data } = query;
+  const [last, setLast] = useState(query.error);
+  if (query.error && query.error !== last) setLast(query.error);
+  // A query without data forgets its error while it tries again, which would make the alert blink at each poll.
+  const error = query.error ?? (data === undefined && query.errorUpdateCount ? last : null);
   return (
     <>
       {error && <Failure error={error} retry={() => query.refetch()} />}

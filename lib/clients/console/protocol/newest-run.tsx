@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, POLL_MS, polling, type Run, unwrap } from "../api.ts";
+import { api, isMissing, POLL_MS, polling, type Run, unwrap } from "../api.ts";
 import { Failure } from "../parts/states.tsx";
+import { Cause, FailedNodes } from "../run/failures.tsx";
 import { RunLine } from "../run/line.tsx";
 import { useRun } from "../run/queries.ts";
 
@@ -19,6 +20,10 @@ export function useNewestRun(name: string): NewestRun {
   if (started && listed && listed.createdAt >= started.createdAt) show(undefined);
   const newest = started ?? listed;
   const { data, error } = useRun(newest?.id);
+  const isDeleted = isMissing(error);
+  if (started && isDeleted) show(undefined);
+  // The list's next read gives the run before a deleted one.
+  if (isDeleted) return { run: undefined, isLoading: true, error: list.error, show };
   return { run: data ?? newest, isLoading: list.isPending, error: list.error ?? error, show };
 }
 
@@ -28,7 +33,8 @@ export function RunStrip({ run, isLoading, error }: Omit<NewestRun, "show">): Re
       {error && <Failure error={error} />}
       {!run && !error && <p className="muted">{isLoading ? "Loading…" : "This protocol has not been run yet."}</p>}
       {run && <RunLine run={run} title="Newest run" />}
-      {run?.error && <p className="text">{[run.error.node, run.error.message].filter(Boolean).join(": ")}</p>}
+      {run && <Cause run={run} />}
+      {run && <FailedNodes run={run} />}
     </section>
   );
 }

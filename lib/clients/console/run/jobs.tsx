@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { allPages, api, isActive, POLL_MS, type Run, type Schemas, unwrap } from "../api.ts";
 import { Status } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
+import { Diff } from "../parts/diff.tsx";
+import { Titled } from "../parts/facts.tsx";
 import { Fold } from "../parts/folds.tsx";
 import { Failure, Loaded } from "../parts/states.tsx";
 import { Quoted } from "../parts/text.tsx";
@@ -59,7 +61,11 @@ function JobOutput({ runId, job: { id, state } }: { runId: string; job: JobListi
       {({ log, diff }) => (
         <>
           <Quoted title="Log" text={log} />
-          <Quoted title="Diff" text={diff} />
+          {diff && (
+            <Titled title="Diff">
+              <Diff patch={diff} />
+            </Titled>
+          )}
           {!log && !diff && <p className="muted">No log or diff has been reported.</p>}
         </>
       )}

@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { allPages, api, type Run, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
-import { Scripted, Status } from "../parts/badges.tsx";
+import { RunStatus, Scripted } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { Paged } from "../parts/paged.tsx";
-import { cost, took, When } from "../parts/quantities.tsx";
+import { cost, Elapsed, When } from "../parts/quantities.tsx";
 import { Empty } from "../parts/states.tsx";
 import { Table } from "../parts/table.tsx";
 import { SourceLink } from "./source-link.tsx";
@@ -30,22 +30,24 @@ const COLUMNS: Record<string, (run: Run) => ReactNode> = {
       <code>{id.slice(0, 12)}</code>
     </Link>
   ),
-  Status: ({ status }) => <Status of={status} />,
+  Status: (run) => <RunStatus run={run} />,
   Source: (run) => (
     <>
       <SourceLink run={run} /> <Scripted when={run.scripted} />
     </>
   ),
   Started: ({ createdAt }) => <When at={createdAt} />,
-  Took: took,
+  Took: (run) => <Elapsed of={run} />,
   Cost: ({ usage }) => cost(usage.costUsd),
 };
 
 export default function RunsPage(): ReactNode {
   const address = useAddress();
+  const tag = address.get("tag");
   const filter = {
     status: STATUSES.find((status) => status === address.get("status")),
     protocol: address.get("protocol"),
+    tag: tag ? [tag] : undefined,
   };
   const { data: protocols = [] } = useQuery({
     queryKey: ["protocols", "for-filter"],
@@ -79,6 +81,11 @@ export default function RunsPage(): ReactNode {
           ))}
         </select>
       </Heading>
+      {tag && (
+        <p className="muted text">
+          Only runs tagged <code>{tag}</code>. <Link to={address.with({ tag: undefined })}>Any tag</Link>
+        </p>
+      )}
       <Paged
         queryKey={["runs", "list", filter]}
         read={(cursor) => unwrap(api.GET("/v1/runs", { params: { query: { ...filter, cursor, limit: PAGE_SIZE } } }))}

@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
-import type { Run } from "../api.ts";
-import { Scripted, Status } from "../parts/badges.tsx";
+import { isJudge } from "../../client/judges.ts";
+import { isMissing, type Run } from "../api.ts";
+import { RunStatus, Scripted } from "../parts/badges.tsx";
 import { Facts, Fields, usageFacts } from "../parts/facts.tsx";
 import { Heading } from "../parts/heading.tsx";
-import { counted, took, When } from "../parts/quantities.tsx";
+import { counted, Elapsed, When } from "../parts/quantities.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { RunControls } from "./controls.tsx";
+import { Cause, FailedNodes } from "./failures.tsx";
 import { useRun } from "./queries.ts";
 import { SourceLink } from "./source-link.tsx";
 import { StoriesView } from "./stories-view.tsx";
@@ -15,11 +17,12 @@ import { TeamView } from "./team-view.tsx";
 
 export default function RunPage(): ReactNode {
   const { id = "" } = useParams();
-  const query = useRun(id);
-  const { data: run } = query;
+  const { data, error, errorUpdateCount, refetch } = useRun(id);
+  // A run that has been deleted is no longer shown as it last was.
+  const run = isMissing(error) ? undefined : data;
   const about = run && (
     <span className="row" role="status" aria-label="Status">
-      <Status of={run.status} />
+      <RunStatus run={run} />
       <Scripted when={run.scripted} />
     </span>
   );
@@ -28,7 +31,7 @@ export default function RunPage(): ReactNode {
       <Heading title={id} about={about}>
         {run && <RunControls run={run} />}
       </Heading>
-      <Loaded query={query}>
+      <Loaded query={{ data: run, error, errorUpdateCount, refetch }}>
         {(run) => (
           <>
             <Facts of={factsOf(run)} />
@@ -45,14 +48,14 @@ export default function RunPage(): ReactNode {
 function factsOf(run: Run): Record<string, ReactNode> {
   const { experiment, ...tags } = run.tags;
   return {
-    [run.backlog ? "Backlog" : "Protocol"]: <SourceLink run={run} />,
+    [run.backlog ? "Backlog" : isJudge(run) ? "Source" : "Protocol"]: <SourceLink run={run} />,
     Experiment: experiment && <Link to={`/experiments/${encodeURIComponent(experiment)}`}>{experiment}</Link>,
     Started: (
       <>
         <When at={run.createdAt} /> by {run.createdBy.name}
       </>
     ),
-    Took: took(run),
+    [run.stoppedAt ? "Took" : "Elapsed"]: <Elapsed of={run} />,
     ...usageFacts(run.usage),
     "Resumed by": run.resumedBy?.name,
     "Cancelled by": run.cancelledBy?.name,
@@ -62,16 +65,13 @@ function factsOf(run: Run): Record<string, ReactNode> {
   };
 }
 
-function Notices({ run: { id, status, error, parks = [] } }: { run: Run }): ReactNode {
+function Notices({ run }: { run: Run }): ReactNode {
+  const { id, status, parks = [] } = run;
   const isOwed = status === "awaiting_operator";
   return (
     <>
-      {error && (
-        <div className={status === "failed" ? "notice bad" : "notice warn"}>
-          <Text>{`${error.node ? `${error.node}: ` : ""}${error.message}`}</Text>
-          <code>{error.code}</code>
-        </div>
-      )}
+      <Cause run={run} />
+      <FailedNodes run={run} />
       {parks.length > 0 && (
         <p className={isOwed ? "notice warn" : "notice plain"}>
           <span>

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { own } from "../../../base/json.ts";
+import { bundleTitle, endedStories } from "../../client/failures.ts";
 import { isActive, type Run, type Schemas } from "../api.ts";
+import { commitPath, shortId, storyPath } from "../backlog/links.tsx";
 import { NodeOutput } from "../inspector/output-pane.tsx";
 import { useAddress } from "../parts/address.ts";
 import { Badge, Status } from "../parts/badges.tsx";
@@ -31,7 +33,10 @@ export function StoriesView({ run }: { run: Run }): ReactNode {
                   label="Stories left"
                   rows={rows}
                   keyOf={({ key }) => key}
-                  columns={{ Story: ({ key }) => key, Why: ({ reason }) => reason }}
+                  columns={{
+                    Story: ({ key }) => <Link to={storyPath(run.protocol, key)}>{key}</Link>,
+                    Why: ({ reason }) => reason,
+                  }}
                 />
               )}
             </Capped>
@@ -40,7 +45,7 @@ export function StoriesView({ run }: { run: Run }): ReactNode {
         <Jobs run={run} />
       </div>
       {chosen && (
-        <Chosen run={run} node={chosen} label={chosen}>
+        <Chosen run={run} node={chosen} label={bundleTitle(run, chosen) ?? chosen}>
           <NodeOutput key={chosen} run={run} node={chosen} />
         </Chosen>
       )}
@@ -50,18 +55,17 @@ export function StoriesView({ run }: { run: Run }): ReactNode {
 
 function StoryTable({ run, chosen }: { run: Run; chosen: string | undefined }): ReactNode {
   const address = useAddress();
-  const { stories = [], nodes } = run;
-  // An escalated story may have resumed while its run is active.
-  const ended = stories.filter(({ outcome }) => outcome !== "escalated" || !isActive(run));
-  const outcomes = new Map(ended.map((story) => [story.key, story]));
+  const { nodes } = run;
+  const outcomes = new Map(endedStories(run).map((story) => [story.key, story]));
   const keys = [...new Set([...outcomes.keys(), ...Object.keys(nodes)])];
   if (keys.length === 0) return <Empty title={isActive(run) ? "No story has begun yet" : "It took no story"} />;
 
   function nameOf(key: string): ReactNode {
-    if (!Object.hasOwn(nodes, key)) return key;
+    const name = bundleTitle(run, key) ?? key;
+    if (!Object.hasOwn(nodes, key)) return name;
     return (
       <Link replace to={address.with({ node: key })} aria-current={key === chosen}>
-        {key}
+        {name}
       </Link>
     );
   }
@@ -76,7 +80,7 @@ function StoryTable({ run, chosen }: { run: Run; chosen: string | undefined }): 
           columns={{
             Story: nameOf,
             Outcome: (key) => <Status of={outcomes.get(key)?.outcome ?? own(nodes, key)?.status ?? "pending"} />,
-            Detail: (key) => <Detail story={outcomes.get(key)} />,
+            Detail: (key) => <Detail backlog={run.protocol} story={outcomes.get(key)} />,
             Cost: (key) => {
               const usage = own(nodes, key)?.usage;
               return usage && cost(usage.costUsd);
@@ -88,12 +92,23 @@ function StoryTable({ run, chosen }: { run: Run; chosen: string | undefined }): 
   );
 }
 
-function Detail({ story }: { story: Outcome | undefined }): ReactNode {
-  if (!story?.commit) return story?.reason && <Text>{story.reason}</Text>;
-  return (
+function Detail({ backlog, story }: { backlog: string; story: Outcome | undefined }): ReactNode {
+  if (!story) return null;
+  const { key, commit, git, reason, unchecked } = story;
+  return commit ? (
     <>
-      commit <code title={story.commit}>{story.commit.slice(0, 8)}</code>{" "}
-      {story.unchecked && <Badge tone="warn">unchecked</Badge>}
+      commit{" "}
+      <Link to={commitPath(backlog, commit)}>
+        <code>{shortId({ id: commit, git })}</code>
+      </Link>{" "}
+      {unchecked && <Badge tone="warn">unchecked</Badge>}
+    </>
+  ) : (
+    <>
+      {reason && <Text>{reason}</Text>}
+      <Link to={storyPath(backlog, key)} aria-label={`Journal of ${key}`}>
+        Journal
+      </Link>
     </>
   );
 }
