@@ -17,6 +17,7 @@ const AUDIT = "test/aws/audit.test.ts";
 const AWS_SELECTION = [
   "backlogs",
   "datasets",
+  "desk",
   "lost-edits",
   "parks",
   "runner",

@@ -36,6 +36,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
   const spare = await api.ok("POST", "/v1/keys", { name: "spare", scopes: ["operator"] });
   await api.publish({ ...chain(["a"]), name: "plain" });
   await api.publish({ ...chain(["a"]), name: "spare" });
+  await api.wait((await api.ok("POST", "/v1/runs", { protocol: "plain", thread: "spare" })).id);
 
   return {
     getCommit: [`${commits}/${frozen.answers[commits].items[0].id.slice(0, 7)}`],
@@ -96,10 +97,12 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       })),
     ],
     confirmPark: [`/v1/parks/${frozen.openPark}/confirm`, { actions: [0] }],
+    answerRequest: [`/v1/requests/${frozen.openRequest}/answer`, { approved: false, reason: "No" }],
     claimJob: ["/v1/pools/live/claims", { runner: "two", scripts: true }],
     renewLease: [`${jobPath}/heartbeat`, { lease }],
     reportJob: [`${jobPath}/report`, { lease, report: success(job.order) }, { lease, report: turn() }],
     deleteKey: [`/v1/keys/${spare.id}`],
+    deleteThread: ["/v1/threads/spare"],
     deleteSchedule: ["/v1/schedules/weekly"],
     deleteConnection: ["/v1/connections/function"],
     deleteRun: [`/v1/runs/${frozen.announcedRun}`],

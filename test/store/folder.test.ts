@@ -179,3 +179,18 @@ describe.each(ARCHIVES)("%s", (archive) => {
     expect([copy.fence.refused, copy.uncalled.requests]).toEqual([[], []]);
   });
 });
+
+test("a frozen request is answered, its run goes on, and the run queued behind it sees the thread's history", async () => {
+  const { api, frozen, fake, close } = await thaw("test/fixtures/folder-4.tar.gz");
+  onTestFinished(close);
+  fake.respond = () => '{"isGood": true}';
+  const finish = async (runId: string) => {
+    for (const answer of [{ approved: true }, { fields: {} }]) {
+      await api.wait(runId);
+      await api.ok("POST", `/v1/requests/${(await api.list("/v1/requests?state=open"))[0].id}/answer`, answer);
+    }
+    return api.wait(runId);
+  };
+  await finish((await api.get(`/v1/requests/${frozen.openRequest}`)).runId);
+  expect([(await finish(frozen.queuedRun)).status, fake.calls.at(-1).messages.length]).toEqual(["completed", 5]);
+});

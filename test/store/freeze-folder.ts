@@ -10,6 +10,7 @@ import {
   addConnections,
   addDelivery,
   addExperiments,
+  addGraph,
   addHistories,
   addJobs,
   addPipeline,
@@ -33,6 +34,7 @@ const made = {
   ...(await addExperiments(trial)),
   ...(await addBacklogs(trial)),
   ...(await addJobs(trial)),
+  ...(await addGraph(trial)),
   ...(await addDelivery(trial, hook.url)),
 };
 paths.push(`/v1/sweeps/${made.cappedSweep}`, `/v1/sweeps/${made.pausedSweep}`);

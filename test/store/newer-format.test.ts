@@ -17,6 +17,7 @@ import { putOutcome, remainingStories, triageResults } from "../../lib/store/out
 import { changeParkRecord } from "../../lib/store/parks.ts";
 import { addRevision, changeProtocolRecord, endTrial } from "../../lib/store/protocols.ts";
 import { NewerFormatError } from "../../lib/store/record.ts";
+import { changeRequestRecord } from "../../lib/store/requests.ts";
 import { changeResult } from "../../lib/store/results.ts";
 import { backfillTags, indexTags } from "../../lib/store/run-tags.ts";
 import { putRunner } from "../../lib/store/runners.ts";
@@ -25,6 +26,7 @@ import { changeScheduleRecord } from "../../lib/store/schedules.ts";
 import { changeSlot } from "../../lib/store/slots.ts";
 import { appendEvent } from "../../lib/store/stories.ts";
 import { changeSweepRecord } from "../../lib/store/sweeps.ts";
+import { changeThreadRecord } from "../../lib/store/threads.ts";
 import { changeToolSession } from "../../lib/store/tool-sessions.ts";
 import { deleteUnfinished, putUnfinished } from "../../lib/store/unfinished.ts";
 import { stories } from "../support/backlogs.ts";
@@ -51,7 +53,7 @@ async function state() {
 }
 
 beforeAll(async () => {
-  copy = await thaw("test/fixtures/folder-3.tar.gz");
+  copy = await thaw("test/fixtures/folder-4.tar.gz");
   const { platform } = copy.deployment;
   await addHold(platform, BUDGET, HOLD, 10);
   for (const item of (await state()).items) await platform.table.overwrite({ ...item, format: 3, added: "later" });
@@ -83,6 +85,8 @@ const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
   ["delivery#", "delivery", (storage, { id }) => changeDeliveryRecord(storage, id, same)],
   ["job#", "job", (storage, { id }) => changeJobRecord(storage, id, same)],
   ["park#", "park", (storage, { id }) => changeParkRecord(storage, id, same)],
+  ["request#", "request", (storage, { id }) => changeRequestRecord(storage, id, same)],
+  ["threads", "", (storage, { name }) => changeThreadRecord(storage, name, same)],
   ["sweep#", "sweep", (storage, { id }) => changeSweepRecord(storage, id, same)],
   ["pool#", "", (storage, item) => putRunner(storage, idOf(item), { ...item, format: 1 })],
   ["experiment#", "result#", (storage, item) => changeResult(storage, idOf(item), item, same)],
@@ -155,7 +159,7 @@ test("the first backfill of tags stops at a newer run", async () => {
 const PROTOCOL = { name: "trial", model: "fake/model", ...chain(["a"]) };
 
 /** What fills each route's first parameter. */
-const subjects = ({ pausedRun, pausedSweep, openPark }) => ({
+const subjects = ({ pausedRun, pausedSweep, openPark, openRequest }) => ({
   connections: "box",
   datasets: "cohort",
   keys: "key_90abcbbc68405c47",
@@ -165,6 +169,8 @@ const subjects = ({ pausedRun, pausedSweep, openPark }) => ({
   sweeps: pausedSweep,
   schedules: "nightly",
   parks: openPark,
+  requests: openRequest,
+  threads: "talk",
   backlogs: "backlog-1",
   pools: "shop",
 });
@@ -179,6 +185,7 @@ const BODIES = {
   "PUT /v1/experiments/{name}": { protocol: "halted" },
   "PUT /v1/schedules/{name}": { cron: "0 4 * * *", target: { protocol: "trial" } },
   "POST /v1/parks/{id}/confirm": { actions: [0] },
+  "POST /v1/requests/{id}/answer": { approved: true },
   "PUT /v1/backlogs/{name}": { name: "backlog-1", model: "fake/model", stories: stories("one") },
   "POST /v1/backlogs/{name}/commits": { message: "Add", files: { "a.md": "A" } },
   "POST /v1/pools/{pool}/claims": { runner: "one", scripts: true },
@@ -187,7 +194,7 @@ const BODIES = {
 };
 
 /** These change no record that exists. */
-const CHANGES_NOTHING = /\/(check|preview|test)$|^\/v1\/keys$/;
+const CHANGES_NOTHING = /\/(check|diff|preview|test)$|^\/v1\/keys$/;
 
 test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHING.test(path)))(
   "$method $path says to upgrade, and changes no record, secret or timer",

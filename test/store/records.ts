@@ -165,6 +165,37 @@ export async function addJobs({ api }) {
   return { waitingRun, runnerKey: pool.key };
 }
 
+/** Every kind of turn, and a thread with an answered form, a run that waits, and one queued behind it. */
+export async function addGraph({ api, fake }) {
+  fake.respond = ({ system, toolResults }) => {
+    if (system === "lead" && toolResults.length === 0) return asking(["peer", "Why?"]);
+    return system === "again" ? withBlock("Tried.", { isGood: false }) : "Said.";
+  };
+  await api.publish({ ...peers(["lead", "peer"]), name: "pair", limits: { costUsd: 1 } });
+  const loop = { to: "again", while: { "again.isGood": false }, max: 2, onExhausted: "accept" };
+  const { nodes, edges } = chain(["look", "pairs", "again", "never", "sign", "reply"], {
+    again: { output: { isGood: "boolean" }, loop },
+    never: { when: { "again.isGood": true } },
+    reply: { history: true, mayAsk: true },
+  });
+  Object.assign(nodes, {
+    look: { type: "tool", tool: "box/look", approve: true },
+    pairs: { type: "protocol", protocol: "pair", each: "input.items" },
+    sign: { type: "person", prompt: "Sign it.", output: { name: "string" } },
+  });
+  await api.publish({ name: "graph", inputs: { items: "array" }, nodes, edges });
+
+  const say = async () =>
+    (await api.ok("POST", "/v1/runs", { protocol: "graph", thread: "talk", input: { items: [LONG] } })).id;
+  const openOf = (id: string) => api.wait(id).then(() => api.list(`/v1/requests?state=open&run=${id}`));
+  const first = await say();
+  for (const answer of [{ approved: true }, { fields: { name: "Signed" } }]) {
+    await api.ok("POST", `/v1/requests/${(await openOf(first))[0].id}/answer`, answer);
+  }
+  const [request] = await openOf(await say());
+  return { openRequest: request.id, queuedRun: await say() };
+}
+
 /** The receiver must refuse what it is sent, so that the delivery stays pending. */
 export async function addDelivery({ api }, url: string) {
   await api.ok("PUT", "/v1/connections/hook", { type: "webhook", url, secret: WEBHOOK_SECRET });
@@ -186,6 +217,8 @@ export async function pathsOfAll(api: Api) {
 
   await each("/v1/keys", "id");
   await each("/v1/parks", "id");
+  await each("/v1/requests", "id");
+  await each("/v1/threads", "name");
   await each("/v1/connections", "name");
   await each("/v1/schedules", "name");
   await each("/v1/protocols", "name", (path) => each(`${path}/revisions`, "revision"));
@@ -199,6 +232,11 @@ export async function pathsOfAll(api: Api) {
   await each("/v1/runs", "id", async (path, { id, backlog }) => {
     const ofRun = await pathsOfRun(api, id);
     paths.push(...ofRun, `${path}/spec`);
+    for (const turns of ofRun.filter((each) => /nodes\/(pairs|again)$/.test(each)).map((node) => `${node}/turns`)) {
+      paths.push(turns);
+      for (const { childRun } of await api.list(turns))
+        paths.push(...(childRun ? await pathsOfRun(api, childRun) : []));
+    }
     await each(`${path}/jobs`, "id");
     const { slots } = backlog ? { slots: {} } : await api.get(`${path}/workspace`);
     for (const { versions } of Object.values(slots)) {
