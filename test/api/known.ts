@@ -37,6 +37,8 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
   await api.publish({ ...chain(["a"]), name: "plain" });
   await api.publish({ ...chain(["a"]), name: "spare" });
   await api.wait((await api.ok("POST", "/v1/runs", { protocol: "plain", thread: "spare" })).id);
+  await api.run({ nodes: { sign: { type: "person", prompt: "Sign it." } } });
+  const [form] = await api.list("/v1/requests");
 
   return {
     getCommit: [`${commits}/${frozen.answers[commits].items[0].id.slice(0, 7)}`],
@@ -97,7 +99,10 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       })),
     ],
     confirmPark: [`/v1/parks/${frozen.openPark}/confirm`, { actions: [0] }],
-    answerRequest: [`/v1/requests/${frozen.openRequest}/answer`, { approved: false, reason: "No" }],
+    getThread: ["/v1/threads/spare"],
+    getRequest: [`/v1/requests/${form.id}`],
+    listTurns: [`/v1/runs/${form.runId}/nodes/sign/turns`],
+    answerRequest: [`/v1/requests/${form.id}/answer`, { fields: {} }],
     claimJob: ["/v1/pools/live/claims", { runner: "two", scripts: true }],
     renewLease: [`${jobPath}/heartbeat`, { lease }],
     reportJob: [`${jobPath}/report`, { lease, report: success(job.order) }, { lease, report: turn() }],

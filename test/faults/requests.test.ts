@@ -41,9 +41,10 @@ async function converse({ api, mcp }, isDead = () => false) {
     );
   const [first, second] = [await send("refund"), await send("thanks")];
   const reach = (id: string, status: RegExp) =>
-    expect
-      .poll(async () => isDead() || status.test((await api.get(`/v1/runs/${id}`)).status), { interval: 5 })
-      .toBe(true);
+    vi.waitUntil(async () => isDead() || status.test((await api.get(`/v1/runs/${id}`)).status), {
+      interval: 5,
+      timeout: 60_000,
+    });
 
   await reach(first.id, /paused|completed/);
   const [request, ...others] = await api.list(`/v1/requests?run=${first.id}`);

@@ -17,11 +17,11 @@ const ARCHIVES = readdirSync("test/fixtures")
   .filter((name) => /^folder-.*\.tar\.gz$/.test(name))
   .map((name) => `test/fixtures/${name}`);
 
-/** Stands for any name, id or number. It is as long as an ordinal, so that nothing pads it. */
+/** Stands for any name, id, number or child run's prefix. It is as long as an ordinal, so that nothing pads it. */
 const ANY = "ANYTHING";
 
 function patternOf(sample: string) {
-  return sample.replaceAll(ANY, "[^/]+").replace(Buffer.from(ANY).toString("hex"), "[0-9a-f]+");
+  return sample.replaceAll(ANY, "[^/]+/?").replace(Buffer.from(ANY).toString("hex"), "[0-9a-f]+");
 }
 
 /** A judge's score from 1 to 5 was once given intervals that passed those bounds, or that had no width. */

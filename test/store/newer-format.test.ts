@@ -40,7 +40,6 @@ import { type Thawed, thaw } from "./thaw.ts";
 
 const HOLD = { id: "held", nanos: 1, expiresAt: 0 };
 const BUDGET = { of: "run", id: "capped" } as const;
-const JOB = "job_590be79d485c058cf8f11a83";
 
 let copy: Thawed;
 let runnerKey: string;
@@ -162,7 +161,7 @@ const PROTOCOL = { name: "trial", model: "fake/model", ...chain(["a"]) };
 const subjects = ({ pausedRun, pausedSweep, openPark, openRequest }) => ({
   connections: "box",
   datasets: "cohort",
-  keys: "key_90abcbbc68405c47",
+  keys: before.items.find(({ pk }) => pk === "keys").id,
   protocols: "trial",
   runs: pausedRun,
   experiments: "halted",
@@ -206,7 +205,7 @@ test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHI
     const url = path
       .replace(/\{\w+\}/, subjects(copy.frozen)[kind])
       .replace("{version}", "1")
-      .replace("{id}", JOB);
+      .replace("{id}", idOf(before.items.find(({ pk, state }) => pk.startsWith("job#") && state === "open")));
 
     const reply = await copy.api.send(
       method,
