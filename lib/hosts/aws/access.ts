@@ -92,15 +92,11 @@ export function accessByFunction(
 
   const manageRuns = [
     ...announceEvents,
-    openParks,
-    useItems(table, ["BatchGetItem"], [PARKS, REQUESTS]),
-    // A run that ends withdraws its requests, and hands its thread to the next.
-    useItems(table, ["GetItem", "PutItem"], [REQUESTS, PARTITIONS.threads]),
-    useItems(table, ["PutItem"], [EXCHANGES]),
-    writeObjects(bucket, [THREAD_FOLDERS]),
+    // A run that ends opens its parks, withdraws its requests, and hands its thread to the next.
+    useItems(table, ["BatchGetItem", "GetItem", "PutItem"], [PARKS, REQUESTS, PARTITIONS.threads, EXCHANGES]),
     useItems(table, ["BatchGetItem", "DeleteItem", "GetItem"], [JOBS]),
     useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RUNS]),
-    readAndWriteObjects(bucket, [RUN_FOLDERS]),
+    readAndWriteObjects(bucket, [RUN_FOLDERS, THREAD_FOLDERS]),
     startExecutions(scope, settings, RUN_MACHINES),
   ];
 
