@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { listUnsettledRuns } from "../../lib/store/runs.ts";
-import { SCENARIOS } from "./scenarios.ts";
+import { SCENARIOS, WITH_GRAPH } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
 
 /** The crash points are whatever an undisturbed run is seen to write. */
 async function survey(scenario) {
@@ -12,10 +12,10 @@ async function survey(scenario) {
     if (operation.isWrite) points.push(pointOf(operation));
     return perform();
   });
-  return { expected: await undisturbed(scenario, { instrument }), points };
+  return { expected: await undisturbed(scenario, { instrument, intercept: oneTaskAtATime }), points };
 }
 
-for (const [title, scenario] of Object.entries(SCENARIOS)) {
+for (const [title, scenario] of Object.entries(WITH_GRAPH)) {
   const { expected, points } = await survey(scenario);
 
   describe(title, () => {
@@ -24,8 +24,11 @@ for (const [title, scenario] of Object.entries(SCENARIOS)) {
       expect(kinds).toEqual(expect.arrayContaining(["PutItem", "secrets.create", "workflows.start"]));
     });
 
+    // The other scenarios cover what is written before a run.
+    const ownPoints = scenario.children ? points.filter((point) => /run#|^workflows/.test(point)) : points;
+
     test.each(
-      points.flatMap((point) => [
+      ownPoints.flatMap((point) => [
         ["before", point],
         ["after", point],
       ]),

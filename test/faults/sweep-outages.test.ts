@@ -3,13 +3,14 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chain } from "../support/protocols.ts";
 import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
-import { SCENARIOS } from "./scenarios.ts";
+import { WITH_GRAPH } from "./scenarios.ts";
 import { openTrial, trialOf } from "./trial.ts";
 import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
 
-async function prepared(trial, protocol: object, design: object = {}) {
+async function prepared(trial, { protocol, children = [] }, design: object = {}) {
   await trial.api.ok("PUT", "/v1/connections/fake", { ...trial.fake.connection(), prices: PRICES });
   await trial.api.ok("PUT", "/v1/connections/box", trial.mcp.connection());
+  for (const child of children) await trial.api.publish(child);
   const sweeps = sweepsOf(trial.api);
   await sweeps.define({ ...protocol, name: "trial" }, design);
   return sweeps;
@@ -21,7 +22,7 @@ const DESIGN = {
   metrics: { Clear: { judge: { model: "fake/model", rubric: "Is it clear?", scale: [0, 100_000] } } },
 };
 
-describe.each(Object.entries(SCENARIOS).filter(([, { hasCohort }]) => !hasCohort))("%s", (_, scenario) => {
+describe.each(Object.entries(WITH_GRAPH).filter(([, { hasCohort }]) => !hasCohort))("%s", (_, scenario) => {
   const respond = (call) =>
     call.system?.includes("rubric") ? `{"score": ${call.prompt.length}}` : scenario.respond(call);
   const figures = ({ api }) =>
@@ -31,11 +32,11 @@ describe.each(Object.entries(SCENARIOS).filter(([, { hasCohort }]) => !hasCohort
 
   test("after an outage at each of its calls in turn, the analysis is that of an undisturbed sweep", async () => {
     const calm = await trialOf({ ...scenario, respond });
-    await (await prepared(calm, scenario.protocol, DESIGN)).sweep("trial");
+    await (await prepared(calm, scenario, DESIGN)).sweep("trial");
 
     // Each sweep finds the provider answering one kind of request more than the last did.
     const trial = await trialOf(scenario);
-    const { sweep, design } = await prepared(trial, scenario.protocol, DESIGN);
+    const { sweep, design } = await prepared(trial, scenario, DESIGN);
     const [answered, refused] = [new Set<string>(), new Set<string>()];
     trial.fake.respond = (call) => {
       const kind = JSON.stringify([call.system, call.prompt, call.toolResults.length]);
@@ -66,7 +67,7 @@ test.each([
       ? Promise.reject(Object.assign(new Error("Broken"), flags))
       : invoke(task, cursor);
   const trial = await trialOf(PAIR, { intercept });
-  const { start, sweep, results } = await prepared(trial, PAIR.protocol);
+  const { start, sweep, results } = await prepared(trial, PAIR);
   const { id } = await start("trial");
   const tended = () =>
     trial
@@ -83,7 +84,7 @@ test.each([
 
 /** Leaves one replicate cut short at its second node. */
 async function interrupted(trial) {
-  const sweeps = await prepared(trial, PAIR.protocol);
+  const sweeps = await prepared(trial, PAIR);
   trial.fake.respond = ({ system }) => (system === "b" ? OUTAGE : "ok");
   await sweeps.sweep("trial");
   trial.fake.respond = () => "ok";

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { tableOf } from "../../lib/platform/table.ts";
 import { dynaliteForTest } from "../support/dynalite.ts";
 import { scanFolder } from "../support/sqlite.ts";
-import { SCENARIOS } from "./scenarios.ts";
+import { SCENARIOS, WITH_GRAPH } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
 import { aroundEveryCall } from "./writes.ts";
 
@@ -61,7 +61,7 @@ const FAULTS = {
     }, dynamodb),
 };
 
-for (const [title, scenario] of Object.entries(SCENARIOS)) {
+for (const [title, scenario] of Object.entries(WITH_GRAPH)) {
   const expected = await undisturbed(scenario);
 
   describe(title, () => {
