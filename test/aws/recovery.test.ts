@@ -3,7 +3,8 @@ import { ListExecutionsCommand, StopExecutionCommand } from "@aws-sdk/client-sfn
 import { expect, test } from "vitest";
 import { firstCursor } from "../../lib/engine/strategy/cursor.ts";
 import { changeRunRecord } from "../../lib/store/runs.ts";
-import { chain } from "../support/protocols.ts";
+import { fields } from "../support/graphs.ts";
+import { chain, supervised } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 import { startAwsDeployment } from "./lane/deployment.ts";
 
@@ -75,6 +76,36 @@ test("a handover carries the run on in a new execution", async () => {
   expect(await api.wait(id)).toMatchObject({ status: "completed", usage: { modelCalls: 2 } });
   await ended(`${id}-2`);
   expect(callers()).toEqual(["a", "b", "b"]);
+});
+
+/** An execution has room for one fan-out, so a run with three crosses three executions, however small they are. */
+async function acrossExecutions(protocol: object) {
+  const run = await api.run({ inputs: { items: "array" }, ...protocol }, { items: [`a${LARGE}`, `b${LARGE}`] });
+  expect(await deployment().platform.workflows.status("supervisor", `${run.id}-3`)).not.toBe("missing");
+  expect(Math.max(...deployment().payloadBytes)).toBeLessThan(8192);
+  return run;
+}
+
+test("a map of capped child runs crosses executions with no call repeated", async () => {
+  const team = supervised(["x", "y"], { boss: { prompt: "{{input.topic}}" } });
+  const child = await api.publish({ inputs: { topic: "string" }, limits: { costUsd: 1 }, ...team });
+  const sub = { type: "protocol", protocol: child, each: "input.items", input: { topic: "{{item}}" } };
+  expect((await acrossExecutions({ nodes: { sub } })).status).toBe("completed");
+  expect(callers().sort().join(" ")).toBe("boss boss boss boss x x y y");
+});
+
+test("a loop crosses executions with no call repeated, and a run whose ends are all skipped has no answer", async () => {
+  fake.respond = () => fields({ passed: false });
+  const loop = { to: "coder", while: { "tester.passed": false }, max: 3, onExhausted: "accept" };
+  const { error } = await acrossExecutions({
+    strategy: "pipeline",
+    ...chain(["coder", "tester", "ship"], {
+      coder: { each: "input.items" },
+      tester: { output: { passed: "boolean" }, loop },
+      ship: { when: { "tester.passed": true } },
+    }),
+  });
+  expect([error.code, callers().join(" ")]).toEqual(["no_answer", Array(3).fill("coder coder tester").join(" ")]);
 });
 
 test("housekeeping stores the summary of a run that stopped without one", async () => {
