@@ -25,20 +25,46 @@ test("there is an example of each strategy", async () => {
   expect(new Set(strategies)).toEqual(new Set(["sequential", "pipeline", "supervisor", "peer"]));
 });
 
-test.each(names)("%s runs on its scripted rules, and every node has its say", async (name) => {
+async function dryRun(name: string, input: object = {}) {
   const protocol = await read(name, "protocol.yaml");
   const rules = (await read(name, "rules.yaml")).map(({ delayMs: _, ...rule }) => rule);
   await api.ok("PUT", `/v1/connections/${name}`, { type: "scripted", rules });
   const required = Object.entries(protocol.inputs ?? {}).filter(([, input]) => input.default === undefined);
-  const run = await api.run(
+  return api.run(
     { ...protocol, model: `${name}/any` },
-    Object.fromEntries(required.map(([key]) => [key, "Some text."])),
+    { ...Object.fromEntries(required.map(([key]) => [key, "Some text."])), ...input },
   );
+}
 
+test.each(names)("%s runs on its scripted rules, and every node without a condition has its say", async (name) => {
+  const run = await dryRun(name);
+  const { nodes } = await read(name, "protocol.yaml");
   const steps = await Promise.all(Object.keys(run.nodes).map((id) => api.steps(run.id, id)));
   expect(steps.flat().filter((step) => step.isError)).toEqual([]);
   expect(run).toMatchObject({ status: "completed", scripted: true });
-  expect(new Set(Object.values(statusesOf(run)))).toEqual(new Set(["completed"]));
+  expect(Object.keys(nodes).filter((id) => run.nodes[id].status !== "completed" && !nodes[id].when)).toEqual([]);
+});
+
+test.each([
+  ["I was charged twice for March", "billing", "will refund it"],
+  ["The app crashes at login", "technical", "send us the log"],
+  ["Can we meet?", "general", "account manager"],
+])("support-router sends %j to %s alone", async (ticket, specialist, answer) => {
+  const run = await dryRun("support-router", { ticket });
+  expect(statusesOf(run)).toMatchObject({ [specialist]: "completed" });
+  expect(run).toMatchObject({ output: expect.stringContaining(answer), usage: { modelCalls: 3 } });
+});
+
+test("research-map's reducer reads a note on each topic, in the plan's order", async () => {
+  const { id } = await dryRun("research-map");
+  expect((await api.node(id, "report")).prompt).toMatch(/costs more to buy.*shortens the range.*grid connection/s);
+});
+
+test("write-and-test's script fails two attempts, and passes the third", async () => {
+  expect(await dryRun("write-and-test")).toMatchObject({
+    nodes: { coder: { passes: 3 } },
+    fields: { passed: true, code: expect.stringContaining("400") },
+  });
 });
 
 test("shop-launch runs on its scripted rules, parks its second story, and its triage closes the finding", async () => {

@@ -10,7 +10,7 @@ const ENDLESS = `Continue the list:\n${Array.from({ length: 30 }, (_, index) => 
 type Usage = { modelCalls: number; inputTokens: number; outputTokens: number };
 
 /** Waits, since the log may arrive after the reply. */
-async function expectSameCounts(usage: Usage, tally: () => Tally): Promise<void> {
+export async function expectSameCounts(usage: Usage, tally: () => Tally): Promise<void> {
   const { modelCalls, inputTokens, outputTokens } = usage;
   expect(outputTokens).toBeGreaterThan(0);
   await expect
