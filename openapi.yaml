@@ -1705,6 +1705,15 @@ paths:
           name: status
           schema:
             $ref: "#/components/schemas/NodeStatus"
+        - in: query
+          name: kind
+          schema:
+            description: Only passes, or only items
+            type: string
+            enum:
+              - pass
+              - item
+          description: Only passes, or only items
       responses:
         "200":
           description: Done

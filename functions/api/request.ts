@@ -58,7 +58,13 @@ async function readCaller(platform: Platform, route: Route, event: APIGatewayPro
   return caller;
 }
 
-function readParameters({ pathParameters: { proxy, ...named } = {} }: APIGatewayProxyEventV2): unknown {
+/** Clients encode the `:` of a turn's name, and some the `~` of a child run's id. No other such character is in an id. */
+function readParameters({ pathParameters: { proxy, ...given } = {} }: APIGatewayProxyEventV2): unknown {
+  const decoded = Object.entries(given).map(([name, value]) => [
+    name,
+    value?.replace(/%(3A|7E)/gi, (code) => unescapePath(code)),
+  ]);
+  const named = Object.fromEntries(decoded);
   return proxy === undefined ? named : { ...named, path: unescapePath(proxy) };
 }
 

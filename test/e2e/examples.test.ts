@@ -105,5 +105,6 @@ test("the README's protocol is valid", async () => {
   expect(await api.ok("POST", `/v1/protocols/${protocol.name}/check`, protocol)).toEqual({
     problems: [],
     warnings: [],
+    mostModelCalls: 11,
   });
 });

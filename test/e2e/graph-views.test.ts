@@ -53,6 +53,15 @@ test("each pass can be read alone, a bare id is the latest, and only the last pa
   expect((await api.send("GET", `/v1/runs/${id}/nodes/coder:pass-0003`)).status).toBe(404);
 });
 
+test("a map in a loop lists its passes or its items alone", async () => {
+  fake.respond = () => fields({ passed: false });
+  const protocol = looped({ max: 2, onExhausted: "accept" }, { coder: { each: "input.items" } });
+  const { id } = await api.run({ inputs: { items: "array" }, ...protocol }, { items: ["a"] });
+  const names = async (kind: string) => (await turnsOf(id, "coder", `&kind=${kind}`)).map(({ turn }) => turn);
+  expect(await names("pass")).toEqual(["coder:pass-0001", "coder:pass-0002"]);
+  expect(await names("item")).toEqual(["coder:pass-0001:item-0000", "coder:pass-0002:item-0000"]);
+});
+
 test("items are listed by status and read alone, and a late one moves no message's number", async () => {
   const held = latch();
   fake.respond = async ({ prompt }) => {
@@ -96,6 +105,8 @@ test("a child run is read by its id as any run is, and refers a cancel to its pa
   });
   expect((await api.get(`/v1/runs/${inner}/spec`)).input).toEqual({ topic: "bats" });
   expect(linesOf(await api.transcript(inner))).toEqual(["user>boss", "boss>x", "x>boss:completed", "boss>user"]);
+  const encoded = inner.replaceAll(":", "%3A").replaceAll("~", "%7e");
+  expect((await api.get(`/v1/runs/${encoded}/nodes/boss%3Abrief`)).id).toBe("boss:brief");
   expect((await api.steps(inner, "boss")).map(({ turn }) => turn)).toEqual(["boss:brief", "boss"]);
   expect((await api.send("POST", `/v1/runs/${inner}/cancel`)).body.detail).toContain(`part of ${id}`);
   expect((await api.send("GET", `/v1/runs/${id}~sub`)).status).toBe(404);

@@ -132,15 +132,21 @@ export const runRoutes: Route[] = [
     summary: "List a node's passes and items that have begun",
     scopes: readers,
     params: nodeParams,
-    query: pagingSchema.extend({ status: nodeStatusSchema.optional() }),
+    query: pagingSchema.extend({
+      status: nodeStatusSchema.optional(),
+      kind: z.enum(["pass", "item"]).optional().describe("Only passes, or only items"),
+    }),
     reply: pageSchema(turnSchema),
     async handle({ platform, params, query }) {
       const run = await requireViewedRun(platform, params.id);
       const turns = turnsOf(run, await requireNodeTurns(platform, run, params.node));
+      const isWanted = ({ status, passes, item }: Turn): boolean =>
+        (query.status ?? status) === status &&
+        (query.kind === undefined || query.kind === (item === undefined ? passes.length > 0 && "pass" : "item"));
       return page(query, {
         position: /^[\w.:-]{1,128}$/,
         positionOf: ({ turn }: Turn) => turn,
-        after: (name = "") => turns.filter(({ turn, status }) => turn > name && (query.status ?? status) === status),
+        after: (name = "") => turns.filter((each) => each.turn > name && isWanted(each)),
         view: (turn) => turn,
       });
     },

@@ -1,13 +1,16 @@
 import type { Schemas } from "../client/index.ts";
 import type { Endpoint } from "./backend/connector.ts";
+import { childrenOf, withChildrenOn } from "./child-models.ts";
 import type { Cli } from "./cli.ts";
-import { type LocatedProblem, type Trace, traceErrors } from "./failure.ts";
+import { invalid, type LocatedProblem, type Trace, traceErrors } from "./failure.ts";
+import { uncheckedBody } from "./files/document-file.ts";
 import type { ProtocolFile } from "./files/protocol-file.ts";
 import { warningLine } from "./text/problems.ts";
 
-export type Findings = { problems: LocatedProblem[]; warnings: LocatedProblem[] };
+export type Findings = { problems: LocatedProblem[]; warnings: LocatedProblem[]; mostModelCalls?: number };
 
 const UNKNOWN_CONNECTION = /^unknown model connection "([^"]+)"/;
+const UNPUBLISHED_CHILD = /^there is no protocol named|has no live revision/i;
 const KEYED_PRESETS = ["openai", "anthropic", "gemini"];
 
 /** Returns a function that locates a problem in the file, and adds any advice that only the CLI can give. */
@@ -15,7 +18,9 @@ export async function tracerFor(cli: Cli, file: Pick<ProtocolFile, "locate">): P
   const kind = await cli.connect().kind();
   return (problem: LocatedProblem): LocatedProblem => {
     const hint = presetHint(UNKNOWN_CONNECTION.exec(problem.message)?.[1] ?? "", kind);
-    return file.locate({ ...problem, message: problem.message + hint });
+    const isUnpublished = /^nodes\..*\.protocol$/.test(problem.path) && UNPUBLISHED_CHILD.test(problem.message);
+    const advice = isUnpublished ? `. Publish the child's own file first, with: ${cli.suggest("publish", "FILE")}` : "";
+    return file.locate({ ...problem, message: problem.message + hint + advice });
   };
 }
 
@@ -30,8 +35,16 @@ export async function checkFile(cli: Cli, file: ProtocolFile): Promise<Findings>
   const trace = await tracerFor(cli, file);
   const request = { params: { path: { name: file.name } }, body: file.document };
   const checking = cli.connect().request((client) => client.POST("/v1/protocols/{name}/check", request));
-  const { problems, warnings } = await traceErrors(trace, checking);
-  return { problems: problems.map(trace), warnings: warnings.map(trace) };
+  const { problems, warnings, mostModelCalls } = await traceErrors(trace, checking);
+  return { problems: problems.map(trace), warnings: warnings.map(trace), mostModelCalls };
+}
+
+/** Under `--model`, children get new revisions, so the file's own problems are found first. */
+async function documentToPublish(cli: Cli, file: ProtocolFile): Promise<ProtocolFile["document"]> {
+  if (file.model === undefined || childrenOf(file.document).length === 0) return file.document;
+  const { problems } = await checkFile(cli, file);
+  if (problems.length > 0) throw invalid(problems);
+  return uncheckedBody(await withChildrenOn(cli, file.document, file.model));
 }
 
 /** Leaves the draft alone, and notes any warnings. */
@@ -41,7 +54,8 @@ export async function publishFile(
   { live }: { live: boolean },
 ): Promise<Schemas["Published"]> {
   const trace = await tracerFor(cli, file);
-  const request = { params: { path: { name: file.name } }, body: { protocol: file.document, live } };
+  const protocol = await documentToPublish(cli, file);
+  const request = { params: { path: { name: file.name } }, body: { protocol, live } };
   const publishing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/revisions", request));
   const published = await traceErrors(trace, publishing);
   const warnings = published.warnings.map(trace);

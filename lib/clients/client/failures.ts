@@ -29,8 +29,21 @@ function nodeFailures(failedNodes: string[] = []): string[] {
   return failedNodes.length > 0 ? [`${count(failedNodes.length, "node")} failed`] : [];
 }
 
+export function itemFailures(failed = 0): string[] {
+  return failed > 0 ? [`${count(failed, "item")} failed`] : [];
+}
+
+/** A map that went on without some of its items counts by those, and not as a node. */
+export function failuresWithin({ nodes, failedNodes = [] }: Run): string[] {
+  const skippedItems = (id: string): number => (nodes[id]?.status === "failed" ? 0 : (nodes[id]?.items?.failed ?? 0));
+  return [
+    ...nodeFailures(failedNodes.filter((id) => skippedItems(id) === 0)),
+    ...itemFailures(failedNodes.reduce((sum, id) => sum + skippedItems(id), 0)),
+  ];
+}
+
 export function runFailures(run: Run): string[] {
-  if (run.backlog === undefined) return run.status === "failed" ? [] : nodeFailures(run.failedNodes);
+  if (run.backlog === undefined) return run.status === "failed" ? [] : failuresWithin(run);
   const aside = storiesSetAside(run);
   return (["escalated", "deferred"] as const).flatMap((wanted) => {
     const { length } = aside.filter(({ outcome }) => outcome === wanted);

@@ -5837,6 +5837,8 @@ export interface operations {
                 /** @description The `nextCursor` of the page before */
                 cursor?: string;
                 status?: components["schemas"]["NodeStatus"];
+                /** @description Only passes, or only items */
+                kind?: "pass" | "item";
             };
             header?: never;
             path: {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { type Box, layOut } from "../../../lib/clients/console/graph/layout.ts";
 import { stemsOf } from "../../../lib/clients/console/graph/stems.ts";
 import { teamOf } from "../../../lib/clients/console/graph/team.ts";
+import { looped, router } from "../../support/graphs.ts";
 import { chain, numbered, supervised } from "../../support/protocols.ts";
 
 const overlap = (a: Box, b: Box) =>
@@ -14,6 +15,8 @@ test.each([
   ["a chain of 200", chain(numbered(200))],
   ["no edges", { nodes: chain(many).nodes }],
   ["every edge", { nodes: chain(many).nodes, edges: many.flatMap((a, n) => many.slice(n + 1).map((b) => [a, b])) }],
+  ["a router", router()],
+  ["a loop", looped()],
   [
     "loops, odd ids and faulty nodes",
     {
@@ -27,6 +30,20 @@ test.each([
   expect(places.map(({ id }) => id).sort()).toEqual(Object.keys(draft.nodes).sort());
   expect(places.filter((a) => places.some((b) => a !== b && overlap(a, b)))).toEqual([]);
   expect(Number.isFinite(width + height)).toBe(true);
+});
+
+test("branches with different conditions are never drawn as one cluster, and no label covers a node", () => {
+  const branches = numbered(8, "b");
+  const conditions = Object.fromEntries(branches.map((id) => [id, { when: { "a.queue": id } }]));
+  const again = { loop: { to: "b0", while: { "b0.ok": false }, max: 2 }, ...conditions.b0 };
+  const { nodes } = chain(["a", ...branches], { ...conditions, b0: again });
+  const { wiring } = teamOf({ strategy: "pipeline", nodes, edges: branches.map((id) => ["a", id]) });
+  const { places, lines } = layOut(wiring, 6);
+  expect(lines.map(({ label }) => label.text)).toEqual([
+    ...branches.map((id) => `if a.queue is ${id}`),
+    "at most 2 passes, while b0.ok is false",
+  ]);
+  expect(lines.filter(({ label }) => places.some((place) => overlap(label, place)))).toEqual([]);
 });
 
 test("workers stand left to right in the order of their edges", () => {
@@ -58,6 +75,6 @@ test.each([
 
 test("peers that are joined both ways share one line", () => {
   expect(teamOf({ strategy: "peer", nodes: { a: {}, b: {} }, edges: [["a", "b", "a"]] }).wiring.links).toEqual([
-    ["a", "b"],
+    { from: "a", to: "b", kind: "talk" },
   ]);
 });

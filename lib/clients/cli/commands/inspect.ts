@@ -4,11 +4,13 @@ import { nonEmpty, type Pairs, pairs, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
 import { backlogResults } from "../follow/backlog.ts";
+import { notesReader } from "../follow/node-notes.ts";
 import { nextSteps } from "../follow/outcome.ts";
 import { parksOfRun } from "../follow/parks.ts";
 import { nodeLines } from "../text/node.ts";
 import { isActive, runLines, runsTable } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
+import { turnLines } from "../turn-list.ts";
 
 type ListOptions = { protocol?: string; backlog?: string; status?: Schemas["RunStatus"]; tag?: Pairs; limit: number };
 
@@ -37,8 +39,8 @@ export function inspectCommands(program: Command, cli: Cli): void {
   program
     .command("show")
     .description("show a run's conversation, or one node's steps")
-    .argument("<run>", "the run's id", nonEmpty)
-    .argument("[node]", "a node's id, or a story's key")
+    .argument("<run>", "a run's id, or a child run's", nonEmpty)
+    .argument("[node]", "a node's id, the name of a pass or an item, or a story's key")
     .action((id: string, node?: string) => (node ? showNode(cli, id, node) : showRun(cli, id)));
 }
 
@@ -63,9 +65,10 @@ async function showRun(cli: Cli, id: string): Promise<void> {
   cli.terminal.print(...(await describeRun(cli, run)), ...(await parksOfRun(cli, run)));
   // If this command had to start the backend, no other process can be executing the run.
   const isStranded = isActive(run) && (await session.kind()) === "own";
-  const advice = isStranded
-    ? [`The run was interrupted. Carry on with: ${cli.suggest("resume", id)}`]
-    : await nextSteps(cli, run);
+  const advice =
+    isStranded && !run.parent
+      ? [`The run was interrupted. Carry on with: ${cli.suggest("resume", id)}`]
+      : await nextSteps(cli, run);
   if (advice.length > 0) cli.terminal.note("", ...advice);
 }
 
@@ -78,7 +81,7 @@ async function describeRun(cli: Cli, run: Run): Promise<Text[]> {
   const transcript = await readPages(cli.connect(), (client, query) =>
     client.GET("/v1/runs/{id}/transcript", { params: { path: { id: run.id }, query } }),
   );
-  return runLines(run, transcript.items);
+  return runLines(run, transcript.items, await notesReader(cli.connect())(run));
 }
 
 async function showNode(cli: Cli, id: string, nodeId: string): Promise<void> {
@@ -90,5 +93,5 @@ async function showNode(cli: Cli, id: string, nodeId: string): Promise<void> {
   const steps = await readPages(session, (client, query) =>
     client.GET("/v1/runs/{id}/nodes/{node}/steps", { params: { path, query } }),
   );
-  cli.terminal.print(...nodeLines(node, steps.items));
+  cli.terminal.print(...nodeLines(node, steps.items, await turnLines(cli, id, node)));
 }

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { describeFlow } from "../../../protocol/describe-flow.ts";
+import { salvage } from "../../../protocol/salvage.ts";
 import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
@@ -12,7 +14,7 @@ import { protocolIn, readProtocolFile } from "../files/protocol-file.ts";
 import { checkFile, type Findings, publishFile, tracerFor } from "../publishing.ts";
 import { previewLines } from "../text/node.ts";
 import { problemLines, warningLine } from "../text/problems.ts";
-import { timestamp } from "../text/quantities.ts";
+import { count, timestamp } from "../text/quantities.ts";
 import { styled, table } from "../text/text.ts";
 
 export function protocolCommands(program: Command, cli: Cli): void {
@@ -39,7 +41,10 @@ async function check(cli: Cli, path: string, model: string | undefined): Promise
   const findings = await findingsIn(cli, path, model).catch(refusedFindings);
   noteFindings(cli, findings);
   const isValid = findings.problems.length === 0;
-  cli.result(findings, isValid ? [[styled("green", "✓ "), `${path} has no problems`]] : []);
+  const { mostModelCalls: most } = findings;
+  const bound =
+    most === undefined ? [] : [`A run makes ${most ? `at most ${count(most, "model call")}` : "no model calls"}.`];
+  cli.result(findings, isValid ? [[styled("green", "✓ "), `${path} has no problems`], ...bound] : []);
   if (!isValid) cli.exitCode = EXIT.failed;
 }
 
@@ -81,7 +86,8 @@ async function preview(cli: Cli, path: string, node: string, options: InputOptio
   const request = { params: { path: { name: file.name } }, body: { node, protocol: file.document, input } };
   const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
   const sent = await traceErrors(trace, previewing);
-  cli.result(sent, previewLines(node, sent));
+  const declared = salvage(file.document)?.protocol.nodes[node];
+  cli.result(sent, previewLines(node, sent, declared && describeFlow(declared)));
   noteFindings(cli, await checkFile(cli, file));
 }
 

@@ -53,7 +53,7 @@ function inProtocol(file: DocumentFile, experiment: unknown, model: string | und
   return { name: protocol.name, document: { ...judged, protocol: protocol.name }, protocol, locate };
 }
 
-/** Refuses factors that set a model: they would override `--model`, and a dry run would reach a real provider. */
+/** Refuses factors that set a model, or choose a child: they would override `--model`, and a dry run would reach a real provider. */
 function modelFactors(factors: unknown): LocatedProblem[] {
   return Object.entries(isObject(factors) ? factors : {})
     .filter(([, factor]) => [valueAt(factor, ["bind"])].flat().some(isModelPath) || setsModel(factor))
@@ -64,12 +64,13 @@ function modelFactors(factors: unknown): LocatedProblem[] {
 }
 
 function isModelPath(path: unknown): boolean {
-  return typeof path === "string" && /(^|\.)model$/.test(path);
+  return typeof path === "string" && /(^|\.)model$|^nodes\.[^.]+\.(protocol|revision)$/.test(path);
 }
 
 function setsModel(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return Object.entries(value).some(([key, inner]) => isModelPath(key) || setsModel(inner));
+  const isChild = valueAt(value, ["type"]) === "protocol";
+  return isChild || Object.entries(value).some(([key, inner]) => isModelPath(key) || setsModel(inner));
 }
 
 function withJudgeModel(experiment: Record<string, unknown>, model: string): Record<string, unknown> {

@@ -9,6 +9,8 @@ export type ProtocolFile = {
   /** For the URL. An invalid name is replaced by a placeholder, so that the API can list every problem. */
   name: string;
   document: Schemas["Protocol"];
+  /** The `--model` that has replaced every model in `document`. */
+  model?: string;
   /** Adds the place in the file, or the flag, that a problem is about. */
   locate: Trace;
 };
@@ -26,6 +28,7 @@ export function protocolIn({ value: whole, locate }: DocumentFile, model?: strin
   return {
     name: nameSchema.catch("unnamed").parse(valueAt(value, ["name"])),
     document: uncheckedBody(model === undefined ? value : withModel(value, model)),
+    model,
     locate: (problem: LocatedProblem): LocatedProblem =>
       model !== undefined && problem.path === "model" ? { ...problem, flag: "--model" } : locate(problem),
   };

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { ConsortClient, Run } from "../../client/index.ts";
+import { pauseSeconds } from "../../client/turns.ts";
 import type { Send } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { withSignals } from "../signals.ts";
 import { isActive } from "../text/run.ts";
 import { styled } from "../text/text.ts";
+import { notesReader } from "./node-notes.ts";
 import { printOutcome } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
 import { pollSeconds, type Watched, watcher } from "./watcher.ts";
@@ -47,16 +49,19 @@ async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<R
   const version = action ? `backlog ${action}` : `revision ${revision}`;
   cli.terminal.note([styled("bold", protocol), styled("dim", ` ${version}, ${id}`)]);
   const progress = showProgress(cli.terminal);
+  const readNotes = notesReader(session);
   let run = started;
   try {
     while (isActive(run) && !interrupt.aborted) {
-      progress.update(run);
-      run = await poll(wait).catch((error: unknown) => (interrupt.aborted ? run : Promise.reject(error)));
+      progress.update(run, await readNotes(run));
+      run = await poll(pauseSeconds(run, wait)).catch((error: unknown) =>
+        interrupt.aborted ? run : Promise.reject(error),
+      );
     }
     if (isActive(run)) {
       run = await session.retry((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
     }
-    progress.update(run);
+    progress.update(run, await readNotes(run));
   } finally {
     progress.end();
   }

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { list } from "../../../base/phrases.ts";
 import type { Run } from "../../client/index.ts";
+import { rootOf } from "../../client/turns.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { usageSummary } from "../text/quantities.ts";
@@ -54,7 +55,9 @@ function failedNodeSteps(cli: Cli, { id, status, failedNodes = [] }: Run): Text[
   return [`Failed: ${list(failedNodes)}. See what happened with: ${cli.suggest("show", id, first)}`];
 }
 
-function resumeSteps(cli: Cli, { id, status, error, resumable }: Run): Text[] {
+function resumeSteps(cli: Cli, { id, status, error, resumable, parent }: Run): Text[] {
+  if (parent && exitCodeOf({ status }) === EXIT.finished) return [];
+  if (parent) return [`A child run is resumed or cancelled with its parent. See: ${cli.suggest("show", rootOf(id))}`];
   const resume = cli.suggest("resume", id);
   if (status === "paused" && BLOCKS.includes(error?.code ?? "")) {
     return [`Carry on, with a word to the agent: ${cli.suggest("resume", id, "--note", "TEXT")}`];

@@ -2,9 +2,10 @@ import type { Run } from "../../client/index.ts";
 import type { Screen, Terminal } from "../terminal.ts";
 import { changeLines, clipped, nodeBoard } from "../text/progress.ts";
 import { duration, usageSummary } from "../text/quantities.ts";
+import type { NodeNotes } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 
-export type Progress = { update(run: Run): void; end(): void };
+export type Progress = { update(run: Run, notes: NodeNotes): void; end(): void };
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -19,8 +20,8 @@ export function showProgress(terminal: Terminal): Progress {
 function loggedProgress(terminal: Terminal): Progress {
   let before: Run | undefined;
   return {
-    update(run: Run): void {
-      terminal.note(...changeLines(before, run));
+    update(run: Run, notes: NodeNotes): void {
+      terminal.note(...changeLines(before, run, notes));
       before = run;
     },
     end(): void {},
@@ -30,6 +31,7 @@ function loggedProgress(terminal: Terminal): Progress {
 function liveProgress(terminal: Terminal, firstScreen: Screen): Progress {
   const startedAt = Date.now();
   let latest: Run | undefined;
+  let latestNotes: NodeNotes = new Map();
   const room = (): Screen => {
     const { rows, columns } = terminal.screen ?? firstScreen;
     return { rows: rows - ROWS_AROUND_BOARD, columns };
@@ -39,15 +41,15 @@ function liveProgress(terminal: Terminal, firstScreen: Screen): Progress {
     const elapsed = Date.now() - startedAt;
     const spinner = SPINNER[Math.floor(elapsed / FRAME_MS) % SPINNER.length];
     const totals = styled("dim", `${duration(elapsed)} · ${usageSummary(latest.usage)} · Ctrl-C cancels`);
-    terminal.draw([...nodeBoard(latest, room(), spinner), clipped(totals, room().columns)]);
+    terminal.draw([...nodeBoard(latest, room(), spinner, latestNotes), clipped(totals, room().columns)]);
   }, FRAME_MS);
   return {
-    update(run: Run): void {
-      latest = run;
+    update(run: Run, notes: NodeNotes): void {
+      [latest, latestNotes] = [run, notes];
     },
     end(): void {
       clearInterval(timer);
-      if (latest) terminal.note(...nodeBoard(latest, room()));
+      if (latest) terminal.note(...nodeBoard(latest, room(), undefined, latestNotes));
     },
   };
 }

@@ -1,6 +1,8 @@
+import type { FlowDescription } from "../../../protocol/describe-flow.ts";
 import type { Schemas } from "../../client/index.ts";
+import { itemsText, placeText } from "../../client/turns.ts";
 import { duration, usageCells, usageSummary } from "./quantities.ts";
-import { fieldsOf, SCRIPTED_NOTICE, statusText } from "./run.ts";
+import { fieldsOf, nodeStatusText, SCRIPTED_NOTICE } from "./run.ts";
 import { details, section, styled, type Text } from "./text.ts";
 
 type Sent = { system: string | null; prompt: string | null };
@@ -13,7 +15,11 @@ export function sentSections({ system, prompt }: Sent, whose = ""): Text[] {
   return [...titled(`System${whose}`, system), ...titled(`Prompt${whose}`, prompt)];
 }
 
-export function previewLines(id: string, preview: Schemas["Preview"]): Text[] {
+function valuesSection(type: string | null, values: object | undefined): Text[] {
+  return values ? titled(type === "tool" ? "Arguments" : "The child's input", JSON.stringify(values, null, 2)) : [];
+}
+
+export function previewLines(id: string, preview: Schemas["Preview"], flow: FlowDescription = {}): Text[] {
   return [
     ...details({
       Node: styled("bold", id),
@@ -21,34 +27,46 @@ export function previewLines(id: string, preview: Schemas["Preview"]): Text[] {
       Tools: [...preview.tools, ...preview.askTools.map((tool) => tool.name)].join(", "),
       Receives: preview.receives.join(", "),
       Sends: preview.sends.join(", "),
+      "Runs if": flow.when,
+      "For each of": flow.each,
+      "Loops back": flow.loop && `to ${flow.loopTo}, ${flow.loop}`,
       Structured: [(preview.final ?? preview).responseSchema && "answer", preview.critic?.responseSchema && "verdict"]
         .filter(Boolean)
         .join(", "),
       Empty: preview.unresolved.join(", "),
     }),
     ...sentSections(preview),
+    ...valuesSection(preview.role, preview.values),
+    ...(preview.again ? titled("Prompt on a later pass", preview.again.prompt) : []),
     ...preview.askTools.flatMap((tool) => titled(`Tool ${tool.name}`, tool.description)),
     ...(preview.final ? titled("Prompt for the final answer", preview.final.prompt) : []),
     ...(preview.critic ? sentSections(preview.critic, " of the critic") : []),
   ];
 }
 
-export function nodeLines(node: Schemas["Node"], steps: Schemas["Step"][]): Text[] {
+/** `turns` is the list of its passes or items, if it has any. */
+export function nodeLines(node: Schemas["Node"], steps: Schemas["Step"][], turns: Text[] = []): Text[] {
   return [
     ...details({
       Node: [styled("bold", node.id), node.label === node.id ? "" : ` (${node.label})`],
-      Status: statusText(node.status),
+      Status: nodeStatusText(node),
+      Reason: node.skipReason,
+      Items: node.items && itemsText(node.items),
+      Passes: node.passes ? `${node.passes}; this is the latest` : undefined,
+      "Child run": node.childRun,
       Cause: node.error ? `${node.error.message} (${node.error.code})` : undefined,
       Model: node.model ?? `none (a ${node.type} node)`,
       Finish: node.finish?.status,
-      Attempts: String(node.attempts),
+      Attempts: node.items ? undefined : String(node.attempts),
       Critic: node.critic ? criticOutcome(node.critic) : undefined,
       Usage: usageSummary(node.usage),
       Empty: node.unresolved.join(", "),
       Caveats: node.caveats.join(" "),
     }),
     ...(node.scripted ? [SCRIPTED_NOTICE] : []),
+    ...turns,
     ...sentSections(node),
+    ...valuesSection(node.type, node.values),
     ...steps.flatMap(stepSection),
     ...titled("Log", node.logs.join("\n")),
     ...titled("Output", node.output),
@@ -62,7 +80,9 @@ function criticOutcome({ approved }: Schemas["CriticOutcome"]): string {
 }
 
 function stepSection(step: Schemas["Step"]): Text[] {
-  const [, purpose = `Attempt ${step.attempt}`] = step.turn.split(":");
+  const [, named = `Attempt ${step.attempt}`] = step.turn.split(":");
+  const place = placeText(step.turn);
+  const purpose = place ? `${place}, attempt ${step.attempt}` : named;
   const title = (what: string): Text => styled("bold", `${purpose}, ${what}`);
   const aside = (...facts: string[]): Text => styled("dim", `  ${facts.join(" · ")}`);
   switch (step.type) {

@@ -1,6 +1,15 @@
+import { itemFailures } from "../../client/failures.ts";
 import type { Run } from "../../client/index.ts";
 import { count, usageCells } from "./quantities.ts";
-import { type DisplayStatus, nodesOf, retryNotice, statusText } from "./run.ts";
+import {
+  type DisplayStatus,
+  type NodeNotes,
+  nodesOf,
+  repeatsOf,
+  retryNotice,
+  standingCells,
+  statusText,
+} from "./run.ts";
 import { columns, render, styled, type Text } from "./text.ts";
 
 const MARKS: Record<DisplayStatus, string> = {
@@ -19,30 +28,47 @@ const MARKS: Record<DisplayStatus, string> = {
 const FINISHED: DisplayStatus[] = ["completed", "done", "awaiting_operator", "deferred"];
 
 /** For a log: a line for each node that has changed. */
-export function changeLines(before: Run | undefined, run: Run): Text[] {
+export function changeLines(before: Run | undefined, run: Run, notes: NodeNotes = new Map()): Text[] {
   const earlier = new Map(before && nodesOf(before));
-  return nodesOf(run).flatMap(([id, { status, usage, retry }]) => {
+  return nodesOf(run).flatMap(([id, node]) => {
     const was = earlier.get(id);
-    if (retry && retry.at !== was?.retry?.at) return [`${id}: ${retryNotice(retry)}`];
-    if (status === "pending" || (status === was?.status && usage.modelCalls === was.usage.modelCalls)) return [];
-    const spent = usageCells(usage).join(", ");
-    return [`${id}: ${status}${spent && ` (${spent})`}`];
+    if (node.retry && node.retry.at !== was?.retry?.at) return [`${id}: ${retryNotice(node.retry)}`];
+    const factsOf = (state: typeof node): string[] => [
+      ...repeatsOf(state),
+      ...itemFailures(state.items?.failed),
+      ...usageCells(state.usage),
+    ];
+    const isSame = was?.status === node.status && factsOf(was).join() === factsOf(node).join();
+    if (node.status === "pending" || isSame) return [];
+    const facts = [...factsOf(node), notes.get(id)].filter(Boolean).join(", ");
+    return [`${id}: ${node.status}${facts && ` (${facts})`}`];
   });
 }
 
 /** The nodes in at most `room.rows` lines. A run with more shows those around the current one. */
-export function nodeBoard(run: Run, room: { rows: number; columns: number }, spinner: string = MARKS.running): Text[] {
+export function nodeBoard(
+  run: Run,
+  room: { rows: number; columns: number },
+  spinner: string = MARKS.running,
+  notes: NodeNotes = new Map(),
+): Text[] {
   const nodes = nodesOf(run);
-  const current = nodes.findIndex(([, { status }]) => !FINISHED.includes(status));
+  const current = nodes.findIndex(([, { status }]) => !FINISHED.includes(status) && status !== "skipped");
   const { start, end } = windowAround(current < 0 ? nodes.length : current, nodes.length, room.rows);
-  const rows = nodes.slice(start, end).map(([id, { status, usage, retry }]) => {
+  const rows = nodes.slice(start, end).map(([id, node]) => {
+    const { status, usage, retry } = node;
     const mark = statusText(status, status === "running" ? spinner : MARKS[status]);
     const facts = retry ? [styled("yellow", retryNotice(retry))] : usageCells(usage).map((cell) => styled("dim", cell));
-    return [[mark, " ", id], statusText(status), ...facts];
+    return [[mark, " ", id], ...standingCells(run, node), ...facts];
   });
   const hidden = (amount: number, where: string): Text[] =>
     amount > 0 ? [styled("dim", `  … ${count(amount, `${where} node`)}`)] : [];
-  const lines = [...hidden(start, "earlier"), ...columns(rows), ...hidden(nodes.length - end, "later")];
+  // A note follows its row, and widens no column.
+  const noted = columns(rows).map((row, index): Text => {
+    const note = notes.get(nodes[start + index]?.[0] ?? "");
+    return note ? [row, styled("dim", `  ${note}`)] : row;
+  });
+  const lines = [...hidden(start, "earlier"), ...noted, ...hidden(nodes.length - end, "later")];
   return lines.map((line) => clipped(line, room.columns));
 }
 

@@ -1,6 +1,7 @@
-import { bundleTitle, endedStories, runFailures } from "../../client/failures.ts";
+import { bundleTitle, endedStories, itemFailures, runFailures } from "../../client/failures.ts";
 import type { Run, Schemas } from "../../client/index.ts";
 import { isJudge } from "../../client/judges.ts";
+import { itemsText, passesText, placeText } from "../../client/turns.ts";
 import { cost, count, duration, elapsed, timestamp, usageCells, usageSummary } from "./quantities.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
 
@@ -42,6 +43,27 @@ export function statusWithFailures(status: Status, failures: string[]): Text {
 export function runStatusText(run: Run): Text {
   return statusWithFailures(run.status, runFailures(run));
 }
+
+type NodeState = Pick<Run["nodes"][string], "items" | "passes" | "failedAsks"> & { status: DisplayStatus };
+
+export function nodeStatusText({ status, items, failedAsks }: NodeState): Text {
+  const asks = failedAsks ? [`failed to answer ${count(failedAsks, "question")}`] : [];
+  return statusWithFailures(status, [...asks, ...itemFailures(items?.failed)]);
+}
+
+/** How far a map or a loop has got. */
+export function repeatsOf({ items, passes }: NodeState): string[] {
+  return [...(passes ? [passesText(passes)] : []), ...(items ? [itemsText(items)] : [])];
+}
+
+/** For a table of nodes. The column of repeats is there only if some node of the run has any. */
+export function standingCells(run: Run, node: NodeState): Text[] {
+  const hasRepeats = Object.values(run.nodes).some(({ items, passes }) => items || passes);
+  return [nodeStatusText(node), ...(hasRepeats ? [repeatsOf(node).join(", ")] : [])];
+}
+
+/** By node: why it was skipped, or which child run it began. */
+export type NodeNotes = ReadonlyMap<string, string>;
 
 export function isActive({ status }: { status: Status }): boolean {
   return status === "pending" || status === "running";
@@ -96,18 +118,15 @@ export function runsTable(runs: Run[]): Text[] {
   );
 }
 
-export function runLines(run: Run, transcript: Schemas["Message"][]): Text[] {
+export function runLines(run: Run, transcript: Schemas["Message"][], notes: NodeNotes = new Map()): Text[] {
   const fields = fieldsOf(run.fields);
-  const rows = nodesOf(run).map(([id, node]) => [
-    id,
-    statusWithFailures(node.status, node.failedAsks ? [`failed to answer ${count(node.failedAsks, "question")}`] : []),
-    ...usageCells(node.usage),
-  ]);
+  const rows = nodesOf(run).map(([id, node]) => [id, ...standingCells(run, node), ...usageCells(node.usage)]);
   return [
     ...details({
       Run: styled("bold", run.id),
       Protocol: run.backlog || isJudge(run) ? undefined : `${run.protocol}, revision ${run.revision}`,
       "Judge of": isJudge(run) ? `${run.tags.judged ?? "a run"}, in the experiment ${run.tags.experiment}` : undefined,
+      "Part of": run.parent && `${run.parent.run}, as ${run.parent.turn}`,
       Backlog: run.backlog && `${run.backlog}, ${run.action}`,
       Status: runStatusText(run),
       Cause: causeOf(run),
@@ -119,6 +138,7 @@ export function runLines(run: Run, transcript: Schemas["Message"][]): Text[] {
     ...(run.scripted ? [SCRIPTED_NOTICE] : []),
     ...(rows.length > 0 ? ["", ...columns(rows)] : []),
     ...Object.entries(run.nodes).flatMap(([id, { retry }]) => (retry ? [`${id} is ${retryNotice(retry)}`] : [])),
+    ...[...notes].flatMap(([id, note]) => (note ? [`${id}: ${note}`] : [])),
     ...transcript.flatMap(messageSection),
     ...(fields ? section(styled("bold", "Fields"), fields) : []),
   ];
@@ -126,6 +146,7 @@ export function runLines(run: Run, transcript: Schemas["Message"][]): Text[] {
 
 function messageSection(message: Schemas["Message"]): Text[] {
   const state = message.state ? ` (${message.state})` : "";
-  const heading = [styled("bold", `${message.from} → ${message.to}`), state];
+  const place = message.turn ? `, ${placeText(message.turn)}` : "";
+  const heading = [styled("bold", `${message.from} → ${message.to}`), place, state];
   return section(heading, message.parts.map((part) => part.text).join("\n"));
 }

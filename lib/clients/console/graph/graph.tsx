@@ -4,7 +4,7 @@ import type { Run } from "../api.ts";
 import { counted } from "../parts/quantities.tsx";
 import { useSize } from "../parts/size.ts";
 import { Empty } from "../parts/states.tsx";
-import { type Block, type Box, type Layout, layOut, type Place } from "./layout.ts";
+import { type Block, type Box, type Layout, type Line, layOut, type Place } from "./layout.ts";
 import { type ClusterNode, ClusterShape, type LineEdge, LineShape, type MemberNode, MemberShape } from "./shapes.tsx";
 import { type Team, teamOf } from "./team.ts";
 
@@ -20,6 +20,7 @@ type Props = {
 const NODE_TYPES = { member: MemberShape, cluster: ClusterShape };
 const EDGE_TYPES = { line: LineShape };
 const ARROW = { type: MarkerType.ArrowClosed, width: 16, height: 16 };
+const VERBS = { work: "sends to", talk: "talks with", loop: "sends back to", closing: "is followed by" };
 const MARGIN = 14;
 const NARROW = { width: 480, columns: 4 };
 const HEIGHT = { least: 220, most: 680 };
@@ -59,6 +60,21 @@ function captionOf({ ids }: Block, { members }: Team, run: Run | undefined): str
   return [all, ...tally].join(" · ");
 }
 
+function edgeOf({ from, to, kind, points, label }: Line, index: number, skipped: string[]): LineEdge {
+  const isUntaken = [from, to].some(({ ids }) => ids.every((id) => skipped.includes(id)));
+  const ends = [from, to].map(({ ids }) => ids.join(", ")).join(` ${VERBS[kind]} `);
+  return {
+    id: `line ${index}`,
+    type: "line",
+    source: `node ${from.ids[0]}`,
+    target: `node ${to.ids[0]}`,
+    className: isUntaken ? `${kind} untaken` : kind,
+    ariaLabel: [ends, label?.text, isUntaken && "not taken"].filter(Boolean).join(", "),
+    data: { points, label },
+    markerEnd: kind === "talk" ? undefined : ARROW,
+  };
+}
+
 function Canvas({ team, run, selected, invalid, onSelect }: Omit<Props, "protocol"> & { team: Team }): ReactNode {
   const frame = useRef<HTMLElement>(null);
   const size = useSize(frame);
@@ -96,7 +112,7 @@ function Canvas({ team, run, selected, invalid, onSelect }: Omit<Props, "protoco
     if (!member) return [];
     const data = {
       member,
-      status: run?.nodes[id]?.status,
+      state: run?.nodes[id],
       isCompact,
       isSelected: id === selected,
       isInvalid: invalid?.has(id) ?? false,
@@ -105,21 +121,10 @@ function Canvas({ team, run, selected, invalid, onSelect }: Omit<Props, "protoco
     };
     return [{ id: `node ${id}`, type: "member", ...framed(place), data }];
   });
-  const { isDirected } = team.wiring;
+  const skipped = team.wiring.ids.filter((id) => run?.nodes[id]?.status === "skipped");
   const edges = useMemo(
-    () =>
-      layout.lines.map(
-        ({ from, to, points }, index): LineEdge => ({
-          id: `line ${index}`,
-          type: "line",
-          source: `node ${from.ids[0]}`,
-          target: `node ${to.ids[0]}`,
-          ariaLabel: [from, to].map(({ ids }) => ids.join(", ")).join(isDirected ? " sends to " : " talks with "),
-          data: { points },
-          markerEnd: isDirected ? ARROW : undefined,
-        }),
-      ),
-    [layout, isDirected],
+    () => layout.lines.map((line, index) => edgeOf(line, index, skipped)),
+    [layout, skipped.join(" ")],
   );
 
   const minHeight = Math.min(Math.max(layout.height + 2 * MARGIN, HEIGHT.least), HEIGHT.most);

@@ -1,16 +1,24 @@
-import { BaseEdge, type Edge, type EdgeProps, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import {
+  BaseEdge,
+  type Edge,
+  EdgeLabelRenderer,
+  type EdgeProps,
+  Handle,
+  type Node,
+  type NodeProps,
+  Position,
+} from "@xyflow/react";
 import type { ReactNode } from "react";
-import type { Schemas } from "../api.ts";
-import { toneOf } from "../parts/badges.tsx";
-import type { Point } from "./layout.ts";
+import { itemsText, passesText } from "../../client/turns.ts";
+import type { Run } from "../api.ts";
+import { SIGNS, toneOf } from "../parts/badges.tsx";
+import type { Label, Point } from "./layout.ts";
 import type { Member } from "./team.ts";
-
-type Status = Schemas["NodeStatus"];
 
 export type MemberNode = Node<
   {
     member: Member;
-    status?: Status;
+    state?: Run["nodes"][string];
     isCompact: boolean;
     isSelected: boolean;
     isInvalid: boolean;
@@ -20,17 +28,7 @@ export type MemberNode = Node<
   "member"
 >;
 export type ClusterNode = Node<{ caption: string }, "cluster">;
-export type LineEdge = Edge<{ points: Point[] }, "line">;
-
-/** So that colour is never the only sign of a status. */
-const SIGNS: Record<Status, string> = {
-  pending: "○",
-  running: "●",
-  completed: "✓",
-  failed: "✕",
-  skipped: "–",
-  cancelled: "⊘",
-};
+export type LineEdge = Edge<{ points: Point[]; label?: Label }, "line">;
 
 /** React Flow draws no edge to a node without these, though the edge's path comes from the layout. */
 const HANDLES = (
@@ -41,12 +39,17 @@ const HANDLES = (
 );
 
 export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
-  const { member, status, isCompact, isSelected, isInvalid, onSelect, onFocus } = data;
-  const { id, label, stem, role = "no role", hasCritic } = member;
-  const name = [label, role, hasCritic && "with a critic", status, isInvalid && "has problems"]
+  const { member, state, isCompact, isSelected, isInvalid, onSelect, onFocus } = data;
+  const { id, label, stem, role = "no role", hasCritic, notes, each } = member;
+  const { status, items, passes } = state ?? {};
+  const progress = items && (items.failed > 0 ? `${items.failed.toLocaleString()} failed, ` : "") + itemsText(items);
+  const listed = progress ?? (each && `each of ${each}`);
+  const lines = listed ? [...notes, listed] : notes;
+  const name = [label, role, hasCritic && "with a critic", status, ...lines, passes && passesText(passes)]
+    .concat(isInvalid && "has problems")
     .filter(Boolean)
     .join(", ");
-  const tone = isInvalid ? "bad" : toneOf(status ?? "");
+  const tone = isInvalid ? "bad" : status === "completed" && items?.failed ? "warn" : toneOf(status ?? "");
   return (
     <>
       {HANDLES}
@@ -68,12 +71,22 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
             <span>{label.slice(stem.length)}</span>
           </strong>
           {hasCritic && <span className="mark">{isCompact ? "c" : "critic"}</span>}
+          {passes !== undefined && <span className="passes">×{passes}</span>}
         </span>
         {!isCompact && (
           <span className="member-line">
             <span className={role === "lead" || role === "supervisor" ? "role leading" : "role"}>{role}</span>
             <span className="standing">{isInvalid ? "has problems" : status}</span>
           </span>
+        )}
+        {!isCompact &&
+          lines.map((line) => (
+            <span key={line} className="member-note">
+              {line}
+            </span>
+          ))}
+        {items && status === "running" && (
+          <span className="member-progress" style={{ scale: `${(items.completed + items.failed) / items.total} 1` }} />
         )}
       </button>
     </>
@@ -97,5 +110,21 @@ function pathThrough(points: Point[]): string {
 }
 
 export function LineShape({ data, markerEnd }: EdgeProps<LineEdge>): ReactNode {
-  return <BaseEdge path={pathThrough(data?.points ?? [])} markerEnd={markerEnd} interactionWidth={0} />;
+  return (
+    <>
+      <BaseEdge path={pathThrough(data?.points ?? [])} markerEnd={markerEnd} interactionWidth={0} />
+      {data?.label && <LineLabel {...data.label} />}
+    </>
+  );
+}
+
+/** Hidden from screen readers, which get it in the edge's name. */
+function LineLabel({ text, x, y, width, height }: Label): ReactNode {
+  return (
+    <EdgeLabelRenderer>
+      <div className="line-label" title={text} aria-hidden style={{ left: x, top: y, width, maxHeight: height }}>
+        {text}
+      </div>
+    </EdgeLabelRenderer>
+  );
 }

@@ -1,14 +1,29 @@
 import { criticOf, labelOf, listedDatasets, nodeOf } from "../../../protocol/agent.ts";
-import { successors } from "../../../protocol/graph.ts";
+import { describeFlow } from "../../../protocol/describe-flow.ts";
+import { predecessors } from "../../../protocol/graph.ts";
 import { contactsOf, roleOf } from "../../../protocol/roles.ts";
 import { salvage } from "../../../protocol/salvage.ts";
-import type { Protocol } from "../../../protocol/schema.ts";
+import type { Protocol, ProtocolNode } from "../../../protocol/schema.ts";
+import { type Link, linksOf } from "./links.ts";
 import { stemsOf } from "./stems.ts";
 
-/** `role` is missing where a draft's wiring gives the node none. `stem` is the start of `label` that others share. */
-export type Member = { id: string; label: string; stem: string; role?: string; hasCritic: boolean; hasData: boolean };
+export type Member = {
+  id: string;
+  label: string;
+  /** The start of `label` that others share. */
+  stem: string;
+  /** Missing where a draft's wiring gives the node none. */
+  role?: string;
+  hasCritic: boolean;
+  hasData: boolean;
+  /** Lines under its name: what it calls, and a condition that has no edge to stand on. */
+  notes: string[];
+  /** A map's list, and its bound. */
+  each?: string;
+};
 
-export type Wiring = { ids: string[]; links: [from: string, to: string][]; isDirected: boolean };
+/** `extraLines` has, in the order of `ids`, how many lines each card needs beyond the usual two. */
+export type Wiring = { ids: string[]; extraLines: number[]; links: Link[] };
 
 export type Team = { members: Map<string, Member>; wiring: Wiring; receiversOf(id: string): string[] };
 
@@ -17,18 +32,12 @@ export function teamOf(document: unknown): Team | undefined {
   const protocol = salvage(document)?.protocol;
   if (!protocol) return undefined;
   const ids = Object.keys(protocol.nodes);
-  const isDirected = protocol.strategy !== "peer";
-  const isRepeat = (from: string, to: string): boolean =>
-    !isDirected && ids.indexOf(to) < ids.indexOf(from) && successors(protocol, to).includes(from);
-  const links = ids.flatMap((from) =>
-    successors(protocol, from)
-      .filter((to) => !isRepeat(from, to))
-      .map((to): [string, string] => [from, to]),
-  );
   const stems = stemsOf(ids.map((id) => labelOf(protocol, id)));
+  const members = ids.map((id) => memberOf(protocol, id, stems));
+  const extraLines = members.map(({ notes, each }) => notes.length + (each ? 1 : 0));
   return {
-    members: new Map(ids.map((id) => [id, memberOf(protocol, id, stems)])),
-    wiring: { ids, links, isDirected },
+    members: new Map(members.map((member) => [member.id, member])),
+    wiring: { ids, extraLines, links: linksOf(protocol) },
     receiversOf: (id) => contactsOf(protocol, id).sends,
   };
 }
@@ -38,6 +47,8 @@ function memberOf(protocol: Protocol, id: string, stems: ReadonlyMap<string, str
   const { type } = node;
   const role = type === "agent" ? roleOf(protocol, id) : type;
   const label = labelOf(protocol, id);
+  const { when, each } = describeFlow(node);
+  const condition = when && predecessors(protocol, id).length === 0 ? [`if ${when}`] : [];
   return {
     id,
     label,
@@ -45,5 +56,12 @@ function memberOf(protocol: Protocol, id: string, stems: ReadonlyMap<string, str
     role: role === "step" ? "agent" : role,
     hasCritic: criticOf(protocol, id) !== undefined,
     hasData: listedDatasets(node).length > 0,
+    notes: [...calleeOf(node), ...condition],
+    each,
   };
+}
+
+function calleeOf(node: ProtocolNode): string[] {
+  if (node.type === "tool") return [`calls ${node.tool}`];
+  return node.type === "protocol" ? [`runs ${node.protocol}`] : [];
 }

@@ -2,21 +2,27 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ApiError, type Run, type Schemas } from "../api.ts";
 import { Loaded } from "../parts/states.tsx";
-import { Contacts, Messages } from "./messages.tsx";
+import { Contacts, Messages, Values } from "./messages.tsx";
 import { Sent } from "./sent.tsx";
 
 type Preview = Schemas["Preview"];
 
 function Previewed({ preview }: { preview: Preview }): ReactNode {
-  const { role, final, critic, unresolved } = preview;
+  const { role, final, again, critic, values, unresolved } = preview;
   if (role === "script" || role === "score") return <p className="muted">A {role} node is sent no prompt.</p>;
   const tools = [...preview.askTools.map(({ name }) => name), ...preview.tools];
   return (
     <section className="stack tight" aria-label="Preview">
       <h4>Preview</h4>
       {unresolved.length > 0 && <p className="notice warn">These would insert nothing: {unresolved.join(", ")}</p>}
-      <Messages system={preview.system} prompt={preview.prompt} />
+      {values ? <Values type={role} values={values} /> : <Messages system={preview.system} prompt={preview.prompt} />}
       {tools.length > 0 && <p className="muted text">Tools: {tools.join(", ")}</p>}
+      {again && (
+        <details>
+          <summary>On a later pass</summary>
+          <Messages {...again} />
+        </details>
+      )}
       {final && (
         <details>
           <summary>For the final answer</summary>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Titled } from "../parts/facts.tsx";
+import { Fields, Titled } from "../parts/facts.tsx";
 import { Names } from "../parts/folds.tsx";
 import { Text } from "../parts/text.tsx";
 
@@ -15,6 +15,15 @@ export function Messages({ system, prompt }: { system: string | null; prompt: st
         <Text code>{prompt}</Text>
       </Titled>
     </div>
+  );
+}
+
+/** What a tool node or a protocol node is given in place of a prompt. */
+export function Values({ type, values }: { type: string | null; values: Record<string, unknown> }): ReactNode {
+  return (
+    <Titled title={type === "tool" ? "Arguments" : "The child's input"}>
+      {Object.keys(values).length > 0 ? <Fields of={values} exact /> : <span className="muted">None</span>}
+    </Titled>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { endedStories } from "../../client/failures.ts";
+import { endedStories, itemFailures } from "../../client/failures.ts";
+import { placeText, rootOf } from "../../client/turns.ts";
 import type { Run, Schemas } from "../api.ts";
 import { Badge, Scripted, Status } from "../parts/badges.tsx";
 import { Facts, Fields, Listed, Titled, usageFacts } from "../parts/facts.tsx";
@@ -10,6 +11,7 @@ import { Text } from "../parts/text.tsx";
 import { useRunNode } from "../run/queries.ts";
 import { Contacts } from "./messages.tsx";
 import { Steps } from "./steps.tsx";
+import { TurnChooser, useChosenTurn } from "./turns.tsx";
 
 type Node = Schemas["Node"];
 
@@ -27,6 +29,16 @@ export function OutputPane({ run, node, sends }: { run: Run | undefined; node: s
 }
 
 export function NodeOutput({ run, node }: { run: Run; node: string }): ReactNode {
+  const [turn] = useChosenTurn(node);
+  return (
+    <>
+      <TurnChooser run={run} node={node} />
+      <TurnOutput key={turn} run={run} node={turn} />
+    </>
+  );
+}
+
+function TurnOutput({ run, node }: { run: Run; node: string }): ReactNode {
   const query = useRunNode(run, node);
   const outcome = endedStories(run).find(({ key }) => key === node)?.outcome;
   const retry = run.nodes[node]?.retry;
@@ -35,10 +47,13 @@ export function NodeOutput({ run, node }: { run: Run; node: string }): ReactNode
       {(found) => (
         <>
           <div className="row">
-            <Status of={outcome ?? found.status} />
+            {placeText(node) && <strong className="run-turn">{placeText(node)}</strong>}
+            <Status of={outcome ?? found.status} failures={itemFailures(found.items?.failed)} />
             <Scripted when={found.scripted} />
             {found.attempts > 1 && <span className="muted">{counted(found.attempts, "attempt")}</span>}
           </div>
+          {found.skipReason && <p className="notice plain text">{found.skipReason}.</p>}
+          {found.childRun && <Link to={`/runs/${found.childRun}`}>Open the child run</Link>}
           {retry && <p className="notice warn">Trying again: {retry.message}</p>}
           {found.error && (
             <p className="notice bad">
@@ -48,11 +63,9 @@ export function NodeOutput({ run, node }: { run: Run; node: string }): ReactNode
           <Result node={found} />
           {found.critic && <Verdict critic={found.critic} />}
           {found.finish && <Finish finish={found.finish} runId={run.id} />}
-          {found.type === "agent" && found.attempts > 0 && (
-            <>
-              <Steps run={run} node={node} />
-              <Facts of={{ ...usageFacts(found.usage), Model: found.model }} />
-            </>
+          {(found.type === "agent" || found.type === "tool") && found.attempts > 0 && <Steps run={run} node={node} />}
+          {(found.usage.modelCalls > 0 || (found.type === "agent" && found.attempts > 0)) && (
+            <Facts of={{ ...usageFacts(found.usage), Model: found.model }} />
           )}
         </>
       )}
@@ -102,7 +115,7 @@ function Finish({ finish, runId }: { finish: Schemas["Finish"]; runId: string })
   return (
     <>
       <Listed title="Left for a person" items={finish.actions} />
-      {finish.actions.length > 0 && <Link to={`/inbox?run=${runId}`}>Open in the inbox</Link>}
+      {finish.actions.length > 0 && <Link to={`/inbox?run=${rootOf(runId)}`}>Open in the inbox</Link>}
       <Listed title="Set aside" items={finish.deferred} />
     </>
   );

@@ -6,6 +6,7 @@ import { nodeText } from "../protocol/source.ts";
 import { withNodeText } from "../protocol/source-edit.ts";
 
 const PROMPTS = { prompt: "Prompt", system: "System prompt" };
+const UNPROMPTED = ["script", "score", "tool", "protocol"];
 
 type Props = {
   node: string;
@@ -42,11 +43,11 @@ export function SettingsPane({ node, protocol, source, isReadable, legal, onChan
     );
   }
   const type = nodeText(protocol, node, "type");
-  if (type === "script" || type === "score") {
+  if (type && UNPROMPTED.includes(type)) {
     const code = nodeText(protocol, node, "code");
     return (
       <>
-        <p className="muted">A {type} node calls no model, so it has no prompts. Change it in the YAML.</p>
+        <p className="muted">A {type} node has no prompts of its own. Change it in the YAML.</p>
         {code && <Text code>{code}</Text>}
       </>
     );

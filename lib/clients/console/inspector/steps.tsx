@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Fragment, type ReactNode } from "react";
+import { placeText } from "../../client/turns.ts";
 import { api, type Run, type Schemas, unwrap } from "../api.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
@@ -49,7 +50,7 @@ function isSameAttempt(step: Step, other: Step | undefined): boolean {
 
 function captionOf({ turn, attempt }: Step): string {
   const [, purpose = "answer"] = turn.split(":");
-  const name = purpose.replace(/^ask-0*/, "question ").replace(/^\d+-(.+)/, "$1 turn");
+  const name = placeText(turn) || purpose.replace(/^ask-0*/, "question ").replace(/^\d+-(.+)/, "$1 turn");
   return attempt > 1 ? `${name}, attempt ${attempt}` : name;
 }
 

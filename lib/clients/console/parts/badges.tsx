@@ -21,6 +21,16 @@ const TONES = new Map<string, Tone>([
   ["review", "busy"],
 ]);
 
+/** So that colour is never the only sign of a status. */
+export const SIGNS: Record<Schemas["NodeStatus"], string> = {
+  pending: "○",
+  running: "●",
+  completed: "✓",
+  failed: "✕",
+  skipped: "–",
+  cancelled: "⊘",
+};
+
 export function toneOf(status: string): Tone {
   return TONES.get(status) ?? "plain";
 }

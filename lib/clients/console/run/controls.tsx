@@ -98,6 +98,7 @@ function Controls({ run }: { run: Run }): ReactNode {
   );
 }
 
+/** A child run is cancelled and resumed with its parent. */
 export function RunControls({ run }: { run: Run }): ReactNode {
-  return <Controls key={run.id} run={run} />;
+  return !run.parent && <Controls key={run.id} run={run} />;
 }

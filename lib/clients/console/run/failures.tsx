@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { bundleTitle } from "../../client/failures.ts";
+import { bundleTitle, failuresWithin } from "../../client/failures.ts";
 import type { Run } from "../api.ts";
 import { storyPath } from "../backlog/links.tsx";
 import { Capped } from "../parts/capped.tsx";
-import { counted } from "../parts/quantities.tsx";
 import { Text } from "../parts/text.tsx";
 
 /** Links a story or a bundle to its journal, and any other node to its output. */
@@ -35,7 +34,7 @@ export function FailedNodes({ run }: { run: Run }): ReactNode {
     <section className="notice bad run-cause" aria-label="Failed nodes">
       <span>
         {run.status === "completed"
-          ? `It completed, but ${counted(failed.length, "node")} failed:`
+          ? `It completed, but ${failuresWithin(run).join(" and ")}:`
           : "Failed along the way:"}
       </span>
       <Capped items={failed} step={10}>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { allPages, api, type Run, unwrap } from "../api.ts";
+import { allPages, api, isActive, POLL_MS, type Run, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { RunStatus, Scripted } from "../parts/badges.tsx";
 import { Heading } from "../parts/heading.tsx";
@@ -9,6 +9,7 @@ import { Paged } from "../parts/paged.tsx";
 import { cost, Elapsed, When } from "../parts/quantities.tsx";
 import { Empty } from "../parts/states.tsx";
 import { Table } from "../parts/table.tsx";
+import { pauseMs } from "./queries.ts";
 import { SourceLink } from "./source-link.tsx";
 
 const PAGE_SIZE = 50;
@@ -89,6 +90,7 @@ export default function RunsPage(): ReactNode {
       <Paged
         queryKey={["runs", "list", filter]}
         read={(cursor) => unwrap(api.GET("/v1/runs", { params: { query: { ...filter, cursor, limit: PAGE_SIZE } } }))}
+        pauseMs={(runs) => Math.max(POLL_MS.idle, ...runs.filter(isActive).map((run) => pauseMs(run, 0)))}
         empty={<NoRuns isFiltered={Object.values(filter).some(Boolean)} />}
       >
         {(runs) => <Table label="Runs" rows={runs} keyOf={({ id }) => id} columns={COLUMNS} />}

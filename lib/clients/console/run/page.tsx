@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { isJudge } from "../../client/judges.ts";
+import { nodeOfTurn, placeText, rootOf } from "../../client/turns.ts";
 import { isMissing, type Run } from "../api.ts";
 import { RunStatus, Scripted } from "../parts/badges.tsx";
 import { Facts, Fields, usageFacts } from "../parts/facts.tsx";
@@ -49,6 +50,7 @@ function factsOf(run: Run): Record<string, ReactNode> {
   const { experiment, ...tags } = run.tags;
   return {
     [run.backlog ? "Backlog" : isJudge(run) ? "Source" : "Protocol"]: <SourceLink run={run} />,
+    "Part of": run.parent && <ParentLink {...run.parent} />,
     Experiment: experiment && <Link to={`/experiments/${encodeURIComponent(experiment)}`}>{experiment}</Link>,
     Started: (
       <>
@@ -65,6 +67,17 @@ function factsOf(run: Run): Record<string, ReactNode> {
   };
 }
 
+function ParentLink({ run, turn }: NonNullable<Run["parent"]>): ReactNode {
+  const node = nodeOfTurn(turn);
+  const search = new URLSearchParams(node === turn ? { node } : { node, turn });
+  return (
+    <>
+      <Link to={`/runs/${run}?${search}`}>{run}</Link>{" "}
+      <span className="muted">{[node, placeText(turn)].filter(Boolean).join(", ")}</span>
+    </>
+  );
+}
+
 function Notices({ run }: { run: Run }): ReactNode {
   const { id, status, parks = [] } = run;
   const isOwed = status === "awaiting_operator";
@@ -78,7 +91,7 @@ function Notices({ run }: { run: Run }): ReactNode {
             It opened {counted(parks.length, "park")}
             {isOwed ? ", and a person has steps to take." : "."}
           </span>
-          <Link to={`/inbox?run=${id}`}>Open in the inbox</Link>
+          <Link to={`/inbox?run=${rootOf(id)}`}>Open in the inbox</Link>
         </p>
       )}
     </>

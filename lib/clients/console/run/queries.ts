@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
+import { nodeOfTurn, pauseSeconds } from "../../client/turns.ts";
 import { allPages, api, isActive, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
 
 export function runKey(id: string | undefined): [string, string, string | undefined] {
@@ -8,6 +9,11 @@ export function runKey(id: string | undefined): [string, string, string | undefi
 
 /** Someone elsewhere may resume a run in these, or confirm its parks. */
 const UNSETTLED: Run["status"][] = ["paused", "failed", "awaiting_operator"];
+
+/** The pause between reads of a run or its parts: `leastMs`, or longer for a very large run. */
+export function pauseMs(run: Run, leastMs: number): number {
+  return 1000 * pauseSeconds(run, leastMs / 1000);
+}
 
 export function useRun(id: string | undefined): UseQueryResult<Run> {
   const queryKey = runKey(id);
@@ -22,7 +28,7 @@ export function useRun(id: string | undefined): UseQueryResult<Run> {
       return run;
     },
     refetchInterval: polling<Run>((run) =>
-      isActive(run) ? POLL_MS.active : UNSETTLED.includes(run.status) && POLL_MS.idle,
+      isActive(run) ? pauseMs(run, POLL_MS.active) : UNSETTLED.includes(run.status) && POLL_MS.idle,
     ),
   });
 }
@@ -67,9 +73,9 @@ export function usePart<T>(run: Run, { name, deps, everyMs = false, read }: Part
 }
 
 /** Tool calls and verdicts don't change the run's document, so a running node is also polled. */
-function nodePolling(run: Run, node: string): Pick<PartOptions<unknown>, "deps" | "everyMs"> {
-  const state = run.nodes[node];
-  return { deps: [state], everyMs: state?.status === "running" && POLL_MS.idle };
+function nodePolling(run: Run, turn: string): Pick<PartOptions<unknown>, "deps" | "everyMs"> {
+  const state = run.nodes[nodeOfTurn(turn)];
+  return { deps: [state], everyMs: state?.status === "running" && pauseMs(run, POLL_MS.idle) };
 }
 
 export function useRunNode(run: Run, node: string): Part<Schemas["Node"]> {
@@ -77,6 +83,37 @@ export function useRunNode(run: Run, node: string): Part<Schemas["Node"]> {
     name: ["nodes", node],
     ...nodePolling(run, node),
     read: () => unwrap(api.GET("/v1/runs/{id}/nodes/{node}", { params: { path: { id: run.id, node } } })),
+  });
+}
+
+type Turn = Schemas["Turn"];
+
+export function usePasses(run: Run, node: string): Part<Turn[]> {
+  const [path, query] = [{ id: run.id, node }, { kind: "pass", limit: 1000 } as const];
+  return usePart(run, {
+    name: ["nodes", node, "passes"],
+    deps: [run.nodes[node]],
+    read: () =>
+      allPages((cursor) =>
+        unwrap(api.GET("/v1/runs/{id}/nodes/{node}/turns", { params: { path, query: { ...query, cursor } } })),
+      ),
+  });
+}
+
+/** The first items of a map, or of one of its passes. */
+export function useItems(
+  run: Run,
+  outer: string,
+  query: { limit: number; status?: Turn["status"] },
+): Part<{ turns: Turn[]; hasMore: boolean }> {
+  const params = { path: { id: run.id, node: outer }, query };
+  return usePart(run, {
+    name: ["nodes", outer, "items"],
+    deps: [run.nodes[nodeOfTurn(outer)], query],
+    async read() {
+      const { items, nextCursor } = await unwrap(api.GET("/v1/runs/{id}/nodes/{node}/turns", { params }));
+      return { turns: items, hasMore: nextCursor !== null };
+    },
   });
 }
 
