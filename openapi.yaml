@@ -8671,6 +8671,11 @@ components:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
+              failedInChildren:
+                description: How many turns of its child runs failed, if any
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
               failedAsks:
                 description: "For a peer: how many questions it failed to answer, if any"
                 type: integer

@@ -267,7 +267,6 @@ export type Strategy = Protocol["strategy"];
 export type AgentNode = z.infer<typeof agentNodeSchema>;
 export type ScriptNode = z.infer<typeof scriptNodeSchema>;
 export type ScoreNode = z.infer<typeof scoreNodeSchema>;
-export type ToolNode = z.infer<typeof toolNodeSchema>;
 export type ChildNode = z.infer<typeof protocolNodeSchema>;
 export type ProtocolNode = z.infer<typeof nodeSchema>;
 export type Critic = z.infer<typeof criticSchema>;

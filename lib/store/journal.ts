@@ -45,7 +45,7 @@ export type Journal = {
   deltaBase?: Body;
 };
 
-export function statusAfter(entry: Entry | undefined): PageSummary["status"] {
+function statusAfter(entry: Entry | undefined): PageSummary["status"] {
   if (entry?.type === "result" || entry?.type === "decision") return "completed";
   if (entry?.type === "skipped") return "skipped";
   return entry?.type === "failure" ? "failed" : "running";

@@ -24,6 +24,7 @@ export const summarySchema = z.object({
         .describe("A map's progress, in its latest pass"),
       waiting: z.number().int().optional().describe("How many of its turns wait for a person's answer"),
       passes: z.number().int().optional().describe("For a node in a loop: how often it has been reached"),
+      failedInChildren: z.int().optional().describe("How many turns of its child runs failed, if any"),
       failedAsks: z.int().optional().describe("For a peer: how many questions it failed to answer, if any"),
     }),
   ),
@@ -42,7 +43,7 @@ export type Summary = z.infer<typeof summarySchema>;
 /** Undefined if there are none. A peer or a map counts if it failed for any one question or item. */
 export function failedNodesOf({ nodes }: Summary): string[] | undefined {
   const failed = Object.entries(nodes).filter(
-    ([, node]) => node.status === "failed" || node.failedAsks || node.items?.failed,
+    ([, node]) => node.status === "failed" || node.failedAsks || node.failedInChildren || node.items?.failed,
   );
   return failed.length > 0 ? failed.map(([id]) => id) : undefined;
 }

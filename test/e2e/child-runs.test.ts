@@ -71,6 +71,15 @@ test("a child's failure names its node, and a resume runs only that", async () =
   expect([(await api.resume(run.id)).status, callers()]).toEqual(["completed", ["b"]]);
 });
 
+test("a worker that failed in a child that still answered is among the parent's failures", async () => {
+  const team = await api.publish({ ...TOPIC, ...supervised(["x", "y"]) });
+  fake.respond = ({ system }) => (system === "x" ? { error: { status: 400, message: "Malformed" } } : "Done.");
+  expect(await api.run(overItems(team), { items: ["one"] })).toMatchObject({
+    status: "completed",
+    failedNodes: ["sub"],
+  });
+});
+
 test("input that doesn't fit the child fails the node before any call", async () => {
   const child = await api.publish({ ...TOPIC, ...chain(["a"]) });
   const { error } = await api.run(overItems(child), { items: [5] });

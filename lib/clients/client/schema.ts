@@ -3402,6 +3402,8 @@ export interface components {
                     waiting?: number;
                     /** @description For a node in a loop: how often it has been reached */
                     passes?: number;
+                    /** @description How many turns of its child runs failed, if any */
+                    failedInChildren?: number;
                     /** @description For a peer: how many questions it failed to answer, if any */
                     failedAsks?: number;
                 };

@@ -53,6 +53,9 @@ export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summa
     waiting: isPastAnswers(run)
       ? undefined
       : [...turns.values()].filter((pages) => pages.at(-1)?.isWaiting).length || undefined,
+    failedInChildren:
+      [...turns.keys()].filter((turn) => turn.includes("/", name.length) && lastPage(turn)?.status === "failed")
+        .length || undefined,
     failedAsks: failedAsks.length || undefined,
     passes: isLooping ? ownTurns(name, turns.keys()).length : undefined,
   };

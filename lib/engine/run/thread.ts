@@ -55,7 +55,7 @@ async function admit(
 }
 
 /** A single text is the message itself. Anything else is shown as JSON. */
-export function messageOf(input: Record<string, unknown>): string {
+function messageOf(input: Record<string, unknown>): string {
   const [only, ...others] = Object.values(input).filter((value) => value !== null);
   return typeof only === "string" && others.length === 0 ? only : JSON.stringify(input);
 }

@@ -52,7 +52,7 @@ export function ready(turn: string): Ready {
 }
 
 /** A failure is tried again after a resume. So is an outage in a measured run, which is not its team's failure. */
-export function isRetried(run: RunRecord, { round, code }: EntryOf<"failure">): boolean {
+function isRetried(run: RunRecord, { round, code }: EntryOf<"failure">): boolean {
   return round < run.round || (isMeasured(run) && OUTAGE_CODES.includes(code));
 }
 
