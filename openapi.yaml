@@ -4839,7 +4839,7 @@ components:
                   items:
                     type: string
             prompt:
-              description: Text that must all occur in the first user message
+              description: Text that must all occur in the prompt; a thread's history is not searched
               anyOf:
                 - type: string
                 - type: array

@@ -7,6 +7,7 @@ import { deleteRun } from "../../../lib/engine/run/deletion.ts";
 import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
 import type { Storage } from "../../../lib/platform/platform.ts";
 import { asDocument } from "../../../lib/protocol/children.ts";
+import { expireRequestsOf } from "../../../lib/service/request/answer.ts";
 import { nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
 import { journalsOf, requireNodeTurns, type Turn, turnSchema, turnsOf } from "../../../lib/service/view/node-turns.ts";
 import { runSchema, viewRun } from "../../../lib/service/view/run.ts";
@@ -228,7 +229,10 @@ export const runRoutes: Route[] = [
     idempotent: true,
     status: 202,
     reply: runSchema,
-    handle: async ({ platform, params, body, actor, idempotencyKey }) =>
-      viewRun(platform, await resumeRun(platform, params.id, actor, { idempotencyKey, note: body.note })),
+    async handle({ platform, params, body, actor, idempotencyKey }) {
+      const run = await resumeRun(platform, params.id, actor, { idempotencyKey, note: body.note });
+      await expireRequestsOf(platform, run.id);
+      return viewRun(platform, run);
+    },
   }),
 ];

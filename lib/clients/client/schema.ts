@@ -1637,7 +1637,7 @@ export interface components {
                 model?: string;
                 /** @description Text that must all occur in the system message */
                 system?: string | string[];
-                /** @description Text that must all occur in the first user message */
+                /** @description Text that must all occur in the prompt; a thread's history is not searched */
                 prompt?: string | string[];
                 /** @description Text that must all occur in the latest tool results */
                 toolResult?: string | string[];

@@ -71,7 +71,7 @@ const scriptedRuleSchema = z
       .strictObject({
         model: z.string().optional().describe("The exact model id"),
         system: substrings.describe("Text that must all occur in the system message"),
-        prompt: substrings.describe("Text that must all occur in the first user message"),
+        prompt: substrings.describe("Text that must all occur in the prompt; a thread's history is not searched"),
         toolResult: substrings.describe("Text that must all occur in the latest tool results"),
       })
       .optional(),

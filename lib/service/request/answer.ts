@@ -15,6 +15,7 @@ import { isOrphan } from "../../store/park-owner.ts";
 import {
   deleteRequestRecord,
   getRequestRecord,
+  listRequestsOfRun,
   listUnsettledRequests,
   type RequestRecord,
 } from "../../store/requests.ts";
@@ -77,6 +78,14 @@ async function settleRequest(platform: RunPlatform, request: RequestRecord): Pro
   const woken = isFresh ? await wakeRun(platform, request.runId, { code: NEEDS_ANSWER }) : undefined;
   if (woken) await tryStartExecution(platform, woken.run);
   await sendRequestEvents(platform, request);
+}
+
+/** For a resume. Housekeeping does the same, but a data folder has that only while it is served. */
+export async function expireRequestsOf(platform: RunPlatform, runId: string): Promise<void> {
+  for (const { id } of (await listRequestsOfRun(platform, runId)).filter(isOverdue)) {
+    const closed = await closeRequest(platform, id, { state: "expired" });
+    if (closed) await settleRequest(platform, closed);
+  }
 }
 
 export async function reconcileRequests(platform: RunPlatform, hasTime: () => boolean): Promise<void> {
