@@ -4,9 +4,11 @@ import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { statusesOf } from "../support/api.ts";
 import { addDataset } from "../support/datasets.ts";
+import { useRefunds } from "../support/requests.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api } = useWorld();
+await useRefunds(api);
 
 const read = async (name: string, file: string) => parse(await readFile(`examples/${name}/${file}`, "utf8"));
 const names = (await readdir("examples")).filter((name) => existsSync(`examples/${name}/protocol.yaml`));

@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 import { findHolder } from "../../lib/hosts/local/holder.ts";
 
 export type Env = Record<string, string | undefined>;
-/** `env` is laid over the test's own, which holds no real key. */
-export type CliOptions = { cwd: string; env?: Env; input?: string };
+/** `env` is laid over the test's own, which holds no real key. A null `input` leaves stdin open. */
+export type CliOptions = { cwd: string; env?: Env; input?: string | null };
 /** `code` is null if a signal ended the process. */
 export type CliResult = { code: number | null; stdout: string; stderr: string };
 
@@ -38,7 +38,7 @@ export function startCli(args: string[], { cwd, env, input }: CliOptions): Start
       output[name] += text;
     });
   }
-  child.stdin.end(input);
+  if (input !== null) child.stdin.end(input);
   return { child, output, done: once(child, "close").then(() => ({ code: child.exitCode, ...output })) };
 }
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { nameSchema } from "../../base/names.ts";
 
 // Parsers for commander, which reports what they throw as wrong usage.
 
@@ -6,6 +7,12 @@ export type Pairs = ReadonlyMap<string, string>;
 
 export function nonEmpty(text: string): string {
   if (text === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+export function threadName(text: string): string {
+  const [issue] = nameSchema.safeParse(text).error?.issues ?? [];
+  if (issue) throw new InvalidArgumentError(`Not a thread's name: ${issue.message}.`);
   return text;
 }
 

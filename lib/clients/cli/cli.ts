@@ -3,6 +3,7 @@ import { folderConnector } from "./backend/folder.ts";
 import { remoteConnector } from "./backend/remote.ts";
 import { Session } from "./backend/session.ts";
 import { EXIT } from "./failure.ts";
+import { Lines } from "./lines.ts";
 import { Terminal } from "./terminal.ts";
 import { commandLine, programName } from "./text/command-line.ts";
 import type { Text } from "./text/text.ts";
@@ -14,6 +15,7 @@ type GlobalOptions = { data?: string; json?: boolean };
 /** What every command is given: the global options, the terminal and the backend connection. */
 export class Cli {
   readonly terminal = new Terminal();
+  readonly lines = new Lines();
   exitCode: number = EXIT.finished;
   private session: Session | undefined;
 
@@ -55,6 +57,7 @@ export class Cli {
   }
 
   async close(): Promise<void> {
+    this.lines.close();
     await this.session?.close();
   }
 }

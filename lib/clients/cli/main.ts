@@ -5,6 +5,7 @@ import { Cli, DEFAULT_FOLDER } from "./cli.ts";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { backlogCommands } from "./commands/backlogs.ts";
 import { backupCommand } from "./commands/backup.ts";
+import { chatCommand } from "./commands/chat.ts";
 import { connectionCommands } from "./commands/connections.ts";
 import { datasetCommands } from "./commands/datasets.ts";
 import { deleteCommands } from "./commands/delete.ts";
@@ -15,12 +16,14 @@ import { inspectCommands } from "./commands/inspect.ts";
 import { keyCommands } from "./commands/keys.ts";
 import { parkCommands } from "./commands/parks.ts";
 import { protocolCommands } from "./commands/protocols.ts";
+import { requestCommands } from "./commands/requests.ts";
 import { revisionCommands } from "./commands/revisions.ts";
 import { runnerCommand } from "./commands/runner.ts";
 import { runCommands } from "./commands/runs.ts";
 import { scheduleCommands } from "./commands/schedules.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { sweepCommand } from "./commands/sweep.ts";
+import { threadCommands } from "./commands/threads.ts";
 import { workspaceCommands } from "./commands/workspace.ts";
 import { EXIT, failureOf, usageFailure } from "./failure.ts";
 import { failureLines } from "./text/problems.ts";
@@ -34,6 +37,9 @@ const COMMAND_GROUPS = [
   revisionCommands,
   backlogCommands,
   parkCommands,
+  requestCommands,
+  chatCommand,
+  threadCommands,
   sweepCommand,
   experimentCommands,
   scheduleCommands,

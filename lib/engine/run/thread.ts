@@ -1,3 +1,4 @@
+import { messageOf } from "../../protocol/thread-message.ts";
 import { formatOf } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { changeThreadRecord, getThreadRecord, putExchange, type ThreadRecord } from "../../store/threads.ts";
@@ -52,12 +53,6 @@ async function admit(
       ? { ...now, thread: { name, isQueued: false, index: length, history } }
       : undefined;
   });
-}
-
-/** A single text is the message itself. Anything else is shown as JSON. */
-function messageOf(input: Record<string, unknown>): string {
-  const [only, ...others] = Object.values(input).filter((value) => value !== null);
-  return typeof only === "string" && others.length === 0 ? only : JSON.stringify(input);
 }
 
 /** False if the run adds nothing, because it gave no answer, has added it already, or began on a thread that was deleted. */

@@ -8,9 +8,7 @@ beforeEach(async () => {
 });
 afterEach(() => project.close());
 
-const AS_TERMINAL = "--import=data:text/javascript,process.stdin.isTTY=process.stdout.isTTY=process.stderr.isTTY=true";
-const typing = (input: string, ...args: string[]) =>
-  project.start(args, { input, env: { NODE_OPTIONS: AS_TERMINAL, NO_COLOR: "1" } }).done;
+const typing = (input: string, ...args: string[]) => project.typing(input, ...args);
 
 async function park(actions = ["Buy it", "Point it", "Try it"]) {
   await script(project, [{ toolCalls: [finishing("awaiting_operator", { summary: "My share.", actions })] }]);

@@ -13,6 +13,9 @@ edges:
   - [first, second]
 `;
 
+export const AS_TERMINAL =
+  "--import=data:text/javascript,process.stdin.isTTY=process.stdout.isTTY=process.stderr.isTTY=true";
+
 export type Project = Awaited<ReturnType<typeof createProject>>;
 
 /** A user's folder with `chain.yaml` in it, and a fake provider behind the connection `openai`. */
@@ -25,7 +28,7 @@ export async function createProject(respond?: Respond) {
   const servers: Server[] = [];
 
   const write = (name: string, content: string | Uint8Array) => writeFile(join(cwd, name), content);
-  const start = (args: string[], options: { env?: Env; input?: string } = {}) => {
+  const start = (args: string[], options: { env?: Env; input?: string | null } = {}) => {
     const command = startCli(args, { ...options, cwd, env: { ...env, ...options.env } });
     commands.push(command);
     return command;
@@ -39,6 +42,9 @@ export async function createProject(respond?: Respond) {
     write,
     start,
     consort: (...args: string[]) => start(args).done,
+    /** As if at a terminal, where `input` is typed. */
+    typing: (input: string, ...args: string[]) =>
+      start(args, { input, env: { NODE_OPTIONS: AS_TERMINAL, NO_COLOR: "1" } }).done,
     json: async (...args: string[]) => JSON.parse((await start([...args, "--json"]).done).stdout),
     async serve(extra?: Env) {
       const server = await serve(folder, { ...env, ...extra });
@@ -65,6 +71,10 @@ export function heldReply(text: string) {
     release = () => resolve(text);
   });
   return { reply, release };
+}
+
+export function requestIdIn(text: string): string {
+  return /req_\w+/.exec(text)?.[0] ?? "no request id";
 }
 
 export function parkIdIn(text: string): string {

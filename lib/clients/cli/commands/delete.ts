@@ -5,7 +5,7 @@ export function deleteCommands(program: Command, cli: Cli): void {
   const group = program
     .commandsGroup("Administration:")
     .command("delete")
-    .description("delete a run, a protocol, an experiment or a backlog");
+    .description("delete a run, a protocol, an experiment, a backlog or a thread");
   group
     .command("run <id>")
     .description("delete a stopped run, with all that it stored")
@@ -33,5 +33,12 @@ export function deleteCommands(program: Command, cli: Cli): void {
     .action(async (name: string) => {
       await cli.connect().request((client) => client.DELETE("/v1/backlogs/{name}", { params: { path: { name } } }));
       cli.terminal.note(`Deleted the backlog ${name}, with its files, ledger, parks and runs`);
+    });
+  group
+    .command("thread <name>")
+    .description("delete a thread's history; its runs are kept")
+    .action(async (name: string) => {
+      await cli.connect().request((client) => client.DELETE("/v1/threads/{name}", { params: { path: { name } } }));
+      cli.terminal.note(`Deleted the thread ${name}; its runs are kept`);
     });
 }

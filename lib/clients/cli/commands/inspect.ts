@@ -64,7 +64,7 @@ async function showRun(cli: Cli, id: string): Promise<void> {
 
   cli.terminal.print(...(await describeRun(cli, run)), ...(await parksOfRun(cli, run)));
   // If this command had to start the backend, no other process can be executing the run.
-  const isStranded = isActive(run) && (await session.kind()) === "own";
+  const isStranded = isActive(run) && !run.thread?.queued && (await session.kind()) === "own";
   const advice =
     isStranded && !run.parent
       ? [`The run was interrupted. Carry on with: ${cli.suggest("resume", id)}`]

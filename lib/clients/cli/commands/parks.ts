@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/index.ts";
@@ -7,9 +6,10 @@ import { nonEmpty, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Session } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, refusal, traceErrors, usageFailure } from "../failure.ts";
+import { refusal, traceErrors, usageFailure } from "../failure.ts";
 import { parkSections } from "../follow/parks.ts";
-import { withSignals } from "../signals.ts";
+import { readRequests, requestSections } from "../follow/requests.ts";
+import { type Ask, withPrompt } from "../prompt.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { parkHeading, parkLines, progressOf } from "../text/park.ts";
 import { count } from "../text/quantities.ts";
@@ -18,8 +18,6 @@ import { hanging } from "../text/text.ts";
 type Park = Schemas["Park"];
 type ConfirmOptions = { yes?: boolean; action?: number[]; answer?: string; reverify?: boolean };
 type Acknowledge = (given: Pick<Schemas["Confirmation"], "actions" | "answer">) => Promise<Park>;
-/** Undefined once the input has ended. */
-type Ask = (question: string) => Promise<string | undefined>;
 
 const POLL_MS = 500;
 
@@ -28,7 +26,7 @@ export function parkCommands(program: Command, cli: Cli): void {
   program
     .command("inbox")
     .description("list what is waiting for a person, oldest first")
-    .option("--all", "list confirmed parks too")
+    .option("--all", "list confirmed parks and closed requests too")
     .option("--backlog <name>", "only this backlog's")
     .action((options: { all?: boolean; backlog?: string }) => inbox(cli, options));
   const numbers = (text: string, earlier: number[] = []): number[] => [...earlier, wholeNumber(1)(text)];
@@ -48,8 +46,9 @@ async function inbox(cli: Cli, { all, backlog }: { all?: boolean; backlog?: stri
   const page = await readPages(cli.connect(), (client, paging) =>
     client.GET("/v1/parks", { params: { query: { ...paging, state, backlog } } }),
   );
-  cli.result(page, parkSections(cli, page.items).slice(1));
-  if (page.items.length === 0) cli.terminal.note("Nothing is waiting for you.");
+  const requests = backlog === undefined ? await readRequests(cli, { state }) : [];
+  cli.result({ ...page, requests }, [...requestSections(cli, requests), ...parkSections(cli, page.items)].slice(1));
+  if (page.items.length + requests.length === 0) cli.terminal.note("Nothing is waiting for you.");
 }
 
 async function confirm(cli: Cli, id: string, options: ConfirmOptions): Promise<void> {
@@ -109,24 +108,6 @@ function fromFlags({ id, kind, actions }: Park, { action, answer }: ConfirmOptio
   const stray = action?.find((number) => number > actions.length);
   if (stray) throw usageFailure(`--action ${stray}: ${id} has only ${count(actions.length, "action")}`);
   return { actions: action ? [...new Set(action)].map((number) => number - 1) : [...actions.keys()] };
-}
-
-function withPrompt(cli: Cli, interview: (ask: Ask) => Promise<Park>): Promise<Park> {
-  return withSignals(["SIGINT"], async (signal) => {
-    const input = createInterface({ input: process.stdin, terminal: false, signal });
-    const lines = input[Symbol.asyncIterator]();
-    try {
-      return await interview(async (question) => {
-        cli.terminal.prompt(question);
-        const line = await lines.next();
-        if (line.done) cli.terminal.note("");
-        return line.done ? undefined : line.value.trim();
-      });
-    } finally {
-      input.close();
-      if (signal.aborted) cli.exitCode = EXIT.interrupted;
-    }
-  });
 }
 
 /** Each yes is stored at once, so stopping halfway loses none. */

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { describeFlow } from "../../../protocol/describe-flow.ts";
 import { salvage } from "../../../protocol/salvage.ts";
+import { threadName } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import { previewBacklog } from "../backlogs.ts";
 import type { Cli } from "../cli.ts";
@@ -17,6 +18,8 @@ import { problemLines, warningLine } from "../text/problems.ts";
 import { count, timestamp } from "../text/quantities.ts";
 import { styled, table } from "../text/text.ts";
 
+type PreviewOptions = InputOptions & { thread?: string };
+
 export function protocolCommands(program: Command, cli: Cli): void {
   program.commandsGroup("Protocols:");
   program
@@ -26,7 +29,8 @@ export function protocolCommands(program: Command, cli: Cli): void {
     .action((path: string, { model }: { model?: string }) => check(cli, path, model));
   withInputOptions(program.command("preview <file> <node>"))
     .description("show exactly what a node would be sent")
-    .action((path: string, node: string, options: InputOptions) => preview(cli, path, node, options));
+    .option("--thread <name>", "with the history that this thread would give it", threadName)
+    .action((path: string, node: string, options: PreviewOptions) => preview(cli, path, node, options));
   program
     .command("publish <file>")
     .description("make a protocol file the live revision")
@@ -78,12 +82,15 @@ function noteFindings(cli: Cli, { problems, warnings }: Findings): void {
 }
 
 /** Works even if the protocol lacks edges or a connection. */
-async function preview(cli: Cli, path: string, node: string, options: InputOptions): Promise<void> {
+async function preview(cli: Cli, path: string, node: string, options: PreviewOptions): Promise<void> {
   const file = await readProtocolFile(path);
   const input = await readInputs(file.document, options);
   const traceInFile = await tracerFor(cli, file);
   const trace: Trace = (problem) => (/^node$|^input\./.test(problem.path) ? traceInput(problem) : traceInFile(problem));
-  const request = { params: { path: { name: file.name } }, body: { node, protocol: file.document, input } };
+  const request = {
+    params: { path: { name: file.name } },
+    body: { node, protocol: file.document, input, thread: options.thread },
+  };
   const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
   const sent = await traceErrors(trace, previewing);
   const declared = salvage(file.document)?.protocol.nodes[node];

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Run } from "../../client/index.ts";
 import { noteNotPassedOn } from "../../client/overtaken.ts";
-import { nonEmpty, type Pairs, pairs } from "../arguments.ts";
+import { nonEmpty, type Pairs, pairs, threadName } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { traceErrors, usageFailure } from "../failure.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
@@ -15,7 +15,7 @@ import { sweepStatusText } from "../text/sweep.ts";
 import { styled } from "../text/text.ts";
 import { runSweep } from "./sweep.ts";
 
-type RunOptions = InputOptions & { model?: string; tag?: Pairs; detach?: boolean };
+type RunOptions = InputOptions & { model?: string; tag?: Pairs; thread?: string; detach?: boolean };
 type ResumeOptions = { note?: string; detach?: boolean };
 
 const SWEEP_PREFIX = "swp_";
@@ -27,6 +27,7 @@ export function runCommands(program: Command, cli: Cli): void {
     .description("run a protocol file, and print the answer")
     .option("--model <ref>", "use this <connection>/<model id> for every node and critic")
     .option("--tag <name:value>", "tag the run; repeatable", pairs(":"))
+    .option("--thread <name>", "run it as the next message on this thread", threadName)
     .option("--detach", DETACH)
     .action(async (path: string, options: RunOptions) => void (await runFile(cli, path, options)));
   program
@@ -48,7 +49,13 @@ export async function runFile(cli: Cli, path: string, options: RunOptions): Prom
   // The first request decides which process executes the run, so --detach must be known before it.
   cli.connect({ detach: options.detach });
   const { revision } = await publishFile(cli, file, { live: false });
-  const body = { protocol: file.name, revision, input, tags: Object.fromEntries(options.tag ?? []) };
+  const body = {
+    protocol: file.name,
+    revision,
+    input,
+    thread: options.thread,
+    tags: Object.fromEntries(options.tag ?? []),
+  };
   const start: Launch = (client, header) => client.POST("/v1/runs", { params: { header }, body });
   return traceErrors(traceInput, launchRun(cli, start, options));
 }

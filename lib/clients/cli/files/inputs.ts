@@ -23,17 +23,19 @@ export async function readInputs(protocol: unknown, options: InputOptions): Prom
   return Object.fromEntries([...texts].map(([name, text]) => [name, inputValue(protocol, name, text)]));
 }
 
-/** A string stays exactly as typed. Any other type is read as YAML or JSON, and the API says if it doesn't fit. */
 export function inputValue(protocol: unknown, name: string, text: string): unknown {
   const type = inputSchema.safeParse(valueAt(protocol, ["inputs", name])).data?.type ?? "string";
-  if (type === "string") return text;
-  const refuse = (message: string): Error => invalid([traceInput({ path: `input.${name}`, message })]);
+  return typedValue(type, text, (message) => invalid([traceInput({ path: `input.${name}`, message })]));
+}
 
+/** A string stays exactly as typed. Any other type is read as YAML or JSON, and the API says if it doesn't fit. */
+export function typedValue(type: string, text: string, refuse: (message: string) => Error): unknown {
+  if (type === "string") return text;
   const document = readDocument(text);
   if (!document.ok) throw refuse(document.problems[0]?.message ?? "can't be read");
   const { value } = document;
   const [isRounded] = document.rounded();
-  if (isRounded) throw refuse("is too large to be kept exactly; declare the input as a string");
+  if (isRounded) throw refuse("is too large to be kept exactly; declare it as a string");
   if (typeof value === "number" && !Number.isFinite(value)) throw refuse("must be a finite number");
   return value;
 }

@@ -1,32 +1,56 @@
 import { randomUUID } from "node:crypto";
 import type { ConsortClient, Run } from "../../client/index.ts";
+import { needsAnswer } from "../../client/requests.ts";
 import { pauseSeconds } from "../../client/turns.ts";
 import type { Send } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { withSignals } from "../signals.ts";
+import type { Terminal } from "../terminal.ts";
 import { isActive } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 import { notesReader } from "./node-notes.ts";
-import { printOutcome } from "./outcome.ts";
-import { showProgress } from "./progress.ts";
-import { pollSeconds, type Watched, watcher } from "./watcher.ts";
+import { exitCodeOf, printOutcome } from "./outcome.ts";
+import { type Progress, quietProgress, showProgress } from "./progress.ts";
+import { queueWatcher } from "./queue.ts";
+import { askAbout } from "./requests.ts";
+import { pollSeconds, readRun, type Watched, watcher } from "./watcher.ts";
 
 /** Starts or resumes a run or a sweep. The header makes it safe to repeat. */
 export type Launch<T = Run> = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<T>>;
 
 /** Starts a run, then follows it until it stops or, with `detach`, leaves it to the backend. */
 export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boolean }): Promise<Run> {
-  const session = cli.connect({ detach });
+  cli.connect({ detach });
+  return afterLaunch(cli, launch, (run, interrupt) =>
+    detach && !interrupt.aborted ? detachRun(cli, run) : follow(cli, run, interrupt),
+  );
+}
+
+/** Leaves saying how the run stopped to the caller. */
+export function launchQuietly(cli: Cli, launch: Launch): Promise<Run> {
+  return afterLaunch(cli, launch, (run, interrupt) => seeThrough(cli, run, interrupt, quietProgress));
+}
+
+/** With `--json`, stdout has the request alone, and the exit code says how the run stopped. */
+export async function followAnswered(cli: Cli, id: string): Promise<void> {
+  const read: Launch = watchedRun(id).read(0);
+  const run = await (cli.json ? launchQuietly(cli, read) : launchRun(cli, read, {}));
+  if (cli.exitCode !== EXIT.interrupted) cli.exitCode = exitCodeOf(run);
+}
+
+function afterLaunch(cli: Cli, launch: Launch, then: (run: Run, interrupt: AbortSignal) => Promise<Run>): Promise<Run> {
   const header = { "Idempotency-Key": randomUUID() };
   // Trap SIGINT before the start, so that Ctrl-C can never leave a run going.
   return withSignals(["SIGINT"], async (interrupt) => {
-    const run = await session.retry((client) => launch(client, header), interrupt);
+    const run = await cli.connect().retry((client) => launch(client, header), interrupt);
     try {
-      return await (detach && !interrupt.aborted ? detachRun(cli, run) : follow(cli, run, interrupt));
+      return await then(run, interrupt);
     } catch (error) {
       cli.terminal.note(`Lost sight of the run, which may still be going. See: ${cli.suggest("show", run.id)}`);
       throw error;
+    } finally {
+      if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
     }
   });
 }
@@ -41,18 +65,48 @@ async function detachRun(cli: Cli, started: Run): Promise<Run> {
 }
 
 async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<Run> {
-  const session = cli.connect();
-  const { id, protocol, revision, action } = started;
-  const wait = await pollSeconds(session);
-  const poll = watcher(session, watchedRun(id), interrupt);
-
+  const { id, protocol, revision, action, thread } = started;
   const version = action ? `backlog ${action}` : `revision ${revision}`;
   cli.terminal.note([styled("bold", protocol), styled("dim", ` ${version}, ${id}`)]);
-  const progress = showProgress(cli.terminal);
+  if (thread?.queued) cli.terminal.note(`Queued behind the earlier messages of the thread ${thread.name}.`);
+  const run = await seeThrough(cli, started, interrupt, showProgress);
+  await printOutcome(cli, run);
+  return run;
+}
+
+type Show = (terminal: Terminal) => Progress;
+
+/** At a terminal, asks for what the run waits for, and goes on. Ctrl-C at a question cancels nothing. */
+async function seeThrough(cli: Cli, started: Run, interrupt: AbortSignal, show: Show): Promise<Run> {
+  const session = cli.connect();
+  const asked = new Set<string>();
+  let { run, ahead } = await untilStopped(cli, started, interrupt, show(cli.terminal));
+  while (needsAnswer(ahead ?? run) && cli.lines.isTerminal && !interrupt.aborted) {
+    if (!(await askAbout(cli, ahead ?? run, asked))) break;
+    const cancel = interrupt.aborted ? new AbortController().signal : interrupt;
+    ({ run, ahead } = await untilStopped(cli, await readRun(session, run.id), cancel, show(cli.terminal)));
+  }
+  return run;
+}
+
+/** A queued run counts as stopped while the run ahead of it is paused, since that may last for days. */
+async function untilStopped(
+  cli: Cli,
+  started: Run,
+  interrupt: AbortSignal,
+  progress: Progress,
+): Promise<{ run: Run; ahead?: Run }> {
+  const session = cli.connect();
+  const { id } = started;
+  const wait = await pollSeconds(session);
+  const poll = watcher(session, watchedRun(id), interrupt);
   const readNotes = notesReader(session);
+  const pausedAhead = queueWatcher(session);
   let run = started;
   try {
     while (isActive(run) && !interrupt.aborted) {
+      const ahead = await pausedAhead(run);
+      if (ahead) return { run, ahead };
       progress.update(run, await readNotes(run));
       run = await poll(pauseSeconds(run, wait)).catch((error: unknown) =>
         interrupt.aborted ? run : Promise.reject(error),
@@ -65,9 +119,7 @@ async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<R
   } finally {
     progress.end();
   }
-  await printOutcome(cli, run);
-  if (interrupt.aborted) cli.exitCode = EXIT.interrupted;
-  return run;
+  return { run };
 }
 
 function watchedRun(id: string): Watched<Run> {

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { list } from "../../../base/phrases.ts";
 import type { Run } from "../../client/index.ts";
+import { needsAnswer } from "../../client/requests.ts";
 import { rootOf } from "../../client/turns.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
@@ -9,6 +10,8 @@ import { answerOf, causeOf, runStatusText, SCRIPTED_NOTICE } from "../text/run.t
 import type { Text } from "../text/text.ts";
 import { backlogResults, backlogSteps } from "./backlog.ts";
 import { parksOfRun } from "./parks.ts";
+import { runAhead } from "./queue.ts";
+import { requestsOfRun } from "./requests.ts";
 
 const CONCURRENT_READS = 8;
 /** The pause codes after which the agent is shown `resume --note`. */
@@ -44,8 +47,18 @@ async function printBacklog(cli: Cli, name: string, run: Run): Promise<void> {
 }
 
 export async function nextSteps(cli: Cli, run: Run): Promise<Text[]> {
+  const ahead = await runAhead(cli.connect(), run);
+  if (ahead) {
+    const queued = `It is queued on the thread ${run.thread?.name} behind ${ahead.id}, which is ${ahead.status}.`;
+    return [queued, ...(await nextSteps(cli, ahead))];
+  }
+  const requests = await requestsOfRun(cli, run);
+  if (needsAnswer(run) && requests.length > 0) return requests;
+  // Only a server closes overdue requests unasked.
+  if (needsAnswer(run))
+    return [`None of its requests is open any more. Carry on with: ${cli.suggest("resume", run.id)}`];
   const details = run.backlog === undefined ? failedNodeSteps(cli, run) : await backlogSteps(cli, run.backlog, run);
-  return [...details, ...resumeSteps(cli, run)];
+  return [...details, ...resumeSteps(cli, run), ...requests];
 }
 
 /** A failed run's error already names its node. */
@@ -73,9 +86,9 @@ function resumeSteps(cli: Cli, { id, status, error, resumable, parent }: Run): T
   return [...details, `Try again, keeping every finished call, with: ${resume}`];
 }
 
-export function exitCodeOf({ status }: Pick<Run, "status">): number {
+export function exitCodeOf({ status, thread }: Pick<Run, "status" | "thread">): number {
   if (status === "completed" || status === "awaiting_operator") return EXIT.finished;
-  return status === "paused" ? EXIT.paused : EXIT.failed;
+  return status === "paused" || thread?.queued ? EXIT.paused : EXIT.failed;
 }
 
 async function readCaveats(cli: Cli, { id, nodes, status }: Run): Promise<string[]> {

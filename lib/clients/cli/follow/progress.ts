@@ -2,7 +2,7 @@ import type { Run } from "../../client/index.ts";
 import type { Screen, Terminal } from "../terminal.ts";
 import { changeLines, clipped, nodeBoard } from "../text/progress.ts";
 import { duration, usageSummary } from "../text/quantities.ts";
-import type { NodeNotes } from "../text/run.ts";
+import { type NodeNotes, retryNotice } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 
 export type Progress = { update(run: Run, notes: NodeNotes): void; end(): void };
@@ -15,6 +15,19 @@ const ROWS_AROUND_BOARD = 4;
 export function showProgress(terminal: Terminal): Progress {
   const { screen } = terminal;
   return screen ? liveProgress(terminal, screen) : loggedProgress(terminal);
+}
+
+/** For a chat: one line that is gone when the answer comes, and only on a terminal. */
+export function quietProgress(terminal: Terminal): Progress {
+  return {
+    update(run: Run): void {
+      const { screen } = terminal;
+      const retry = Object.values(run.nodes).find((node) => node.retry)?.retry;
+      const doing = retry ? retryNotice(retry) : run.thread?.queued ? "Queued" : "Working";
+      if (screen) terminal.draw([clipped(styled("dim", `${doing} · Ctrl-C cancels`), screen.columns)]);
+    },
+    end: (): void => terminal.eraseFrame(),
+  };
 }
 
 function loggedProgress(terminal: Terminal): Progress {

@@ -12,6 +12,21 @@ export async function pollSeconds(session: Session): Promise<number> {
   return (await session.kind()) === "remote" ? POLL_SECONDS.remote : POLL_SECONDS.local;
 }
 
+export function readRun(session: Session, id: string): Promise<Run> {
+  return session.retry((client) => client.GET("/v1/runs/{id}", { params: { path: { id } } }));
+}
+
+/** In a data folder, an active run's process may have exited. Resuming one that is under way changes nothing. */
+export async function restartIfStranded(session: Session, run: Run): Promise<void> {
+  if (!isActive(run) || (await session.kind()) === "remote") return;
+  await session
+    .retry((client) => client.POST("/v1/runs/{id}/resume", { params: { path: { id: run.id } } }))
+    .catch((error: unknown) => {
+      // It has ended meanwhile, or this key may not resume it.
+      if (!(error instanceof ApiError && [403, 409].includes(error.problem.status))) throw error;
+    });
+}
+
 /** Polls a run or a sweep, and resumes it if the process that was executing it has exited. */
 export function watcher<T extends Pick<Run, "status">>(
   session: Session,

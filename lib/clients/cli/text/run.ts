@@ -1,6 +1,7 @@
 import { bundleTitle, endedStories, itemFailures, runFailures } from "../../client/failures.ts";
 import type { Run, Schemas } from "../../client/index.ts";
 import { isJudge } from "../../client/judges.ts";
+import { standingOf } from "../../client/requests.ts";
 import { itemsText, passesText, placeText } from "../../client/turns.ts";
 import { cost, count, duration, elapsed, timestamp, usageCells, usageSummary } from "./quantities.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
@@ -44,9 +45,11 @@ export function runStatusText(run: Run): Text {
   return statusWithFailures(run.status, runFailures(run));
 }
 
-type NodeState = Pick<Run["nodes"][string], "items" | "passes" | "failedAsks"> & { status: DisplayStatus };
+type NodeState = Pick<Run["nodes"][string], "items" | "passes" | "failedAsks" | "waiting"> & { status: DisplayStatus };
 
-export function nodeStatusText({ status, items, failedAsks }: NodeState): Text {
+export function nodeStatusText(node: NodeState): Text {
+  const { status, items, failedAsks } = node;
+  if (standingOf(node) !== status) return styled("yellow", standingOf(node));
   const asks = failedAsks ? [`failed to answer ${count(failedAsks, "question")}`] : [];
   return statusWithFailures(status, [...asks, ...itemFailures(items?.failed)]);
 }
@@ -129,6 +132,7 @@ export function runLines(run: Run, transcript: Schemas["Message"][], notes: Node
       "Part of": run.parent && `${run.parent.run}, as ${run.parent.turn}`,
       Backlog: run.backlog && `${run.backlog}, ${run.action}`,
       Status: runStatusText(run),
+      Thread: run.thread && `${run.thread.name}${run.thread.queued ? ", queued" : ""}`,
       Cause: causeOf(run),
       Started: `${timestamp(run.createdAt)} by ${run.createdBy.name}`,
       [run.stoppedAt ? "Took" : "Elapsed"]: elapsed(run),
