@@ -6,6 +6,7 @@ import "./styles/run.css";
 import "./styles/transcript.css";
 import "./styles/experiment.css";
 import "./styles/backlog.css";
+import "./styles/people.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

@@ -9,6 +9,8 @@ import ProtocolList from "./protocol/list-page.tsx";
 import RunList from "./run/list-page.tsx";
 import { Home } from "./shell/home.tsx";
 import { Shell } from "./shell/shell.tsx";
+import ThreadList from "./thread/list-page.tsx";
+import ThreadPage from "./thread/page.tsx";
 
 type LargePage = keyof typeof import("./large-pages.ts");
 
@@ -34,6 +36,8 @@ const PAGES: RouteObject[] = [
   large("experiments/:name", "ExperimentPage"),
   { path: "backlogs", Component: BacklogList },
   { path: "backlogs/:name", Component: BacklogPage },
+  { path: "threads", Component: ThreadList },
+  { path: "threads/:name", Component: ThreadPage },
   { path: "inbox", Component: InboxPage },
   {
     path: "*",

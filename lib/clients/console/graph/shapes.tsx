@@ -9,6 +9,7 @@ import {
   Position,
 } from "@xyflow/react";
 import type { ReactNode } from "react";
+import { standingOf } from "../../client/requests.ts";
 import { itemsText, passesText } from "../../client/turns.ts";
 import type { Run } from "../api.ts";
 import { SIGNS, toneOf } from "../parts/badges.tsx";
@@ -42,14 +43,15 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
   const { member, state, isCompact, isSelected, isInvalid, onSelect, onFocus } = data;
   const { id, label, stem, role = "no role", hasCritic, notes, each } = member;
   const { status, items, passes } = state ?? {};
+  const standing = state && standingOf(state);
   const progress = items && (items.failed > 0 ? `${items.failed.toLocaleString()} failed, ` : "") + itemsText(items);
   const listed = progress ?? (each && `each of ${each}`);
   const lines = listed ? [...notes, listed] : notes;
-  const name = [label, role, hasCritic && "with a critic", status, ...lines, passes && passesText(passes)]
+  const name = [label, role, hasCritic && "with a critic", standing, ...lines, passes && passesText(passes)]
     .concat(isInvalid && "has problems")
     .filter(Boolean)
     .join(", ");
-  const tone = isInvalid ? "bad" : status === "completed" && items?.failed ? "warn" : toneOf(status ?? "");
+  const tone = isInvalid ? "bad" : status === "completed" && items?.failed ? "warn" : toneOf(standing ?? "");
   return (
     <>
       {HANDLES}
@@ -76,7 +78,7 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
         {!isCompact && (
           <span className="member-line">
             <span className={role === "lead" || role === "supervisor" ? "role leading" : "role"}>{role}</span>
-            <span className="standing">{isInvalid ? "has problems" : status}</span>
+            <span className="standing">{isInvalid ? "has problems" : standing}</span>
           </span>
         )}
         {!isCompact &&

@@ -17,7 +17,7 @@ export function tickedIn({ ticked }: Values): number[] {
 
 export function usePark(id: string): UseQueryResult<Park> {
   return useQuery({
-    queryKey: ["parks", "one", id],
+    queryKey: ["inbox", "park", id],
     queryFn: () => unwrap(api.GET("/v1/parks/{id}", { params: { path: { id } } })),
     refetchInterval: polling<Park>(({ state }) => state === "open" && POLL_MS.idle),
   });
@@ -37,7 +37,7 @@ export function useConfirmation({ park, onConfirmed }: FormProps): Write<Schemas
       if (confirmed.state === "confirmed") onConfirmed(confirmed);
     },
     // The write stays pending until the inbox has been refetched.
-    onSettled: () => queries.invalidateQueries({ queryKey: ["parks"] }),
+    onSettled: () => queries.invalidateQueries({ queryKey: ["inbox"] }),
     about: park,
   });
   return isConflict(confirm.error) ? { ...confirm, error: null } : confirm;

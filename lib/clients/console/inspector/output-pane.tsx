@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { endedStories, itemFailures } from "../../client/failures.ts";
+import { standingOf } from "../../client/requests.ts";
 import { placeText, rootOf } from "../../client/turns.ts";
 import type { Run, Schemas } from "../api.ts";
 import { Badge, Scripted, Status } from "../parts/badges.tsx";
@@ -48,7 +49,7 @@ function TurnOutput({ run, node }: { run: Run; node: string }): ReactNode {
         <>
           <div className="row">
             {placeText(node) && <strong className="run-turn">{placeText(node)}</strong>}
-            <Status of={outcome ?? found.status} failures={itemFailures(found.items?.failed)} />
+            <Status of={outcome ?? standingOf(found)} failures={itemFailures(found.items?.failed)} />
             <Scripted when={found.scripted} />
             {found.attempts > 1 && <span className="muted">{counted(found.attempts, "attempt")}</span>}
           </div>

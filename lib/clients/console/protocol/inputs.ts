@@ -27,6 +27,16 @@ export function declaredInputs(protocol: unknown): Declared[] {
   });
 }
 
+/** A form's fields, as inputs. One that isn't required may have no value, and a nested one shows its shape. */
+export function declaredFields(fields: Record<string, unknown>): Declared[] {
+  return declaredInputs({ inputs: fields }).map((input) => {
+    const at = (key: string): unknown => valueAt(fields, [input.name, key]);
+    const shape = at("properties") ?? at("items");
+    const description = [input.description, shape && `of ${JSON.stringify(shape)}`].filter(Boolean).join(" · ");
+    return { ...input, description, fallback: at("required") ? undefined : null };
+  });
+}
+
 function bare(type: unknown): Record<string, unknown> {
   return { type };
 }
@@ -72,15 +82,23 @@ export function emptyName(input: string): string {
 function read(input: Declared, text: string): unknown {
   const kind = input.choices ? "json" : kindOf(input);
   if (kind === "text") return text;
-  const isExact = kind === "json" ? isExactJson(input, text) : roundTrips(text, "whole");
-  if (!isExact) throw new Error(`${input.name}: a number ${INEXACT}; make it a string`);
-  return kind === "json" ? JSON.parse(text) : Number(text);
+  if (kind === "json") return exactJson(input.name, text);
+  if (!roundTrips(text, "whole")) throw inexact(input.name);
+  return Number(text);
 }
 
-function isExactJson({ name }: Declared, text: string): boolean {
+function inexact(name: string): Error {
+  return new Error(`${name}: a number ${INEXACT}; make it a string`);
+}
+
+/** Throws at what is not JSON, and at an integer that parsing would round. */
+export function exactJson(name: string, text: string): unknown {
+  let rounded: string[][];
   try {
-    return [...inexactNumbers(text, "whole")].length === 0;
+    rounded = [...inexactNumbers(text, "whole")];
   } catch {
     throw new Error(`${name}: must be JSON, such as ["a", "b"] for a list or {"a": 1} for an object`);
   }
+  if (rounded.length > 0) throw inexact(name);
+  return JSON.parse(text);
 }

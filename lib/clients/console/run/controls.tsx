@@ -1,5 +1,6 @@
 import { type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
 import { noteNotPassedOn, tooLateToCancel } from "../../client/overtaken.ts";
+import { needsAnswer } from "../../client/requests.ts";
 import { api, isActive, queries, type Run, unwrap } from "../api.ts";
 import { useLack } from "../me.ts";
 import { Action } from "../parts/action.tsx";
@@ -25,7 +26,8 @@ async function cancel(id: string): Promise<void> {
 }
 
 function Controls({ run }: { run: Run }): ReactNode {
-  const { id, status, resumable, stoppedAt } = run;
+  const { id, status, stoppedAt } = run;
+  const resumable = run.resumable && !needsAnswer(run);
   const ask = useAsk();
   const lack = useLack("run");
   const form = formId(`/runs/${id}`, "note");
@@ -80,7 +82,7 @@ function Controls({ run }: { run: Run }): ReactNode {
             type="submit"
             className="primary"
             needs={["run"]}
-            unless={!resumable && "The run is under way."}
+            unless={!resumable && (needsAnswer(run) ? "The run goes on when it is answered." : "The run is under way.")}
             isBusy={resume.isPending}
           >
             Resume

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { bundleTitle, failuresWithin } from "../../client/failures.ts";
+import { needsAnswer } from "../../client/requests.ts";
 import type { Run } from "../api.ts";
 import { storyPath } from "../backlog/links.tsx";
 import { Capped } from "../parts/capped.tsx";
@@ -16,7 +17,7 @@ function NodeLink({ run, node }: { run: Run; node: string }): ReactNode {
 /** Why the run failed or stopped, and where. */
 export function Cause({ run }: { run: Run }): ReactNode {
   const { error, status } = run;
-  if (!error) return null;
+  if (!error || needsAnswer(run)) return null;
   return (
     <div className={`notice run-cause ${status === "failed" ? "bad" : "warn"}`}>
       {error.node && <NodeLink run={run} node={error.node} />}

@@ -15,6 +15,7 @@ import { useRun } from "./queries.ts";
 import { SourceLink } from "./source-link.tsx";
 import { StoriesView } from "./stories-view.tsx";
 import { TeamView } from "./team-view.tsx";
+import { Waiting } from "./waiting.tsx";
 
 export default function RunPage(): ReactNode {
   const { id = "" } = useParams();
@@ -37,6 +38,7 @@ export default function RunPage(): ReactNode {
           <>
             <Facts of={factsOf(run)} />
             <Notices run={run} />
+            <Waiting run={run} />
             <Answer run={run} />
             {run.backlog ? <StoriesView run={run} /> : <TeamView run={run} />}
           </>
@@ -50,6 +52,7 @@ function factsOf(run: Run): Record<string, ReactNode> {
   const { experiment, ...tags } = run.tags;
   return {
     [run.backlog ? "Backlog" : isJudge(run) ? "Source" : "Protocol"]: <SourceLink run={run} />,
+    Thread: run.thread && <Link to={`/threads/${run.thread.name}`}>{run.thread.name}</Link>,
     "Part of": run.parent && <ParentLink {...run.parent} />,
     Experiment: experiment && <Link to={`/experiments/${encodeURIComponent(experiment)}`}>{experiment}</Link>,
     Started: (

@@ -1,21 +1,31 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import { NavLink, Outlet, useLocation } from "react-router";
-import { api, POLL_MS, polling, queries, unwrap } from "../api.ts";
+import { POLL_MS, polling, queries } from "../api.ts";
 import icon from "../icon.svg";
+import { readInbox } from "../inbox/items.ts";
+import { useMe } from "../me.ts";
 import { Questions } from "../parts/question.tsx";
 import { useKey } from "../session.ts";
 import { SignedInAs, SignOut } from "./account.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { ThemePicker } from "./theme.tsx";
 
-const SECTIONS = { runs: "Runs", protocols: "Protocols", experiments: "Experiments", backlogs: "Backlogs" };
+const SECTIONS = {
+  runs: "Runs",
+  threads: "Threads",
+  protocols: "Protocols",
+  experiments: "Experiments",
+  backlogs: "Backlogs",
+};
 const MOST_COUNTED = 20;
 
 function InboxCount(): ReactNode {
+  const { data: me } = useMe();
   const { data } = useQuery({
-    queryKey: ["parks", "count"],
-    queryFn: () => unwrap(api.GET("/v1/parks", { params: { query: { state: "open", limit: MOST_COUNTED } } })),
+    queryKey: ["inbox", "count"],
+    enabled: me !== undefined,
+    queryFn: () => readInbox({ state: "open" }, me, MOST_COUNTED),
     refetchInterval: polling(() => POLL_MS.idle),
   });
   if (!data?.items.length) return null;
