@@ -14,7 +14,7 @@ export function covers(pattern: string, tool: string): boolean {
 
 /** A missing argument, or one of a type that the test doesn't speak of, settles nothing: the tool may read "500" as 500. */
 function clearlyFails(test: Test, value: unknown): boolean {
-  if (value === undefined || value === null || isObject(value) || Array.isArray(value)) return false;
+  if (value === null || isObject(value) || Array.isArray(value)) return false;
   const { not = [], ...bounds } = isComparison(test) ? test : { not: test };
   const examples = [not, Object.values(bounds)].flat();
   return examples.some((example) => typeof example === typeof value) && !passes(test, value);
@@ -22,13 +22,13 @@ function clearlyFails(test: Test, value: unknown): boolean {
 
 /** A call goes ahead unasked only if every guard of its tool is clearly false for these arguments. */
 export function needsApproval(guards: readonly Guard[], tool: string, given: Record<string, unknown>): boolean {
-  const argument = (name: string): unknown => own(given, name) ?? valueAt(given, name.split("."));
+  // `a.b` may be a key or a path. A call that has both must not pass on the one that its tool ignores.
+  const rulesOut = ([name, test]: [string, Test]): boolean => {
+    const readings = [own(given, name), valueAt(given, name.split("."))].filter((value) => value !== undefined);
+    return readings.length > 0 && readings.every((value) => clearlyFails(test, value));
+  };
   return guards.map(guardOf).some(({ tool: pattern, when }) => {
-    const isRuledOut =
-      when !== undefined &&
-      clausesOf(when).every((clause) =>
-        Object.entries(clause).some(([name, test]) => clearlyFails(test, argument(name))),
-      );
+    const isRuledOut = when !== undefined && clausesOf(when).every((clause) => Object.entries(clause).some(rulesOut));
     return covers(pattern, tool) && !isRuledOut;
   });
 }

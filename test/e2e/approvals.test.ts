@@ -99,6 +99,14 @@ test("only calls that a guard's tests clearly rule out go ahead unasked", async 
   ]);
 });
 
+test("a key that is spelt like a guard's path can't hide the value at that path", async () => {
+  const [small, decoyed] = [{ order: { amount: 5 } }, { "order.amount": 5, order: { amount: 500 } }];
+  const toolCalls = [small, decoyed].map((given) => ({ name: "refund", arguments: given }));
+  fake.respond = ({ toolResults }) => (toolResults.length === 0 ? { toolCalls } : "Done.");
+  const { id } = await api.run(alone({ approve: [{ tool: "pay/refund", when: { "order.amount": { above: 50 } } }] }));
+  expect([mcp.calls, await openOf(id)]).toMatchObject([[{ arguments: small }], [{ arguments: decoyed }]]);
+});
+
 test("a misspelt guard under a wildcard fails the node before any call", async () => {
   const { error } = await api.run(alone({ approve: ["pay/refnud"] }));
   expect([error.code, fake.calls.length]).toEqual(["tool_missing", 0]);
