@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { latch } from "../support/latch.ts";
 import { chain } from "../support/protocols.ts";
 import { refundOnce } from "../support/requests.ts";
 import { PRICES } from "../support/world.ts";
@@ -95,6 +96,29 @@ test("with every task delivered twice at once, the call still runs once, and onl
   await setUp(trial, { intercept });
   expect(await converse(trial)).toEqual([expect.stringContaining("Refunded."), "After 3 messages"]);
   expect(trial.mcp.calls).toHaveLength(1);
+});
+
+test("a run that is deleted as soon as it ends keeps its exchange, and the next keeps its own", async () => {
+  const trial = await trialOf({ ...SCENARIO, respond: (call) => `After ${call.messages.length} messages` });
+  const [pointOf, reached, held] = [pointNamer(), latch(), latch()];
+  let isFirst = true;
+  const instrument = aroundEveryCall((operation, perform) => {
+    if (!isFirst || !operation.isWrite || !pointOf(operation).includes("exchange")) return perform();
+    isFirst = false;
+    reached.open();
+    return held.opened.then(perform);
+  });
+  await setUp(trial, { instrument });
+  const send = (text: string) => trial.api.ok("POST", "/v1/runs", { protocol: "desk", thread: "t", input: { text } });
+  const { id } = await send("one");
+  await reached.opened;
+  await trial.api.ok("DELETE", `/v1/runs/${id}`);
+  held.open();
+  await trial.api.wait((await send("two")).id);
+  expect((await trial.api.get("/v1/threads/t")).items).toMatchObject([
+    { message: "one", answer: "After 1 messages" },
+    { message: "two", answer: "After 3 messages" },
+  ]);
 });
 
 test("an answer that comes just as the run pauses is not missed", async () => {

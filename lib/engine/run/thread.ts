@@ -31,8 +31,9 @@ export async function advanceThread(platform: RunPlatform, name: string): Promis
   for (let thread = await getThreadRecord(platform, name); thread?.queue[0]; ) {
     const place = thread.queue[0];
     const stored = await getRunRecord(platform, place.runId);
-    const run = stored?.round === place.round && stored.thread?.name === name && !stored.deleting ? stored : undefined;
-    if (run && (isActive(run) || run.status === "paused")) return admit(platform, thread, run);
+    const run = stored?.round === place.round && stored.thread?.name === name ? stored : undefined;
+    // A run that is being deleted gives up its place, but its answer still counts: nothing of it is erased before this.
+    if (run && !run.deleting && (isActive(run) || run.status === "paused")) return admit(platform, thread, run);
     const length = thread.length + Number(run !== undefined && (await recordExchange(platform, thread, run)));
     thread = await changeThreadRecord(platform, name, (now) =>
       now && isSame(now.queue[0], place) ? { ...now, length, queue: now.queue.slice(1) } : undefined,
@@ -57,7 +58,8 @@ async function admit(
 
 /** False if the run adds nothing, because it gave no answer, has added it already, or began on a thread that was deleted. */
 async function recordExchange(platform: RunPlatform, thread: ThreadRecord, run: RunRecord): Promise<boolean> {
-  if (run.thread?.history?.threadCreatedAt !== thread.createdAt || run.thread.index !== thread.length) return false;
+  if (run.thread?.history?.threadCreatedAt !== thread.createdAt) return false;
+  if (run.thread.isQueued || run.thread.index !== thread.length) return false;
   const { output, fields, scripted } = await summaryOf(platform, run);
   if (output === null) return false;
   const { input } = await readSpec(platform, run.spec);
