@@ -68,6 +68,19 @@ test("failed and cancelled runs add nothing, and a resumed one keeps its history
   expect(textsOf(fake.calls.at(-1))).toEqual(["user: bad"]);
 });
 
+test("the reply to a start or a resume says that the run is queued only if another is ahead of it", async () => {
+  const { protocol, say } = await threadOf("idle");
+  const held = latch();
+  fake.respond = () => ({ error: { status: 400, message: "No" } });
+  const failed = await say("bad");
+  fake.respond = () => held.opened.then(() => "Done.");
+  const start = (thread: string) => api.ok("POST", "/v1/runs", { protocol, thread, input: { text: "hi" } });
+  const runs = [await api.ok("POST", `/v1/runs/${failed.id}/resume`, {}), await start("idle"), await start("new")];
+  held.open();
+  for (const { id } of runs) await api.wait(id);
+  expect(runs.map(({ thread }) => thread.queued)).toEqual([false, true, false]);
+});
+
 test("a paused run keeps its place, and cancelling it lets the next go", async () => {
   const { send, say } = await threadOf("held", { mayPark: true });
   fake.respond = (call) => (latest(call).startsWith("stuck") ? calling(finish("blocked")) : "Done.");

@@ -101,6 +101,5 @@ export async function resumeRun(
     return { ...reopenedRun(run, actor, prepared?.isNewRound), resumeKeyHash, resumeNote: note };
   };
   const run = found(id, await changeRunRecord(platform, id, resume));
-  await tryStartExecution(platform, run);
-  return run;
+  return tryStartExecution(platform, run);
 }

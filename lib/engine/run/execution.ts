@@ -1,5 +1,5 @@
 import type { ExecutionStatus, Platform } from "../../platform/platform.ts";
-import { changeRunRecord, type RunRecord } from "../../store/runs.ts";
+import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { type Cursor, firstCursor } from "../strategy/cursor.ts";
 import { isActive, isCurrent } from "../turn/watch.ts";
 import type { RunPlatform } from "./kind.ts";
@@ -39,11 +39,18 @@ async function executionStatus(platform: RunPlatform, run: RunRecord): Promise<E
   return platform.workflows.status(machine, executionName(run));
 }
 
-/** For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. */
-export async function tryStartExecution(platform: RunPlatform, run: RunRecord): Promise<void> {
-  await startExecution(platform, run).catch((error: unknown) =>
-    platform.log.error("A stored run could not be started yet", { runId: run.id, error: String(error) }),
-  );
+/**
+ * For a caller who has already stored the run: from then on it will start, if not now then by housekeeping. Returns the
+ * run to show, which its thread may just have admitted.
+ */
+export async function tryStartExecution(platform: RunPlatform, run: RunRecord): Promise<RunRecord> {
+  try {
+    await startExecution(platform, run);
+    return (run.thread?.isQueued && (await getRunRecord(platform, run.id))) || run;
+  } catch (error) {
+    platform.log.error("A stored run could not be started yet", { runId: run.id, error: String(error) });
+    return run;
+  }
 }
 
 export function markRunning(platform: Platform, cursor: Cursor): Promise<RunRecord | undefined> {

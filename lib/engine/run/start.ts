@@ -87,8 +87,7 @@ export async function startRun(
   const run = await storeOnce(platform, { request, actor, idempotencyKey }, (identity) =>
     newRun(platform, identity, request),
   );
-  if (run.status === "pending") await tryStartExecution(platform, run);
-  return run;
+  return run.status === "pending" ? tryStartExecution(platform, run) : run;
 }
 
 async function newRun(platform: Platform, identity: Identity, request: NewRun): Promise<RunRecord> {
