@@ -144,3 +144,16 @@ test("Start that is submitted twice at once, or clicked twice, makes one request
   await shows(region(page, "Newest run"), "completed");
   expect(posted).toEqual(["POST"]);
 });
+
+test("a double click on a story's card leaves its dialog open, and a single click outside closes it", async () => {
+  const backlog = await putBacklog(api, { stories: stories("cart") });
+  const page = await open(`/backlogs/${backlog.name}`);
+  await page.getByRole("link", { name: "Title of cart" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.waitFor();
+  await secondClick(page);
+  expect(await dialog.isVisible()).toBe(true);
+  await page.mouse.down();
+  await page.mouse.up();
+  await dialog.waitFor({ state: "hidden" });
+});

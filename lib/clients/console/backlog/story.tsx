@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { Status } from "../parts/badges.tsx";
 import { useModal } from "../parts/dialog.tsx";
 import { Text } from "../parts/text.tsx";
@@ -8,13 +8,28 @@ import type { Backlog } from "./queries.ts";
 
 type Props = { backlog: Backlog; storyKey: string; title: string | undefined; onClose(): void };
 
+/** With `closedby="any"`, the second click of a double click on a card would close what the first opened. */
+function closeFromOutside(event: MouseEvent<HTMLDialogElement>): void {
+  const { currentTarget: dialog, detail, button, clientX } = event;
+  if (detail > 1 || button !== 0 || clientX >= dialog.getBoundingClientRect().left) return;
+  // The press would otherwise take the focus that closing gives back.
+  event.preventDefault();
+  dialog.close();
+}
+
 /** A bundle, or a story that was removed from the file, has a journal but no spec. */
 export function Story({ backlog, storyKey, title, onClose }: Props): ReactNode {
   const dialog = useModal();
   const story = backlog.stories?.find(({ key }) => key === storyKey);
   const needs = (story?.dependsOn ?? []).map((need) => (typeof need === "string" ? { story: need } : need));
   return (
-    <dialog ref={dialog} className="story" aria-label={`Story ${storyKey}`} closedby="any" onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className="story"
+      aria-label={`Story ${storyKey}`}
+      onMouseDown={closeFromOutside}
+      onClose={onClose}
+    >
       <div className="stack">
         <div className="story-title">
           <h2>{story?.title ?? title ?? storyKey}</h2>
