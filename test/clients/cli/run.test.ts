@@ -29,7 +29,7 @@ test("running a file leaves the live revision where it was, and rollback moves i
   expect((await project.json("protocols")).items).toContainEqual(expect.objectContaining({ name: "live", live: 1 }));
   expect((await project.consort("revisions", "live")).stdout).toMatch(/2 +trial.*\n1 +live/);
   expect((await project.consort("revisions", "live", "2")).stdout).toContain("+model: openai/other");
-  expect((await project.consort("whoami")).stdout).toBe("admin (admin): admin");
+  expect((await project.consort("whoami")).stdout).toBe("admin (admin): admin\n");
   expect(await project.json("rollback", "live", "2")).toMatchObject({ revision: 2, live: true });
 });
 
