@@ -85,8 +85,8 @@ export async function planInside(context: PlanContext, place: Place): Promise<Pl
 }
 
 /**
- * No item of a batch begins until those of the batch before have ended, or have asked a person something. So only the latest batch,
- * and the items that have asked, need be read.
+ * No item of a batch begins until those of the batch before have ended, or have asked a person something. So only the
+ * latest batch, and the items that have asked, need be read.
  */
 async function planItems(context: PlanContext, place: Place, count: number): Promise<Plan> {
   const node = nodeOf(context.protocol, place.node);
@@ -98,19 +98,18 @@ async function planItems(context: PlanContext, place: Place, count: number): Pro
   // A worker may leave its item half done. Items that go one at a time may share a slot, and must not interleave.
   const size = itemConcurrency(node) === 1 ? 1 : MAX_FAN_OUT;
   const first = Math.floor(Math.max(0, highest) / size) * size;
-  const askers = first > 0 && mayWait(context.protocol) ? await itemsThatAsked(context, place) : [];
-  const plans = await pMap(
-    askers.filter((item) => item < first),
-    planItem,
-    { concurrency: READS_AT_ONCE },
-  );
-  for (let start = first; start < count; start += size) {
-    const items = Array.from({ length: Math.min(size, count - start) }, (_, offset) => start + offset);
-    const batch = await pMap(items, planItem, { concurrency: READS_AT_ONCE });
-    plans.push(...batch);
-    if (batch.some(({ type }) => type === "ready" || type === "failed")) break;
+  const planEach = (items: number[]): Promise<Plan[]> => pMap(items, planItem, { concurrency: READS_AT_ONCE });
+  const hasWork = (plans: Plan[]): boolean => plans.some(({ type }) => type === "ready" || type === "failed");
+  const plans: Plan[] = [];
+  for (let start = first; start < count && !hasWork(plans.slice(-size)); start += size) {
+    plans.push(
+      ...(await planEach(Array.from({ length: Math.min(size, count - start) }, (_, offset) => start + offset))),
+    );
   }
-  return sideBySide(plans, itemConcurrency(node));
+  const asked = first > 0 && mayWait(context.protocol) ? await itemsThatAsked(context, place) : [];
+  // Reading many for every batch would take quadratic time, so they wait for the end of the list.
+  const earlier = asked.length > MAX_FAN_OUT && hasWork(plans) ? [] : asked.filter((item) => item < first);
+  return sideBySide([...(await planEach(earlier)), ...plans], itemConcurrency(node));
 }
 
 async function itemsThatAsked({ storage, run }: PlanContext, place: Place): Promise<number[]> {

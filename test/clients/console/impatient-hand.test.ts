@@ -59,6 +59,20 @@ test("Cancel asks first, a second click can't answer for the person, and a run t
   await expect.poll(() => focused(page)).toBe(true);
 });
 
+test("a question that is closed while its request is under way comes back if that fails", async () => {
+  const { id, held } = await failedRun();
+  await api.ok("POST", `/v1/runs/${id}/resume`, {});
+  const [page, closed] = [await open(`/runs/${id}`), latch()];
+  await page.route("**/cancel", (route) => closed.opened.then(() => route.abort()));
+  await agree(page, "Cancel run");
+  await expect.poll(() => button(page, "Cancel the run").isDisabled()).toBe(true);
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  closed.open();
+  await shows(page.getByRole("dialog"), "No reply came from Consort");
+  held.open();
+});
+
 test("a resume whose reply was lost leaves no error once the run is seen to go on", async () => {
   const { id, held } = await failedRun();
   const page = await open(`/runs/${id}`);

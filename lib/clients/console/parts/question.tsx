@@ -26,23 +26,29 @@ export function useAsk(): (question: Question) => void {
 function QuestionDialog({ question, onClose }: { question: Question; onClose(): void }): ReactNode {
   const { body, act, ...labels } = question;
   const answer = useWrite({ send: async () => act(), onSuccess: onClose });
+  // Closing the dialog doesn't stop a request that has been sent, so it comes back if that fails.
+  const [isAside, setAside] = useState(false);
+  if (isAside && !answer.isPending) setAside(false);
+  const close = answer.isPending ? () => setAside(true) : onClose;
   return (
-    <FormDialog {...labels} isQuestion state={answer} onSubmit={() => answer.send(undefined)} onClose={onClose}>
-      {body}
-    </FormDialog>
+    !isAside && (
+      <FormDialog {...labels} isQuestion state={answer} onSubmit={() => answer.send(undefined)} onClose={close}>
+        {body}
+      </FormDialog>
+    )
   );
 }
 
 export function Questions({ children }: { children: ReactNode }): ReactNode {
   const { pathname } = useLocation();
-  const [asked, setAsked] = useState<{ question: Question; at: string }>();
+  const [asked, setAsked] = useState<{ question: Question; at: string; key: number }>();
   if (asked && asked.at !== pathname) setAsked(undefined);
   // A slow answer to one question must not close the next.
   const close = (): void => setAsked((current) => (current === asked ? undefined : current));
   return (
-    <Ask value={(question) => setAsked({ question, at: pathname })}>
+    <Ask value={(question) => setAsked({ question, at: pathname, key: performance.now() })}>
       {children}
-      {asked && <QuestionDialog question={asked.question} onClose={close} />}
+      {asked && <QuestionDialog key={asked.key} question={asked.question} onClose={close} />}
     </Ask>
   );
 }
