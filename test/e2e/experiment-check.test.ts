@@ -52,6 +52,10 @@ test("a cap on a model with no price is a warning for a protocol, and a problem 
   const protocol = protocolOf("capped", { model: "fake/unpriced", limits: { costUsd: 1 } });
   const message = expect.stringContaining("fake/unpriced has no known price");
   const alone = await api.ok("POST", "/v1/protocols/capped/check", protocol);
-  expect(alone).toEqual({ problems: [], warnings: [{ path: "model", message, line: 1, column: expect.any(Number) }] });
+  expect(alone).toEqual({
+    mostModelCalls: 1,
+    problems: [],
+    warnings: [{ path: "model", message, line: 1, column: expect.any(Number) }],
+  });
   expect((await check("capped", {}, protocol)).problems).toEqual([{ path: "experiment", message }]);
 });

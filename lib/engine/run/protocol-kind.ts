@@ -9,6 +9,7 @@ import type { RunRecord } from "../../store/runs.ts";
 import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
 import { answererOf, childrenTo, NO_ANSWER } from "../strategy/child.ts";
 import { limitError } from "../strategy/conversation.ts";
+import type { Transition } from "../strategy/cursor.ts";
 import { dispatch } from "../strategy/dispatch.ts";
 import { planContext, planSubrun, STRATEGIES, stepSubrun, transcriptOfSubrun } from "../strategy/index.ts";
 import type { StepContext } from "../strategy/plan.ts";
@@ -30,14 +31,15 @@ export const protocolKind: RunKind = {
   async step(task, cursor) {
     const { platform, run, journal, invocation } = task;
     const spec = await readSpec(platform, run.spec);
-    if (cursor.turn === PLAN_TURN || cursor.fanOut) {
-      return dispatch(platform, planContext(platform, run, { prefix: "", protocol: spec.protocol }), cursor.fanOut);
-    }
+    const plan = (): Promise<Transition> =>
+      dispatch(platform, planContext(platform, run, { prefix: "", protocol: spec.protocol }), cursor.fanOut);
+    if (cursor.turn === PLAN_TURN || cursor.fanOut) return plan();
     const transition = await stepSubrun(await stepContext(task, spec));
     noteProgress(platform, run, journal);
     // The data Lambda has no permission on parks. One that it journals is opened when the run stops.
     if (invocation.task !== "data") await openParkOfTurn(platform, run, journal.turn, journal.entries.at(-1));
-    return transition;
+    // The first task is no worker, so it can plan at once, and a throttled execution gets to work in its second.
+    return cursor.steps === 0 && transition.turn === PLAN_TURN ? plan() : transition;
   },
   summarize: summarizeProtocolRun,
   async conclude(platform, run, { outcome }) {
