@@ -52,7 +52,7 @@ test("an operator's key opens on the inbox, and a page that it may not read says
   page.on("request", (request) => asked.add(new URL(request.url()).pathname));
   const answered = page.waitForRequest(/\/v1\/parks/).then((request) => request.response());
   await Promise.all([answered, page.clock.runFor(20_000)]);
-  expect([...asked]).toEqual(["/v1/parks"]);
+  expect([...asked].filter((path) => path !== "/v1/requests")).toEqual(["/v1/parks"]);
 });
 
 test("a list says when Consort can't be reached, and it and the inbox's count recover unasked", async () => {

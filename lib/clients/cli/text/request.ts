@@ -8,7 +8,7 @@ export function formFields({ fields }: PersonRequest): Fields {
 }
 
 /** Such as `euros (number, required)`. */
-export function fieldLabel(name: string, field: Field): string {
+function fieldLabel(name: string, field: Field): string {
   const { type, enum: choices, required, description, properties, items } = field;
   const shape = isNested(field) ? `${type} of ${JSON.stringify(properties ?? items)}` : type;
   const facts = `${choices ? choices.join(" | ") : shape}, ${required ? "required" : "optional"}`;
