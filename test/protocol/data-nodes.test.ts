@@ -57,7 +57,10 @@ test("a score node declares the fields of its task, or of both", () => {
 });
 
 test.each<[object, string]>([
-  [{ ...script, type: "scirpt" }, 'type: must be one of agent, script, score, tool, protocol; did you mean "script"?'],
+  [
+    { ...script, type: "scirpt" },
+    'type: must be one of agent, script, score, tool, protocol, person; did you mean "script"?',
+  ],
   [{ ...script, type: 3 }, "type: must be one of agent, script, score"],
   [{ ...script, language: "js" }, "language: must be one of javascript, python"],
   [{ ...script, code: undefined }, "code: is required"],

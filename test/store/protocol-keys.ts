@@ -43,10 +43,13 @@ export const RELEASED_KEYS = {
 const ADDED_NODES = {
   tool: { type: "tool", tool: "box/look", output: { x: { type: "integer" } } },
   protocol: { type: "protocol", protocol: "child" },
+  person: { type: "person", prompt: "Decide.", output: { x: { type: "integer" } } },
 };
 const ADDED_TYPES = Object.keys(ADDED_NODES).map((type) => `nodes.${type}`);
 const ALL_TYPES = ["nodes.agent", "nodes.script", "nodes.score", ...ADDED_TYPES];
-const ALL_FIELDS = [...FIELDS, "nodes.tool.output.*"];
+const ADDED_FIELDS = ["nodes.tool.output.*", "nodes.person.output.*"];
+const ALL_FIELDS = [...FIELDS, ...ADDED_FIELDS];
+const WAITING_TYPES = ["nodes.agent", "nodes.tool", "nodes.person"];
 const COMPARISONS = { not: 2, above: 2, below: 2, atLeast: 2, atMost: 2 };
 
 export const ADDED_KEYS = {
@@ -65,19 +68,25 @@ export const ADDED_KEYS = {
   ),
   ...within(ADDED_TYPES, { label: "Label", description: "A node." }),
   ...within(["nodes.tool"], { tool: "box/other", arguments: { x: 1 }, timeoutSeconds: 9 }),
-  ...within(["nodes.tool.output.*"], { type: "number", enum: [1, 2], required: true, description: "A field." }),
+  ...within(ADDED_FIELDS, { type: "number", enum: [1, 2], required: true, description: "A field." }),
   ...within(["nodes.protocol"], { protocol: "other", revision: 2, input: { x: 1 } }),
+  ...within(["nodes.agent"], { mayAsk: true, "history.last": 3, "approve.*.tool": "box/other" }),
+  ...within(["nodes.agent.approve.*.when.*", "nodes.agent.approve.*.when.*.*"], COMPARISONS),
+  ...within(WAITING_TYPES, { expiresSeconds: 600 }),
+  "nodes.tool.approve": true,
+  "nodes.person.prompt": "Go.",
 };
 
 /** What a document needs before it can take this key, by path. */
 export function groundFor(path: string) {
   const [, node, type, key] = /^(nodes\.(\w+))\.(\w+)/.exec(path) ?? [];
-  const clause = { "input.x": { not: 1 } };
+  const clause = { [key === "approve" ? "amount" : "input.x"]: { not: 1 } };
   const condition = path.includes(".*.*.") ? [clause] : clause;
   return structuredClone({
     ...(type in ADDED_NODES && { [node]: ADDED_NODES[type] }),
     ...(["maxItems", "concurrency", "onItemFailure"].includes(key) && { [`${node}.each`]: "input.x" }),
     ...(key === "when" && { [`${node}.when`]: condition }),
+    ...(key === "approve" && type === "agent" && { [`${node}.approve`]: [{ tool: "box/look", when: condition }] }),
     ...(key === "loop" && { [`${node}.loop`]: { to: "helper", while: condition, max: 2 } }),
   });
 }
@@ -95,6 +104,9 @@ export const IGNORED_KEYS = [
   "pipeline.maxConcurrency",
   ...ADDED_TYPES.map((node) => `${node}.description`),
   ...ALL_TYPES.map((node) => `${node}.concurrency`),
+  ...WAITING_TYPES.map((node) => `${node}.expiresSeconds`),
+  // The runs of a sweep belong to no thread.
+  "nodes.agent.history.last",
 ];
 
 /** Has every object that a protocol of format 1 can have, each with no more keys than it needs. */
