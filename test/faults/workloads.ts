@@ -5,7 +5,7 @@ import { asking, CRITIC, chain, numbered, peers, verdict } from "../support/prot
 import { openBacklogTrial, PATH } from "./backlog-trial.ts";
 import type { Scenario } from "./scenarios.ts";
 import { storageMeter } from "./traffic.ts";
-import { undisturbed } from "./trial.ts";
+import { openTrial, undisturbed } from "./trial.ts";
 
 /** Text that repeats no other. */
 export function prose(seed: string, length: number): string {
@@ -35,6 +35,32 @@ export function revisions(count: number): Scenario {
   const protocol = chain(["a", "b"], { b: { critic: { ...CRITIC, maxRevisions: count, onExhausted: "accept" } } });
   const replies = { a: prose("task", 100_000), b: "An answer.", critic: verdict(false, "Again.") };
   return { protocol, respond: ({ system }) => replies[system], width: 1 };
+}
+
+/** Messages and answers of 2,000 characters on one thread, each sent with all before it. The setup is not counted. */
+export async function storedByMessages(count: number): Promise<number> {
+  const { stored, options } = storageMeter();
+  const trial = await openTrial({ respond: ({ messages }) => prose(`answer ${messages.length}`, 2000) });
+  const { api, fake } = trial;
+  try {
+    await trial.boot(options);
+    await api.ok("PUT", "/v1/connections/fake", fake.connection());
+    const protocol = await api.publish({
+      inputs: { text: "string" },
+      ...chain(["a"], { a: { prompt: "{{input.text}}", history: true } }),
+    });
+    const before = stored();
+    for (const [index, name] of numbered(count).entries()) {
+      const { id } = await api.ok("POST", "/v1/runs", { protocol, thread: "t", input: { text: prose(name, 2000) } });
+      const run = await api.wait(id);
+      if (run.status !== "completed" || run.thread.history !== index) {
+        throw new Error(`The run ended ${JSON.stringify(run)}`);
+      }
+    }
+    return stored() - before;
+  } finally {
+    await trial.close();
+  }
 }
 
 /** Every story writes one file and leaves one finding. The files, done stories and findings before them are not counted. */
