@@ -41,6 +41,7 @@ test("with no terminal a run says what waits and what answers it, and an approva
   const { code, stderr } = await project.start(["run", "p.yaml"], { input: "approve\n" }).done;
   const id = requestIdIn(stderr);
   expect([code, refunds()]).toEqual([3, []]);
+  expect(stderr).toContain("billing: waiting");
   const shown = await project.consort("show", runIdIn(stderr));
   expect(shown.stdout).toMatch(/billing +waiting/);
   for (const text of [stderr, shown.stderr, (await project.consort("inbox")).stdout]) {

@@ -159,3 +159,13 @@ test("an approval whose reply is lost is recognised as one's own", async () => {
   await api.wait(run.id);
   expect(refunds()).toEqual([40]);
 });
+
+test("of a map's items, the one that waits for a person says so", async () => {
+  fake.respond = (call) => (call.prompt.includes("costly") ? refundOnce(call) : "Done.");
+  const desk = { prompt: "Go.", each: "input.items", ...GUARDED };
+  const run = await api.run({ inputs: { items: "array" }, nodes: { desk } }, { items: ["free", "costly"] });
+  const page = await open(`/runs/${run.id}?node=desk`);
+  await button(page, "item 0, completed").waitFor();
+  await button(page, "item 1, waiting").click();
+  await shows(main(page), "costly");
+});

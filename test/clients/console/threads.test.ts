@@ -90,3 +90,8 @@ test("a message is kept through a reload, is not doubled after a lost reply, and
   expect(runs.map(({ revision }) => revision)).toEqual([1, 1]);
   expect((await api.get(`/v1/runs/${runs[0].id}/spec`)).input).toEqual({ message: "two", tone: "dry" });
 });
+
+test("the preview of a node with history says what else it is sent", async () => {
+  const page = await open(`/protocols/${await api.publish(DESK)}`);
+  await shows(page.getByRole("region", { name: "Preview" }), "earlier messages and answers precede the prompt");
+});

@@ -1,5 +1,6 @@
 import { itemFailures } from "../../client/failures.ts";
 import type { Run } from "../../client/index.ts";
+import { standingOf } from "../../client/requests.ts";
 import { count, usageCells } from "./quantities.ts";
 import {
   type DisplayStatus,
@@ -38,10 +39,11 @@ export function changeLines(before: Run | undefined, run: Run, notes: NodeNotes 
       ...itemFailures(state.items?.failed),
       ...usageCells(state.usage),
     ];
-    const isSame = was?.status === node.status && factsOf(was).join() === factsOf(node).join();
-    if (node.status === "pending" || isSame) return [];
+    const standing = standingOf(node);
+    const isSame = was && standingOf(was) === standing && factsOf(was).join() === factsOf(node).join();
+    if (standing === "pending" || isSame) return [];
     const facts = [...factsOf(node), notes.get(id)].filter(Boolean).join(", ");
-    return [`${id}: ${node.status}${facts && ` (${facts})`}`];
+    return [`${id}: ${standing}${facts && ` (${facts})`}`];
   });
 }
 

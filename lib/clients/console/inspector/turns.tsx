@@ -1,4 +1,5 @@
 import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { standingOf } from "../../client/requests.ts";
 import { itemsText, itemTurn, placeText } from "../../client/turns.ts";
 import type { Run, Schemas } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
@@ -40,9 +41,9 @@ function Passes({ run, node }: Props): ReactNode {
               Pass
               <select value={outer} onChange={({ target }) => choose(target.value)}>
                 <option value={node}>The latest</option>
-                {passes.map(({ turn, passes, status, items }) => (
+                {passes.map(({ turn, passes, items, ...state }) => (
                   <option key={turn} value={turn}>
-                    {passes.join(".")}: {status}
+                    {passes.join(".")}: {standingOf(state)}
                     {items?.failed ? `, ${items.failed.toLocaleString()} failed` : ""}
                   </option>
                 ))}
@@ -87,16 +88,16 @@ function Items({ run, node, outer, items }: Props & { outer: string; items: NonN
             <button type="button" aria-pressed={!chosen.includes(":item-")} onClick={() => choose(outer)}>
               All
             </button>
-            {turns.map(({ turn, item, status }) => (
+            {turns.map(({ turn, item, ...state }) => (
               <button
                 key={turn}
                 type="button"
-                className={toneOf(status)}
-                aria-label={`${placeText(turn)}, ${status}`}
+                className={toneOf(standingOf(state))}
+                aria-label={`${placeText(turn)}, ${standingOf(state)}`}
                 aria-pressed={turn === chosen}
                 onClick={() => choose(turn)}
               >
-                <span className="sign">{SIGNS[status]}</span> {item}
+                <span className="sign">{SIGNS[state.status]}</span> {item}
               </button>
             ))}
             {hasMore && limit < MOST_LISTED && (
