@@ -8,6 +8,7 @@ const BEHIND_THE_API = FUNCTIONS.filter((name) => name !== "api");
 const ANNOUNCING = ["EVENT_BUS", "DELIVERY_QUEUE_URL"];
 const BACKLOGS = ["backlog#*", "backlogs", "park#*"];
 const RUN_WORK = ["job#*", ...BACKLOGS, "delivery#*", "run#*"];
+const PEOPLE = ["request#*", "thread#*", "threads"];
 
 function allowedTo(action: string): string[] {
   return FUNCTIONS.filter((name) => stack.statements(name, action).length > 0);
@@ -71,21 +72,37 @@ test("only the api function can read the admin key", () => {
 });
 
 test.each([
-  ["turn", { reads: [...RUN_WORK, "connections", "pool#*", "protocols", "sweep#*"], writes: [...RUN_WORK, "sweep#*"] }],
+  [
+    "turn",
+    {
+      reads: [...RUN_WORK, ...PEOPLE, "connections", "pool#*", "protocols", "sweep#*"],
+      writes: [...RUN_WORK, "request#*", "sweep#*"],
+    },
+  ],
   ["gate", { reads: [...RUN_WORK, "connections", "pool#*", "sweep#*"], writes: [...RUN_WORK, "sweep#*"] }],
   ["data", { reads: ["dataset#*", "job#*", "pool#*", "run#*"], writes: ["dataset#*", "job#*", "run#*"] }],
   [
     "finish",
     {
-      reads: ["backlogs", "connections", "delivery#*", "job#*", "park#*", "run#*"],
-      writes: ["delivery#*", "job#*", "park#*", "run#*"],
+      reads: [...PEOPLE, "backlogs", "connections", "delivery#*", "job#*", "park#*", "run#*"],
+      writes: [...PEOPLE, "delivery#*", "job#*", "park#*", "run#*"],
     },
   ],
   [
     "housekeeping",
     {
-      reads: [...RUN_WORK, "connections", "dataset#*", "datasets", "experiment#*", "experiments", "indexes", "sweep#*"],
-      writes: [...RUN_WORK, "dataset#*", "datasets", "experiment#*", "indexes", "sweep#*"],
+      reads: [
+        ...RUN_WORK,
+        ...PEOPLE,
+        "connections",
+        "dataset#*",
+        "datasets",
+        "experiment#*",
+        "experiments",
+        "indexes",
+        "sweep#*",
+      ],
+      writes: [...RUN_WORK, ...PEOPLE, "dataset#*", "datasets", "experiment#*", "indexes", "sweep#*"],
     },
   ],
   [
@@ -125,15 +142,20 @@ test.each([
 test.each([
   [
     "api",
-    "backlogs datasets experiments protocols runs schedules",
-    "backlogs datasets experiments protocols runs schedules uploads",
-    "backlogs datasets experiments protocols runs schedules uploads",
+    "backlogs datasets experiments protocols runs schedules threads",
+    "backlogs datasets experiments protocols runs schedules threads uploads",
+    "backlogs datasets experiments protocols runs schedules threads uploads",
   ],
-  ["turn", "backlogs protocols runs", "backlogs runs", ""],
+  ["turn", "backlogs protocols runs threads", "backlogs runs", ""],
   ["gate", "backlogs runs", "backlogs runs", ""],
   ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
-  ["finish", "backlogs runs", "runs", "runs"],
-  ["housekeeping", "backlogs experiments runs", "backlogs runs", "backlogs datasets experiments runs uploads"],
+  ["finish", "backlogs runs threads", "runs threads", "runs"],
+  [
+    "housekeeping",
+    "backlogs experiments runs threads",
+    "backlogs runs threads",
+    "backlogs datasets experiments runs uploads",
+  ],
   ["dispatch", "experiments protocols runs", "experiments runs", ""],
   ["tick", "backlogs datasets experiments protocols runs schedules", "experiments runs", ""],
 ])("%s reads objects in [%s], writes them in [%s] and deletes them in [%s]", (name, ...expected) => {
