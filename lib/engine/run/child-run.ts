@@ -48,7 +48,7 @@ export async function subrunOf(storage: Storage, run: ViewedRun): Promise<Subrun
 }
 
 export async function viewedChild(storage: Storage, root: RunRecord, caller: string): Promise<ViewedRun> {
-  const entries = root.backlog || caller.includes("#") ? [] : await readJournal(storage, root.id, caller);
+  const entries = caller.includes("#") ? [] : await readJournal(storage, root.id, caller);
   const [first] = entries;
   const place = placeOf(caller);
   const { protocol } = first?.type === "called" ? await readSpec(storage, root.spec) : { protocol: undefined };
