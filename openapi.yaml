@@ -2002,6 +2002,102 @@ paths:
                 $ref: "#/components/schemas/Run"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/export:
+    get:
+      operationId: exportRun
+      summary: Get a short-lived URL of a stopped run as one file, to replay elsewhere
+      description: It holds every prompt, reply and tool result, but no secret and no dataset's files.
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+          required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                    description: Works for 15 minutes, with no API key
+                  bytes:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                required:
+                  - url
+                  - bytes
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/run-exports:
+    post:
+      operationId: uploadRunExport
+      summary: Begin the upload of a run's export
+      description: Send the file to `upload`, then start a run with the id as `reuse.export`.
+      tags:
+        - run
+      security:
+        - key:
+            - write
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                bytes:
+                  type: integer
+                  minimum: 1
+                  maximum: 31457280
+              required:
+                - bytes
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                bytes:
+                  type: integer
+                  minimum: 1
+                  maximum: 31457280
+              required:
+                - bytes
+              additionalProperties: false
+      responses:
+        "201":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  upload:
+                    $ref: "#/components/schemas/Upload"
+                required:
+                  - id
+                  - upload
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/runs/{id}/workspace:
     get:
       operationId: getWorkspace
@@ -6503,6 +6599,7 @@ components:
           maximum: 9007199254740991
         input:
           default: {}
+          description: With `reuse`, the source's by default
           type: object
           propertyNames:
             type: string
@@ -6520,9 +6617,37 @@ components:
           description: Runs with the same name here go one at a time, in order, and can see the earlier ones
           type: string
           pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        reuse:
+          $ref: "#/components/schemas/Reuse"
+        document:
+          description: With `reuse.strict`, a protocol to replay in place of a revision. It is not published
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
       required:
         - protocol
       additionalProperties: false
+    Reuse:
+      type: object
+      properties:
+        run:
+          description: The id of a stopped run
+          type: string
+          maxLength: 640
+        export:
+          description: "In place of `run`: the id of an uploaded export, which serves this one request"
+          type: string
+          pattern: ^upl_[0-9a-f]{32}$
+        from:
+          description: This node runs afresh, and so does all that follows it
+          type: string
+          maxLength: 64
+        strict:
+          description: Calls nothing, and fails with `replay_differs` at the first turn that can't be reused
+          type: boolean
+      additionalProperties: false
+      description: Takes over each finished turn of another run whose dependencies are unchanged
     RunStatus:
       type: string
       enum:
@@ -6831,6 +6956,7 @@ components:
                   pattern: ^[A-Za-z0-9][\w.-]{0,63}$
                 input:
                   default: {}
+                  description: With `reuse`, the source's by default
                   type: object
                   propertyNames:
                     type: string
@@ -8563,7 +8689,7 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
-          description: 0 for a backlog's run
+          description: 0 for a backlog's run, and for a strict run of a `document`
         backlog:
           type: string
         action:
@@ -8604,6 +8730,24 @@ components:
             - queued
             - history
           additionalProperties: false
+        reuse:
+          type: object
+          properties:
+            run:
+              type: string
+              description: The source, which may have been deleted since
+            exported:
+              type: boolean
+              description: Whether the source came as an export, and so may be in another deployment
+            from:
+              type: string
+            strict:
+              type: boolean
+          required:
+            - run
+            - exported
+            - strict
+          additionalProperties: false
         status:
           $ref: "#/components/schemas/RunStatus"
         output:
@@ -8627,6 +8771,11 @@ components:
                 $ref: "#/components/schemas/NodeStatus"
               usage:
                 $ref: "#/components/schemas/Usage"
+              reused:
+                $ref: "#/components/schemas/Reused"
+              reusedFrom:
+                description: The run that all of its work was taken over from, if it was
+                type: string
               retry:
                 description: Why its last call gave no reply
                 type: object
@@ -8687,6 +8836,8 @@ components:
             additionalProperties: false
         usage:
           $ref: "#/components/schemas/Usage"
+        reused:
+          $ref: "#/components/schemas/Reused"
         scripted:
           type: boolean
           description: True if a scripted connection, and not a model, gave any of the replies
@@ -8781,6 +8932,21 @@ components:
         - createdBy
         - stoppedAt
       additionalProperties: false
+    Reused:
+      type: object
+      properties:
+        turns:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        usage:
+          description: What their calls had cost, which `usage` leaves out
+          $ref: "#/components/schemas/Usage"
+      required:
+        - turns
+        - usage
+      additionalProperties: false
+      description: The turns that were taken over from another run, in whole or in part
     StoryOutcome:
       type: object
       properties:
@@ -8889,6 +9055,11 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
+        reused:
+          $ref: "#/components/schemas/Reused"
+        reusedFrom:
+          description: The run that all of its work was taken over from, if it was
+          type: string
         skipReason:
           description: Why a condition kept it from running
           type: string
@@ -9081,6 +9252,11 @@ components:
           type: integer
           minimum: -9007199254740991
           maximum: 9007199254740991
+        reused:
+          $ref: "#/components/schemas/Reused"
+        reusedFrom:
+          description: The run that all of its work was taken over from, if it was
+          type: string
         turn:
           type: string
           description: Takes the place of the node's id in a path, to read this turn alone
@@ -9124,6 +9300,9 @@ components:
               minimum: -9007199254740991
               maximum: 9007199254740991
             createdAt:
+              type: string
+            reusedFrom:
+              description: The run that it was taken over from. It then has no usage
               type: string
             role:
               type: string
@@ -9196,6 +9375,9 @@ components:
               maximum: 9007199254740991
             createdAt:
               type: string
+            reusedFrom:
+              description: The run that it was taken over from. It then has no usage
+              type: string
             role:
               type: string
               enum:
@@ -9239,6 +9421,9 @@ components:
               minimum: -9007199254740991
               maximum: 9007199254740991
             createdAt:
+              type: string
+            reusedFrom:
+              description: The run that it was taken over from. It then has no usage
               type: string
             name:
               type: string
@@ -9305,6 +9490,9 @@ components:
               minimum: -9007199254740991
               maximum: 9007199254740991
             createdAt:
+              type: string
+            reusedFrom:
+              description: The run that it was taken over from. It then has no usage
               type: string
             approved:
               type: boolean
@@ -10299,6 +10487,7 @@ components:
                   pattern: ^[A-Za-z0-9][\w.-]{0,63}$
                 input:
                   default: {}
+                  description: With `reuse`, the source's by default
                   type: object
                   propertyNames:
                     type: string

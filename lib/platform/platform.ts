@@ -16,6 +16,8 @@ export interface Blobs {
   putFile(key: string, path: string): Promise<void>;
   /** False, with no file made, if there is no such object. */
   getFile(key: string, path: string): Promise<boolean>;
+  /** Rejects if there is no such object. */
+  copy(from: string, to: string): Promise<void>;
   /** Lets whoever holds it put exactly this many bytes under the key, without an API key, until it expires. */
   uploadUrl(key: string, bytes: number): Promise<Upload>;
   /** Lets whoever holds it get the object, which a browser saves as `fileName`, until it expires. */

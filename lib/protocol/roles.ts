@@ -1,4 +1,4 @@
-import { criticOf, nodeOf } from "./agent.ts";
+import { type Agent, agentOf, criticOf, nodeOf } from "./agent.ts";
 import { isTeam, neighbours, predecessors, successors } from "./graph.ts";
 import { draftLead } from "./peers.ts";
 import type { Protocol } from "./schema.ts";
@@ -51,4 +51,15 @@ export function idleCriticReason(protocol: Protocol, id: string): string | undef
   if (roleOf(protocol, id) === "peer") return "among peers, only the lead's final answer is reviewed";
   if (critic.maxRevisions > 0 || critic.onExhausted === "fail") return undefined;
   return "with maxRevisions: 0 and onExhausted: accept, the first answer passes unreviewed";
+}
+
+/** What a turn is for, if it doesn't give its node's output: a supervisor's brief, or the answer to a peer's question. */
+export type Purpose = "brief" | "ask";
+
+/** A supervisor's or a lead's fields and critic belong to its final answer, and so does a supervisor's park. */
+export function agentFor(protocol: Protocol, id: string, purpose: Purpose | undefined): Agent {
+  const agent = agentOf(protocol, id);
+  if (purpose === "brief") return { ...agent, output: {}, critic: undefined, finishing: undefined };
+  if (purpose === "ask") return { ...agent, critic: undefined, ...(id === draftLead(protocol) && { output: {} }) };
+  return agent;
 }

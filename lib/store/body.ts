@@ -41,7 +41,7 @@ export function isDelta(body: Body | undefined): boolean {
   return typeof body === "object" && isDeltaKey(body.blob);
 }
 
-async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
+export async function readBodyText(blobs: Blobs, body: Body): Promise<string> {
   return typeof body === "string" ? body : readText(blobs, body.blob);
 }
 

@@ -21,7 +21,7 @@ const messageShape = {
   workedMs: z.number(),
 };
 
-const peerMessageSchema = z.discriminatedUnion("type", [
+export const peerMessageSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("ask"),
     ...messageShape,

@@ -156,8 +156,17 @@ export const entrySchema = z.discriminatedUnion("type", [
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
-/** An entry with the time of the write that stored it. */
-export type Dated<T extends Entry = Entry> = T & { at: string };
+/** Where a page was taken over from. */
+export const originSchema = z.object({
+  run: z.string(),
+  turn: z.string(),
+  /** How many versions each slot that the turn can read had by then. */
+  versions: z.array(z.tuple([z.string(), z.int().min(0)])).optional(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
+/** An entry with the time of the write that stored it and, if another run made it, its origin. */
+export type Dated<T extends Entry = Entry> = T & { at: string; origin?: Origin };
 
 /** Whether the entry holds anything that format 1 lacks. */
 export function entryNeedsFormat2(entry: Entry): boolean {

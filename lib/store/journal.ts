@@ -1,8 +1,18 @@
+import { pMapIterable } from "p-map";
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item } from "../platform/table.ts";
 import { type Body, bodySchema, isDelta } from "./body.ts";
-import { type Dated, type Entry, type EntryOf, entryNeedsFormat2, entrySchema, lastOf } from "./entries.ts";
+import {
+  type Dated,
+  type Entry,
+  type EntryOf,
+  entryNeedsFormat2,
+  entrySchema,
+  lastOf,
+  type Origin,
+  originSchema,
+} from "./entries.ts";
 import { KEYS, LOGS, logKey, PARTITIONS, PREFIXES } from "./layout.ts";
 import { appendToLog, type Logged, type LogKind, readLog, readLogItem } from "./log.ts";
 import { formatOf, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
@@ -23,6 +33,9 @@ const pageSummarySchema = z.object({
   /** On a map's first page: the length of its list. */
   itemCount: z.number().optional(),
   usage: usageSchema.optional(),
+  /** Format 2. A page that was taken over has no `usage`, and `savedUsage` is what its calls had cost. */
+  origin: originSchema.optional(),
+  savedUsage: usageSchema.optional(),
   scripted: z.boolean().optional(),
   rejected: z.boolean().optional(),
   parked: z.boolean().optional(),
@@ -76,7 +89,7 @@ const PAGES: LogKind<Page, Entry[]> = {
 };
 
 function datedEntries({ item, value }: Logged<Page, Entry[]>): Dated[] {
-  return value.map((entry) => ({ ...entry, at: item.at }));
+  return value.map((entry) => ({ ...entry, at: item.at, ...(item.origin && { origin: item.origin }) }));
 }
 
 async function readPage(storage: Storage, item: Item): Promise<Dated[]> {
@@ -136,9 +149,15 @@ export async function useAsDeltaBase({ table }: Storage, journal: Journal, earli
 }
 
 /** Adds a page. If another writer got there first, nothing is written, and `journal` gains that writer's pages. */
-export async function appendPage(storage: Storage, journal: Journal, entries: Entry[]): Promise<boolean> {
+export async function appendPage(
+  storage: Storage,
+  journal: Journal,
+  entries: Entry[],
+  origin?: Origin,
+): Promise<boolean> {
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
+  const usage = replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined;
   const like = entries.some((entry) => entry.type === "prompt") ? journal.deltaBase : undefined;
   const next = { index: journal.pages, value: pack(entries), like };
   const item = await appendToLog(
@@ -146,12 +165,12 @@ export async function appendPage(storage: Storage, journal: Journal, entries: En
     LOGS.journal(runId, turn),
     next,
     (body, at): Page => ({
-      format: formatOf(isDelta(body) || entries.some(entryNeedsFormat2)),
+      format: formatOf(isDelta(body) || origin !== undefined || entries.some(entryNeedsFormat2)),
       turn,
       entries: body,
       at,
       status: statusAfter(entries.at(-1)),
-      usage: replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined,
+      ...(origin ? { origin, savedUsage: usage } : { usage }),
       scripted: replies.some((reply) => reply.scripted) || undefined,
       rejected: entries.some((entry) => entry.type === "verdict" && !entry.approved) || undefined,
       parked:
@@ -181,9 +200,20 @@ export function listPageSummaries({ table }: Storage, runId: string, start = "")
 export async function* listReplies(storage: Storage, runId: string): AsyncGenerator<Dated<EntryOf<"reply">>> {
   for await (const item of storage.table.query({ partition: PARTITIONS.run(runId), prefix: PREFIXES.journals })) {
     // Only a page with usage holds a reply, and the others may be large.
-    if (!pageSummarySchema.parse(item).usage) continue;
+    const { usage, savedUsage } = pageSummarySchema.parse(item);
+    if (!usage && !savedUsage) continue;
     yield* (await readPage(storage, item)).filter((entry) => entry.type === "reply");
   }
+}
+
+/** Every page of a run, in order within each turn. */
+export function readPages(storage: Storage, runId: string): AsyncIterable<{ turn: string; entries: Dated[] }> {
+  const items = storage.table.query({ partition: PARTITIONS.run(runId), prefix: PREFIXES.journals });
+  const read = async (item: Item): Promise<{ turn: string; entries: Dated[] }> => {
+    const page = await readLogItem(storage, PAGES, item);
+    return { turn: page.item.turn, entries: datedEntries(page) };
+  };
+  return pMapIterable(items, read, { concurrency: 16 });
 }
 
 export async function readJournal(storage: Storage, runId: string, turn: string): Promise<Dated[]> {

@@ -119,6 +119,7 @@ export const FOLDERS = {
   protocol: (name: string): string => `protocols/${Buffer.from(name).toString("hex")}`,
   dataset: (name: string): string => `datasets/${Buffer.from(name).toString("hex")}`,
   uploads: (dataset: string): string => `uploads/${Buffer.from(dataset).toString("hex")}`,
+  exportUploads: (): string => "uploads/run-exports",
   experiment: (name: string): string => `experiments/${Buffer.from(name).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
   backlog: (name: string): string => `backlogs/${Buffer.from(name).toString("hex")}`,

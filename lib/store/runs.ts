@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nameSchema } from "../base/names.ts";
 import type { Storage } from "../platform/platform.ts";
 import type { Item } from "../platform/table.ts";
 import { bodySchema } from "./body.ts";
@@ -21,6 +22,23 @@ export type RunError = z.infer<typeof runErrorSchema>;
 
 export const backlogActionSchema = z.enum(["run", "triage"]);
 export type BacklogAction = z.infer<typeof backlogActionSchema>;
+
+/** The exchanges of a thread that a run can see: its first `length`. */
+export const threadViewSchema = z.object({ name: nameSchema, threadCreatedAt: z.string(), length: z.int().min(0) });
+export type ThreadView = z.infer<typeof threadViewSchema>;
+
+const reuseSchema = z.object({
+  /** The source. Its time tells it from a later run with the same id. */
+  run: z.string(),
+  createdAt: z.string(),
+  /** The run's own copy of an export, which it reads in place of the source's journals. */
+  export: bodySchema.optional(),
+  /** What the source saw of its thread. */
+  history: threadViewSchema.optional(),
+  from: z.string().optional(),
+  strict: z.boolean().optional(),
+});
+export type Reuse = z.infer<typeof reuseSchema>;
 
 export const runRecordSchema = z.object({
   format: formatSchema,
@@ -56,6 +74,8 @@ export const runRecordSchema = z.object({
       history: z.object({ threadCreatedAt: z.string(), length: z.number() }).optional(),
     })
     .optional(),
+  /** Format 2. */
+  reuse: reuseSchema.optional(),
   status: runStatusSchema,
   /** Counts executions. Only the newest may change the status. */
   epoch: z.number(),
@@ -79,6 +99,11 @@ export const runRecordSchema = z.object({
   deleting: z.boolean().optional(),
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
+
+/** A run that is on no thread sees what its source saw. */
+export function threadViewOf({ thread, reuse }: RunRecord): ThreadView | undefined {
+  return thread ? thread.history && { name: thread.name, ...thread.history } : reuse?.history;
+}
 
 /** How many of a filter's tags are looked up in the index. The others are checked on each run that is read. */
 const MAX_TAG_LISTS = 5;

@@ -33,5 +33,14 @@ export const storedTableSchema = tableShapeSchema.extend({
 });
 export type StoredTable = z.infer<typeof storedTableSchema>;
 
+/** The table as an export has it: described and hashed, but with no file to read. */
+export function withoutFiles({ train, test, ...table }: StoredTable): StoredTable {
+  return { ...table, train: { ...train, blob: "" }, test: test && { ...test, blob: "" } };
+}
+
+export function hasNoFiles({ train, test }: StoredTable): boolean {
+  return !train.blob && !test?.blob;
+}
+
 /** An integer target with at most this many values is taken for classes, in splitting and in scoring alike. */
 export const MAX_INTEGER_CLASSES = 20;

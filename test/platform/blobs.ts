@@ -55,6 +55,17 @@ export function blobsContract(blobs: () => Blobs) {
     expect(await exists("files/unsent")).toBe(false);
   });
 
+  test("a copy outlives its original, and copying a missing object fails and stores nothing", async () => {
+    await blobs().put("original/object", Buffer.from("語"));
+    await blobs().copy("original/object", "copies/object");
+    await blobs().deleteFolder("original");
+    await expect(blobs().copy("original/object", "copies/late")).rejects.toThrow();
+    expect([Buffer.from(await blobs().get("copies/object")).toString(), await exists("copies/late")]).toEqual([
+      "語",
+      false,
+    ]);
+  });
+
   test("an upload URL takes more than a request's 2 MB, with no key", async () => {
     const body = randomBytes(3 * 1024 * 1024);
     const { url, headers } = await blobs().uploadUrl("signed/up", body.length);

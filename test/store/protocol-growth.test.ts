@@ -3,26 +3,23 @@ import { z } from "zod";
 import { fingerprintOf, partsOf } from "../../lib/experiment/design/fingerprint.ts";
 import { withFingerprints } from "../../lib/experiment/fingerprints.ts";
 import { needsFormat2 } from "../../lib/protocol/format.ts";
-import { linkChildren } from "../../lib/protocol/linking.ts";
 import { assemble } from "../../lib/protocol/prompt/assemble.ts";
 import { protocolSchema } from "../../lib/protocol/schema.ts";
 import { addRevision } from "../../lib/store/protocols.ts";
 import { faults, protocolOf } from "../protocol/drafts.ts";
 import {
   ADDED_KEYS,
-  groundFor,
+  around,
   IGNORED_KEYS,
   PINS,
   RELEASED_KEYS,
   releasedDocuments,
+  SAMPLES,
   STRATEGIES,
   sparseDocument,
-  withKeys,
 } from "./protocol-keys.ts";
 
 // The rules of docs/stored-formats.md for the keys of a protocol.
-
-const SAMPLES = { ...RELEASED_KEYS, ...ADDED_KEYS };
 
 /** The path of each key that holds no keys of its own. A schema that holds itself is entered once. */
 function leafKeys(schema: z.ZodType) {
@@ -44,31 +41,6 @@ function leafKeys(schema: z.ZodType) {
   }
   walk(root, [], []);
   return [...paths].filter((path) => ![...paths].some((other) => other.startsWith(`${path}.`)));
-}
-
-const CONTAINER_TYPES = { properties: "object", items: "array" };
-
-const PUBLISHED = new Map(
-  ["child@live", "child@2", "other@live"].map((key, index) => [
-    key,
-    { revision: index + 1, protocol: protocolOf({ nodes: { a: { prompt: key } } }) },
-  ]),
-);
-
-/** The protocol without and with the key's sample, and nothing else changed. */
-function around(path: string, strategy: string) {
-  const types = [...path.matchAll(/\.(items|properties)/g)].map(({ index, 1: key }) => [
-    `${path.slice(0, index)}.type`,
-    CONTAINER_TYPES[key],
-  ]);
-  const itemType = path.includes(".items.") ? [[path.replace(/\w+$/, "type"), "integer"]] : [];
-  const before = withKeys(sparseDocument(strategy), {
-    ...groundFor(path),
-    ...Object.fromEntries([...itemType, ...types]),
-  });
-  return [before, withKeys(before, { [path]: SAMPLES[path] })].map((document) =>
-    linkChildren(protocolSchema.parse(document), PUBLISHED),
-  );
 }
 
 const contentOf = (protocol) => fingerprintOf(partsOf(protocol, PINS, {}));

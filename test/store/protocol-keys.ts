@@ -1,3 +1,7 @@
+import { linkChildren } from "../../lib/protocol/linking.ts";
+import { protocolSchema } from "../../lib/protocol/schema.ts";
+import { protocolOf } from "../protocol/drafts.ts";
+
 // A value other than its default for each key of a protocol, by path. In a path, `*` is the entry `x` of a map or the
 // first of a list, and each node is named for its type.
 
@@ -78,7 +82,7 @@ export const ADDED_KEYS = {
 };
 
 /** What a document needs before it can take this key, by path. */
-export function groundFor(path: string) {
+function groundFor(path: string) {
   const [, node, type, key] = /^(nodes\.(\w+))\.(\w+)/.exec(path) ?? [];
   const clause = { [key === "approve" ? "amount" : "input.x"]: { not: 1 } };
   const condition = path.includes(".*.*.") ? [clause] : clause;
@@ -160,3 +164,30 @@ const table = {
   test: { blob: "b", sha256: "b" },
 };
 export const PINS = ["cohort", "other"].map((name) => ({ name, version: 1, table, dictionary: { y: name } }));
+
+export const SAMPLES = { ...RELEASED_KEYS, ...ADDED_KEYS };
+
+const CONTAINER_TYPES = { properties: "object", items: "array" };
+
+const PUBLISHED = new Map(
+  ["child@live", "child@2", "other@live"].map((key, index) => [
+    key,
+    { revision: index + 1, protocol: protocolOf({ nodes: { a: { prompt: key } } }) },
+  ]),
+);
+
+/** The protocol without and with the key's sample, and nothing else changed. */
+export function around(path: string, strategy: string) {
+  const types = [...path.matchAll(/\.(items|properties)/g)].map(({ index, 1: key }) => [
+    `${path.slice(0, index)}.type`,
+    CONTAINER_TYPES[key],
+  ]);
+  const itemType = path.includes(".items.") ? [[path.replace(/\w+$/, "type"), "integer"]] : [];
+  const before = withKeys(sparseDocument(strategy), {
+    ...groundFor(path),
+    ...Object.fromEntries([...itemType, ...types]),
+  });
+  return [before, withKeys(before, { [path]: SAMPLES[path] })].map((document) =>
+    linkChildren(protocolSchema.parse(document), PUBLISHED),
+  );
+}

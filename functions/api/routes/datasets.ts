@@ -19,7 +19,7 @@ const versionPath = `${path}/versions/{version}`;
 const params = z.object({ name: nameSchema });
 const versionParams = params.extend({ version: z.coerce.number<number>().int().positive() });
 
-const uploadSchema = z
+export const uploadSchema = z
   .object({ url: z.string(), headers: z.record(z.string(), z.string()) })
   .meta({ id: "Upload", description: "PUT the file here within an hour, with these headers and no API key" });
 

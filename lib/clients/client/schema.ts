@@ -628,6 +628,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a short-lived URL of a stopped run as one file, to replay elsewhere
+         * @description It holds every prompt, reply and tool result, but no secret and no dataset's files.
+         */
+        get: operations["exportRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/run-exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin the upload of a run's export
+         * @description Send the file to `upload`, then start a run with the id as `reuse.export`.
+         */
+        post: operations["uploadRunExport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/workspace": {
         parameters: {
             query?: never;
@@ -2427,7 +2467,10 @@ export interface components {
             protocol: string;
             /** @description The live one by default */
             revision?: number;
-            /** @default {} */
+            /**
+             * @description With `reuse`, the source's by default
+             * @default {}
+             */
             input?: {
                 [key: string]: unknown;
             };
@@ -2437,6 +2480,22 @@ export interface components {
             };
             /** @description Runs with the same name here go one at a time, in order, and can see the earlier ones */
             thread?: string;
+            reuse?: components["schemas"]["Reuse"];
+            /** @description With `reuse.strict`, a protocol to replay in place of a revision. It is not published */
+            document?: {
+                [key: string]: unknown;
+            };
+        };
+        /** @description Takes over each finished turn of another run whose dependencies are unchanged */
+        Reuse: {
+            /** @description The id of a stopped run */
+            run?: string;
+            /** @description In place of `run`: the id of an uploaded export, which serves this one request */
+            export?: string;
+            /** @description This node runs afresh, and so does all that follows it */
+            from?: string;
+            /** @description Calls nothing, and fails with `replay_differs` at the first turn that can't be reused */
+            strict?: boolean;
         };
         /** @enum {string} */
         RunStatus: "pending" | "running" | "paused" | "completed" | "limit_reached" | "cancelled" | "failed" | "awaiting_operator";
@@ -2587,7 +2646,10 @@ export interface components {
                 addReplicates?: number;
             } | {
                 protocol: string;
-                /** @default {} */
+                /**
+                 * @description With `reuse`, the source's by default
+                 * @default {}
+                 */
                 input?: {
                     [key: string]: unknown;
                 };
@@ -3356,7 +3418,7 @@ export interface components {
             id: string;
             /** @description For a backlog's run, the backlog's name */
             protocol: string;
-            /** @description 0 for a backlog's run */
+            /** @description 0 for a backlog's run, and for a strict run of a `document` */
             revision: number;
             backlog?: string;
             /**
@@ -3376,6 +3438,14 @@ export interface components {
                 /** @description How many earlier exchanges it can see, once its turn has come */
                 history: number | null;
             };
+            reuse?: {
+                /** @description The source, which may have been deleted since */
+                run: string;
+                /** @description Whether the source came as an export, and so may be in another deployment */
+                exported: boolean;
+                from?: string;
+                strict: boolean;
+            };
             status: components["schemas"]["RunStatus"];
             /** @description The final answer */
             output: string | null;
@@ -3386,6 +3456,9 @@ export interface components {
                 [key: string]: {
                     status: components["schemas"]["NodeStatus"];
                     usage: components["schemas"]["Usage"];
+                    reused?: components["schemas"]["Reused"];
+                    /** @description The run that all of its work was taken over from, if it was */
+                    reusedFrom?: string;
                     /** @description Why its last call gave no reply */
                     retry?: {
                         message: string;
@@ -3409,6 +3482,7 @@ export interface components {
                 };
             };
             usage: components["schemas"]["Usage"];
+            reused?: components["schemas"]["Reused"];
             /** @description True if a scripted connection, and not a model, gave any of the replies */
             scripted: boolean;
             /** @description The ids of the parks that it opened, if any */
@@ -3441,6 +3515,12 @@ export interface components {
             resumedBy?: components["schemas"]["Actor"];
             /** @description The note that its last resume gave the agent */
             resumeNote?: string | null;
+        };
+        /** @description The turns that were taken over from another run, in whole or in part */
+        Reused: {
+            turns: number;
+            /** @description What their calls had cost, which `usage` leaves out */
+            usage: components["schemas"]["Usage"];
         };
         StoryOutcome: {
             key: string;
@@ -3482,6 +3562,9 @@ export interface components {
             };
             /** @description For a node in a loop: how often it has been reached */
             passes?: number;
+            reused?: components["schemas"]["Reused"];
+            /** @description The run that all of its work was taken over from, if it was */
+            reusedFrom?: string;
             /** @description Why a condition kept it from running */
             skipReason?: string;
             /** @description A tool node's arguments, or a child run's input */
@@ -3550,6 +3633,9 @@ export interface components {
             };
             /** @description How many of its turns wait for a person's answer */
             waiting?: number;
+            reused?: components["schemas"]["Reused"];
+            /** @description The run that all of its work was taken over from, if it was */
+            reusedFrom?: string;
             /** @description Takes the place of the node's id in a path, to read this turn alone */
             turn: string;
             /** @description Its pass of each loop around the node, counted from 1, the outermost first */
@@ -3567,6 +3653,8 @@ export interface components {
             turn: string;
             attempt: number;
             createdAt: string;
+            /** @description The run that it was taken over from. It then has no usage */
+            reusedFrom?: string;
             /** @enum {string} */
             role: "agent" | "critic" | "extraction";
             model: string;
@@ -3589,6 +3677,8 @@ export interface components {
             turn: string;
             attempt: number;
             createdAt: string;
+            /** @description The run that it was taken over from. It then has no usage */
+            reusedFrom?: string;
             /** @enum {string} */
             role: "agent" | "critic" | "extraction";
             model: string;
@@ -3603,6 +3693,8 @@ export interface components {
             turn: string;
             attempt: number;
             createdAt: string;
+            /** @description The run that it was taken over from. It then has no usage */
+            reusedFrom?: string;
             /** @description As the model called it */
             name: string;
             /** @description `<connection>/<tool>`; null for a peer or an unknown name */
@@ -3629,6 +3721,8 @@ export interface components {
             turn: string;
             attempt: number;
             createdAt: string;
+            /** @description The run that it was taken over from. It then has no usage */
+            reusedFrom?: string;
             approved: boolean;
             feedback: string;
         };
@@ -3974,7 +4068,10 @@ export interface components {
                 addReplicates?: number;
             } | {
                 protocol: string;
-                /** @default {} */
+                /**
+                 * @description With `reuse`, the source's by default
+                 * @default {}
+                 */
                 input: {
                     [key: string]: unknown;
                 };
@@ -6023,6 +6120,67 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    exportRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description Works for 15 minutes, with no API key */
+                        url: string;
+                        bytes: number;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    uploadRunExport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    bytes: number;
+                };
+                "application/yaml": {
+                    bytes: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        upload: components["schemas"]["Upload"];
+                    };
                 };
             };
             default: components["responses"]["Problem"];

@@ -1,18 +1,16 @@
-import { readableWorkerSlots } from "../../protocol/datasets.ts";
 import { type Manifest, readSlot } from "../../store/slots.ts";
 import { fetchTable } from "../dataset/files.ts";
 import { DataError, type TableFiles } from "../duckdb/files.ts";
 import type { DatasetCall, Limits } from "../workspace/engine.ts";
 import { headOf, lineageOf, manifestOf, type Version } from "../workspace/lineage.ts";
-import { allSlots, ownSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
+import { ownSlots, readableSlots, type Slot, type Workspace } from "../workspace/workspace.ts";
 
 export type ToolContext = { workspace: Workspace; call: DatasetCall; limits: Limits; dir: string };
 
 /** The slots that a node may access, by key and, for its own, by dataset name too. */
 function accessible({ workspace, call }: ToolContext, purpose: "read" | "write"): Map<string, Slot> {
   const own = ownSlots(workspace, call.node);
-  const workerKeys = purpose === "read" ? readableWorkerSlots(workspace.protocol, call.node) : [];
-  const slots = [...own, ...allSlots(workspace).filter(({ key }) => workerKeys.includes(key))];
+  const slots = purpose === "read" ? readableSlots(workspace, call.node) : own;
   return new Map([
     ...own.map((slot) => [slot.pin.name, slot] as const),
     ...slots.map((slot) => [slot.key, slot] as const),

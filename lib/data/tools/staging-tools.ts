@@ -1,7 +1,14 @@
 import { stageOf } from "../../protocol/agent.ts";
 import { gateViolations } from "../../protocol/gates.ts";
 import { type Stage, stagePlan, writableStages } from "../../protocol/stages.ts";
-import { changeSlot, type Manifest, readManifest, type SlotState, writeManifest } from "../../store/slots.ts";
+import {
+  changeSlot,
+  type Manifest,
+  readManifest,
+  type SlotState,
+  withApplied,
+  writeManifest,
+} from "../../store/slots.ts";
 import type { StoredTable } from "../../store/tables.ts";
 import { fetchTable, storeTable } from "../dataset/files.ts";
 import { DataError } from "../duckdb/files.ts";
@@ -10,6 +17,7 @@ import { runTransform } from "../duckdb/transform.ts";
 import {
   headOf,
   inputOf,
+  LAST_TRANSFORM,
   lineageOf,
   manifestOf,
   SPLIT,
@@ -23,9 +31,6 @@ import { chooseSlot, fetchNamed, type ToolContext } from "./slot-access.ts";
 type InStage = { slot?: string; stage?: string };
 type Change = { state?: SlotState; result: object };
 
-/** How many call ids a slot remembers. Far more than could run between a call and its duplicate delivery. */
-const REMEMBERED_CALLS = 200;
-
 /** Applies a call's change in one conditional write. A replay changes nothing, and gets the same result. */
 async function once(ctx: ToolContext, slot: Slot, change: (state: SlotState) => Promise<Change>): Promise<string> {
   const { workspace, call } = ctx;
@@ -33,10 +38,8 @@ async function once(ctx: ToolContext, slot: Slot, change: (state: SlotState) => 
   await changeSlot(workspace.storage, workspace.runId, slot.key, async (before) => {
     const earlier = before.applied.find((applied) => applied.call === call.id);
     const { state, result } = earlier ? { state: undefined, result: {} } : await change(before);
-    // Only the latest call's result is kept, since earlier ones are already in the journal.
     told = earlier?.told ?? JSON.stringify(result);
-    const remembered = before.applied.slice(1 - REMEMBERED_CALLS).map((applied) => ({ call: applied.call }));
-    return state && { ...state, applied: [...remembered, { call: call.id, told }] };
+    return state && withApplied(state, { call: call.id, told });
   });
   return told;
 }
@@ -113,7 +116,7 @@ export function transform(ctx: ToolContext, args: InStage & { sql: string }): Pr
       result: {
         slot: slot.key,
         scratchOfStage: stage.id,
-        builtOn: from === scratch ? "the last transform" : parent.name,
+        builtOn: from === scratch ? LAST_TRANSFORM : parent.name,
         rows: table.rows,
         columns: table.columns.map(({ name }) => name),
       },

@@ -7,6 +7,9 @@ import { allSlots, type Slot, type Workspace } from "./workspace.ts";
 /** The pseudo-stage of the version that an agent's split creates. Like the raw version, it precedes all stages. */
 export const SPLIT = { id: "split", name: "v0_split" };
 
+/** What `transform` says it built on, when that was not a version. */
+export const LAST_TRANSFORM = "the last transform";
+
 /** An accepted version, or the raw one, which has no parent and no manifest of its own. */
 export type Version = Pick<StoredVersion, "id" | "name" | "stage" | "rows" | "columns"> & Partial<StoredVersion>;
 

@@ -2,7 +2,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { listedDatasets, nodeOf } from "../../protocol/agent.ts";
 import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
 import { withDescendants } from "../../protocol/children.ts";
-import { datasetsOf } from "../../protocol/datasets.ts";
+import { datasetsOf, readableWorkerSlots } from "../../protocol/datasets.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
 
@@ -37,4 +37,11 @@ export function allSlots(workspace: Workspace): Slot[] {
     }),
   ];
   return [...new Map(slots.map((slot) => [slot.key, slot])).values()];
+}
+
+/** A node's own slots and, for a supervisor or a reviewer, its workers' too. */
+export function readableSlots(workspace: Workspace, node: string): Slot[] {
+  const workerKeys = readableWorkerSlots(workspace.protocol, node);
+  const workers = workerKeys.length > 0 ? allSlots(workspace).filter(({ key }) => workerKeys.includes(key)) : [];
+  return [...ownSlots(workspace, node), ...workers];
 }

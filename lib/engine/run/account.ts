@@ -1,7 +1,7 @@
 import type { PageSummary } from "../../store/journal.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { NodeStatus, Summary } from "../../store/summaries.ts";
-import { addUsage, NO_USAGE } from "../../store/usage.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../store/usage.ts";
 import { briefTurn } from "../strategy/turns.ts";
 import { isActive } from "../turn/watch.ts";
 
@@ -28,7 +28,13 @@ export function nodeStatus(
   return run.status === "failed" ? "failed" : "cancelled";
 }
 
-export function totalsOf(pages: PageSummary[]): Pick<Summary, "usage" | "scripted"> {
-  const usage = pages.map((page) => page.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
-  return { usage, scripted: pages.some((page) => page.scripted) };
+export function totalsOf(pages: PageSummary[]): Pick<Summary, "usage" | "reused" | "scripted"> {
+  const total = (key: "usage" | "savedUsage"): Usage =>
+    pages.map((page) => page[key] ?? NO_USAGE).reduce(addUsage, NO_USAGE);
+  const turns = new Set(pages.flatMap(({ origin, turn }) => (origin ? turn : []))).size;
+  return {
+    usage: total("usage"),
+    ...(turns > 0 && { reused: { turns, usage: total("savedUsage") } }),
+    scripted: pages.some((page) => page.scripted),
+  };
 }

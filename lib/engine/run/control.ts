@@ -87,7 +87,7 @@ export async function resumeRun(
     return requireRun(platform, id);
   }
   if (before.status === "failed" && !isResumable(before)) {
-    const reason = (await platform.observerOf(before))?.whyNotResumable;
+    const reason = (await platform.observerOf(before))?.whyNotResumable ?? "is a strict replay; start another";
     throw new Refusal("conflict", `${id} ${reason}`);
   }
   if (resumeKeyHash && before.resumeKeyHash === resumeKeyHash) return before;

@@ -63,6 +63,7 @@ async function concludedRun(platform: RunPlatform, run: RunRecord, cursor: Curso
     case "paused":
       return stoppedRun(run, cursor.outcome, await causeOf(platform, cursor));
     case "outage":
+    case "differs":
       return stoppedRun(run, "failed", await causeOf(platform, cursor));
     case "capped":
       return stoppedRun(run, "limit_reached", await causeOf(platform, cursor));

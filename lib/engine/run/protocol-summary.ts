@@ -31,6 +31,16 @@ export function answererAmong(protocol: Protocol, nodes: Summary["nodes"]): stri
 
 type Turns = ReadonlyMap<string, PageSummary[]>;
 
+/** The run that every turn came from, leaving out those that only skip, decide, or hold other turns. */
+function soleOrigin(turns: Turns): string | undefined {
+  const callers = new Set([...turns.keys()].map((turn) => placeOf(turn).prefix));
+  const worked = [...turns].flatMap(([turn, pages]) => {
+    const isOnlyFlow = pages[0]?.status === "skipped" || pages[0]?.itemCount !== undefined || placeOf(turn).isDecision;
+    return isOnlyFlow || callers.has(`${turn}/`) ? [] : pages;
+  });
+  return worked.every(({ origin }) => origin) ? worked[0]?.origin?.run : undefined;
+}
+
 /** How a node stands, or one of its passes or items. `turns` are those within it. */
 export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summary["nodes"][string] {
   const lastPage = (turn: string): PageSummary | undefined =>
@@ -45,10 +55,12 @@ export function summarizeNode(run: RunRecord, name: string, turns: Turns): Summa
   const failedAsks = ownTurns(name, turns.keys()).filter(
     (turn) => isAskTurn(turn) && lastPage(turn)?.status === "failed",
   );
+  const { usage, reused } = totalsOf([...turns.values()].flat());
   return {
     status: nodeStatus(run, leading, isExhausted ? "failed" : last?.status),
     retry: isActive(run) ? last?.retry : undefined,
-    usage: totalsOf([...turns.values()].flat()).usage,
+    usage,
+    ...(reused && { reused, reusedFrom: soleOrigin(turns) }),
     items: total === undefined ? undefined : { total, completed: count("completed"), failed: count("failed") },
     waiting: isPastAnswers(run)
       ? undefined

@@ -5,7 +5,7 @@ import { pinSchema } from "../../protocol/catalog/dataset-pins.ts";
 import { storedProtocolSchema } from "../../protocol/schema.ts";
 import { type Body, cachedReader, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 
-const specSchema = z.object({
+export const specSchema = z.object({
   protocol: storedProtocolSchema,
   input: z.record(z.string(), z.unknown()),
   /** The versions of its datasets that were current when it began. */

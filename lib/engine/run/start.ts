@@ -2,21 +2,18 @@ import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { knownOf, pinDatasets } from "../../protocol/catalog/dataset-pins.ts";
 import { staleLinks } from "../../protocol/catalog/links.ts";
-import { loadRevision } from "../../protocol/catalog/revisions.ts";
-import { datasetsOf } from "../../protocol/datasets.ts";
 import { needsFormat2 } from "../../protocol/format.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
-import { unpricedModels } from "../../protocol/prices.ts";
-import { validateProtocol } from "../../protocol/validate.ts";
-import { knownConnections } from "../../providers/connection/registry.ts";
 import { createOnce } from "../../store/create-once.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
+import { deleteUpload } from "../../store/run-exports.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { getThreadRecord } from "../../store/threads.ts";
+import { inheritedInput, openReuse, requireFromNode, reuseRequestSchema } from "../reuse/request.ts";
 import { tryStartExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
+import { publishedProtocol, replayedProtocol } from "./pinning.ts";
 import { type Spec, writeSpec } from "./spec.ts";
 
 const MAX_TAGS = 20;
@@ -26,7 +23,7 @@ export const newRunSchema = z
   .strictObject({
     protocol: nameSchema,
     revision: z.number().int().positive().optional().describe("The live one by default"),
-    input: z.record(z.string(), z.unknown()).default({}),
+    input: z.record(z.string(), z.unknown()).default({}).describe("With `reuse`, the source's by default"),
     tags: z
       .record(
         z.string().regex(/^[A-Za-z0-9][\w./-]{0,63}$/, "a tag's name is up to 64 letters, digits and _ . / -"),
@@ -37,6 +34,11 @@ export const newRunSchema = z
     thread: nameSchema
       .optional()
       .describe("Runs with the same name here go one at a time, in order, and can see the earlier ones"),
+    reuse: reuseRequestSchema.optional(),
+    document: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("With `reuse.strict`, a protocol to replay in place of a revision. It is not published"),
   })
   .meta({ id: "NewRun" });
 export type NewRun = z.infer<typeof newRunSchema>;
@@ -72,8 +74,11 @@ export function storeOnce(
       throw new Refusal("conflict", `This Idempotency-Key's run is being deleted; ${advice}`);
     },
     async create(identity) {
-      const run = await make({ ...identity, createdBy: actor });
-      return (await createRunRecord(platform, run)) ? run : undefined;
+      const run = await make({ ...identity, createdBy: actor }).catch(async (error: unknown) => {
+        // A duplicate of the request may have stored the run meanwhile, and used up its upload.
+        if (!(error instanceof Refusal && (await getRunRecord(platform, identity.id)))) throw error;
+      });
+      return run && (await createRunRecord(platform, run)) ? run : undefined;
     },
   });
 }
@@ -84,26 +89,32 @@ export async function startRun(
   actor: Actor,
   idempotencyKey?: string,
 ): Promise<RunRecord> {
+  const upload = request.reuse?.export;
   const run = await storeOnce(platform, { request, actor, idempotencyKey }, (identity) =>
     newRun(platform, identity, request),
-  );
+  ).catch(async (error: unknown) => {
+    // After any other error the request may be repeated.
+    if (upload && error instanceof Refusal) await deleteUpload(platform, upload);
+    throw error;
+  });
+  if (upload) await deleteUpload(platform, upload);
   return run.status === "pending" ? tryStartExecution(platform, run) : run;
 }
 
 async function newRun(platform: Platform, identity: Identity, request: NewRun): Promise<RunRecord> {
-  const { protocol, revision } = await loadRevision(platform, request.protocol, request.revision);
-  const [connections, pins] = await Promise.all([
-    knownConnections(platform),
-    pinDatasets(platform, datasetsOf(protocol)),
-  ]);
-  // It was valid when it was published, but a connection or a dataset may have gone since.
-  const validated = validateProtocol(protocol, { ...connections, datasets: knownOf(pins) }, protocol);
-  const problems = [...validated.problems, ...(await unpricedModels(platform, protocol))];
-  const input = resolveInputs(protocol, request.input);
+  const reusing = request.reuse && (await openReuse(platform, request.reuse));
+  const { protocol, revision, pins, problems } = await (reusing && request.reuse?.strict
+    ? replayedProtocol(platform, request, reusing.source)
+    : publishedProtocol(platform, request));
+  requireFromNode(protocol, request.reuse?.from);
+  const input = resolveInputs(protocol, { ...(reusing && inheritedInput(protocol, reusing.source)), ...request.input });
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
-  const spec = { protocol, input: input.value, pins: [...pins.values()] };
+
   const thread = request.thread === undefined ? undefined : await placeOnThread(platform, request.thread);
-  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags), thread }, spec);
+  const reuse = await reusing?.store(identity.id);
+  // Replayed answers are the same whoever gave them, so a replay takes an experiment's rules along.
+  const spec = { protocol, input: input.value, pins, answers: reuse?.strict ? reusing?.source.answers : undefined };
+  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags), thread, reuse }, spec);
 }
 
 async function placeOnThread(platform: Platform, name: string): Promise<RunRecord["thread"]> {
@@ -125,7 +136,7 @@ export async function runRecordOf(
   const body = await writeSpec(platform, identity.id, { ...spec, staleEdges });
   return freshRun({
     ...identity,
-    format: formatOf(needsFormat2(spec.protocol) || identity.thread !== undefined),
+    format: formatOf(needsFormat2(spec.protocol) || identity.thread !== undefined || identity.reuse !== undefined),
     protocol: spec.protocol.name,
     spec: body,
   });

@@ -36,6 +36,7 @@ export function isPlatformFailure({ status, error }: RunRecord): boolean {
 
 /** A measured run gets no second try at what its team got wrong, as that would inflate its score. */
 export function isResumable(run: RunRecord): boolean {
+  if (run.reuse?.strict) return false;
   if (run.status === "paused") return true;
   return isMeasured(run) ? isContinuable(run) && isPlatformFailure(run) : run.status === "failed";
 }

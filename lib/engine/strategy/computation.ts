@@ -1,15 +1,12 @@
-import { isObject } from "../../base/json.ts";
-import type { Upstream } from "../../data/workspace/engine.ts";
 import { isPython, nodeOf } from "../../protocol/agent.ts";
-import { sourceOf } from "../../protocol/conditions.ts";
-import type { Sources } from "../../protocol/prompt/assemble.ts";
 import { appendPage } from "../../store/journal.ts";
 import { JobPending, pythonOnRunner, scriptJobId } from "../job/python.ts";
 import { whilePending } from "../job/queue.ts";
+import { takeOver } from "../reuse/take-over.ts";
 import { whileCurrent } from "../turn/watch.ts";
 import type { Transition } from "./cursor.ts";
 import { planAfter, type StepContext } from "./plan.ts";
-import { readSources } from "./sources.ts";
+import { readUpstream } from "./sources.ts";
 import { outcomeOf } from "./strategy.ts";
 import { placeOf } from "./turns.ts";
 
@@ -18,23 +15,8 @@ const POLL_SECONDS = 2;
 
 /** A script or a score node. It changes nothing but its own journal, so running it twice is harmless. */
 export async function runComputation(step: StepContext): Promise<Transition> {
-  const transition = await compute(step);
+  const transition = (await takeOver(step)) ?? (await compute(step));
   return step.mayFanOut && transition.outcome === "wait" ? { outcome: "wait", waitSeconds: POLL_SECONDS } : transition;
-}
-
-/** An item's code gets the item in place of the list, or a map's cost would grow with the square of its length. */
-function withoutList({ input, outputs }: Sources, each: string | undefined): Pick<Upstream, "inputs" | "outputs"> {
-  if (each === undefined) return { inputs: input, outputs };
-  const source = sourceOf(each);
-  if (source.kind === "input") return { inputs: without(input, source.path), outputs };
-  const sender = outputs.get(source.node);
-  const rest = sender && { text: sender.items ? "" : sender.text, fields: without(sender.fields, source.path) };
-  return { inputs: input, outputs: rest ? new Map(outputs).set(source.node, rest) : outputs };
-}
-
-function without(values: Record<string, unknown>, [name = "", ...inner]: string[]): Record<string, unknown> {
-  const { [name]: value, ...others } = values;
-  return inner.length > 0 && isObject(value) ? { ...values, [name]: without(value, inner) } : others;
 }
 
 async function compute(step: StepContext): Promise<Transition> {
@@ -53,8 +35,8 @@ async function compute(step: StepContext): Promise<Transition> {
   // Polling a runner's job reads no dataset, so it needs no data Lambda.
   if (!engine) return (pool === undefined ? undefined : await whilePending(platform, id)) ?? { outcome: "data" };
 
-  const sources = await readSources(step, place);
-  const { timeoutSeconds, each } = declared;
+  const upstream = await readUpstream(step, place);
+  const { timeoutSeconds } = declared;
   let runner: string | undefined;
   const onReport = (name: string): void => {
     runner = name;
@@ -62,12 +44,7 @@ async function compute(step: StepContext): Promise<Transition> {
   const interpreter =
     pool === undefined ? undefined : pythonOnRunner(platform, { id, run, node, pool, timeoutSeconds, onReport });
   const computed = await whileCurrent(platform, run, (signal) =>
-    engine.compute(
-      workspace,
-      node,
-      { ...withoutList(sources, each), item: sources.item, interpreter },
-      { signal, timeoutMs: timeoutSeconds * 1000 },
-    ),
+    engine.compute(workspace, node, { ...upstream, interpreter }, { signal, timeoutMs: timeoutSeconds * 1000 }),
   ).catch((error: unknown) => {
     if (error instanceof JobPending) return error;
     throw error;

@@ -21,6 +21,7 @@ const finalOutcomeSchema = z.enum([
   "done",
   "failed",
   "outage",
+  "differs",
   "paused",
   "capped",
   "needs_answer",

@@ -1,5 +1,6 @@
 import type { Storage } from "../../platform/platform.ts";
 import type { Entry } from "../../store/entries.ts";
+import { REPLAY_DIFFERS } from "../reuse/difference.ts";
 import { OUTAGE_CODES } from "../turn/retry.ts";
 import { type Cursor, fanOut, type Outcome, type Transition } from "./cursor.ts";
 import { planSubrun } from "./index.ts";
@@ -7,12 +8,13 @@ import type { PlanContext } from "./plan.ts";
 import { pageSummariesByTurn } from "./turns.ts";
 
 /** Outcomes of one worker that apply to the whole run, in order of priority. */
-const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "paused", "outage", "capped", "handover"];
+const SHARED_ENDS: Outcome[] = ["stopped", "crashed", "differs", "paused", "outage", "capped", "handover"];
 
 /** How the journal of a turn that caused such an outcome ends. */
 const CAUSES: Partial<Record<Outcome, (last: Entry) => boolean>> = {
   paused: (last) => (last.type === "fault" && last.kind === "blocked") || last.type === "computing",
   outage: (last) => last.type === "failure" && OUTAGE_CODES.includes(last.code),
+  differs: (last) => last.type === "failure" && last.code === REPLAY_DIFFERS,
   capped: (last) => last.type === "fault" && last.kind === "capped",
 };
 

@@ -6,7 +6,7 @@ import { type Loop, type Unit, unitsOf } from "../../protocol/loops.ts";
 import { mayWait } from "../../protocol/waiting.ts";
 import { listRequestLinks } from "../../store/requests.ts";
 import { MAX_FAN_OUT } from "./cursor.ts";
-import { DONE, type Plan, type PlanContext, planAfter, planTurn, ready, sideBySide } from "./plan.ts";
+import { DONE, type Plan, type PlanContext, planAfter, planTurn, type Reading, ready, sideBySide } from "./plan.ts";
 import { type Place, turnAt } from "./turns.ts";
 
 // The plan of a chain or a pipeline. It reads each node's latest turn, and of a map one batch, so its cost doesn't grow
@@ -33,11 +33,7 @@ async function planUnits(context: PlanContext, units: Unit[], passes: number[]):
 }
 
 /** How many of a loop's passes have been decided on, within these passes of the loops around it. */
-export async function decidedPasses(
-  { prefix, progress }: PlanContext,
-  { end }: Loop,
-  outer: number[],
-): Promise<number> {
+export async function decidedPasses({ prefix, progress }: Reading, { end }: Loop, outer: number[]): Promise<number> {
   return (await progress.highest(`${turnAt({ prefix, node: end, passes: outer })}:loop-`)) ?? 0;
 }
 

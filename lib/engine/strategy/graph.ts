@@ -2,11 +2,11 @@ import { list } from "../../base/phrases.ts";
 import { modellessAgentOf, nodeOf } from "../../protocol/agent.ts";
 import { gatesOf } from "../../protocol/branches.ts";
 import { describeCondition } from "../../protocol/conditions.ts";
-import type { Assembled } from "../../protocol/prompt/assemble.ts";
 import { fillValues, formPrompt } from "../../protocol/prompt/values.ts";
 import type { Entry } from "../../store/entries.ts";
 import { appendPage } from "../../store/journal.ts";
-import { runTurn } from "../turn/run-turn.ts";
+import { takeTurn } from "../reuse/take-over.ts";
+import type { Assignment } from "../turn/assignment.ts";
 import { runComputation } from "./computation.ts";
 import { runContainer } from "./container.ts";
 import type { Transition } from "./cursor.ts";
@@ -41,31 +41,30 @@ export const graph: Strategy = {
 };
 
 async function runNode(step: StepContext, place: Place): Promise<Transition> {
-  const { platform, journal, protocol } = step;
+  const { platform, journal } = step;
   const reason = journal.pages === 0 && place.item === undefined && (await reasonToSkip(step, place));
   if (reason) await appendPage(platform, journal, [{ type: "skipped", reason }]);
   if (journal.entries.at(-1)?.type === "skipped") return { outcome: "done" };
   if (isContainer(step, place)) return runContainer(step, place);
-  switch (nodeOf(protocol, place.node).type) {
-    case "agent":
-      return runTurn(step, await nodeAssignment(step));
-    case "tool": {
-      const sources = await readSources(step, place);
-      const direct = (): Record<string, unknown> => fillValues(protocol, place.node, sources);
-      return runTurn(step, {
-        agent: modellessAgentOf(protocol, place.node),
-        direct,
-        task: () => ({ prompt: "", unresolved: [] }),
-      });
-    }
-    case "person": {
-      const sources = await readSources(step, place);
-      const task = (): Assembled => ({ prompt: formPrompt(protocol, place.node, sources), unresolved: [] });
-      return runTurn(step, { agent: modellessAgentOf(protocol, place.node), isForm: true, task });
-    }
-    default:
-      return runComputation(step);
+  const assignment = await assignmentAt(step, place);
+  return assignment ? takeTurn(step, assignment) : runComputation(step);
+}
+
+/** Undefined for a script or a score. */
+export async function assignmentAt(step: StepContext, place: Place): Promise<Assignment | undefined> {
+  const { protocol } = step;
+  const { type } = nodeOf(protocol, place.node);
+  if (type === "agent") return nodeAssignment(step);
+  if (type !== "tool" && type !== "person") return undefined;
+  const [agent, sources] = [modellessAgentOf(protocol, place.node), await readSources(step, place)];
+  if (type === "tool") {
+    return {
+      agent,
+      direct: () => fillValues(protocol, place.node, sources),
+      task: () => ({ prompt: "", unresolved: [] }),
+    };
   }
+  return { agent, isForm: true, task: () => ({ prompt: formPrompt(protocol, place.node, sources), unresolved: [] }) };
 }
 
 async function reasonToSkip(step: StepContext, place: Place): Promise<string | undefined> {

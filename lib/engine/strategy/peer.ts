@@ -1,15 +1,15 @@
 import { movedHeads } from "../../data/workspace/lineage.ts";
-import { agentOf } from "../../protocol/agent.ts";
 import { draftLinks, linkOf } from "../../protocol/catalog/links.ts";
 import { leadOf } from "../../protocol/peers.ts";
 import { askTools, assembleConsultation, peerReply, rejection } from "../../protocol/prompt/peer.ts";
 import { headMoved } from "../../protocol/prompt/wording.ts";
+import { agentFor } from "../../protocol/roles.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { type Ask, appendPeerMessage, type Conversation, readConversation } from "../../store/conversation.ts";
 import { useAsDeltaBase } from "../../store/journal.ts";
+import { takeTurn } from "../reuse/take-over.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import { workedMs } from "../turn/exchange.ts";
-import { runTurn } from "../turn/run-turn.ts";
 import type { Question } from "../turn/tool-plan.ts";
 import {
   acceptedAsks,
@@ -60,7 +60,7 @@ export const peer: Strategy = {
 
   async step(step: StepContext): Promise<Transition> {
     if (step.journal.turn !== leadTurn(step)) return answerAsk(step);
-    return runTurn(step, { ...(await nodeAssignment(step)), peers: peersOf(step) });
+    return takeTurn(step, { ...(await nodeAssignment(step)), peers: peersOf(step) });
   },
 
   async transcript(context: TranscriptContext): Promise<TranscriptItem[]> {
@@ -98,10 +98,8 @@ async function answerAsk(step: StepContext): Promise<Transition> {
       conversation.findIndex(({ call }) => call === ask.call),
     ),
   );
-  // A critic, and the lead's fields, belong to the run's final answer.
-  const agent = { ...agentOf(protocol, ask.to), critic: undefined, ...(ask.to === lead && { output: {} }) };
-  const transition = await runTurn(step, {
-    agent,
+  const transition = await takeTurn(step, {
+    agent: agentFor(protocol, ask.to, "ask"),
     task: () =>
       assembleConsultation(protocol, ask.to, input, [opening, ...before], { from: ask.from, question: ask.text }),
     peers: peersOf(step),

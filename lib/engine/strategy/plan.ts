@@ -6,6 +6,7 @@ import type { Entry, EntryOf } from "../../store/entries.ts";
 import { getRequestRecords } from "../../store/requests.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
+import { REPLAY_DIFFERS } from "../reuse/difference.ts";
 import { OUTAGE_CODES } from "../turn/retry.ts";
 import type { TaskContext } from "../turn/run-turn.ts";
 import type { Transition } from "./cursor.ts";
@@ -24,10 +25,12 @@ export type Plan = Ready | Failed | Waiting | { type: "done" };
 /** A run, or one of its child runs. The names of its turns start with `prefix`. */
 export type Subrun = { prefix: string; protocol: Protocol };
 
-export type PlanContext = Subrun & {
+/** Enough to find what a turn of the subrun gave. */
+export type Reading = Subrun & { progress: Progress };
+
+export type PlanContext = Reading & {
   storage: Storage;
   run: RunRecord;
-  progress: Progress;
   planOf(subrun: Subrun): Promise<Plan>;
 };
 
@@ -51,9 +54,12 @@ export function ready(turn: string): Ready {
   return { type: "ready", turns: [turn], concurrency: 1 };
 }
 
-/** A failure is tried again after a resume. So is an outage in a measured run, which is not its team's failure. */
+/**
+ * A failure is tried again after a resume. So is an outage in a measured run, which is not its team's failure, and
+ * a replay's difference, whose turn must stop the run even where a failure would be passed over.
+ */
 function isRetried(run: RunRecord, { round, code }: EntryOf<"failure">): boolean {
-  return round < run.round || (isMeasured(run) && OUTAGE_CODES.includes(code));
+  return round < run.round || code === REPLAY_DIFFERS || (isMeasured(run) && OUTAGE_CODES.includes(code));
 }
 
 export function planAfter(run: RunRecord, turn: string, last: Entry | undefined): Plan {

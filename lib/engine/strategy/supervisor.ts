@@ -1,8 +1,8 @@
-import { agentOf } from "../../protocol/agent.ts";
 import { assembleBrief } from "../../protocol/prompt/supervisor.ts";
+import { agentFor } from "../../protocol/roles.ts";
 import { supervisorRoles } from "../../protocol/supervisor-roles.ts";
+import { takeTurn } from "../reuse/take-over.ts";
 import type { Assignment } from "../turn/assignment.ts";
-import { runTurn } from "../turn/run-turn.ts";
 import type { Transition } from "./cursor.ts";
 import {
   type Plan,
@@ -30,7 +30,7 @@ export const supervisor: Strategy = {
   async step(step: StepContext): Promise<Transition> {
     const { prefix, protocol, journal } = step;
     const isBrief = journal.turn === firstTurn(step);
-    const transition = await runTurn(step, isBrief ? briefAssignment(step) : await nodeAssignment(step));
+    const transition = await takeTurn(step, isBrief ? briefAssignment(step) : await nodeAssignment(step));
     const isAnswer = journal.turn === prefix + supervisorRoles(protocol).supervisor;
     return transition.outcome === "done" && !isAnswer ? TO_PLAN : transition;
   },
@@ -48,13 +48,7 @@ export const supervisor: Strategy = {
 };
 
 function briefAssignment({ protocol, input }: StepContext): Assignment {
-  // The supervisor's fields, critic and park belong to its final answer.
-  const agent = {
-    ...agentOf(protocol, supervisorRoles(protocol).supervisor),
-    output: {},
-    critic: undefined,
-    finishing: undefined,
-  };
+  const agent = agentFor(protocol, supervisorRoles(protocol).supervisor, "brief");
   return { agent, task: () => assembleBrief(protocol, { input, outputs: new Map() }) };
 }
 

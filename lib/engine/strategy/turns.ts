@@ -1,4 +1,5 @@
 import type { Storage } from "../../platform/platform.ts";
+import type { Purpose } from "../../protocol/roles.ts";
 import { listPageSummaries, type PageSummary } from "../../store/journal.ts";
 
 // A node's own turn, which gives its output, is named by its id. Its other turns add a colon and what they are for.
@@ -45,6 +46,11 @@ export function askTurn(peer: string, n: number): string {
 
 export function isAskTurn(turn: string): boolean {
   return turn.includes(":ask-");
+}
+
+export function purposeOf(turn: string): Purpose | undefined {
+  if (isAskTurn(turn)) return "ask";
+  return turn.endsWith(briefTurn("")) ? "brief" : undefined;
 }
 
 /** The run's own node that a turn belongs to, or runs under. */

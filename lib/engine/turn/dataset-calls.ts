@@ -7,7 +7,7 @@ import type { BuiltInUse } from "./tool-plan.ts";
 /** For one statement on one table. Well under the Lambda's time, which must also move the files. */
 const MAX_SQL_MS = 5 * 60_000;
 
-export function boundDatasetTools({ workspace, agent }: TurnContext): BoundTool[] {
+export function boundDatasetTools({ workspace, agent }: Pick<TurnContext, "workspace" | "agent">): BoundTool[] {
   if (!workspace) return [];
   const { protocol, pins } = workspace;
   const split = new Map(pins.map(({ name, table }) => [name, table.test !== undefined]));

@@ -73,22 +73,15 @@ function after(turn: Turn, last: Dated | undefined): Decision {
   }
 }
 
-function recordPrompt(
-  role: Role,
-  model: string,
-  { system, prompt, unresolved }: Assembled,
-  marks: Pick<EntryOf<"prompt">, "continues" | "repairs"> = {},
-): Decision {
-  // The stand-in for a blank prompt is applied here too, so that the record is what the model really gets.
-  return record({
-    type: "prompt",
-    role,
-    model,
-    system,
-    prompt: orPlaceholder(prompt, BLANK_MESSAGE),
-    unresolved,
-    ...marks,
-  });
+type Marks = Pick<EntryOf<"prompt">, "continues" | "repairs">;
+
+/** The stand-in for a blank prompt is applied here too, so that the record is what the model really gets. */
+export function promptEntry(role: Role, model: string, { system, prompt, unresolved }: Assembled): EntryOf<"prompt"> {
+  return { type: "prompt", role, model, system, prompt: orPlaceholder(prompt, BLANK_MESSAGE), unresolved };
+}
+
+function recordPrompt(role: Role, model: string, assembled: Assembled, marks: Marks = {}): Decision {
+  return record({ ...promptEntry(role, model, assembled), ...marks });
 }
 
 /** The prompt of the first attempt, which revisions and reviews quote. */

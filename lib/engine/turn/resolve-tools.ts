@@ -34,14 +34,7 @@ export async function resolveTools(context: TurnContext, step: ResolveTools): Pr
   if (context.stopped.aborted) return;
 
   const granted = offers.flatMap((offer) => (Array.isArray(offer) ? offer : []));
-  const { peers, files, agent } = context;
-  const builtIn = [
-    ...boundDatasetTools(context),
-    ...(peers?.tools ?? []),
-    ...(files?.tools ?? []),
-    ...(agent.mayAsk ? [ASK_PERSON] : []),
-    ...(agent.finishing ? [finishTool(agent.finishing)] : []),
-  ];
+  const builtIn = builtInTools(context);
   const failure =
     offers.find((offer): offer is ToolFailure => !Array.isArray(offer)) ?? tooMany(granted.length + builtIn.length);
   if (failure) return void (await recordFault(context, { ...failure, durationMs }));
@@ -57,6 +50,18 @@ export async function resolveTools(context: TurnContext, step: ResolveTools): Pr
     }),
   );
   await context.record({ type: "tools", tools: [...bound, ...builtIn] });
+}
+
+/** The tools that need no connection. */
+export function builtInTools(context: Pick<TurnContext, "agent" | "workspace" | "peers" | "files">): BoundTool[] {
+  const { peers, files, agent } = context;
+  return [
+    ...boundDatasetTools(context),
+    ...(peers?.tools ?? []),
+    ...(files?.tools ?? []),
+    ...(agent.mayAsk ? [ASK_PERSON] : []),
+    ...(agent.finishing ? [finishTool(agent.finishing)] : []),
+  ];
 }
 
 function tooMany(count: number): ToolFailure | undefined {

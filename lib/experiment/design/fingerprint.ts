@@ -1,14 +1,12 @@
 import { own } from "../../base/json.ts";
-import { agentNodeOf, agentOf, criticOf, labelOf } from "../../protocol/agent.ts";
-import { mostItems } from "../../protocol/bounds.ts";
+import { agentNodeOf } from "../../protocol/agent.ts";
 import type { Pin } from "../../protocol/catalog/dataset-pins.ts";
 import { childOf } from "../../protocol/children.ts";
 import { datasetsOf } from "../../protocol/datasets.ts";
-import { isTeam } from "../../protocol/graph.ts";
+import { type CriticValues, datasetContent, nodeDependencies, sorted } from "../../protocol/dependencies.ts";
 import { leadOf } from "../../protocol/peers.ts";
 import { showsPeersAFence } from "../../protocol/prompt/peer.ts";
-import { idleCriticReason, roleOf } from "../../protocol/roles.ts";
-import type { AgentNode, Protocol, ProtocolNode, Settings } from "../../protocol/schema.ts";
+import type { Protocol } from "../../protocol/schema.ts";
 import { stagePlan } from "../../protocol/stages.ts";
 import { sha256 } from "../../store/hash.ts";
 
@@ -38,7 +36,7 @@ export function partsOf(
     name,
     [declared.type, own(input, name) ?? declared.default ?? null],
   ]);
-  const contents = datasets.map((name) => [name, contentOf(pins.find((pin) => pin.name === name))]);
+  const contents = datasets.map((name) => [name, datasetContent(pins.find((pin) => pin.name === name))]);
   const whole = {
     wording: wordingOf(protocol),
     strategy,
@@ -54,7 +52,7 @@ export function partsOf(
   };
   add("", whole);
   add("inputs.", Object.fromEntries(given));
-  for (const [id, node] of Object.entries(nodes)) add(`nodes.${id}.`, nodeValues(protocol, id, node));
+  for (const id of Object.keys(nodes)) add(`nodes.${id}.`, nodeValues(protocol, id));
   add("limits.", strategy === "peer" ? limits : { costUsd: limits.costUsd });
   add("datasets.", Object.fromEntries(contents));
   return parts;
@@ -104,78 +102,18 @@ function wordingOf(protocol: Protocol): unknown {
   return quotesFence ? [WORDING_VERSION, "fenced opening"] : WORDING_VERSION;
 }
 
-function nodeValues(protocol: Protocol, id: string, node: ProtocolNode): Values {
-  const common = { type: node.type, label: labelOf(protocol, id), ...flowValues(node) };
-  if (node.type === "protocol") {
-    // Inputs and datasets are parts of the parent. Numbers are left out, so republishing the same team changes nothing.
-    const child = childOf(protocol, id)?.protocol;
-    return { ...common, protocol: child && fingerprintOf(partsOf(child, [], {})), input: node.input };
-  }
-  if (node.type === "person") return { ...common, prompt: node.prompt, output: node.output };
-  const { timeoutSeconds } = node;
-  if (node.type === "tool")
-    return {
-      ...common,
-      timeoutSeconds,
-      tool: node.tool,
-      arguments: node.arguments,
-      output: node.output,
-      approve: node.approve || undefined,
-    };
-  const shared = { ...common, datasets: node.datasets, timeoutSeconds };
-  if (node.type === "agent") return Object.assign(agentValues(protocol, id, node), shared);
-  if (node.type === "script") return { ...shared, language: node.language, code: node.code, output: node.output };
-  return { ...shared, estimator: node.estimator, task: node.task };
+function nodeValues(protocol: Protocol, id: string): Values {
+  const { flow, wording, conduct } = nodeDependencies(protocol, id);
+  // Inputs and datasets are parts of the parent. Numbers are left out, so republishing the same team changes nothing.
+  const child = childOf(protocol, id)?.protocol;
+  const { settings, critic } = conduct;
+  // Stored fingerprints hold these two as lists.
+  const lists = { settings: settings && Object.entries(settings), critic: critic && criticList(critic) };
+  return Object.assign(flow, wording, conduct, lists, { protocol: child && fingerprintOf(partsOf(child, [], {})) });
 }
 
-function flowValues(node: ProtocolNode): Values {
-  const { when, each, loop, onItemFailure } = node;
-  return {
-    when,
-    each,
-    maxItems: each && mostItems(node),
-    onItemFailure: onItemFailure === "skip" ? onItemFailure : undefined,
-    loop: loop && [loop.to, loop.while, loop.max, loop.onExhausted ?? "fail"],
-  };
-}
-
-function agentValues(protocol: Protocol, id: string, node: AgentNode): Values {
-  const { model, settings, output, tools, stage, maxIterations, critic } = agentOf(protocol, id);
-  const role = roleOf(protocol, id);
-  const isDescribed = role === "worker" || protocol.strategy === "peer";
-  const texts = criticOf(protocol, id);
-  return {
-    system: node.system || undefined,
-    prompt: node.prompt || undefined,
-    description: (isDescribed && node.description) || undefined,
-    lead: isTeam(protocol) && (role === "supervisor" || role === "lead") ? true : undefined,
-    model,
-    settings: settingsOf(settings),
-    output,
-    tools,
-    stage,
-    maxIterations,
-    mayPark: node.mayPark || undefined,
-    approve: node.approve?.length ? node.approve : undefined,
-    mayAsk: node.mayAsk || undefined,
-    critic:
-      critic && idleCriticReason(protocol, id) === undefined
-        ? [
-            texts?.system ?? null,
-            texts?.prompt ?? null,
-            critic.model,
-            settingsOf(critic.settings),
-            critic.maxRevisions,
-            critic.onExhausted,
-          ]
-        : undefined,
-  };
-}
-
-function settingsOf(settings: Settings): [string, unknown][] {
-  return sorted({ ...settings, structured: settings.structured || undefined }).filter(
-    ([, value]) => value !== undefined,
-  );
+function criticList({ system, prompt, model, settings, maxRevisions, onExhausted }: CriticValues): unknown[] {
+  return [system, prompt, model, Object.entries(settings), maxRevisions, onExhausted];
 }
 
 const knownLinks = new WeakMap<Protocol["edges"], string[]>();
@@ -187,17 +125,4 @@ function linksOf(edges: Protocol["edges"]): string[] {
   ];
   knownLinks.set(edges, links);
   return links;
-}
-
-/** Leaves out the version and where it is stored, so adding the same data again changes nothing. */
-function contentOf(pin: Pin | undefined): unknown {
-  if (!pin) return null;
-  const { train, test, target, idColumn } = pin.table;
-  return [train.sha256, test?.sha256, target, idColumn, sorted(pin.dictionary)];
-}
-
-function sorted(values: Values): [string, unknown][] {
-  return Object.keys(values)
-    .sort()
-    .map((key) => [key, values[key]]);
 }

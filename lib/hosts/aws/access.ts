@@ -129,6 +129,7 @@ export function accessByFunction(
         THREAD_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
+      readObjects(bucket, [FOLDERS.exportUploads()]),
       deleteObjects(bucket, [
         RUN_FOLDERS,
         PROTOCOL_FOLDERS,

@@ -3,6 +3,7 @@ import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import {
+  CopyObjectCommand,
   DeleteObjectsCommand,
   GetObjectCommand,
   ListObjectVersionsCommand,
@@ -44,6 +45,11 @@ export function s3Blobs(client: S3Client, bucket: () => string): Blobs {
       if (!(reply.Body instanceof Readable)) throw new Error(`S3 sent no stream for ${key}`);
       await pipeline(reply.Body, createWriteStream(path));
       return true;
+    },
+
+    async copy(from: string, to: string): Promise<void> {
+      const CopySource = encodeURI(`${bucket()}/${from}`);
+      await client.send(new CopyObjectCommand({ Bucket: bucket(), Key: to, CopySource }));
     },
 
     async uploadUrl(key: string, bytes: number): Promise<Upload> {

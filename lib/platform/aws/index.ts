@@ -39,6 +39,7 @@ function lazyBlobs(): Blobs {
     get: async (key) => (await blobs()).get(key),
     putFile: async (key, path) => (await blobs()).putFile(key, path),
     getFile: async (key, path) => (await blobs()).getFile(key, path),
+    copy: async (from, to) => (await blobs()).copy(from, to),
     uploadUrl: async (key, bytes) => (await blobs()).uploadUrl(key, bytes),
     downloadUrl: async (key, fileName) => (await blobs()).downloadUrl(key, fileName),
     delete: async (key) => (await blobs()).delete(key),

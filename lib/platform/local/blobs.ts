@@ -7,15 +7,17 @@ import { openIfPresent, readIfPresent, streamPrivate, writePrivate } from "./fil
 import type { UrlSigner } from "./signed-urls.ts";
 
 export function folderBlobs(root: string, signer: UrlSigner): Blobs {
+  async function putFile(key: string, path: string): Promise<void> {
+    const source = await open(path);
+    await streamPrivate(join(root, key), source.createReadStream()).finally(() => source.close());
+  }
+
   return {
     put: (key: string, bytes: Uint8Array): Promise<void> => writePrivate(join(root, key), bytes),
     get: (key: string): Promise<Uint8Array | undefined> => readIfPresent(join(root, key)),
 
-    async putFile(key: string, path: string): Promise<void> {
-      const source = await open(path);
-      await streamPrivate(join(root, key), source.createReadStream()).finally(() => source.close());
-    },
-
+    putFile,
+    copy: (from: string, to: string): Promise<void> => putFile(to, join(root, from)),
     async getFile(key: string, path: string): Promise<boolean> {
       const source = await openIfPresent(join(root, key));
       if (source) await pipeline(source.createReadStream(), createWriteStream(path));

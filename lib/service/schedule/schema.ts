@@ -8,7 +8,7 @@ import { backlogActionSchema } from "../../store/runs.ts";
 import { tickSchema } from "../../store/schedules.ts";
 
 export const sweepTargetSchema = z.strictObject({ experiment: nameSchema, ...sweepOptionsSchema.shape });
-export const runTargetSchema = z.strictObject(newRunSchema.shape).omit({ revision: true, thread: true });
+export const runTargetSchema = z.strictObject(newRunSchema.shape).pick({ protocol: true, input: true, tags: true });
 
 export const backlogTargetSchema = z.strictObject({
   backlog: nameSchema,

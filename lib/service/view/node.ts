@@ -21,7 +21,13 @@ export const nodeSchema = z
     id: z.string(),
     type: z.enum(["agent", "script", "score", "tool", "protocol", "person"]),
     label: z.string(),
-    ...summarySchema.shape.nodes.valueType.pick({ status: true, items: true, passes: true }).shape,
+    ...summarySchema.shape.nodes.valueType.pick({
+      status: true,
+      items: true,
+      passes: true,
+      reused: true,
+      reusedFrom: true,
+    }).shape,
     skipReason: z.string().optional().describe("Why a condition kept it from running"),
     values: z.record(z.string(), z.unknown()).optional().describe("A tool node's arguments, or a child run's input"),
     childRun: z.string().optional().describe("The id of the child run that it began"),
@@ -76,7 +82,7 @@ export async function viewNode(platform: RunPlatform, run: ViewedRun, id: string
   const found = await requireNodeTurns(platform, run, id);
   const journals = await journalsOf(platform, run, found);
   const turn = leadingTurn(id, journals.keys());
-  const { status, items, passes } = summarizeNode(run, found.name, found.turns);
+  const { status, items, passes, reusedFrom } = summarizeNode(run, found.name, found.turns);
   const decision = await exhaustionOf(platform, run, found);
   const counted = (journals.get(turn ?? id) ?? []).filter((entry) => countsForStatus(run, entry));
   const last = decision?.type === "failure" ? decision : counted.at(-1);
@@ -92,6 +98,7 @@ export async function viewNode(platform: RunPlatform, run: ViewedRun, id: string
     ...(await identityOf(platform, run, found, counted)),
     items,
     passes,
+    reusedFrom,
     skipReason: lastOf(counted, "skipped")?.reason,
     values: lastOf(counted, "called")?.values,
     childRun: childRunOf(run, found, found.prefix + turn),

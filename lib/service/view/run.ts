@@ -12,7 +12,7 @@ export const runSchema = z
   .object({
     id: z.string(),
     protocol: z.string().describe("For a backlog's run, the backlog's name"),
-    revision: z.number().int().describe("0 for a backlog's run"),
+    revision: z.number().int().describe("0 for a backlog's run, and for a strict run of a `document`"),
     backlog: z.string().optional(),
     action: backlogActionSchema.optional().describe("What a backlog's run does"),
     parent: z
@@ -24,6 +24,14 @@ export const runSchema = z
         name: z.string(),
         queued: z.boolean().describe("Whether it is waiting for the thread's earlier runs"),
         history: z.number().int().nullable().describe("How many earlier exchanges it can see, once its turn has come"),
+      })
+      .optional(),
+    reuse: z
+      .object({
+        run: z.string().describe("The source, which may have been deleted since"),
+        exported: z.boolean().describe("Whether the source came as an export, and so may be in another deployment"),
+        from: z.string().optional(),
+        strict: z.boolean(),
       })
       .optional(),
     status: runStatusSchema,
@@ -46,7 +54,7 @@ export const runSchema = z
 export type Run = z.infer<typeof runSchema>;
 
 export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Run> {
-  const { protocol, revision, status, createdBy, cancelledBy, resumedBy, child } = run;
+  const { protocol, revision, status, createdBy, cancelledBy, resumedBy, child, reuse } = run;
   const summary = await summaryOf(platform, run);
   return {
     id: idOf(run),
@@ -56,6 +64,7 @@ export async function viewRun(platform: RunPlatform, run: ViewedRun): Promise<Ru
       queued: run.thread.isQueued && isActive(run),
       history: run.thread.history?.length ?? null,
     },
+    reuse: reuse && { run: reuse.run, exported: reuse.export !== undefined, from: reuse.from, strict: !!reuse.strict },
     protocol,
     revision,
     backlog: run.backlog?.name,

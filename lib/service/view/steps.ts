@@ -5,7 +5,7 @@ import type { Storage } from "../../platform/platform.ts";
 import { answerSchema } from "../../store/asks.ts";
 import { type Body, readBody } from "../../store/body.ts";
 import { type BoundTool, type Dated, type EntryOf, finishReasonSchema, roleSchema } from "../../store/entries.ts";
-import { usageSchema } from "../../store/usage.ts";
+import { NO_USAGE, usageSchema } from "../../store/usage.ts";
 
 const step = {
   sequence: z.number().int(),
@@ -14,6 +14,7 @@ const step = {
     .describe("The node's id for its own turn; else such as `<id>:brief`, `<id>:ask-<n>` or `<story>:<n>-dev`"),
   attempt: z.number().int(),
   createdAt: z.string(),
+  reusedFrom: z.string().optional().describe("The run that it was taken over from. It then has no usage"),
 };
 const call = { ...step, role: roleSchema, model: z.string(), durationMs: z.number() };
 
@@ -84,10 +85,11 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
     if (entry.type === "tool_result" && called !== undefined) attempt++;
     // A tool node has no prompt, and no model.
     const { role = "agent", model = "", system = null, prompt = "" } = opening ?? {};
-    const base = { sequence: 0, turn, attempt, createdAt: entry.at };
+    const base = { sequence: 0, turn, attempt, createdAt: entry.at, reusedFrom: entry.origin?.run };
 
     if (entry.type === "reply") {
-      const { text, finishReason, usage, scripted, durationMs } = entry;
+      const { text, finishReason, scripted, durationMs } = entry;
+      const usage = entry.origin ? NO_USAGE : entry.usage;
       const sent = { role, model, system, prompt, tools: role === "agent" ? bound.map((tool) => tool.name) : [] };
       toolCalls = entry.toolCalls;
       yield { step: { type: "model_call", ...base, ...sent, text, finishReason, usage, scripted, durationMs } };

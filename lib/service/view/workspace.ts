@@ -141,5 +141,6 @@ export async function halfOfVersion(
   const { table, view } = await findVersion(storage, run, id);
   const file = table[half];
   if (!file) throw new Refusal("not_found", `${view.name} is not split, so it has no test half`);
+  if (!file.blob) throw new Refusal("not_found", `${view.name} was replayed from an export, which holds no rows`);
   return { url: await storage.blobs.downloadUrl(file.blob, `${view.name}-${half}.parquet`), sha256: file.sha256 };
 }

@@ -58,11 +58,13 @@ function s3({ method, url, headers, body }: Call): Need[] | undefined {
     const action = { GET: "s3:GetObject", HEAD: "s3:GetObject", PUT: "s3:PutObject", DELETE: "s3:DeleteObject" }[
       method
     ];
-    // A version, a copy, tags or an ACL would each need another action.
+    // A version, tags or an ACL would each need another action.
     const isPlain =
       [...query.keys()].every((name) => PLAIN_PARAMETER.test(name)) &&
-      !Object.keys(headers).some((name) => /^x-amz-(copy-source|tagging|acl)/.test(name));
-    return action && isPlain ? [{ action, resource: `${bucket}/${key}` }] : undefined;
+      !Object.keys(headers).some((name) => /^x-amz-(tagging|acl)/.test(name));
+    const copied = [headers["x-amz-copy-source"] ?? []].flat();
+    const reads = copied.map((from) => ({ action: "s3:GetObject", resource: `arn:aws:s3:::${decodeURI(from)}` }));
+    return action && isPlain ? [{ action, resource: `${bucket}/${key}` }, ...reads] : undefined;
   }
   if (method === "GET" && (query.has("versions") || query.has("list-type"))) {
     const action = query.has("versions") ? "s3:ListBucketVersions" : "s3:ListBucket";
