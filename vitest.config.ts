@@ -20,6 +20,7 @@ const AWS_SELECTION = [
   "desk",
   "lost-edits",
   "parks",
+  "reuse-data",
   "runner",
   "runs",
   "structured",

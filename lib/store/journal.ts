@@ -158,6 +158,7 @@ export async function appendPage(
   const { runId, turn } = journal;
   const replies = entries.filter((entry) => entry.type === "reply");
   const usage = replies.length > 0 ? replies.map((reply) => reply.usage).reduce(addUsage) : undefined;
+  const parks = lastOf(entries, "result")?.finish?.status === "awaiting_operator";
   const like = entries.some((entry) => entry.type === "prompt") ? journal.deltaBase : undefined;
   const next = { index: journal.pages, value: pack(entries), like };
   const item = await appendToLog(
@@ -173,8 +174,7 @@ export async function appendPage(
       ...(origin ? { origin, savedUsage: usage } : { usage }),
       scripted: replies.some((reply) => reply.scripted) || undefined,
       rejected: entries.some((entry) => entry.type === "verdict" && !entry.approved) || undefined,
-      parked:
-        entries.some((entry) => entry.type === "result" && entry.finish?.status === "awaiting_operator") || undefined,
+      parked: (parks && !origin?.isConfirmed) || undefined,
       retry: retryAfter(entries.at(-1)),
       hasRequest: entries.some((entry) => entry.type === "request") || undefined,
       isWaiting: entries.at(-1)?.type === "waiting" || undefined,

@@ -119,13 +119,15 @@ export const FOLDERS = {
   protocol: (name: string): string => `protocols/${Buffer.from(name).toString("hex")}`,
   dataset: (name: string): string => `datasets/${Buffer.from(name).toString("hex")}`,
   uploads: (dataset: string): string => `uploads/${Buffer.from(dataset).toString("hex")}`,
-  exportUploads: (): string => "uploads/run-exports",
   experiment: (name: string): string => `experiments/${Buffer.from(name).toString("hex")}`,
   run: (id: string): string => `runs/${id}`,
   backlog: (name: string): string => `backlogs/${Buffer.from(name).toString("hex")}`,
   thread: (name: string): string => `threads/${Buffer.from(name).toString("hex")}`,
   schedule: (name: string): string => `schedules/${Buffer.from(name).toString("hex")}`,
 };
+
+/** Exports that wait for the request which uses them. No dataset's name has a space. */
+export const EXPORT_UPLOADS = FOLDERS.uploads("run exports");
 
 /** Where a blob goes, and so what it is deleted with. `part` names a subfolder that can be deleted alone. */
 export type Folder = [kind: keyof typeof FOLDERS, name: string, part?: string];

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Storage, Upload } from "../platform/platform.ts";
 import { sha256 } from "./hash.ts";
-import { FOLDERS } from "./layout.ts";
+import { EXPORT_UPLOADS, FOLDERS } from "./layout.ts";
 import { getRunRecord } from "./runs.ts";
 
 export const UPLOAD_ID = /^upl_[0-9a-f]{32}$/;
@@ -17,7 +17,7 @@ export async function putExport(storage: Storage, runId: string, text: string): 
 }
 
 function uploadKey(id: string): string {
-  return `${FOLDERS.exportUploads()}/${id}`;
+  return `${EXPORT_UPLOADS}/${id}`;
 }
 
 export async function beginUpload({ blobs }: Storage, bytes: number): Promise<{ id: string; upload: Upload }> {

@@ -69,7 +69,12 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     setLive: ["/v1/protocols/trial/live", { revision: 1 }],
     diffProtocol: ["/v1/protocols/trial/diff", { from: 1, revision: 1 }, { from: 1, protocol: protocols[1] }],
     previewNode: ["/v1/protocols/trial/preview", { node: "a", revision: 1 }, { node: "b", protocol: protocols[0] }],
-    startRun: ["/v1/runs", { protocol: "plain" }, { protocol: "cases", input: { question: "Why?" }, tags: { a: "b" } }],
+    startRun: [
+      "/v1/runs",
+      { protocol: "plain" },
+      { protocol: "cases", input: { question: "Why?" }, tags: { a: "b" } },
+      { protocol: "plain", reuse: { run: frozen.announcedRun, from: "a" } },
+    ],
     resumeRun: [`/v1/runs/${frozen.pausedRun}/resume`, {}],
     cancelRun: [`/v1/runs/${frozen.waitingRun}/cancel`],
     putExperiment: [
@@ -99,6 +104,8 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       })),
     ],
     confirmPark: [`/v1/parks/${frozen.openPark}/confirm`, { actions: [0] }],
+    exportRun: [`/v1/runs/${frozen.announcedRun}/export`],
+    uploadRunExport: ["/v1/run-exports", { bytes: 10 }],
     getThread: ["/v1/threads/spare"],
     getRequest: [`/v1/requests/${form.id}`],
     listTurns: [`/v1/runs/${form.runId}/nodes/sign/turns`],

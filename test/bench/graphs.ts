@@ -8,6 +8,7 @@ import { startLocalDeployment } from "../support/deployment.ts";
 import { startFakeProvider } from "../support/fake-provider/index.ts";
 import { fields, looped } from "../support/graphs.ts";
 import { chain, numbered } from "../support/protocols.ts";
+import { reuseOf } from "../support/reuse.ts";
 import { scanFolder } from "../support/sqlite.ts";
 
 type Workload = { protocol: object; input?: object; turns: number };
@@ -62,11 +63,42 @@ async function counted(workload: Workload) {
   return { tableCalls: (total.calls - total.blobCalls) / workload.turns, readBytes: total.read / workload.turns };
 }
 
+/** A map of `items`, then the same with one more at the front, then its export and a strict replay of that. */
+async function reused(items: number) {
+  const fake = await startFakeProvider(() => "Done.");
+  const deployment = await startLocalDeployment();
+  try {
+    const api = apiOf(() => deployment);
+    await api.ok("PUT", "/v1/connections/fake", fake.connection());
+    const protocol = await api.publish(map(items, 0).protocol);
+    async function run(body: object) {
+      const [started, calls] = [performance.now(), fake.calls.length];
+      const { id } = await api.ok("POST", "/v1/runs", { protocol, ...body });
+      await once(deployment.backend.platform.stops, id);
+      return { id, ms: (performance.now() - started) / items, calls: fake.calls.length - calls };
+    }
+    const list = numbered(items - 1, "item-");
+    const first = await run({ input: { items: list } });
+    const second = await run({ input: { items: ["new", ...list] }, reuse: { run: first.id } });
+    const started = performance.now();
+    const text = await reuseOf(api).exported(second.id);
+    const exportMs = (performance.now() - started) / items;
+    const replay = await run({ reuse: { export: await reuseOf(api).uploaded(text), strict: true } });
+    const { status } = await api.get(`/v1/runs/${replay.id}`);
+    if (second.calls !== 1 || status !== "completed") throw new Error(`${second.calls} calls, and ${status}`);
+    return { freshMs: first.ms, reusedMs: second.ms, exportMs, exportBytes: text.length / items, replayMs: replay.ms };
+  } finally {
+    await deployment.close();
+    await fake.close();
+  }
+}
+
 const rounded = (row: object) =>
   Object.fromEntries(Object.entries(row).map(([key, value]) => [key, Number(value.toFixed(2))]));
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}. All figures are per turn.`);
-for (const [name, [tenth, whole]] of Object.entries(WORKLOADS)) {
+const isWanted = (name: string) => (process.argv[2] ?? name) === name;
+for (const [name, [tenth, whole]] of Object.entries(WORKLOADS).filter(([name]) => isWanted(name))) {
   // Counting goes first, so that neither timing pays for a cold process.
   const counts = [await counted(tenth), await counted(whole)];
   const small = { turns: tenth.turns, ...(await timed(tenth)), ...counts[0] };
@@ -74,3 +106,8 @@ for (const [name, [tenth, whole]] of Object.entries(WORKLOADS)) {
   const ratio = Object.fromEntries(Object.keys(small).map((key) => [key, large[key] / small[key]]));
   console.table({ [`a tenth of the ${name}`]: rounded(small), [name]: rounded(large), ratio: rounded(ratio) });
 }
+if (isWanted("reuse"))
+  console.table({
+    "reuse of 1,000 items": rounded(await reused(1000)),
+    "reuse of 10,000": rounded(await reused(10_000)),
+  });

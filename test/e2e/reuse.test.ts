@@ -246,6 +246,28 @@ test("an approval beside a peer's question is not passed on when the answer chan
   }
 });
 
+test("a reused turn owes its step only while its source's park is open", async () => {
+  const finish = { status: "awaiting_operator", summary: "Ready.", actions: ["Buy the domain"] };
+  fake.respond = () => ({ toolCalls: [{ name: "finish", arguments: finish }] });
+  const protocol = chain(["a"], { a: { mayPark: true } });
+  const first = await api.run(protocol);
+  const owing = await again(first, protocol);
+  expect([owing.status, owing.callers, owing.parks.length, owing.parks[0] === first.parks[0]]).toEqual([
+    "awaiting_operator",
+    [],
+    1,
+    false,
+  ]);
+
+  await api.ok("POST", `/v1/parks/${first.parks[0]}/confirm`, { actions: [0] });
+  const done = await again(first, protocol);
+  expect([done.status, done.parks, (await again(done, protocol)).status]).toEqual([
+    "completed",
+    undefined,
+    "completed",
+  ]);
+});
+
 test("a form's answer is reused while its prompt is the same", async () => {
   const of = (prompt: string) => ({ nodes: { form: { type: "person", prompt, output: { n: "integer" } } } });
   const first = await answer((await api.run(of("How many?"))).id, { fields: { n: 3 } });

@@ -5,8 +5,11 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { connectionSchema } from "../../lib/providers/connection/schema.ts";
 import { FOLDERS, INDEXES, KEYS, LOGS, logKey, PREFIXES } from "../../lib/store/layout.ts";
 import { building } from "../support/backlogs.ts";
+import { COHORT, SPLIT } from "../support/data-team.ts";
+import { addDataset } from "../support/datasets.ts";
 import { makeDue } from "../support/deliveries.ts";
 import { runnerOf } from "../support/pool.ts";
+import { reuseOf } from "../support/reuse.ts";
 import { scanFolder } from "../support/sqlite.ts";
 import { sweepsOf } from "../support/sweeps.ts";
 import { WEBHOOK_SECRET } from "./records.ts";
@@ -193,4 +196,32 @@ test("a frozen request is answered, its run goes on, and the run queued behind i
   };
   await finish((await api.get(`/v1/requests/${frozen.openRequest}`)).runId);
   expect([(await finish(frozen.queuedRun)).status, fake.calls.at(-1).messages.length]).toEqual(["completed", 5]);
+});
+
+test.each(ARCHIVES)("every completed run in %s is reused whole, and replays from its export", async (archive) => {
+  const { api, fake, mcp, close } = await thaw(archive);
+  onTestFinished(close);
+  const { exported, uploaded, said } = reuseOf(api);
+  const runs = (await api.list("/v1/runs?status=completed")).filter(({ backlog }) => !backlog);
+  expect(runs.length).toBeGreaterThan(5);
+
+  for (const { id, protocol: name, usage, reused } of runs) {
+    const { protocol: document } = await api.get(`/v1/runs/${id}/spec`);
+    // The dataset got a second version after the oldest runs, which are listed last.
+    const { slots } = await api.get(`/v1/runs/${id}/workspace`);
+    if (slots["dataset:cohort"]?.datasetVersion === 1) await addDataset(api, "cohort", COHORT, SPLIT);
+    const replay = { protocol: name, document, reuse: { export: await uploaded(await exported(id)), strict: true } };
+    const bodies: object[] = [replay];
+    // A replay's tables have no files, so nothing can build on them.
+    if (!reused) {
+      const published = await api.ok("POST", `/v1/protocols/${name}/revisions`, { protocol: document, live: false });
+      bodies.push({ protocol: name, revision: published.revision, reuse: { run: id } });
+    }
+    for (const body of bodies) {
+      const run = await api.wait((await api.ok("POST", "/v1/runs", body)).id);
+      expect(await said(run.id), name).toEqual(await said(id));
+      expect(run.reused.usage, name).toEqual(reused?.usage ?? usage);
+    }
+  }
+  expect([fake.calls, mcp.calls]).toEqual([[], []]);
 });

@@ -14,6 +14,7 @@ import {
   addHistories,
   addJobs,
   addPipeline,
+  addReuse,
   addToolSession,
   pathsOfAll,
 } from "./records.ts";
@@ -35,6 +36,7 @@ const made = {
   ...(await addBacklogs(trial)),
   ...(await addJobs(trial)),
   ...(await addGraph(trial)),
+  ...(await addReuse(trial)),
   ...(await addDelivery(trial, hook.url)),
 };
 paths.push(`/v1/sweeps/${made.cappedSweep}`, `/v1/sweeps/${made.pausedSweep}`);

@@ -9,6 +9,7 @@ import { addDataset, newDataset, upload } from "../support/datasets.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { openPool, pythonProtocol, runnerBacklog, turn } from "../support/pool.ts";
 import { asking, CRITIC, chain, numbered, peers, verdict, withBlock } from "../support/protocols.ts";
+import { reuseOf } from "../support/reuse.ts";
 import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
 import { JUDGE, pathsOfRun } from "./runs.ts";
@@ -194,6 +195,20 @@ export async function addGraph({ api, fake }) {
   }
   const [request] = await openOf(await say());
   return { openRequest: request.id, queuedRun: await say() };
+}
+
+/** Reruns of the finished runs that used a dataset or a map, and a strict replay of each one's export. */
+export async function addReuse({ api }) {
+  const { exported, uploaded } = reuseOf(api);
+  const isWanted = async ({ id, protocol, backlog }) =>
+    !backlog && (protocol === "graph" || Object.keys((await api.get(`/v1/runs/${id}/workspace`)).slots).length > 0);
+  for (const run of await api.list("/v1/runs?status=completed")) {
+    if (!(await isWanted(run))) continue;
+    const { id, protocol, revision } = run;
+    for (const reuse of [{ run: id }, { export: await uploaded(await exported(id)), strict: true }]) {
+      await api.wait((await api.ok("POST", "/v1/runs", { protocol, revision, reuse })).id);
+    }
+  }
 }
 
 /** The receiver must refuse what it is sent, so that the delivery stays pending. */

@@ -1,8 +1,8 @@
-import type { Platform } from "../../platform/platform.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
 import { writeBody } from "../../store/body.ts";
-import type { Entry } from "../../store/entries.ts";
+import type { Dated } from "../../store/entries.ts";
 import type { PageSummary } from "../../store/journal.ts";
-import { parkId } from "../../store/parks.ts";
+import { getParkRecord, parkId } from "../../store/parks.ts";
 import { isMeasured } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { readEnding } from "../strategy/results.ts";
@@ -19,14 +19,25 @@ export function parkedTurns(turns: ReadonlyMap<string, PageSummary[]>): string[]
   return [...turns].filter(([, pages]) => pages.some((page) => page.parked)).map(([turn]) => turn);
 }
 
+/** Whether a journal ends with a park that a person has confirmed, in this run or in one that it reused. */
+export async function isConfirmed(
+  storage: Storage,
+  run: RunRecord,
+  turn: string,
+  last: Dated | undefined,
+): Promise<boolean> {
+  if (last?.type !== "result" || last.finish?.status !== "awaiting_operator") return false;
+  return last.origin?.isConfirmed ?? (await getParkRecord(storage, parkOfTurn(run, turn)))?.state === "confirmed";
+}
+
 /** Opens the park that a journal ends with, if it ends with one. */
 export async function openParkOfTurn(
   platform: Platform,
   run: RunRecord,
   turn: string,
-  last: Entry | undefined,
+  last: Dated | undefined,
 ): Promise<void> {
-  if (last?.type !== "result" || last.finish?.status !== "awaiting_operator") return;
+  if (last?.type !== "result" || last.finish?.status !== "awaiting_operator" || last.origin?.isConfirmed) return;
   const { summary, actions } = last.finish;
   await openPark(platform, {
     id: parkOfTurn(run, turn),
@@ -34,7 +45,7 @@ export async function openParkOfTurn(
     protocol: run.protocol,
     node: nodeOfTurn(turn),
     tags: run.tags,
-    silent: isMeasured(run),
+    silent: isMeasured(run) || run.reuse?.strict === true,
     owed: await writeBody(platform.blobs, ["run", run.id], { summary, actions }),
   });
 }

@@ -49,7 +49,13 @@ export const runExportSchema = z.object({
     history: threadViewSchema.optional(),
   }),
   spec: specSchema.refine(({ pins = [] }) => pins.every(({ table }) => hasNoFiles(table)), NOT_INLINE),
-  turns: z.array(z.object({ turn: z.string().max(640), entries: z.array(exportedEntrySchema) })),
+  turns: z.array(
+    z.object({
+      turn: z.string().max(640),
+      entries: z.array(exportedEntrySchema),
+      isConfirmed: z.literal(true).optional(),
+    }),
+  ),
   conversations: z.array(z.object({ prefix: z.string(), messages: z.array(peerMessageSchema.and(atSchema)) })),
   slots: z.array(z.object({ key: z.string(), state: exportedSlotSchema })),
 });

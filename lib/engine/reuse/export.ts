@@ -9,6 +9,7 @@ import { putExport } from "../../store/run-exports.ts";
 import { type RunRecord, threadViewOf } from "../../store/runs.ts";
 import { readManifest, readSlots, type SlotState } from "../../store/slots.ts";
 import { withoutFiles } from "../../store/tables.ts";
+import { isConfirmed } from "../park/of-turns.ts";
 import { noSuchRun } from "../run/control.ts";
 import type { RunPlatform } from "../run/kind.ts";
 import { readSpec } from "../run/spec.ts";
@@ -77,6 +78,8 @@ async function turnsOf(storage: Storage, run: RunRecord): Promise<RunExport["tur
       turns.at(-1)?.entries.push(whole);
     }
   }
+  for (const each of turns)
+    if (await isConfirmed(storage, run, each.turn, each.entries.at(-1))) each.isConfirmed = true;
   return turns;
 }
 

@@ -5,6 +5,7 @@ import { readJournal } from "../../store/journal.ts";
 import { getRunRecord, type Reuse, type RunRecord, type ThreadView, threadViewOf } from "../../store/runs.ts";
 import { EMPTY_SLOT, readSlot, type SlotState } from "../../store/slots.ts";
 import type { Summary } from "../../store/summaries.ts";
+import { isConfirmed } from "../park/of-turns.ts";
 import { summarizeProtocolRun } from "../run/protocol-summary.ts";
 import { readSpec, type Spec } from "../run/spec.ts";
 import { type Progress, progressOf } from "../strategy/progress.ts";
@@ -19,6 +20,8 @@ export type Source = Spec & {
   journal(turn: string): Promise<Dated[]>;
   /** The names of the turns that began, in order of name. */
   turns(): Promise<string[]>;
+  /** Whether the turn, which ends so, parked and has been confirmed. */
+  isConfirmed(turn: string, last: Dated | undefined): Promise<boolean>;
   slot(key: string): Promise<SlotState>;
   answer(): Promise<Pick<Summary, "output" | "fields">>;
 };
@@ -40,6 +43,7 @@ export async function storedSource(storage: Storage, run: RunRecord): Promise<So
     progress: progressOf(storage, run),
     journal: (turn) => readJournal(storage, run.id, turn),
     turns: async () => [...(await pageSummariesByTurn(storage, run.id)).keys()],
+    isConfirmed: (turn, last) => isConfirmed(storage, run, turn, last),
     slot: (key) => readSlot(storage, run.id, key),
     answer: () => summarizeProtocolRun(storage, run),
   };
@@ -47,6 +51,7 @@ export async function storedSource(storage: Storage, run: RunRecord): Promise<So
 
 export function exportedSource({ run, spec, turns, conversations, slots }: RunExport): Source {
   const journals = new Map(turns.map(({ turn, entries }) => [turn, entries]));
+  const confirmed = new Set(turns.flatMap(({ turn, isConfirmed }) => (isConfirmed ? turn : [])));
   const names = [...journals.keys()].sort();
   return {
     ...spec,
@@ -63,6 +68,7 @@ export function exportedSource({ run, spec, turns, conversations, slots }: RunEx
     },
     journal: async (turn) => journals.get(turn) ?? [],
     turns: async () => names,
+    isConfirmed: async (turn) => confirmed.has(turn),
     slot: async (key) => slots.find((slot) => slot.key === key)?.state ?? EMPTY_SLOT,
     answer: async () => run,
   };

@@ -118,10 +118,16 @@ async function copySegment(
   });
   if ("difference" in slots) return slots;
   const copies = await Promise.all(entries.map((entry) => copyOf(step, entry)));
+  const isConfirmed = (await source.isConfirmed(earlier.turn, entries.at(-1))) || undefined;
   // A deletion that began meanwhile may have hidden part of what was compared.
   if (!(await openSource(platform, reuse))) return deleted(reuse);
   await slots.apply();
-  await appendPage(platform, journal, copies, { run: source.id, turn: earlier.turn, versions: slots.versions });
+  await appendPage(platform, journal, copies, {
+    run: source.id,
+    turn: earlier.turn,
+    versions: slots.versions,
+    isConfirmed,
+  });
   return undefined;
 }
 

@@ -2,7 +2,6 @@ import type { Storage } from "../../platform/platform.ts";
 import { agentOf } from "../../protocol/agent.ts";
 import { assemble, type Sources } from "../../protocol/prompt/assemble.ts";
 import { assembleReview } from "../../protocol/prompt/critic.ts";
-import { lastOf } from "../../store/entries.ts";
 import { type Journal, type PageSummary, readEndPage } from "../../store/journal.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import type { Transition } from "./cursor.ts";
@@ -71,6 +70,6 @@ export async function nodeAssignment(step: StepContext): Promise<Assignment> {
 
 /** The user's message is the prompt that the first turn was sent. */
 export async function readOpening(storage: Storage, runId: string, turn: string): Promise<Content | undefined> {
-  const opening = lastOf(await readEndPage(storage, runId, turn, "first"), "prompt");
+  const opening = (await readEndPage(storage, runId, turn, "first")).find((entry) => entry.type === "prompt");
   return opening && { text: opening.prompt, at: opening.at };
 }

@@ -6,7 +6,7 @@ import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import type { FunctionName } from "../../platform/functions.ts";
 import type { MachineName } from "../../platform/platform.ts";
-import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "../../store/layout.ts";
+import { EXPORT_UPLOADS, FOLDERS, INDEXES, KEYS, PARTITIONS } from "../../store/layout.ts";
 import { callModels } from "./bedrock.ts";
 import { deleteObjects, readAndWriteObjects, readObjects, writeObjects } from "./bucket.ts";
 import { publishEvents, queueDeliveries } from "./events.ts";
@@ -129,7 +129,7 @@ export function accessByFunction(
         THREAD_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
-      readObjects(bucket, [FOLDERS.exportUploads()]),
+      readObjects(bucket, [EXPORT_UPLOADS]),
       deleteObjects(bucket, [
         RUN_FOLDERS,
         PROTOCOL_FOLDERS,

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { EventEmitter, setMaxListeners } from "node:events";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "aws-lambda";
 import { apiHandler } from "../../../functions/api/handler.ts";
@@ -24,7 +25,7 @@ import { type Invoke, localWorkflows } from "../../platform/local/workflows.ts";
 import type { Bus, Log, LogFields, Platform, Schedules, Secrets, ToolFunctions } from "../../platform/platform.ts";
 import { tableOf } from "../../platform/table.ts";
 import { restoreSchedules } from "../../service/schedule/schedules.ts";
-import { INDEXES } from "../../store/layout.ts";
+import { EXPORT_UPLOADS, INDEXES } from "../../store/layout.ts";
 import { areTagsIndexed, backfillTags } from "../../store/run-tags.ts";
 import { lambdaContext } from "./context.ts";
 import { openGateway } from "./gateway.ts";
@@ -94,6 +95,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
   const apiKey = env.CONSORT_API_KEY?.trim() || (await keptKey(secrets, "admin"));
   const consoleKey = `consort_console_${randomBytes(32).toString("hex")}`;
   const blobFolder = join(folder, "blobs");
+  // A bucket expires the uploads that no request used. Here, none can outlast the process that signed for it.
+  await rm(join(blobFolder, EXPORT_UPLOADS), { recursive: true, force: true });
   const signer = urlSigner(await keptKey(secrets, "url"), (): string => gateway.url);
   const workflows = localWorkflows(
     intercept((task, payload) => tasks[task](payload, lambdaContext(task))),

@@ -142,7 +142,7 @@ test.each([
 test.each([
   [
     "api",
-    "backlogs datasets experiments protocols runs schedules threads",
+    "backlogs datasets experiments protocols runs schedules threads uploads",
     "backlogs datasets experiments protocols runs schedules threads uploads",
     "backlogs datasets experiments protocols runs schedules threads uploads",
   ],
