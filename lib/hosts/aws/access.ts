@@ -129,7 +129,7 @@ export function accessByFunction(
         THREAD_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
-      readObjects(bucket, [EXPORT_UPLOADS]),
+      readObjects(bucket, [`${EXPORT_UPLOADS}/*`]),
       deleteObjects(bucket, [
         RUN_FOLDERS,
         PROTOCOL_FOLDERS,
