@@ -2002,6 +2002,78 @@ paths:
                 $ref: "#/components/schemas/Run"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/comparison:
+    get:
+      operationId: compareRuns
+      summary: List two runs' turns side by side, in the protocol's order
+      description: This run is on the left. Nodes are paired by id, passes and asks by number, and items by value.
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+          required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: query
+          name: cursor
+          schema:
+            description: The `nextCursor` of the page before
+            type: string
+            maxLength: 400
+          description: The `nextCursor` of the page before
+        - in: query
+          name: with
+          schema:
+            type: string
+            maxLength: 640
+            description: The run on the right
+          required: true
+          description: The run on the right
+        - in: query
+          name: differing
+          schema:
+            description: Only the pairs that differ
+            type: string
+          description: Only the pairs that differ
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/TurnPair"
+                  nextCursor:
+                    description: Null on the last page. An earlier one may be short, or empty
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/runs/{id}/export:
     get:
       operationId: exportRun
@@ -9553,6 +9625,94 @@ components:
         - to
         - parts
         - createdAt
+      additionalProperties: false
+    TurnPair:
+      type: object
+      properties:
+        left:
+          anyOf:
+            - $ref: "#/components/schemas/ComparedTurn"
+            - type: "null"
+          description: Null if only the other run has such a node, pass, ask or item
+        right:
+          anyOf:
+            - $ref: "#/components/schemas/ComparedTurn"
+            - type: "null"
+        differences:
+          type: array
+          items:
+            type: string
+          description: The names of the parts that differ. Cost and reuse are not parts
+        parts:
+          type: array
+          items:
+            $ref: "#/components/schemas/ComparedPart"
+          description: What was sent, and then what came back
+      required:
+        - left
+        - right
+        - differences
+        - parts
+      additionalProperties: false
+    ComparedTurn:
+      type: object
+      properties:
+        turn:
+          type: string
+          description: Takes the place of the node's id in a path, to read this turn alone
+        status:
+          $ref: "#/components/schemas/NodeStatus"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        reused:
+          $ref: "#/components/schemas/Reused"
+        reusedFrom:
+          description: The run that all of its work was taken over from, if it was
+          type: string
+        run:
+          type: string
+          description: The compared run, or the child run of it that has this turn
+        scripted:
+          type: boolean
+      required:
+        - turn
+        - status
+        - usage
+        - run
+        - scripted
+      additionalProperties: false
+    ComparedPart:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Such as `prompt`, `output`, or the name of a key of the node
+        kind:
+          type: string
+          enum:
+            - sent
+            - received
+        left:
+          description: Anything but text is given as JSON. Null if that turn has none
+          type:
+            - string
+            - "null"
+        right:
+          type:
+            - string
+            - "null"
+        patch:
+          description: "If they differ: the hunks of a unified diff, from left to right"
+          type: string
+        cut:
+          type: boolean
+          description: Whether a text is over 8000 characters. Both are then given from near their first difference
+      required:
+        - name
+        - kind
+        - left
+        - right
+        - cut
       additionalProperties: false
     Workspace:
       type: object

@@ -29,6 +29,8 @@ export type Listing<Source, Item> = {
   position: RegExp;
   positionOf(source: Source): string | number;
   after(position: string | undefined): AsyncIterable<Source> | Iterable<Source>;
+  /** How many items it counts for among those that a page may look at; 1 by default. */
+  weightOf?(source: Source): number;
   /** Undefined leaves the source out. */
   view(source: Source): Promise<Item | undefined> | Item | undefined;
 };
@@ -43,7 +45,8 @@ export async function page<Source, Item>(paging: Paging, listing: Listing<Source
   let bytes = 0;
   let examined = 0;
   for await (const source of listing.after(position)) {
-    if (examined++ === MAX_EXAMINED) return cutShort();
+    if (examined >= MAX_EXAMINED) return cutShort();
+    examined += listing.weightOf?.(source) ?? 1;
     const item = await listing.view(source);
     if (item !== undefined) {
       bytes += Buffer.byteLength(JSON.stringify(item));

@@ -108,6 +108,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     uploadRunExport: ["/v1/run-exports", { bytes: 10 }],
     getThread: ["/v1/threads/spare"],
     getRequest: [`/v1/requests/${form.id}`],
+    compareRuns: [`/v1/runs/${frozen.pausedRun}/comparison?with=${frozen.waitingRun}`],
     listTurns: [`/v1/runs/${form.runId}/nodes/sign/turns`],
     answerRequest: [`/v1/requests/${form.id}/answer`, { fields: {} }],
     claimJob: ["/v1/pools/live/claims", { runner: "two", scripts: true }],

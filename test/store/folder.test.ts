@@ -107,6 +107,16 @@ describe.each(ARCHIVES)("%s", (archive) => {
     }
   });
 
+  test("each of its protocols' runs can be compared with itself, and with another", async () => {
+    const { api, frozen } = copy;
+    for (const run of (await api.list("/v1/runs")).filter(({ backlog }) => !backlog)) {
+      const pairsWith = (other: string) => api.list(`/v1/runs/${run.id}/comparison?with=${other}`);
+      expect((await pairsWith(run.id)).flatMap(({ differences }) => differences)).toEqual([]);
+      const calls = (await pairsWith(frozen.pausedRun)).map(({ left }) => left?.usage.modelCalls ?? 0);
+      expect(calls.reduce((sum, count) => sum + count)).toBe(run.usage.modelCalls);
+    }
+  });
+
   test("its keys and its connections' secrets still work", async () => {
     const { api, frozen, deployment } = copy;
     expect(deployment.apiKey).toBe("consort_admin_dummy");

@@ -10,6 +10,7 @@ import { keyRoutes } from "./keys.ts";
 import { parkRoutes } from "./parks.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { requestRoutes } from "./requests.ts";
+import { runComparisonRoutes } from "./run-comparison.ts";
 import { runExportRoutes } from "./run-exports.ts";
 import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
@@ -42,6 +43,7 @@ export const ROUTES: readonly Route[] = [
   ...keyRoutes,
   ...protocolRoutes,
   ...runRoutes,
+  ...runComparisonRoutes,
   ...runExportRoutes,
   ...workspaceRoutes,
   ...experimentRoutes,

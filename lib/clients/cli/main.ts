@@ -10,6 +10,7 @@ import { connectionCommands } from "./commands/connections.ts";
 import { datasetCommands } from "./commands/datasets.ts";
 import { deleteCommands } from "./commands/delete.ts";
 import { demoCommand } from "./commands/demo.ts";
+import { diffCommand } from "./commands/diff.ts";
 import { experimentCommands } from "./commands/experiments.ts";
 import { importCommands } from "./commands/import.ts";
 import { inspectCommands } from "./commands/inspect.ts";
@@ -33,6 +34,7 @@ const COMMAND_GROUPS = [
   demoCommand,
   runCommands,
   inspectCommands,
+  diffCommand,
   protocolCommands,
   revisionCommands,
   backlogCommands,

@@ -628,6 +628,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List two runs' turns side by side, in the protocol's order
+         * @description This run is on the left. Nodes are paired by id, passes and asks by number, and items by value.
+         */
+        get: operations["compareRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/export": {
         parameters: {
             query?: never;
@@ -3745,6 +3765,40 @@ export interface components {
             }[];
             createdAt: string;
         };
+        TurnPair: {
+            /** @description Null if only the other run has such a node, pass, ask or item */
+            left: components["schemas"]["ComparedTurn"] | null;
+            right: components["schemas"]["ComparedTurn"] | null;
+            /** @description The names of the parts that differ. Cost and reuse are not parts */
+            differences: string[];
+            /** @description What was sent, and then what came back */
+            parts: components["schemas"]["ComparedPart"][];
+        };
+        ComparedTurn: {
+            /** @description Takes the place of the node's id in a path, to read this turn alone */
+            turn: string;
+            status: components["schemas"]["NodeStatus"];
+            usage: components["schemas"]["Usage"];
+            reused?: components["schemas"]["Reused"];
+            /** @description The run that all of its work was taken over from, if it was */
+            reusedFrom?: string;
+            /** @description The compared run, or the child run of it that has this turn */
+            run: string;
+            scripted: boolean;
+        };
+        ComparedPart: {
+            /** @description Such as `prompt`, `output`, or the name of a key of the node */
+            name: string;
+            /** @enum {string} */
+            kind: "sent" | "received";
+            /** @description Anything but text is given as JSON. Null if that turn has none */
+            left: string | null;
+            right: string | null;
+            /** @description If they differ: the hunks of a unified diff, from left to right */
+            patch?: string;
+            /** @description Whether a text is over 8000 characters. Both are then given from near their first difference */
+            cut: boolean;
+        };
         Workspace: {
             slots: {
                 [key: string]: {
@@ -6120,6 +6174,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    compareRuns: {
+        parameters: {
+            query: {
+                limit?: number;
+                /** @description The `nextCursor` of the page before */
+                cursor?: string;
+                /** @description The run on the right */
+                with: string;
+                /** @description Only the pairs that differ */
+                differing?: string;
+            };
+            header?: never;
+            path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["TurnPair"][];
+                        /** @description Null on the last page. An earlier one may be short, or empty */
+                        nextCursor: string | null;
+                    };
                 };
             };
             default: components["responses"]["Problem"];

@@ -3,6 +3,7 @@ import "./styles/shell.css";
 import "./styles/parts.css";
 import "./styles/protocol.css";
 import "./styles/run.css";
+import "./styles/comparison.css";
 import "./styles/transcript.css";
 import "./styles/experiment.css";
 import "./styles/backlog.css";

@@ -32,6 +32,7 @@ const PAGES: RouteObject[] = [
   large("protocols/:name", "ProtocolPage"),
   { path: "runs", Component: RunList },
   large("runs/:id", "RunPage"),
+  large("runs/:id/compare", "ComparisonPage"),
   { path: "experiments", Component: ExperimentList },
   large("experiments/:name", "ExperimentPage"),
   { path: "backlogs", Component: BacklogList },

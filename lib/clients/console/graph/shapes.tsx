@@ -12,7 +12,8 @@ import type { ReactNode } from "react";
 import { standingOf } from "../../client/requests.ts";
 import { itemsText, passesText } from "../../client/turns.ts";
 import type { Run } from "../api.ts";
-import { SIGNS, toneOf } from "../parts/badges.tsx";
+import { signOf, toneOf } from "../parts/badges.tsx";
+import { reuseText } from "../run/reuse.tsx";
 import type { Label, Point } from "./layout.ts";
 import type { Member } from "./team.ts";
 
@@ -47,7 +48,8 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
   const progress = items && (items.failed > 0 ? `${items.failed.toLocaleString()} failed, ` : "") + itemsText(items);
   const listed = progress ?? (each && `each of ${each}`);
   const lines = listed ? [...notes, listed] : notes;
-  const name = [label, role, hasCritic && "with a critic", standing, ...lines, passes && passesText(passes)]
+  const reuse = state && reuseText(state);
+  const name = [label, role, hasCritic && "with a critic", standing, reuse, ...lines, passes && passesText(passes)]
     .concat(isInvalid && "has problems")
     .filter(Boolean)
     .join(", ");
@@ -67,7 +69,7 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
         onFocus={(event) => onFocus(event.currentTarget)}
       >
         <span className="member-line">
-          {(isInvalid || status) && <span className="sign">{isInvalid ? "!" : status && SIGNS[status]}</span>}
+          {(isInvalid || status) && <span className="sign">{isInvalid ? "!" : state && signOf(state)}</span>}
           <strong>
             {stem && <span className="stem">{stem}</span>}
             <span>{label.slice(stem.length)}</span>
@@ -78,7 +80,9 @@ export function MemberShape({ data }: NodeProps<MemberNode>): ReactNode {
         {!isCompact && (
           <span className="member-line">
             <span className={role === "lead" || role === "supervisor" ? "role leading" : "role"}>{role}</span>
-            <span className="standing">{isInvalid ? "has problems" : standing}</span>
+            <span className="standing">
+              {isInvalid ? "has problems" : (status === "completed" && reuse) || standing}
+            </span>
           </span>
         )}
         {!isCompact &&

@@ -10,6 +10,7 @@ import { counted } from "../parts/quantities.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { useRunNode } from "../run/queries.ts";
+import { ReusedBadge, ReuseNote } from "../run/reuse.tsx";
 import { Contacts } from "./messages.tsx";
 import { Steps } from "./steps.tsx";
 import { TurnChooser, useChosenTurn } from "./turns.tsx";
@@ -50,9 +51,11 @@ function TurnOutput({ run, node }: { run: Run; node: string }): ReactNode {
           <div className="row">
             {placeText(node) && <strong className="run-turn">{placeText(node)}</strong>}
             <Status of={outcome ?? standingOf(found)} failures={itemFailures(found.items?.failed)} />
+            <ReusedBadge of={found} />
             <Scripted when={found.scripted} />
             {found.attempts > 1 && <span className="muted">{counted(found.attempts, "attempt")}</span>}
           </div>
+          <ReuseNote run={run} of={found} />
           {found.skipReason && <p className="notice plain text">{found.skipReason}.</p>}
           {found.childRun && <Link to={`/runs/${found.childRun}`}>Open the child run</Link>}
           {retry && <p className="notice warn">Trying again: {retry.message}</p>}

@@ -10,6 +10,7 @@ import { cost, duration, tokens } from "../parts/quantities.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Quoted, Text } from "../parts/text.tsx";
 import { runKey, useSteps } from "../run/queries.ts";
+import { ReusedBadge } from "../run/reuse.tsx";
 
 type Step = Schemas["Step"];
 type Path = { id: string; node: string; sequence: number };
@@ -30,7 +31,13 @@ export function Steps({ run, node }: { run: Run; node: string }): ReactNode {
                     {isCaptioned && !isSameAttempt(step, steps[index - 1]) && (
                       <h4 className="run-turn">{captionOf(step)}</h4>
                     )}
-                    <Fold summary={<Headline step={step} />}>
+                    <Fold
+                      summary={
+                        <>
+                          <Headline step={step} /> <ReusedBadge of={step} />
+                        </>
+                      }
+                    >
                       <Details step={step} path={{ id: run.id, node, sequence: step.sequence }} />
                     </Fold>
                   </Fragment>
@@ -85,8 +92,8 @@ function Details({ step, path }: { step: Step; path: Path }): ReactNode {
           <Facts
             of={{
               Model: step.scripted ? `${step.model} (scripted)` : step.model,
-              Cost: cost(step.usage.costUsd),
-              Tokens: tokens(step.usage),
+              Cost: step.reusedFrom ? "none, as it was reused" : cost(step.usage.costUsd),
+              Tokens: !step.reusedFrom && tokens(step.usage),
               "Ended by": step.finishReason.replaceAll("_", " "),
               Tools: step.tools.join(", "),
             }}

@@ -3,9 +3,10 @@ import { standingOf } from "../../client/requests.ts";
 import { itemsText, itemTurn, placeText } from "../../client/turns.ts";
 import type { Run, Schemas } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
-import { SIGNS, toneOf } from "../parts/badges.tsx";
+import { signOf, toneOf } from "../parts/badges.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { useItems, usePasses } from "../run/queries.ts";
+import { reuseText } from "../run/reuse.tsx";
 
 type Turn = Schemas["Turn"];
 type Props = { run: Run; node: string };
@@ -43,7 +44,7 @@ function Passes({ run, node }: Props): ReactNode {
                 <option value={node}>The latest</option>
                 {passes.map(({ turn, passes, items, ...state }) => (
                   <option key={turn} value={turn}>
-                    {passes.join(".")}: {standingOf(state)}
+                    {passes.join(".")}: {[standingOf(state), reuseText(state)].filter(Boolean).join(", ")}
                     {items?.failed ? `, ${items.failed.toLocaleString()} failed` : ""}
                   </option>
                 ))}
@@ -93,11 +94,11 @@ function Items({ run, node, outer, items }: Props & { outer: string; items: NonN
                 key={turn}
                 type="button"
                 className={toneOf(standingOf(state))}
-                aria-label={`${placeText(turn)}, ${standingOf(state)}`}
+                aria-label={[placeText(turn), standingOf(state), reuseText(state)].filter(Boolean).join(", ")}
                 aria-pressed={turn === chosen}
                 onClick={() => choose(turn)}
               >
-                <span className="sign">{SIGNS[state.status]}</span> {item}
+                <span className="sign">{signOf(state)}</span> {item}
               </button>
             ))}
             {hasMore && limit < MOST_LISTED && (

@@ -25,7 +25,7 @@ const TONES = new Map<string, Tone>([
 ]);
 
 /** So that colour is never the only sign of a status. */
-export const SIGNS: Record<Schemas["NodeStatus"], string> = {
+const SIGNS: Record<Schemas["NodeStatus"], string> = {
   pending: "○",
   running: "●",
   completed: "✓",
@@ -33,6 +33,10 @@ export const SIGNS: Record<Schemas["NodeStatus"], string> = {
   skipped: "–",
   cancelled: "⊘",
 };
+
+export function signOf({ status, reusedFrom }: Pick<Schemas["Turn"], "status" | "reusedFrom">): string {
+  return reusedFrom && status === "completed" ? "↺" : SIGNS[status];
+}
 
 export function toneOf(status: string): Tone {
   return TONES.get(status) ?? "plain";

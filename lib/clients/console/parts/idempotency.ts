@@ -22,6 +22,12 @@ export function isUnanswered(write: string): boolean {
   return sessionStorage.getItem(PREFIX + write) !== null;
 }
 
+/** What the try that got no answer was of, if there is one. */
+export function unansweredRequest(write: string): unknown {
+  const last = sessionStorage.getItem(PREFIX + write);
+  return last === null ? undefined : JSON.parse(last.slice(KEY_LENGTH));
+}
+
 export function markAnswered(write: string): void {
   sessionStorage.removeItem(PREFIX + write);
 }

@@ -4,10 +4,14 @@ import type { Run, Schemas } from "../api.ts";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+export function whenText(at: string): string {
+  return TIME.format(new Date(at));
+}
+
 export function When({ at }: { at: string }): ReactNode {
   return (
     <time dateTime={at} title={at}>
-      {TIME.format(new Date(at))}
+      {whenText(at)}
     </time>
   );
 }

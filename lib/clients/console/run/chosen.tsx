@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Run } from "../api.ts";
 import { Sent } from "../inspector/sent.tsx";
 import { useAddress } from "../parts/address.ts";
+import { Rerun } from "./rerun.tsx";
 
 /** The node in the URL; or else the one that stopped the run, or the first. */
 export function useChosenNode(run: Run): [string | undefined, (id: string) => void] {
@@ -17,7 +18,10 @@ export function Chosen({ run, node, label, children }: Props): ReactNode {
   return (
     <div className="stack run-chosen">
       <section className="card stack" aria-label="Output">
-        <h2>Output of {label}</h2>
+        <div className="heading">
+          <h2>Output of {label}</h2>
+          <Rerun key={`${run.id} ${node}`} run={run} from={node} />
+        </div>
         {children}
       </section>
       <section className="card stack" aria-label="Sent">

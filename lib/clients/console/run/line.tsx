@@ -15,7 +15,7 @@ export function RunLine({ run, title }: { run: Run; title: string }): ReactNode 
         </span>
         <Scripted when={run.scripted} />
         <span className="muted">
-          {!run.backlog && `revision ${run.revision} · `}
+          {run.revision > 0 && `revision ${run.revision} · `}
           <When at={run.createdAt} /> · by {run.createdBy.name} · <Elapsed of={run} /> · cost {cost(run.usage.costUsd)}
         </span>
       </div>

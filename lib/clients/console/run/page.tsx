@@ -12,6 +12,8 @@ import { Text } from "../parts/text.tsx";
 import { RunControls } from "./controls.tsx";
 import { Cause, FailedNodes } from "./failures.tsx";
 import { useRun } from "./queries.ts";
+import { Rerun } from "./rerun.tsx";
+import { ReuseNotice } from "./reuse.tsx";
 import { SourceLink } from "./source-link.tsx";
 import { StoriesView } from "./stories-view.tsx";
 import { TeamView } from "./team-view.tsx";
@@ -37,7 +39,14 @@ export default function RunPage(): ReactNode {
         {(run) => (
           <>
             <Facts of={factsOf(run)} />
+            {!run.backlog && (
+              <div className="row">
+                <Rerun key={run.id} run={run} />
+                <Link to={`/runs/${id}/compare`}>Compare with another run</Link>
+              </div>
+            )}
             <Notices run={run} />
+            <ReuseNotice run={run} />
             <Waiting run={run} />
             <Answer run={run} />
             {run.backlog ? <StoriesView run={run} /> : <TeamView run={run} />}

@@ -6,6 +6,13 @@ import type { Run } from "../api.ts";
 export function SourceLink({ run }: { run: Run }): ReactNode {
   const { protocol, revision, backlog, action } = run;
   if (isJudge(run)) return <JudgeSource run={run} />;
+  if (!backlog && revision === 0) {
+    return (
+      <>
+        {protocol} <span className="muted">not published</span>
+      </>
+    );
+  }
   return (
     <>
       <Link to={backlog ? `/backlogs/${backlog}` : `/protocols/${protocol}`}>{protocol}</Link>{" "}
