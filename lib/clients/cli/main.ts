@@ -12,6 +12,7 @@ import { deleteCommands } from "./commands/delete.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { diffCommand } from "./commands/diff.ts";
 import { experimentCommands } from "./commands/experiments.ts";
+import { exportCommands } from "./commands/export.ts";
 import { importCommands } from "./commands/import.ts";
 import { inspectCommands } from "./commands/inspect.ts";
 import { keyCommands } from "./commands/keys.ts";
@@ -35,6 +36,7 @@ const COMMAND_GROUPS = [
   runCommands,
   inspectCommands,
   diffCommand,
+  exportCommands,
   protocolCommands,
   revisionCommands,
   backlogCommands,

@@ -2,7 +2,7 @@ import type { Schemas } from "../client/index.ts";
 import { itemsText } from "../client/turns.ts";
 import { readPages } from "./backend/pages.ts";
 import type { Cli } from "./cli.ts";
-import { usageCells } from "./text/quantities.ts";
+import { spendingCells } from "./text/reuse.ts";
 import { nodeStatusText } from "./text/run.ts";
 import { columns, styled, type Text } from "./text/text.ts";
 
@@ -37,8 +37,8 @@ export async function turnLines(cli: Cli, runId: string, node: Schemas["Node"]):
   ];
 }
 
-function rowOf({ turn, status, items, usage, childRun }: Turn): Text[] {
-  const [calls = "", tokens = "", cost = ""] = usageCells(usage);
+function rowOf({ turn, status, items, childRun, ...work }: Turn): Text[] {
+  const [calls = "", tokens = "", cost = "", ...reused] = spendingCells(work);
   const own = [nodeStatusText({ status, items }), items ? `, ${itemsText(items)}` : ""];
-  return [turn, own, calls, tokens, cost, childRun ?? ""];
+  return [turn, own, calls, tokens, cost, [...reused, ...(childRun ? [childRun] : [])].join(", ")];
 }

@@ -12,6 +12,7 @@ import { readProtocolFile } from "../files/protocol-file.ts";
 import { type Launch, launchQuietly } from "../follow/follow.ts";
 import { exitCodeOf, nextSteps } from "../follow/outcome.ts";
 import { parksOfRun } from "../follow/parks.ts";
+import type { Origin } from "../follow/rerun-advice.ts";
 import { readRun, restartIfStranded } from "../follow/watcher.ts";
 import { withPrompt } from "../prompt.ts";
 import { publishFile } from "../publishing.ts";
@@ -74,7 +75,7 @@ async function chat(cli: Cli, path: string, options: ChatOptions): Promise<void>
     const run = await traceErrors(traceInput, launchQuietly(cli, launch));
     if (run.scripted && !runs.some(({ scripted }) => scripted)) terminal.note(SCRIPTED_NOTICE);
     runs.push(run);
-    return printReply(cli, run);
+    return printReply(cli, run, { path, model: options.model });
   };
   let isGoing = await catchUp(cli, earlier?.queue ?? [], converse);
   while (isGoing) {
@@ -110,11 +111,11 @@ async function catchUp(cli: Cli, queue: string[], converse: (launch: Launch) => 
 }
 
 /** True if the chat can go on. A person may try again after a failure, but a pipe's next line expects an answer. */
-async function printReply(cli: Cli, run: Run): Promise<boolean> {
+async function printReply(cli: Cli, run: Run, origin: Origin): Promise<boolean> {
   const [code, cause, answer] = [exitCodeOf(run), causeOf(run), answerOf(run)];
   if (answer && !cli.json) cli.terminal.print(answer.replace(/\n$/, ""));
   if (code !== EXIT.finished) cli.terminal.note([`${run.id} `, statusText(run.status), cause ? `: ${cause}` : ""]);
-  cli.terminal.note(...(await nextSteps(cli, run)), ...(await parksOfRun(cli, run)));
+  cli.terminal.note(...(await nextSteps(cli, run, origin)), ...(await parksOfRun(cli, run)));
   if (cli.exitCode === EXIT.interrupted) return false;
   if (code === EXIT.failed && cli.lines.isTerminal) return true;
   cli.exitCode = code;

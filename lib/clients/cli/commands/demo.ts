@@ -3,11 +3,11 @@ import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { readConnection } from "../files/connection.ts";
+import { runFile } from "../run-file.ts";
 import { cost } from "../text/quantities.ts";
 import { columns, styled } from "../text/text.ts";
 import { readConnections } from "./connections.ts";
 import { DEMO_CAP_USD, DEMO_RUNS, demoExperiment, exampleFile } from "./demo-experiment.ts";
-import { runFile } from "./runs.ts";
 
 const CONNECTION = "consort-demo";
 const REVIEWED_NODE = "writer";

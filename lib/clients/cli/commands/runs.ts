@@ -1,21 +1,19 @@
-import type { Command } from "commander";
-import type { Run } from "../../client/index.ts";
+import { type Command, Option } from "commander";
 import { noteNotPassedOn } from "../../client/overtaken.ts";
-import { nonEmpty, type Pairs, pairs, threadName } from "../arguments.ts";
+import { nonEmpty, pairs, threadName } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { traceErrors, usageFailure } from "../failure.ts";
-import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
-import { readProtocolFile } from "../files/protocol-file.ts";
+import { withInputOptions } from "../files/inputs.ts";
 import { type Launch, launchRun } from "../follow/follow.ts";
 import { cancelSweep, resumeRequest } from "../follow/sweep.ts";
-import { publishFile } from "../publishing.ts";
+import { type RunOptions, runFile } from "../run-file.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { runStatusText, statusText } from "../text/run.ts";
 import { sweepStatusText } from "../text/sweep.ts";
 import { styled } from "../text/text.ts";
+import { watchFile } from "../watch/watch.ts";
 import { runSweep } from "./sweep.ts";
 
-type RunOptions = InputOptions & { model?: string; tag?: Pairs; thread?: string; detach?: boolean };
 type ResumeOptions = { note?: string; detach?: boolean };
 
 const SWEEP_PREFIX = "swp_";
@@ -29,7 +27,21 @@ export function runCommands(program: Command, cli: Cli): void {
     .option("--tag <name:value>", "tag the run; repeatable", pairs(":"))
     .option("--thread <name>", "run it as the next message on this thread", threadName)
     .option("--detach", DETACH)
-    .action(async (path: string, options: RunOptions) => void (await runFile(cli, path, options)));
+    .addOption(
+      new Option("--reuse <run|file>", "take over the unchanged turns, and the inputs, of this run or export")
+        .argParser(nonEmpty)
+        .conflicts("thread"),
+    )
+    .option("--from <node>", "with --reuse, run this node and what follows it afresh", nonEmpty)
+    .addOption(
+      new Option("--strict", "with --reuse, call nothing, and fail at the first difference").conflicts([
+        "from",
+        "detach",
+        "watch",
+      ]),
+    )
+    .addOption(new Option("--watch", "run again at each save, reusing the last run").conflicts(["thread", "detach"]))
+    .action(async (path: string, options: RunOptions) => void (await run(cli, path, options)));
   program
     .command("resume <id>")
     .description("carry on a paused, failed or interrupted run or sweep")
@@ -42,22 +54,13 @@ export function runCommands(program: Command, cli: Cli): void {
     .action((id: string) => cancel(cli, id));
 }
 
-/** Runs the file without changing the draft or the live revision. */
-export async function runFile(cli: Cli, path: string, options: RunOptions): Promise<Run> {
-  const file = await readProtocolFile(path, options.model);
-  const input = await readInputs(file.document, options);
-  // The first request decides which process executes the run, so --detach must be known before it.
-  cli.connect({ detach: options.detach });
-  const { revision } = await publishFile(cli, file, { live: false });
-  const body = {
-    protocol: file.name,
-    revision,
-    input,
-    thread: options.thread,
-    tags: Object.fromEntries(options.tag ?? []),
-  };
-  const start: Launch = (client, header) => client.POST("/v1/runs", { params: { header }, body });
-  return traceErrors(traceInput, launchRun(cli, start, options));
+function run(cli: Cli, path: string, options: RunOptions & { watch?: boolean }): Promise<unknown> {
+  const needsSource = options.strict ? "--strict" : options.from !== undefined ? "--from" : undefined;
+  if (needsSource && options.reuse === undefined) {
+    throw usageFailure(`${needsSource} needs --reuse, with a run's id or an export file`);
+  }
+  if (options.watch && cli.json) throw usageFailure("--json prints one run, so it can't be used with --watch");
+  return options.watch ? watchFile(cli, path, options) : runFile(cli, path, options);
 }
 
 async function resume(cli: Cli, id: string, options: ResumeOptions): Promise<void> {

@@ -19,11 +19,16 @@ export async function describeFile(path: string): Promise<Schemas["DatasetFile"]
   return { name: basename(path), bytes: stats.size };
 }
 
-/** Streams a file to a signed URL, and tells `onSent` the total so far. */
-export async function upload(path: string, to: Schemas["Upload"], onSent: (bytes: number) => void): Promise<void> {
+/** Streams a file, or the `content` already read from it, to a signed URL, and tells `onSent` the total so far. */
+export async function upload(
+  path: string,
+  to: Schemas["Upload"],
+  onSent: (bytes: number) => void,
+  content?: Buffer,
+): Promise<void> {
   async function* counted(): AsyncGenerator<Buffer> {
     let sent = 0;
-    for await (const chunk of createReadStream(path)) {
+    for await (const chunk of content ? [content] : createReadStream(path)) {
       yield chunk;
       sent += chunk.length;
       onSent(sent);

@@ -7,23 +7,33 @@ import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { withSignals } from "../signals.ts";
 import type { Terminal } from "../terminal.ts";
-import { isActive } from "../text/run.ts";
+import { isActive, revisionText } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 import { notesReader } from "./node-notes.ts";
 import { exitCodeOf, printOutcome } from "./outcome.ts";
 import { type Progress, quietProgress, showProgress } from "./progress.ts";
 import { queueWatcher } from "./queue.ts";
 import { askAbout } from "./requests.ts";
-import { pollSeconds, readRun, type Watched, watcher } from "./watcher.ts";
+import type { Origin } from "./rerun-advice.ts";
+import { cancelRun, pollSeconds, readRun, type Watched, watcher } from "./watcher.ts";
 
 /** Starts or resumes a run or a sweep. The header makes it safe to repeat. */
 export type Launch<T = Run> = (client: ConsortClient, header: { "Idempotency-Key": string }) => ReturnType<Send<T>>;
 
+type Following = {
+  detach?: boolean;
+  /** For the advice after a failure. */
+  origin?: Origin;
+  /** Cancels the run, as Ctrl-C does, but leaves the command going. */
+  outdated?: AbortSignal;
+};
+
 /** Starts a run, then follows it until it stops or, with `detach`, leaves it to the backend. */
-export function launchRun(cli: Cli, launch: Launch, { detach }: { detach?: boolean }): Promise<Run> {
+export function launchRun(cli: Cli, launch: Launch, following: Following): Promise<Run> {
+  const { detach } = following;
   cli.connect({ detach });
   return afterLaunch(cli, launch, (run, interrupt) =>
-    detach && !interrupt.aborted ? detachRun(cli, run) : follow(cli, run, interrupt),
+    detach && !interrupt.aborted ? detachRun(cli, run) : follow(cli, run, interrupt, following),
   );
 }
 
@@ -64,29 +74,36 @@ async function detachRun(cli: Cli, started: Run): Promise<Run> {
   return run;
 }
 
-async function follow(cli: Cli, started: Run, interrupt: AbortSignal): Promise<Run> {
-  const { id, protocol, revision, action, thread } = started;
-  const version = action ? `backlog ${action}` : `revision ${revision}`;
+async function follow(cli: Cli, started: Run, interrupt: AbortSignal, { origin, outdated }: Following): Promise<Run> {
+  const { id, protocol, action, thread } = started;
+  const version = action ? `backlog ${action}` : revisionText(started);
   cli.terminal.note([styled("bold", protocol), styled("dim", ` ${version}, ${id}`)]);
   if (thread?.queued) cli.terminal.note(`Queued behind the earlier messages of the thread ${thread.name}.`);
-  const run = await seeThrough(cli, started, interrupt, showProgress);
-  await printOutcome(cli, run);
+  const run = await seeThrough(cli, started, interrupt, showProgress, outdated);
+  await printOutcome(cli, run, origin);
   return run;
 }
 
 type Show = (terminal: Terminal) => Progress;
 
 /** At a terminal, asks for what the run waits for, and goes on. Ctrl-C at a question cancels nothing. */
-async function seeThrough(cli: Cli, started: Run, interrupt: AbortSignal, show: Show): Promise<Run> {
+async function seeThrough(
+  cli: Cli,
+  started: Run,
+  interrupt: AbortSignal,
+  show: Show,
+  outdated?: AbortSignal,
+): Promise<Run> {
   const session = cli.connect();
   const asked = new Set<string>();
-  let { run, ahead } = await untilStopped(cli, started, interrupt, show(cli.terminal));
-  while (needsAnswer(ahead ?? run) && cli.lines.isTerminal && !interrupt.aborted) {
-    if (!(await askAbout(cli, ahead ?? run, asked))) break;
-    const cancel = interrupt.aborted ? new AbortController().signal : interrupt;
+  const cancels = outdated ? [outdated] : [];
+  let { run, ahead } = await untilStopped(cli, started, AbortSignal.any([interrupt, ...cancels]), show(cli.terminal));
+  while (needsAnswer(ahead ?? run) && cli.lines.isTerminal && !interrupt.aborted && !outdated?.aborted) {
+    if (!(await askAbout(cli, ahead ?? run, asked, outdated))) break;
+    const cancel = AbortSignal.any(interrupt.aborted ? cancels : [interrupt, ...cancels]);
     ({ run, ahead } = await untilStopped(cli, await readRun(session, run.id), cancel, show(cli.terminal)));
   }
-  return run;
+  return outdated?.aborted && run.status === "paused" ? cancelRun(session, run.id) : run;
 }
 
 /** A queued run counts as stopped while the run ahead of it is paused, since that may last for days. */
@@ -112,9 +129,7 @@ async function untilStopped(
         interrupt.aborted ? run : Promise.reject(error),
       );
     }
-    if (isActive(run)) {
-      run = await session.retry((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
-    }
+    if (isActive(run)) run = await cancelRun(session, id);
     progress.update(run, await readNotes(run));
   } finally {
     progress.end();

@@ -5,31 +5,33 @@ import { needsAnswer } from "../../client/requests.ts";
 import { rootOf } from "../../client/turns.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
-import { usageSummary } from "../text/quantities.ts";
+import { runReuse, spendingSummary } from "../text/reuse.ts";
 import { answerOf, causeOf, runStatusText, SCRIPTED_NOTICE } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 import { backlogResults, backlogSteps } from "./backlog.ts";
 import { parksOfRun } from "./parks.ts";
 import { runAhead } from "./queue.ts";
 import { requestsOfRun } from "./requests.ts";
+import { type Origin, rerunSteps } from "./rerun-advice.ts";
 
 const CONCURRENT_READS = 8;
 /** The pause codes after which the agent is shown `resume --note`. */
 const BLOCKS = ["agent_blocked", "story_blocked", "review_demoted", "merge_conflict"];
 
 /** Says how a run stopped, prints its answer, and sets the exit code. */
-export async function printOutcome(cli: Cli, run: Run): Promise<void> {
+export async function printOutcome(cli: Cli, run: Run, origin?: Origin): Promise<void> {
   const { terminal } = cli;
   const cause = causeOf(run);
   cli.exitCode = exitCodeOf(run);
 
-  terminal.note(["Run ", runStatusText(run), `: ${usageSummary(run.usage)}`]);
+  terminal.note(["Run ", runStatusText(run), `: ${spendingSummary(run)}`]);
+  if (run.reuse) terminal.note(`Reused ${runReuse(run)}`);
   if (run.scripted) terminal.note(SCRIPTED_NOTICE);
   if (run.backlog !== undefined) return printBacklog(cli, run.backlog, run);
   // The answer has been paid for, so print it even if the caveats can't be read.
   const caveats = await readCaveats(cli, run).catch((error: unknown) => [`The caveats could not be read: ${error}`]);
   for (const caveat of caveats) terminal.warn(caveat);
-  terminal.note(...(cause ? [cause] : []), ...(await nextSteps(cli, run)), ...(await parksOfRun(cli, run)));
+  terminal.note(...(cause ? [cause] : []), ...(await nextSteps(cli, run, origin)), ...(await parksOfRun(cli, run)));
 
   const answer = answerOf(run);
   if (cli.json) return cli.result(run);
@@ -46,7 +48,7 @@ async function printBacklog(cli: Cli, name: string, run: Run): Promise<void> {
   if (advice.length > 0) cli.terminal.note("", ...advice);
 }
 
-export async function nextSteps(cli: Cli, run: Run): Promise<Text[]> {
+export async function nextSteps(cli: Cli, run: Run, origin?: Origin): Promise<Text[]> {
   const ahead = await runAhead(cli.connect(), run);
   if (ahead) {
     const queued = `It is queued on the thread ${run.thread?.name} behind ${ahead.id}, which is ${ahead.status}.`;
@@ -58,7 +60,17 @@ export async function nextSteps(cli: Cli, run: Run): Promise<Text[]> {
   if (needsAnswer(run))
     return [`None of its requests is open any more. Carry on with: ${cli.suggest("resume", run.id)}`];
   const details = run.backlog === undefined ? failedNodeSteps(cli, run) : await backlogSteps(cli, run.backlog, run);
-  return [...details, ...resumeSteps(cli, run), ...requests];
+  return [
+    ...details,
+    ...resumeSteps(cli, run),
+    ...(isRerunnable(run) ? rerunSteps(cli, run, origin) : []),
+    ...requests,
+  ];
+}
+
+/** A sweep repeats its own runs, and a backlog's run or a child run can't be reused. */
+function isRerunnable({ status, backlog, parent, tags }: Run): boolean {
+  return (status === "failed" || status === "limit_reached") && !backlog && !parent && tags.sweep === undefined;
 }
 
 /** A failed run's error already names its node. */
@@ -68,7 +80,7 @@ function failedNodeSteps(cli: Cli, { id, status, failedNodes = [] }: Run): Text[
   return [`Failed: ${list(failedNodes)}. See what happened with: ${cli.suggest("show", id, first)}`];
 }
 
-function resumeSteps(cli: Cli, { id, status, error, resumable, parent }: Run): Text[] {
+function resumeSteps(cli: Cli, { id, status, error, resumable, parent, reuse }: Run): Text[] {
   if (parent && exitCodeOf({ status }) === EXIT.finished) return [];
   if (parent) return [`A child run is resumed or cancelled with its parent. See: ${cli.suggest("show", rootOf(id))}`];
   const resume = cli.suggest("resume", id);
@@ -80,6 +92,7 @@ function resumeSteps(cli: Cli, { id, status, error, resumable, parent }: Run): T
   if (status === "paused") return [`Once that is put right, carry on with: ${resume}`];
   if (status !== "failed") return [];
   const details = error?.node ? [`See what happened with: ${cli.suggest("show", id, error.node)}`] : [];
+  if (reuse?.strict) return details;
   // An older backend doesn't send this field.
   if (resumable === false)
     return [...details, "The failure counts against its cell. The next sweep retries it afresh."];

@@ -44,23 +44,27 @@ export async function requestsOfRun(cli: Cli, run: Run): Promise<Text[]> {
 }
 
 /** Asks at the terminal for each open request that is not in `asked`, and adds it. True if the run may now go on. */
-export async function askAbout(cli: Cli, run: Run, asked: Set<string>): Promise<boolean> {
+export async function askAbout(cli: Cli, run: Run, asked: Set<string>, withdrawn?: AbortSignal): Promise<boolean> {
   const open = await readRequests(cli, { state: "open", run: run.id });
-  return withPrompt(cli, async (ask) => {
-    let isAnyClosed = false;
-    for (const request of open.filter(({ id }) => !asked.has(id))) {
-      if (cli.lines.hasEnded) break;
-      asked.add(request.id);
-      try {
-        if (await interview(cli, request, ask)) isAnyClosed = true;
-      } catch (error) {
-        // Someone else came first, or this key may not answer. The run is still worth following.
-        const failure = failureOf(error);
-        if (![403, 409].includes(failure.problem.status)) throw error;
-        cli.terminal.note(...failureLines(failure));
-        isAnyClosed ||= failure.problem.status === 409;
+  return withPrompt(
+    cli,
+    async (ask) => {
+      let isAnyClosed = false;
+      for (const request of open.filter(({ id }) => !asked.has(id))) {
+        if (cli.lines.hasEnded || withdrawn?.aborted) break;
+        asked.add(request.id);
+        try {
+          if (await interview(cli, request, ask)) isAnyClosed = true;
+        } catch (error) {
+          // Someone else came first, or this key may not answer. The run is still worth following.
+          const failure = failureOf(error);
+          if (![403, 409].includes(failure.problem.status)) throw error;
+          cli.terminal.note(...failureLines(failure));
+          isAnyClosed ||= failure.problem.status === 409;
+        }
       }
-    }
-    return isAnyClosed;
-  });
+      return isAnyClosed;
+    },
+    withdrawn,
+  );
 }

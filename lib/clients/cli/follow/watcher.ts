@@ -16,6 +16,10 @@ export function readRun(session: Session, id: string): Promise<Run> {
   return session.retry((client) => client.GET("/v1/runs/{id}", { params: { path: { id } } }));
 }
 
+export function cancelRun(session: Session, id: string): Promise<Run> {
+  return session.retry((client) => client.POST("/v1/runs/{id}/cancel", { params: { path: { id } } }));
+}
+
 /** In a data folder, an active run's process may have exited. Resuming one that is under way changes nothing. */
 export async function restartIfStranded(session: Session, run: Run): Promise<void> {
   if (!isActive(run) || (await session.kind()) === "remote") return;

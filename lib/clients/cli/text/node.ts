@@ -1,8 +1,9 @@
 import type { FlowDescription } from "../../../protocol/describe-flow.ts";
 import type { Schemas } from "../../client/index.ts";
 import { itemsText, placeText } from "../../client/turns.ts";
-import { duration, usageCells, usageSummary } from "./quantities.ts";
-import { fieldsOf, nodeStatusText, SCRIPTED_NOTICE } from "./run.ts";
+import { duration, usageCells } from "./quantities.ts";
+import { nodeReuse, spendingSummary } from "./reuse.ts";
+import { errorText, fieldsOf, nodeStatusText, SCRIPTED_NOTICE } from "./run.ts";
 import { details, section, styled, type Text } from "./text.ts";
 
 type Sent = { system: string | null; prompt: string | null };
@@ -56,12 +57,13 @@ export function nodeLines(node: Schemas["Node"], steps: Schemas["Step"][], turns
       Items: node.items && itemsText(node.items),
       Passes: node.passes ? `${node.passes}; this is the latest` : undefined,
       "Child run": node.childRun,
-      Cause: node.error ? `${node.error.message} (${node.error.code})` : undefined,
+      Cause: node.error ? errorText(node.error) : undefined,
       Model: node.model ?? `none (a ${node.type} node)`,
       Finish: node.finish?.status,
       Attempts: node.items ? undefined : String(node.attempts),
       Critic: node.critic ? criticOutcome(node.critic) : undefined,
-      Usage: usageSummary(node.usage),
+      Usage: spendingSummary(node),
+      Reused: nodeReuse(node),
       Empty: node.unresolved.join(", "),
       Caveats: node.caveats.join(" "),
     }),
@@ -86,7 +88,8 @@ function stepSection(step: Schemas["Step"]): Text[] {
   const place = placeText(step.turn);
   const purpose = place ? `${place}, attempt ${step.attempt}` : named;
   const title = (what: string): Text => styled("bold", `${purpose}, ${what}`);
-  const aside = (...facts: string[]): Text => styled("dim", `  ${facts.join(" · ")}`);
+  const aside = (...facts: string[]): Text =>
+    styled("dim", `  ${[...facts, ...(step.reusedFrom ? ["reused"] : [])].join(" · ")}`);
   switch (step.type) {
     case "model_call": {
       const [, ...spent] = usageCells(step.usage);

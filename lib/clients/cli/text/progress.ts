@@ -1,7 +1,8 @@
 import { itemFailures } from "../../client/failures.ts";
 import type { Run } from "../../client/index.ts";
 import { standingOf } from "../../client/requests.ts";
-import { count, usageCells } from "./quantities.ts";
+import { count } from "./quantities.ts";
+import { spendingCells } from "./reuse.ts";
 import {
   type DisplayStatus,
   type NodeNotes,
@@ -37,7 +38,7 @@ export function changeLines(before: Run | undefined, run: Run, notes: NodeNotes 
     const factsOf = (state: typeof node): string[] => [
       ...repeatsOf(state),
       ...itemFailures(state.items?.failed),
-      ...usageCells(state.usage),
+      ...spendingCells(state),
     ];
     const standing = standingOf(node);
     const isSame = was && standingOf(was) === standing && factsOf(was).join() === factsOf(node).join();
@@ -58,9 +59,11 @@ export function nodeBoard(
   const current = nodes.findIndex(([, { status }]) => !FINISHED.includes(status) && status !== "skipped");
   const { start, end } = windowAround(current < 0 ? nodes.length : current, nodes.length, room.rows);
   const rows = nodes.slice(start, end).map(([id, node]) => {
-    const { status, usage, retry } = node;
+    const { status, retry } = node;
     const mark = statusText(status, status === "running" ? spinner : MARKS[status]);
-    const facts = retry ? [styled("yellow", retryNotice(retry))] : usageCells(usage).map((cell) => styled("dim", cell));
+    const facts = retry
+      ? [styled("yellow", retryNotice(retry))]
+      : spendingCells(node).map((cell) => styled("dim", cell));
     return [[mark, " ", id], ...standingCells(run, node), ...facts];
   });
   const hidden = (amount: number, where: string): Text[] =>

@@ -3,7 +3,8 @@ import type { Run, Schemas } from "../../client/index.ts";
 import { isJudge } from "../../client/judges.ts";
 import { standingOf } from "../../client/requests.ts";
 import { itemsText, passesText, placeText } from "../../client/turns.ts";
-import { cost, count, duration, elapsed, timestamp, usageCells, usageSummary } from "./quantities.ts";
+import { cost, count, duration, elapsed, timestamp } from "./quantities.ts";
+import { runReuse, spendingCells, spendingSummary } from "./reuse.ts";
 import { columns, details, type Style, section, styled, type Text, table } from "./text.ts";
 
 type Outcome = Schemas["StoryOutcome"]["outcome"];
@@ -80,11 +81,20 @@ export function nodesOf(run: Run): [string, Omit<Run["nodes"][string], "status">
   return Object.entries(run.nodes).map(([id, node]) => [id, { ...node, status: outcomes.get(id) ?? node.status }]);
 }
 
+/** A strict run may be of a document that was never published. */
+export function revisionText({ revision, reuse }: Run): string {
+  if (!reuse?.strict) return `revision ${revision}`;
+  return revision === 0 ? "strict replay" : `strict replay of revision ${revision}`;
+}
+
 export function causeOf(run: Run): string | undefined {
   const { error } = run;
-  return error
-    ? `${error.node ? `${bundleTitle(run, error.node) ?? error.node}: ` : ""}${error.message} (${error.code})`
-    : undefined;
+  return error ? errorText(error, error.node && (bundleTitle(run, error.node) ?? error.node)) : undefined;
+}
+
+/** A replay's difference names its own turn, and ends with the text that differs, which nothing may follow. */
+export function errorText({ code, message }: { code: string; message: string }, where?: string | null): string {
+  return code === "replay_differs" ? `${code}: ${message}` : `${where ? `${where}: ` : ""}${message} (${code})`;
 }
 
 export function retryNotice({ message, at }: NonNullable<Run["nodes"][string]["retry"]>): string {
@@ -112,7 +122,9 @@ export function runsTable(runs: Run[]): Text[] {
     ["RUN", "PROTOCOL", "STATUS", "STARTED", "COST", "TAGS"],
     runs.map((run) => [
       run.id,
-      run.backlog ? `${run.backlog} (backlog ${run.action})` : `${run.protocol}@${run.revision}`,
+      run.backlog
+        ? `${run.backlog} (backlog ${run.action})`
+        : `${run.protocol}${run.reuse?.strict ? " (replay)" : `@${run.revision}`}`,
       [runStatusText(run), run.scripted ? " (scripted)" : ""],
       timestamp(run.createdAt),
       run.usage.costUsd === null ? "unknown" : cost(run.usage.costUsd),
@@ -123,11 +135,11 @@ export function runsTable(runs: Run[]): Text[] {
 
 export function runLines(run: Run, transcript: Schemas["Message"][], notes: NodeNotes = new Map()): Text[] {
   const fields = fieldsOf(run.fields);
-  const rows = nodesOf(run).map(([id, node]) => [id, ...standingCells(run, node), ...usageCells(node.usage)]);
+  const rows = nodesOf(run).map(([id, node]) => [id, ...standingCells(run, node), ...spendingCells(node)]);
   return [
     ...details({
       Run: styled("bold", run.id),
-      Protocol: run.backlog || isJudge(run) ? undefined : `${run.protocol}, revision ${run.revision}`,
+      Protocol: run.backlog || isJudge(run) ? undefined : `${run.protocol}, ${revisionText(run)}`,
       "Judge of": isJudge(run) ? `${run.tags.judged ?? "a run"}, in the experiment ${run.tags.experiment}` : undefined,
       "Part of": run.parent && `${run.parent.run}, as ${run.parent.turn}`,
       Backlog: run.backlog && `${run.backlog}, ${run.action}`,
@@ -136,7 +148,9 @@ export function runLines(run: Run, transcript: Schemas["Message"][], notes: Node
       Cause: causeOf(run),
       Started: `${timestamp(run.createdAt)} by ${run.createdBy.name}`,
       [run.stoppedAt ? "Took" : "Elapsed"]: elapsed(run),
-      Usage: usageSummary(run.usage),
+      Usage: spendingSummary(run),
+      Reused: runReuse(run),
+      "Afresh from": run.reuse?.from,
       Tags: tagsOf(run),
     }),
     ...(run.scripted ? [SCRIPTED_NOTICE] : []),
