@@ -28,7 +28,7 @@ export const newParkSchema = z.object({
   /** The ledger entry that a decision is about. */
   entry: z.string().optional(),
   tags: z.array(z.tuple([z.string(), z.string()])),
-  /** Those of a sweep's runs, and of a strict replay, send no events. */
+  /** A sweep's own runs send no events. */
   silent: z.boolean().optional(),
   owed: bodySchema,
 });

@@ -3,6 +3,7 @@ import { fields, looped, mapped } from "../support/graphs.ts";
 import { asking, CRITIC, chain, peers, supervised, verdict } from "../support/protocols.ts";
 import { GUARDED, refundOnce, useRefunds } from "../support/requests.ts";
 import { digest, reuseOf } from "../support/reuse.ts";
+import { addWebhook } from "../support/webhook-receiver.ts";
 import { useWorld } from "../support/world.ts";
 
 const { api, fake, deployment } = useWorld();
@@ -19,6 +20,19 @@ function respond(call) {
   return call.system === "lead" && call.messages.length === 1 ? asking(["p", "Well?"]) : digest(call);
 }
 
+const audited = (passed: boolean, z = {}) => ({
+  ...chain(["tester", "audit", "z"], {
+    tester: { output: { passed: "boolean" } },
+    audit: { when: { "tester.passed": passed } },
+    z,
+  }),
+  strategy: "pipeline",
+  edges: [
+    ["tester", "audit"],
+    ["tester", "z"],
+  ],
+});
+
 async function recorded(protocol: object, input?: object) {
   fake.respond = respond;
   const { id } = await api.run(protocol, input);
@@ -34,6 +48,20 @@ test.each([
   ["a peer that failed", peers(["lead", "p"], { p: { system: "broken" } })],
   ["a loop", looped({ onExhausted: "accept" })],
   ["a map", mapped(), ITEMS],
+  ["a loop that ran out", looped()],
+  ["a run with no answer", { ...audited(true, { when: { "tester.passed": true } }), outputs: { ok: "tester.passed" } }],
+  [
+    "a failure beside a wait",
+    {
+      strategy: "pipeline",
+      pipeline: { maxConcurrency: 2 },
+      nodes: { form: { type: "person", prompt: "?" }, ...chain(["broken", "z"]).nodes },
+      edges: [
+        ["form", "z"],
+        ["broken", "z"],
+      ],
+    },
+  ],
 ])("%s replays from its export, and from the replay's, with no call", async (_, protocol, input = undefined) => {
   const { id, text } = await recorded(protocol, input);
   const before = await said(id);
@@ -65,6 +93,21 @@ test("a replay needs neither the connections nor the child protocols, and asks n
   expect((await api.send("GET", "/v1/protocols/replayed")).status).toBe(404);
 });
 
+test("a replay opens no park and sends no event", async () => {
+  const finish = { status: "awaiting_operator", summary: "Ready.", actions: ["Sign"] };
+  fake.respond = () => ({ toolCalls: [{ name: "finish", arguments: finish }] });
+  const protocol = chain(["a"], { a: { mayPark: true } });
+  const text = await exported((await api.run(protocol)).id);
+  const hook = await addWebhook(api);
+  const { id, status, parks } = await replay(text, protocol);
+  const later = await api.run(protocol);
+  await expect.poll(() => hook.events.filter(({ data }) => data.runId === later.id)).toHaveLength(2);
+  const mentions = [...hook.events.map(({ data }) => data), ...(await api.list("/v1/parks"))].filter(
+    ({ runId }) => runId === id,
+  );
+  expect([status, parks, mentions]).toEqual(["completed", undefined, []]);
+});
+
 const two = (b = {}) => chain(["a", "b"], { b: { prompt: "One.\nTwo.", ...b } });
 
 test.each([
@@ -78,6 +121,14 @@ test.each([
   ],
   ["a new node", two(), { nodes: { ...two().nodes, c: {} }, edges: [["a", "b", "c"]] }, "c did not run in run_"],
   ["a removed node", two(), chain(["a"]), "b ran in run_"],
+  ["a condition that now fails", audited(false), audited(true), "audit ran in run_"],
+  ["a condition that now holds", audited(true), audited(false), "audit was skipped in run_"],
+  [
+    "how a loop ends",
+    looped({ onExhausted: "accept" }),
+    looped(),
+    "ending:\n  was: completed\n  now: failed, loop_exhausted",
+  ],
   ["a worker", supervised(["x", "y"]), supervised(["x", "y"], { y: EDIT }), "y differs in its prompt"],
   ["a peer", peers(["lead", "p"]), peers(["lead", "p"], { p: EDIT }), "p:ask-001 differs in its prompt"],
   [

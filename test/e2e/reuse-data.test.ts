@@ -103,6 +103,16 @@ test("a transform that a peer accepts only after a question is there when it goe
   expect((await versionsOf(first))[1].sql).toEqual([IMPUTE]);
 });
 
+test("an item is not reused on top of another unaccepted transform than it found", async () => {
+  fake.respond = (call) => working({ a: [call.prompt.startsWith("make") ? transform(IMPUTE) : accept()] })(call);
+  const a = stagedNode("free", { each: "input.items", concurrency: 1, prompt: "{{item}}" });
+  const protocol = { inputs: { items: "array" }, ...chain(["a"], { a }) };
+  const sqlAfter = async (before: string[], items: string[]) =>
+    (await versionsOf(await again(await api.run(protocol, { items: before }), protocol, { input: { items } })))[1].sql;
+  expect(await sqlAfter(["accept", "make"], ["make", "accept"])).toEqual([IMPUTE]);
+  expect(await sqlAfter(["make", "accept"], ["accept"])).toEqual([]);
+});
+
 test("a turn that forgot to accept its transform is reused", async () => {
   fake.respond = working({ a: [transform(IMPUTE)], b: [transform(SQUARE)] });
   const protocol = chain(["a", "b"], { a: stagedNode("dc"), b: stagedNode("dc") });

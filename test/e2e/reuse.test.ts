@@ -229,6 +229,27 @@ test.each(Object.entries(PAYERS))(
   },
 );
 
+test("mending a tool node's output reads its result again, and repeats no call", async () => {
+  mcp.tools.refund = { run: () => '{"paid": 40}' };
+  const of = (name: string) =>
+    PAYERS["a tool node"]({ approve: false, output: { [name]: { type: "integer", required: true } } });
+  const first = await api.run(of("payed"));
+  expect([first.error.code, (await again(first, of("paid"))).fields, refunds()]).toEqual([
+    "fields_missing",
+    { paid: 40 },
+    [],
+  ]);
+});
+
+test("a scripted reply is reused, and stays labelled, only until a model takes its connection's name", async () => {
+  await api.ok("PUT", "/v1/connections/later", { type: "scripted", rules: [{ reply: "Scripted." }] });
+  const protocol = { ...chain(["a"]), model: "later/model" };
+  const first = await api.run(protocol);
+  expect(await again(first, protocol)).toMatchObject({ scripted: true, reused: { turns: 1 } });
+  await api.ok("PUT", "/v1/connections/later", fake.connection());
+  expect(await again(first, protocol)).toMatchObject({ scripted: false, callers: ["a"] });
+});
+
 test("an approval beside a peer's question is not passed on when the answer changes", async () => {
   fake.respond = (call) =>
     call.system === "lead" && call.messages.length === 1

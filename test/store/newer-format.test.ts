@@ -193,7 +193,7 @@ const BODIES = {
 };
 
 /** These change no record that exists. */
-const CHANGES_NOTHING = /\/(check|diff|preview|test)$|^\/v1\/keys$/;
+const CHANGES_NOTHING = /\/(check|diff|preview|test)$|^\/v1\/(keys|run-exports)$/;
 
 test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHING.test(path)))(
   "$method $path says to upgrade, and changes no record, secret or timer",

@@ -38,6 +38,8 @@ export async function openParkOfTurn(
   last: Dated | undefined,
 ): Promise<void> {
   if (last?.type !== "result" || last.finish?.status !== "awaiting_operator" || last.origin?.isConfirmed) return;
+  // A replay asks nothing of anyone.
+  if (run.reuse?.strict) return;
   const { summary, actions } = last.finish;
   await openPark(platform, {
     id: parkOfTurn(run, turn),
@@ -45,7 +47,7 @@ export async function openParkOfTurn(
     protocol: run.protocol,
     node: nodeOfTurn(turn),
     tags: run.tags,
-    silent: isMeasured(run) || run.reuse?.strict === true,
+    silent: isMeasured(run),
     owed: await writeBody(platform.blobs, ["run", run.id], { summary, actions }),
   });
 }

@@ -9,6 +9,7 @@ import type { Protocol } from "../../protocol/schema.ts";
 import { validateProtocol } from "../../protocol/validate.ts";
 import { writeBody } from "../../store/body.ts";
 import { readUpload, UPLOAD_ID } from "../../store/run-exports.ts";
+import { subjectOf } from "../../store/run-traits.ts";
 import { getRunRecord, type Reuse, type RunRecord } from "../../store/runs.ts";
 import { noSuchRun } from "../run/control.ts";
 import { isActive } from "../turn/watch.ts";
@@ -44,7 +45,8 @@ function refusal(key: string, message: string): Refusal {
 export async function requireSourceRun(storage: Storage, id: string): Promise<RunRecord> {
   const run = await getRunRecord(storage, id);
   if (!run || run.deleting) throw noSuchRun(id);
-  if (run.backlog) throw new Refusal("conflict", `${id} is a backlog's run, which can't be reused or exported`);
+  if (!("protocol" in subjectOf(run)))
+    throw new Refusal("conflict", `${id} is no protocol's run, so it can't be reused or exported`);
   if (isActive(run)) throw new Refusal("conflict", `${id} is ${run.status}; wait until it stops, or cancel it`);
   return run;
 }

@@ -1,40 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
-import { headOf, LAST_TRANSFORM, lineageOf, manifestOf } from "../../data/workspace/lineage.ts";
+import { lineageOf, manifestOf } from "../../data/workspace/lineage.ts";
 import { readableSlots, type Slot, type Workspace } from "../../data/workspace/workspace.ts";
-import type { Dated, Origin } from "../../store/entries.ts";
-import {
-  changeSlot,
-  type Manifest,
-  readManifest,
-  readSlot,
-  type SlotState,
-  withApplied,
-  writeManifest,
-} from "../../store/slots.ts";
+import type { Origin } from "../../store/entries.ts";
+import { changeSlot, readSlot, type SlotState, withApplied, writeManifest } from "../../store/slots.ts";
 import { copyTableFile } from "../../store/table-files.ts";
-import { hasNoFiles, type StoredTable, withoutFiles } from "../../store/tables.ts";
+import { hasNoFiles, type StoredTable } from "../../store/tables.ts";
 import { type Difference, firstDifference } from "./difference.ts";
-import type { Source } from "./source.ts";
-import type { StagingCall } from "./staging-calls.ts";
+import { type Change, changeOf, type Held, type Scratch, type SlotWork } from "./slot-change.ts";
 
 // A reused turn runs no SQL. The versions that it accepted are copied, files and all, into the new run's workspace.
-
-export type SlotWork = {
-  workspace: Workspace;
-  source: Source;
-  node: string;
-  /** Names this copy in each slot, so that repeating it changes nothing. */
-  id: string;
-  /** The first entry of the segment that is being taken over, and the segment's calls that changed a slot. */
-  opening: Dated;
-  calls: StagingCall[];
-  /** Whether a later turn could read the files of a version, and those of a transform that was left unaccepted. */
-  needsFiles: { versions: boolean; scratch: boolean };
-};
-
-type Held<Holder> = { holder: Omit<Holder, "manifest">; manifest: Manifest };
-type Scratch = NonNullable<SlotState["scratch"]>;
-type Change = { versions: Held<SlotState["versions"][number]>[]; scratch?: Held<Scratch> };
 
 /** Checks that each slot is as the source's turn found it. Nothing is written before `apply`. */
 export async function planSlots(
@@ -74,56 +47,6 @@ async function contentOf(workspace: Workspace, slot: Slot, state: SlotState): Pr
     content.set(`version ${version.name} of ${slot.key}`, { train: train.sha256, test: test?.sha256, target });
   }
   return Object.fromEntries(content);
-}
-
-/** Follows the calls as the tools did. A table that was never accepted is known by the SQL that built it. */
-async function changeOf(
-  work: SlotWork,
-  slot: Slot,
-  was: SlotState,
-  now: SlotState,
-): Promise<Change | Difference | undefined> {
-  const { workspace, node, needsFiles } = work;
-  const calls = work.calls.filter((call) => call.slot === slot.key);
-  if (calls.length === 0) return undefined;
-  const unread = was.versions.slice(now.versions.length);
-  const versions: Change["versions"] = [];
-  let sql = now.scratch?.node === node ? (await readManifest(workspace.storage, now.scratch.manifest)).sql : [];
-  for (const call of calls) {
-    const holder = call.accepted === undefined ? undefined : unread.shift();
-    const manifest = holder && (await readManifest(workspace.storage, holder.manifest));
-    if (holder && manifest) versions.push({ holder, manifest });
-    if (holder?.name !== call.accepted || (manifest?.sql.length && !isDeepStrictEqual(manifest.sql, sql))) {
-      return { difference: `accepted in ${slot.key} a transform of an earlier turn, which this run has not made` };
-    }
-    sql = call.sql === undefined ? [] : [...(call.builtOn === LAST_TRANSFORM ? sql : []), call.sql];
-  }
-  const stage = calls.at(-1)?.scratchOfStage;
-  const scratch =
-    stage === undefined ? undefined : await findScratch(work, slot, now, [unread[0], was.scratch], { stage, sql });
-  const lacksFiles =
-    (needsFiles.versions && versions.some(({ manifest }) => hasNoFiles(manifest.table))) ||
-    (needsFiles.scratch && scratch && hasNoFiles(scratch.manifest.table));
-  return lacksFiles
-    ? { difference: `wrote to ${slot.key} a table that the source has not kept` }
-    : { versions, scratch };
-}
-
-/** The source still has the table if it was accepted next, or was the last to be made. Otherwise only its SQL is known. */
-async function findScratch(
-  { workspace, node }: SlotWork,
-  slot: Slot,
-  now: SlotState,
-  candidates: (Scratch | undefined)[],
-  { stage, sql }: { stage: string; sql: string[] },
-): Promise<Held<Scratch>> {
-  for (const candidate of candidates) {
-    if (candidate?.node !== node || candidate.stage !== stage) continue;
-    const manifest = await readManifest(workspace.storage, candidate.manifest);
-    if (isDeepStrictEqual(manifest.sql, sql)) return { holder: { node, stage, parent: candidate.parent }, manifest };
-  }
-  const manifest = { table: withoutFiles(slot.pin.table), sql, splitByAgent: false };
-  return { holder: { node, stage, parent: headOf(slot, now).id }, manifest };
 }
 
 async function applyChange({ workspace, id }: SlotWork, slot: Slot, change: Change): Promise<void> {

@@ -13,18 +13,18 @@ import { pageSummariesByTurn } from "../strategy/turns.ts";
 import { type RunExport, runExportSchema } from "./export-format.ts";
 
 /** The run that another reuses, read from its journals or from an export. */
-export type Source = Spec & {
-  id: string;
-  history: ThreadView | undefined;
-  progress: Progress;
-  journal(turn: string): Promise<Dated[]>;
-  /** The names of the turns that began, in order of name. */
-  turns(): Promise<string[]>;
-  /** Whether the turn, which ends so, parked and has been confirmed. */
-  isConfirmed(turn: string, last: Dated | undefined): Promise<boolean>;
-  slot(key: string): Promise<SlotState>;
-  answer(): Promise<Pick<Summary, "output" | "fields">>;
-};
+export type Source = Spec &
+  Pick<RunRecord, "id" | "status" | "error"> & {
+    history: ThreadView | undefined;
+    progress: Progress;
+    journal(turn: string): Promise<Dated[]>;
+    /** The names of the turns that began, in order of name. */
+    turns(): Promise<string[]>;
+    /** Whether the turn, which ends so, parked and has been confirmed. */
+    isConfirmed(turn: string, last: Dated | undefined): Promise<boolean>;
+    slot(key: string): Promise<SlotState>;
+    answer(): Promise<Pick<Summary, "output" | "fields">>;
+  };
 
 const readExport = cachedReader(runExportSchema.transform(exportedSource));
 
@@ -39,6 +39,8 @@ export async function storedSource(storage: Storage, run: RunRecord): Promise<So
   return {
     ...(await readSpec(storage, run.spec)),
     id: run.id,
+    status: run.status,
+    error: run.error,
     history: threadViewOf(run),
     progress: progressOf(storage, run),
     journal: (turn) => readJournal(storage, run.id, turn),
@@ -56,6 +58,8 @@ export function exportedSource({ run, spec, turns, conversations, slots }: RunEx
   return {
     ...spec,
     id: run.id,
+    status: run.status,
+    error: run.error,
     history: run.history,
     progress: {
       first: async (turn) => journals.get(turn)?.[0],

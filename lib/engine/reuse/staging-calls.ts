@@ -4,21 +4,22 @@ import { parseJsonObject } from "../../providers/model/json-object.ts";
 import { readBody } from "../../store/body.ts";
 import { type Dated, type EntryOf, lastOf } from "../../store/entries.ts";
 
-/** What the staging tools answer when they have changed a slot. */
+/** What the staging tools answer when they have acted on a slot. */
 const resultSchema = z
   .object({
     slot: z.string(),
     scratchOfStage: z.string().optional(),
     builtOn: z.string().optional(),
     accepted: z.string().optional(),
+    alreadyAccepted: z.string().optional(),
     discarded: z.boolean().optional(),
   })
-  .refine(({ builtOn, accepted, discarded }) => builtOn !== undefined || accepted !== undefined || discarded);
+  .refine(({ builtOn, accepted, alreadyAccepted, discarded }) => builtOn ?? accepted ?? alreadyAccepted ?? discarded);
 
 /** `sql` is set for a transform. */
 export type StagingCall = z.infer<typeof resultSchema> & { sql?: string };
 
-/** The calls that changed a slot, of those whose results are in `segment`, a part of the journal. */
+/** The calls that acted on a slot, of those whose results are in `segment`, a part of the journal. */
 export async function stagingCalls(
   { blobs }: Storage,
   journal: readonly Dated[],

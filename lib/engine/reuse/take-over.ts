@@ -13,11 +13,11 @@ import { runTurn } from "../turn/run-turn.ts";
 import { type Counterpart, counterpartOf } from "./counterpart.ts";
 import { type Difference, firstDifference, REPLAY_DIFFERS } from "./difference.ts";
 import { follows } from "./from.ts";
+import { reusablePart } from "./reusable-part.ts";
 import { type Segment, segmentsOf } from "./segments.ts";
 import { planSlots } from "./slots.ts";
 import { openSource, type Source } from "./source.ts";
 import { stagingCalls } from "./staging-calls.ts";
-import { turnDifference } from "./turn-check.ts";
 
 /** Takes the turn over from the run's source if it can, and otherwise works on it. */
 export async function takeTurn(step: StepContext, assignment: Assignment): Promise<Transition> {
@@ -28,19 +28,20 @@ export async function takeTurn(step: StepContext, assignment: Assignment): Promi
 export async function takeOver(step: StepContext, assignment?: Assignment): Promise<Transition | undefined> {
   const { platform, run, journal } = step;
   const { reuse } = run;
-  while (reuse) {
+  if (!reuse) return undefined;
+  for (;;) {
     const last = journal.entries.at(-1);
-    if (last && !last.origin && !reuse.strict) break;
+    if (last && !last.origin && !reuse.strict) return undefined;
     if (last?.type === "result") return { outcome: "done" };
     if (last?.type === "failure") return { outcome: last.code === REPLAY_DIFFERS ? "differs" : "failed" };
+    if (last?.type === "waiting") return { outcome: "needs_answer" };
     const stop = await copyNextSegment(step, assignment, reuse);
     if (!stop) continue;
     if ("turn" in stop) return { outcome: "work", turn: stop.turn };
-    if (!reuse.strict) break;
+    if (!reuse.strict) return undefined;
     const message = `${journal.turn} ${stop.difference}`;
     await appendPage(platform, journal, [{ type: "failure", code: REPLAY_DIFFERS, message, round: run.round }]);
   }
-  return undefined;
 }
 
 /** Undefined once the journal has grown. `turn` is that of a peer, who must answer first. */
@@ -54,16 +55,13 @@ async function copyNextSegment(
   if (!source) return deleted(reuse);
   const earlier = await counterpartOf(step, source);
   if (!earlier) return { difference: `did not run in ${source.id}` };
-  const ending = earlier.entries.at(-1)?.type;
-  if (ending !== "result" && !(ending === "failure" && reuse.strict))
-    return { difference: `did not finish in ${source.id}` };
-  const changed = await turnDifference(step, assignment, source, earlier);
-  if (changed) return changed;
+  const entries = await reusablePart(step, assignment, source, earlier);
+  if ("difference" in entries) return entries;
 
   const conversation = assignment?.peers ? await source.progress.conversation(earlier.prefix) : [];
   // Every page so far is a segment, or the turn would have been worked on from there.
-  const segment = segmentsOf(earlier.turn, earlier.entries, conversation)[journal.pages];
-  if (!segment) return { difference: `can't be replayed, as ${source.id} has lost its conversation` };
+  const segment = segmentsOf(earlier.turn, entries, conversation)[journal.pages];
+  if (!segment) return { difference: `went no further in ${source.id}` };
   const stop = (await answerDifference(assignment, segment)) ?? (await forcedAfresh(step, reuse));
   return stop ?? copySegment(step, reuse, source, earlier, segment);
 }
@@ -101,7 +99,7 @@ async function copySegment(
   earlier: Counterpart,
   { entries }: Segment,
 ): Promise<Difference | undefined> {
-  const { platform, journal, protocol, workspace } = step;
+  const { platform, journal, workspace } = step;
   const [opening] = entries;
   if (!opening) return { difference: `did not run in ${source.id}` };
   const { node } = placeOf(journal.turn);
@@ -113,8 +111,7 @@ async function copySegment(
     id: `${journal.turn}/reused/${journal.pages}`,
     opening,
     calls: await stagingCalls(platform, earlier.entries, entries),
-    // Only the node that made a transform can build on it, so one without a later turn has no use for it.
-    needsFiles: { versions: isLive, scratch: isLive && (protocol.strategy === "peer" || journal.turn !== node) },
+    needsFiles: { versions: isLive, scratch: isLive && mayWorkAgain(step) },
   });
   if ("difference" in slots) return slots;
   const copies = await Promise.all(entries.map((entry) => copyOf(step, entry)));
@@ -129,6 +126,11 @@ async function copySegment(
     isConfirmed,
   });
   return undefined;
+}
+
+/** Only the node that made a transform can build on it. A peer may be asked again, and a pass or an item may follow. */
+function mayWorkAgain({ protocol, journal }: StepContext): boolean {
+  return protocol.strategy === "peer" || journal.turn.includes(":");
 }
 
 /** The entry with nothing that points into the source. */

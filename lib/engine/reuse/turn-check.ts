@@ -17,17 +17,18 @@ import type { Source } from "./source.ts";
 
 type Values = Record<string, unknown>;
 
-/** Compares all that a turn depends on but its slots and its peers' answers. A script or a score has no assignment. */
+/** Compares all that a turn depends on but its slots, its peers' answers and the `ignored` key. A script or a score has no assignment. */
 export async function turnDifference(
   step: StepContext,
   assignment: Assignment | undefined,
   source: Source,
   earlier: Counterpart,
+  ignored = "",
 ): Promise<Difference | undefined> {
   const { protocol, workspace, journal } = step;
   const changed = firstDifference(
-    conductOf(earlier.protocol, earlier.turn, source.pins ?? []),
-    conductOf(protocol, journal.turn, workspace.pins),
+    { ...conductOf(earlier.protocol, earlier.turn, source.pins ?? []), [ignored]: undefined },
+    { ...conductOf(protocol, journal.turn, workspace.pins), [ignored]: undefined },
   );
   if (changed) return changed;
   if (!assignment)

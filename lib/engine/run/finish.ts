@@ -3,6 +3,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { readEndPage } from "../../store/journal.ts";
 import { changeRunRecord, deleteRunRecords, type RunError, type RunRecord } from "../../store/runs.ts";
 import { jobError } from "../job/queue.ts";
+import { replayEndError } from "../reuse/replay-end.ts";
 import { NO_ANSWER } from "../strategy/child.ts";
 import type { Cursor } from "../strategy/cursor.ts";
 import { nodeOfTurn } from "../strategy/turns.ts";
@@ -23,9 +24,11 @@ const MEASURES: Partial<Record<Cursor["outcome"], Parameters<Measure>[0]>> = {
 
 /** The last task of every execution. Only the current one can change the run's status. */
 export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<void> {
-  const run = await changeRunRecord(platform, cursor.runId, (now) =>
-    isCurrent(now, cursor.epoch) ? concludedRun(platform, now, cursor) : undefined,
-  );
+  const run = await changeRunRecord(platform, cursor.runId, async (now) => {
+    const next = isCurrent(now, cursor.epoch) ? await concludedRun(platform, now, cursor) : undefined;
+    const differs = next && !isActive(next) && (await replayEndError(platform, next));
+    return differs ? stoppedRun(now, "failed", differs) : next;
+  });
   if (cursor.outcome === "handover" || run?.epoch === cursor.epoch + 1) await startExecution(platform, run);
 
   // Settled even if it was before: a reply may have been stored since, and it is billed.
@@ -35,7 +38,7 @@ export async function finishRun(platform: RunPlatform, cursor: Cursor): Promise<
   if (!isActive(settled)) platform.stops?.emit(settled.id);
   await (await platform.observerOf(settled))?.onExecutionEnd(platform, settled);
   const measured =
-    settled.status === "cancelled"
+    settled.status === "cancelled" || settled.reuse?.strict
       ? undefined
       : MEASURES[settled.error?.code === NO_ANSWER.code ? "failed" : cursor.outcome];
   if (measured) platform.measure(measured);

@@ -7,7 +7,6 @@ import { readConversation } from "../../store/conversation.ts";
 import { isAnyOpen } from "../../store/parks.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { openParkOfTurn, openParksOfTurns, parkedTurns, parkOfTurn } from "../park/of-turns.ts";
-import { replayEndError } from "../reuse/replay-end.ts";
 import { answererOf, childrenTo, NO_ANSWER } from "../strategy/child.ts";
 import { limitError } from "../strategy/conversation.ts";
 import type { Transition } from "../strategy/cursor.ts";
@@ -46,8 +45,6 @@ export const protocolKind: RunKind = {
   async conclude(platform, run, { outcome }) {
     if (outcome === "needs_answer") return pauseForAnswer(platform, run);
     if (outcome !== "done" && outcome !== "peer_limit") return undefined;
-    const differs = await replayEndError(platform, run);
-    if (differs) return { status: "failed", error: differs };
     const { protocol } = await readSpec(platform, run.spec);
     const limit = protocol.strategy === "peer" ? limitError(await readConversation(platform, run.id)) : undefined;
     if (limit) return { status: "limit_reached", error: limit };

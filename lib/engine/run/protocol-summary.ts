@@ -84,7 +84,7 @@ export async function summarizeProtocolRun(storage: Storage, run: ViewedRun): Pr
   const hasAnswer = ANSWERED.includes(run.status);
   const sources = [answerer, ...outputSources(protocol)].filter((id) => hasAnswer && nodes[id]?.status === "completed");
   const { outputs } = await readEndings(storage, run.id, sources, (id) => leadingTurn(prefix + id, turns.keys()) ?? id);
-  const parks = parkedTurns(turns).map((turn) => parkOfTurn(run, turn));
+  const parks = (run.reuse?.strict ? [] : parkedTurns(turns)).map((turn) => parkOfTurn(run, turn));
   return {
     output: outputs.get(answerer)?.text ?? null,
     fields: hasAnswer ? runFields(protocol, answerer, (id) => outputs.get(id)?.fields) : {},

@@ -9,7 +9,7 @@ export const NEEDS_ANSWER = "needs_answer";
 
 const PLATFORM_CODES = [...OUTAGE_CODES, "internal_error", "execution_died", "interrupted"];
 
-/** The run once it has stopped, with the event that says so in its outbox. A measured run sends none. */
+/** The run once it has stopped, with the event that says so in its outbox. A measured run or a replay sends none. */
 export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
   const stoppedAt = new Date().toISOString();
   const event: Event = {
@@ -25,7 +25,7 @@ export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError):
       tags: Object.fromEntries(run.tags),
     },
   };
-  const outbox = isMeasured(run) ? undefined : [...(run.outbox ?? []), event];
+  const outbox = isMeasured(run) || run.reuse?.strict ? undefined : [...(run.outbox ?? []), event];
   return { ...run, status, error, stoppedAt, summary: undefined, outbox };
 }
 

@@ -44,7 +44,7 @@ const connections = new LRUCache<string, Connection>({ max: 256, ttl: 30_000 });
 
 /** The named connection with its secrets, or a sentence on why it can't be used. */
 export async function connectionFor<Kind extends Connection>(
-  { platform, run }: TurnContext,
+  { platform, run }: Pick<TurnContext, "platform" | "run">,
   name: string,
   isKind: (connection: Connection) => connection is Kind,
 ): Promise<Kind | string> {

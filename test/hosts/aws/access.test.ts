@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../../lib/platform/functions.ts";
+import { EXPORT_UPLOADS } from "../../../lib/store/layout.ts";
 import { ACCOUNT, synthesise } from "./synth.ts";
 
 const stack = synthesise();
@@ -24,7 +25,7 @@ function partitions(name: string, action: string): Set<unknown> {
 /** The top-level folders in which a function may do this to objects. */
 function folders(name: string, action: string): string[] {
   const resources = stack.statements(name, action).flatMap(({ Resource }) => Resource);
-  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/(\w+)\/\*$/, "$1")))].sort();
+  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/([\w/]+)\/\*$/, "$1")))].sort();
 }
 
 test.each([
@@ -142,7 +143,7 @@ test.each([
 test.each([
   [
     "api",
-    "backlogs datasets experiments protocols runs schedules threads uploads",
+    `backlogs datasets experiments protocols runs schedules threads ${EXPORT_UPLOADS}`,
     "backlogs datasets experiments protocols runs schedules threads uploads",
     "backlogs datasets experiments protocols runs schedules threads uploads",
   ],
