@@ -132,7 +132,7 @@ export function sparseDocument(strategy: string) {
   };
 }
 
-export function withKeys(document: object, values: object) {
+function withKeys(document: object, values: object) {
   const copy = structuredClone(document);
   for (const [path, value] of Object.entries(values)) {
     const steps = path.split(".");
