@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { putBacklog } from "../support/backlogs.ts";
+import { addDataset } from "../support/datasets.ts";
 import { fields, looped, mapped, router } from "../support/graphs.ts";
 import { latch } from "../support/latch.ts";
+import { startMcpServer } from "../support/mcp-server.ts";
 import { asking, CRITIC, chain, numbered, peers, supervised, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 
@@ -70,6 +72,39 @@ test("passes are paired by number, and a node outside a loop meets the first", a
     "coder coder:pass-0001",
     "- coder:pass-0002",
   ]);
+});
+
+test("a loop inside a loop gives every pass once, in order", async () => {
+  fake.respond = () => fields({ passed: false });
+  const loop = (id: string) => ({
+    output: { passed: "boolean" },
+    loop: { to: "coder", while: { [`${id}.passed`]: false }, max: 2, onExhausted: "accept" },
+  });
+  const nested = await api.run(chain(["coder", "tester", "ship"], { tester: loop("tester"), ship: loop("ship") }));
+  const all = await pairs(await api.run(looped({ max: 2, onExhausted: "accept" })), nested);
+  expect(turns(all).slice(0, 5)).toEqual([
+    "coder:pass-0001 coder:pass-0001:pass-0001",
+    "- coder:pass-0001:pass-0002",
+    "coder:pass-0002 coder:pass-0002:pass-0001",
+    "- coder:pass-0002:pass-0002",
+    "tester:pass-0001 tester:pass-0001:pass-0001",
+  ]);
+  expect(all.filter(({ right }) => right.usage.modelCalls === 1)).toHaveLength(nested.usage.modelCalls);
+});
+
+test("a tool node's arguments and result are compared, and so is the data that an agent could read", async () => {
+  const mcp = await startMcpServer({ look: { run: ({ topic }) => `Seen ${topic}` } });
+  onTestFinished(() => mcp.close());
+  await api.ok("PUT", "/v1/connections/box", mcp.connection());
+  const look = { type: "tool", tool: "box/look", arguments: { topic: "{{input.topic}}" } };
+  const nodes = { reader: { prompt: "Read.", datasets: ["sightings"] }, look };
+  const run = async (topic: string) => {
+    await addDataset(api, "sightings", `animal,count\n${topic},1\n`);
+    return api.run({ inputs: { topic: "string" }, nodes, edges: [["reader", "look"]] }, { topic });
+  };
+  const [reader, tool] = await differing(await run("owls"), await run("bats"));
+  expect(reader.differences).toContain("datasetHashes");
+  expect([tool.differences, partOf(tool, "text").right]).toEqual([["arguments", "text"], "Seen bats"]);
 });
 
 test("items are paired by value, so one inserted, edited or moved is one difference", async () => {
