@@ -16,6 +16,8 @@ export function rerunSteps(cli: Cli, run: Run, origin: Origin = { path: "FILE" }
   }
   const how = origin.isWatched ? "save it" : `run: ${command(run.id)}`;
   return run.status === "failed"
-    ? [`That keeps the old prompts. To change them and keep the turns before, edit the file and ${how}`]
+    ? [
+        `That keeps the old prompts. To change them and start the failed turn over, tool calls included, edit the file and ${how}`,
+      ]
     : [`To go further and keep the finished turns, raise the limit in the file and ${how}`];
 }
