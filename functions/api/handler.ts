@@ -3,6 +3,7 @@ import middy from "@middy/core";
 import httpRouterHandler from "@middy/http-router";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
 import { z } from "zod";
+import { NotReadyError } from "../../lib/base/not-ready.ts";
 import { Refusal } from "../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import { isDiskFull } from "../../lib/platform/disk-full.ts";
@@ -10,7 +11,7 @@ import type { Platform } from "../../lib/platform/platform.ts";
 import { NewerFormatError } from "../../lib/store/record.ts";
 import { withRunKinds } from "../wiring.ts";
 import { consoleFile, consolePage } from "./console.ts";
-import { diskFullReply, problemReply, refusalReply } from "./problem.ts";
+import { diskFullReply, notReadyReply, problemReply, refusalReply } from "./problem.ts";
 import { readRequest } from "./request.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -88,6 +89,7 @@ function withHeaders(reply: Reply): Reply {
 
 function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEventV2, error: Error | null): Reply {
   if (error instanceof Refusal) return refusalReply(error);
+  if (error instanceof NotReadyError) return notReadyReply(error);
   const { requestId, http } = requestContext;
   platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
   platform.measure({ InternalErrors: 1 });

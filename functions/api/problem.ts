@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import { z } from "zod";
+import type { NotReadyError } from "../../lib/base/not-ready.ts";
 import { problemSchema } from "../../lib/base/problem.ts";
 import type { Refusal, RefusalKind } from "../../lib/base/refusal.ts";
 import { DISK_FULL } from "../../lib/platform/disk-full.ts";
@@ -37,6 +38,11 @@ export function problemReply(status: number, detail: string, errors?: object[]):
 
 export function refusalReply(refusal: Refusal): APIGatewayProxyStructuredResultV2 {
   return problemReply(STATUSES[refusal.kind], refusal.message, refusal.problems);
+}
+
+export function notReadyReply({ message, retryAfterSeconds }: NotReadyError): APIGatewayProxyStructuredResultV2 {
+  const reply = problemReply(503, message);
+  return { ...reply, headers: { ...reply.headers, "retry-after": String(retryAfterSeconds) } };
 }
 
 export function diskFullReply(): APIGatewayProxyStructuredResultV2 {
