@@ -1494,6 +1494,12 @@ paths:
               type: string
               pattern: "^[^:]+:"
           description: "`name:value`; all must match"
+        - in: query
+          name: judges
+          schema:
+            description: Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them
+            type: string
+          description: Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them
       responses:
         "200":
           description: Done
@@ -6873,6 +6879,17 @@ components:
                     type: array
                     items:
                       type: number
+                  reference:
+                    description: The expected answer, which the judge is then shown too
+                    type: object
+                    properties:
+                      column:
+                        type: string
+                        minLength: 1
+                        description: A column of the cases
+                    required:
+                      - column
+                    additionalProperties: false
                 required:
                   - model
                   - rubric
@@ -10154,6 +10171,11 @@ components:
             - runs
             - costUsd
           additionalProperties: false
+        warnings:
+          description: What is allowed but probably a mistake, if anything is
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
         scripted:
           type: boolean
           description: True if a scripted connection gave any current result

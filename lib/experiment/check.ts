@@ -9,6 +9,7 @@ import { unpricedMessage, unpricedOf } from "../protocol/prices.ts";
 import type { Protocol } from "../protocol/schema.ts";
 import { getExperimentRecord } from "../store/experiments.ts";
 import { planOf, refuseIfLocked } from "./definition.ts";
+import { rubricWarnings } from "./design/judge.ts";
 import { type Experiment, experimentSchema } from "./design/schema.ts";
 
 /** Every problem that would stop the experiment being saved or swept. Paths are relative to the request body. */
@@ -28,7 +29,10 @@ export async function checkExperiment(
     own.push(...(await problemsOf(platform, name, parsed.value, given?.protocol)));
   return {
     problems: [...under("protocol", inProtocol), ...under("experiment", own)],
-    warnings: under("protocol", given?.warnings ?? []),
+    warnings: [
+      ...under("protocol", given?.warnings ?? []),
+      ...under("experiment", parsed.ok ? rubricWarnings(parsed.value) : []),
+    ],
   };
 }
 

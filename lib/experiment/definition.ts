@@ -175,8 +175,8 @@ export async function planOf(
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = await caseProblems(plan, inputs);
   if (unfit.length > 0) throw invalid(unfit);
-  const hasBounds = Object.values(experiment.metrics).some(({ bounds }) => bounds);
-  return { plan, format: formatOf(hasBounds || isFormat2 || experiment.answers !== undefined) };
+  const hasNewMetrics = Object.values(experiment.metrics).some(({ bounds, judge }) => bounds || judge?.reference);
+  return { plan, format: formatOf(hasNewMetrics || isFormat2 || experiment.answers !== undefined) };
 }
 
 /** The parts of a plan that a lock protects, apart from the cells' protocols, which `breaksLock` compares. */

@@ -19,3 +19,8 @@ export function isContinuable(run: RunRecord): boolean {
 export function subjectOf(run: RunRecord): { backlog: string } | { protocol: string } {
   return run.backlog ? { backlog: run.backlog.name } : { protocol: run.protocol };
 }
+
+/** Whether it is a judge's run. Anyone can give a run the tag, but only a sweep makes such a run. */
+export function isJudgement(run: RunRecord): boolean {
+  return isMeasured(run) && run.tags.some(([name]) => name === "judge");
+}

@@ -16,6 +16,7 @@ import { type Message, messageSchema, sequencesSchema, transcriptOf } from "../.
 import type { Scope } from "../../../lib/store/api-keys.ts";
 import type { Dated } from "../../../lib/store/entries.ts";
 import { runPosition } from "../../../lib/store/run-lists.ts";
+import { isJudgement } from "../../../lib/store/run-traits.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
 import { nodeStatusSchema } from "../../../lib/store/summaries.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
@@ -64,16 +65,24 @@ export const runRoutes: Route[] = [
         .array(z.string().regex(/^[^:]+:/, "must read name:value"))
         .default([])
         .describe("`name:value`; all must match"),
+      judges: z
+        .stringbool()
+        .optional()
+        .describe("Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them"),
     }),
     reply: pageSchema(runSchema),
-    handle({ platform, query: { protocol, backlog, status, tag, ...paging } }) {
+    handle({ platform, query: { protocol, backlog, status, tag, judges, ...paging } }) {
       const filter = { protocol, backlog, status, tags: tag };
+      // A tag's list is complete, so that a script can total or delete all of an experiment's runs.
+      const hasJudges = judges ?? (tag.length > 0 || protocol !== undefined);
+      const isListed = (run: RunRecord): boolean =>
+        !run.deleting && matchesFilter(run, filter) && (hasJudges || !isJudgement(run));
       return page(paging, {
         position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
         positionOf: (run: RunRecord) => runPosition(run),
         // One more than the limit tells whether there is a next page.
         after: (after) => listRunCandidates(platform, { ...filter, after, pageSize: paging.limit + 1 }),
-        view: (run) => (!run.deleting && matchesFilter(run, filter) ? viewRun(platform, run) : undefined),
+        view: (run) => (isListed(run) ? viewRun(platform, run) : undefined),
       });
     },
   }),

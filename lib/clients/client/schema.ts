@@ -2588,6 +2588,11 @@ export interface components {
                          *     ]
                          */
                         scale?: number[];
+                        /** @description The expected answer, which the judge is then shown too */
+                        reference?: {
+                            /** @description A column of the cases */
+                            column: string;
+                        };
                     };
                     /** @description Marks the metric that is analysed by default */
                     primary?: boolean;
@@ -3945,6 +3950,8 @@ export interface components {
                 /** @description From the runs so far, judges left out */
                 costUsd: number | null;
             };
+            /** @description What is allowed but probably a mistake, if anything is */
+            warnings?: components["schemas"]["Fault"][];
             /** @description True if a scripted connection gave any current result */
             scripted: boolean;
         };
@@ -5825,6 +5832,8 @@ export interface operations {
                 status?: components["schemas"]["RunStatus"];
                 /** @description `name:value`; all must match */
                 tag?: string[];
+                /** @description Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them */
+                judges?: string;
             };
             header?: never;
             path?: never;

@@ -1,9 +1,8 @@
-import { isTooDeep, own } from "../../base/json.ts";
-import { infinitiesIn, parseUnrounded } from "../../base/numbers.ts";
+import { own } from "../../base/json.ts";
 import { type Input, mismatch } from "../../protocol/fields.ts";
 import type { Protocol } from "../../protocol/schema.ts";
-import type { Experiment } from "./schema.ts";
-import { isBlank, numberOf, textOf } from "./values.ts";
+import type { Experiment, Metric } from "./schema.ts";
+import { isBlank, jsonIn, numberOf, textOf } from "./values.ts";
 
 /**
  * One run's inputs: the case's columns, else the fixed inputs. Only inputs that the protocol declares are included, so
@@ -21,6 +20,16 @@ export function caseInput(
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
+/** The columns that hold a metric's expected answer, each with the keys that name it. */
+export function expectedColumns({ equals, contains, judge }: Metric): { keys: string[]; column: string }[] {
+  const named = [
+    { keys: ["equals"], column: equals?.column },
+    { keys: ["contains"], column: contains?.column },
+    { keys: ["judge", "reference"], column: judge?.reference?.column },
+  ];
+  return named.flatMap(({ keys, column }) => (column === undefined ? [] : [{ keys, column }]));
+}
+
 function converted(value: unknown, type: Input["type"]): unknown {
   if (!mismatch({ type }, value)) return value;
   const candidate = readAs(value, type);
@@ -32,11 +41,5 @@ function readAs(value: unknown, type: Input["type"]): unknown {
   if (type === "integer" || type === "number") return numberOf(value);
   const text = textOf(value).trim();
   if (type === "boolean") return own({ true: true, 1: true, false: false, 0: false }, text.toLowerCase());
-  try {
-    const parsed = parseUnrounded(text, "whole");
-    const [rounded] = infinitiesIn(parsed);
-    return rounded || isTooDeep(parsed) ? undefined : parsed;
-  } catch {
-    return undefined;
-  }
+  return jsonIn(text);
 }

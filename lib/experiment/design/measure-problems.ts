@@ -8,6 +8,7 @@ import { answeringNodes, parseSource } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { innerProblem } from "../../protocol/scope.ts";
 import type { ValidationContext } from "../../protocol/validate.ts";
+import { expectedColumns } from "./cases.ts";
 import { defaultField } from "./metrics.ts";
 import type { Experiment, Metric } from "./schema.ts";
 import { numberOf } from "./values.ts";
@@ -25,10 +26,9 @@ export function* nameProblems(
 
   yield* columnProblems("cases.id", cases?.id);
   for (const [name, metric] of Object.entries(metrics)) {
-    for (const key of ["equals", "contains"] as const) {
-      if (!metric[key]) continue;
-      const path = pathOf("metrics", name, key, "column");
-      if (cases) yield* columnProblems(path, metric[key].column);
+    for (const { keys, column } of expectedColumns(metric)) {
+      const path = pathOf("metrics", name, ...keys, "column");
+      if (cases) yield* columnProblems(path, column);
       else yield { path, message: "there are no cases to compare with; name a dataset under cases" };
     }
     const connection = metric.judge && splitModel(metric.judge.model).connection;

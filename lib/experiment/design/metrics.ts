@@ -2,9 +2,10 @@ import { own, valueAt } from "../../base/json.ts";
 import { parseSource } from "../../protocol/outputs.ts";
 import { type Bounds, PROPORTION } from "../stats/bounds.ts";
 import { type MetricInfo, RUNTIME_METRICS, runtimeMetricInfo } from "../stats/result-columns.ts";
+import { includes, isEqual } from "./comparisons.ts";
 import { judgeKey } from "./judge.ts";
 import type { Experiment, Metric } from "./schema.ts";
-import { isBlank, numberOf, textOf } from "./values.ts";
+import { isBlank, numberOf } from "./values.ts";
 
 /** Everything that metrics read from a run. It is stored, so that changing a metric needs no new run. */
 export type Observation = {
@@ -113,20 +114,4 @@ function answerOf(
     if (field !== undefined) return values[field];
   }
   return otherwise;
-}
-
-/** Two texts are compared as text, so `007` is not `7`; a number equals any way of writing it. */
-function isEqual(answer: unknown, expected: unknown): boolean {
-  if (typeof answer !== "number" && typeof expected !== "number") return folded(answer) === folded(expected);
-  const [given, wanted] = [answer, expected].map((value) => (typeof value === "boolean" ? +value : numberOf(value)));
-  return given !== undefined && given === wanted;
-}
-
-function includes(answer: unknown, expected: unknown): boolean {
-  if (Array.isArray(answer)) return answer.some((item) => isEqual(item, expected));
-  return folded(answer).includes(folded(expected));
-}
-
-function folded(value: unknown): string {
-  return textOf(value).normalize().trim().replace(/\s+/g, " ").toLowerCase();
 }

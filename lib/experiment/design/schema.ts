@@ -36,6 +36,7 @@ const judgeSchema = z.strictObject({
     .refine(([low = 0, high = Infinity]) => low < high, "must be [lowest, highest], with the lowest first")
     .default([1, 5])
     .describe("The lowest and the highest score"),
+  reference: comparisonSchema.optional().describe("The expected answer, which the judge is then shown too"),
 });
 
 const metricSchema = z

@@ -1,3 +1,6 @@
+import { isTooDeep } from "../../base/json.ts";
+import { infinitiesIn, parseUnrounded } from "../../base/numbers.ts";
+
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 export function isBlank(value: unknown): boolean {
@@ -16,4 +19,20 @@ export function numberOf(value: unknown): number | undefined {
   const number = Number(text);
   const isExact = /^[+-]?\d+$/.test(text) ? Number.isSafeInteger(number) : Number.isFinite(number);
   return isExact ? number : undefined;
+}
+
+/** Undefined for a text that is not JSON, or that parsing would change. */
+export function jsonIn(text: string): unknown {
+  try {
+    const parsed = parseUnrounded(text, "whole");
+    const [rounded] = infinitiesIn(parsed);
+    return rounded || isTooDeep(parsed) ? undefined : parsed;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A dataset keeps a list or an object as JSON text. This gives it back, and any other value as it is. */
+export function structured(value: unknown): unknown {
+  return (typeof value === "string" && /^\s*[[{]/.test(value) ? jsonIn(value) : undefined) ?? value;
 }

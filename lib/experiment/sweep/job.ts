@@ -9,7 +9,7 @@ import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { deleteUnfinished } from "../../store/unfinished.ts";
 import { caseInput } from "../design/cases.ts";
 import { cellProtocol } from "../design/cells.ts";
-import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
+import { canJudge, judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
 import { observationSchema, observe } from "../observation.ts";
 import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
 import { endedRun, type Progress } from "./job-run.ts";
@@ -90,11 +90,12 @@ async function judgeResult(platform: RunPlatform, job: SweepJob, result: ResultR
       // The judge sees the inputs but no prompt: a prompt may be a factor, which would reveal the cell.
       const task = caseInput(protocolOf(job), plan.experiment, row);
       const answer = output || JSON.stringify(fields[answerer] ?? {});
-      return { protocol: judgeProtocol(judge), input: judgeInput(judge, { answer, task }) };
+      return { protocol: judgeProtocol(judge), input: judgeInput(judge, { answer, task, row }) };
     };
     const part = { name: key, tags: { judge: key, judged: result.runId }, specify };
     // With no answer there is nothing to judge, unless a judge had started before the run was deleted.
-    const isDue = output !== null || (result.erased && (await getRunRecord(platform, runIdOf(job, key))));
+    const isDue =
+      (output !== null && canJudge(judge, row)) || (result.erased && (await getRunRecord(platform, runIdOf(job, key))));
     const run = isDue ? await endedRun(platform, job, part) : undefined;
     if (run && "state" in run) return run;
     if (run?.status === "failed") return { state: "failed" };

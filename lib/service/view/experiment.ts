@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { problemSchema } from "../../base/problem.ts";
 import { type Coverage, coverageOf } from "../../experiment/coverage.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { differences } from "../../experiment/design/fingerprint.ts";
+import { rubricWarnings } from "../../experiment/design/judge.ts";
 import { primaryMetric } from "../../experiment/design/metrics.ts";
 import { type Plan, readPlan } from "../../experiment/plan.ts";
 import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
@@ -49,6 +51,7 @@ export const designSchema = z
       runs: count,
       costUsd: z.number().nullable().describe("From the runs so far, judges left out"),
     }),
+    warnings: z.array(problemSchema).optional().describe("What is allowed but probably a mistake, if anything is"),
     scripted: z.boolean().describe("True if a scripted connection gave any current result"),
   })
   .meta({ id: "Design" });
@@ -102,8 +105,10 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
   const coverage = coverageOf(await readResultSummaries(storage, record.name), plan, record.replicates);
   const pending = plan.cells.map(() => 0);
   for (const [cell] of coverage.pending) pending[cell] = (pending[cell] ?? 0) + 1;
+  const warnings = rubricWarnings(plan.experiment);
   return {
     ...experimentListingSchema.parse(record),
+    warnings: warnings.length > 0 ? warnings : undefined,
     definition: plan.experiment,
     factors: factorsOf(plan.experiment),
     metrics: metricNames(plan),

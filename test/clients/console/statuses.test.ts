@@ -57,6 +57,8 @@ test("a sweep and its results show a failed worker and a missing score, and a ju
   await expectFlagged(region(page, "A page of results"), "completed", "1 node failed", "not scored");
 
   await page.getByRole("link", { name: "Its runs" }).click();
+  await expect.poll(() => region(page, "Runs").getByRole("row").count()).toBe(2);
+  await page.getByLabel("Judges' runs").click();
   const links = page.getByRole("row").filter({ hasText: "judge of" }).getByRole("link");
   expect(await links.nth(1).getAttribute("href")).toBe(`#/experiments/${name}`);
   await links.first().click();

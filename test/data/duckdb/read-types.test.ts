@@ -101,10 +101,16 @@ describe("JSON Lines", () => {
     ]);
   });
 
+  it("keeps a list or an object as it was written, whatever its strings hold", async () => {
+    const nested = String.raw`{"a": ["]}\"", {"z": 12345678901234567890}], "z": {}}`;
+    const { rows } = await read(`{"a":${nested},"b":[],"z":1}`, { fileName });
+    expect(rows).toEqual([[nested, "[]", "1"]]);
+  });
+
   it.each([
     ['{"a":1}\n{"a":', "line 2: JSON Lines needs"],
     ['[{"a":1}]', "line 1: JSON Lines needs"],
-    ['{"a":{"b":1}}', '"a" holds a list or an object'],
+    ['{"a":{"b":1},"a":[]}', "appears twice"],
     ['{"a":1,"a":2}', "appears twice"],
   ])("refuses %j", async (text, message) => {
     expect(await refusal(text, { fileName })).toContain(message);
@@ -130,9 +136,17 @@ describe("Parquet", () => {
     expect([types, rows]).toEqual([[type], [[expected]]]);
   });
 
+  it("keeps lists, structs and maps as JSON text, under their own names", async () => {
+    const sql =
+      "SELECT [1, 2] AS a, {'b': ['x'], 'c': NULL::INT} AS s, MAP {'k': 1.5} AS m, NULL::INT[] AS none, 7 AS z";
+    const { rows, choices } = await read({ sql }, { fileName });
+    expect(rows).toEqual([["[1,2]", '{"b":["x"],"c":null}', '{"k":1.5}', null, "7"]]);
+    expect(choices.notes.map((note) => /"(\w+)" holds lists/.exec(note)?.[1])).toEqual(["a", "s", "m", "none"]);
+  });
+
   it("refuses what it can't keep", async () => {
     const half = { sql: "SELECT 1.5::DOUBLE AS v" };
-    expect(await refusal({ sql: "SELECT [1] AS v" }, { fileName })).toContain('"v" has the type INTEGER[]');
+    expect(await refusal({ sql: "SELECT ['a'::BLOB] AS v" }, { fileName })).toContain('"v" has the type BLOB[]');
     expect(await refusal(half, { fileName, options: { types: { v: "integer" } } })).toContain('holds "1.5"');
     expect(await refusal(half, { fileName, test: { sql: "SELECT 'a' AS v" } })).toContain("VARCHAR in the test file");
     expect(await refusal(half, { fileName, options: { skip: 1 } })).toContain("--skip doesn't apply");

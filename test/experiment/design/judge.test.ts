@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeInput, judgeProtocol, judgeScore, judgesOf } from "../../../lib/experiment/design/judge.ts";
+import { judgeInput, judgeKey, judgeProtocol, judgeScore, judgesOf } from "../../../lib/experiment/design/judge.ts";
 import { assemble } from "../../../lib/protocol/prompt/assemble.ts";
 import { validateProtocol } from "../../../lib/protocol/validate.ts";
 import { CONTEXT } from "../../protocol/drafts.ts";
@@ -25,4 +25,20 @@ test("metrics share a judge only if it is the same in every way", () => {
   const metrics = { a: { judge }, b: { judge }, c: { judge: { ...judge, scale: [0, 5] } } };
   const key = expect.stringMatching(/^[0-9a-f]{12}$/);
   expect(judgesOf(experimentOf({ metrics }))).toMatchObject([{ key, judge }, { key }]);
+});
+
+test("a judge without a reference has the key that its stored scores are under", () => {
+  expect(judgeKey(judge)).toBe("89c11c1c74d7");
+  const keys = ["a", "b"].map((column) => judgeKey({ ...judge, reference: { column } }));
+  expect(new Set([judgeKey(judge), ...keys]).size).toBe(3);
+});
+
+test("a judge reads its reference in a fence, and no other column", async () => {
+  const referring = { ...judge, reference: { column: "expected" } };
+  const protocol = judgeProtocol(referring);
+  expect(validateProtocol(protocol, CONTEXT).problems).toEqual([]);
+  const row = { expected: "Paris", secret: "unseen" };
+  const input = judgeInput(referring, { answer: "Lyon.", task: { question: "The capital?" }, row });
+  const { prompt } = assemble(protocol, "judge", { input, outputs: new Map() });
+  await expect(`${prompt}\n`).toMatchFileSnapshot("golden/judge-reference.txt");
 });

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Run, Schemas } from "../../client/index.ts";
+import { judgesParameter } from "../../client/judges.ts";
 import { nonEmpty, type Pairs, pairs, wholeNumber } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
@@ -12,7 +13,14 @@ import { isActive, runLines, runsTable } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 import { turnLines } from "../turn-list.ts";
 
-type ListOptions = { protocol?: string; backlog?: string; status?: Schemas["RunStatus"]; tag?: Pairs; limit: number };
+type ListOptions = {
+  protocol?: string;
+  backlog?: string;
+  status?: Schemas["RunStatus"];
+  tag?: Pairs;
+  judges?: boolean;
+  limit: number;
+};
 
 const STATUSES: Schemas["RunStatus"][] = [
   "pending",
@@ -34,6 +42,7 @@ export function inspectCommands(program: Command, cli: Cli): void {
     .addOption(new Option("--backlog <name>", "only runs of this backlog").conflicts("protocol"))
     .addOption(new Option("--status <status>", "only runs with this status").choices(STATUSES))
     .option("--tag <name:value>", "only runs with this tag; repeatable", pairs(":"))
+    .option("--judges", "include the runs of experiments' judges")
     .option("--limit <count>", "the most to list", wholeNumber(1), 20)
     .action((options: ListOptions) => listRuns(cli, options));
   program
@@ -44,8 +53,10 @@ export function inspectCommands(program: Command, cli: Cli): void {
     .action((id: string, node?: string) => (node ? showNode(cli, id, node) : showRun(cli, id)));
 }
 
-async function listRuns(cli: Cli, { protocol, backlog, status, tag = new Map(), limit }: ListOptions): Promise<void> {
-  const filter = { protocol, backlog, status, tag: [...tag].map((pair) => pair.join(":")) };
+async function listRuns(cli: Cli, options: ListOptions): Promise<void> {
+  const { protocol, backlog, status, judges = false, limit } = options;
+  const tag = [...(options.tag ?? [])].map((pair) => pair.join(":"));
+  const filter = { protocol, backlog, status, tag, judges: judgesParameter(tag, judges) };
   const page = await readPages(
     cli.connect(),
     (client, paging) => client.GET("/v1/runs", { params: { query: { ...filter, ...paging } } }),

@@ -1,5 +1,6 @@
 import { resultFailures } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
+import { warningLine } from "./problems.ts";
 import { cost, count, elapsed, timestamp } from "./quantities.ts";
 import { statusWithFailures } from "./run.ts";
 import { type Sweep, sweepOutcome } from "./sweep.ts";
@@ -19,6 +20,7 @@ export function designSummary(design: Design): Text[] {
     [styled("bold", name), styled("dim", ` on ${protocol} revision ${revision}${locked ? ", locked" : ""}`)],
     `${size.filter(Boolean).join(" × ")}: ${count(pending, "run")} pending${pending > 0 ? `, ${outlook}` : ""}`,
     ...staleLines(design),
+    ...(design.warnings ?? []).map(warningLine),
   ];
 }
 

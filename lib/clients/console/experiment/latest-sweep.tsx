@@ -21,7 +21,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
         {`${finished.toLocaleString()} of ${counted(total, "run")} finished`}
         {isActive(sweep) && `, ${running} in flight`}
         {total > 0 && <Link to={`/runs?tag=sweep:${id}`}>Its runs</Link>}
-        {failed > 0 && <Link to={`/runs?tag=sweep:${id}&status=failed`}>Those that failed</Link>}
+        {failed > 0 && <Link to={`/runs?tag=sweep:${id}&status=failed&judges=true`}>Those that failed</Link>}
       </p>
       <p className="muted">
         Cost: {cost(costUsd)}

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { judgesParameter } from "../../client/judges.ts";
 import { allPages, api, isActive, POLL_MS, type Run, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { RunStatus, Scripted } from "../parts/badges.tsx";
@@ -45,10 +46,12 @@ const COLUMNS: Record<string, (run: Run) => ReactNode> = {
 export default function RunsPage(): ReactNode {
   const address = useAddress();
   const tag = address.get("tag");
+  const hasJudges = address.get("judges") === "true";
   const filter = {
     status: STATUSES.find((status) => status === address.get("status")),
     protocol: address.get("protocol"),
     tag: tag ? [tag] : undefined,
+    judges: judgesParameter(tag ? [tag] : [], hasJudges),
   };
   const { data: protocols = [] } = useQuery({
     queryKey: ["protocols", "for-filter"],
@@ -81,6 +84,14 @@ export default function RunsPage(): ReactNode {
             <option key={name}>{name}</option>
           ))}
         </select>
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={hasJudges}
+            onChange={({ target }) => address.change({ judges: target.checked ? "true" : undefined })}
+          />
+          Judges' runs
+        </label>
       </Heading>
       {tag && (
         <p className="muted text">

@@ -10,10 +10,15 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 /** Matches a key and its value's source in a valid JSON object. For a nested value, only the opening bracket. */
 const MEMBER = new RegExp(String.raw`(${STRING})\s*:\s*(${STRING}|[[{]|[^\s,}]+)`, "g");
 
+const STRING_OR_BRACKET = new RegExp(String.raw`${STRING}|[[\]{}]`, "g");
+
 /** A line's values as JSON source, by key. A blank line has none. */
 type Entry = { line: number; members?: Map<string, string> };
 
-/** Opens a file with one flat object on each line. Its columns are all the keys, in order of first appearance. */
+/**
+ * Opens a file with one object on each line. Its columns are all the keys, in order of first appearance. A list or
+ * an object in one is kept as its JSON text.
+ */
 export async function openJsonLines(upload: Upload, options: ReadOptions): Promise<TextSource> {
   const keys = new Set<string>();
   const choices = { skippedLines: options.skip, blankRows: 0, notes: [] };
@@ -34,7 +39,7 @@ export async function openJsonLines(upload: Upload, options: ReadOptions): Promi
     return {
       line,
       values: values.map((value) => (value !== null && options.nullValues?.includes(value) ? null : value)),
-      strings: sources.map((source) => source.startsWith('"')),
+      strings: sources.map((source) => /^["[{]/.test(source)),
     };
   }
 
@@ -63,22 +68,30 @@ async function* entriesOf(upload: Upload, { encoding, skip = 0 }: ReadOptions): 
 function membersOf({ name }: Upload, line: number, text: string): Map<string, string> {
   if (!isObject(text)) throw problemAt(name, line, "JSON Lines needs one whole JSON object on each line");
   const members = new Map<string, string>();
-  for (const [, keySource = "", source = ""] of text.matchAll(MEMBER)) {
+  MEMBER.lastIndex = 0;
+  for (let member = MEMBER.exec(text); member; member = MEMBER.exec(text)) {
+    const [, keySource = "", start = ""] = member;
     const key = textOf(keySource);
     if (members.has(key)) throw problemAt(name, line, `the key ${quote(key)} appears twice`);
-    if (source === "[" || source === "{") {
-      throw problemAt(
-        name,
-        line,
-        `${quote(key)} holds a list or an object. Flatten it into columns, or make it a string`,
-      );
-    }
+    const source = start === "[" || start === "{" ? nestedAt(text, MEMBER.lastIndex - 1) : start;
+    MEMBER.lastIndex += source.length - start.length;
     if (source.includes("\\u") && /\p{Surrogate}/u.test(textOf(source))) {
       throw problemAt(name, line, `${quote(key)} holds half of a surrogate pair, which is not text`);
     }
     members.set(key, source);
   }
   return members;
+}
+
+/** The source of the list or object that opens at `start`, in valid JSON. */
+function nestedAt(text: string, start: number): string {
+  STRING_OR_BRACKET.lastIndex = start;
+  let depth = 0;
+  do {
+    const token = STRING_OR_BRACKET.exec(text)?.[0] ?? "}";
+    if (!token.startsWith('"')) depth += token === "[" || token === "{" ? 1 : -1;
+  } while (depth > 0);
+  return text.slice(start, STRING_OR_BRACKET.lastIndex);
 }
 
 function isObject(text: string): boolean {

@@ -9,6 +9,9 @@ import type { Upload } from "./lines.ts";
 import { type Loaded, type LoadRequest, TEST_OFFSET } from "./loaded.ts";
 import { checkNames, requireSameColumns } from "./names.ts";
 
+/** Lists, structs and maps, which are kept as JSON text. JSON can't hold the bytes of a BLOB inside one. */
+const NESTED = /^(?!.*\bBLOB[,)[])((STRUCT|MAP)\(.*|.*\])$/s;
+
 /** The stored type for each DuckDB type. If `checked`, a column with a value that doesn't fit becomes text. */
 const MAPPINGS: readonly { from: RegExp; type: Column["type"]; checked?: true }[] = [
   { from: /^(U?(TINYINT|SMALLINT|INTEGER)|BIGINT)$/, type: "integer" },
@@ -20,6 +23,7 @@ const MAPPINGS: readonly { from: RegExp; type: Column["type"]; checked?: true }[
   { from: /^TIMESTAMP(_S|_MS| WITH TIME ZONE)?$/, type: "timestamp" },
   { from: /^TIMESTAMP_NS$/, type: "timestamp", checked: true },
   { from: /^(VARCHAR|JSON|UUID|INTERVAL|TIME(_NS| WITH TIME ZONE)?|"NULL")$/, type: "string" },
+  { from: NESTED, type: "string" },
 ];
 const MAX_DECIMAL_DIGITS = 38;
 
@@ -60,10 +64,13 @@ async function fieldsOf(connection: DuckDBConnection, upload: Upload): Promise<F
     asParquet(upload, async () => (await connection.runAndReadAll(sql)).getRows());
   const described = await query(`DESCRIBE FROM ${parquet(upload.path)}`);
   // A scan renames columns whose names clash, and rounds the widest decimals. The file's own schema shows both.
-  const [, ...schema] = await query(`SELECT name, precision FROM parquet_schema(${literal(upload.path)})`);
+  const [, ...elements] = await query(
+    `SELECT name, precision, num_children FROM parquet_schema(${literal(upload.path)})`,
+  );
+  const schema = columnsAmong(elements);
   const fields = described.map(([scannedName, scannedType], index): Field => {
-    const [name, precision] = schema[index] ?? [];
-    const sqlType = Number(precision) > MAX_DECIMAL_DIGITS ? `DECIMAL(${precision})` : String(scannedType);
+    const { name, precision = 0 } = schema[index] ?? {};
+    const sqlType = precision > MAX_DECIMAL_DIGITS ? `DECIMAL(${precision})` : String(scannedType);
     const mapping = MAPPINGS.find(({ from }) => from.test(sqlType));
     if (!mapping) {
       const problem = `column ${quote(String(scannedName))} has the type ${sqlType}, which a dataset can't hold`;
@@ -76,6 +83,20 @@ async function fieldsOf(connection: DuckDBConnection, upload: Upload): Promise<F
     upload.name,
   );
   return fields;
+}
+
+/** A schema lists each column's parts after it. `precision` is that of the widest decimal among them. */
+function columnsAmong(elements: unknown[][]): { name: unknown; precision: number }[] {
+  const columns: { name: unknown; precision: number }[] = [];
+  let partsLeft = 0;
+  for (const [name, precision, children] of elements) {
+    if (partsLeft === 0) columns.push({ name, precision: 0 });
+    else partsLeft -= 1;
+    partsLeft += Number(children ?? 0);
+    const column = columns.at(-1);
+    if (column) column.precision = Math.max(column.precision, Number(precision ?? 0));
+  }
+  return columns;
 }
 
 function requireSameFields(train: readonly Field[], test: readonly Field[]): void {
@@ -102,7 +123,10 @@ async function convert(connection: DuckDBConnection, field: Field, declared?: Co
   let sqlType = field.sqlType;
   let note: string | undefined;
 
-  if (sqlType === "TIMESTAMP WITH TIME ZONE") {
+  if (NESTED.test(sqlType)) {
+    value = `CAST(to_json(${column}) AS VARCHAR)`;
+    [sqlType, note] = ["VARCHAR", "holds lists or objects, which are kept as JSON text"];
+  } else if (sqlType === "TIMESTAMP WITH TIME ZONE") {
     [value, sqlType, note] = [inUtc(column), "TIMESTAMP", "has a time zone, so it was converted to UTC"];
   } else if (/^(FLOAT|DOUBLE)$/.test(sqlType) && type !== "string" && (await firstWhere(`isnan(${column})`))) {
     [value, note] = [`CASE WHEN NOT isnan(${column}) THEN ${column} END`, "holds NaN, which was read as missing"];
