@@ -38,6 +38,9 @@ function corrected(path: string, answer) {
   return { ...answer, effects: [{ ...effect, high: 4 }], cells };
 }
 
+/** The list of all runs once held judges' runs without being asked. */
+const withJudges = (path: string) => (path === "/v1/runs" ? "/v1/runs?judges=true" : path);
+
 async function contentsOf(archive: string) {
   const { deployment, close } = await thaw(archive);
   try {
@@ -101,9 +104,9 @@ describe.each(ARCHIVES)("%s", (archive) => {
     // A schedule's next time, and whether a runner is there, go by the clock.
     vi.setSystemTime(frozen.frozenAt);
     onTestFinished(() => void vi.useRealTimers());
-    const answers = await answersAt(api, Object.keys(frozen.answers));
+    const answers = await answersAt(api, Object.keys(frozen.answers).map(withJudges));
     for (const [path, answer] of Object.entries(frozen.answers)) {
-      expect({ answer: answers[path] }, path).toMatchObject({ answer: corrected(path, answer) });
+      expect({ answer: answers[withJudges(path)] }, path).toMatchObject({ answer: corrected(path, answer) });
     }
   });
 
