@@ -2699,6 +2699,92 @@ paths:
                 $ref: "#/components/schemas/Analysis"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/experiments/{name}/comparison:
+    post:
+      operationId: compareWithBaseline
+      summary: Compare the current results with a baseline, case by case, and store nothing
+      tags:
+        - experiments
+      security:
+        - key:
+            - read
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                baseline:
+                  description: By default, the newest results of each cell that went stale
+                  $ref: "#/components/schemas/Baseline"
+                margin:
+                  default: 0
+                  description: How much worse a cell may be, in the metric's units
+                  type: number
+                  minimum: 0
+                cells:
+                  description: Only the cells with these labels
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 2000
+                cases:
+                  description: Only the cases with these ids
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 2000
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                baseline:
+                  description: By default, the newest results of each cell that went stale
+                  $ref: "#/components/schemas/Baseline"
+                margin:
+                  default: 0
+                  description: How much worse a cell may be, in the metric's units
+                  type: number
+                  minimum: 0
+                cells:
+                  description: Only the cells with these labels
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 2000
+                cases:
+                  description: Only the cases with these ids
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 2000
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BaselineComparison"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/experiments/{name}/sweeps:
     post:
       operationId: startSweep
@@ -6971,6 +7057,65 @@ components:
         - protocol
       additionalProperties: false
       description: Factors to vary in a protocol, and metrics to compare its runs by
+    Baseline:
+      type: object
+      properties:
+        metric:
+          type: string
+          maxLength: 200
+        unit:
+          description: What the ids in `values` name; `case` by default
+          type: string
+          enum:
+            - case
+            - replicate
+        cells:
+          maxItems: 1000
+          type: array
+          items:
+            type: object
+            properties:
+              cell:
+                type: string
+                maxLength: 2000
+                description: Its label
+              values:
+                type: array
+                items:
+                  type: array
+                  prefixItems:
+                    - type: string
+                      maxLength: 2000
+                    - type: number
+                      minimum: -1e+90
+                      maximum: 1e+90
+                  items: false
+                  minItems: 2
+                  maxItems: 2
+                description: Each case's id, and the mean of its replicates. Without cases, each replicate's number and value
+              missing:
+                description: Each case in which only some replicates had a value, and the share that had none
+                type: array
+                items:
+                  type: array
+                  prefixItems:
+                    - type: string
+                      maxLength: 2000
+                    - type: number
+                      minimum: 0
+                      maximum: 1
+                  items: false
+                  minItems: 2
+                  maxItems: 2
+            required:
+              - cell
+              - values
+            additionalProperties: false
+      required:
+        - metric
+        - cells
+      additionalProperties: false
+      description: One metric's earlier results, to compare the current ones with.
     SweepOptions:
       type: object
       properties:
@@ -10539,6 +10684,174 @@ components:
         - notes
       additionalProperties: false
       description: What each factor of an experiment does to one metric.
+    BaselineComparison:
+      type: object
+      properties:
+        metric:
+          type: string
+        direction:
+          type: string
+          enum:
+            - maximize
+            - minimize
+        unit:
+          type: string
+          enum:
+            - case
+            - replicate
+        margin:
+          type: number
+        alpha:
+          type: number
+          description: The two-sided level of the intervals
+        verdict:
+          type: string
+          enum:
+            - no_worse
+            - worse
+            - unclear
+          description: The worst of the cells'
+        complete:
+          type: boolean
+          description: Whether every cell is
+        cells:
+          type: array
+          items:
+            type: object
+            properties:
+              cell:
+                type: string
+              verdict:
+                type: string
+                enum:
+                  - no_worse
+                  - worse
+                  - unclear
+                description: "`no_worse` if the interval is within the margin or no case got worse; else `worse` if it excludes no
+                  change"
+              n:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: The cases compared or, without cases, the current replicates
+              before:
+                type:
+                  - number
+                  - "null"
+              after:
+                type:
+                  - number
+                  - "null"
+              difference:
+                description: "`after` minus `before`"
+                type:
+                  - number
+                  - "null"
+              low:
+                description: The lower end of the difference's interval, at the level `alpha`
+                type:
+                  - number
+                  - "null"
+              high:
+                type:
+                  - number
+                  - "null"
+              needed:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+                description: "If unclear: about how large `n` must be to settle it, should the difference hold"
+              lost:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: Runs that failed or gave no value. Each counts as the metric's worst value
+              pending:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: Runs that the comparison still lacks
+              complete:
+                type: boolean
+                description: False if runs are pending, or lost where the metric has no worst value. It is then never `no_worse`
+              worseCount:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              betterCount:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              worse:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    case:
+                      type: string
+                    before:
+                      type: number
+                    after:
+                      type: number
+                  required:
+                    - case
+                    - before
+                    - after
+                  additionalProperties: false
+                description: The largest change first. Over HTTP, a very long list is cut short
+              better:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    case:
+                      type: string
+                    before:
+                      type: number
+                    after:
+                      type: number
+                  required:
+                    - case
+                    - before
+                    - after
+                  additionalProperties: false
+            required:
+              - cell
+              - verdict
+              - n
+              - before
+              - after
+              - difference
+              - low
+              - high
+              - needed
+              - lost
+              - pending
+              - complete
+              - worseCount
+              - betterCount
+              - worse
+              - better
+            additionalProperties: false
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out or assumed, in plain sentences
+      required:
+        - metric
+        - direction
+        - unit
+        - margin
+        - alpha
+        - verdict
+        - complete
+        - cells
+        - notes
+      additionalProperties: false
+      description: How each cell's primary metric differs from a baseline.
     Sweep:
       type: object
       properties:

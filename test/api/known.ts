@@ -88,6 +88,10 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       { experiment: { protocol: "trial", metrics }, protocol: protocols[0] },
     ],
     startSweep: ["/v1/experiments/fresh/sweeps", { maxRuns: 1 }],
+    compareWithBaseline: [
+      "/v1/experiments/cases/comparison",
+      { baseline: { metric: "costUsd", cells: [{ cell: "tone_calm", values: [["t1", 0.5]] }] }, margin: 0.1 },
+    ],
     resumeSweep: [`/v1/sweeps/${frozen.pausedSweep}/resume`],
     cancelSweep: [`/v1/sweeps/${frozen.pausedSweep}/cancel`],
     putBacklog: ["/v1/backlogs/fresh", backlog],

@@ -10,10 +10,12 @@ import {
 } from "../../../lib/experiment/definition.ts";
 import { experimentSchema } from "../../../lib/experiment/design/schema.ts";
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
+import { baselineComparisonSchema } from "../../../lib/experiment/stats/baseline-schema.ts";
 import { analysisSchema } from "../../../lib/experiment/stats/schema.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";
 import { protocolSchema } from "../../../lib/protocol/schema.ts";
+import { comparisonOf, comparisonRequestSchema } from "../../../lib/service/view/baseline.ts";
 import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/service/view/experiment.ts";
 import {
   analysisOf,
@@ -165,5 +167,17 @@ export const experimentRoutes: Route[] = [
     reply: analysisSchema,
     handle: async ({ platform, params, query }) =>
       analysisOf(platform, params.name, await planNamed(platform, params.name), query),
+  }),
+  route({
+    id: "compareWithBaseline",
+    method: "POST",
+    path: `${path}/comparison`,
+    summary: "Compare the current results with a baseline, case by case, and store nothing",
+    scopes: ["read"],
+    params,
+    body: comparisonRequestSchema,
+    reply: baselineComparisonSchema,
+    handle: async ({ platform, params, body }) =>
+      comparisonOf(platform, await requireExperiment(platform, params.name), body),
   }),
 ];

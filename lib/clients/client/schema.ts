@@ -872,6 +872,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/experiments/{name}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compare the current results with a baseline, case by case, and store nothing */
+        post: operations["compareWithBaseline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/experiments/{name}/sweeps": {
         parameters: {
             query?: never;
@@ -2638,6 +2655,29 @@ export interface components {
              */
             locked?: boolean;
         };
+        /** @description One metric's earlier results, to compare the current ones with. */
+        Baseline: {
+            metric: string;
+            /**
+             * @description What the ids in `values` name; `case` by default
+             * @enum {string}
+             */
+            unit?: "case" | "replicate";
+            cells: {
+                /** @description Its label */
+                cell: string;
+                /** @description Each case's id, and the mean of its replicates. Without cases, each replicate's number and value */
+                values: [
+                    string,
+                    number
+                ][];
+                /** @description Each case in which only some replicates had a value, and the share that had none */
+                missing?: [
+                    string,
+                    number
+                ][];
+            }[];
+        };
         SweepOptions: {
             /**
              * @description The most runs in flight at once
@@ -4084,6 +4124,64 @@ export interface components {
                 }[];
             };
             /** @description What was left out or could not be estimated, in plain sentences. */
+            notes: string[];
+        };
+        /** @description How each cell's primary metric differs from a baseline. */
+        BaselineComparison: {
+            metric: string;
+            /** @enum {string} */
+            direction: "maximize" | "minimize";
+            /** @enum {string} */
+            unit: "case" | "replicate";
+            margin: number;
+            /** @description The two-sided level of the intervals */
+            alpha: number;
+            /**
+             * @description The worst of the cells'
+             * @enum {string}
+             */
+            verdict: "no_worse" | "worse" | "unclear";
+            /** @description Whether every cell is */
+            complete: boolean;
+            cells: {
+                cell: string;
+                /**
+                 * @description `no_worse` if the interval is within the margin or no case got worse; else `worse` if it excludes no change
+                 * @enum {string}
+                 */
+                verdict: "no_worse" | "worse" | "unclear";
+                /** @description The cases compared or, without cases, the current replicates */
+                n: number;
+                before: number | null;
+                after: number | null;
+                /** @description `after` minus `before` */
+                difference: number | null;
+                /** @description The lower end of the difference's interval, at the level `alpha` */
+                low: number | null;
+                high: number | null;
+                /** @description If unclear: about how large `n` must be to settle it, should the difference hold */
+                needed: number | null;
+                /** @description Runs that failed or gave no value. Each counts as the metric's worst value */
+                lost: number;
+                /** @description Runs that the comparison still lacks */
+                pending: number;
+                /** @description False if runs are pending, or lost where the metric has no worst value. It is then never `no_worse` */
+                complete: boolean;
+                worseCount: number;
+                betterCount: number;
+                /** @description The largest change first. Over HTTP, a very long list is cut short */
+                worse: {
+                    case: string;
+                    before: number;
+                    after: number;
+                }[];
+                better: {
+                    case: string;
+                    before: number;
+                    after: number;
+                }[];
+            }[];
+            /** @description What was left out or assumed, in plain sentences */
             notes: string[];
         };
         Sweep: {
@@ -6625,6 +6723,58 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Analysis"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    compareWithBaseline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description By default, the newest results of each cell that went stale */
+                    baseline?: components["schemas"]["Baseline"];
+                    /**
+                     * @description How much worse a cell may be, in the metric's units
+                     * @default 0
+                     */
+                    margin?: number;
+                    /** @description Only the cells with these labels */
+                    cells?: string[];
+                    /** @description Only the cases with these ids */
+                    cases?: string[];
+                };
+                "application/yaml": {
+                    /** @description By default, the newest results of each cell that went stale */
+                    baseline?: components["schemas"]["Baseline"];
+                    /**
+                     * @description How much worse a cell may be, in the metric's units
+                     * @default 0
+                     */
+                    margin?: number;
+                    /** @description Only the cells with these labels */
+                    cells?: string[];
+                    /** @description Only the cases with these ids */
+                    cases?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BaselineComparison"];
                 };
             };
             default: components["responses"]["Problem"];
