@@ -7049,6 +7049,11 @@ components:
                   type: string
                 additionalProperties: {}
             additionalProperties: false
+        share:
+          description: Cells share the turns on which they agree, within one case and replicate
+          type: boolean
+        stop:
+          $ref: "#/components/schemas/Stop"
         locked:
           default: false
           description: Refuses any later change but to the replicate count
@@ -7057,6 +7062,17 @@ components:
         - protocol
       additionalProperties: false
       description: Factors to vary in a protocol, and metrics to compare its runs by
+    Stop:
+      type: object
+      properties:
+        margin:
+          type: number
+          minimum: 0
+          description: A difference in the primary metric that is too small to matter
+      required:
+        - margin
+      additionalProperties: false
+      description: Ends a sweep once each main effect is either clear or inside the margin
     Baseline:
       type: object
       properties:
@@ -7140,6 +7156,29 @@ components:
           type: integer
           minimum: 1
           maximum: 9007199254740991
+        cells:
+          description: Runs only the cells with these labels
+          minItems: 1
+          maxItems: 1000
+          type: array
+          items:
+            type: string
+        cases:
+          description: Runs only the cases with these ids
+          minItems: 1
+          maxItems: 100000
+          type: array
+          items:
+            type: string
+        share:
+          description: By default as the experiment says
+          type: boolean
+        stop:
+          description: By default as the experiment says
+          anyOf:
+            - $ref: "#/components/schemas/Stop"
+            - type: boolean
+              const: false
       additionalProperties: false
     NewSchedule:
       type: object
@@ -7180,6 +7219,29 @@ components:
                   type: integer
                   minimum: 1
                   maximum: 9007199254740991
+                cells:
+                  description: Runs only the cells with these labels
+                  minItems: 1
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: string
+                cases:
+                  description: Runs only the cases with these ids
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                share:
+                  description: By default as the experiment says
+                  type: boolean
+                stop:
+                  description: By default as the experiment says
+                  anyOf:
+                    - $ref: "#/components/schemas/Stop"
+                    - type: boolean
+                      const: false
               required:
                 - experiment
               additionalProperties: false
@@ -10312,6 +10374,9 @@ components:
               type:
                 - number
                 - "null"
+            shared:
+              description: "Under `share`: the part of the work that is expected to be shared, which `costUsd` allows for"
+              type: number
           required:
             - runs
             - costUsd
@@ -10397,6 +10462,9 @@ components:
           type:
             - boolean
             - "null"
+        shared:
+          description: Whether its run took over turns of another cell's. Its figures are those of a run alone
+          type: boolean
         stale:
           type: boolean
         metRemovedEdge:
@@ -10901,6 +10969,56 @@ components:
           type:
             - number
             - "null"
+        saved:
+          description: The calls that its runs took over from each other under `share`, and what they would have cost
+          type: object
+          properties:
+            calls:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            costUsd:
+              type:
+                - number
+                - "null"
+          required:
+            - calls
+            - costUsd
+          additionalProperties: false
+        stoppedEarly:
+          description: Set if the answer was known before the end
+          type: object
+          properties:
+            runs:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+              description: The runs that it started
+            of:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            savedRuns:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+              description: The runs that it left, which stay pending
+            savedUsd:
+              description: Estimated from the mean cost of its runs
+              type:
+                - number
+                - "null"
+            looks:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - runs
+            - of
+            - savedRuns
+            - savedUsd
+            - looks
+          additionalProperties: false
         scripted:
           type: boolean
         error:
@@ -10971,6 +11089,29 @@ components:
                   type: integer
                   minimum: 1
                   maximum: 9007199254740991
+                cells:
+                  description: Runs only the cells with these labels
+                  minItems: 1
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: string
+                cases:
+                  description: Runs only the cases with these ids
+                  minItems: 1
+                  maxItems: 100000
+                  type: array
+                  items:
+                    type: string
+                share:
+                  description: By default as the experiment says
+                  type: boolean
+                stop:
+                  description: By default as the experiment says
+                  anyOf:
+                    - $ref: "#/components/schemas/Stop"
+                    - type: boolean
+                      const: false
               required:
                 - experiment
                 - concurrency

@@ -176,7 +176,8 @@ export async function planOf(
   const unfit = await caseProblems(plan, inputs);
   if (unfit.length > 0) throw invalid(unfit);
   const hasNewMetrics = Object.values(experiment.metrics).some(({ bounds, judge }) => bounds || judge?.reference);
-  return { plan, format: formatOf(hasNewMetrics || isFormat2 || experiment.answers !== undefined) };
+  const hasNewKeys = [experiment.answers, experiment.share, experiment.stop].some((key) => key !== undefined);
+  return { plan, format: formatOf(hasNewMetrics || isFormat2 || hasNewKeys) };
 }
 
 /** The parts of a plan that a lock protects, apart from the cells' protocols, which `breaksLock` compares. */

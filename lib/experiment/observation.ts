@@ -5,12 +5,14 @@ import { readSpec } from "../engine/run/spec.ts";
 import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
 import { leadingTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
+import { workedMs } from "../engine/turn/exchange.ts";
 import type { Storage } from "../platform/platform.ts";
 import { closingSteps } from "../protocol/graph.ts";
 import { readConversation } from "../store/conversation.ts";
-import { listReplies } from "../store/journal.ts";
+import { listReplies, readPages } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { failedNodesOf } from "../store/summaries.ts";
+import { addUsage, NO_USAGE } from "../store/usage.ts";
 
 export const observationSchema = z.object({
   output: z.string().nullable(),
@@ -19,6 +21,8 @@ export const observationSchema = z.object({
   fields: z.record(z.string(), z.record(z.string(), z.unknown())),
   /** Whether a reply was cut off at the token limit. Absent from older records. */
   cutOff: z.boolean().optional(),
+  /** Whether it took over turns of another cell's run. Its `runtime` is then what it would have taken alone. Format 2. */
+  shared: z.boolean().optional(),
   failedNodes: z.array(z.string()).optional(),
   runtime: z.object({
     costUsd: z.number().nullable(),
@@ -47,11 +51,13 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
   const { outputs } = await readEndings(platform, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
   const conversation = protocol.strategy === "peer" ? await readConversation(platform, run.id) : [];
-  const { costUsd, inputTokens, outputTokens, modelCalls } = summary.usage;
+  const { costUsd, inputTokens, outputTokens, modelCalls } = addUsage(summary.usage, summary.reused?.usage ?? NO_USAGE);
   const runtime = {
     costUsd,
     durationSeconds:
-      (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000 - (run.idleSeconds ?? 0),
+      (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000 -
+      (run.idleSeconds ?? 0) +
+      (summary.reused ? await reusedSeconds(platform, run.id) : 0),
     inputTokens,
     outputTokens,
     modelCalls,
@@ -66,6 +72,7 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
       closer: closingSteps(protocol).at(-1),
       fields,
       cutOff,
+      shared: summary.reused && true,
       failedNodes: failedNodesOf(summary),
       runtime,
     },
@@ -74,6 +81,13 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
       (entry) => entry.type === "ask" && "rejection" in entry.answer && entry.answer.rejection === "edge_removed",
     ),
   };
+}
+
+/** How long the calls of its reused turns had taken. */
+async function reusedSeconds(storage: Storage, runId: string): Promise<number> {
+  let ms = 0;
+  for await (const { entries } of readPages(storage, runId)) if (entries[0]?.origin) ms += workedMs(entries);
+  return ms / 1000;
 }
 
 async function hitTokenLimit(storage: Storage, runId: string): Promise<boolean> {

@@ -5,6 +5,7 @@ import { cellFinder } from "./coverage.ts";
 import { metricsOf } from "./design/metrics.ts";
 import { observationSchema } from "./observation.ts";
 import type { Plan } from "./plan.ts";
+import type { AnalysisRow } from "./stats/request.ts";
 
 export { NotReadyError } from "../base/not-ready.ts";
 
@@ -47,4 +48,10 @@ export async function readScores(platform: Platform, name: string, plan: Plan): 
     });
   }
   return scores;
+}
+
+export function analysisRowOf(score: Score, metric: string): AnalysisRow {
+  const { levels, replicate, shared, failedBefore, cutOff, costUsd } = score;
+  const [value, failed] = [score.metrics[metric] ?? null, score.status === "failed"];
+  return { levels, value, case: score.case, replicate, shared, failed, failedBefore, cutOff, costUsd };
 }

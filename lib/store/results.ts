@@ -13,6 +13,7 @@ const resultSummarySchema = z.object({
   caseHash: z.string(),
   replicate: z.number(),
   cell: z.string(),
+  runId: z.string(),
   status: z.enum(["completed", "limit_reached", "failed"]),
   costUsd: z.number().nullable(),
   scripted: z.boolean(),
@@ -24,7 +25,6 @@ export type ResultSummary = z.infer<typeof resultSummarySchema>;
 const resultRecordSchema = resultSummarySchema.extend({
   levels: z.array(z.tuple([z.string(), z.string()])),
   case: z.string().optional(),
-  runId: z.string(),
   sweepId: z.string(),
   metRemovedEdge: z.boolean(),
   /** Failed runs of this replicate that later sweeps replaced. */

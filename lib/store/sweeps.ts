@@ -42,6 +42,18 @@ const sweepRecordSchema = z.object({
   lost: z.string().optional(),
   /** What whole replicates have cost, in this sweep and before it. It paces a sweep that has a cap. */
   sample: z.object({ count: z.number(), totalUsd: z.number() }).optional(),
+  /** Format 2. What reused turns had cost, in the replicates that have ended. */
+  saved: z.object({ calls: z.number(), costUsd: z.number().nullable() }).optional(),
+  /** Format 2. No job past a look's `jobs` starts until that look has been taken. */
+  stop: z
+    .object({
+      margin: z.number(),
+      baseline: bodySchema.optional(),
+      looks: z.array(z.object({ blocks: z.number(), alpha: z.number(), jobs: z.number() })),
+      taken: z.number(),
+    })
+    .optional(),
+  stoppedEarly: z.literal(true).optional(),
   error: runErrorSchema.optional(),
   createdAt: z.string(),
   createdBy: actorSchema,

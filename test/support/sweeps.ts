@@ -1,4 +1,5 @@
 import type { Api } from "./api.ts";
+import { chain } from "./protocols.ts";
 
 /** Experiments and sweeps, as a user's script would drive them. */
 export function sweepsOf(api: Api) {
@@ -31,3 +32,7 @@ export const TONE = { tone: { levels: ["calm", "loud"], bind: ["nodes.a.prompt"]
 
 /** A provider's failure that uses up a call's tries at once. */
 export const OUTAGE = { error: { status: 503, retryAfter: 0 } };
+
+export const FIVE = chain(["a", "b", "c", "d", "e"]);
+
+export const LAST_PROMPTS = { last: { levels: ["p", "q", "r", "s"], bind: ["nodes.e.prompt"] } };

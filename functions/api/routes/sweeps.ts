@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import { awaitSweep, cancelSweep, resumeSweep } from "../../../lib/experiment/sweep/control.ts";
-import { startSweep, sweepOptionsSchema } from "../../../lib/experiment/sweep/start.ts";
+import { sweepOptionsSchema } from "../../../lib/experiment/sweep/options.ts";
+import { startSweep } from "../../../lib/experiment/sweep/start.ts";
 import { sweepSchema, viewSweep } from "../../../lib/service/view/sweep.ts";
 import { type Route, route, waitingSchema } from "../route.ts";
 

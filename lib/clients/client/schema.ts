@@ -2649,11 +2649,19 @@ export interface components {
                     [key: string]: unknown;
                 };
             }[];
+            /** @description Cells share the turns on which they agree, within one case and replicate */
+            share?: boolean;
+            stop?: components["schemas"]["Stop"];
             /**
              * @description Refuses any later change but to the replicate count
              * @default false
              */
             locked?: boolean;
+        };
+        /** @description Ends a sweep once each main effect is either clear or inside the margin */
+        Stop: {
+            /** @description A difference in the primary metric that is too small to matter */
+            margin: number;
         };
         /** @description One metric's earlier results, to compare the current ones with. */
         Baseline: {
@@ -2690,6 +2698,14 @@ export interface components {
             maxRuns?: number;
             /** @description Raises the experiment's replicate count first */
             addReplicates?: number;
+            /** @description Runs only the cells with these labels */
+            cells?: string[];
+            /** @description Runs only the cases with these ids */
+            cases?: string[];
+            /** @description By default as the experiment says */
+            share?: boolean;
+            /** @description By default as the experiment says */
+            stop?: components["schemas"]["Stop"] | false;
         };
         NewSchedule: {
             /** @description Five-field Unix cron. The day or the weekday must be * */
@@ -2709,6 +2725,14 @@ export interface components {
                 maxRuns?: number;
                 /** @description Raises the experiment's replicate count first */
                 addReplicates?: number;
+                /** @description Runs only the cells with these labels */
+                cells?: string[];
+                /** @description Runs only the cases with these ids */
+                cases?: string[];
+                /** @description By default as the experiment says */
+                share?: boolean;
+                /** @description By default as the experiment says */
+                stop?: components["schemas"]["Stop"] | false;
             } | {
                 protocol: string;
                 /**
@@ -3989,6 +4013,8 @@ export interface components {
                 runs: number;
                 /** @description From the runs so far, judges left out */
                 costUsd: number | null;
+                /** @description Under `share`: the part of the work that is expected to be shared, which `costUsd` allows for */
+                shared?: number;
             };
             /** @description What is allowed but probably a mistake, if anything is */
             warnings?: components["schemas"]["Fault"][];
@@ -4018,6 +4044,8 @@ export interface components {
             failedBefore: number;
             /** @description Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result */
             cutOff: boolean | null;
+            /** @description Whether its run took over turns of another cell's. Its figures are those of a run alone */
+            shared?: boolean;
             stale: boolean;
             /** @description Such a run is left out of the analysis */
             metRemovedEdge: boolean;
@@ -4201,6 +4229,22 @@ export interface components {
             /** @description Spent by the replicates that have ended, judges included */
             costUsd: number | null;
             capUsd: number | null;
+            /** @description The calls that its runs took over from each other under `share`, and what they would have cost */
+            saved?: {
+                calls: number;
+                costUsd: number | null;
+            };
+            /** @description Set if the answer was known before the end */
+            stoppedEarly?: {
+                /** @description The runs that it started */
+                runs: number;
+                of: number;
+                /** @description The runs that it left, which stay pending */
+                savedRuns: number;
+                /** @description Estimated from the mean cost of its runs */
+                savedUsd: number | null;
+                looks: number;
+            };
             scripted: boolean;
             /** @description Why it is paused, or stopped short */
             error: components["schemas"]["RunError"] | null;
@@ -4225,6 +4269,14 @@ export interface components {
                 maxRuns?: number;
                 /** @description Raises the experiment's replicate count first */
                 addReplicates?: number;
+                /** @description Runs only the cells with these labels */
+                cells?: string[];
+                /** @description Runs only the cases with these ids */
+                cases?: string[];
+                /** @description By default as the experiment says */
+                share?: boolean;
+                /** @description By default as the experiment says */
+                stop?: components["schemas"]["Stop"] | false;
             } | {
                 protocol: string;
                 /**

@@ -1,15 +1,17 @@
 import { splitModel } from "../../protocol/agent.ts";
 import { isModelConnection } from "../../providers/connection/schema.ts";
 import type { Dated } from "../../store/entries.ts";
+import { isMeasured } from "../../store/run-traits.ts";
 import type { StepContext } from "../strategy/plan.ts";
 import type { Assignment } from "../turn/assignment.ts";
 import { connectionFor } from "../turn/context.ts";
+import { OUTAGE_CODES } from "../turn/retry.ts";
 import type { Counterpart } from "./counterpart.ts";
 import type { Difference } from "./difference.ts";
 import type { Source } from "./source.ts";
 import { turnDifference } from "./turn-check.ts";
 
-/** The entries of a source's turn that this one may take over. Only a strict run takes over a failure. */
+/** The entries of a source's turn that this one may take over. Only a strict or a measured run takes over a failure. */
 export async function reusablePart(
   step: StepContext,
   assignment: Assignment | undefined,
@@ -27,7 +29,10 @@ export async function reusablePart(
     // It waits for nobody, until the failure that cut it short has been replayed too.
     return source.status === "failed" ? [...entries, { type: "waiting", requests: [], at: "" }] : unfinished;
   }
-  if (!changed && ending === "result")
+  // If a measured run tried again where its source had failed, its cell would have two chances to the source's one.
+  const last = entries.at(-1);
+  const isShared = last?.type === "failure" && isMeasured(step.run) && !OUTAGE_CODES.includes(last.code);
+  if (!changed && (ending === "result" || isShared))
     return (await isStandIn(step, entries)) ? { difference: "was scripted" } : entries;
 
   // A tool node's `output` only reads its call's result, so mending that must not make the call again.

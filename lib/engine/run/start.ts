@@ -17,6 +17,7 @@ import { publishedProtocol, replayedProtocol } from "./pinning.ts";
 import { type Spec, writeSpec } from "./spec.ts";
 
 const MAX_TAGS = 20;
+export const MAX_TAG_LENGTH = 256;
 const MAX_QUEUED = 500;
 
 export const newRunSchema = z
@@ -27,7 +28,7 @@ export const newRunSchema = z
     tags: z
       .record(
         z.string().regex(/^[A-Za-z0-9][\w./-]{0,63}$/, "a tag's name is up to 64 letters, digits and _ . / -"),
-        z.string().max(256),
+        z.string().max(MAX_TAG_LENGTH),
       )
       .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `a run may have ${MAX_TAGS} tags at most`)
       .default({}),

@@ -71,6 +71,14 @@ const metricSchema = z
     }
   });
 
+export const shareSchema = z.boolean();
+
+export const stopSchema = z
+  .strictObject({
+    margin: z.number().min(0).describe("A difference in the primary metric that is too small to matter"),
+  })
+  .meta({ id: "Stop", description: "Ends a sweep once each main effect is either clear or inside the margin" });
+
 /** Its output is canonical: parsing that again, or its JSON, changes nothing. */
 export const experimentSchema = z
   .strictObject({
@@ -93,6 +101,8 @@ export const experimentSchema = z
       .max(MAX_ANSWER_RULES)
       .optional()
       .describe("Answer the runs' requests in place of people. The first rule that fits is used"),
+    share: shareSchema.optional().describe("Cells share the turns on which they agree, within one case and replicate"),
+    stop: stopSchema.optional(),
     locked: z.boolean().default(false).describe("Refuses any later change but to the replicate count"),
   })
   .superRefine((experiment, context) => {

@@ -17,9 +17,17 @@ export function normalQuantile(p: number): number {
   return jStat.normal.inv(p, 0, 1);
 }
 
-/** The half-width of a 95% interval in standard errors: Student's, or normal when `df` is infinite. */
-export function criticalValue(df: number): number {
-  return df === Infinity ? normalQuantile(0.975) : jStat.studentt.inv(0.975, df);
+export const USUAL_ALPHA = 0.05;
+
+/** Scales a p-value so that it is below 0.05 exactly when it was below `alpha`. */
+export function afterLooks(p: number, alpha: number): number {
+  return alpha === USUAL_ALPHA ? p : Math.min(1, (p * USUAL_ALPHA) / alpha);
+}
+
+/** The half-width of a 1 − `alpha` interval in standard errors: Student's, or normal when `df` is infinite. */
+export function criticalValue(df: number, alpha: number = USUAL_ALPHA): number {
+  // From the lower tail, where a small `alpha` loses no digits.
+  return df === Infinity ? -normalQuantile(alpha / 2) : -jStat.studentt.inv(alpha / 2, df);
 }
 
 /** jstat gives only the lower tail, whose complement is 0 below 1e-16, so the far tail is Legendre's continued fraction. */

@@ -15,13 +15,18 @@ export type Tested = { term: Term; effect: Effect; factored: Factored | undefine
 
 type Inference = Fit & { means: Float64Array; slopes: Float64Array; critical: number; floor: number; limits: Bounds };
 
-export function estimateEffects(terms: Term[], fit: Fit, bounds: Bounds): { tested: Tested[]; notes: string[] } {
+export function estimateEffects(
+  terms: Term[],
+  fit: Fit,
+  bounds: Bounds,
+  alpha?: number,
+): { tested: Tested[]; notes: string[] } {
   const means = fit.eta.map(fit.link.invert);
   const inference: Inference = {
     ...fit,
     means,
     slopes: means.map(fit.link.slope),
-    critical: criticalValue(fit.residualDf),
+    critical: criticalValue(fit.residualDf, alpha),
     floor: roundingFloor(fit),
     limits: effectBounds(bounds, fit.link.scale),
   };

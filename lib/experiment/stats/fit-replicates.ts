@@ -2,6 +2,7 @@ import type { Cell } from "./cells.ts";
 import { digamma, trigamma } from "./distributions.ts";
 import { type Fit, LINKS, linkedMeans } from "./fit.ts";
 import { listed, NotEstimable } from "./request.ts";
+import { bisect } from "./roots.ts";
 import type { Family } from "./schema.ts";
 import { deviations, mean, sum } from "./vectors.ts";
 
@@ -136,15 +137,4 @@ function fitBeta(groups: Group[]): Omit<Fit, "noiselessP"> {
     residualDf: Infinity,
     notes: [],
   };
-}
-
-/** The root of a decreasing function, by bisection, which needs no starting value and cannot diverge. */
-function bisect(score: (x: number) => number, from: number, to: number): number {
-  let [low, high] = [from, to];
-  while (high - low > 1e-13) {
-    const middle = (low + high) / 2;
-    if (score(middle) > 0) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
 }

@@ -1,26 +1,28 @@
 import { type Bounds, clamp, effectBounds } from "./bounds.ts";
 import type { Cell } from "./cells.ts";
-import { normalCdf, normalQuantile } from "./distributions.ts";
+import { afterLooks, normalCdf, normalQuantile, USUAL_ALPHA } from "./distributions.ts";
 import { holm } from "./holm.ts";
 import { AnalysisError, listed } from "./request.ts";
 import { affordableResamples, FULL_RESAMPLES, type Random } from "./resampling.ts";
 import type { Analysis, NonInferiority } from "./schema.ts";
 import { ascending, at, deviations, mean, sum } from "./vectors.ts";
 
-const ALPHA = 0.05;
 const BUDGET = 8e7;
 const MIN_RESAMPLES = 199;
 // The cost of sorting and counting one resampled mean, in units of one draw.
 const CELL_OVERHEAD = 20;
 
-type Hypothesis = { reference: string; margin: number; bounds: Bounds } & Pick<Analysis, "direction" | "unit">;
+type Hypothesis = { reference: string; margin: number; bounds: Bounds; alpha?: number } & Pick<
+  Analysis,
+  "direction" | "unit"
+>;
 
 /** A sample's mean, the variance and third cumulant of that mean, and how far each resample's mean lies from it. */
 type Bootstrap = { estimate: number; variance: number; skew: number; errors: Float64Array };
 
 export function testNonInferiority(
   cells: Cell[],
-  { reference, margin, direction, unit, bounds }: Hypothesis,
+  { reference, margin, direction, unit, bounds, alpha = USUAL_ALPHA }: Hypothesis,
   random: Random,
 ): { result: NonInferiority; notes: string[] } {
   const base = cells.find(({ label }) => label === reference);
@@ -46,7 +48,7 @@ export function testNonInferiority(
   const steps = base.values.length + sum(compared.map(({ values }) => values.length + CELL_OVERHEAD));
   const count = Math.max(MIN_RESAMPLES, affordableResamples(steps, BUDGET));
   // A resampled p is at least 1 / (count + 1), which after Holm's correction could make every test fail.
-  const extrapolate = compared.length / (count + 1) > ALPHA / 5;
+  const extrapolate = compared.length / (count + 1) > alpha / 5;
 
   const against =
     unit === "case" || compared.length === 0
@@ -59,19 +61,19 @@ export function testNonInferiority(
   const tests = compared.map(({ label, values }) => {
     const own = bootstrap(values, count, random);
     const gain = against ? add(own, against) : own;
-    return { label, gain: gain.estimate, flat: gain.variance === 0, ...bca(gain, -margin, extrapolate) };
+    return { label, gain: gain.estimate, flat: gain.variance === 0, ...bca(gain, -margin, extrapolate, alpha) };
   });
   const adjusted = holm(tests.map(({ p }) => p));
   const limits = effectBounds(bounds, "difference");
   const verdicts = tests.map(({ label, gain, bound }, index) => {
-    const p = at(adjusted, index);
+    const p = afterLooks(at(adjusted, index), alpha);
     // Adding 0 turns −0 into 0.
     return {
       label,
       difference: sign * gain + 0,
       bound: clamp(limits, sign * bound) + 0,
       p,
-      nonInferior: bound > -margin && p < ALPHA,
+      nonInferior: bound > -margin && p < USUAL_ALPHA,
     };
   });
 
@@ -122,7 +124,7 @@ function add(a: Bootstrap, b: Bootstrap): Bootstrap {
 }
 
 /** The lower BCa bound, and as `p` the level at which that bound would touch `limit`. */
-function bca(gain: Bootstrap, limit: number, extrapolate: boolean): { bound: number; p: number } {
+function bca(gain: Bootstrap, limit: number, extrapolate: boolean, alpha: number): { bound: number; p: number } {
   const { estimate, variance, skew } = gain;
   const errors = gain.errors.toSorted();
   const least = 1 / (errors.length + 1);
@@ -137,7 +139,7 @@ function bca(gain: Bootstrap, limit: number, extrapolate: boolean): { bound: num
   // For means, the jackknife's acceleration has this closed form.
   const acceleration = skew / (6 * sd ** 3);
 
-  const z = bias + normalQuantile(ALPHA);
+  const z = bias + normalQuantile(alpha);
   const level = normalCdf(bias + z / (1 - acceleration * z));
   const bound = estimate + at(errors, Math.min(errors.length - 1, Math.floor(level * errors.length)));
 

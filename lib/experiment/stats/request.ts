@@ -8,6 +8,9 @@ export type AnalysisRow = {
   /** A value counts even if the run failed: a metric may score a failure as 0. */
   value: number | null;
   case?: string;
+  replicate?: number;
+  /** Whether the run took over turns of another cell's run of the same replicate. */
+  shared?: boolean;
   failed?: boolean;
   /** How many failed runs this one replaced. They count only towards the cell's failures. */
   failedBefore?: number;
@@ -28,6 +31,8 @@ export type AnalysisRequest = {
   rows: AnalysisRow[];
   /** `reference` is a cell's label. */
   nonInferiority?: { reference: string; margin: number };
+  /** After looks at the data: the level at which a test still errs 5% of the time, or less. */
+  alpha?: number;
   seed?: number;
 };
 

@@ -26,7 +26,7 @@ export const RUNTIME_METRICS = [
 ] as const;
 
 /** These follow the metrics. No factor or metric starts with `_`, and a file may lack them. */
-export const LAST_COLUMNS = ["_cellNumber", "_failedBefore", "_cutOff"] as const;
+export const LAST_COLUMNS = ["_cellNumber", "_failedBefore", "_cutOff", "_shared"] as const;
 
 export type MetricInfo = Pick<Analysis, "family" | "direction"> & { bounds?: Bounds };
 

@@ -1,6 +1,6 @@
 import { type Bounds, clamp } from "./bounds.ts";
 import { type Cell, unitValues } from "./cells.ts";
-import { criticalValue } from "./distributions.ts";
+import { criticalValue, USUAL_ALPHA } from "./distributions.ts";
 import { type AnalysisRow, listed } from "./request.ts";
 import type { Analysis, CellSummary } from "./schema.ts";
 import { deviations, mean, sum } from "./vectors.ts";
@@ -12,13 +12,14 @@ export function summarizeCells(
   cells: Cell[],
   direction: Analysis["direction"],
   bounds: Bounds,
+  alpha: number = USUAL_ALPHA,
 ): { summaries: CellSummary[]; notes: string[] } {
   const sign = direction === "maximize" ? 1 : -1;
   const observed = cells.flatMap((cell) => pointOf(cell, cell.rows, sign) ?? []);
   const frontier = frontierOf(observed.flatMap((point) => withoutGainFromFailures(point, sign) ?? []));
   const flattered = [...frontierOf(observed)].filter((cell) => !frontier.has(cell)).map(({ label }) => label);
   return {
-    summaries: cells.map((cell) => ({ ...summarize(cell, bounds), frontier: frontier.has(cell) })),
+    summaries: cells.map((cell) => ({ ...summarize(cell, bounds, alpha), frontier: frontier.has(cell) })),
     notes:
       flattered.length > 0
         ? [`The frontier leaves out ${listed(flattered)}, which would be on it only for what failed runs saved.`]
@@ -26,7 +27,11 @@ export function summarizeCells(
   };
 }
 
-function summarize({ label, levels, rows, values }: Cell, bounds: Bounds): Omit<CellSummary, "frontier"> {
+function summarize(
+  { label, levels, rows, values }: Cell,
+  bounds: Bounds,
+  alpha: number,
+): Omit<CellSummary, "frontier"> {
   const replaced = sum(rows.map((row) => row.failedBefore ?? 0));
   const failed = replaced + rows.filter((row) => row.failed).length;
   return {
@@ -38,22 +43,22 @@ function summarize({ label, levels, rows, values }: Cell, bounds: Bounds): Omit<
     cutOff: rows.some((row) => typeof row.cutOff === "boolean") ? rows.filter((row) => row.cutOff).length : null,
     failureRate: rows.length > 0 ? failed / (rows.length + replaced) : null,
     mean: values.length > 0 ? mean(values) : null,
-    ...intervalOf(values, bounds),
+    ...intervalOf(values, bounds, alpha),
     costUsd: meanCost(rows),
   };
 }
 
-function intervalOf(values: number[], bounds: Bounds): Pick<CellSummary, "low" | "high"> {
+function intervalOf(values: number[], bounds: Bounds, alpha: number): Pick<CellSummary, "low" | "high"> {
   const n = values.length;
   if (n < 2) return { low: null, high: null };
   const centre = mean(values);
   const squares = deviations(values, 2);
   if (squares === 0 && Number.isFinite(bounds.most - bounds.least)) {
-    // Identical values don't prove zero variance: n draws miss this share of other values 5% of the time.
-    const unseen = 1 - 0.05 ** (1 / n);
+    // Identical values don't prove zero variance: n draws miss this share of other values with the chance `alpha`.
+    const unseen = 1 - alpha ** (1 / n);
     return { low: centre - unseen * (centre - bounds.least), high: centre + unseen * (bounds.most - centre) };
   }
-  const halfWidth = criticalValue(n - 1) * Math.sqrt(squares / (n - 1) / n);
+  const halfWidth = criticalValue(n - 1, alpha) * Math.sqrt(squares / (n - 1) / n);
   return { low: clamp(bounds, centre - halfWidth), high: clamp(bounds, centre + halfWidth) };
 }
 

@@ -2,16 +2,17 @@ import pMap from "p-map";
 import { publishEvents } from "../../engine/event/publish.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
-import type { Platform } from "../../platform/platform.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
 import { eventId } from "../../store/events.ts";
 import { failedNodesOf } from "../../store/summaries.ts";
 import { changeSweepRecord, getSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
-import { addDollars, addUsage, NO_USAGE } from "../../store/usage.ts";
+import { addDollars, addUsage, NO_USAGE, type Usage } from "../../store/usage.ts";
 import { readPlan } from "../plan.ts";
 import { allowedConcurrency, withCost } from "./concurrency.ts";
 import { advanceJob } from "./job.ts";
 import { readJob, runsOfJob } from "./job-list.ts";
 import type { Progress } from "./job-run.ts";
+import { jobsAllowed, takeLook } from "./look.ts";
 import { enqueueSweepCheck, type SweepCheck } from "./message.ts";
 import { commonRefusal } from "./refusals.ts";
 import { claim } from "./start.ts";
@@ -23,6 +24,7 @@ export type JobUpdate = Progress & {
   earlierUsd?: number;
   scripted: boolean;
   hasFailedNode?: boolean;
+  saved?: Usage;
 };
 
 const CONCURRENT_JOBS = 8;
@@ -43,15 +45,19 @@ export function applyJobUpdates(sweep: SweepRecord, updates: JobUpdate[], resume
     next.costUsd = addDollars(next.costUsd, update.costUsd && Math.max(0, update.costUsd - (update.earlierUsd ?? 0)));
     if (update.state === "finished" && sweep.capUsd !== undefined) next.sample = withCost(next.sample, update.costUsd);
     if (update.state === "lost") next.lost = update.error?.message;
+    if (update.saved && (update.state === "finished" || update.state === "failed")) {
+      const { calls = 0, costUsd = 0 } = next.saved ?? {};
+      next.saved = { calls: calls + update.saved.modelCalls, costUsd: addDollars(costUsd, update.saved.costUsd) };
+    }
     next.scripted ||= update.scripted;
     if (update.state === "capped") next.capped = update.error?.message ?? "";
   }
   if (next.status !== "running") return next;
 
   const { capped, lost } = next;
-  while (capped === undefined && next.inFlight.length < allowedConcurrency(next) && next.next < next.total)
+  while (capped === undefined && next.inFlight.length < allowedConcurrency(next) && next.next < jobsAllowed(next))
     next.inFlight.push(next.next++);
-  if (next.inFlight.length > 0) return next;
+  if (next.inFlight.length > 0 || (capped === undefined && next.next < next.total && !next.stoppedEarly)) return next;
   const stoppedAt = new Date().toISOString();
   if (capped !== undefined) {
     return { ...next, status: "limit_reached", error: { code: "cost_cap", message: capped, node: null }, stoppedAt };
@@ -70,8 +76,17 @@ async function checkJob(platform: RunPlatform, sweep: SweepRecord, index: number
   // The run to continue may have been deleted and recreated, in which case this sweep paid for all of it.
   const isContinued = runs.some(({ id, createdAt }) => id === job.continues?.runId && createdAt < sweep.createdAt);
   const earlierUsd = isContinued ? (job.continues?.costUsd ?? 0) : 0;
+  const saved = summaries.find(({ reused }) => reused)?.reused?.usage;
   const scripted = summaries.some((summary) => summary.scripted);
-  return { ...progress, job: index, costUsd, earlierUsd, scripted, hasFailedNode: summaries.some(failedNodesOf) };
+  return {
+    ...progress,
+    job: index,
+    costUsd,
+    earlierUsd,
+    scripted,
+    hasFailedNode: summaries.some(failedNodesOf),
+    saved,
+  };
 }
 
 /** Advances the job that a message names, or else all jobs in flight, and starts new ones as others end. */
@@ -82,10 +97,7 @@ export async function advanceSweep(platform: RunPlatform, { sweepId, job }: Swee
   const checkJobs = (sweep: SweepRecord, jobs: number[]): Promise<JobUpdate[]> =>
     pMap(jobs, (each) => checkJob(platform, sweep, each), { concurrency: CONCURRENT_JOBS });
 
-  const updates = await checkJobs(
-    before,
-    before.inFlight.filter((each) => (job ?? each) === each),
-  );
+  const updates = await checkJobs(before, await jobsToCheck(platform, before, job));
   const after = await changeSweepRecord(platform, sweepId, async (current) => {
     const next = applyJobUpdates(current, updates, before.resumes);
     const error = await commonRefusal(platform, current, next);
@@ -103,6 +115,14 @@ export async function advanceSweep(platform: RunPlatform, { sweepId, job }: Swee
     after.inFlight.filter((each) => each >= before.next),
   );
   for (const update of started) if (update.state !== "going") await enqueueSweepCheck(platform, sweepId, update.job);
+  if (await takeLook(platform, after)) await enqueueSweepCheck(platform, sweepId);
+}
+
+/** The named job, and any that has waited to reuse its run. */
+async function jobsToCheck(storage: Storage, sweep: SweepRecord, named: number | undefined): Promise<number[]> {
+  if (named === undefined) return sweep.inFlight;
+  const jobs = await Promise.all(sweep.inFlight.map((index) => readJob(storage, sweep, index)));
+  return jobs.filter(({ index, source }) => index === named || source === named).map(({ index }) => index);
 }
 
 async function announceEnd(platform: Platform, sweep: SweepRecord): Promise<void> {

@@ -8,16 +8,24 @@ import type { SweepRecord } from "../../store/sweeps.ts";
 import { type UnfinishedRun, unfinishedRunSchema } from "../../store/unfinished.ts";
 import { replicateOf } from "../coverage.ts";
 import { judgesOf } from "../design/judge.ts";
-import { balancedOrder, type ReplicateIndex as Coordinates } from "../design/order.ts";
+import type { ReplicateIndex } from "../design/order.ts";
 import { type Case, type Plan, readPlan } from "../plan.ts";
 
 // A job is one replicate: a run of the cell's protocol (the `TEAM` part), then a run for each judge.
 
 export const TEAM = "team";
 
-/** A cell, a case and a replicate; and in format 2, the run that the job continues. */
-const listedSchema = z.tuple([z.number(), z.number(), z.number(), unfinishedRunSchema.optional()]);
-type ListedJob = z.infer<typeof listedSchema>;
+/** A cell, a case and a replicate. In format 2, the run that the job continues, and the job or run that it reuses. */
+const listedSchema = z.tuple([
+  z.number(),
+  z.number(),
+  z.number(),
+  unfinishedRunSchema.nullish(),
+  z.union([z.number(), z.string()]).optional(),
+]);
+
+export type ListedJob = z.infer<typeof listedSchema>;
+
 const readList = cachedReader(z.array(listedSchema));
 
 export type SweepJob = {
@@ -27,29 +35,36 @@ export type SweepJob = {
   cell: Plan["cells"][number];
   given: Case;
   replicate: Replicate;
-  continues?: UnfinishedRun;
+  continues?: UnfinishedRun | null;
+  source?: number | string;
 };
 
-/** Orders a sweep's jobs. Those that continue an unfinished run go first, since they are partly paid for. */
-export function listJobs(
+export function withUnfinished(
   plan: Plan,
-  pending: Coordinates[],
+  jobs: ReplicateIndex[],
   unfinished: Map<string, UnfinishedRun>,
-  seed: string,
 ): ListedJob[] {
-  const jobs = balancedOrder(pending, seed).map((job): ListedJob => {
+  return jobs.map((job) => {
     const run = unfinished.get(replicatePosition(replicateOf(plan, job)));
     return run ? [...job, run] : job;
   });
-  return [...jobs.filter((job) => job[3]), ...jobs.filter((job) => !job[3])];
 }
 
 export async function readJob(storage: Storage, sweep: SweepRecord, index: number): Promise<SweepJob> {
   const [plan, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
-  const [cellIndex = -1, caseIndex = -1, number = 0, continues] = list[index] ?? [];
+  const [cellIndex = -1, caseIndex = -1, number = 0, continues, source] = list[index] ?? [];
   const [cell, given] = [plan.cells[cellIndex], plan.cases[caseIndex]];
   if (!cell || !given) throw new Error(`${sweep.id} has no job ${index}`);
-  return { sweep, index, plan, cell, given, replicate: replicateOf(plan, [cellIndex, caseIndex, number]), continues };
+  return {
+    sweep,
+    index,
+    plan,
+    cell,
+    given,
+    replicate: replicateOf(plan, [cellIndex, caseIndex, number]),
+    continues,
+    source,
+  };
 }
 
 /** The sweep's job for this replicate, if it has begun one. */

@@ -1,8 +1,9 @@
+import { startOf } from "../../base/phrases.ts";
 import { accepted } from "../../base/refusal.ts";
 import { tryCancelRun } from "../../engine/run/control.ts";
 import { startExecution } from "../../engine/run/execution.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
-import { runRecordOf } from "../../engine/run/start.ts";
+import { MAX_TAG_LENGTH, runRecordOf } from "../../engine/run/start.ts";
 import { isPlatformFailure, reopenedRun } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import { isActive } from "../../engine/turn/watch.ts";
@@ -10,11 +11,19 @@ import type { Platform } from "../../platform/platform.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Actor } from "../../store/record.ts";
-import { changeRunRecord, createRunRecord, getRunRecord, type RunError, type RunRecord } from "../../store/runs.ts";
+import {
+  changeRunRecord,
+  createRunRecord,
+  getRunRecord,
+  type Reuse,
+  type RunError,
+  type RunRecord,
+} from "../../store/runs.ts";
 import { getSweepRecord } from "../../store/sweeps.ts";
 import { putUnfinished } from "../../store/unfinished.ts";
 import { pinsOf } from "../definition.ts";
-import { runIdOf, type SweepJob } from "./job-list.ts";
+import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
+import { reuseFor } from "./job-sources.ts";
 
 /** `dropped`, `capped` and `lost` leave the replicate pending, for a later sweep to continue. */
 export type Progress = {
@@ -36,7 +45,9 @@ export async function endedRun(platform: RunPlatform, job: SweepJob, part: Part)
   let run = await getRunRecord(platform, id);
   if (run?.sweep?.id !== sweep.id) {
     if (sweep.status !== "running") return { state: sweep.status === "paused" ? "going" : "dropped" };
-    run = (run && (await takeOver(platform, job, part))) ?? (await create(platform, job, part));
+    const reuse = !run && part.name === TEAM ? await reuseFor(platform, job) : undefined;
+    if (reuse === "wait") return { state: "going" };
+    run = (run && (await takeOver(platform, job, part))) ?? (await create(platform, job, part, reuse));
     if (run.sweep?.id !== sweep.id) return { state: "dropped" };
     // If the sweep was cancelled while this run was being created, that cancel missed the run.
     const isCancelled = (await getSweepRecord(platform, sweep.id))?.status === "cancelled";
@@ -63,14 +74,20 @@ function interruption(run: RunRecord): Progress["state"] | undefined {
   return isPlatformFailure(run) ? "lost" : undefined;
 }
 
-function membership({ sweep, index, cell }: SweepJob, part: Part): Pick<RunRecord, "sweep" | "tags"> {
+function membership({ sweep, index, cell, given }: SweepJob, part: Part): Pick<RunRecord, "sweep" | "tags"> {
   return {
     sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd, isContinuable: true },
-    tags: Object.entries({ experiment: sweep.experiment, sweep: sweep.id, cell: cell.label, ...part.tags }),
+    tags: Object.entries({
+      experiment: sweep.experiment,
+      sweep: sweep.id,
+      cell: cell.label,
+      ...(given.id !== undefined && { case: startOf(given.id, MAX_TAG_LENGTH) }),
+      ...part.tags,
+    }),
   };
 }
 
-async function create(platform: Platform, job: SweepJob, part: Part): Promise<RunRecord> {
+async function create(platform: Platform, job: SweepJob, part: Part, reuse?: Reuse): Promise<RunRecord> {
   const { protocol, input } = part.specify();
   const spec = {
     protocol,
@@ -79,7 +96,7 @@ async function create(platform: Platform, job: SweepJob, part: Part): Promise<Ru
     answers: job.plan.experiment.answers,
   };
   const id = runIdOf(job, part.name);
-  const identity = { id, requestHash: "", createdBy: job.sweep.createdBy, revision: job.plan.revision };
+  const identity = { id, requestHash: "", createdBy: job.sweep.createdBy, revision: job.plan.revision, reuse };
   const run = await runRecordOf(platform, { ...identity, ...membership(job, part) }, spec);
   return (await createRunRecord(platform, run)) ? run : ((await getRunRecord(platform, id)) ?? run);
 }

@@ -3,7 +3,7 @@ import { isPlatformFailure } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { readBody } from "../../store/body.ts";
-import { FORMAT } from "../../store/record.ts";
+import { formatOf } from "../../store/record.ts";
 import { changeResult, getResult, type ResultRecord, writeObservation } from "../../store/results.ts";
 import { getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { deleteUnfinished } from "../../store/unfinished.ts";
@@ -58,7 +58,7 @@ async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord
   const { sweep, cell, given, replicate } = job;
   const { observation, scripted, metRemovedEdge } = await observe(platform, run);
   const result: ResultRecord = {
-    format: FORMAT,
+    format: formatOf(observation.shared === true),
     ...replicate,
     cell: cell.label,
     levels: Object.entries(cell.levels),

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { unpricedMessage, unpricedOf } from "../../protocol/prices.ts";
@@ -14,18 +13,9 @@ import { coverageOf, highestReplicate } from "../coverage.ts";
 import { refuseTooManyRuns, refuseWhileSweeping, requireExperiment } from "../definition.ts";
 import { readPlan } from "../plan.ts";
 import { withCost } from "./concurrency.ts";
-import { listJobs } from "./job-list.ts";
+import { planJobs } from "./job-plan.ts";
 import { enqueueSweepCheck } from "./message.ts";
-
-export const sweepOptionsSchema = z
-  .strictObject({
-    concurrency: z.int().min(1).max(100).default(4).describe("The most runs in flight at once"),
-    costUsd: z.number().positive().max(1_000_000).optional().describe("A hard cap on the whole sweep, judges included"),
-    maxRuns: z.int().min(1).optional().describe("Runs only this much of what is pending, as a pilot"),
-    addReplicates: z.int().min(1).optional().describe("Raises the experiment's replicate count first"),
-  })
-  .meta({ id: "SweepOptions" });
-export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
+import { requestOf, type SweepOptions } from "./options.ts";
 
 const OVERTAKEN = {
   code: "overtaken",
@@ -44,7 +34,7 @@ export async function startSweep(
     idPrefix: "swp",
     scope: `${actor.id} ${name}`,
     idempotencyKey,
-    request: JSON.stringify([options.concurrency, options.costUsd, options.maxRuns, options.addReplicates]),
+    request: requestOf(options),
     read: (id) => getSweepRecord(platform, id),
     async create(identity) {
       const fresh = await newSweep(platform, name, options, { ...identity, createdBy: actor });
@@ -61,9 +51,10 @@ export async function startSweep(
 async function newSweep(
   platform: Platform,
   name: string,
-  { concurrency, costUsd: capUsd, maxRuns, addReplicates = 0 }: SweepOptions,
+  options: SweepOptions,
   identity: Pick<SweepRecord, "id" | "requestHash" | "createdBy">,
 ): Promise<SweepRecord | undefined> {
+  const { concurrency, costUsd: capUsd, addReplicates = 0 } = options;
   const experiment = await requireExperiment(platform, name);
   if (experiment.sweep === identity.id && (await getSweepRecord(platform, identity.id))) return undefined;
   await refuseWhileSweeping(platform, experiment);
@@ -78,7 +69,8 @@ async function newSweep(
     throw invalid(unpriced.map((model) => ({ path: "costUsd", message: unpricedMessage(model) })));
 
   const { pending, teamRuns, current } = coverageOf(results, plan, replicates);
-  const jobs = listJobs(plan, pending, await readUnfinished(platform, name), identity.id).slice(0, maxRuns);
+  const outstanding = { pending, current, replicates, unfinished: await readUnfinished(platform, name) };
+  const { jobs, stop } = await planJobs(plan, options, outstanding, identity.id);
   // What teams have cost says nothing about a sweep that only judges.
   const paid = capUsd !== undefined && teamRuns.some((runs) => runs > 0) ? current.flat() : [];
   const costs = paid.filter(({ status }) => status !== "failed").map(({ costUsd }) => costUsd);
@@ -86,7 +78,7 @@ async function newSweep(
   return {
     ...identity,
     // The sweep keeps its plan after the experiment has changed.
-    format: formatOf(experiment.format === 2 || jobs.some(([, , , continues]) => continues)),
+    format: formatOf(experiment.format === 2 || stop !== undefined || jobs.some((job) => job.length > 3)),
     experiment: name,
     plan: experiment.plan,
     jobs: await writeBody(platform.blobs, ["experiment", name], jobs, SMALL_INLINE_BYTES),
@@ -103,6 +95,7 @@ async function newSweep(
     costUsd: 0,
     scripted: false,
     resumes: 0,
+    stop,
     sample: costs.reduce(withCost, undefined),
     createdAt: new Date().toISOString(),
   };

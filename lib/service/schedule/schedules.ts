@@ -1,8 +1,9 @@
 import { Refusal } from "../../base/refusal.ts";
+import { ADDED_OPTIONS } from "../../experiment/sweep/options.ts";
 import { nextTime } from "../../platform/cron.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
-import { type Actor, FORMAT } from "../../store/record.ts";
+import { type Actor, formatOf } from "../../store/record.ts";
 import {
   changeScheduleRecord,
   deleteScheduleRecord,
@@ -26,7 +27,8 @@ export async function putSchedule(
   const target = await writeBody(platform.blobs, ["schedule", name], checked, SMALL_INLINE_BYTES);
   await platform.schedules.put(name, { cron, timezone });
   const changes = { name, cron, timezone, target, updatedAt: new Date().toISOString(), updatedBy: actor };
-  await changeScheduleRecord(platform, name, (current) => ({ format: FORMAT, ticks: [], ...current, ...changes }));
+  const format = formatOf("experiment" in checked && ADDED_OPTIONS.some((key) => checked[key] !== undefined));
+  await changeScheduleRecord(platform, name, (current) => ({ ticks: [], ...current, ...changes, format }));
   return describeSchedule(platform, name);
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { newRunSchema } from "../../engine/run/start.ts";
-import { sweepOptionsSchema } from "../../experiment/sweep/start.ts";
+import { sweepOptionsSchema } from "../../experiment/sweep/options.ts";
 import { cronProblem, isTimezone } from "../../platform/cron.ts";
 import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema } from "../../store/runs.ts";

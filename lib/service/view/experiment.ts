@@ -6,6 +6,7 @@ import { differences } from "../../experiment/design/fingerprint.ts";
 import { rubricWarnings } from "../../experiment/design/judge.ts";
 import { primaryMetric } from "../../experiment/design/metrics.ts";
 import { type Plan, readPlan } from "../../experiment/plan.ts";
+import { sharedFraction } from "../../experiment/sharing.ts";
 import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { type ExperimentRecord, getParts } from "../../store/experiments.ts";
@@ -50,6 +51,10 @@ export const designSchema = z
     forecast: z.object({
       runs: count,
       costUsd: z.number().nullable().describe("From the runs so far, judges left out"),
+      shared: z
+        .number()
+        .optional()
+        .describe("Under `share`: the part of the work that is expected to be shared, which `costUsd` allows for"),
     }),
     warnings: z.array(problemSchema).optional().describe("What is allowed but probably a mistake, if anything is"),
     scripted: z.boolean().describe("True if a scripted connection gave any current result"),
@@ -106,6 +111,8 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
   const pending = plan.cells.map(() => 0);
   for (const [cell] of coverage.pending) pending[cell] = (pending[cell] ?? 0) + 1;
   const warnings = rubricWarnings(plan.experiment);
+  const aloneUsd = forecastUsd(coverage);
+  const shared = plan.experiment.share ? await sharedFraction(plan) : undefined;
   return {
     ...experimentListingSchema.parse(record),
     warnings: warnings.length > 0 ? warnings : undefined,
@@ -128,7 +135,7 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
     }),
     pending: coverage.pending.length,
     stale: await staleOf(storage, record.name, plan, coverage.stale),
-    forecast: { runs: coverage.pending.length, costUsd: forecastUsd(coverage) },
+    forecast: { runs: coverage.pending.length, costUsd: aloneUsd && aloneUsd * (1 - (shared ?? 0)), shared },
     scripted: coverage.current.some((results) => results.some(({ scripted }) => scripted)),
   };
 }

@@ -2,17 +2,20 @@ import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
 import { invalid } from "../../base/refusal.ts";
 import { cellFinder } from "../../experiment/coverage.ts";
+import { requireExperiment } from "../../experiment/definition.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { judgesOf } from "../../experiment/design/judge.ts";
 import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
+import { alphaOf } from "../../experiment/looks.ts";
 import { observationSchema } from "../../experiment/observation.ts";
 import type { Plan } from "../../experiment/plan.ts";
-import { AnalysisError, type AnalysisRow, analyze } from "../../experiment/stats/analyze.ts";
+import { analysisRowOf, readScores } from "../../experiment/scores.ts";
+import { AnalysisError, analyze } from "../../experiment/stats/analyze.ts";
 import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats/result-columns.ts";
 import type { Analysis } from "../../experiment/stats/schema.ts";
-import type { Storage } from "../../platform/platform.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
-import { listResults, type ResultRecord } from "../../store/results.ts";
+import type { ResultRecord } from "../../store/results.ts";
 import { metricNames } from "./experiment.ts";
 
 export const resultSchema = z
@@ -37,6 +40,10 @@ export const resultSchema = z
       .describe(
         "Whether a reply in the run was cut off at the token limit; null if an earlier release stored the result",
       ),
+    shared: z
+      .boolean()
+      .optional()
+      .describe("Whether its run took over turns of another cell's. Its figures are those of a run alone"),
     stale: z.boolean(),
     metRemovedEdge: z.boolean().describe("Such a run is left out of the analysis"),
     scripted: z.boolean(),
@@ -74,6 +81,7 @@ export function resultViewer(
       metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
       failedBefore: record.failedBefore ?? 0,
       cutOff: observed.cutOff ?? null,
+      shared: observed.shared,
       stale: !cell,
       metRemovedEdge,
       scripted,
@@ -91,6 +99,7 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
       _cellNumber: result.stale ? null : numbers.get(result.cell),
       _failedBefore: result.failedBefore,
       _cutOff: result.cutOff,
+      _shared: result.shared,
     };
     return [
       result[cell],
@@ -107,7 +116,7 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
 export type AnalysisRequest = { metric?: string; sweep?: string; reference?: string; margin?: number };
 
 export async function analysisOf(
-  storage: Storage,
+  platform: Platform,
   name: string,
   plan: Plan,
   request: AnalysisRequest,
@@ -119,18 +128,23 @@ export async function analysisOf(
     throw invalid([{ path: "margin", message: "is needed to compare the cells with a reference" }]);
   }
 
-  const view = resultViewer(storage, plan, { sweep });
-  const rows: AnalysisRow[] = [];
-  for await (const record of listResults(storage, name)) {
-    const result = record.metRemovedEdge ? undefined : await view(record);
-    if (!result) continue;
-    const { levels, metrics, status, failedBefore, cutOff } = result;
-    const [value, failed] = [metrics[metric] ?? null, status === "failed"];
-    rows.push({ levels, value, case: result.case, failed, failedBefore, cutOff, costUsd: record.costUsd });
-  }
+  const scores = await readScores(platform, name, plan);
+  const counted = scores.filter(
+    (score) => !score.stale && !score.metRemovedEdge && (sweep ?? score.sweepId) === score.sweepId,
+  );
+  const rows = counted.map((score) => analysisRowOf(score, metric));
+  const alpha = await alphaOf(platform, await requireExperiment(platform, name));
   try {
     const nonInferiority = margin === undefined ? undefined : { reference, margin };
-    return analyze({ metric, ...info, factors: factorsOf(plan.experiment), cells: plan.cells, rows, nonInferiority });
+    return analyze({
+      metric,
+      ...info,
+      factors: factorsOf(plan.experiment),
+      cells: plan.cells,
+      rows,
+      nonInferiority,
+      alpha,
+    });
   } catch (error) {
     if (error instanceof AnalysisError) throw invalid([{ path: "", message: error.message }]);
     throw error;

@@ -78,6 +78,7 @@ function readExport(table: ResultsTable, wanted: ResultColumns): Results {
   const [stale, removed] = [table.numbers("stale"), table.numbers("metRemovedEdge")];
   const [scripted, cutOff] = [table.numbers("scripted"), table.numbers("_cutOff")];
   const [numbers, failedBefore] = [table.numbers("_cellNumber"), table.numbers("_failedBefore")];
+  const [replicates, shared] = [table.numbers("replicate"), table.numbers("_shared")];
   const all = [...table.numbers(wanted.metric).entries()];
   const current = all.filter(([at]) => !stale[at] && !removed[at]);
   const counted = current.length > 0 ? current : all;
@@ -90,6 +91,8 @@ function readExport(table: ResultsTable, wanted: ResultColumns): Results {
       ...rowOf(value, at),
       cell: labels[at] ?? undefined,
       cellNumber: numbers[at] ?? undefined,
+      replicate: replicates[at] ?? undefined,
+      shared: shared[at] === 1,
       failed: statuses[at] === "failed",
       failedBefore: failedBefore[at] ?? 0,
       cutOff: typeof cutOff[at] === "number" ? cutOff[at] === 1 : null,

@@ -1,0 +1,29 @@
+import type { Storage } from "../platform/platform.ts";
+import type { ExperimentRecord } from "../store/experiments.ts";
+import { sha256 } from "../store/hash.ts";
+import { getSweepRecord } from "../store/sweeps.ts";
+import { type Plan, readPlan } from "./plan.ts";
+import { USUAL_ALPHA } from "./stats/distributions.ts";
+
+// A block is a case with all its replicates or, without cases, a replicate. Looks count the design's blocks, and not
+// a sweep's, so sweeping again repeats the same looks at the same data, and gains no new chance of a false finding.
+
+/** Returns a function that gives a block's place, in an order that is random but the same for every sweep. */
+export function blockFinder({ experiment, cases }: Plan): (caseIndex: number, replicate: number) => number {
+  if (!experiment.cases) return (_, replicate) => replicate - 1;
+  const drawn = cases.map(({ hash }, index) => ({ index, draw: sha256(`${experiment.protocol} ${hash}`) }));
+  const places = new Map(drawn.sort((a, b) => (a.draw < b.draw ? -1 : 1)).map(({ index }, place) => [index, place]));
+  return (caseIndex) => places.get(caseIndex) ?? 0;
+}
+
+/** The level at which to report the current results: that of the look which their latest sweep had come to. */
+export async function alphaOf(storage: Storage, experiment: ExperimentRecord): Promise<number> {
+  const sweep = experiment.sweep === undefined ? undefined : await getSweepRecord(storage, experiment.sweep);
+  if (!sweep?.stop) return USUAL_ALPHA;
+  const [swept, current] = await Promise.all([readPlan(storage, sweep.plan), readPlan(storage, experiment.plan)]);
+  const measured = new Set(swept.cells.map(({ fingerprint }) => fingerprint));
+  if (!current.cells.some(({ fingerprint }) => measured.has(fingerprint))) return USUAL_ALPHA;
+  const { looks, taken } = sweep.stop;
+  const look = sweep.stoppedEarly ? looks[taken - 1] : (looks.find(({ jobs }) => jobs > sweep.next) ?? looks.at(-1));
+  return look?.alpha ?? USUAL_ALPHA;
+}

@@ -1,0 +1,83 @@
+import { invalid } from "../../base/refusal.ts";
+import type { SweepRecord } from "../../store/sweeps.ts";
+import type { UnfinishedRun } from "../../store/unfinished.ts";
+import { factorsOf } from "../design/cells.ts";
+import { balancedOrder, type ReplicateIndex } from "../design/order.ts";
+import { blockFinder } from "../looks.ts";
+import type { Plan } from "../plan.ts";
+import type { Score } from "../scores.ts";
+import { turnKeysOf } from "../sharing.ts";
+import { planLooks } from "../stats/looks.ts";
+import { type ListedJob, withUnfinished } from "./job-list.ts";
+import { type StoredRun, withSources } from "./job-sources.ts";
+import { chosenIn, type SweepOptions } from "./options.ts";
+
+export type Outstanding = {
+  pending: ReplicateIndex[];
+  unfinished: Map<string, UnfinishedRun>;
+  /** Each cell's results. */
+  current: Measured[][];
+  replicates: number;
+};
+
+type Measured = Pick<Score, "caseHash" | "replicate" | "status" | "runId">;
+
+type Stop = Omit<NonNullable<SweepRecord["stop"]>, "baseline">;
+
+/** A sweep's jobs in order and, if it may stop early, the points at which it looks. */
+export async function planJobs(
+  plan: Plan,
+  options: SweepOptions,
+  { pending, unfinished, current, replicates }: Outstanding,
+  seed: string,
+): Promise<{ jobs: ListedJob[]; stop?: Stop }> {
+  const ordered = withUnfinished(plan, balancedOrder(pending.filter(chosenIn(plan, options)), seed), unfinished);
+  const margin = marginOf(plan, options);
+  const looking = margin === undefined ? undefined : inLooks(plan, ordered, replicates);
+  // Runs that are partly paid for go first, unless looks need their blocks in order.
+  const parts = looking?.parts ?? [[...ordered.filter((job) => job[3]), ...ordered.filter((job) => !job[3])]];
+  const jobs =
+    (options.share ?? plan.experiment.share)
+      ? await withSources(parts, await turnKeysOf(plan), storedRuns(plan, current), options.concurrency)
+      : parts.flat();
+  return {
+    jobs: jobs.slice(0, options.maxRuns),
+    stop: looking && margin !== undefined ? { margin, looks: looking.looks, taken: 0 } : undefined,
+  };
+}
+
+function storedRuns({ cases }: Plan, current: Measured[][]): StoredRun[] {
+  const caseIndexes = new Map(cases.map(({ hash }, index) => [hash, index]));
+  return current.flatMap((results, cell) =>
+    results
+      .filter(({ status, runId }) => status !== "failed" && runId !== "")
+      .map(
+        ({ caseHash, replicate, runId }): StoredRun => ({
+          index: [cell, caseIndexes.get(caseHash) ?? -1, replicate],
+          runId,
+        }),
+      ),
+  );
+}
+
+/** A sweep of chosen cells or cases has no whole blocks to look at. */
+function marginOf({ experiment }: Plan, { stop, cells, cases }: SweepOptions): number | undefined {
+  const isPartial = cells !== undefined || cases !== undefined;
+  if (stop && isPartial)
+    throw invalid([{ path: "stop", message: "needs every cell and case; leave out cells and cases" }]);
+  return stop === false || isPartial ? undefined : (stop ?? experiment.stop)?.margin;
+}
+
+/** Sorts the jobs by block, in one part for each look. */
+function inLooks(plan: Plan, jobs: ListedJob[], replicates: number): { parts: ListedJob[][]; looks: Stop["looks"] } {
+  const tests = factorsOf(plan.experiment).reduce((sum, { levels }) => sum + levels.length - 1, 0);
+  if (tests === 0) throw invalid([{ path: "stop", message: "needs a factor with two or more levels, or a baseline" }]);
+  const blockOf = blockFinder(plan);
+  const planned = planLooks(plan.experiment.cases ? plan.cases.length : replicates, tests);
+  const sorted = jobs.toSorted((a, b) => blockOf(a[1], a[2]) - blockOf(b[1], b[2]));
+  const looks = planned.map((look) => ({
+    ...look,
+    jobs: sorted.findLastIndex(([, given, replicate]) => blockOf(given, replicate) < look.blocks) + 1,
+  }));
+  return { looks, parts: looks.map((look, at) => sorted.slice(looks[at - 1]?.jobs ?? 0, look.jobs)) };
+}

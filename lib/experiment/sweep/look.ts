@@ -1,0 +1,60 @@
+import type { Platform } from "../../platform/platform.ts";
+import { changeSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
+import { factorsOf } from "../design/cells.ts";
+import { metricInfo, primaryMetric } from "../design/metrics.ts";
+import { blockFinder } from "../looks.ts";
+import { type Plan, readPlan } from "../plan.ts";
+import { analysisRowOf, readScores, type Score } from "../scores.ts";
+import { areEffectsKnown, type Look } from "../stats/looks.ts";
+import { AnalysisError } from "../stats/request.ts";
+
+/** Jobs from this one on wait for the next look, so that no run is in flight while it is taken. */
+export function jobsAllowed({ stop, stoppedEarly, next, total }: SweepRecord): number {
+  return stoppedEarly ? next : Math.min(total, stop?.looks[stop.taken]?.jobs ?? total);
+}
+
+/** Takes the look that the sweep waits for, if it waits for one. True if the sweep must then be checked again. */
+export async function takeLook(platform: Platform, sweep: SweepRecord): Promise<boolean> {
+  const { id, status, stop, stoppedEarly, inFlight, next, total } = sweep;
+  const look = stop?.looks[stop.taken];
+  if (!look || status !== "running" || stoppedEarly || inFlight.length > 0 || next < look.jobs || next >= total)
+    return false;
+  const plan = await readPlan(platform, sweep.plan);
+  const blocks = completeBlocks(plan, sweep, look, await readScores(platform, sweep.experiment, plan));
+  const isKnown = blocks.length > 1 && isAnswerKnown(plan, blocks, look, stop.margin);
+  await changeSweepRecord(platform, id, (now) =>
+    now.status === "running" && now.stop?.taken === stop.taken
+      ? { ...now, stop: { ...stop, taken: stop.taken + 1 }, stoppedEarly: isKnown || undefined }
+      : undefined,
+  );
+  return true;
+}
+
+/** Of the blocks that the look sees, those that lack no result: the runs that were lost may be the slow ones. */
+function completeBlocks(plan: Plan, { replicates }: SweepRecord, look: Look, scores: Score[]): Score[][] {
+  const blockOf = blockFinder(plan);
+  const caseIndexes = new Map(plan.cases.map(({ hash }, index) => [hash, index]));
+  const blocks = Array.from({ length: look.blocks }, (): Score[] => []);
+  for (const score of scores) {
+    if (score.stale || score.metRemovedEdge || score.replicate > replicates) continue;
+    blocks[blockOf(caseIndexes.get(score.caseHash) ?? 0, score.replicate)]?.push(score);
+  }
+  const size = plan.cells.length * (plan.experiment.cases ? replicates : 1);
+  return blocks.filter((block) => block.length === size);
+}
+
+function isAnswerKnown({ experiment }: Plan, blocks: Score[][], { alpha }: Look, margin: number): boolean {
+  const metric = primaryMetric(experiment);
+  const info = metricInfo(experiment, metric);
+  const rows = blocks.flat().map((score) => analysisRowOf(score, metric));
+  try {
+    return (
+      info !== undefined &&
+      areEffectsKnown({ metric, ...info, factors: factorsOf(experiment), rows, alpha }, blocks.length, margin)
+    );
+  } catch (error) {
+    // The analysis will say what is wrong with the values. Until then the sweep goes on.
+    if (error instanceof AnalysisError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,107 @@
+import { beforeAll, expect, test } from "vitest";
+import { addDataset } from "../support/datasets.ts";
+import { fields } from "../support/graphs.ts";
+import { chain, numbered } from "../support/protocols.ts";
+import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
+import { useWorld } from "../support/world.ts";
+
+const { api, fake } = useWorld();
+const { define, put, sweep, design, results } = sweepsOf(api);
+
+beforeAll(() => addDataset(api, "fifty", ["id,n", ...numbered(50, "c").map((id, n) => `${id},${n}`)].join("\n")));
+
+const PROTOCOL = {
+  inputs: { n: "integer" },
+  ...chain(["a"], { a: { prompt: "{{input.n}}", output: { score: "number" } } }),
+};
+const DESIGN = {
+  factors: { way: { levels: ["old", "new"], bind: ["nodes.a.system"] } },
+  cases: { dataset: "fifty", id: "id" },
+  metrics: { score: {} },
+};
+
+/** The new way gains this much, give or take 1. */
+const gaining =
+  (gain: number) =>
+  ({ system, prompt }) => {
+    const n = Number.parseInt(prompt, 10);
+    return fields({ score: (n % 3) + (system === "new" ? gain + (n % 2 ? 1 : -1) : 0) });
+  };
+const analysisOf = (name: string) => api.get(`/v1/experiments/${name}/analysis`);
+
+test("a clear effect ends the sweep at a look, and sweeping again adds no run until stop is turned off", async () => {
+  fake.respond = gaining(20);
+  const name = await define(PROTOCOL, { ...DESIGN, stop: { margin: 0.1 } });
+  const first = await sweep(name, { concurrency: 30 });
+  expect(first).toMatchObject({ status: "completed", error: null, finished: 20, unfinished: 0 });
+  expect(first.stoppedEarly).toEqual({
+    runs: 20,
+    of: 100,
+    savedRuns: 80,
+    savedUsd: expect.closeTo(4 * first.costUsd, 9),
+    looks: 1,
+  });
+  expect([new Set((await results(name)).map((result) => result.case)).size, fake.calls.length]).toEqual([10, 20]);
+
+  const { effects, notes } = await analysisOf(name);
+  expect([effects[0].high - effects[0].low > 10 * 2 * effects[0].se, notes[0]]).toEqual([
+    true,
+    expect.stringContaining("stop early"),
+  ]);
+  expect([(await sweep(name)).stoppedEarly.runs, (await design(name)).pending]).toEqual([0, 80]);
+  expect([(await sweep(name, { stop: false })).finished, (await analysisOf(name)).notes]).toEqual([80, []]);
+});
+
+test("no effect ends it once the interval is inside the margin, or else it goes to the end", async () => {
+  fake.respond = gaining(0);
+  const [wide, narrow] = [await define(PROTOCOL, DESIGN), await define(PROTOCOL, DESIGN)];
+  const { stoppedEarly } = await sweep(wide, { stop: { margin: 1 } });
+  const [{ low, high }] = (await analysisOf(wide)).effects;
+  expect([stoppedEarly.looks > 1, low >= -1 && high <= 1]).toEqual([true, true]);
+  const whole = await sweep(narrow, { stop: { margin: 0.01 } });
+  expect([whole.status, whole.finished, whole.stoppedEarly]).toEqual(["completed", 100, undefined]);
+  expect((await analysisOf(narrow)).notes[0]).toContain("the level 0.037");
+});
+
+test("a look counts no case that lost a run", async () => {
+  const seen = new Set<number>();
+  fake.respond = (call) => {
+    const n = Number.parseInt(call.prompt, 10);
+    seen.add(n);
+    // Of the first look's ten cases, only one is whole.
+    return call.system === "new" && [...seen].slice(1, 10).includes(n) ? OUTAGE : gaining(50)(call);
+  };
+  const { stoppedEarly, unfinished } = await sweep(await define(PROTOCOL, DESIGN), {
+    stop: { margin: 0.1 },
+    concurrency: 20,
+  });
+  expect([stoppedEarly.looks, unfinished]).toEqual([2, 9]);
+});
+
+test("without cases a replicate is a block, also where cells share turns", async () => {
+  fake.respond = ({ system, prompt }) =>
+    system === "first" ? String(fake.calls.length) : gaining(30)({ system, prompt: /\d+/.exec(prompt)[0] });
+  const protocol = chain(["first", "a"], { a: { output: { score: "number" } } });
+  const name = await define(protocol, {
+    ...DESIGN,
+    cases: undefined,
+    replicates: 40,
+    share: true,
+    stop: { margin: 1 },
+  });
+  expect([(await sweep(name)).stoppedEarly.runs, fake.calls.length]).toEqual([24, 36]);
+});
+
+test("stop is refused where there is nothing to compare, and an edit ends its wider intervals", async () => {
+  fake.respond = gaining(20);
+  const name = await define(PROTOCOL, { ...DESIGN, factors: {} });
+  const refusal = async (options: object) =>
+    (await api.send("POST", `/v1/experiments/${name}/sweeps`, options)).body.detail;
+  expect(await refusal({ stop: { margin: 1 } })).toContain("needs a factor");
+  await put(name, DESIGN);
+  expect(await refusal({ stop: { margin: 1 }, cases: ["c1"] })).toContain("needs every cell and case");
+
+  await sweep(name, { stop: { margin: 1 } });
+  await put(name, { ...DESIGN, factors: { way: { levels: ["p", "q"], bind: ["nodes.a.system"] } } });
+  expect((await analysisOf(name)).notes.join()).not.toContain("stop early");
+});
