@@ -7179,6 +7179,9 @@ components:
             - $ref: "#/components/schemas/Stop"
             - type: boolean
               const: false
+        baseline:
+          description: "With `stop`: the sweep ends once the comparison with this is settled"
+          $ref: "#/components/schemas/Baseline"
       additionalProperties: false
     NewSchedule:
       type: object
@@ -7242,6 +7245,9 @@ components:
                     - $ref: "#/components/schemas/Stop"
                     - type: boolean
                       const: false
+                baseline:
+                  description: "With `stop`: the sweep ends once the comparison with this is settled"
+                  $ref: "#/components/schemas/Baseline"
               required:
                 - experiment
               additionalProperties: false
@@ -11112,6 +11118,9 @@ components:
                     - $ref: "#/components/schemas/Stop"
                     - type: boolean
                       const: false
+                baseline:
+                  description: "With `stop`: the sweep ends once the comparison with this is settled"
+                  $ref: "#/components/schemas/Baseline"
               required:
                 - experiment
                 - concurrency

@@ -16,14 +16,24 @@ export function blockFinder({ experiment, cases }: Plan): (caseIndex: number, re
   return (caseIndex) => places.get(caseIndex) ?? 0;
 }
 
-/** The level at which to report the current results: that of the look which their latest sweep had come to. */
-export async function alphaOf(storage: Storage, experiment: ExperimentRecord): Promise<number> {
+/**
+ * The level at which to report the current results: that of the look which their latest sweep had come to.
+ * `stoppedEarly` says that the results are a random sample of the design, which an edit since then would undo.
+ */
+export async function looksOf(
+  storage: Storage,
+  experiment: ExperimentRecord,
+): Promise<{ alpha: number; stoppedEarly: boolean }> {
+  const none = { alpha: USUAL_ALPHA, stoppedEarly: false };
   const sweep = experiment.sweep === undefined ? undefined : await getSweepRecord(storage, experiment.sweep);
-  if (!sweep?.stop) return USUAL_ALPHA;
+  if (!sweep?.stop) return none;
   const [swept, current] = await Promise.all([readPlan(storage, sweep.plan), readPlan(storage, experiment.plan)]);
   const measured = new Set(swept.cells.map(({ fingerprint }) => fingerprint));
-  if (!current.cells.some(({ fingerprint }) => measured.has(fingerprint))) return USUAL_ALPHA;
+  const kept = current.cells.filter(({ fingerprint }) => measured.has(fingerprint)).length;
+  if (kept === 0) return none;
   const { looks, taken } = sweep.stop;
   const look = sweep.stoppedEarly ? looks[taken - 1] : (looks.find(({ jobs }) => jobs > sweep.next) ?? looks.at(-1));
-  return look?.alpha ?? USUAL_ALPHA;
+  const hashesOf = ({ cases }: Plan): string => cases.map(({ hash }) => hash).join();
+  const isSameDesign = kept === current.cells.length && hashesOf(swept) === hashesOf(current);
+  return { alpha: look?.alpha ?? USUAL_ALPHA, stoppedEarly: isSameDesign && sweep.stoppedEarly === true };
 }

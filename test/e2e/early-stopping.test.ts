@@ -105,3 +105,34 @@ test("stop is refused where there is nothing to compare, and an edit ends its wi
   await put(name, { ...DESIGN, factors: { way: { levels: ["p", "q"], bind: ["nodes.a.system"] } } });
   expect((await analysisOf(name)).notes.join()).not.toContain("stop early");
 });
+
+test.each([
+  [-20, "worse"],
+  [20, "no_worse"],
+])("against a baseline, a change of %i stops the sweep, and is then %s at that look's level", async (gain, verdict) => {
+  fake.respond = (call) => gaining(gain)({ ...call, system: "new" });
+  const name = await define(PROTOCOL, { ...DESIGN, factors: {} });
+  const baseline = {
+    metric: "score",
+    cells: [{ cell: "base", values: numbered(50, "c").map((id, n) => [id, n % 3]) }],
+  };
+  const refusal = async (options: object) =>
+    (await api.send("POST", `/v1/experiments/${name}/sweeps`, options)).body.detail;
+  expect(await refusal({ baseline })).toContain("only for stop");
+  expect(
+    await refusal({ stop: { margin: 1 }, baseline: { ...baseline, cells: [{ cell: "base", values: [["x", 1]] }] } }),
+  ).toContain("shares no case");
+
+  const { stoppedEarly } = await sweep(name, { stop: { margin: 1 }, baseline });
+  const compare = () => api.ok("POST", `/v1/experiments/${name}/comparison`, { baseline, margin: 1 });
+  const comparison = await compare();
+  expect([stoppedEarly.runs, comparison.verdict, comparison.complete, comparison.alpha < 1e-5]).toEqual([
+    10,
+    verdict,
+    true,
+    true,
+  ]);
+  await addDataset(api, "more", ["id,n", ...numbered(60, "c").map((id, n) => `${id},${n}`)].join("\n"));
+  await put(name, { ...DESIGN, factors: {}, cases: { dataset: "more", id: "id" } });
+  expect((await compare()).complete).toBe(false);
+});

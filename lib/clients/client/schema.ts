@@ -2706,6 +2706,8 @@ export interface components {
             share?: boolean;
             /** @description By default as the experiment says */
             stop?: components["schemas"]["Stop"] | false;
+            /** @description With `stop`: the sweep ends once the comparison with this is settled */
+            baseline?: components["schemas"]["Baseline"];
         };
         NewSchedule: {
             /** @description Five-field Unix cron. The day or the weekday must be * */
@@ -2733,6 +2735,8 @@ export interface components {
                 share?: boolean;
                 /** @description By default as the experiment says */
                 stop?: components["schemas"]["Stop"] | false;
+                /** @description With `stop`: the sweep ends once the comparison with this is settled */
+                baseline?: components["schemas"]["Baseline"];
             } | {
                 protocol: string;
                 /**
@@ -4277,6 +4281,8 @@ export interface components {
                 share?: boolean;
                 /** @description By default as the experiment says */
                 stop?: components["schemas"]["Stop"] | false;
+                /** @description With `stop`: the sweep ends once the comparison with this is settled */
+                baseline?: components["schemas"]["Baseline"];
             } | {
                 protocol: string;
                 /**

@@ -1,6 +1,7 @@
 import { invalid } from "../../base/refusal.ts";
 import type { SweepRecord } from "../../store/sweeps.ts";
 import type { UnfinishedRun } from "../../store/unfinished.ts";
+import { compareScores, sampledDesign } from "../comparison.ts";
 import { factorsOf } from "../design/cells.ts";
 import { balancedOrder, type ReplicateIndex } from "../design/order.ts";
 import { blockFinder } from "../looks.ts";
@@ -33,7 +34,12 @@ export async function planJobs(
 ): Promise<{ jobs: ListedJob[]; stop?: Stop }> {
   const ordered = withUnfinished(plan, balancedOrder(pending.filter(chosenIn(plan, options)), seed), unfinished);
   const margin = marginOf(plan, options);
-  const looking = margin === undefined ? undefined : inLooks(plan, ordered, replicates);
+  const looking = margin === undefined ? undefined : inLooks(plan, testsOf(plan, options), ordered, replicates);
+  const { baseline } = options;
+  if (baseline && margin === undefined)
+    throw invalid([{ path: "baseline", message: "is only for stop; compare with it after the sweep" }]);
+  // Refuses a baseline that shares nothing with the design.
+  if (baseline) compareScores(plan, [], { baseline, margin: 0, design: sampledDesign(plan, replicates) });
   // Runs that are partly paid for go first, unless looks need their blocks in order.
   const parts = looking?.parts ?? [[...ordered.filter((job) => job[3]), ...ordered.filter((job) => !job[3])]];
   const jobs =
@@ -68,10 +74,20 @@ function marginOf({ experiment }: Plan, { stop, cells, cases }: SweepOptions): n
   return stop === false || isPartial ? undefined : (stop ?? experiment.stop)?.margin;
 }
 
-/** Sorts the jobs by block, in one part for each look. */
-function inLooks(plan: Plan, jobs: ListedJob[], replicates: number): { parts: ListedJob[][]; looks: Stop["looks"] } {
-  const tests = factorsOf(plan.experiment).reduce((sum, { levels }) => sum + levels.length - 1, 0);
+/** A gate passes only if every cell does, so it counts as one test. */
+function testsOf({ experiment }: Plan, { baseline }: SweepOptions): number {
+  const tests = baseline ? 1 : factorsOf(experiment).reduce((sum, { levels }) => sum + levels.length - 1, 0);
   if (tests === 0) throw invalid([{ path: "stop", message: "needs a factor with two or more levels, or a baseline" }]);
+  return tests;
+}
+
+/** Sorts the jobs by block, in one part for each look. */
+function inLooks(
+  plan: Plan,
+  tests: number,
+  jobs: ListedJob[],
+  replicates: number,
+): { parts: ListedJob[][]; looks: Stop["looks"] } {
   const blockOf = blockFinder(plan);
   const planned = planLooks(plan.experiment.cases ? plan.cases.length : replicates, tests);
   const sorted = jobs.toSorted((a, b) => blockOf(a[1], a[2]) - blockOf(b[1], b[2]));

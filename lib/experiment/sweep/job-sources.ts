@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.ts";
 import { pace } from "../../base/pace.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import type { Storage } from "../../platform/platform.ts";
@@ -55,16 +56,6 @@ function inBlock(jobs: ListedJob[], keys: string[][], stored: StoredRun[]): Plan
     earlier.add(job[0], own);
     return own;
   });
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 /** What the job's run is to reuse, if anything. Until its source has stopped, the job waits. */

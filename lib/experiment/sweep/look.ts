@@ -1,10 +1,14 @@
+import { Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { readBody } from "../../store/body.ts";
 import { changeSweepRecord, type SweepRecord } from "../../store/sweeps.ts";
+import { compareScores, sampledDesign } from "../comparison.ts";
 import { factorsOf } from "../design/cells.ts";
 import { metricInfo, primaryMetric } from "../design/metrics.ts";
 import { blockFinder } from "../looks.ts";
 import { type Plan, readPlan } from "../plan.ts";
 import { analysisRowOf, readScores, type Score } from "../scores.ts";
+import { type Baseline, baselineSchema, type ComparisonRequest } from "../stats/baseline.ts";
 import { areEffectsKnown, type Look } from "../stats/looks.ts";
 import { AnalysisError } from "../stats/request.ts";
 
@@ -21,7 +25,10 @@ export async function takeLook(platform: Platform, sweep: SweepRecord): Promise<
     return false;
   const plan = await readPlan(platform, sweep.plan);
   const blocks = completeBlocks(plan, sweep, look, await readScores(platform, sweep.experiment, plan));
-  const isKnown = blocks.length > 1 && isAnswerKnown(plan, blocks, look, stop.margin);
+  const baseline =
+    stop.baseline === undefined ? undefined : await readBody(platform.blobs, stop.baseline, baselineSchema);
+  const question = { alpha: look.alpha, margin: stop.margin, baseline, design: sampledDesign(plan, sweep.replicates) };
+  const isKnown = blocks.length > 1 && isAnswerKnown(plan, blocks, question);
   await changeSweepRecord(platform, id, (now) =>
     now.status === "running" && now.stop?.taken === stop.taken
       ? { ...now, stop: { ...stop, taken: stop.taken + 1 }, stoppedEarly: isKnown || undefined }
@@ -43,18 +50,23 @@ function completeBlocks(plan: Plan, { replicates }: SweepRecord, look: Look, sco
   return blocks.filter((block) => block.length === size);
 }
 
-function isAnswerKnown({ experiment }: Plan, blocks: Score[][], { alpha }: Look, margin: number): boolean {
+type Question = Pick<ComparisonRequest, "margin" | "design"> & { alpha: number; baseline: Baseline | undefined };
+
+function isAnswerKnown(plan: Plan, blocks: Score[][], { baseline, ...question }: Question): boolean {
+  const { experiment } = plan;
+  const { alpha, margin } = question;
   const metric = primaryMetric(experiment);
   const info = metricInfo(experiment, metric);
   const rows = blocks.flat().map((score) => analysisRowOf(score, metric));
   try {
+    if (baseline) return compareScores(plan, blocks.flat(), { baseline, ...question }).verdict !== "unclear";
     return (
       info !== undefined &&
       areEffectsKnown({ metric, ...info, factors: factorsOf(experiment), rows, alpha }, blocks.length, margin)
     );
   } catch (error) {
     // The analysis will say what is wrong with the values. Until then the sweep goes on.
-    if (error instanceof AnalysisError) return false;
+    if (error instanceof AnalysisError || error instanceof Refusal) return false;
     throw error;
   }
 }

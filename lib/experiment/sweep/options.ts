@@ -5,6 +5,7 @@ import { MAX_CELLS } from "../design/levels.ts";
 import type { ReplicateIndex } from "../design/order.ts";
 import { MAX_RUNS, shareSchema, stopSchema } from "../design/schema.ts";
 import type { Plan } from "../plan.ts";
+import { baselineSchema } from "../stats/baseline.ts";
 
 export const sweepOptionsSchema = z
   .strictObject({
@@ -19,13 +20,16 @@ export const sweepOptionsSchema = z
       .union([stopSchema, z.literal(false)])
       .optional()
       .describe("By default as the experiment says"),
+    baseline: baselineSchema
+      .optional()
+      .describe("With `stop`: the sweep ends once the comparison with this is settled"),
   })
   .meta({ id: "SweepOptions" });
 
 export type SweepOptions = z.infer<typeof sweepOptionsSchema>;
 
 /** The options that format 1 lacks. */
-export const ADDED_OPTIONS = ["cells", "cases", "share", "stop"] as const;
+export const ADDED_OPTIONS = ["cells", "cases", "share", "stop", "baseline"] as const;
 
 /** The options as text that is the same for each retry of a request, and as the first release wrote it for its own. */
 export function requestOf({ concurrency, costUsd, maxRuns, addReplicates, ...added }: SweepOptions): string {

@@ -95,7 +95,12 @@ async function newSweep(
     costUsd: 0,
     scripted: false,
     resumes: 0,
-    stop,
+    stop: stop && {
+      ...stop,
+      baseline:
+        options.baseline &&
+        (await writeBody(platform.blobs, ["experiment", name], options.baseline, SMALL_INLINE_BYTES)),
+    },
     sample: costs.reduce(withCost, undefined),
     createdAt: new Date().toISOString(),
   };

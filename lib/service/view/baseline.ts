@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { advice } from "../../base/phrases.ts";
 import { invalid } from "../../base/refusal.ts";
-import { metricInfo } from "../../experiment/design/metrics.ts";
+import { compareScores } from "../../experiment/comparison.ts";
 import { MAX_RUNS } from "../../experiment/design/schema.ts";
+import { looksOf } from "../../experiment/looks.ts";
 import { readPlan } from "../../experiment/plan.ts";
 import { readScores } from "../../experiment/scores.ts";
 import { staleBaseline } from "../../experiment/stale-baseline.ts";
-import { type BaselineComparison, baselineSchema, compareWithBaseline } from "../../experiment/stats/baseline.ts";
-import { AnalysisError } from "../../experiment/stats/request.ts";
+import { type BaselineComparison, baselineSchema } from "../../experiment/stats/baseline.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { ExperimentRecord } from "../../store/experiments.ts";
-import { metricNames } from "./experiment.ts";
 
 const names = z.array(z.string().max(2000)).min(1).max(MAX_RUNS).optional();
 
@@ -48,28 +47,20 @@ export async function comparisonOf(
       { path: "baseline", message: `is needed, since no cell has stale results with a value of ${metric}` },
     ]);
   }
-  const info = metricInfo(plan.experiment, metric);
-  if (!info) throw invalid([{ path: "baseline.metric", message: `is not one of ${metricNames(plan).join(", ")}` }]);
 
-  const rows = scores
-    .filter(({ stale }) => !stale)
-    .map((score) => ({
-      ...score,
-      value: score.metrics[metric] ?? null,
-      failed: score.status === "failed" || score.metRemovedEdge,
-    }));
-  const design = { cells, cases: plan.experiment.cases && cases, replicates: record.replicates };
-  try {
-    const comparison = compareWithBaseline({ ...info, baseline, rows, margin: request.margin, design });
-    const most = Math.floor(CASES_LISTED / comparison.cells.length);
-    const listed = comparison.cells.map((cell) => ({
-      ...cell,
-      worse: cell.worse.slice(0, most),
-      better: cell.better.slice(0, most),
-    }));
-    return { ...comparison, cells: listed };
-  } catch (error) {
-    if (error instanceof AnalysisError) throw invalid([{ path: "baseline", message: error.message }]);
-    throw error;
-  }
+  const { alpha, stoppedEarly } = await looksOf(platform, record);
+  const design = {
+    cells,
+    cases: plan.experiment.cases && cases,
+    replicates: record.replicates,
+    isSample: stoppedEarly,
+  };
+  const comparison = compareScores(plan, scores, { baseline, margin: request.margin, design, alpha });
+  const most = Math.floor(CASES_LISTED / comparison.cells.length);
+  const listed = comparison.cells.map((cell) => ({
+    ...cell,
+    worse: cell.worse.slice(0, most),
+    better: cell.better.slice(0, most),
+  }));
+  return { ...comparison, cells: listed };
 }

@@ -6,7 +6,7 @@ import { requireExperiment } from "../../experiment/definition.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { judgesOf } from "../../experiment/design/judge.ts";
 import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
-import { alphaOf } from "../../experiment/looks.ts";
+import { looksOf } from "../../experiment/looks.ts";
 import { observationSchema } from "../../experiment/observation.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { analysisRowOf, readScores } from "../../experiment/scores.ts";
@@ -133,7 +133,7 @@ export async function analysisOf(
     (score) => !score.stale && !score.metRemovedEdge && (sweep ?? score.sweepId) === score.sweepId,
   );
   const rows = counted.map((score) => analysisRowOf(score, metric));
-  const alpha = await alphaOf(platform, await requireExperiment(platform, name));
+  const { alpha } = await looksOf(platform, await requireExperiment(platform, name));
   try {
     const nonInferiority = margin === undefined ? undefined : { reference, margin };
     return analyze({
