@@ -110,6 +110,7 @@ export function valuesOf(description, words: Record<string, string[]>) {
       case "object":
         return objectFor(schema, field);
       case "array": {
+        if (schema.prefixItems) return fc.tuple(...schema.prefixItems.map((item) => fitting(item, field)));
         const { items = {}, minItems: minLength = 0, maxItems = Infinity } = schema;
         return fc.array(fitting(items, field), { minLength, maxLength: Math.min(minLength + 2, maxItems) });
       }
