@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { ApiError, type Schemas } from "../client/index.ts";
 
-export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 } as const;
+export const EXIT = { finished: 0, failed: 1, usage: 2, paused: 3, regressed: 4, interrupted: 130 } as const;
 
 /** A validation problem, with the file or the flag that it came from. */
 export type LocatedProblem = Schemas["Fault"] & { file?: string; flag?: string };

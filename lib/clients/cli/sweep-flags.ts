@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Schemas } from "../client/index.ts";
 import { positiveNumber, wholeNumber } from "./arguments.ts";
 import type { LocatedProblem } from "./failure.ts";
 import type { Launch } from "./follow/follow.ts";
@@ -18,14 +19,21 @@ export function sweepOptionsOf({ concurrency, costUsd, maxRuns, addReplicates }:
   return { concurrency, costUsd, maxRuns, addReplicates };
 }
 
-export function startRequest(name: string, body: SweepFlags): Launch<Sweep> {
+export function startRequest(name: string, body: Partial<Schemas["SweepOptions"]>): Launch<Sweep> {
   return (client, header) => client.POST("/v1/experiments/{name}/sweeps", { params: { path: { name }, header }, body });
 }
+
+const FLAGS = new Map([
+  ["tags", "--tag"],
+  ["cells", "--cell"],
+  ["cases", "--case"],
+  ["stop", "--stop-early"],
+]);
 
 /** Names the flag behind a problem in a sweep's options or a schedule, whose keys match the flags' names. */
 export function traceToFlag(problem: LocatedProblem): LocatedProblem {
   if (!problem.path) return problem;
   const [key = "", inner] = problem.path.replace(/^target\./, "").split(".");
-  const flag = key === "tags" ? "--tag" : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  return { ...problem, flag: inner ? `${flag} ${inner}` : flag };
+  const flag = FLAGS.get(key) ?? `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return { ...problem, flag: inner && key !== "cells" && key !== "cases" ? `${flag} ${inner}` : flag };
 }

@@ -4,6 +4,7 @@ import { compareCases, compareReplicates, type Pair, type Test, worstValue } fro
 import { matchNames } from "./baseline-names.ts";
 import type { Baseline, BaselineComparison, CellComparison } from "./baseline-schema.ts";
 import { type Bounds, boundsOf, PROPORTION } from "./bounds.ts";
+import { USUAL_ALPHA } from "./distributions.ts";
 import { AnalysisError } from "./request.ts";
 import type { Family } from "./schema.ts";
 
@@ -93,7 +94,7 @@ function lossNotes(cells: CellComparison[], metric: string, test: Test): string[
 
 /** Compares each cell that both sides have. The whole passes only if each cell does, so no level is corrected. */
 export function compareWithBaseline(request: ComparisonRequest): BaselineComparison {
-  const { baseline, rows, margin, direction, design, alpha = 0.05 } = request;
+  const { baseline, rows, margin, direction, design, alpha = USUAL_ALPHA } = request;
   const { metric, unit = "case" } = baseline;
   const hasCases = design ? design.cases !== undefined : rows.some((row) => row.case !== undefined);
   if (hasCases !== (unit === "case")) {
@@ -101,7 +102,13 @@ export function compareWithBaseline(request: ComparisonRequest): BaselineCompari
     throw new AnalysisError(`The ${has} has cases, and the ${lacks} has none`);
   }
   const test: Test = { margin, alpha, sign: direction === "maximize" ? 1 : -1, bounds: boundsFor(request) };
-  const notes: string[] = [];
+  const span = request.bounds ? request.bounds.most - request.bounds.least : Infinity;
+  if (margin >= span) {
+    throw new AnalysisError(
+      `A margin of ${margin} would pass any change, since ${metric} spans only ${span}. Give it in the metric's own units`,
+    );
+  }
+  const notes = alpha < USUAL_ALPHA ? ["The intervals are wider, to allow for the sweep's looks."] : [];
   const byCell = groupBy(rows, ({ cell }) => cell);
   const bases = new Map(baseline.cells.filter(({ values }) => values.length > 0).map((base) => [base.cell, base]));
   const labels = shared("cell", design?.cells ?? [...byCell.keys()].sort(), [...bases.keys()], notes);

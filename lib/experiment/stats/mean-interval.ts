@@ -1,6 +1,5 @@
-import jStat from "jstat";
 import { type Bounds, clamp, effectBounds } from "./bounds.ts";
-import { normalQuantile } from "./distributions.ts";
+import { criticalValue } from "./distributions.ts";
 import { ascending, deviations, mean } from "./vectors.ts";
 
 /** An end that the data can't fix is infinite. */
@@ -31,15 +30,14 @@ function lowerLimit(values: number[], least: number, z: number): number {
 
 /** For values of 0 and 1 this is Wilson's interval, and for differences between pairs of them it is Tango's. */
 function scoreInterval(values: number[], { least, most }: Bounds, alpha: number): Estimate {
-  const z = -normalQuantile(alpha / 2);
+  const z = criticalValue(Infinity, alpha);
   const mirrored = values.map((value) => -value);
   return { mean: mean(values), low: lowerLimit(values, least, z), high: -lowerLimit(mirrored, -most, z) };
 }
 
 function studentInterval(values: number[], alpha: number): Estimate {
   const [n, centre] = [values.length, mean(values)];
-  const half =
-    n < 2 ? Infinity : -jStat.studentt.inv(alpha / 2, n - 1) * Math.sqrt(deviations(values, 2) / (n - 1) / n);
+  const half = n < 2 ? Infinity : criticalValue(n - 1, alpha) * Math.sqrt(deviations(values, 2) / (n - 1) / n);
   return { mean: centre, low: centre - half, high: centre + half };
 }
 

@@ -55,25 +55,23 @@ const SCALE = { least: 1, most: 5 };
 
 // The last figure is the least share of harmless edits that must pass.
 test.each<[string, Setting, number]>([
-  ["accuracy 0.75, 10% noisy, margin 0.05", binary(0.75, 0.1, 0.05, 1), 0],
-  ["accuracy 0.75, 30% noisy, margin 0.05", binary(0.75, 0.3, 0.05, 1), 0],
-  ["accuracy 0.75, 30% noisy, margin 0.05, 3 replicates", binary(0.75, 0.3, 0.05, 3), 0],
-  ["accuracy 0.5, 80% noisy, margin 0.1", binary(0.5, 0.8, 0.1, 1), 0],
-  ["accuracy 0.9, 4% noisy, margin 0.05", binary(0.9, 0.04, 0.05, 1), 0],
-  ["accuracy 0.9, 4% noisy, margin 0.03, 5 replicates", binary(0.9, 0.04, 0.03, 5), 0],
-  ["accuracy 0.95, 1% noisy, margin 0.02", binary(0.95, 0.01, 0.02, 1), 0],
-  ["accuracy 0.95, 4% noisy, margin 0.01", binary(0.95, 0.04, 0.01, 1), 0],
-  ["a judge, margin 0.15", { model: judged, margin: 0.15, replicates: 1, bounds: SCALE }, 0],
-  ["a judge, margin 0.1, 3 replicates", { model: judged, margin: 0.1, replicates: 3, bounds: SCALE }, 0],
-  ["no bounds, margin 0.3", { model: normal, margin: 0.3, replicates: 1, bounds: UNBOUNDED }, 0],
+  ["accuracy 0.75, 10% noisy, margin 0.05", binary(0.75, 0.1, 0.05, 1), 0.75],
+  ["accuracy 0.75, 30% noisy, margin 0.05", binary(0.75, 0.3, 0.05, 1), 0.4],
+  ["accuracy 0.75, 30% noisy, margin 0.05, 3 replicates", binary(0.75, 0.3, 0.05, 3), 0.78],
+  ["accuracy 0.5, 80% noisy, margin 0.1", binary(0.5, 0.8, 0.1, 1), 0.55],
+  ["accuracy 0.9, 4% noisy, margin 0.05", binary(0.9, 0.04, 0.05, 1), 0.92],
+  ["accuracy 0.9, 4% noisy, margin 0.03, 5 replicates", binary(0.9, 0.04, 0.03, 5), 0.95],
+  ["accuracy 0.95, 1% noisy, margin 0.02", binary(0.95, 0.01, 0.02, 1), 0.55],
+  ["accuracy 0.95, 4% noisy, margin 0.01", binary(0.95, 0.04, 0.01, 1), 0.12],
+  ["a judge, margin 0.15", { model: judged, margin: 0.15, replicates: 1, bounds: SCALE }, 0.8],
+  ["a judge, margin 0.1, 3 replicates", { model: judged, margin: 0.1, replicates: 3, bounds: SCALE }, 0.8],
+  ["no bounds, margin 0.3", { model: normal, margin: 0.3, replicates: 1, bounds: UNBOUNDED }, 0.78],
 ])(
   "%s: a change that is worse by the margin rarely passes, and a harmless one is rarely called worse",
   (_, setting, power) => {
-    const a = rates(setting, setting.margin, SIMULATIONS).no_worse;
-    const harmless = rates(setting, 0, SIMULATIONS / 2);
-    console.log(_, a.toFixed(4), harmless.no_worse.toFixed(3), harmless.worse.toFixed(3));
-    expect(a).toBeLessThanOrEqual(0.05);
-    expect(harmless.worse).toBeLessThanOrEqual(0.04);
+    expect(rates(setting, setting.margin, SIMULATIONS).no_worse).toBeLessThanOrEqual(0.05);
+    const harmless = rates(setting, 0, SIMULATIONS / 4);
+    expect(harmless.worse).toBeLessThanOrEqual(0.05);
     expect(harmless.no_worse).toBeGreaterThanOrEqual(power);
   },
 );

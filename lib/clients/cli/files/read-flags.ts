@@ -13,9 +13,9 @@ export type ReadFlags = {
 };
 
 /** The flags of every command that reads a table. */
-export function withReadFlags(command: Command): Command {
+export function withReadFlags(command: Command, heading = "Reading:"): Command {
   return command
-    .optionsGroup("Reading:")
+    .optionsGroup(heading)
     .option("--format <format>", "csv, tsv, jsonl or parquet (default: by the file's extension)")
     .option("--encoding <name>", "such as utf-16le or windows-1252 (default: utf-8)")
     .option("--delimiter <character>", "the character between fields, or tab")

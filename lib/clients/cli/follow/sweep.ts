@@ -70,12 +70,13 @@ async function follow(cli: Cli, started: Sweep, interrupt: AbortSignal): Promise
   return sweep;
 }
 
-function nextSteps(cli: Cli, { id, experiment, status, failed, withFailedNodes, finished, total }: Sweep): Text[] {
+function nextSteps(cli: Cli, sweep: Sweep): Text[] {
+  const { id, experiment, status, failed, withFailedNodes, finished, total, stoppedEarly } = sweep;
   const failures =
     failed > 0 || withFailedNodes
       ? [`See which failed with: ${cli.suggest("results", experiment, "--sweep", id)}`]
       : [];
   if (status === "paused") return [...failures, `Once that is put right, carry on with: ${cli.suggest("resume", id)}`];
-  if (status === "completed" && failed === 0 && finished === total) return failures;
+  if (status === "completed" && failed === 0 && finished === (stoppedEarly?.runs ?? total)) return failures;
   return [...failures, "Every result is kept: sweeping again continues what was cut short, and retries what failed."];
 }

@@ -15,7 +15,10 @@ const FIGURE = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6, use
 export function designSummary(design: Design): Text[] {
   const { name, protocol, revision, cells, cases, replicates, pending, forecast, locked } = design;
   const size = [count(cells.length, "cell"), cases && count(cases, "case"), count(replicates, "replicate")];
-  const outlook = forecast.costUsd === null ? "no cost forecast yet" : `forecast ${cost(forecast.costUsd)}`;
+  const price = forecast.costUsd === null ? "no cost forecast yet" : `forecast ${cost(forecast.costUsd)}`;
+  const outlook = forecast.shared
+    ? `${price}, with about ${Math.round(100 * forecast.shared)}% saved by sharing`
+    : price;
   return [
     [styled("bold", name), styled("dim", ` on ${protocol} revision ${revision}${locked ? ", locked" : ""}`)],
     `${size.filter(Boolean).join(" × ")}: ${count(pending, "run")} pending${pending > 0 ? `, ${outlook}` : ""}`,
