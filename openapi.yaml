@@ -7245,9 +7245,6 @@ components:
                     - $ref: "#/components/schemas/Stop"
                     - type: boolean
                       const: false
-                baseline:
-                  description: "With `stop`: the sweep ends once the comparison with this is settled"
-                  $ref: "#/components/schemas/Baseline"
               required:
                 - experiment
               additionalProperties: false
@@ -11118,9 +11115,6 @@ components:
                     - $ref: "#/components/schemas/Stop"
                     - type: boolean
                       const: false
-                baseline:
-                  description: "With `stop`: the sweep ends once the comparison with this is settled"
-                  $ref: "#/components/schemas/Baseline"
               required:
                 - experiment
                 - concurrency

@@ -2735,8 +2735,6 @@ export interface components {
                 share?: boolean;
                 /** @description By default as the experiment says */
                 stop?: components["schemas"]["Stop"] | false;
-                /** @description With `stop`: the sweep ends once the comparison with this is settled */
-                baseline?: components["schemas"]["Baseline"];
             } | {
                 protocol: string;
                 /**
@@ -4281,8 +4279,6 @@ export interface components {
                 share?: boolean;
                 /** @description By default as the experiment says */
                 stop?: components["schemas"]["Stop"] | false;
-                /** @description With `stop`: the sweep ends once the comparison with this is settled */
-                baseline?: components["schemas"]["Baseline"];
             } | {
                 protocol: string;
                 /**

@@ -27,7 +27,7 @@ export async function putSchedule(
   const target = await writeBody(platform.blobs, ["schedule", name], checked, SMALL_INLINE_BYTES);
   await platform.schedules.put(name, { cron, timezone });
   const changes = { name, cron, timezone, target, updatedAt: new Date().toISOString(), updatedBy: actor };
-  const format = formatOf("experiment" in checked && ADDED_OPTIONS.some((key) => checked[key] !== undefined));
+  const format = formatOf("experiment" in checked && ADDED_OPTIONS.some((key) => key in checked));
   await changeScheduleRecord(platform, name, (current) => ({ ticks: [], ...current, ...changes, format }));
   return describeSchedule(platform, name);
 }

@@ -7,7 +7,10 @@ import { actorSchema } from "../../store/record.ts";
 import { backlogActionSchema } from "../../store/runs.ts";
 import { tickSchema } from "../../store/schedules.ts";
 
-export const sweepTargetSchema = z.strictObject({ experiment: nameSchema, ...sweepOptionsSchema.shape });
+/** A tick makes no comparison, so it takes no baseline. */
+export const sweepTargetSchema = z
+  .strictObject({ experiment: nameSchema, ...sweepOptionsSchema.shape })
+  .omit({ baseline: true });
 export const runTargetSchema = z.strictObject(newRunSchema.shape).pick({ protocol: true, input: true, tags: true });
 
 export const backlogTargetSchema = z.strictObject({
