@@ -4,12 +4,18 @@ import { DATA_ENGINE } from "../lib/data/tools/index.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { ingestHandler } from "./ingest.ts";
 import { turnHandler } from "./turn.ts";
+import { upkeepHandler } from "./upkeep.ts";
 
 const ingestEventSchema = z.object({ dataset: z.string() });
+const upkeepEventSchema = z.object({ experiment: z.string() });
 
-/** The one Lambda with DuckDB and QuickJS: it reads uploads, and takes the steps of a run that touch data. */
+/** The one Lambda with DuckDB and QuickJS: it reads uploads, scores results, and takes the steps of a run that touch data. */
 export function dataHandler(platform: Platform): (event: unknown, context: Context) => Promise<unknown> {
   const ingest = ingestHandler(platform);
   const step = turnHandler(platform, "data", DATA_ENGINE);
-  return (event, context) => (ingestEventSchema.safeParse(event).success ? ingest : step)(event, context);
+  const upkeep = upkeepHandler(platform);
+  return (event, context) => {
+    if (upkeepEventSchema.safeParse(event).success) return upkeep(event, context);
+    return (ingestEventSchema.safeParse(event).success ? ingest : step)(event, context);
+  };
 }

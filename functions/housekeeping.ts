@@ -5,6 +5,7 @@ import { reconcileBacklogs } from "../lib/backlog/deletion.ts";
 import { reconcileDatasets } from "../lib/data/dataset/housekeeping.ts";
 import { reconcileDeliveries } from "../lib/engine/event/housekeeping.ts";
 import { reconcileRuns } from "../lib/engine/run/housekeeping.ts";
+import { reconcileExperiments } from "../lib/experiment/deletion.ts";
 import { reconcileSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { reconcileParks } from "../lib/service/park/confirm.ts";
@@ -27,6 +28,7 @@ export function housekeepingHandler(host: Platform): (event: unknown, context: C
       reconcileRuns(platform, { retentionDays, hasTime }),
       reconcileDatasets(platform, hasTime),
       reconcileSweeps(platform),
+      reconcileExperiments(platform, hasTime),
       reconcileDeliveries(platform, hasTime),
       reconcileParks(platform, hasTime),
       reconcileRequests(platform, hasTime),

@@ -1,6 +1,6 @@
+import { matchWithin } from "../base/match.ts";
 import type { Check } from "../store/checks.ts";
 import type { CheckResult } from "../store/stories.ts";
-import { matchWithin } from "./match.ts";
 
 /** A regular expression can take exponential time on some texts. */
 const MATCH_MS = 1000;

@@ -1,4 +1,4 @@
-import { type Replicate, type ResultSummary, replicatePosition } from "../store/results.ts";
+import { type Replicate, type ResultRow, replicatePosition } from "../store/results.ts";
 import { judgesOf } from "./design/judge.ts";
 import type { ReplicateIndex } from "./design/order.ts";
 import type { Plan } from "./plan.ts";
@@ -8,8 +8,8 @@ export type Coverage = {
   /** For each cell, how many pending replicates need a run of the protocol, rather than only a judge. */
   teamRuns: number[];
   /** For each cell, the results that match the current design. */
-  current: ResultSummary[][];
-  stale: ResultSummary[];
+  current: ResultRow[][];
+  stale: ResultRow[];
 };
 
 export function replicateOf({ cells, cases }: Plan, [cell, caseIndex, replicate]: ReplicateIndex): Replicate {
@@ -23,8 +23,8 @@ export function cellFinder({ cells, cases }: Plan): (result: Replicate) => numbe
   return ({ fingerprint, caseHash }) => (hashes.has(caseHash) ? indexes.get(fingerprint) : undefined);
 }
 
-/** A replicate is pending until it has a result that didn't fail, and every judge has scored it. */
-export function coverageOf(results: ResultSummary[], plan: Plan, replicates: number): Coverage {
+/** A replicate is pending until it has a result that didn't fail, and every judge has scored its answer. */
+export function coverageOf(results: ResultRow[], plan: Plan, replicates: number): Coverage {
   const coverage: Coverage = {
     pending: [],
     teamRuns: plan.cells.map(() => 0),
@@ -39,7 +39,7 @@ export function coverageOf(results: ResultSummary[], plan: Plan, replicates: num
     if (result.status === "failed") continue;
     isJudged.set(
       replicatePosition(result),
-      judges.every(({ key }) => Object.hasOwn(result.judged, key)),
+      result.external || judges.every(({ key }) => Object.hasOwn(result.judged, key)),
     );
   }
   for (const cell of plan.cells.keys()) {
@@ -55,7 +55,7 @@ export function coverageOf(results: ResultSummary[], plan: Plan, replicates: num
   return coverage;
 }
 
-export function highestReplicate(results: ResultSummary[], plan: Plan): number {
+export function highestReplicate(results: ResultRow[], plan: Plan): number {
   const cellOf = cellFinder(plan);
   const current = results.filter((result) => cellOf(result) !== undefined);
   return current.reduce((highest, { replicate }) => Math.max(highest, replicate), 0);

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { NotReadyError } from "../base/not-ready.ts";
 import { mapPaced, pace, runPaced } from "../base/pace.ts";
 import { etagOf, type Precondition, requirePrecondition } from "../base/precondition.ts";
 import type { Problem } from "../base/problem.ts";
@@ -21,8 +22,8 @@ import { mayWait } from "../protocol/waiting.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../store/body.ts";
 import {
   changeExperimentRecord,
-  deleteExperimentRecords,
   type ExperimentRecord,
+  getExperimentOrRemains,
   getExperimentRecord,
   getParts,
   putParts,
@@ -40,6 +41,8 @@ import { type Experiment, MAX_RUNS } from "./design/schema.ts";
 import { validateDesign } from "./design/validate.ts";
 import { withFingerprints } from "./fingerprints.ts";
 import { type Plan, readPlan } from "./plan.ts";
+import { readRows } from "./results/read.ts";
+import { awaitUpkeep } from "./results/upkeep.ts";
 
 const MAX_CASE_PROBLEMS = 20;
 
@@ -175,7 +178,9 @@ export async function planOf(
   refuseTooManyRuns(plan, experiment.replicates, "replicates");
   const unfit = await caseProblems(plan, inputs);
   if (unfit.length > 0) throw invalid(unfit);
-  const hasNewMetrics = Object.values(experiment.metrics).some(({ bounds, judge }) => bounds || judge?.reference);
+  const hasNewMetrics = Object.values(experiment.metrics).some(
+    ({ bounds, judge, matches, code }) => bounds || judge?.reference || matches || code,
+  );
   const hasNewKeys = [experiment.answers, experiment.share, experiment.stop].some((key) => key !== undefined);
   return { plan, format: formatOf(hasNewMetrics || isFormat2 || hasNewKeys) };
 }
@@ -225,8 +230,12 @@ export async function putExperiment(
   actor: Actor,
   precondition: Precondition,
 ): Promise<ExperimentRecord> {
-  const stored = await getExperimentRecord(platform, name);
+  const found = await getExperimentOrRemains(platform, name);
+  const stored = found?.deletedAt ? undefined : found;
   const { plan, format } = await planOf(platform, name, experiment, stored);
+  if (found?.deletedAt) await awaitUpkeep(platform, name);
+  // The reply counts the results. If that must wait, it does so before anything is changed.
+  if (stored) await readRows(platform, name);
   const written = await changeExperimentRecord(platform, name, async (current) => {
     const next = {
       plan: await writeBody(platform.blobs, ["experiment", name], plan, SMALL_INLINE_BYTES),
@@ -257,7 +266,8 @@ export async function putExperiment(
       updatedBy: actor,
     };
   });
-  return written ?? requireExperiment(platform, name);
+  if (!written) throw new NotReadyError(`An earlier "${name}" is still being deleted. Ask again in a moment.`);
+  return written;
 }
 
 /** An experiment has one sweep at a time, and a paused sweep counts. */
@@ -266,12 +276,4 @@ export async function refuseWhileSweeping(storage: Storage, { name, sweep: id }:
   if (sweep && (isSweepActive(sweep) || sweep.status === "paused")) {
     throw new Refusal("conflict", `The sweep ${id} of "${name}" is ${sweep.status}; let it end, or cancel it`);
   }
-}
-
-/** The experiment's runs are kept. */
-export async function deleteExperiment(storage: Storage, name: string): Promise<void> {
-  const record = await requireExperiment(storage, name);
-  if (record.locked) throw new Refusal("conflict", `"${name}" is locked; put it with locked: false first`);
-  await refuseWhileSweeping(storage, record);
-  await deleteExperimentRecords(storage, name);
 }

@@ -13,6 +13,7 @@ import { listReplies, readPages } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { failedNodesOf } from "../store/summaries.ts";
 import { addUsage, NO_USAGE } from "../store/usage.ts";
+import { jsonIn } from "./design/values.ts";
 
 export const observationSchema = z.object({
   output: z.string().nullable(),
@@ -24,6 +25,8 @@ export const observationSchema = z.object({
   /** Whether it took over turns of another cell's run. Its `runtime` is then what it would have taken alone. Format 2. */
   shared: z.boolean().optional(),
   failedNodes: z.array(z.string()).optional(),
+  /** What its models asked for, in order of time. Absent from older records. */
+  toolCalls: z.array(z.object({ name: z.string(), arguments: z.unknown() })).optional(),
   runtime: z.object({
     costUsd: z.number().nullable(),
     durationSeconds: z.number(),
@@ -38,15 +41,17 @@ export const observationSchema = z.object({
   kept: z.record(z.string(), z.number().nullable()).optional(),
 });
 
-export type Observed = { observation: z.infer<typeof observationSchema>; scripted: boolean; metRemovedEdge: boolean };
+export type StoredObservation = z.infer<typeof observationSchema>;
+
+export type Observed = { observation: StoredObservation; scripted: boolean; metRemovedEdge: boolean };
 
 /** Collects everything that a metric could need from a finished run. */
 export async function observe(platform: RunPlatform, run: RunRecord): Promise<Observed> {
-  const [{ protocol }, summary, turns, cutOff] = await Promise.all([
+  const [{ protocol }, summary, turns, replies] = await Promise.all([
     readSpec(platform, run.spec),
     summaryOf(platform, run),
     pageSummariesByTurn(platform, run.id),
-    hitTokenLimit(platform, run.id),
+    surveyReplies(platform, run.id),
   ]);
   const completed = Object.keys(summary.nodes).filter((id) => summary.nodes[id]?.status === "completed");
   const { outputs } = await readEndings(platform, run.id, completed, (id) => leadingTurn(id, turns.keys()) ?? id);
@@ -71,7 +76,7 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
       answerer,
       closer: closingSteps(protocol).at(-1),
       fields,
-      cutOff,
+      ...replies,
       shared: summary.reused && true,
       failedNodes: failedNodesOf(summary),
       runtime,
@@ -90,7 +95,16 @@ async function reusedSeconds(storage: Storage, runId: string): Promise<number> {
   return ms / 1000;
 }
 
-async function hitTokenLimit(storage: Storage, runId: string): Promise<boolean> {
-  for await (const { finishReason } of listReplies(storage, runId)) if (finishReason === "length") return true;
-  return false;
+async function surveyReplies(
+  storage: Storage,
+  runId: string,
+): Promise<Pick<StoredObservation, "cutOff" | "toolCalls">> {
+  let cutOff = false;
+  const calls: { at: string; name: string; text: string }[] = [];
+  for await (const { at, finishReason, toolCalls = [] } of listReplies(storage, runId)) {
+    cutOff ||= finishReason === "length";
+    calls.push(...toolCalls.map(({ name, arguments: text }) => ({ at, name, text })));
+  }
+  calls.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return { cutOff, toolCalls: calls.map(({ name, text }) => ({ name, arguments: jsonIn(text) ?? text })) };
 }

@@ -1,53 +1,79 @@
+import { own } from "../base/json.ts";
+import { mapPaced } from "../base/pace.ts";
 import type { Platform } from "../platform/platform.ts";
-import { readBody } from "../store/body.ts";
-import { listResults, type ResultSummary } from "../store/results.ts";
+import type { ResultRow } from "../store/results.ts";
 import { cellFinder } from "./coverage.ts";
-import { metricsOf } from "./design/metrics.ts";
-import { observationSchema } from "./observation.ts";
+import { judgeKey } from "./design/judge.ts";
+import { measuresOf } from "./design/metrics.ts";
 import type { Plan } from "./plan.ts";
+import { readRows } from "./results/read.ts";
 import type { AnalysisRow } from "./stats/request.ts";
+import { RUNTIME_METRICS } from "./stats/result-columns.ts";
 
 export { NotReadyError } from "../base/not-ready.ts";
 
 /** A result without its answer, under a plan's labels and metrics. */
-export type Score = Omit<ResultSummary, "format"> & {
+export type Score = Omit<ResultRow, "levels" | "measured"> & {
   levels: Record<string, string>;
-  case?: string;
-  /** Both are empty for a result that was measured elsewhere. */
-  runId: string;
-  sweepId: string;
   stale: boolean;
   /** Whether its run shared turns with another cell's. */
   shared: boolean;
-  metRemovedEdge: boolean;
-  failedBefore: number;
   failedNodes?: string[];
   cutOff: boolean | null;
+  /** The declared metrics in their order, then the built-in ones. Null means a missing value. */
   metrics: Record<string, number | null>;
+  /** By metric: why its script or pattern gave no value. */
+  metricErrors?: Record<string, string>;
 };
 
 /** Every stored result, current or stale, in order of position. Throws `NotReadyError` while values are being computed. */
 export async function readScores(platform: Platform, name: string, plan: Plan): Promise<Score[]> {
+  return mapPaced((await readRows(platform, name, measuresOf(plan.experiment))).values(), scorer(plan));
+}
+
+export function scorer(plan: Plan): (row: ResultRow) => Score {
   const cellOf = cellFinder(plan);
+  // Cases are matched by content hash: an id changes with `cases.id` or, without one, with the other rows.
   const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
-  const scores: Score[] = [];
-  for await (const { observation, erased: _erased, format: _format, ...record } of listResults(platform, name)) {
-    const cell = plan.cells[cellOf(record) ?? -1];
-    const { row, ...observed } = await readBody(platform.blobs, observation, observationSchema);
-    scores.push({
-      ...record,
-      cell: cell?.label ?? record.cell,
-      levels: cell?.levels ?? Object.fromEntries(record.levels),
-      case: caseIds.get(record.caseHash) ?? record.case,
+  const keys = new Map(measuresOf(plan.experiment).map(({ name, key }) => [name, key]));
+  const declared = Object.entries(plan.experiment.metrics).map(([name, { judge }]) => {
+    return { name, isJudged: judge !== undefined, key: judge ? judgeKey(judge) : (keys.get(name) ?? "") };
+  });
+  return (row) => {
+    const { measured, judged, status } = row;
+    const cell = plan.cells[cellOf(row) ?? -1];
+    const metrics: Score["metrics"] = {};
+    let metricErrors: Score["metricErrors"];
+    for (const { name, isJudged, key } of declared) {
+      const value = own(isJudged ? judged : (measured?.values ?? {}), key) ?? null;
+      metrics[name] = typeof value === "string" ? null : value;
+      if (typeof value === "string") metricErrors = { ...metricErrors, [name]: value };
+    }
+    for (const [at, name] of RUNTIME_METRICS.entries()) metrics[name] = measured?.runtime[at] ?? null;
+    return {
+      fingerprint: row.fingerprint,
+      caseHash: row.caseHash,
+      replicate: row.replicate,
+      cell: cell?.label ?? row.cell,
+      levels: cell?.levels ?? Object.fromEntries(row.levels),
+      case: caseIds.get(row.caseHash) ?? row.case,
+      runId: row.runId,
+      sweepId: row.sweepId,
+      status,
+      costUsd: row.costUsd,
+      scripted: row.scripted,
+      metRemovedEdge: row.metRemovedEdge,
+      external: row.external,
+      failedBefore: row.failedBefore,
+      judged,
       stale: !cell,
-      shared: "shared" in observed && observed.shared === true,
-      failedBefore: record.failedBefore ?? 0,
-      failedNodes: observed.failedNodes,
-      cutOff: observed.cutOff ?? null,
-      metrics: metricsOf(plan.experiment, { ...observed, status: record.status, judged: record.judged }, row),
-    });
-  }
-  return scores;
+      shared: measured?.shared ?? false,
+      failedNodes: measured?.failedNodes,
+      cutOff: measured?.cutOff ?? null,
+      metrics,
+      metricErrors,
+    };
+  };
 }
 
 export function analysisRowOf(score: Score, metric: string): AnalysisRow {

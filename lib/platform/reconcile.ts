@@ -7,6 +7,7 @@ const KINDS = {
   request: { plural: "requests", field: "requestId" },
   backlog: { plural: "backlogs", field: "backlogId" },
   delivery: { plural: "deliveries", field: "deliveryId" },
+  experiment: { plural: "experiments", field: "experiment" },
   dataset: { plural: "datasets", field: "dataset" },
 };
 
@@ -25,7 +26,10 @@ export async function reconcileEach<T extends { id: string } | { name: string }>
     await reconcile(record).catch((error: unknown) => {
       failures++;
       const id = "id" in record ? record.id : record.name;
-      log.error(`Housekeeping failed for a ${kind}`, { [field]: id, error: String(error) });
+      log.error(`Housekeeping failed for ${kind === "experiment" ? "an" : "a"} ${kind}`, {
+        [field]: id,
+        error: String(error),
+      });
     });
   }
   if (failures > 0) throw new Error(`Housekeeping failed for ${failures} ${plural}`);

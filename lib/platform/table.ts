@@ -5,6 +5,7 @@ import type { Item, Items, Key, Limits, Range } from "./items.ts";
 export type { Item, Key, Ordering, Range } from "./items.ts";
 
 const CHANGE_TRIES = 60;
+const DELETED_AT_ONCE = 1000;
 
 type Edit = (current: Item | undefined) => Promise<Item | undefined> | Item | undefined;
 
@@ -21,7 +22,8 @@ export interface Table extends Omit<Items, "put" | "deleteMany"> {
   change(key: Key, edit: Edit): Promise<Item | undefined>;
   /** For a value of which only the newest matters. False if the stored item is past `atMost`. */
   overwrite(item: Key & Item, atMost?: Limits): Promise<boolean>;
-  deletePartition(partition: string, except?: Key): Promise<void>;
+  /** Rejects, with some of the items gone, once the signal aborts. */
+  deletePartition(partition: string, except?: Key, signal?: AbortSignal): Promise<void>;
 }
 
 /** The table, in either database. */
@@ -42,10 +44,12 @@ export function tableOf(items: Items): Table {
       return undefined;
     },
 
-    async deletePartition(partition: string, except?: Key): Promise<void> {
+    async deletePartition(partition: string, except?: Key, signal?: AbortSignal): Promise<void> {
       const keys: Key[] = [];
       for await (const { sk } of query({ partition, attributes: ["pk", "sk"] })) {
         if (sk !== except?.sk) keys.push({ pk: partition, sk: String(sk) });
+        if (keys.length === DELETED_AT_ONCE) await items.deleteMany(keys.splice(0));
+        signal?.throwIfAborted();
       }
       if (keys.length > 0) await items.deleteMany(keys);
     },

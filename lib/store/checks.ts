@@ -4,7 +4,7 @@ import { pathSchema } from "./tree-paths.ts";
 
 // A check is stored both in a backlog's definition and in the order that a runner is given.
 
-const patternSchema = z
+export const patternSchema = z
   .string()
   .max(1000)
   .superRefine((pattern, context) => {

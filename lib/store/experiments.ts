@@ -1,8 +1,17 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import { type Body, bodySchema, readBody } from "./body.ts";
-import { FOLDERS, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
-import { actorSchema, FORMAT, formatSchema, getRecord, namedRecords, queryRecords } from "./record.ts";
+import { FOLDERS, INDEXES, KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
+import {
+  actorSchema,
+  type Edit,
+  FORMAT,
+  formatSchema,
+  getRecord,
+  indexEntrySchema,
+  namedRecords,
+  queryRecords,
+} from "./record.ts";
 
 const experimentRecordSchema = z.object({
   format: formatSchema,
@@ -18,6 +27,8 @@ const experimentRecordSchema = z.object({
   sweep: z.string().optional(),
   updatedAt: z.string(),
   updatedBy: actorSchema,
+  /** Set while it is being deleted in the background. Format 2. */
+  deletedAt: z.string().optional(),
 });
 export type ExperimentRecord = z.infer<typeof experimentRecordSchema>;
 
@@ -25,9 +36,37 @@ export type ExperimentRecord = z.infer<typeof experimentRecordSchema>;
 const partsRecordSchema = z.object({ format: formatSchema, parts: bodySchema });
 
 const experiments = namedRecords(KEYS.experiment, experimentRecordSchema);
-export const getExperimentRecord = experiments.get;
-export const changeExperimentRecord = experiments.change;
-export const listExperimentRecords = experiments.list;
+const EXPERIMENT_KIND = "experiment";
+
+/** Also gives one that is being deleted, which the other functions here hide. */
+export const getExperimentOrRemains = experiments.get;
+
+export async function getExperimentRecord(storage: Storage, name: string): Promise<ExperimentRecord | undefined> {
+  const record = await experiments.get(storage, name);
+  return record?.deletedAt ? undefined : record;
+}
+
+export async function changeExperimentRecord(
+  storage: Storage,
+  name: string,
+  edit: Edit<ExperimentRecord>,
+): Promise<ExperimentRecord | undefined> {
+  const record = await experiments.change(storage, name, async (current) => {
+    const next = current?.deletedAt ? undefined : await edit(current);
+    return next?.deletedAt ? { ...next, unsettled: EXPERIMENT_KIND, created: next.deletedAt } : next;
+  });
+  return record?.deletedAt ? undefined : record;
+}
+
+export async function* listExperimentRecords(storage: Storage, after?: string): AsyncGenerator<ExperimentRecord> {
+  for await (const record of experiments.list(storage, after)) if (!record.deletedAt) yield record;
+}
+
+export async function* listDeletedExperiments({ table }: Storage): AsyncGenerator<{ name: string }> {
+  for await (const entry of table.query({ ordering: INDEXES.unsettled, partition: EXPERIMENT_KIND })) {
+    yield { name: indexEntrySchema.parse(entry).sk };
+  }
+}
 
 export async function putParts({ table }: Storage, name: string, fingerprint: string, parts: Body): Promise<void> {
   await table.create({ ...KEYS.parts(name, fingerprint), format: FORMAT, parts });
@@ -54,11 +93,30 @@ export function listSweepLinks({ table }: Storage, name: string): AsyncGenerator
   return queryRecords(table, { partition: PARTITIONS.experiment(name), prefix: PREFIXES.sweepLinks }, sweepLinkSchema);
 }
 
-/** The experiment's own record goes last, so that an interrupted deletion can be repeated. */
-export async function deleteExperimentRecords(storage: Storage, name: string): Promise<void> {
+/** Reads no further than it must to tell. Any item but a sweep's link counts as a result. */
+export async function holdsMoreThan(
+  { table }: Storage,
+  name: string,
+  most: { results: number; sweeps: number },
+): Promise<boolean> {
+  const left = { ...most };
+  for await (const { sk } of table.query({ partition: PARTITIONS.experiment(name), attributes: ["sk"] })) {
+    if (--left[String(sk).startsWith(PREFIXES.sweepLinks) ? "sweeps" : "results"] < 0) return true;
+  }
+  return false;
+}
+
+/**
+ * The experiment's own record goes after all that it owns, so that an interrupted deletion can be repeated. Its upkeep
+ * record goes last of all, so that no second execution starts on the same deletion.
+ */
+export async function deleteExperimentRecords(storage: Storage, name: string, signal?: AbortSignal): Promise<void> {
   const { table, blobs } = storage;
-  for await (const { sweep } of listSweepLinks(storage, name)) await table.deletePartition(PARTITIONS.sweep(sweep));
-  await table.deletePartition(PARTITIONS.experiment(name));
+  for await (const { sweep } of listSweepLinks(storage, name)) {
+    await table.deletePartition(PARTITIONS.sweep(sweep), undefined, signal);
+  }
+  await table.deletePartition(PARTITIONS.experiment(name), KEYS.upkeep(name), signal);
   await blobs.deleteFolder(FOLDERS.experiment(name));
   await table.delete(KEYS.experiment(name));
+  await table.delete(KEYS.upkeep(name));
 }

@@ -79,6 +79,7 @@ export const KEYS = {
     pk: PARTITIONS.experiment(name),
     sk: PREFIXES.unfinished + position,
   }),
+  upkeep: (name: string): Key => ({ pk: PARTITIONS.experiment(name), sk: "upkeep" }),
   sweepLink: (name: string, id: string): Key => ({ pk: PARTITIONS.experiment(name), sk: PREFIXES.sweepLinks + id }),
   sweep: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "sweep" }),
   sweepBudget: (id: string): Key => ({ pk: PARTITIONS.sweep(id), sk: "budget" }),
@@ -138,7 +139,7 @@ export function folderPath([kind, name, part]: Folder): string {
 
 export type LogLocation = { range: { partition: string; prefix: string }; folder: Folder };
 
-function logIn(kind: "run" | "backlog" | "thread", name: string, prefix: string): LogLocation {
+function logIn(kind: "run" | "backlog" | "thread" | "experiment", name: string, prefix: string): LogLocation {
   return { range: { partition: PARTITIONS[kind](name), prefix }, folder: [kind, name] };
 }
 
@@ -147,6 +148,7 @@ export const LOGS = {
   conversation: (runId: string, child = ""): LogLocation =>
     logIn("run", runId, child ? `conversation:${child}#` : "conversation#"),
   thread: (name: string): LogLocation => logIn("thread", name, "exchange#"),
+  externalResults: (name: string): LogLocation => logIn("experiment", name, "external#"),
   story: (backlog: string, key: string): LogLocation => logIn("backlog", backlog, `story#${key}#`),
 };
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { matchWithin } from "../../lib/backlog/match.ts";
+import { matchWithin } from "../../lib/base/match.ts";
 import { runPaced } from "../../lib/base/pace.ts";
 import { experimentSchema } from "../../lib/experiment/design/schema.ts";
 import { validateDesign } from "../../lib/experiment/design/validate.ts";

@@ -2,15 +2,13 @@ import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import type { Tagged } from "../../../lib/base/precondition.ts";
 import { checkExperiment } from "../../../lib/experiment/check.ts";
-import {
-  deleteExperiment,
-  experimentEtag,
-  putExperiment,
-  requireExperiment,
-} from "../../../lib/experiment/definition.ts";
+import { experimentEtag, putExperiment, requireExperiment } from "../../../lib/experiment/definition.ts";
+import { deleteExperiment } from "../../../lib/experiment/deletion.ts";
 import { experimentSchema } from "../../../lib/experiment/design/schema.ts";
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
 import { baselineComparisonSchema } from "../../../lib/experiment/stats/baseline-schema.ts";
+import { addExternalResults, externalResultsSchema } from "../../../lib/experiment/results/external.ts";
+import type { Score } from "../../../lib/experiment/scores.ts";
 import { analysisSchema } from "../../../lib/experiment/stats/schema.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";
@@ -19,6 +17,7 @@ import { comparisonOf, comparisonRequestSchema } from "../../../lib/service/view
 import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/service/view/experiment.ts";
 import {
   analysisOf,
+  listScores,
   type Result,
   type ResultFilter,
   resultSchema,
@@ -26,7 +25,7 @@ import {
   resultViewer,
 } from "../../../lib/service/view/results.ts";
 import { type ExperimentRecord, listExperimentRecords } from "../../../lib/store/experiments.ts";
-import { listResults, type ResultRecord, replicatePosition } from "../../../lib/store/results.ts";
+import { replicatePosition } from "../../../lib/store/results.ts";
 import { NAME_POSITION, type Page, type Paging, page, pageSchema, pagingSchema } from "../paging.ts";
 import { type Route, route, taggedRoute } from "../route.ts";
 
@@ -53,9 +52,11 @@ function pageOfResults(
 ): Promise<Page<Result>> {
   return page(query, {
     position: /^[0-9a-f]{16}#([0-9a-f]{16}|-)#\d{6}$/,
-    positionOf: (record: ResultRecord) => replicatePosition(record),
-    after: (position) => listResults(platform, name, position),
-    view: resultViewer(platform, plan, query),
+    positionOf: (score: Score) => replicatePosition(score),
+    after: (position) => listScores(platform, name, plan, query, position),
+    // They are in memory already.
+    weightOf: () => 0,
+    view: resultViewer(plan),
   });
 }
 
@@ -105,7 +106,7 @@ export const experimentRoutes: Route[] = [
     method: "DELETE",
     path,
     summary: "Delete an experiment, with its sweeps and results",
-    description: "Its runs are kept.",
+    description: "Its runs are kept. A large one is hidden at once, and removed in the background.",
     scopes: ["write"],
     params,
     handle: ({ platform, params }) => deleteExperiment(platform, params.name),
@@ -142,6 +143,18 @@ export const experimentRoutes: Route[] = [
       const { items, nextCursor } = await pageOfResults(platform, params.name, plan, { ...query, limit: CSV_ROWS });
       return { text: resultsCsv(plan, items), nextCursor };
     },
+  }),
+  route({
+    id: "addResults",
+    method: "POST",
+    path: `${path}/results`,
+    summary: "Add results that were measured elsewhere",
+    description:
+      "All are stored, or none. Each replaces an earlier one from elsewhere of the same cell, case and replicate.",
+    scopes: ["write"],
+    params,
+    body: externalResultsSchema,
+    handle: ({ platform, params, body, actor }) => addExternalResults(platform, params.name, body.results, actor),
   }),
   route({
     id: "getAnalysis",

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { packageVersion } from "../../hosts/local/package.ts";
 import { nonEmpty } from "./arguments.ts";
 import { Cli, DEFAULT_FOLDER } from "./cli.ts";
+import { addResultsCommand } from "./commands/add-results.ts";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { backlogCommands } from "./commands/backlogs.ts";
 import { backupCommand } from "./commands/backup.ts";
@@ -48,6 +49,7 @@ const COMMAND_GROUPS = [
   experimentCommands,
   scheduleCommands,
   runnerCommand,
+  addResultsCommand,
   analyzeCommand,
   importCommands,
   datasetCommands,

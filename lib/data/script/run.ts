@@ -1,7 +1,7 @@
-import { once } from "node:events";
+import { on } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Limits, ScriptOutcome } from "../workspace/engine.ts";
-import { MEMORY_MB, resultSchema, type ScriptTask, startWorker, type WorkerResult } from "./worker.ts";
+import { MEMORY_MB, messageSchema, type ScriptTask, startWorker, type WorkerResult } from "./worker.ts";
 
 const DEFAULT_MAX_RESULT_BYTES = 2 * 1024 * 1024;
 const ITEMS_PER_PIECE = 200;
@@ -20,7 +20,7 @@ export async function runScript(code: string, argument: object, limits: ScriptLi
   limits.signal.addEventListener("abort", stop);
   try {
     const pieces = await piecesOf(argument, stopping.signal);
-    return outcomeOf(await runTask({ code, pieces, maxResultBytes }, stopping.signal), maxResultBytes);
+    return outcomeOf(await runTask({ code, calls: [pieces], maxResultBytes }, stopping.signal), maxResultBytes);
   } catch (error) {
     if (limits.signal.aborted) return { type: "aborted" };
     if (stopping.signal.aborted) return timedOut(limits.timeoutMs);
@@ -52,14 +52,17 @@ async function runTask(task: ScriptTask, signal: AbortSignal): Promise<WorkerRes
   // A thread that fails while it is being stopped must not take the process with it.
   worker.on("error", () => {});
   try {
-    const [message] = await once(worker, "message", { signal });
-    return resultSchema.parse(message);
+    for await (const [sent] of on(worker, "message", { signal })) {
+      const message = messageSchema.parse(sent);
+      if (message.type !== "started") return message;
+    }
+    throw new Error("The script's thread gave no outcome");
   } finally {
     await worker.terminate();
   }
 }
 
-function outcomeOf(result: WorkerResult, maxResultBytes: number): ScriptOutcome {
+export function outcomeOf(result: WorkerResult, maxResultBytes: number): ScriptOutcome {
   switch (result.type) {
     case "returned":
       return { type: "value", value: JSON.parse(result.json), logs: result.logs };
@@ -76,7 +79,7 @@ function outcomeOf(result: WorkerResult, maxResultBytes: number): ScriptOutcome 
   }
 }
 
-function timedOut(timeoutMs: number): ScriptOutcome {
+export function timedOut(timeoutMs: number): ScriptOutcome {
   const message = `The script was stopped after ${timeoutMs / 1000} s; look for an endless loop, or raise timeoutSeconds`;
   return { type: "error", code: "script_timeout", message };
 }

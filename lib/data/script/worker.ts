@@ -17,39 +17,40 @@ const THREAD_STACK_MB = 64;
 
 export interface ScriptTask {
   code: string;
-  /** The argument, as JSON `[key, value]` pairs. A repeated key continues an array. */
-  pieces: string[];
+  /** Each call's argument, as JSON `[key, value]` pairs. A repeated key continues an array. */
+  calls: string[][];
   maxResultBytes: number;
 }
 
-/** A worker's first message is its outcome. */
-export const resultSchema = z.discriminatedUnion("type", [
+/** A worker says that it has started, and then gives each call's outcome. Running out of memory ends it. */
+export const messageSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("started") }),
   z.object({ type: z.literal("returned"), json: z.string(), logs: z.array(z.string()) }),
   z.object({ type: z.literal("threw"), message: z.string() }),
   z.object({ type: z.literal("too_large"), bytes: z.number() }),
   z.object({ type: z.literal("out_of_memory") }),
 ]);
-export type WorkerResult = z.infer<typeof resultSchema>;
+export type WorkerResult = Exclude<z.infer<typeof messageSchema>, { type: "started" }>;
 
 /** A string, because no file path works in both a bundle and the source tree. Thread exit frees all memory. */
 const WORKER_SOURCE = `
 const { parentPort, workerData } = require("node:worker_threads");
-const { quickjsPath, guestSource, limits, code, pieces, maxResultBytes } = workerData;
+const { quickjsPath, guestSource, limits, code, calls, maxResultBytes } = workerData;
 const { newQuickJSWASMModuleFromVariant, newVariant, RELEASE_SYNC } = require(quickjsPath);
 
 const clip = (text) => (text.length > limits.lineLength ? text.slice(0, limits.lineLength) + "…" : text);
 
-function finish(report) {
-  parentPort.postMessage(report);
-  process.exit();
-}
+class Thrown extends Error {}
 
 // The whole allowance is reserved at once and costs nothing until touched. A request for more ends the thread, so a
 // script can't catch the failure and carry on.
 const wasmMemory = new WebAssembly.Memory({ initial: limits.memoryPages, maximum: limits.memoryPages });
-wasmMemory.grow = () => finish({ type: "out_of_memory" });
+wasmMemory.grow = () => {
+  parentPort.postMessage({ type: "out_of_memory" });
+  process.exit();
+};
 
-newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((quickjs) => {
+function call(quickjs, pieces) {
   const vm = quickjs.newContext();
   vm.runtime.setMaxStackSize(limits.stackBytes);
 
@@ -64,7 +65,7 @@ newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((
     if (!error) return value;
     const described = vm.callMethod(guest, "describe", [error]);
     const message = described.error ? "The script threw a value that can't be shown" : vm.getString(described.value);
-    finish({ type: "threw", message: clip(message) });
+    throw new Thrown(clip(message));
   }
 
   function evaluate() {
@@ -78,11 +79,24 @@ newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((
   const promise = valueOf(vm.callMethod(guest, "run", [evaluate()]));
   valueOf(vm.runtime.executePendingJobs());
   const state = vm.getPromiseState(promise);
-  if (state.type === "pending") finish({ type: "threw", message: "The script awaits a promise that never settles" });
+  if (state.type === "pending") throw new Thrown("The script awaits a promise that never settles");
 
   const json = vm.getString(valueOf(state));
   const bytes = Buffer.byteLength(json);
-  finish(bytes > maxResultBytes ? { type: "too_large", bytes } : { type: "returned", json, logs });
+  return bytes > maxResultBytes ? { type: "too_large", bytes } : { type: "returned", json, logs };
+}
+
+newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory })).then((quickjs) => {
+  parentPort.postMessage({ type: "started" });
+  for (const pieces of calls) {
+    try {
+      parentPort.postMessage(call(quickjs, pieces));
+    } catch (error) {
+      if (!(error instanceof Thrown)) throw error;
+      parentPort.postMessage({ type: "threw", message: error.message });
+    }
+  }
+  process.exit();
 });
 `;
 

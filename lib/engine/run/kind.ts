@@ -29,7 +29,7 @@ export interface RunKind {
 export interface RunObserver {
   onExecutionEnd(platform: Platform, run: RunRecord): Promise<void>;
   /** Erases any copy of the run's text. Deletion waits while `isInUse`, and then takes `dependents` with it. */
-  onDelete(storage: Storage, run: RunRecord): Promise<{ isInUse: boolean; dependents: RunRecord[] }>;
+  onDelete(platform: Platform, run: RunRecord): Promise<{ isInUse: boolean; dependents: RunRecord[] }>;
   /** Follows the run's id, in the refusal to resume a run whose failure has been recorded. */
   whyNotResumable: string;
 }

@@ -55,7 +55,7 @@ export function* metricProblems(metrics: Metrics, protocol: Protocol): Generator
 }
 
 function metricProblem(name: string, metric: Metric, protocol: Protocol): string | undefined {
-  if (metric.judge || ((metric.equals ?? metric.contains) && metric.from === undefined)) return undefined;
+  if (metric.judge || metric.code || (isComparison(metric) && metric.from === undefined)) return undefined;
   const lastNodes = [...closingSteps(protocol).slice(-1), ...answeringNodes(protocol)];
   const sources =
     metric.from === undefined ? lastNodes.map((node) => ({ node, path: [] })) : [parseSource(metric.from)];
@@ -69,7 +69,7 @@ function sourceProblem(
   protocol: Protocol,
   { node, path }: ReturnType<typeof parseSource>,
 ): string | undefined {
-  const isCompared = (metric.equals ?? metric.contains) !== undefined;
+  const isCompared = isComparison(metric);
   if (!Object.hasOwn(protocol.nodes, node)) {
     return `there is no node ${quote(node)}; ${advice(node, Object.keys(protocol.nodes), "nodes")}`;
   }
@@ -87,6 +87,10 @@ function sourceProblem(
   if (problem || !shape || isCompared || (!isContainer(shape) && mayBeNumber(shape))) return problem;
   const source = [node, key, ...inner].join(".");
   return `${source} is not a number or a boolean; compare it by equals or contains, or read another field`;
+}
+
+function isComparison({ equals, contains, matches }: Metric): boolean {
+  return (equals ?? contains ?? matches) !== undefined;
 }
 
 function isContainer({ type }: Shape): boolean {

@@ -1,11 +1,11 @@
 import { own, valueAt } from "../../base/json.ts";
 import { parseSource } from "../../protocol/outputs.ts";
+import { sha256 } from "../../store/hash.ts";
 import { type Bounds, PROPORTION } from "../stats/bounds.ts";
-import { type MetricInfo, RUNTIME_METRICS, runtimeMetricInfo } from "../stats/result-columns.ts";
+import { type MetricInfo, runtimeMetricInfo } from "../stats/result-columns.ts";
 import { includes, isEqual } from "./comparisons.ts";
-import { judgeKey } from "./judge.ts";
 import type { Experiment, Metric } from "./schema.ts";
-import { isBlank, numberOf } from "./values.ts";
+import { isBlank, numberOf, textOf } from "./values.ts";
 
 /** Everything that metrics read from a run. It is stored, so that changing a metric needs no new run. */
 export type Observation = {
@@ -17,17 +17,9 @@ export type Observation = {
   closer?: string;
   /** By node. */
   fields: Record<string, Record<string, unknown>>;
-  runtime: {
-    costUsd: number | null;
-    durationSeconds: number;
-    inputTokens: number;
-    outputTokens: number;
-    modelCalls: number;
-    criticRejections: number;
-  };
-  /** By `judgeKey`. */
-  judged: Record<string, number | null>;
-  /** For a deleted run: the values that `keptMetrics` computed before its text was erased. */
+  /** Absent if an earlier release stored the result. */
+  toolCalls?: unknown[];
+  /** For a deleted run: the values that were computed before its text was erased, by their metrics' definitions. */
   kept?: Record<string, number | null>;
 };
 
@@ -35,28 +27,26 @@ type Row = Record<string, unknown>;
 
 const ANSWERED = new Set(["completed", "limit_reached", "awaiting_operator"]);
 
-/** The declared metrics in their order, then the built-in ones. Null means a missing value. */
-export function metricsOf(experiment: Experiment, observation: Observation, row?: Row): Record<string, number | null> {
-  return Object.fromEntries([
-    ...Object.entries(experiment.metrics).map(([name, metric]) => [name, measure(name, metric, observation, row)]),
-    ...RUNTIME_METRICS.map((name) => [name, observation.runtime[name]]),
-  ]);
+/** A metric that is computed from a run's answer. Its values are stored by `key`, so an edited one finds none. */
+export type Measure = { name: string; metric: Metric; definition: string; key: string };
+
+/** A value, null for a missing one, or what a pattern or a script must be given to find it. */
+export type Reading = number | null | { pattern: string; text: string } | { argument: object };
+
+/** Raise it when a metric would give another value for the same answer, so that stored values are computed again. */
+const MEASURING_VERSION = 1;
+
+export function measuresOf({ metrics }: Experiment): Measure[] {
+  const read = Object.entries(metrics).filter(([, { judge }]) => !judge);
+  return read.map(([name, metric]) => {
+    const definition = definitionOf(name, metric);
+    return { name, metric, definition, key: sha256(`${MEASURING_VERSION} ${definition}`).slice(0, 12) };
+  });
 }
 
-/** The metrics computed from a run's text, keyed by their definition so that an edited metric finds no value. */
-export function keptMetrics(
-  experiment: Experiment,
-  observation: Observation,
-  row?: Row,
-): Record<string, number | null> {
-  const read = Object.entries(experiment.metrics).filter(([, { judge }]) => !judge);
-  return Object.fromEntries(
-    read.map(([name, metric]) => [keyOf(name, metric), measure(name, metric, observation, row)]),
-  );
-}
-
-function keyOf(name: string, { from, equals, contains }: Metric): string {
-  return JSON.stringify([from ?? name, equals?.column, contains?.column]);
+function definitionOf(name: string, { from, equals, contains, matches, code, bounds }: Metric): string {
+  if (code !== undefined) return JSON.stringify([sha256(code), bounds]);
+  return JSON.stringify([from ?? name, equals?.column, contains?.column, ...(matches === undefined ? [] : [matches])]);
 }
 
 export function primaryMetric(experiment: Experiment): string {
@@ -70,8 +60,8 @@ export function metricInfo(experiment: Experiment, name: string): MetricInfo | u
   return { family: metric.family, direction: metric.direction ?? "maximize", bounds: metricBounds(metric) };
 }
 
-function metricBounds({ equals, contains, judge, bounds = judge?.scale }: Metric): Bounds | undefined {
-  if (equals || contains) return PROPORTION;
+function metricBounds({ equals, contains, matches, judge, bounds = judge?.scale }: Metric): Bounds | undefined {
+  if (equals || contains || matches) return PROPORTION;
   return bounds && { least: bounds[0] ?? -Infinity, most: bounds[1] ?? Infinity };
 }
 
@@ -80,20 +70,25 @@ export function defaultField(name: string, fields: string[]): string | undefined
   return fields.includes(name) ? name : fields.find((field) => field.toLowerCase() === name.toLowerCase());
 }
 
-function measure(name: string, metric: Metric, observation: Observation, row: Row = {}): number | null {
-  if (observation.kept && !metric.judge) return own(observation.kept, keyOf(name, metric)) ?? null;
+export function readMetric({ name, metric, definition }: Measure, observation: Observation, row: Row = {}): Reading {
+  if (observation.kept) return own(observation.kept, definition) ?? null;
   const hasAnswered = ANSWERED.has(observation.status);
   const comparison = metric.equals ?? metric.contains;
-  if (comparison) {
-    const expected = own(row, comparison.column);
-    if (isBlank(expected)) return null;
+  if (comparison || metric.matches !== undefined) {
+    const expected = comparison && own(row, comparison.column);
+    if (comparison && isBlank(expected)) return null;
     // A failure must count against its cell, or an unreliable model would look good.
     if (!hasAnswered) return observation.status === "failed" ? 0 : null;
     const answer = answerOf(name, metric, observation, observation.output);
+    if (metric.matches !== undefined) return { pattern: metric.matches, text: textOf(answer ?? "") };
     return Number(!isBlank(answer) && (metric.equals ? isEqual(answer, expected) : includes(answer, expected)));
   }
   if (!hasAnswered) return null;
-  if (metric.judge) return own(observation.judged, judgeKey(metric.judge)) ?? null;
+  if (metric.code !== undefined) {
+    const { output, answerer, closer = answerer, toolCalls = null } = observation;
+    const fields = { ...own(observation.fields, answerer), ...own(observation.fields, closer) };
+    return { argument: { text: output ?? "", fields, row, toolCalls } };
+  }
   const value = answerOf(name, metric, observation, null);
   return typeof value === "boolean" ? Number(value) : (numberOf(value) ?? null);
 }

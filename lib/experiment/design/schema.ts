@@ -4,6 +4,7 @@ import { quote } from "../../base/phrases.ts";
 import { answerRuleSchema } from "../../protocol/answers.ts";
 import { byFieldName } from "../../protocol/fields.ts";
 import { outputSourceSchema, protocolSchema } from "../../protocol/schema.ts";
+import { patternSchema } from "../../store/checks.ts";
 import { RUN_COLUMNS, RUNTIME_METRICS } from "../stats/result-columns.ts";
 import { type Factor, factorSchema, MAX_CELLS } from "./levels.ts";
 
@@ -12,6 +13,7 @@ export type { Factor, Level } from "./levels.ts";
 const MAX_FACTORS = 8;
 const MAX_METRICS = 50;
 const MAX_JUDGES = 5;
+const MAX_CODE_LENGTH = 20_000;
 const MAX_ANSWER_RULES = 200;
 export const MAX_RUNS = 100_000;
 
@@ -44,6 +46,13 @@ const metricSchema = z
     from: outputSourceSchema.optional().describe("<node>.<field>; by default the last node's field of this name"),
     equals: comparisonSchema.optional().describe("1 if the answer is the case's value, else 0"),
     contains: comparisonSchema.optional().describe("1 if the answer holds the case's value, else 0"),
+    matches: patternSchema.min(1).optional().describe("A regular expression: 1 if the answer matches it, else 0"),
+    code: z
+      .string()
+      .regex(/\S/, "must not be empty")
+      .max(MAX_CODE_LENGTH)
+      .optional()
+      .describe("Defines `main({ text, fields, row, toolCalls })`, which returns a number or a boolean"),
     judge: judgeSchema.optional().describe("Asks a model to score the run's output"),
     primary: z.boolean().optional().describe("Marks the metric that is analysed by default"),
     direction: directionSchema.optional().describe("Which way is better; maximize by default"),
@@ -58,16 +67,17 @@ const metricSchema = z
       .optional()
       .describe("The lowest and the highest possible value, which no interval passes; null for an open end"),
   })
-  .superRefine(({ from, equals, contains, judge, bounds }, context) => {
-    if (bounds && (equals || contains || judge)) {
+  .superRefine(({ from, equals, contains, matches, code, judge, bounds }, context) => {
+    if (bounds && (equals || contains || matches || judge)) {
       const known = judge ? "a judge's bounds are its scale" : "a comparison's bounds are 0 and 1";
       context.addIssue({ code: "custom", path: ["bounds"], message: `${known}; remove this key` });
     }
-    if ([equals, contains, judge].filter(Boolean).length > 1) {
-      context.addIssue({ code: "custom", message: "takes only one of equals, contains and judge" });
+    if ([equals, contains, matches, code, judge].filter(Boolean).length > 1) {
+      context.addIssue({ code: "custom", message: "takes only one of equals, contains, matches, code and judge" });
     }
-    if (judge && from !== undefined) {
-      context.addIssue({ code: "custom", path: ["from"], message: "a judge reads the run's output; remove this key" });
+    if ((judge || code) && from !== undefined) {
+      const message = `a ${judge ? "judge" : "script"} reads the run's output; remove this key`;
+      context.addIssue({ code: "custom", path: ["from"], message });
     }
   });
 

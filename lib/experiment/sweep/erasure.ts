@@ -1,5 +1,5 @@
 import { isActive } from "../../engine/turn/watch.ts";
-import type { Storage } from "../../platform/platform.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
 import { getExperimentRecord, listSweepLinks } from "../../store/experiments.ts";
 import { getResult } from "../../store/results.ts";
 import { listRunRecords, type RunRecord } from "../../store/runs.ts";
@@ -16,26 +16,26 @@ export type Erasure = {
 };
 
 /** Erases a deleted run's text from its experiment. Idempotent. */
-export async function eraseFromExperiment(storage: Storage, run: RunRecord): Promise<Erasure> {
+export async function eraseFromExperiment(platform: Platform, run: RunRecord): Promise<Erasure> {
   if (!run.sweep) return { isInUse: false, judgeRuns: [] };
-  const sweep = await getSweepRecord(storage, run.sweep.id);
-  const job = sweep && (await readJob(storage, sweep, run.sweep.job));
+  const sweep = await getSweepRecord(platform, run.sweep.id);
+  const job = sweep && (await readJob(platform, sweep, run.sweep.job));
   const judgeRuns: RunRecord[] = [];
   if (job) {
     const { experiment } = job.sweep;
     // Erase before checking for jobs in flight: an ended job records no result, and a later one finds no answer.
-    await eraseObservation(storage, experiment, job.replicate, run.id);
+    if (!(await eraseObservation(platform, experiment, job.replicate, run.id))) return { isInUse: true, judgeRuns };
     const isMeasuring = job.sweep.inFlight.includes(job.index) && run.status !== "paused";
     if (isMeasuring) return { isInUse: true, judgeRuns };
-    if ((await getResult(storage, experiment, job.replicate))?.runId === run.id) {
-      if (await isInLatestSweep(storage, job)) return { isInUse: true, judgeRuns };
-      judgeRuns.push(...(await untaggedJudgeRuns(storage, job)));
+    if ((await getResult(platform, experiment, job.replicate))?.runId === run.id) {
+      if (await isInLatestSweep(platform, job)) return { isInUse: true, judgeRuns };
+      judgeRuns.push(...(await untaggedJudgeRuns(platform, job)));
     }
-    await deleteUnfinished(storage, experiment, job.replicate, run.id);
+    await deleteUnfinished(platform, experiment, job.replicate, run.id);
   }
   const tagged = { tags: [`judged:${run.id}`], areTagsNew: true, pageSize: 25 };
   // Anyone can give a run this tag, but only a sweep makes a judge's run.
-  for await (const judge of listRunRecords(storage, tagged)) if (judge.sweep) judgeRuns.push(judge);
+  for await (const judge of listRunRecords(platform, tagged)) if (judge.sweep) judgeRuns.push(judge);
   return { isInUse: judgeRuns.some(isActive), judgeRuns };
 }
 

@@ -67,6 +67,14 @@ export async function readJob(storage: Storage, sweep: SweepRecord, index: numbe
   };
 }
 
+export async function replicatesOfJobs(storage: Storage, sweep: SweepRecord, indexes: number[]): Promise<Replicate[]> {
+  const [plan, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);
+  return indexes.map((index) => {
+    const [cell = -1, given = -1, number = 0] = list[index] ?? [];
+    return replicateOf(plan, [cell, given, number]);
+  });
+}
+
 /** The sweep's job for this replicate, if it has begun one. */
 export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Replicate): Promise<SweepJob | undefined> {
   const [{ cells, cases }, list] = await Promise.all([readPlan(storage, sweep.plan), readList(storage, sweep.jobs)]);

@@ -11,6 +11,7 @@ import { caseInput } from "../design/cases.ts";
 import { cellProtocol } from "../design/cells.ts";
 import { canJudge, judgeInput, judgeProtocol, judgeScore, judgesOf } from "../design/judge.ts";
 import { observationSchema, observe } from "../observation.ts";
+import { measureAtOnce } from "../results/measure.ts";
 import { runIdOf, type SweepJob, TEAM } from "./job-list.ts";
 import { endedRun, type Progress } from "./job-run.ts";
 
@@ -57,6 +58,8 @@ function isRetried(result: ResultRecord, { sweep }: SweepJob): boolean {
 async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord): Promise<ResultRecord | undefined> {
   const { sweep, cell, given, replicate } = job;
   const { observation, scripted, metRemovedEdge } = await observe(platform, run);
+  const stored = { ...observation, row: given.row };
+  const status = RESULT_STATUSES[run.status] ?? "failed";
   const result: ResultRecord = {
     format: formatOf(observation.shared === true),
     ...replicate,
@@ -65,12 +68,13 @@ async function recordResult(platform: RunPlatform, job: SweepJob, run: RunRecord
     case: given.id,
     runId: run.id,
     sweepId: sweep.id,
-    status: RESULT_STATUSES[run.status] ?? "failed",
+    status,
     costUsd: observation.runtime.costUsd,
     scripted,
     metRemovedEdge,
     judged: {},
-    observation: await writeObservation(platform, sweep.experiment, run.id, { ...observation, row: given.row }),
+    measured: JSON.stringify(await measureAtOnce(stored, status, job.plan.experiment)),
+    observation: await writeObservation(platform, sweep.experiment, run.id, stored),
   };
   return changeResult(platform, sweep.experiment, replicate, async (current) => {
     if (!current) return result;

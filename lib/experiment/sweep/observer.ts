@@ -6,8 +6,8 @@ export const sweepObserver: RunObserver = {
   async onExecutionEnd(platform, { sweep }) {
     if (sweep) await enqueueSweepCheck(platform, sweep.id, sweep.job);
   },
-  async onDelete(storage, run) {
-    const { isInUse, judgeRuns } = await eraseFromExperiment(storage, run);
+  async onDelete(platform, run) {
+    const { isInUse, judgeRuns } = await eraseFromExperiment(platform, run);
     return { isInUse, dependents: judgeRuns };
   },
   whyNotResumable: "is a replicate whose failure is on record; sweep its experiment again to retry it",

@@ -112,6 +112,9 @@ export function accessByFunction(
     useItems(table, ["GetItem"], [PARTITIONS.protocols]),
     readObjects(bucket, [PROTOCOL_FOLDERS]),
     sendMessages(queue),
+    // To read an experiment's results, or have them scored in the background.
+    useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query"], [RESULTS]),
+    startExecutions(scope, settings, ["dataset"]),
   ];
 
   return {
@@ -173,7 +176,12 @@ export function accessByFunction(
       readAndWriteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS]),
       readObjects(bucket, [UPLOAD_FOLDERS]),
       // Deletes an upload once it is read, and the files of a version that failed or was deleted meanwhile.
-      deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS]),
+      deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS]),
+      // Scores an experiment's results, and deletes a large experiment.
+      useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RESULTS]),
+      useItems(table, ["BatchWriteItem", "GetItem", "Query"], [SWEEPS]),
+      useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.experiments]),
+      readAndWriteObjects(bucket, [EXPERIMENT_FOLDERS]),
     ],
     finish: [
       ...manageRuns,
@@ -209,13 +217,12 @@ export function accessByFunction(
       startExecutions(scope, settings, PROTOCOL_MACHINES),
       receiveMessages(queue),
       useItems(table, ["Query"], [RUNS]),
-      useItems(table, ["DeleteItem", "GetItem", "PutItem"], [RESULTS]),
+      useItems(table, ["DeleteItem"], [RESULTS]),
     ],
     tick: [
       ...startSweepsAndRuns,
       startExecutions(scope, settings, RUN_MACHINES),
       useItems(table, ["GetItem", "PutItem"], [PARTITIONS.schedules, PARTITIONS.backlogs]),
-      useItems(table, ["PutItem", "Query"], [RESULTS]),
       // A tick validates its target as the API would, which needs no secret.
       useItems(table, ["GetItem"], [PARTITIONS.protocol("*"), PARTITIONS.connections, PARTITIONS.datasets]),
       useItems(table, ["Query"], [PARTITIONS.connections, DATASET_VERSIONS]),

@@ -1,4 +1,5 @@
 import { startBacklogRun } from "../../backlog/start.ts";
+import { NotReadyError } from "../../base/not-ready.ts";
 import { startOf } from "../../base/phrases.ts";
 import { Refusal } from "../../base/refusal.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
@@ -10,6 +11,7 @@ import { changeScheduleRecord, getScheduleRecord, type ScheduleRecord, type Tick
 import { targetSchema } from "./schema.ts";
 
 const KEPT_TICKS = 20;
+const READY_TRIES = 6;
 const MAX_CAUSE_LENGTH = 500;
 const UNFINISHED: RunStatus[] = ["pending", "running", "paused"];
 
@@ -35,7 +37,7 @@ async function startTarget(platform: RunPlatform, schedule: ScheduleRecord, key:
   try {
     if ("experiment" in target) {
       const { experiment, ...options } = target;
-      const sweep = await startSweep(platform, experiment, options, schedule.updatedBy, key);
+      const sweep = await onceReady(() => startSweep(platform, experiment, options, schedule.updatedBy, key));
       return { outcome: "started", sweepId: sweep.id };
     }
     if ("backlog" in target) {
@@ -47,9 +49,21 @@ async function startTarget(platform: RunPlatform, schedule: ScheduleRecord, key:
     }
     return { outcome: "started", runId: (await startRun(platform, target, schedule.updatedBy, key)).id };
   } catch (error) {
+    if (error instanceof NotReadyError) return { outcome: "skipped", cause: "Its results were still being read" };
     if (!(error instanceof Refusal)) throw error;
     const isBusy = !("protocol" in target) && error.kind === "conflict";
     return { outcome: isBusy ? "skipped" : "refused", cause: startOf(error.message, MAX_CAUSE_LENGTH) };
+  }
+}
+
+/** Each try waits some seconds itself, and all of them fit in the function's time. */
+async function onceReady<T>(work: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof NotReadyError) || tries === READY_TRIES) throw error;
+    }
   }
 }
 

@@ -7,11 +7,12 @@ import { rubricWarnings } from "../../experiment/design/judge.ts";
 import { primaryMetric } from "../../experiment/design/metrics.ts";
 import { type Plan, readPlan } from "../../experiment/plan.ts";
 import { sharedFraction } from "../../experiment/sharing.ts";
+import { readResultSummaries } from "../../experiment/results/read.ts";
 import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
-import type { Storage } from "../../platform/platform.ts";
+import type { Platform, Storage } from "../../platform/platform.ts";
 import { type ExperimentRecord, getParts } from "../../store/experiments.ts";
 import { actorSchema } from "../../store/record.ts";
-import { type ResultSummary, readResultSummaries } from "../../store/results.ts";
+import type { ResultRow } from "../../store/results.ts";
 
 const count = z.number().int();
 
@@ -57,6 +58,7 @@ export const designSchema = z
         .describe("Under `share`: the part of the work that is expected to be shared, which `costUsd` allows for"),
     }),
     warnings: z.array(problemSchema).optional().describe("What is allowed but probably a mistake, if anything is"),
+    external: count.optional().describe("Current results that were measured elsewhere, if there are any"),
     scripted: z.boolean().describe("True if a scripted connection gave any current result"),
   })
   .meta({ id: "Design" });
@@ -66,7 +68,7 @@ export function metricNames({ experiment }: Plan): string[] {
   return [...Object.keys(experiment.metrics), ...RUNTIME_METRICS];
 }
 
-function meanCost(results: ResultSummary[]): number | undefined {
+function meanCost(results: ResultRow[]): number | undefined {
   const costs = results.flatMap(({ status, costUsd }) => (status === "failed" || costUsd === null ? [] : [costUsd]));
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : undefined;
 }
@@ -81,7 +83,7 @@ function forecastUsd({ current, stale, teamRuns }: Coverage): number | null {
   return Number.isNaN(total) ? null : total;
 }
 
-async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultSummary): Promise<string> {
+async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultRow): Promise<string> {
   if (plan.cells.some(({ fingerprint }) => fingerprint === result.fingerprint))
     return "its case changed or was removed";
   const successor = plan.cells.find(({ label }) => label === result.cell);
@@ -92,7 +94,7 @@ async function reasonFor(storage: Storage, name: string, plan: Plan, result: Res
   return `changed: ${differences(before, after).join(", ")}`;
 }
 
-async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultSummary[]): Promise<Design["stale"]> {
+async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultRow[]): Promise<Design["stale"]> {
   const groups = new Map<string, Design["stale"][number]>();
   for (const result of results) {
     const group = groups.get(result.fingerprint) ?? {
@@ -105,9 +107,9 @@ async function staleOf(storage: Storage, name: string, plan: Plan, results: Resu
   return [...groups.values()];
 }
 
-export async function viewExperiment(storage: Storage, record: ExperimentRecord): Promise<Design> {
-  const plan = await readPlan(storage, record.plan);
-  const coverage = coverageOf(await readResultSummaries(storage, record.name), plan, record.replicates);
+export async function viewExperiment(platform: Platform, record: ExperimentRecord): Promise<Design> {
+  const plan = await readPlan(platform, record.plan);
+  const coverage = coverageOf(await readResultSummaries(platform, record.name), plan, record.replicates);
   const pending = plan.cells.map(() => 0);
   for (const [cell] of coverage.pending) pending[cell] = (pending[cell] ?? 0) + 1;
   const warnings = rubricWarnings(plan.experiment);
@@ -123,7 +125,7 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
     cases: plan.experiment.cases ? plan.cases.length : null,
     cells: plan.cells.map(({ label, levels }, cell) => {
       const results = coverage.current[cell] ?? [];
-      const ended = (as: ResultSummary["status"]): number => results.filter(({ status }) => status === as).length;
+      const ended = (as: ResultRow["status"]): number => results.filter(({ status }) => status === as).length;
       return {
         label,
         levels,
@@ -134,8 +136,9 @@ export async function viewExperiment(storage: Storage, record: ExperimentRecord)
       };
     }),
     pending: coverage.pending.length,
-    stale: await staleOf(storage, record.name, plan, coverage.stale),
+    stale: await staleOf(platform, record.name, plan, coverage.stale),
     forecast: { runs: coverage.pending.length, costUsd: aloneUsd && aloneUsd * (1 - (shared ?? 0)), shared },
+    external: coverage.current.flat().filter(({ external }) => external).length || undefined,
     scripted: coverage.current.some((results) => results.some(({ scripted }) => scripted)),
   };
 }

@@ -2,20 +2,18 @@ import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
 import { invalid } from "../../base/refusal.ts";
 import { cellFinder } from "../../experiment/coverage.ts";
-import { requireExperiment } from "../../experiment/definition.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
 import { judgesOf } from "../../experiment/design/judge.ts";
-import { metricInfo, metricsOf, primaryMetric } from "../../experiment/design/metrics.ts";
+import { measuresOf, metricInfo, primaryMetric } from "../../experiment/design/metrics.ts";
 import { looksOf } from "../../experiment/looks.ts";
-import { observationSchema } from "../../experiment/observation.ts";
+import { requireExperiment } from "../../experiment/definition.ts";
 import type { Plan } from "../../experiment/plan.ts";
-import { analysisRowOf, readScores } from "../../experiment/scores.ts";
+import { readRows } from "../../experiment/results/read.ts";
+import { analysisRowOf, readScores, type Score, scorer } from "../../experiment/scores.ts";
 import { AnalysisError, analyze } from "../../experiment/stats/analyze.ts";
 import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats/result-columns.ts";
 import type { Analysis } from "../../experiment/stats/schema.ts";
-import type { Platform, Storage } from "../../platform/platform.ts";
-import { readBody } from "../../store/body.ts";
-import type { ResultRecord } from "../../store/results.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { metricNames } from "./experiment.ts";
 
 export const resultSchema = z
@@ -26,6 +24,7 @@ export const resultSchema = z
     case: z.string().optional(),
     runId: z.string(),
     sweepId: z.string(),
+    external: z.boolean().optional().describe("True if it was measured elsewhere. Its `runId` and `sweepId` are empty"),
     status: z.enum(["completed", "limit_reached", "failed"]),
     failedNodes: z.array(z.string()).optional().describe("As in its run"),
     judged: z
@@ -33,6 +32,7 @@ export const resultSchema = z
       .optional()
       .describe("If the experiment has judges: whether each gave a score. Their runs have the tag `judged:<runId>`"),
     metrics: z.record(z.string(), z.number().nullable()).describe("Null where one is missing"),
+    metricErrors: z.record(z.string(), z.string()).optional().describe("Why a script or a pattern gave no value"),
     failedBefore: z.number().int().describe("Failed runs of this replicate that later sweeps replaced"),
     cutOff: z
       .boolean()
@@ -53,40 +53,48 @@ export type Result = z.infer<typeof resultSchema>;
 
 export type ResultFilter = { sweep?: string; stale?: boolean };
 
-/** Shows a result with the current design's metrics and labels, or gives undefined if it is filtered out. */
-export function resultViewer(
-  storage: Storage,
+function isWanted({ stale, sweepId }: Pick<Score, "stale" | "sweepId">, filter: ResultFilter): boolean {
+  return (!stale || filter.stale === true) && (filter.sweep ?? sweepId) === sweepId;
+}
+
+/** The results that pass the filter, in order, from the one after a position. */
+export async function* listScores(
+  platform: Platform,
+  name: string,
   plan: Plan,
   filter: ResultFilter,
-): (record: ResultRecord) => Promise<Result | undefined> {
-  const cellOf = cellFinder(plan);
-  // Cases are matched by content hash: an id changes with `cases.id` or, without one, with the other rows.
-  const caseIds = new Map(plan.cases.map(({ hash, id }) => [hash, id]));
+  after = "",
+): AsyncGenerator<Score> {
+  const [cellOf, scoreOf] = [cellFinder(plan), scorer(plan)];
+  for (const [position, row] of await readRows(platform, name, measuresOf(plan.experiment))) {
+    if (position > after && isWanted({ stale: cellOf(row) === undefined, sweepId: row.sweepId }, filter)) {
+      yield scoreOf(row);
+    }
+  }
+}
+
+export function resultViewer(plan: Plan): (score: Score) => Result {
   const judges = judgesOf(plan.experiment);
-  return async (record) => {
-    const cell = plan.cells[cellOf(record) ?? -1];
-    if ((!cell && !filter.stale) || (filter.sweep ?? record.sweepId) !== record.sweepId) return undefined;
-    const { replicate, runId, sweepId, status, judged, metRemovedEdge, scripted } = record;
-    const { row, ...observed } = await readBody(storage.blobs, record.observation, observationSchema);
-    return {
-      cell: cell?.label ?? record.cell,
-      levels: cell?.levels ?? Object.fromEntries(record.levels),
-      replicate,
-      case: caseIds.get(record.caseHash) ?? record.case,
-      runId,
-      sweepId,
-      status,
-      failedNodes: observed.failedNodes,
-      judged: judges.length > 0 ? judges.every(({ key }) => typeof judged[key] === "number") : undefined,
-      metrics: metricsOf(plan.experiment, { ...observed, status, judged }, row),
-      failedBefore: record.failedBefore ?? 0,
-      cutOff: observed.cutOff ?? null,
-      shared: observed.shared,
-      stale: !cell,
-      metRemovedEdge,
-      scripted,
-    };
-  };
+  return (score) => ({
+    cell: score.cell,
+    levels: score.levels,
+    replicate: score.replicate,
+    case: score.case,
+    runId: score.runId,
+    sweepId: score.sweepId,
+    external: score.external || undefined,
+    status: score.status,
+    failedNodes: score.failedNodes,
+    judged: judges.length > 0 ? judges.every(({ key }) => typeof score.judged[key] === "number") : undefined,
+    metrics: score.metrics,
+    metricErrors: score.metricErrors,
+    failedBefore: score.failedBefore,
+    cutOff: score.cutOff,
+    shared: score.shared || undefined,
+    stale: score.stale,
+    metRemovedEdge: score.metRemovedEdge,
+    scripted: score.scripted,
+  });
 }
 
 export function resultsCsv(plan: Plan, results: Result[]): string {
@@ -100,6 +108,7 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
       _failedBefore: result.failedBefore,
       _cutOff: result.cutOff,
       _shared: result.shared,
+      _external: result.external,
     };
     return [
       result[cell],
@@ -129,9 +138,7 @@ export async function analysisOf(
   }
 
   const scores = await readScores(platform, name, plan);
-  const counted = scores.filter(
-    (score) => !score.stale && !score.metRemovedEdge && (sweep ?? score.sweepId) === score.sweepId,
-  );
+  const counted = scores.filter((score) => !score.metRemovedEdge && isWanted(score, { sweep }));
   const rows = counted.map((score) => analysisRowOf(score, metric));
   const { alpha } = await looksOf(platform, await requireExperiment(platform, name));
   try {

@@ -1,6 +1,12 @@
 import { expect, test } from "vitest";
 import { caseInput } from "../../../lib/experiment/design/cases.ts";
-import { metricInfo, metricsOf, type Observation, primaryMetric } from "../../../lib/experiment/design/metrics.ts";
+import {
+  measuresOf,
+  metricInfo,
+  type Observation,
+  primaryMetric,
+  readMetric,
+} from "../../../lib/experiment/design/metrics.ts";
 import { protocolOf } from "../../protocol/drafts.ts";
 import { experimentOf, TEAM } from "./designs.ts";
 
@@ -12,13 +18,12 @@ const RUN: Observation = {
     a: { ok: true, stats: { mean: 2 }, tags: ["ab"], none: null },
     b: { accuracy: 1, ACCURACY: 2, roc_auc: 3 },
   },
-  runtime: { costUsd: null, durationSeconds: 1, inputTokens: 2, outputTokens: 3, modelCalls: 4, criticRejections: 0 },
-  judged: {},
 };
 const [equals, contains] = [{ equals: { column: "x" } }, { contains: { column: "x" } }];
 
 function measure(name: string, metric: object, x?: unknown, status = "completed"): unknown {
-  return metricsOf(experimentOf({ metrics: { [name]: metric } }), { ...RUN, status }, { x })[name];
+  const [only] = measuresOf(experimentOf({ metrics: { [name]: metric } }));
+  return only && readMetric(only, { ...RUN, status }, { x });
 }
 
 test("a metric claims the last node's field of its name, an exact match first", () => {
@@ -30,7 +35,6 @@ test("booleans are 1 or 0, and what can't be read is missing, never zero", () =>
   const sources = ["a.ok", "a.stats.mean", "a.tags", "a.none", "c.x"];
   expect(sources.map((from) => measure("m", { from }))).toEqual([1, 2, null, null, null]);
   expect(measure("accuracy", {}, undefined, "failed")).toBeNull();
-  expect(metricsOf(experimentOf({}), RUN)).toEqual(RUN.runtime);
 });
 
 test.each([

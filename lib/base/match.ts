@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { runInNewContext } from "node:vm";
+import { createContext, Script } from "node:vm";
 import { Worker } from "node:worker_threads";
-import { pace } from "../base/pace.ts";
+import { pace } from "./pace.ts";
 
 /** Nearly every match ends in less time than a thread takes to start. */
 const QUICK_MS = 20;
@@ -18,11 +18,15 @@ try {
 }
 `;
 
+/** Made once, since a new context takes far longer than a match. */
+let quick: { script: Script; context: object } | undefined;
+
 /** Whether the pattern matches; undefined if that takes too long to tell. A slow one gets a thread of its own. */
 export async function matchWithin(timeout: number, pattern: string, text: string): Promise<boolean | undefined> {
   await pace();
+  quick ??= { script: new Script(MATCH), context: createContext() };
   try {
-    return runInNewContext(MATCH, { pattern, text }, { timeout: QUICK_MS }) === true;
+    return quick.script.runInContext(Object.assign(quick.context, { pattern, text }), { timeout: QUICK_MS }) === true;
   } catch {
     const workerData = { timeout, pattern, text };
     const [isMatch] = await once(
