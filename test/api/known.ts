@@ -123,6 +123,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     deleteSchedule: ["/v1/schedules/weekly"],
     deleteConnection: ["/v1/connections/function"],
     deleteRun: [`/v1/runs/${frozen.announcedRun}`],
+    addResults: ["/v1/experiments/halted/results", { results: [{ replicate: 2, metrics: { costUsd: 1 } }] }],
     deleteExperiment: ["/v1/experiments/halted"],
     deleteProtocol: ["/v1/protocols/spare"],
     deleteDataset: ["/v1/datasets/broken"],

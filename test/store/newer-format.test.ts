@@ -10,6 +10,7 @@ import { readConversation } from "../../lib/store/conversation.ts";
 import { addVersionRecord, changeVersionRecord, markDatasetDeleted } from "../../lib/store/datasets.ts";
 import { changeDeliveryRecord } from "../../lib/store/deliveries.ts";
 import { changeExperimentRecord } from "../../lib/store/experiments.ts";
+import { appendExternal } from "../../lib/store/external-results.ts";
 import { changeJobRecord } from "../../lib/store/jobs.ts";
 import { appendPage } from "../../lib/store/journal.ts";
 import { renewLease } from "../../lib/store/leases.ts";
@@ -29,6 +30,7 @@ import { changeSweepRecord } from "../../lib/store/sweeps.ts";
 import { changeThreadRecord } from "../../lib/store/threads.ts";
 import { changeToolSession } from "../../lib/store/tool-sessions.ts";
 import { deleteUnfinished, putUnfinished } from "../../lib/store/unfinished.ts";
+import { changeUpkeep } from "../../lib/store/upkeep.ts";
 import { stories } from "../support/backlogs.ts";
 import { newDataset } from "../support/datasets.ts";
 import { turn } from "../support/pool.ts";
@@ -52,7 +54,7 @@ async function state() {
 }
 
 beforeAll(async () => {
-  copy = await thaw("test/fixtures/folder-4.tar.gz");
+  copy = await thaw("test/fixtures/folder-6.tar.gz");
   const { platform } = copy.deployment;
   await addHold(platform, BUDGET, HOLD, 10);
   for (const item of (await state()).items) await platform.table.overwrite({ ...item, format: 3, added: "later" });
@@ -89,6 +91,8 @@ const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
   ["sweep#", "sweep", (storage, { id }) => changeSweepRecord(storage, id, same)],
   ["pool#", "", (storage, item) => putRunner(storage, idOf(item), { ...item, format: 1 })],
   ["experiment#", "result#", (storage, item) => changeResult(storage, idOf(item), item, same)],
+  ["experiment#", "upkeep", (storage, item) => changeUpkeep(storage, idOf(item), same)],
+  ["experiment#", "external#", (storage, item) => appendExternal(storage, idOf(item), [], item.createdBy)],
   ["experiment#", "unfinished#", (storage, item) => putUnfinished(storage, idOf(item), replicateOf(item), item.run)],
   [
     "experiment#",

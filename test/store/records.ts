@@ -102,10 +102,25 @@ export async function addExperiments({ api, fake }) {
   const paused = await sweeps.sweep(await sweeps.define({ ...chain(["a"]), name: "halted" }));
 
   await addContinuedSweep({ api, fake });
+  await addScoredSweep({ api, fake });
 
   const target = { protocol: "cases", input: { question: LONG } };
   await api.ok("PUT", "/v1/schedules/weekly", { cron: "0 9 * * 1", timezone: "Europe/Paris", target });
   return { cappedSweep: capped.id, pausedSweep: paused.id };
+}
+
+/** Leaves a sweep that shared turns and stopped early, a snapshot, and a result that was measured elsewhere. */
+async function addScoredSweep({ api, fake }) {
+  const sweeps = sweepsOf(api);
+  const factors = { tone: { levels: ["calm", "loud"], bind: ["nodes.b.prompt"] } };
+  const metrics = { Length: { code: "function main({ text }) { return text.length }" }, Loud: { matches: "!{9}" } };
+  const design = { factors, metrics, replicates: 12, share: true, stop: { margin: 5 } };
+  await sweeps.define({ ...chain(["a", "b"]), name: "scored" }, design);
+  fake.respond = ({ prompt }) => "!".repeat((prompt.includes("loud") ? 50 : 1) + (fake.calls.length % 5));
+  const { saved, stoppedEarly } = await sweeps.sweep("scored");
+  if (!saved || !stoppedEarly) throw new Error("The sweep was to share turns and stop early");
+  const results = [{ levels: { tone: "calm" }, replicate: 13, metrics: { Length: 2 } }];
+  await api.ok("POST", "/v1/experiments/scored/results", { results });
 }
 
 /** Leaves a run that was continued, one that is still unfinished, and the result of one that was deleted. */
@@ -238,7 +253,7 @@ export async function pathsOfAll(api: Api) {
   await each("/v1/schedules", "name");
   await each("/v1/protocols", "name", (path) => each(`${path}/revisions`, "revision"));
   await each("/v1/datasets", "name", (path) => each(`${path}/versions`, "version"));
-  await each("/v1/experiments", "name", (path) => paths.push(`${path}/results`));
+  await each("/v1/experiments", "name", (path, { sweep }) => paths.push(`${path}/results`, `/v1/sweeps/${sweep}`));
   await each("/v1/backlogs", "name", async (path) => {
     const journals = Object.keys((await api.get(path)).board).map((key) => `stories/${key}/journal`);
     paths.push(...["ledger", "commits", ...journals].map((end) => `${path}/${end}`));

@@ -6,9 +6,9 @@ import { experimentEtag, putExperiment, requireExperiment } from "../../../lib/e
 import { deleteExperiment } from "../../../lib/experiment/deletion.ts";
 import { experimentSchema } from "../../../lib/experiment/design/schema.ts";
 import { type Plan, readPlan } from "../../../lib/experiment/plan.ts";
-import { baselineComparisonSchema } from "../../../lib/experiment/stats/baseline-schema.ts";
 import { addExternalResults, externalResultsSchema } from "../../../lib/experiment/results/external.ts";
 import type { Score } from "../../../lib/experiment/scores.ts";
+import { baselineComparisonSchema } from "../../../lib/experiment/stats/baseline-schema.ts";
 import { analysisSchema } from "../../../lib/experiment/stats/schema.ts";
 import type { Platform } from "../../../lib/platform/platform.ts";
 import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";

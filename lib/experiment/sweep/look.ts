@@ -7,7 +7,7 @@ import { factorsOf } from "../design/cells.ts";
 import { metricInfo, primaryMetric } from "../design/metrics.ts";
 import { blockFinder } from "../looks.ts";
 import { type Plan, readPlan } from "../plan.ts";
-import { analysisRowOf, readScores, type Score } from "../scores.ts";
+import { analysisRowOf, NotReadyError, readScores, type Score } from "../scores.ts";
 import { type Baseline, baselineSchema, type ComparisonRequest } from "../stats/baseline.ts";
 import { areEffectsKnown, type Look } from "../stats/looks.ts";
 import { AnalysisError } from "../stats/request.ts";
@@ -24,7 +24,12 @@ export async function takeLook(platform: Platform, sweep: SweepRecord): Promise<
   if (!look || status !== "running" || stoppedEarly || inFlight.length > 0 || next < look.jobs || next >= total)
     return false;
   const plan = await readPlan(platform, sweep.plan);
-  const blocks = completeBlocks(plan, sweep, look, await readScores(platform, sweep.experiment, plan));
+  const scores = await readScores(platform, sweep.experiment, plan).catch((error: unknown) => {
+    if (!(error instanceof NotReadyError)) throw error;
+  });
+  // That call has waited some seconds, so checking again doesn't spin.
+  if (!scores) return true;
+  const blocks = completeBlocks(plan, sweep, look, scores);
   const baseline =
     stop.baseline === undefined ? undefined : await readBody(platform.blobs, stop.baseline, baselineSchema);
   const question = { alpha: look.alpha, margin: stop.margin, baseline, design: sampledDesign(plan, sweep.replicates) };
