@@ -2505,7 +2505,7 @@ paths:
     delete:
       operationId: deleteExperiment
       summary: Delete an experiment, with its sweeps and results
-      description: Its runs are kept.
+      description: Its runs are kept. A large one is hidden at once, and removed in the background.
       tags:
         - experiments
       security:
@@ -2644,6 +2644,36 @@ paths:
             text/csv:
               schema:
                 type: string
+        default:
+          $ref: "#/components/responses/Problem"
+    post:
+      operationId: addResults
+      summary: Add results that were measured elsewhere
+      description: All are stored, or none. Each replaces an earlier one from elsewhere of the same cell, case and replicate.
+      tags:
+        - experiments
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ExternalResults"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/ExternalResults"
+      responses:
+        "204":
+          description: Done
         default:
           $ref: "#/components/responses/Problem"
   /v1/experiments/{name}/analysis:
@@ -6943,6 +6973,16 @@ components:
                 required:
                   - column
                 additionalProperties: false
+              matches:
+                description: "A regular expression: 1 if the answer matches it, else 0"
+                type: string
+                minLength: 1
+                maxLength: 1000
+              code:
+                description: Defines `main({ text, fields, row, toolCalls })`, which returns a number or a boolean
+                type: string
+                maxLength: 20000
+                pattern: \S
               judge:
                 description: Asks a model to score the run's output
                 type: object
@@ -7073,6 +7113,56 @@ components:
         - margin
       additionalProperties: false
       description: Ends a sweep once each main effect is either clear or inside the margin
+    ExternalResults:
+      type: object
+      properties:
+        results:
+          minItems: 1
+          maxItems: 1000
+          type: array
+          items:
+            type: object
+            properties:
+              levels:
+                default: {}
+                description: "Its cell: each factor's level, by its label"
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              case:
+                description: The id of its case, if the experiment has cases
+                type: string
+              replicate:
+                default: 1
+                type: integer
+                minimum: 1
+                maximum: 100000
+              status:
+                default: completed
+                type: string
+                enum:
+                  - completed
+                  - limit_reached
+                  - failed
+              metrics:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  anyOf:
+                    - type: number
+                      minimum: -1e+100
+                      maximum: 1e+100
+                    - type: "null"
+                description: Declared or built-in metrics. The others are missing
+            required:
+              - metrics
+            additionalProperties: false
+      required:
+        - results
+      additionalProperties: false
     Baseline:
       type: object
       properties:
@@ -10389,6 +10479,11 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Fault"
+        external:
+          description: Current results that were measured elsewhere, if there are any
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
         scripted:
           type: boolean
           description: True if a scripted connection gave any current result
@@ -10432,6 +10527,9 @@ components:
           type: string
         sweepId:
           type: string
+        external:
+          description: True if it was measured elsewhere. Its `runId` and `sweepId` are empty
+          type: boolean
         status:
           type: string
           enum:
@@ -10455,6 +10553,13 @@ components:
               - number
               - "null"
           description: Null where one is missing
+        metricErrors:
+          description: Why a script or a pattern gave no value
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
         failedBefore:
           type: integer
           minimum: -9007199254740991

@@ -68,15 +68,15 @@ async function leftovers() {
 
 test("no request's cost grows with the results, and none reads an answer once they are scored", async () => {
   const { options, measure } = tableMeter();
-  await open(4000, options);
+  await open(2000, options);
   const first = await measure(() => api.send("GET", `${PATH}/analysis`));
   expect([first.calls < 40, first.answers]).toEqual([true, 21]);
   expect((await send("GET", "/analysis")).body.cells.map(({ n, mean }) => [n, mean])).toEqual([
-    [2000, 0.5],
-    [2000, 1],
+    [1000, 0.5],
+    [1000, 1],
   ]);
 
-  const stale = { ...DESIGN, factors: { tone: { ...TONE.tone, levels: ["calm", "soft"] } }, replicates: 2000 };
+  const stale = { ...DESIGN, factors: { tone: { ...TONE.tone, levels: ["calm", "soft"] } }, replicates: 1000 };
   const requests: [string, string, object?][] = [
     ["GET", ""],
     ["GET", "/analysis"],

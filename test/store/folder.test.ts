@@ -4,6 +4,7 @@ import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connectionSchema } from "../../lib/providers/connection/schema.ts";
 import { FOLDERS, INDEXES, KEYS, LOGS, logKey, PREFIXES } from "../../lib/store/layout.ts";
+import { addUsage } from "../../lib/store/usage.ts";
 import { building } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
@@ -39,7 +40,7 @@ function corrected(path: string, answer) {
 }
 
 /** The list of all runs once held judges' runs without being asked. */
-const withJudges = (path: string) => (path === "/v1/runs" ? "/v1/runs?judges=true" : path);
+const listedJudges = (archive: string) => /folder-[1-5]\./.test(archive);
 
 async function contentsOf(archive: string) {
   const { deployment, close } = await thaw(archive);
@@ -104,6 +105,7 @@ describe.each(ARCHIVES)("%s", (archive) => {
     // A schedule's next time, and whether a runner is there, go by the clock.
     vi.setSystemTime(frozen.frozenAt);
     onTestFinished(() => void vi.useRealTimers());
+    const withJudges = (path: string) => (path === "/v1/runs" && listedJudges(archive) ? `${path}?judges=true` : path);
     const answers = await answersAt(api, Object.keys(frozen.answers).map(withJudges));
     for (const [path, answer] of Object.entries(frozen.answers)) {
       expect({ answer: answers[withJudges(path)] }, path).toMatchObject({ answer: corrected(path, answer) });
@@ -233,7 +235,7 @@ test.each(ARCHIVES)("every completed run in %s is reused whole, and replays from
     for (const body of bodies) {
       const run = await api.wait((await api.ok("POST", "/v1/runs", body)).id);
       expect(await said(run.id), name).toEqual(await said(id));
-      expect(run.reused.usage, name).toEqual(reused?.usage ?? usage);
+      expect(run.reused.usage, name).toEqual(reused ? addUsage(usage, reused.usage) : usage);
     }
   }
   expect([fake.calls, mcp.calls]).toEqual([[], []]);

@@ -186,6 +186,7 @@ const BODIES = {
   "PUT /v1/protocols/{name}/live": { revision: 1 },
   "POST /v1/runs": { protocol: "trial" },
   "PUT /v1/experiments/{name}": { protocol: "halted" },
+  "POST /v1/experiments/{name}/results": { results: [{ metrics: {} }] },
   "PUT /v1/schedules/{name}": { cron: "0 4 * * *", target: { protocol: "trial" } },
   "POST /v1/parks/{id}/confirm": { actions: [0] },
   "POST /v1/requests/{id}/answer": { approved: true },

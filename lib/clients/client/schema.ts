@@ -807,7 +807,7 @@ export interface paths {
         post?: never;
         /**
          * Delete an experiment, with its sweeps and results
-         * @description Its runs are kept.
+         * @description Its runs are kept. A large one is hidden at once, and removed in the background.
          */
         delete: operations["deleteExperiment"];
         options?: never;
@@ -848,7 +848,11 @@ export interface paths {
          */
         get: operations["listResults"];
         put?: never;
-        post?: never;
+        /**
+         * Add results that were measured elsewhere
+         * @description All are stored, or none. Each replaces an earlier one from elsewhere of the same cell, case and replicate.
+         */
+        post: operations["addResults"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2591,6 +2595,10 @@ export interface components {
                         /** @description A column of the cases */
                         column: string;
                     };
+                    /** @description A regular expression: 1 if the answer matches it, else 0 */
+                    matches?: string;
+                    /** @description Defines `main({ text, fields, row, toolCalls })`, which returns a number or a boolean */
+                    code?: string;
                     /** @description Asks a model to score the run's output */
                     judge?: {
                         /** @description <connection>/<model id> */
@@ -2662,6 +2670,30 @@ export interface components {
         Stop: {
             /** @description A difference in the primary metric that is too small to matter */
             margin: number;
+        };
+        ExternalResults: {
+            results: {
+                /**
+                 * @description Its cell: each factor's level, by its label
+                 * @default {}
+                 */
+                levels?: {
+                    [key: string]: string;
+                };
+                /** @description The id of its case, if the experiment has cases */
+                case?: string;
+                /** @default 1 */
+                replicate?: number;
+                /**
+                 * @default completed
+                 * @enum {string}
+                 */
+                status?: "completed" | "limit_reached" | "failed";
+                /** @description Declared or built-in metrics. The others are missing */
+                metrics: {
+                    [key: string]: number | null;
+                };
+            }[];
         };
         /** @description One metric's earlier results, to compare the current ones with. */
         Baseline: {
@@ -4020,6 +4052,8 @@ export interface components {
             };
             /** @description What is allowed but probably a mistake, if anything is */
             warnings?: components["schemas"]["Fault"][];
+            /** @description Current results that were measured elsewhere, if there are any */
+            external?: number;
             /** @description True if a scripted connection gave any current result */
             scripted: boolean;
         };
@@ -4032,6 +4066,8 @@ export interface components {
             case?: string;
             runId: string;
             sweepId: string;
+            /** @description True if it was measured elsewhere. Its `runId` and `sweepId` are empty */
+            external?: boolean;
             /** @enum {string} */
             status: "completed" | "limit_reached" | "failed";
             /** @description As in its run */
@@ -4041,6 +4077,10 @@ export interface components {
             /** @description Null where one is missing */
             metrics: {
                 [key: string]: number | null;
+            };
+            /** @description Why a script or a pattern gave no value */
+            metricErrors?: {
+                [key: string]: string;
             };
             /** @description Failed runs of this replicate that later sweeps replaced */
             failedBefore: number;
@@ -6746,6 +6786,32 @@ export interface operations {
                     };
                     "text/csv": string;
                 };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    addResults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExternalResults"];
+                "application/yaml": components["schemas"]["ExternalResults"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: components["responses"]["Problem"];
         };
