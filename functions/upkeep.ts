@@ -1,6 +1,6 @@
 import type { Context } from "aws-lambda";
 import { runScriptOnEach } from "../lib/data/script/each.ts";
-import { upkeepEventSchema } from "../lib/experiment/results/upkeep.ts";
+import { type UpkeepEvent, upkeepEventSchema } from "../lib/experiment/results/upkeep.ts";
 import { doUpkeep } from "../lib/experiment/results/upkeep-task.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 
@@ -8,7 +8,7 @@ import type { Platform } from "../lib/platform/platform.ts";
 const MARGIN_MS = 60_000;
 
 /** An experiment's work in the background. The cause of a failure goes to the log, and not into the history. */
-export function upkeepHandler(platform: Platform): (event: unknown, context: Context) => Promise<void> {
+export function upkeepHandler(platform: Platform): (event: unknown, context: Context) => Promise<UpkeepEvent> {
   return async (payload, context) => {
     const event = upkeepEventSchema.parse(payload);
     const stopping = new AbortController();
@@ -18,8 +18,9 @@ export function upkeepHandler(platform: Platform): (event: unknown, context: Con
     if (platform.closing.aborted) stop();
     try {
       await doUpkeep(platform, event, { signal: stopping.signal, runScripts: runScriptOnEach });
+      return event;
     } catch (error) {
-      if (stopping.signal.aborted) return;
+      if (stopping.signal.aborted) return event;
       const cause = error instanceof Error ? error.stack : String(error);
       platform.log.error("A task failed", { experiment: event.experiment, error: cause });
       throw Object.assign(new Error("The function's log has the cause"), { name: "Consort.TaskFailed" });

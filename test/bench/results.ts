@@ -90,7 +90,9 @@ else {
     const folder = await mkdtemp(join(tmpdir(), "consort-bench-"));
     try {
       for (const stage of Object.keys(STAGES)) {
-        execFileSync(process.execPath, [...process.execArgv, process.argv[1], stage, folder, size], { stdio: "inherit" });
+        execFileSync(process.execPath, [...process.execArgv, process.argv[1], stage, folder, size], {
+          stdio: "inherit",
+        });
       }
     } finally {
       await rm(folder, { recursive: true, force: true });

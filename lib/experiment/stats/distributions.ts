@@ -26,8 +26,9 @@ export function afterLooks(p: number, alpha: number): number {
 
 /** The half-width of a 1 − `alpha` interval in standard errors: Student's, or normal when `df` is infinite. */
 export function criticalValue(df: number, alpha: number = USUAL_ALPHA): number {
-  // From the lower tail, where a small `alpha` loses no digits.
-  return df === Infinity ? -normalQuantile(alpha / 2) : -jStat.studentt.inv(alpha / 2, df);
+  // From the lower tail a small `alpha` loses no digits. From the upper, the usual one gives every release's last digit.
+  const p = alpha === USUAL_ALPHA ? 0.975 : alpha / 2;
+  return Math.abs(df === Infinity ? normalQuantile(p) : jStat.studentt.inv(p, df));
 }
 
 /** jstat gives only the lower tail, whose complement is 0 below 1e-16, so the far tail is Legendre's continued fraction. */
