@@ -105,6 +105,10 @@ export async function writeSnapshot({ blobs }: Storage, name: string, { rows, ..
   return key;
 }
 
+export function deleteSnapshot({ blobs }: Storage, key: string): Promise<void> {
+  return blobs.delete(key);
+}
+
 const snapshots = new LRUCache<string, Snapshot>({
   max: 50,
   maxSize: 150_000,

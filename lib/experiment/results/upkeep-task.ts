@@ -1,6 +1,6 @@
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { deleteExperimentRecords, type ExperimentRecord, getExperimentOrRemains } from "../../store/experiments.ts";
-import { readSnapshot, type Snapshot, writeSnapshot } from "../../store/snapshots.ts";
+import { deleteSnapshot, readSnapshot, type Snapshot, writeSnapshot } from "../../store/snapshots.ts";
 import { changeUpkeep, deleteUpkeep, getUpkeep, type UpkeepRecord } from "../../store/upkeep.ts";
 import type { Means } from "./measure.ts";
 import { refresh, reopen } from "./refresh.ts";
@@ -90,5 +90,5 @@ async function save(
     // With nothing more to answer this execution ends, so the next request must name another.
     return { ...now, snapshot: key, answered, epoch: now.epoch + Number(isDone && answered === now.asked) };
   });
-  if (unused !== undefined) await storage.blobs.delete(unused);
+  if (unused !== undefined) await deleteSnapshot(storage, unused);
 }
