@@ -90,7 +90,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     startSweep: ["/v1/experiments/fresh/sweeps", { maxRuns: 1 }],
     compareWithBaseline: [
       "/v1/experiments/cases/comparison",
-      { baseline: { metric: "costUsd", cells: [{ cell: "tone_calm", values: [["t1", 0.5]] }] }, margin: 0.1 },
+      { baseline: { metric: "costUsd", cells: [{ cell: "manner_brief", values: [["t1", 0.5]] }] }, margin: 0.1 },
     ],
     resumeSweep: [`/v1/sweeps/${frozen.pausedSweep}/resume`],
     cancelSweep: [`/v1/sweeps/${frozen.pausedSweep}/cancel`],

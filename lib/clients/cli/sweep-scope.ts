@@ -22,7 +22,7 @@ export function selectionOf(flags: Selection): { cells?: string[]; cases?: strin
 }
 
 /** By its flag or by its file. A sweep of chosen cells or cases never does. */
-export function mayStopEarly({ definition }: Design, flags: ScopeFlags): boolean {
+function mayStopEarly({ definition }: Design, flags: ScopeFlags): boolean {
   return flags.stopEarly ?? (definition.stop !== undefined && !flags.cell && !flags.case);
 }
 

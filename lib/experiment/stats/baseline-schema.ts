@@ -29,7 +29,7 @@ export const baselineSchema = z
   .meta({ id: "Baseline", description: "One metric's earlier results, to compare the current ones with." });
 export type Baseline = z.infer<typeof baselineSchema>;
 
-export const verdictSchema = z.enum(["no_worse", "worse", "unclear"]);
+const verdictSchema = z.enum(["no_worse", "worse", "unclear"]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 const changeSchema = z.object({ case: z.string(), before: z.number(), after: z.number() });

@@ -12,7 +12,7 @@ export { baselineOf } from "./baseline-rows.ts";
 export { type Baseline, type BaselineComparison, baselineSchema } from "./baseline-schema.ts";
 
 /** One current result. If it failed, its value is lost, whatever it is: a failure is cheap and quick. */
-export type ComparedRow = { cell: string; case?: string; value: number | null; failed?: boolean };
+type ComparedRow = { cell: string; case?: string; value: number | null; failed?: boolean };
 
 export type ComparisonRequest = {
   baseline: Baseline;
