@@ -2580,7 +2580,8 @@ paths:
     get:
       operationId: listResults
       summary: List an experiment's results, as JSON or CSV
-      description: "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next."
+      description: "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next.
+        With texts, a page holds at most 100 results."
       tags:
         - experiments
       security:
@@ -2620,6 +2621,33 @@ paths:
             description: Include stale results
             type: string
           description: Include stale results
+        - in: query
+          name: cell
+          schema:
+            default: []
+            description: Only the cells of these labels
+            maxItems: 100
+            type: array
+            items:
+              type: string
+          description: Only the cells of these labels
+        - in: query
+          name: case
+          schema:
+            default: []
+            description: Only the cases of these ids
+            maxItems: 100
+            type: array
+            items:
+              type: string
+          description: Only the cases of these ids
+        - in: query
+          name: with
+          schema:
+            description: "The texts to add: any of `input`, `output`, `expected` and `reason`, between commas"
+            type: string
+            pattern: ^(input|output|expected|reason)(,(input|output|expected|reason))*$
+          description: "The texts to add: any of `input`, `output`, `expected` and `reason`, between commas"
       responses:
         "200":
           description: Done
@@ -10579,6 +10607,45 @@ components:
           type: boolean
           description: Such a run is left out of the analysis
         scripted:
+          type: boolean
+        input:
+          description: "With `input`: the run's inputs, by name"
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        output:
+          description: "With `output`: the run's answer, or null if it gave none"
+          type:
+            - string
+            - "null"
+        fields:
+          description: "With `output`: the fields that its nodes gave, each as `<node>.<field>`"
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        error:
+          description: "With `output`: why the run failed, if it did"
+          type: string
+        expected:
+          description: "With `expected`: the case's columns that the metrics name or, if they name none, that the team isn't given"
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        reason:
+          description: "With `reason`: what each judge wrote, by metric"
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        clipped:
+          description: True if a text was cut, and ends in `…`. Its run has all of it
+          type: boolean
+        deleted:
+          description: True if texts were asked for, but the run has been deleted
           type: boolean
       required:
         - cell

@@ -31,6 +31,8 @@ export type Listing<Source, Item> = {
   after(position: string | undefined): AsyncIterable<Source> | Iterable<Source>;
   /** How many items it counts for among those that a page may look at; 1 by default. */
   weightOf?(source: Source): number;
+  /** A smaller size at which a page ends, for items that grow on their way out. */
+  mostBytes?: number;
   /** Undefined leaves the source out. */
   view(source: Source): Promise<Item | undefined> | Item | undefined;
 };
@@ -50,7 +52,8 @@ export async function page<Source, Item>(paging: Paging, listing: Listing<Source
     const item = await listing.view(source);
     if (item !== undefined) {
       bytes += Buffer.byteLength(JSON.stringify(item));
-      if (items.length === paging.limit || (items.length > 0 && bytes > PAGE_BYTES)) return cutShort();
+      if (items.length === paging.limit || (items.length > 0 && bytes > (listing.mostBytes ?? PAGE_BYTES)))
+        return cutShort();
       items.push(item);
     }
     position = String(listing.positionOf(source));

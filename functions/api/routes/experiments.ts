@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import type { Tagged } from "../../../lib/base/precondition.ts";
+import type { RunPlatform } from "../../../lib/engine/run/kind.ts";
 import { checkExperiment } from "../../../lib/experiment/check.ts";
 import { experimentEtag, putExperiment, requireExperiment } from "../../../lib/experiment/definition.ts";
 import { deleteExperiment } from "../../../lib/experiment/deletion.ts";
@@ -15,6 +16,14 @@ import { findingsSchema } from "../../../lib/protocol/catalog/drafts.ts";
 import { protocolSchema } from "../../../lib/protocol/schema.ts";
 import { comparisonOf, comparisonRequestSchema } from "../../../lib/service/view/baseline.ts";
 import { designSchema, experimentListingSchema, viewExperiment } from "../../../lib/service/view/experiment.ts";
+import {
+  type ResultQuery,
+  resultQueryShape,
+  resultSelector,
+  textColumns,
+  wantedTexts,
+} from "../../../lib/service/view/result-query.ts";
+import { TEXTS_PAGE_BYTES, TEXTS_WEIGHT, textsReader } from "../../../lib/service/view/result-texts.ts";
 import {
   analysisOf,
   listScores,
@@ -45,18 +54,21 @@ async function taggedView(platform: Platform, record: ExperimentRecord): Promise
 }
 
 function pageOfResults(
-  platform: Platform,
+  platform: RunPlatform,
   name: string,
   plan: Plan,
-  query: Paging & ResultFilter,
+  query: Paging & ResultFilter & ResultQuery,
 ): Promise<Page<Result>> {
+  const [isSelected, view, wanted] = [resultSelector(plan, query), resultViewer(plan), wantedTexts(query)];
+  const textsOf = wanted.size > 0 ? textsReader(platform, name, plan, wanted) : undefined;
   return page(query, {
     position: /^[0-9a-f]{16}#([0-9a-f]{16}|-)#\d{6}$/,
     positionOf: (score: Score) => replicatePosition(score),
     after: (position) => listScores(platform, name, plan, query, position),
-    // They are in memory already.
-    weightOf: () => 0,
-    view: resultViewer(plan),
+    // But for their texts, they are in memory already.
+    weightOf: (score) => (textsOf && isSelected(score) ? TEXTS_WEIGHT : 0),
+    mostBytes: textsOf && TEXTS_PAGE_BYTES,
+    view: async (score) => (isSelected(score) ? { ...view(score), ...(await textsOf?.(score)) } : undefined),
   });
 }
 
@@ -131,17 +143,22 @@ export const experimentRoutes: Route[] = [
     path: `${path}/results`,
     summary: "List an experiment's results, as JSON or CSV",
     description:
-      "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next.",
+      "Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next. " +
+      "With texts, a page holds at most 100 results.",
     scopes: ["read"],
     params,
-    query: pagingSchema.extend({ sweep, stale: z.stringbool().default(false).describe("Include stale results") }),
+    query: pagingSchema.extend({
+      sweep,
+      stale: z.stringbool().default(false).describe("Include stale results"),
+      ...resultQueryShape,
+    }),
     reply: pageSchema(resultSchema),
     handle: async ({ platform, params, query }) =>
       pageOfResults(platform, params.name, await planNamed(platform, params.name), query),
     async csv({ platform, params, query }) {
       const plan = await planNamed(platform, params.name);
       const { items, nextCursor } = await pageOfResults(platform, params.name, plan, { ...query, limit: CSV_ROWS });
-      return { text: resultsCsv(plan, items), nextCursor };
+      return { text: resultsCsv(plan, items, textColumns(plan, query)), nextCursor };
     },
   }),
   route({

@@ -1,13 +1,12 @@
-import { writeFile } from "node:fs/promises";
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
-import { codeOf, refusal, type Trace, traceErrors, unlessMissing } from "./failure.ts";
+import { type Trace, traceErrors, unlessMissing } from "./failure.ts";
 import { uncheckedBody } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
 import { type Findings, tracerFor } from "./publishing.ts";
 import { analysisLines } from "./text/analysis.ts";
-import { type Design, headlineMetrics } from "./text/experiment.ts";
+import type { Design } from "./text/experiment.ts";
 import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
 import type { Sweep } from "./text/sweep.ts";
 
@@ -59,13 +58,13 @@ export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<F
   return { problems: problems.map(trace), warnings: warnings.map(trace) };
 }
 
-function readAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"]> {
+export function readAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"]> {
   const params = { path: { name }, query: { metric } };
   return cli.connect().retry((client) => client.GET("/v1/experiments/{name}/analysis", { params }));
 }
 
 /** Undefined, with a warning, where the results don't allow that metric's analysis. */
-function tryAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"] | undefined> {
+export function tryAnalysis(cli: Cli, name: string, metric: string): Promise<Schemas["Analysis"] | undefined> {
   return readAnalysis(cli, name, metric).catch((error: unknown) => {
     if (!(error instanceof ApiError && error.problem.status === 422)) throw error;
     cli.terminal.warn(`${metric} can't be analysed: ${error.message}`);
@@ -78,22 +77,4 @@ export async function printEffects(cli: Cli, design: Design): Promise<void> {
   if (cli.json) return design.scripted ? cli.terminal.note(SCRIPTED_NOTICE) : undefined;
   const analysis = await tryAnalysis(cli, design.name, design.primaryMetric);
   if (analysis) cli.terminal.print("", ...(design.scripted ? [SCRIPTED_NOTICE] : []), ...analysisLines(analysis));
-}
-
-export async function writeReport(cli: Cli, design: Design, file: string, metric?: string): Promise<void> {
-  const { name, scripted } = design;
-  const analyses =
-    metric === undefined
-      ? (await Promise.all(headlineMetrics(design).map((each) => tryAnalysis(cli, name, each)))).flatMap(
-          (analysis) => analysis ?? [],
-        )
-      : [await readAnalysis(cli, name, metric)];
-  if (analyses.length === 0) throw refusal(409, `"${name}" has nothing to report yet`);
-  const coverage = { ...design, sweep: await latestSweep(cli, design) };
-  // Loaded late: no other command needs the plotting libraries.
-  const { reportHtml } = await import("../../experiment/report/html.ts");
-  const html = reportHtml({ title: name, writtenAt: new Date(), coverage, scripted, analyses });
-  await writeFile(file, html).catch((error: unknown) => {
-    throw refusal(400, `${file}: can't be written (${codeOf(error) ?? String(error)})`);
-  });
 }

@@ -844,7 +844,7 @@ export interface paths {
         };
         /**
          * List an experiment's results, as JSON or CSV
-         * @description Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next.
+         * @description Under `Accept: text/csv` a page ignores `limit`, and the header `consort-next-cursor` leads to the next. With texts, a page holds at most 100 results.
          */
         get: operations["listResults"];
         put?: never;
@@ -4092,6 +4092,30 @@ export interface components {
             /** @description Such a run is left out of the analysis */
             metRemovedEdge: boolean;
             scripted: boolean;
+            /** @description With `input`: the run's inputs, by name */
+            input?: {
+                [key: string]: unknown;
+            };
+            /** @description With `output`: the run's answer, or null if it gave none */
+            output?: string | null;
+            /** @description With `output`: the fields that its nodes gave, each as `<node>.<field>` */
+            fields?: {
+                [key: string]: unknown;
+            };
+            /** @description With `output`: why the run failed, if it did */
+            error?: string;
+            /** @description With `expected`: the case's columns that the metrics name or, if they name none, that the team isn't given */
+            expected?: {
+                [key: string]: unknown;
+            };
+            /** @description With `reason`: what each judge wrote, by metric */
+            reason?: {
+                [key: string]: string;
+            };
+            /** @description True if a text was cut, and ends in `…`. Its run has all of it */
+            clipped?: boolean;
+            /** @description True if texts were asked for, but the run has been deleted */
+            deleted?: boolean;
         };
         /** @description What each factor of an experiment does to one metric. */
         Analysis: {
@@ -6764,6 +6788,12 @@ export interface operations {
                 sweep?: string;
                 /** @description Include stale results */
                 stale?: string;
+                /** @description Only the cells of these labels */
+                cell?: string[];
+                /** @description Only the cases of these ids */
+                case?: string[];
+                /** @description The texts to add: any of `input`, `output`, `expected` and `reason`, between commas */
+                with?: string;
             };
             header?: never;
             path: {

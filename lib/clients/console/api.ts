@@ -1,6 +1,7 @@
 import { QueryClient } from "@tanstack/react-query";
 import { valueAt } from "../../base/json.ts";
 import { ApiError, createClient, type Run } from "../client/index.ts";
+import { noteReply } from "./preparing.ts";
 import { currentKey, setKey } from "./session.ts";
 
 export { ApiError, type Run, type Schemas, type Tagged, unwrap, withEtag } from "../client/index.ts";
@@ -15,6 +16,7 @@ export const api = createClient({
     const key = currentKey();
     request.headers.set("authorization", `Bearer ${key}`);
     const response = await fetch(request);
+    noteReply(request, response);
     if (response.status === 401) {
       const problem: unknown = await response
         .clone()

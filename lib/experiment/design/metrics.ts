@@ -5,7 +5,7 @@ import { type Bounds, PROPORTION } from "../stats/bounds.ts";
 import { type MetricInfo, runtimeMetricInfo } from "../stats/result-columns.ts";
 import { includes, isEqual } from "./comparisons.ts";
 import type { Experiment, Metric } from "./schema.ts";
-import { isBlank, numberOf, textOf } from "./values.ts";
+import { isBlank, numberOf, structured, textOf } from "./values.ts";
 
 /** Everything that metrics read from a run. It is stored, so that changing a metric needs no new run. */
 export type Observation = {
@@ -87,7 +87,8 @@ export function readMetric({ name, metric, definition }: Measure, observation: O
   if (metric.code !== undefined) {
     const { output, answerer, closer = answerer, toolCalls = null } = observation;
     const fields = { ...own(observation.fields, answerer), ...own(observation.fields, closer) };
-    return { argument: { text: output ?? "", fields, row, toolCalls } };
+    const values = Object.fromEntries(Object.entries(row).map(([column, value]) => [column, structured(value)]));
+    return { argument: { text: output ?? "", fields, row: values, toolCalls } };
   }
   const value = answerOf(name, metric, observation, null);
   return typeof value === "boolean" ? Number(value) : (numberOf(value) ?? null);

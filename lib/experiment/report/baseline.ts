@@ -1,8 +1,8 @@
 import type { BaselineComparison, CaseChange, CellComparison, Verdict } from "../stats/baseline-schema.ts";
-import { estimate, figure, interval } from "./numbers.ts";
+import { counted, estimate, figure, interval } from "./numbers.ts";
 import type { Table } from "./tables.ts";
 
-// A comparison with a baseline in words and tables, the same for a terminal, Markdown and JUnit.
+// A comparison with a baseline in words and tables, the same wherever it is shown.
 
 const VERDICTS: Record<Verdict, string> = { no_worse: "no worse", worse: "worse", unclear: "unclear" };
 
@@ -15,10 +15,6 @@ export function passes({ verdict, complete }: Outcome, allowUnclear: boolean): b
 
 export function verdictName({ verdict, complete }: Outcome): string {
   return verdict === "unclear" && !complete ? "incomplete" : VERDICTS[verdict];
-}
-
-function counted(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 function signed(cell: CellComparison): string {
@@ -80,4 +76,34 @@ export function verdictTable({ cells, unit }: BaselineComparison): Table {
   ]);
   const size = unit === "case" ? "Cases" : "Replicates";
   return { headings: ["Cell", "Verdict", size, "Before", "After", "Difference", "95% interval"], rows, labels: 2 };
+}
+
+/** The verdict on the whole, for the top of a page. */
+export function verdictSentence(comparison: BaselineComparison): string {
+  const { verdict, complete, cells, margin } = comparison;
+  const whole =
+    cells.length === 1 ? "" : ` in ${cells.filter((cell) => cell.verdict === verdict).length} of ${cells.length} cells`;
+  const allowed = `, with a margin of ${figure(margin)}.`;
+  if (verdict === "worse") return `Worse than the baseline${whole}${allowed}`;
+  if (verdict === "no_worse") return `No worse than the baseline${allowed}`;
+  return `${complete ? "Unclear" : "Incomplete"} against the baseline${whole}${allowed}`;
+}
+
+const MOST_EXPLAINED = 10;
+
+/** What moved in each cell that doesn't pass or has a changed case, those that don't pass first, and then the notes. */
+export function comparisonSentences(comparison: BaselineComparison): string[] {
+  const { cells, notes } = comparison;
+  const moved = [
+    ...cells.filter(({ verdict }) => verdict !== "no_worse"),
+    ...cells.filter(({ verdict, worseCount, betterCount }) => verdict === "no_worse" && worseCount + betterCount > 0),
+  ];
+  const isCut = cells.some((cell) => cell.worse.length + cell.better.length < cell.worseCount + cell.betterCount);
+  return [
+    ...moved
+      .slice(0, MOST_EXPLAINED)
+      .map((cell) => `${cell.cell}: ${movement(comparison, cell)} ${reasonFor(comparison, cell)}`),
+    ...notes,
+    ...(isCut ? ["So many cases changed that only the largest changes are marked."] : []),
+  ];
 }

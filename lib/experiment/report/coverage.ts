@@ -1,3 +1,5 @@
+import { type Savings, savingsSentences } from "./savings.ts";
+
 /** What an experiment's analyses rest on, and what they leave out. */
 export type Coverage = {
   protocol: string;
@@ -5,14 +7,16 @@ export type Coverage = {
   cells: { finished: number; failed: number; limited?: number }[];
   pending: number;
   stale: { results: number }[];
-  sweep?: { status: string; unfinished: number; stoppedAt: string | null };
+  sweep?: { status: string; unfinished: number; stoppedAt: string | null } & Savings;
+  /** How many of the results were measured elsewhere. */
+  external?: number;
 };
 
 /** So that a report can still be trusted, or doubted, long after it was written. */
 export function coverageSentences(writtenAt: Date, coverage: Coverage | undefined): string[] {
   const written = `Written ${dated(writtenAt)}`;
   if (!coverage) return [`${written}.`];
-  const { protocol, revision, cells, pending, stale, sweep } = coverage;
+  const { protocol, revision, cells, pending, stale, sweep, external = 0 } = coverage;
   const finished = total(cells.map((cell) => cell.finished));
   const failed = total(cells.map((cell) => cell.failed));
   const limited = total(cells.map((cell) => cell.limited ?? 0));
@@ -20,8 +24,9 @@ export function coverageSentences(writtenAt: Date, coverage: Coverage | undefine
   return [
     `${written}, from revision ${revision} of ${protocol}.`,
     `Results: ${finished}, of which ${failed} failed and ${limited} met a cost cap or another limit.`,
+    ...(external > 0 ? [`Of the results, ${external} ${external === 1 ? "was" : "were"} measured elsewhere.`] : []),
     `Left out: ${left} stale, ${pending} pending.`,
-    ...(sweep ? [sweepSentence(sweep)] : []),
+    ...(sweep ? [sweepSentence(sweep), ...savingsSentences(sweep)] : []),
   ];
 }
 

@@ -1,7 +1,11 @@
+import type { BaselineComparison } from "../stats/baseline-schema.ts";
 import type { Analysis } from "../stats/schema.ts";
+import { comparisonSentences, verdictSentence, verdictTable } from "./baseline.ts";
 import { cellsCaption, costsCaption, EFFECTS_CAPTION } from "./captions.ts";
 import { type Coverage, coverageSentences } from "./coverage.ts";
 import { findings, linkCaveat, summary } from "./findings.ts";
+import { gridSection, type ReportGrid } from "./grid-html.ts";
+import { escaped } from "./markup.ts";
 import { cellsPlot, costPlot, effectsPlot, type Plotter } from "./plots.ts";
 import { STYLE } from "./style.ts";
 import { svgOf } from "./svg.ts";
@@ -14,6 +18,9 @@ export type AnalysisReport = {
   coverage?: Coverage;
   scripted: boolean;
   analyses: Analysis[];
+  grid?: ReportGrid;
+  /** `title` names the baseline's file. */
+  baseline?: { title: string; comparison: BaselineComparison };
 };
 
 const WIDTHS = { phone: 350, desk: 760 };
@@ -25,7 +32,14 @@ const MARGIN = `Each cell's mean minus the reference's, with a one-sided bootstr
 data don't settle it, or that the cell is worse.`;
 
 /** A self-contained page with no scripts. Import this module lazily, since its plotting library is large. */
-export function reportHtml({ title, writtenAt, coverage, scripted, analyses }: AnalysisReport): string {
+export function reportHtml({ title, writtenAt, coverage, scripted, analyses, grid, baseline }: AnalysisReport): string {
+  const [first = "<p>There are no results to analyse yet.</p>", ...others] = analyses.map(section);
+  const sections = [
+    ...(baseline ? [baselineSection(baseline)] : []),
+    first,
+    ...(grid ? [gridSection(grid)] : []),
+    ...others,
+  ];
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -40,7 +54,7 @@ export function reportHtml({ title, writtenAt, coverage, scripted, analyses }: A
 <h1>${escaped(title)}</h1>
 <p class="aside">${escaped(coverageSentences(writtenAt, coverage).join(" "))}</p>
 ${scripted ? SCRIPTED : ""}
-${analyses.map(section).join("\n") || "<p>There are no results to analyse yet.</p>"}
+${sections.join("\n")}
 </main>
 </body>
 </html>
@@ -57,6 +71,17 @@ function section(analysis: Analysis): string {
     part("Cells", cellsCaption(analysis), figure(cellsPlot, analysis), tableOf(cellsTable(analysis))),
     part("Cost against quality", costsCaption("above"), figure(costPlot, analysis)),
     part("Non-inferiority", MARGIN, tableOf(nonInferiorityTable(analysis))),
+    "</section>",
+  ].join("\n");
+}
+
+function baselineSection({ title, comparison }: NonNullable<AnalysisReport["baseline"]>): string {
+  return [
+    "<section>\n<h2>Baseline</h2>",
+    `<p class="aside">${escaped(`${comparison.metric}, against ${title}.`)}</p>`,
+    `<p><strong>${escaped(verdictSentence(comparison))}</strong></p>`,
+    bullets(comparisonSentences(comparison)),
+    tableOf(verdictTable(comparison)),
     "</section>",
   ].join("\n");
 }
@@ -91,8 +116,4 @@ function tableOf({ headings, rows, labels }: Table): string {
   };
   const body = rows.map((cells) => row("td", cells)).join("");
   return `<div class="wide"><table>\n<thead>${row("th", headings)}</thead>\n<tbody>\n${body}</tbody>\n</table></div>\n`;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -52,3 +52,7 @@ export function dollars(usd: number | null): string {
   if (usd === null) return NONE;
   return usd < 0.1 ? `$${figure(usd)}` : DOLLARS.format(usd);
 }
+
+export function counted(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}

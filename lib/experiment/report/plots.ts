@@ -74,7 +74,8 @@ export function costPlot(analysis: Analysis, width: number): Plot.PlotOptions | 
     x: {
       domain: x.domain,
       label: "Mean cost of a run",
-      ticks: width < NARROW ? 3 : 6,
+      // Costs under a cent have long labels.
+      ticks: (width < NARROW ? 3 : 6) / (analysis.cells.some(({ costUsd }) => costUsd && costUsd < 0.01) ? 2 : 1),
       tickFormat: dollars,
       grid: true,
     },

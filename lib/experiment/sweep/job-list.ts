@@ -88,7 +88,10 @@ export async function findJob(storage: Storage, sweep: SweepRecord, wanted: Repl
 }
 
 /** Deterministic, so that duplicate messages that start a job all name the same run. */
-export function runIdOf({ sweep, index, continues }: SweepJob, part: string): string {
+export function runIdOf(
+  { sweep, index, continues }: Pick<SweepJob, "index" | "continues"> & { sweep: { id: string } },
+  part: string,
+): string {
   return continues?.part === part ? continues.runId : `run_${sha256(`${sweep.id} ${index} ${part}`).slice(0, 24)}`;
 }
 

@@ -15,6 +15,7 @@ import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats
 import type { Analysis } from "../../experiment/stats/schema.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { metricNames } from "./experiment.ts";
+import { resultTextsSchema } from "./result-texts.ts";
 
 export const resultSchema = z
   .object({
@@ -47,6 +48,7 @@ export const resultSchema = z
     stale: z.boolean(),
     metRemovedEdge: z.boolean().describe("Such a run is left out of the analysis"),
     scripted: z.boolean(),
+    ...resultTextsSchema.shape,
   })
   .meta({ id: "Result" });
 export type Result = z.infer<typeof resultSchema>;
@@ -97,7 +99,7 @@ export function resultViewer(plan: Plan): (score: Score) => Result {
   });
 }
 
-export function resultsCsv(plan: Plan, results: Result[]): string {
+export function resultsCsv(plan: Plan, results: Result[], texts: Record<string, (result: Result) => string>): string {
   const factors = factorsOf(plan.experiment).map(({ name }) => name);
   const metrics = metricNames(plan);
   const numbers = new Map(plan.cells.map(({ label }, at) => [label, at + 1]));
@@ -116,10 +118,13 @@ export function resultsCsv(plan: Plan, results: Result[]): string {
       ...others.map((column) => result[column]),
       ...metrics.map((metric) => result.metrics[metric]),
       ...LAST_COLUMNS.map((column) => last[column]),
+      ...Object.values(texts).map((textOf) => textOf(result)),
     ];
   });
-  const header = [cell, ...factors, ...others, ...metrics, ...LAST_COLUMNS];
-  return stringify([header, ...rows], { cast: { string: (text) => escapeFormula(text), boolean: String } });
+  const header = [cell, ...factors, ...others, ...metrics, ...LAST_COLUMNS, ...Object.keys(texts)];
+  const cast = { string: (text: string) => escapeFormula(text), boolean: String };
+  // Some readers end a row at a lone carriage return, or a column at a semicolon or a tab.
+  return stringify([header, ...rows], { cast, quoted_match: /[\r;\t]/ });
 }
 
 export type AnalysisRequest = { metric?: string; sweep?: string; reference?: string; margin?: number };

@@ -28,6 +28,12 @@ export class Session {
     return (await this.reach()).kind;
   }
 
+  /** Undefined for a data folder, whose address changes with each process that holds it. */
+  async lastingUrl(): Promise<string | undefined> {
+    const { kind, url } = await this.reach();
+    return kind === "remote" ? url.replace(/\/+$/, "") : undefined;
+  }
+
   /** A closing holder answers every request that it accepted, so an unanswered one is safely resent to the next. */
   async request<T>(send: Send<T>, timeoutMs: number = TIMEOUT_MS): Promise<T> {
     for (let tries = 1; ; tries++) {

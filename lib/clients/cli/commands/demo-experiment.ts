@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { bundledFile } from "../../../hosts/local/package.ts";
 import { ApiError, type Run } from "../../client/index.ts";
 import type { Cli } from "../cli.ts";
-import { printEffects, putExperiment, readDesign, unfinishedSweep, writeReport } from "../experiments.ts";
+import { printEffects, putExperiment, readDesign, unfinishedSweep } from "../experiments.ts";
 import { EXIT, refusal, unlessMissing } from "../failure.ts";
 import { readDataset } from "../files/dataset.ts";
 import { readExperimentFile } from "../files/experiment-file.ts";
 import { registerDataset } from "../follow/dataset.ts";
 import { cancelSweep, launchSweep } from "../follow/sweep.ts";
+import { writeReport } from "../report.ts";
 import { startRequest } from "../sweep-flags.ts";
 import { type Design, designSummary } from "../text/experiment.ts";
 

@@ -1,16 +1,15 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { nonEmpty } from "../arguments.ts";
 import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { latestSweep, readDesign, writeReport } from "../experiments.ts";
+import { latestSweep, readDesign } from "../experiments.ts";
 import { usageFailure } from "../failure.ts";
-import { designLines, experimentTable, resultTable } from "../text/experiment.ts";
+import { marginOf } from "../gate/flags.ts";
+import { type ReportFlags, writeReport } from "../report.ts";
+import { designLines, experimentTable } from "../text/experiment.ts";
 import { SCRIPTED_NOTICE } from "../text/run.ts";
-
-type ResultOptions = { csv?: boolean; sweep?: string };
-type ReportOptions = { out: string; metric?: string };
-
-const RESULTS = "/v1/experiments/{name}/results";
+import { resultsCommand } from "./results.ts";
 
 export function experimentCommands(program: Command, cli: Cli): void {
   program.commandsGroup("Experiments:");
@@ -18,18 +17,16 @@ export function experimentCommands(program: Command, cli: Cli): void {
     .command("experiments [name]")
     .description("list experiments, or show what one has pending, stale and forecast")
     .action((name?: string) => (name === undefined ? list(cli) : show(cli, name)));
-  program
-    .command("results <name>")
-    .description("print an experiment's results, one row for each run")
-    .option("--csv", "as CSV, with every metric")
-    .option("--sweep <id>", "only those of this sweep", nonEmpty)
-    .action((name: string, options: ResultOptions) => results(cli, name, options));
+  resultsCommand(program, cli);
   program
     .command("report <name>")
-    .description("write an experiment's findings and plots as one HTML file")
+    .description("write an experiment's findings, plots and cases as one HTML file")
     .requiredOption("--out <file>", "where to save it", nonEmpty)
     .option("--metric <name>", "only this one (default: the declared ones, cost and time)", nonEmpty)
-    .action((name: string, options: ReportOptions) => report(cli, name, options));
+    .option("--baseline <file>", "compare with earlier results, from consort results --csv", nonEmpty)
+    .option("--margin <amount>", "how much worse than the baseline a cell may be (default: 0)", marginOf)
+    .option("--no-texts", "leave out the cases' inputs, outputs, expected answers and judges' reasons")
+    .action((name: string, options: ReportFlags & { out: string }) => report(cli, name, options));
 }
 
 async function list(cli: Cli): Promise<void> {
@@ -44,39 +41,13 @@ async function show(cli: Cli, name: string): Promise<void> {
   if (design.scripted) cli.terminal.note(SCRIPTED_NOTICE);
 }
 
-async function results(cli: Cli, name: string, { csv, sweep }: ResultOptions): Promise<void> {
-  if (csv && cli.json) throw usageFailure("Give either --csv or --json");
+async function report(cli: Cli, name: string, { out, ...options }: ReportFlags & { out: string }): Promise<void> {
+  const { baseline, margin } = options;
+  if (margin !== undefined && baseline === undefined) throw usageFailure("--margin needs --baseline");
+  if (baseline !== undefined && resolve(baseline) === resolve(out))
+    throw usageFailure("--out would overwrite the baseline");
   const design = await readDesign(cli, name);
-  if (design.scripted) cli.terminal.note(SCRIPTED_NOTICE);
-  if (csv) return printCsv(cli, name, sweep);
-  const page = await readPages(cli.connect(), async (client, paging) => {
-    const { data, ...reply } = await client.GET(RESULTS, { params: { path: { name }, query: { ...paging, sweep } } });
-    // The route's other answer, text, comes only when CSV is asked for.
-    return { ...reply, data: typeof data === "string" ? undefined : data };
-  });
-  cli.result(page, resultTable(design, page.items));
-  if (page.items.length === 0)
-    cli.terminal.note(sweep ? `${name} has no current result from ${sweep}.` : "No results yet.");
-}
-
-/** Prints the header row only once. Every page starts with it, and it is always one line. */
-async function printCsv(cli: Cli, name: string, sweep: string | undefined): Promise<void> {
-  let cursor: string | undefined;
-  do {
-    const params = { path: { name }, query: { sweep, cursor } };
-    const text = await cli.connect().retry(async (client) => {
-      const reply = await client.GET(RESULTS, { params, headers: { accept: "text/csv" }, parseAs: "text" });
-      cursor = reply.response.headers.get("consort-next-cursor") || undefined;
-      return reply;
-    });
-    const rows = params.query.cursor === undefined ? text : text.slice(text.indexOf("\n") + 1);
-    if (rows) cli.terminal.printExactly(rows);
-  } while (cursor !== undefined);
-}
-
-async function report(cli: Cli, name: string, { out, metric }: ReportOptions): Promise<void> {
-  const design = await readDesign(cli, name);
-  await writeReport(cli, design, out, metric);
+  await writeReport(cli, design, out, options);
   if (design.scripted) cli.terminal.note(SCRIPTED_NOTICE);
   cli.result({ file: out }, [out]);
 }

@@ -12,7 +12,7 @@ export type GateFlags = ReadFlags & {
   summary?: string;
 };
 
-function margin(text: string): number {
+export function marginOf(text: string): number {
   const number = Number(text);
   if (text.trim() !== "" && number >= 0 && Number.isFinite(number)) return number;
   throw new InvalidArgumentError("It must be a number from 0 up, in the metric's units, such as 0.05.");
@@ -23,7 +23,7 @@ export function withGateFlags(command: Command): Command {
   command
     .optionsGroup("Comparing:")
     .addOption(baseline.argParser(nonEmpty).conflicts("detach"))
-    .option("--margin <amount>", "the change in the primary metric that is too small to matter", margin)
+    .option("--margin <amount>", "the change in the primary metric that is too small to matter", marginOf)
     .option("--allow-unclear", "pass if there are too few cases to tell")
     .option("--junit <file>", "write the comparison as JUnit XML", nonEmpty)
     .option("--summary <file>", "write the comparison as Markdown", nonEmpty);

@@ -4,6 +4,7 @@ import type { BaselineComparison } from "../../../experiment/stats/baseline-sche
 import { ApiError, type Schemas } from "../../client/index.ts";
 import type { Cli } from "../cli.ts";
 import { codeOf, EXIT, refusal, traceErrors } from "../failure.ts";
+import type { ReadFlags } from "../files/read-flags.ts";
 import { MAX_BYTES } from "../files/text-file.ts";
 import { traceToFlag } from "../sweep-flags.ts";
 import { type Selection, selectionOf } from "../sweep-scope.ts";
@@ -36,16 +37,45 @@ export async function clearReports({ junit, summary }: GateFlags): Promise<void>
   for (const path of [junit, summary]) await write(path, "");
 }
 
+async function loadBaseline(
+  cli: Cli,
+  file: string,
+  metric: string,
+  flags: ReadFlags = {},
+): Promise<Omit<Gate, "flags">> {
+  // Loaded late, with the table reader's engine.
+  const { readBaseline } = await import("../files/baseline.ts");
+  const { baseline, notes, scripted } = await readBaseline(file, metric, flags);
+  for (const note of notes) cli.terminal.warn(note);
+  if (Buffer.byteLength(JSON.stringify(baseline)) > MAX_BYTES) {
+    throw refusal(413, `${file}: its case ids and values come to over 2 MB. Use shorter ids, or fewer cases`);
+  }
+  return { baseline, scripted };
+}
+
+/** Compares the current results with a file. A cell whose lists were cut short to fit the reply is asked for alone. */
+export async function compareWithFile(
+  cli: Cli,
+  { name, primaryMetric }: Design,
+  {
+    baseline: file,
+    metric = primaryMetric,
+    ...request
+  }: Selection & { baseline: string; metric?: string; margin?: number },
+): Promise<BaselineComparison> {
+  const { baseline } = await loadBaseline(cli, file, metric);
+  const found = await traceErrors(traceToFlag, compare(cli, name, { ...request, baseline }));
+  for (const [at, { cell, worse, worseCount }] of found.cells.entries()) {
+    if (worse.length === worseCount) continue;
+    found.cells.splice(at, 1, ...(await compare(cli, name, { ...request, baseline, cell: [cell] })).cells);
+  }
+  return found;
+}
+
 /** Reads the baseline and tries the comparison, so that one that can't be made is refused before any run. */
 export async function openGate(cli: Cli, design: Design, flags: Gate["flags"]): Promise<Gate | undefined> {
   if (flags.baseline === undefined) return undefined;
-  // Loaded late, with the table reader's engine.
-  const { readBaseline } = await import("../files/baseline.ts");
-  const { baseline, notes, scripted } = await readBaseline(flags.baseline, design.primaryMetric, flags);
-  for (const note of notes) cli.terminal.warn(note);
-  if (Buffer.byteLength(JSON.stringify(baseline)) > MAX_BYTES) {
-    throw refusal(413, `${flags.baseline}: its case ids and values come to over 2 MB. Use shorter ids, or fewer cases`);
-  }
+  const { baseline, scripted } = await loadBaseline(cli, flags.baseline, design.primaryMetric, flags);
   await traceErrors(traceToFlag, compare(cli, design.name, { ...flags, baseline }));
   return { flags, baseline, scripted };
 }

@@ -1,15 +1,12 @@
-import { resultFailures } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
 import { warningLine } from "./problems.ts";
 import { cost, count, elapsed, timestamp } from "./quantities.ts";
-import { statusWithFailures } from "./run.ts";
 import { type Sweep, sweepOutcome } from "./sweep.ts";
 import { styled, type Text, table } from "./text.ts";
 
 export type Design = Schemas["Design"];
 
 const STALE_REASONS_SHOWN = 5;
-const FIGURE = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6, useGrouping: false });
 
 /** Its size, then what is stale, pending and forecast. */
 export function designSummary(design: Design): Text[] {
@@ -54,28 +51,4 @@ export function experimentTable(experiments: Schemas["ExperimentListing"][]): Te
     [name, protocol, revision, replicates, timestamp(updatedAt)].map(String),
   );
   return table(["EXPERIMENT", "PROTOCOL", "REVISION", "REPLICATES", "UPDATED"], rows);
-}
-
-/** The declared metrics, with cost and time. The token counts and the like are in the CSV. */
-export function headlineMetrics({ metrics, definition: { metrics: declared }, primaryMetric }: Design): string[] {
-  const names = [...Object.keys(declared ?? {}), "costUsd", "durationSeconds"];
-  return [...new Set([primaryMetric, ...metrics.filter((metric) => names.includes(metric))])];
-}
-
-export function resultTable(design: Design, results: Schemas["Result"][]): Text[] {
-  const metrics = headlineMetrics(design);
-  const hasCases = design.cases !== null;
-  const rows = results.map((result) => [
-    result.cell,
-    ...(hasCases ? [result.case ?? ""] : []),
-    String(result.replicate),
-    result.runId,
-    [statusWithFailures(result.status, resultFailures(result)), result.cutOff ? ", cut off" : ""],
-    ...metrics.map((metric) => figure(result.metrics[metric])),
-  ]);
-  return table(["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS", ...metrics], rows);
-}
-
-function figure(value: number | null | undefined): string {
-  return typeof value === "number" ? FIGURE.format(value) : "-";
 }

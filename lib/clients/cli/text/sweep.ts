@@ -1,3 +1,4 @@
+import { savingsSentences } from "../../../experiment/report/savings.ts";
 import { gainedNothing, sweepFailures } from "../../client/failures.ts";
 import type { Schemas } from "../../client/index.ts";
 import { cost, count, duration } from "./quantities.ts";
@@ -30,20 +31,10 @@ export function sweepStatusText(sweep: Sweep): Text {
   return [own, `: ${total === 0 ? "nothing was pending" : sweepSummary(sweep)}`];
 }
 
-function savings({ saved, stoppedEarly: early }: Sweep): string[] {
-  const lines: string[] = [];
-  if (saved?.calls) {
-    lines.push(
-      `Sharing saved ${count(saved.calls, "call")}${saved.costUsd === null ? "" : ` and ${cost(saved.costUsd)}`}.`,
-    );
-  }
-  if (early) {
-    const amount = `${count(early.savedRuns, "run")}${early.savedUsd === null ? "" : ` and about ${cost(early.savedUsd)}`}`;
-    lines.push(`The answer was known at look ${early.looks}. Stopping there saved ${amount}.`);
-  }
-  return lines;
-}
-
 export function sweepOutcome(sweep: Sweep): Text[] {
-  return [["Sweep ", sweepStatusText(sweep)], ...savings(sweep), ...(sweep.error ? [sweep.error.message] : [])];
+  return [
+    ["Sweep ", sweepStatusText(sweep)],
+    ...savingsSentences(sweep),
+    ...(sweep.error ? [sweep.error.message] : []),
+  ];
 }

@@ -8,7 +8,7 @@ import { useAddress } from "../parts/address.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Drawing } from "./drawing.tsx";
 import { Figures } from "./figures.tsx";
-import { type Design, resultCount, useAnalysis } from "./queries.ts";
+import { type Design, resultCount, useAnalysis, useMetric } from "./queries.ts";
 
 type Analysis = Schemas["Analysis"];
 type Props = { design: Design; version: string };
@@ -88,7 +88,7 @@ function Metric({ name, metric, version }: { name: string; metric: string; versi
 
 export function AnalysisSection({ design, version }: Props): ReactNode {
   const address = useAddress();
-  const metric = design.metrics.find((known) => known === address.get("metric")) ?? design.primaryMetric;
+  const metric = useMetric(design);
   return (
     <section className="stack snug" aria-label="Analysis">
       <div className="heading">

@@ -1,11 +1,12 @@
 import { api, unwrap } from "../api.ts";
+import type { ResultQuery } from "./queries.ts";
 
-async function csvOf(name: string, stale: boolean): Promise<Blob> {
+async function csvOf(name: string, query: ResultQuery): Promise<Blob> {
   const parts: string[] = [];
   let cursor: string | undefined;
   do {
     const call = api.GET("/v1/experiments/{name}/results", {
-      params: { path: { name }, query: { cursor, stale: String(stale) } },
+      params: { path: { name }, query: { ...query, cursor } },
       headers: { accept: "text/csv" },
       parseAs: "text",
     });
@@ -18,9 +19,9 @@ async function csvOf(name: string, stale: boolean): Promise<Blob> {
 }
 
 /** Saves every page of an experiment's results as one file, or nothing if a page fails. */
-export async function downloadCsv(name: string, stale: boolean): Promise<void> {
+export async function downloadCsv(name: string, query: ResultQuery): Promise<void> {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await csvOf(name, stale));
+  link.href = URL.createObjectURL(await csvOf(name, query));
   link.download = `${name}.csv`;
   link.click();
   URL.revokeObjectURL(link.href);

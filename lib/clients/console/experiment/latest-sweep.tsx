@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { savingsSentences } from "../../../experiment/report/savings.ts";
 import { isActive } from "../api.ts";
 import { SweepStatus } from "../parts/badges.tsx";
 import { cost, counted, Elapsed, When } from "../parts/quantities.tsx";
@@ -8,6 +9,7 @@ import { SweepControls } from "./sweep-controls.tsx";
 
 export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
   const { id, total, finished, failed, running, costUsd, capUsd, error } = sweep;
+  const savings = savingsSentences(sweep);
   return (
     <section className="card stack snug" aria-label="Latest sweep">
       <div className="row">
@@ -28,6 +30,7 @@ export function LatestSweep({ sweep }: { sweep: Sweep }): ReactNode {
         {capUsd !== null && `, capped at ${cost(capUsd)}`}. Started by {sweep.createdBy.name},{" "}
         <When at={sweep.createdAt} />. {sweep.stoppedAt ? "Took" : "Elapsed"}: <Elapsed of={sweep} />.
       </p>
+      {savings.length > 0 && <p className="notice good">{savings.join(" ")}</p>}
       {error && <p className="notice warn">{error.message}</p>}
       <SweepControls sweep={sweep} />
     </section>

@@ -6,7 +6,9 @@ import { sendOnce } from "../parts/idempotency.ts";
 import { forget, formId, keep, useKept, type Values } from "../parts/kept.ts";
 import { cost, counted } from "../parts/quantities.tsx";
 import { useAsk } from "../parts/question.tsx";
+import { useChosenBaseline } from "./baseline-file.ts";
 import { type Design, refreshDesign, type Sweep } from "./queries.ts";
+import { SweepScope, scopeOf, usualScope } from "./sweep-scope.tsx";
 
 type Options = Schemas["SweepOptions"];
 
@@ -28,23 +30,43 @@ function forecastOf({ runs, costUsd }: Design["forecast"]): string {
   return `${counted(runs, "run")} pending, ${price}.`;
 }
 
+/** The runs that these options choose. The design doesn't say which cases are pending, so with `cases` it is the most. */
+function runsOf(design: Design, { addReplicates = 0, maxRuns = Infinity, cells, cases }: Options): number {
+  const most = cases ? cases.length * (design.replicates + addReplicates) : Infinity;
+  const chosen = design.cells.filter(({ label }) => cells?.includes(label) ?? true);
+  const counts = chosen.map(({ pending }) => Math.min(most, pending + addReplicates * (design.cases || 1)));
+  return Math.min(
+    maxRuns,
+    counts.reduce((sum, count) => sum + count, 0),
+  );
+}
+
 /** What a sweep with these options would run, and may spend. */
-function outlookOf({ forecast, cells, cases }: Design, { addReplicates = 0, maxRuns, costUsd }: Options): string {
-  const pending = forecast.runs + addReplicates * cells.length * (cases || 1);
-  const runs = Math.min(pending, maxRuns ?? pending);
+function outlookOf(design: Design, options: Options): string {
+  const { forecast } = design;
+  const { costUsd, cases, stop, share, baseline } = options;
+  const runs = runsOf(design, options);
   const each = forecast.costUsd !== null && forecast.runs > 0 ? forecast.costUsd / forecast.runs : undefined;
-  const price = each === undefined ? "" : `, for about ${cost(each * runs)} without judges`;
-  const cap = costUsd === undefined ? "It has no cost cap." : `It spends at most ${cost(costUsd)}.`;
-  return `It starts ${counted(runs, "run")}${price}. ${cap}`;
+  // The forecast allows for the experiment's own sharing.
+  const unshared = share === false ? 1 / (1 - (forecast.shared ?? 0)) : 1;
+  const price = each === undefined ? "" : `, for about ${cost(each * runs * unshared)} without judges`;
+  const question = baseline ? "the comparison with the baseline" : "each effect";
+  return [
+    `It starts ${cases || stop ? "at most " : ""}${counted(runs, "run")}${price}.`,
+    ...(share ? ["Sharing turns may lower the cost."] : []),
+    ...(stop ? [`It stops once ${question} is clear, or within ${stop.margin}.`] : []),
+    costUsd === undefined ? "It has no cost cap." : `It spends at most ${cost(costUsd)}.`,
+  ].join(" ");
 }
 
 export function NewSweep({ design, latest }: { design: Design; latest: Sweep | undefined }): ReactNode {
   const { name } = design;
   const ask = useAsk();
   const lack = useLack("write");
+  const baseline = useChosenBaseline(name)?.baseline;
   const form = formId(`/experiments/${name}`, "sweep");
   // The last cap is offered again, so that the next sweep isn't uncapped by surprise.
-  const values: Values = { costUsd: latest?.capUsd?.toString(), ...useKept(form) };
+  const values: Values = { costUsd: latest?.capUsd?.toString(), ...usualScope(design), ...useKept(form) };
   const busy = latest && (isActive(latest) || latest.status === "paused") && "An experiment has one sweep at a time.";
 
   async function start(body: Options): Promise<void> {
@@ -57,7 +79,8 @@ export function NewSweep({ design, latest }: { design: Design; latest: Sweep | u
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    const options = optionsOf(values);
+    const scope = scopeOf(design, values);
+    const options = { ...optionsOf(values), ...scope, ...(scope.stop && baseline && { baseline }) };
     const body = <p>{outlookOf(design, options)}</p>;
     ask({
       title: `Start a sweep of ${name}?`,
@@ -87,6 +110,12 @@ export function NewSweep({ design, latest }: { design: Design; latest: Sweep | u
           </label>
         ))}
       </div>
+      <SweepScope
+        design={design}
+        values={values}
+        disabled={lack !== undefined}
+        change={(changes) => keep(form, changes)}
+      />
       <div className="row">
         <Action type="submit" className="primary" needs={["write"]} unless={busy}>
           Start sweep

@@ -5,6 +5,8 @@ import { Heading } from "../parts/heading.tsx";
 import { counted } from "../parts/quantities.tsx";
 import { Failure, Loaded } from "../parts/states.tsx";
 import { AnalysisSection } from "./analysis.tsx";
+import { BaselineSection, useComparison } from "./baseline.tsx";
+import { CaseGrid } from "./case-grid.tsx";
 import { Cells } from "./cells.tsx";
 import { LatestSweep } from "./latest-sweep.tsx";
 import { NewSweep } from "./new-sweep.tsx";
@@ -15,6 +17,7 @@ function Experiment({ design }: { design: Design }): ReactNode {
   const { protocol, revision, cells, cases, replicates } = design;
   const sweep = useSweep(design.sweep);
   const version = versionOf(design, sweep.data);
+  const comparison = useComparison(design.name, version);
   const sizes = [counted(cells.length, "cell"), cases && counted(cases, "case"), counted(replicates, "replicate")];
   return (
     <>
@@ -22,6 +25,9 @@ function Experiment({ design }: { design: Design }): ReactNode {
         {sizes.filter(Boolean).join(" × ")} of <Link to={`/protocols/${protocol}`}>{protocol}</Link>, revision{" "}
         {revision}
       </p>
+      {design.warnings?.map(({ path, message }) => (
+        <p key={path} className="notice warn">{`${path}: ${message}`}</p>
+      ))}
       {sweep.error && <Failure error={sweep.error} retry={() => sweep.refetch()} />}
       <div className="pair">
         <NewSweep design={design} latest={sweep.data} />
@@ -29,6 +35,10 @@ function Experiment({ design }: { design: Design }): ReactNode {
       </div>
       <Cells design={design} />
       {!sweep.isLoading && <AnalysisSection design={design} version={version} />}
+      {!sweep.isLoading && <BaselineSection design={design} query={comparison} />}
+      {!sweep.isLoading && cases !== null && resultCount(design) > 0 && (
+        <CaseGrid design={design} version={version} changes={comparison.data?.cells} />
+      )}
       {!sweep.isLoading && resultCount(design) + staleCount(design) > 0 && (
         <Results design={design} version={version} />
       )}

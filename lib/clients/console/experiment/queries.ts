@@ -1,8 +1,12 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { api, isActive, POLL_MS, polling, queries, type Schemas, unwrap } from "../api.ts";
+import type { paths } from "../../client/index.ts";
+import { allPages, api, isActive, type Page, POLL_MS, polling, queries, type Schemas, unwrap } from "../api.ts";
+import { useAddress } from "../parts/address.ts";
 
 export type Design = Schemas["Design"];
 export type Sweep = Schemas["Sweep"];
+export type Result = Schemas["Result"];
+export type ResultQuery = paths["/v1/experiments/{name}/results"]["get"]["parameters"]["query"];
 
 /** Reading a design reads all its results, so polling slows as they grow: every 30 s at 5,000. */
 const WAIT_MS_PER_RESULT = 5;
@@ -59,6 +63,33 @@ export function useAnalysis(name: string, metric: string, version: string): UseQ
     queryFn: () =>
       unwrap(api.GET("/v1/experiments/{name}/analysis", { params: { path: { name }, query: { metric } } })),
     staleTime: Number.POSITIVE_INFINITY,
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** The metric that the page's address names, or else the primary one. */
+export function useMetric({ metrics, primaryMetric }: Design): string {
+  const named = useAddress().get("metric");
+  return metrics.find((known) => known === named) ?? primaryMetric;
+}
+
+/** Skips the empty pages that many stale results in a row produce. */
+export async function readResults(name: string, query: ResultQuery, signal?: AbortSignal): Promise<Page<Result>> {
+  const page = await unwrap(api.GET("/v1/experiments/{name}/results", { params: { path: { name }, query }, signal }));
+  if (typeof page === "string") throw new Error("The results came as CSV, which was not asked for");
+  const { items, nextCursor: cursor } = page;
+  return items.length === 0 && cursor ? readResults(name, { ...query, cursor }, signal) : page;
+}
+
+export function useAllResults(name: string, version: string, enabled: boolean): UseQueryResult<Result[]> {
+  return useQuery({
+    queryKey: ["experiments", name, "all-results", version],
+    queryFn: ({ signal }) => allPages((cursor) => readResults(name, { cursor, limit: 1000 }, signal)),
+    enabled,
+    staleTime: Number.POSITIVE_INFINITY,
+    // Long enough to visit a run and come back. A sweep leaves a copy behind at each poll.
+    gcTime: 120_000,
+    structuralSharing: false,
     placeholderData: keepPreviousData,
   });
 }

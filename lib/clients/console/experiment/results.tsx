@@ -2,28 +2,34 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { own } from "../../../base/json.ts";
-import { dollars, figure } from "../../../experiment/report/numbers.ts";
+import { valueText } from "../../../experiment/report/grid.ts";
+import { TEXT_COLUMNS } from "../../../experiment/report/texts.ts";
 import { resultFailures } from "../../client/failures.ts";
-import { api, type Page, type Schemas, unwrap } from "../api.ts";
 import { useAddress } from "../parts/address.ts";
 import { Badge, Status } from "../parts/badges.tsx";
 import { counted } from "../parts/quantities.tsx";
 import { Empty, Failure, Loaded } from "../parts/states.tsx";
 import { Table } from "../parts/table.tsx";
 import { downloadCsv } from "./csv.ts";
-import { type Design, resultCount, staleCount } from "./queries.ts";
+import { type Design, type Result, readResults, resultCount, staleCount } from "./queries.ts";
 
-type Result = Schemas["Result"];
 type Columns = Record<string, (result: Result) => ReactNode>;
 
 const PAGE_SIZE = 25;
 
-/** Skips the empty pages that many stale results in a row produce. */
-async function readPage(name: string, cursor: string | undefined, stale: boolean): Promise<Page<Result>> {
-  const query = { cursor, limit: PAGE_SIZE, stale: String(stale) };
-  const page = await unwrap(api.GET("/v1/experiments/{name}/results", { params: { path: { name }, query } }));
-  if (typeof page === "string") throw new Error("The results came as CSV, which was not asked for");
-  return page.items.length === 0 && page.nextCursor ? readPage(name, page.nextCursor, stale) : page;
+export function ResultStatus({ result }: { result: Result }): ReactNode {
+  return (
+    <>
+      <Status of={result.status} failures={resultFailures(result)} /> {result.stale && <Badge tone="warn">stale</Badge>}{" "}
+      {result.cutOff && <Badge tone="warn">cut off</Badge>}{" "}
+      {result.metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}{" "}
+      {result.external && <Badge>measured elsewhere</Badge>}
+    </>
+  );
+}
+
+function keyOf({ runId, cell, case: id, replicate }: Result): string {
+  return JSON.stringify([runId, cell, id, replicate]);
 }
 
 /** The same headings as the CSV. No factor or metric may be named like a built-in column. */
@@ -31,24 +37,19 @@ function columnsOf({ factors, metrics, cases }: Design): Columns {
   const levels = factors.map(({ name }): [string, Columns[string]] => [name, (result) => own(result.levels, name)]);
   const values = metrics.map((name): [string, Columns[string]] => [
     name,
-    (result) => (name === "costUsd" ? dollars : figure)(own(result.metrics, name) ?? null),
+    (result) => valueText(name, own(result.metrics, name) ?? null),
   ]);
   return {
-    runId: ({ runId }) => (
-      <Link to={`/runs/${runId}`}>
-        <code>{runId.slice(0, 12)}</code>
-      </Link>
-    ),
+    runId: ({ runId }) =>
+      runId && (
+        <Link to={`/runs/${runId}`}>
+          <code>{runId.slice(0, 12)}</code>
+        </Link>
+      ),
     ...Object.fromEntries(levels),
     ...(cases !== null && { case: (result: Result) => result.case }),
     replicate: ({ replicate }) => replicate,
-    status: (result) => (
-      <>
-        <Status of={result.status} failures={resultFailures(result)} />{" "}
-        {result.stale && <Badge tone="warn">stale</Badge>} {result.cutOff && <Badge tone="warn">cut off</Badge>}{" "}
-        {result.metRemovedEdge && <Badge tone="warn">met a removed edge</Badge>}
-      </>
-    ),
+    status: (result) => <ResultStatus result={result} />,
     ...Object.fromEntries(values),
   };
 }
@@ -61,10 +62,13 @@ export function Results({ design, version }: { design: Design; version: string }
   const [trail, setTrail] = useState<(string | undefined)[]>([]);
   const query = useQuery({
     queryKey: ["experiments", name, "results", cursor, stale, version],
-    queryFn: () => readPage(name, cursor, stale),
+    queryFn: () => readResults(name, { cursor, limit: PAGE_SIZE, stale: String(stale) }),
     placeholderData: keepPreviousData,
   });
-  const download = useMutation({ mutationFn: () => downloadCsv(name, stale) });
+  const [hasTexts, setTexts] = useState(false);
+  const download = useMutation({
+    mutationFn: () => downloadCsv(name, { stale: String(stale), with: hasTexts ? TEXT_COLUMNS.join() : undefined }),
+  });
   const next = query.data?.nextCursor;
 
   function forward(): void {
@@ -92,6 +96,10 @@ export function Results({ design, version }: { design: Design; version: string }
               Include stale
             </label>
           )}
+          <label className="row">
+            <input type="checkbox" checked={hasTexts} onChange={({ target }) => setTexts(target.checked)} />
+            Texts in the CSV
+          </label>
           <button type="button" disabled={download.isPending} onClick={() => download.mutate()}>
             {download.isPending ? "Downloading…" : "Download CSV"}
           </button>
@@ -104,7 +112,7 @@ export function Results({ design, version }: { design: Design; version: string }
             <Empty title="No current results here" />
           ) : (
             <div className="unbroken" aria-busy={query.isPlaceholderData}>
-              <Table label="A page of results" rows={items} keyOf={({ runId }) => runId} columns={columnsOf(design)} />
+              <Table label="A page of results" rows={items} keyOf={keyOf} columns={columnsOf(design)} />
             </div>
           )
         }

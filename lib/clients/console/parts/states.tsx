@@ -1,11 +1,12 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ApiError, isUnreachable } from "../api.ts";
+import { useIsPreparing } from "../preparing.ts";
 
 export function Loading(): ReactNode {
   return (
     <p role="status" className="loading">
-      Loading…
+      {useIsPreparing() ? "The answer is still being prepared, and will appear by itself…" : "Loading…"}
     </p>
   );
 }
