@@ -66,7 +66,7 @@ async function runStage(stage: string, folder: string, size: number) {
   const deployment = await startLocalDeployment({ folder, ...options });
   const api = apiOf(() => deployment);
   async function timed(what: string, method: string, path: string, body?: object) {
-    const [started, tries] = [performance.now(), []];
+    const [started, cpu, tries] = [performance.now(), process.cpuUsage(), []];
     do tries.push(await measure(() => api.send(method, PATH + path, body)));
     while (tries.at(-1).reply.status === 503);
     const { reply } = tries.at(-1);
@@ -74,7 +74,9 @@ async function runStage(stage: string, folder: string, size: number) {
     const most = (key: string) => Math.max(...tries.map((each) => each[key]));
     const cost = `requests ${tries.length}, each with at most ${most("calls")} table calls and ${most("answers")} answers`;
     const memory = `peak ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`;
-    console.log(`${what}: ${Math.round(performance.now() - started)} ms; ${cost}; ${memory}`);
+    const { user, system } = process.cpuUsage(cpu);
+    const time = `${Math.round(performance.now() - started)} ms, ${Math.round((user + system) / 1000)} ms of CPU`;
+    console.log(`${what}: ${time}; ${cost}; ${memory}`);
     return reply.body;
   }
   await STAGES[stage]({ api, deployment, size, timed });
