@@ -25,8 +25,8 @@ import {
   type ExperimentRecord,
   getExperimentOrRemains,
   getExperimentRecord,
-  getParts,
   putParts,
+  readParts,
 } from "../store/experiments.ts";
 import { sha256 } from "../store/hash.ts";
 import { type Actor, type Format, formatOf } from "../store/record.ts";
@@ -196,11 +196,15 @@ async function breaksLock(storage: Storage, current: ExperimentRecord, plan: Pla
   const locked = await readPlan(storage, current.plan);
   if (lockedPart(locked) !== lockedPart(plan)) return true;
   const partsFor = partsFinder(plan);
-  for (const [index, { content, fingerprint }] of locked.cells.entries()) {
+  const edited = locked.cells.flatMap(({ content, fingerprint }, index) => {
     const cell = plan.cells[index];
-    if (!cell || cell.content === content) continue;
+    return cell && cell.content !== content ? [{ cell, fingerprint }] : [];
+  });
+  const fingerprints = edited.map(({ fingerprint }) => fingerprint);
+  const storedParts = await readParts(storage, current.name, fingerprints);
+  for (const { cell, fingerprint } of edited) {
     await pace();
-    const changed = differences(await getParts(storage, current.name, fingerprint), partsFor(cell));
+    const changed = differences(await storedParts(fingerprint), partsFor(cell));
     if (changed.some((path) => path !== "wording")) return true;
   }
   return false;

@@ -7,10 +7,10 @@ import {
   type Edit,
   FORMAT,
   formatSchema,
-  getRecord,
   indexEntrySchema,
   namedRecords,
   queryRecords,
+  recordOf,
 } from "./record.ts";
 
 const experimentRecordSchema = z.object({
@@ -72,13 +72,19 @@ export async function putParts({ table }: Storage, name: string, fingerprint: st
   await table.create({ ...KEYS.parts(name, fingerprint), format: FORMAT, parts });
 }
 
-export async function getParts(
+/** Reads the records of all of these fingerprints at once, and returns a function that gives the parts of one. */
+export async function readParts(
   { table, blobs }: Storage,
   name: string,
-  fingerprint: string,
-): Promise<Record<string, string>> {
-  const record = await getRecord(table, KEYS.parts(name, fingerprint), partsRecordSchema);
-  return record ? readBody(blobs, record.parts, z.record(z.string(), z.string())) : {};
+  fingerprints: string[],
+): Promise<(fingerprint: string) => Promise<Record<string, string>>> {
+  const distinct = [...new Set(fingerprints)];
+  const items = distinct.length > 0 ? await table.getMany(distinct.map((each) => KEYS.parts(name, each))) : [];
+  const records = new Map(distinct.map((each, at) => [each, recordOf(items[at], partsRecordSchema)]));
+  return async (fingerprint) => {
+    const record = records.get(fingerprint);
+    return record ? readBody(blobs, record.parts, z.record(z.string(), z.string())) : {};
+  };
 }
 
 const sweepLinkSchema = z.object({ format: formatSchema, sweep: z.string(), tagsJudges: z.boolean().optional() });

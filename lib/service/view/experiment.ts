@@ -1,4 +1,6 @@
+import pMap from "p-map";
 import { z } from "zod";
+import { groupBy } from "../../base/groups.ts";
 import { problemSchema } from "../../base/problem.ts";
 import { type Coverage, coverageOf } from "../../experiment/coverage.ts";
 import { factorsOf } from "../../experiment/design/cells.ts";
@@ -10,7 +12,7 @@ import { readResultSummaries } from "../../experiment/results/read.ts";
 import { sharedFraction } from "../../experiment/sharing.ts";
 import { RUNTIME_METRICS } from "../../experiment/stats/result-columns.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
-import { type ExperimentRecord, getParts } from "../../store/experiments.ts";
+import { type ExperimentRecord, readParts } from "../../store/experiments.ts";
 import { actorSchema } from "../../store/record.ts";
 import type { ResultRow } from "../../store/results.ts";
 
@@ -83,28 +85,32 @@ function forecastUsd({ current, stale, teamRuns }: Coverage): number | null {
   return Number.isNaN(total) ? null : total;
 }
 
-async function reasonFor(storage: Storage, name: string, plan: Plan, result: ResultRow): Promise<string> {
-  if (plan.cells.some(({ fingerprint }) => fingerprint === result.fingerprint))
-    return "its case changed or was removed";
-  const successor = plan.cells.find(({ label }) => label === result.cell);
-  if (!successor) return "its cell is no longer in the design";
-  const [before = {}, after = {}] = await Promise.all(
-    [result, successor].map(({ fingerprint }) => getParts(storage, name, fingerprint)),
-  );
-  return `changed: ${differences(before, after).join(", ")}`;
-}
-
 async function staleOf(storage: Storage, name: string, plan: Plan, results: ResultRow[]): Promise<Design["stale"]> {
-  const groups = new Map<string, Design["stale"][number]>();
-  for (const result of results) {
-    const group = groups.get(result.fingerprint) ?? {
-      cell: result.cell,
-      results: 0,
-      reason: await reasonFor(storage, name, plan, result),
-    };
-    groups.set(result.fingerprint, { ...group, results: group.results + 1 });
+  const current = new Set(plan.cells.map(({ fingerprint }) => fingerprint));
+  const successors = new Map(plan.cells.map(({ label, fingerprint }) => [label, fingerprint]));
+  const groups = Array.from(
+    groupBy(results, ({ fingerprint }) => fingerprint),
+    ([fingerprint, all]) => {
+      const cell = all[0]?.cell ?? "";
+      return { fingerprint, cell, count: all.length, successor: successors.get(cell) };
+    },
+  );
+  const compared = groups.flatMap(({ fingerprint, successor }) => (successor ? [fingerprint, successor] : []));
+  const partsOf = await readParts(storage, name, compared);
+  async function reasonFor(fingerprint: string, successor: string | undefined): Promise<string> {
+    if (current.has(fingerprint)) return "its case changed or was removed";
+    if (!successor) return "its cell is no longer in the design";
+    return `changed: ${differences(await partsOf(fingerprint), await partsOf(successor)).join(", ")}`;
   }
-  return [...groups.values()];
+  return pMap(
+    groups,
+    async ({ fingerprint, cell, count, successor }) => ({
+      cell,
+      results: count,
+      reason: await reasonFor(fingerprint, successor),
+    }),
+    { concurrency: 16 },
+  );
 }
 
 export async function viewExperiment(platform: Platform, record: ExperimentRecord): Promise<Design> {

@@ -30,7 +30,10 @@ async function add(table: string, ...flags: string[]) {
 test("a table's rows are added once however often it is given, and are shown as measured elsewhere", async () => {
   const table = "tone,replicate,n,costUsd\nloud,0,3,0.5\nloud,1,,0.25\n";
   await add(table, "--column", "Length=n");
-  expect(await add(table, "--column", "Length=n")).toMatchObject({ code: 0, stdout: expect.stringContaining("Added 2") });
+  expect(await add(table, "--column", "Length=n")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Added 2"),
+  });
 
   const { stdout } = await project.consort("results", "study");
   expect(stdout.match(/measured elsewhere/g)).toHaveLength(2);

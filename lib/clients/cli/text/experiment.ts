@@ -10,7 +10,7 @@ const STALE_REASONS_SHOWN = 5;
 
 /** Its size, then what is stale, pending and forecast. */
 export function designSummary(design: Design): Text[] {
-  const { name, protocol, revision, cells, cases, replicates, pending, forecast, locked } = design;
+  const { name, protocol, revision, cells, cases, replicates, pending, forecast, locked, external } = design;
   const size = [count(cells.length, "cell"), cases && count(cases, "case"), count(replicates, "replicate")];
   const price = forecast.costUsd === null ? "no cost forecast yet" : `forecast ${cost(forecast.costUsd)}`;
   const outlook = forecast.shared
@@ -19,6 +19,7 @@ export function designSummary(design: Design): Text[] {
   return [
     [styled("bold", name), styled("dim", ` on ${protocol} revision ${revision}${locked ? ", locked" : ""}`)],
     `${size.filter(Boolean).join(" × ")}: ${count(pending, "run")} pending${pending > 0 ? `, ${outlook}` : ""}`,
+    ...(external ? [`${count(external, "result")} ${external === 1 ? "was" : "were"} measured elsewhere`] : []),
     ...staleLines(design),
     ...(design.warnings ?? []).map(warningLine),
   ];
