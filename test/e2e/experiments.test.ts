@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readPlan } from "../../lib/experiment/plan.ts";
-import { changeExperimentRecord, getParts, putParts } from "../../lib/store/experiments.ts";
+import { changeExperimentRecord, putParts, readParts } from "../../lib/store/experiments.ts";
 import { addDataset } from "../support/datasets.ts";
 import { chain, withBlock } from "../support/protocols.ts";
 import { sweepsOf, TONE } from "../support/sweeps.ts";
@@ -173,7 +173,8 @@ test("a lock holds against a changed protocol, but not against a change of Conso
   const attempt = async () => (await api.send("PUT", `/v1/experiments/${name}`, { protocol: name })).status;
   await changeExperimentRecord(platform, name, async (record) => {
     const plan = await readPlan(platform, record.plan);
-    const parts = await getParts(platform, name, plan.cells[0].fingerprint);
+    const [{ fingerprint }] = plan.cells;
+    const parts = await (await readParts(platform, name, [fingerprint]))(fingerprint);
     await putParts(platform, name, "older", JSON.stringify({ ...parts, wording: "older" }));
     const cells = [{ ...plan.cells[0], content: "older", fingerprint: "older" }];
     return { ...record, plan: JSON.stringify({ ...plan, cells }) };
