@@ -15,9 +15,6 @@ import { putRecord, type Rows } from "./rows.ts";
 /** For one pattern or one script on one answer. */
 const TIME_LIMIT_MS = 1000;
 
-/** How many answers are in memory at once. */
-export const BATCH = 200;
-
 export type Means = {
   /** Once it aborts, the remaining values are left for later. */
   signal: AbortSignal;

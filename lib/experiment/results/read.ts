@@ -8,9 +8,12 @@ import { getUpkeep } from "../../store/upkeep.ts";
 import type { Measure } from "../design/metrics.ts";
 import { changedPositions, countChanges, sweepsSince } from "./changes.ts";
 import { IN_REQUEST } from "./limits.ts";
-import { BATCH, measureRecords } from "./measure.ts";
+import { measureRecords } from "./measure.ts";
 import { inOrder, putExternal, putRecord, type Rows, unmeasuredPositions } from "./rows.ts";
 import { awaitUpkeep } from "./upkeep.ts";
+
+/** How many answers a request holds in memory at once. */
+const BATCH = 200;
 
 /** Every result, in order of position. Metric values may be lacking, and no answer is read. */
 export async function readResultSummaries(platform: Platform, name: string): Promise<ResultRow[]> {

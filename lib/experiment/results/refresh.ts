@@ -2,16 +2,18 @@ import pMap from "p-map";
 import type { Storage } from "../../platform/platform.ts";
 import type { ExperimentRecord } from "../../store/experiments.ts";
 import { readExternal } from "../../store/external-results.ts";
-import { getResults, listResults, replicatePosition } from "../../store/results.ts";
+import { getResults, listResults, type ResultRecord, replicatePosition } from "../../store/results.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { getSweepRecord, isSweepActive } from "../../store/sweeps.ts";
 import { type Measure, measuresOf } from "../design/metrics.ts";
 import { readPlan } from "../plan.ts";
 import { changedPositions, markOf, START, sweepsSince } from "./changes.ts";
-import { BATCH, type Means, measureRecords } from "./measure.ts";
+import { type Means, measureRecords } from "./measure.ts";
 import { putExternal, putRecord, unmeasuredPositions } from "./rows.ts";
 
-const CONCURRENT_READS = 8;
+/** How many results are in memory at once. Their scripts share a thread, which is slow to start. */
+const BATCH = 1000;
+const KEYS_PER_READ = 100;
 
 /** A copy of the snapshot, or an empty one, marked as of now and with every change up to now listed as due. */
 export async function reopen(storage: Storage, experiment: ExperimentRecord, stored?: Snapshot): Promise<Snapshot> {
@@ -48,10 +50,7 @@ export async function* refresh(
     snapshot.scanned = undefined;
   }
   while (snapshot.due.length > 0) {
-    const batches = batchesOf(snapshot.due.splice(-BATCH * CONCURRENT_READS));
-    for (const record of (await pMap(batches, (batch) => getResults(storage, name, batch))).flat()) {
-      putRecord(rows, record);
-    }
+    for (const record of await readAll(storage, name, snapshot.due.splice(-BATCH))) putRecord(rows, record);
     yield { isWorthSaving: false };
   }
   for await (const batch of readExternal(storage, name, snapshot.mark.external)) {
@@ -63,15 +62,19 @@ export async function* refresh(
   const measures = await wantedMeasures(storage, experiment);
   const lacking = unmeasuredPositions(rows, measures);
   if (lacking.length > 0) yield { isWorthSaving: isLarge };
-  for (const batch of batchesOf(lacking)) {
-    await measureRecords(storage, rows, await getResults(storage, name, batch), measures, means);
+  for (const batch of batchesOf(lacking, BATCH)) {
+    await measureRecords(storage, rows, await readAll(storage, name, batch), measures, means);
     yield { isWorthSaving: false };
   }
 }
 
-function batchesOf(positions: string[]): string[][] {
-  const length = Math.ceil(positions.length / BATCH);
-  return Array.from({ length }, (_, index) => positions.slice(index * BATCH, (index + 1) * BATCH));
+async function readAll(storage: Storage, name: string, positions: string[]): Promise<ResultRecord[]> {
+  return (await pMap(batchesOf(positions, KEYS_PER_READ), (batch) => getResults(storage, name, batch))).flat();
+}
+
+function batchesOf(positions: string[], size: number): string[][] {
+  const length = Math.ceil(positions.length / size);
+  return Array.from({ length }, (_, index) => positions.slice(index * size, (index + 1) * size));
 }
 
 /** A sweep keeps the plan that it began with, and may read scores under it to decide whether to stop. */

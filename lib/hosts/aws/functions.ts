@@ -21,7 +21,8 @@ const MEMORY_MB: Record<FunctionName, number> = {
   finish: 512,
   housekeeping: 512,
   dispatch: 1024,
-  tick: 512,
+  // Starting a sweep holds every result of its experiment.
+  tick: 1024,
   deliver: 512,
 };
 
