@@ -69,6 +69,8 @@ test("a script or a pattern that fails gives a missing value and a reason, and s
     Broken: expect.stringContaining("SyntaxError"),
     Slow: "The pattern was stopped after 1 s",
   });
+  const { notes } = await read(name, "analysis?metric=Slow");
+  expect(notes).toContain("Slow is missing for 1 result: The pattern was stopped after 1 s");
 });
 
 test("a deleted run keeps its script's value, although nobody had read it, and its text is nowhere", async () => {

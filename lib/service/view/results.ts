@@ -1,5 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
+import { groupBy } from "../../base/groups.ts";
+import { own } from "../../base/json.ts";
 import { invalid } from "../../base/refusal.ts";
 import { cellFinder } from "../../experiment/coverage.ts";
 import { requireExperiment } from "../../experiment/definition.ts";
@@ -16,6 +18,8 @@ import type { Analysis } from "../../experiment/stats/schema.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { metricNames } from "./experiment.ts";
 import { resultTextsSchema } from "./result-texts.ts";
+
+const ERRORS_NOTED = 3;
 
 export const resultSchema = z
   .object({
@@ -148,7 +152,7 @@ export async function analysisOf(
   const { alpha } = await looksOf(platform, await requireExperiment(platform, name));
   try {
     const nonInferiority = margin === undefined ? undefined : { reference, margin };
-    return analyze({
+    const analysis = analyze({
       metric,
       ...info,
       factors: factorsOf(plan.experiment),
@@ -157,8 +161,20 @@ export async function analysisOf(
       nonInferiority,
       alpha,
     });
+    return { ...analysis, notes: [...errorNotes(counted, metric), ...analysis.notes] };
   } catch (error) {
     if (error instanceof AnalysisError) throw invalid([{ path: "", message: error.message }]);
     throw error;
   }
+}
+
+/** The commonest reasons that the metric's script or pattern gave no value. */
+function errorNotes(scores: Score[], metric: string): string[] {
+  const reasons = scores.flatMap(({ metricErrors = {} }) => own(metricErrors, metric) ?? []);
+  return [...groupBy(reasons, (reason) => reason)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, ERRORS_NOTED)
+    .map(
+      ([reason, { length }]) => `${metric} is missing for ${length} ${length === 1 ? "result" : "results"}: ${reason}`,
+    );
 }
