@@ -1,5 +1,6 @@
 import type { Context } from "aws-lambda";
 import { z } from "zod";
+import { runScriptOnEach } from "../lib/data/script/each.ts";
 import { DATA_ENGINE } from "../lib/data/tools/index.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 import { ingestHandler } from "./ingest.ts";
@@ -13,7 +14,7 @@ const upkeepEventSchema = z.object({ experiment: z.string() });
 export function dataHandler(platform: Platform): (event: unknown, context: Context) => Promise<unknown> {
   const ingest = ingestHandler(platform);
   const step = turnHandler(platform, "data", DATA_ENGINE);
-  const upkeep = upkeepHandler(platform);
+  const upkeep = upkeepHandler(platform, runScriptOnEach);
   return (event, context) => {
     if (upkeepEventSchema.safeParse(event).success) return upkeep(event, context);
     return (ingestEventSchema.safeParse(event).success ? ingest : step)(event, context);

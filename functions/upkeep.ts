@@ -1,5 +1,5 @@
 import type { Context } from "aws-lambda";
-import { runScriptOnEach } from "../lib/data/script/each.ts";
+import type { Means } from "../lib/experiment/results/measure.ts";
 import { type UpkeepEvent, upkeepEventSchema } from "../lib/experiment/results/upkeep.ts";
 import { doUpkeep } from "../lib/experiment/results/upkeep-task.ts";
 import type { Platform } from "../lib/platform/platform.ts";
@@ -8,7 +8,10 @@ import type { Platform } from "../lib/platform/platform.ts";
 const MARGIN_MS = 60_000;
 
 /** An experiment's work in the background. The cause of a failure goes to the log, and not into the history. */
-export function upkeepHandler(platform: Platform): (event: unknown, context: Context) => Promise<UpkeepEvent> {
+export function upkeepHandler(
+  platform: Platform,
+  runScripts: Means["runScripts"],
+): (event: unknown, context: Context) => Promise<UpkeepEvent> {
   return async (payload, context) => {
     const event = upkeepEventSchema.parse(payload);
     const stopping = new AbortController();
@@ -17,7 +20,7 @@ export function upkeepHandler(platform: Platform): (event: unknown, context: Con
     platform.closing.addEventListener("abort", stop);
     if (platform.closing.aborted) stop();
     try {
-      await doUpkeep(platform, event, { signal: stopping.signal, runScripts: runScriptOnEach });
+      await doUpkeep(platform, event, { signal: stopping.signal, runScripts });
       return event;
     } catch (error) {
       if (stopping.signal.aborted) return event;

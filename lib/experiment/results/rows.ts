@@ -43,7 +43,7 @@ export function inOrder(rows: Rows): Rows {
 }
 
 /** Whether its answer must be read to give these metrics and the built-in ones. */
-export function isUnmeasured({ external, measured }: ResultRow, measures: Measure[]): boolean {
+function isUnmeasured({ external, measured }: ResultRow, measures: Measure[]): boolean {
   return !external && (!measured || measures.some(({ key }) => measured.values[key] === undefined));
 }
 
