@@ -35,10 +35,11 @@ test("a table's rows are added once however often it is given, and are shown as 
     stdout: expect.stringContaining("Added 2"),
   });
 
-  const { stdout } = await project.consort("results", "study");
-  expect(stdout.match(/measured elsewhere/g)).toHaveLength(2);
-  expect(stdout).toMatch(/tone_loud +1 +measured elsewhere +completed +3 +0\.5/);
-  expect(stdout).toContain("Length is missing: TypeError: cannot read property 'length' of undefined (line 1)");
+  const { items } = JSON.parse((await project.consort("results", "study", "--json")).stdout);
+  expect(items.filter(({ external }) => external)).toMatchObject([
+    { cell: "tone_loud", replicate: 1, metrics: { Length: 3, costUsd: 0.5 } },
+    { cell: "tone_loud", replicate: 2, metrics: { Length: null, costUsd: 0.25 } },
+  ]);
   expect((await project.consort("experiments", "study")).stdout).toContain("2 results were measured elsewhere");
 });
 
