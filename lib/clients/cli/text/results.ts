@@ -28,7 +28,11 @@ export function resultLines(design: Design, results: Result[], comparison?: Sche
   ]);
   const names = ["CELL", ...(hasCases ? ["CASE"] : []), "REPLICATE", "RUN", "STATUS"];
   const lines = table([...names, ...(comparison ? ["BASELINE"] : []), ...metrics], rows);
-  return lines.flatMap((line, at) => [line, ...textLines(results[at - 1])]);
+  return lines.flatMap((line, at) => [line, ...errorLines(results[at - 1]), ...textLines(results[at - 1])]);
+}
+
+function errorLines(result: Result | undefined): Text[] {
+  return Object.entries(result?.metricErrors ?? {}).map(([metric, reason]) => `  ${metric} is missing: ${reason}`);
 }
 
 function textLines(result: Result | undefined): Text[] {
