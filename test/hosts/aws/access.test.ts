@@ -81,7 +81,13 @@ test.each([
     },
   ],
   ["gate", { reads: [...RUN_WORK, "connections", "pool#*", "sweep#*"], writes: [...RUN_WORK, "sweep#*"] }],
-  ["data", { reads: ["dataset#*", "job#*", "pool#*", "run#*"], writes: ["dataset#*", "job#*", "run#*"] }],
+  [
+    "data",
+    {
+      reads: ["experiment#*", "experiments", "sweep#*", "dataset#*", "job#*", "pool#*", "run#*"],
+      writes: ["experiment#*", "experiments", "sweep#*", "dataset#*", "job#*", "run#*"],
+    },
+  ],
   [
     "finish",
     {
@@ -149,7 +155,7 @@ test.each([
   ],
   ["turn", "backlogs protocols runs threads", "backlogs runs", ""],
   ["gate", "backlogs runs", "backlogs runs", ""],
-  ["data", "datasets runs uploads", "datasets runs", "datasets uploads"],
+  ["data", "datasets experiments runs uploads", "datasets experiments runs", "datasets experiments uploads"],
   ["finish", "backlogs runs threads", "runs threads", "runs"],
   [
     "housekeeping",
@@ -167,9 +173,11 @@ test("every role's grants fit in its one inline policy, which is all that these 
   expect(stack.all("IAM::ManagedPolicy")).toEqual([]);
 });
 
-test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
-  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "finish", "housekeeping", "dispatch"]);
-  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "finish", "housekeeping"]);
+test("the functions that call models or run what they wrote start nothing, and only data deletes: an experiment's items", () => {
+  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "data", "finish", "housekeeping", "dispatch"]);
+  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "data", "finish", "housekeeping"]);
+  const deleted = ["Delete", "BatchWrite"].flatMap((verb) => [...partitions("data", `dynamodb:${verb}`)]);
+  expect(new Set(deleted)).toEqual(new Set(["experiment#*", "experiments", "sweep#*"]));
   const sweepQueue = `<${stack.one("SQS::Queue", "DispatchQueue").id}.Arn>`;
   const nudging = FUNCTIONS.filter((name) =>
     stack.statements(name, "sqs:").some(({ Resource }) => Resource.includes(sweepQueue)),

@@ -136,13 +136,9 @@ describe("the default stack", () => {
       stack.statements(name, "states:StartExecution").some(({ Resource }) => Resource.includes(arn)),
     );
     expect(starters).toEqual(
-      { dataset: ["api", "housekeeping"], backlog: ["api", "finish", "housekeeping", "tick"] }[machine] ?? [
-        "api",
-        "finish",
-        "housekeeping",
-        "dispatch",
-        "tick",
-      ],
+      { dataset: ["api", "housekeeping", "dispatch", "tick"], backlog: ["api", "finish", "housekeeping", "tick"] }[
+        machine
+      ] ?? ["api", "finish", "housekeeping", "dispatch", "tick"],
     );
     for (const name of starters) expect(stack.variables(name).CONSORT_MACHINE_ARN_PREFIX + machine).toBe(arn);
   });
