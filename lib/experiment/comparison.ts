@@ -1,7 +1,7 @@
 import { invalid } from "../base/refusal.ts";
 import { metricInfo } from "./design/metrics.ts";
 import type { Plan } from "./plan.ts";
-import type { Score } from "./scores.ts";
+import { awaitsJudge, type Score } from "./scores.ts";
 import { type BaselineComparison, type ComparisonRequest, compareWithBaseline } from "./stats/baseline.ts";
 import { AnalysisError } from "./stats/request.ts";
 import { RUNTIME_METRICS } from "./stats/result-columns.ts";
@@ -9,8 +9,9 @@ import { RUNTIME_METRICS } from "./stats/result-columns.ts";
 type Request = Pick<ComparisonRequest, "baseline" | "margin" | "alpha" | "design">;
 
 /** Compares the current results among `scores` with a baseline, and refuses one that doesn't fit the experiment. */
-export function compareScores({ experiment }: Plan, scores: Score[], request: Request): BaselineComparison {
-  const { metric } = request.baseline;
+export function compareScores(plan: Plan, scores: Score[], request: Request): BaselineComparison {
+  const [{ experiment }, { metric }] = [plan, request.baseline];
+  const isPending = awaitsJudge(plan, metric);
   const info = metricInfo(experiment, metric);
   if (!info)
     throw invalid([
@@ -20,7 +21,7 @@ export function compareScores({ experiment }: Plan, scores: Score[], request: Re
       },
     ]);
   const rows = scores
-    .filter(({ stale }) => !stale)
+    .filter((score) => !score.stale && !isPending(score))
     .map((score) => ({
       ...score,
       value: score.metrics[metric] ?? null,

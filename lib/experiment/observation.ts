@@ -5,11 +5,10 @@ import { readSpec } from "../engine/run/spec.ts";
 import { summaryOf } from "../engine/run/summary.ts";
 import { readEndings } from "../engine/strategy/results.ts";
 import { leadingTurn, pageSummariesByTurn } from "../engine/strategy/turns.ts";
-import { workedMs } from "../engine/turn/exchange.ts";
 import type { Storage } from "../platform/platform.ts";
 import { closingSteps } from "../protocol/graph.ts";
 import { readConversation } from "../store/conversation.ts";
-import { listReplies, readPages } from "../store/journal.ts";
+import { listReplies, type PageSummary } from "../store/journal.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { failedNodesOf } from "../store/summaries.ts";
 import { addUsage, NO_USAGE } from "../store/usage.ts";
@@ -62,7 +61,7 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
     durationSeconds:
       (Date.parse(run.stoppedAt ?? run.createdAt) - Date.parse(run.createdAt)) / 1000 -
       (run.idleSeconds ?? 0) +
-      (summary.reused ? await reusedSeconds(platform, run.id) : 0),
+      reusedSeconds([...turns.values()].flat()),
     inputTokens,
     outputTokens,
     modelCalls,
@@ -88,10 +87,14 @@ export async function observe(platform: RunPlatform, run: RunRecord): Promise<Ob
   };
 }
 
-/** How long the calls of its reused turns had taken. */
-async function reusedSeconds(storage: Storage, runId: string): Promise<number> {
-  let ms = 0;
-  for await (const { entries } of readPages(storage, runId)) if (entries[0]?.origin) ms += workedMs(entries);
+/** How long its reused turns had taken, counting once any time in which several were at work. */
+function reusedSeconds(pages: PageSummary[]): number {
+  const spans = pages.flatMap(({ origin }) => (origin?.span ? [origin.span.map(Date.parse)] : []));
+  let [ms, reached] = [0, 0];
+  for (const [start = 0, end = 0] of spans.sort(([a = 0], [b = 0]) => a - b)) {
+    ms += Math.max(0, end - Math.max(start, reached));
+    reached = Math.max(reached, end);
+  }
   return ms / 1000;
 }
 

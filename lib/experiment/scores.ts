@@ -76,6 +76,14 @@ export function scorer(plan: Plan): (row: ResultRow) => Score {
   };
 }
 
+/** Whether the metric is a judge's, who has yet to see the result. It is then pending, and not a value that was lost. */
+export function awaitsJudge({ experiment }: Plan, metric: string): (score: Score) => boolean {
+  const judge = own(experiment.metrics, metric)?.judge;
+  const key = judge && judgeKey(judge);
+  return ({ status, external, judged }) =>
+    key !== undefined && status !== "failed" && !external && !Object.hasOwn(judged, key);
+}
+
 export function analysisRowOf(score: Score, metric: string): AnalysisRow {
   const { levels, replicate, shared, failedBefore, cutOff, costUsd } = score;
   const [value, failed] = [score.metrics[metric] ?? null, score.status === "failed"];

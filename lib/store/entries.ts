@@ -162,6 +162,8 @@ export const originSchema = z.object({
   turn: z.string(),
   /** How many versions each slot that the turn can read had by then. */
   versions: z.array(z.tuple([z.string(), z.int().min(0)])).optional(),
+  /** When its work first began and ended. */
+  span: z.tuple([z.string(), z.string()]).optional(),
   /** The turn parked, and a person had confirmed that park. It is not asked of them again. */
   isConfirmed: z.literal(true).optional(),
 });

@@ -35,7 +35,9 @@ const sweepRecordSchema = z.object({
   resumes: z.number(),
   /** The cap's error message, once it has stopped a run. From then on no job starts. */
   capped: z.string().optional(),
-  // The next three are only advisory, so a release that drops them loses nothing, and they need no new format.
+  // The next four are only advisory, so a release that drops them loses nothing, and they need no new format.
+  /** It was asked for less than all that was pending. */
+  isPartial: z.boolean().optional(),
   /** Runs that gave a result although one of their nodes failed. */
   withFailedNodes: z.number().optional(),
   /** The error of the last run that failed through a platform fault. */

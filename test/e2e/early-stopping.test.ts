@@ -49,6 +49,8 @@ test("a clear effect ends the sweep at a look, and sweeping again adds no run un
     expect.stringContaining("stop early"),
   ]);
   expect([(await sweep(name)).stoppedEarly.runs, (await design(name)).pending]).toEqual([0, 80]);
+  await sweep(name, { cases: [(await results(name))[0].case] });
+  expect((await analysisOf(name)).effects).toEqual(effects);
   expect([(await sweep(name, { stop: false })).finished, (await analysisOf(name)).notes]).toEqual([80, []]);
 });
 
@@ -135,4 +137,50 @@ test.each([
   await addDataset(api, "more", ["id,n", ...numbered(60, "c").map((id, n) => `${id},${n}`)].join("\n"));
   await put(name, { ...DESIGN, factors: {}, cases: { dataset: "more", id: "id" } });
   expect((await compare()).complete).toBe(false);
+});
+
+const levelAt = (value: number) => ({
+  metric: "score",
+  cells: [{ cell: "base", values: numbered(50, "c").map((id) => [id, value]) }],
+});
+const compared = (name: string, baseline: object) =>
+  api.ok("POST", `/v1/experiments/${name}/comparison`, { baseline, margin: 0.5 });
+
+test("cases that have not changed so far don't pass a metric without bounds", async () => {
+  fake.respond = () => fields({ score: fake.calls.length > 40 ? 0 : 80 });
+  const name = await define(PROTOCOL, { ...DESIGN, factors: {} });
+  const { stoppedEarly } = await sweep(name, { stop: { margin: 0.5 }, baseline: levelAt(80), concurrency: 1 });
+  expect([stoppedEarly.runs, (await compared(name, levelAt(80))).verdict]).toEqual([45, "worse"]);
+});
+
+test("a gate doesn't pass early while an outage has left a gap", async () => {
+  fake.respond = () => (fake.calls.length <= 8 ? OUTAGE : fields({ score: 99 }));
+  const name = await define(PROTOCOL, { ...DESIGN, factors: {} });
+  const swept = await sweep(name, { stop: { margin: 0.5 }, baseline: levelAt(1), concurrency: 1 });
+  expect([swept.unfinished, swept.stoppedEarly, (await compared(name, levelAt(1))).complete]).toEqual([
+    1,
+    undefined,
+    false,
+  ]);
+});
+
+test("a result that its judge has yet to see is pending, and no bad score", async () => {
+  fake.respond = () => fields({ score: 5 });
+  const name = await define(PROTOCOL, { ...DESIGN, factors: {}, stop: { margin: 0.5 } });
+  expect((await sweep(name)).finished).toBe(50);
+  await put(name, { ...DESIGN, factors: {}, metrics: { score: { judge: { model: "fake/judge", rubric: "Good?" } } } });
+  await sweep(name, { maxRuns: 5 });
+  expect((await compared(name, levelAt(3))).cells[0]).toMatchObject({ verdict: "unclear", pending: 45, lost: 0 });
+  const { stoppedEarly } = await sweep(name, { stop: { margin: 0.5 }, baseline: levelAt(3) });
+  expect([stoppedEarly.savedRuns > 0, (await compared(name, levelAt(3))).verdict]).toEqual([true, "no_worse"]);
+});
+
+test("a cell with no value is not taken to equal the others, and results that are stored already are all looked at", async () => {
+  fake.respond = ({ system }) => (system === "new" ? { error: { status: 400 } } : fields({ score: 1 }));
+  expect((await sweep(await define(PROTOCOL, DESIGN), { stop: { margin: 0.3 } })).stoppedEarly).toBeUndefined();
+
+  fake.respond = gaining(0);
+  const name = await define(PROTOCOL, DESIGN);
+  await sweep(name, { stop: { margin: 0.01 }, maxRuns: 60 });
+  expect((await sweep(name, { stop: { margin: 9 } })).stoppedEarly).toMatchObject({ runs: 0, looks: 5 });
 });

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { addDataset } from "../support/datasets.ts";
+import { latch } from "../support/latch.ts";
 import { chain, numbered, supervised } from "../support/protocols.ts";
 import { FIVE, LAST_PROMPTS, sweepsOf } from "../support/sweeps.ts";
 import { useWorld } from "../support/world.ts";
@@ -117,4 +118,31 @@ test("a sweep runs only the cells and cases that it is given, and names one that
     422,
     [{ path: "cells.1", message: expect.stringContaining('no cell "n1_qq"') }],
   ]);
+});
+
+test("a pilot runs whole blocks", async () => {
+  const name = await define(FIVE, { factors: LAST_PROMPTS, replicates: 9, share: true });
+  await sweep(name, { maxRuns: 8, concurrency: 8 });
+  expect([(await design(name)).cells.map(({ finished }) => finished), fake.calls.length]).toEqual([[2, 2, 2, 2], 16]);
+});
+
+test("shared turns that ran side by side count towards a result's time once", async () => {
+  const wide = ["a", "b", "c", "d"];
+  const allBegun = latch();
+  fake.respond = () => {
+    if (fake.calls.length === wide.length) allBegun.open();
+    return allBegun.opened.then(() => ({ text: "Fine.", delayMs: 100 }));
+  };
+  const protocol = {
+    ...FIVE,
+    strategy: "pipeline",
+    pipeline: { maxConcurrency: 4 },
+    edges: wide.map((id) => [id, "e"]),
+  };
+  const name = await define(protocol, { factors: varied("e", "p", "q"), share: true });
+  await sweep(name);
+  const [source, sharer] = (await results(name)).sort((a, b) => Number(!!a.shared) - Number(!!b.shared));
+  const { createdAt, stoppedAt } = await api.get(`/v1/runs/${sharer.runId}`);
+  const added = sharer.metrics.durationSeconds - (Date.parse(stoppedAt) - Date.parse(createdAt)) / 1000;
+  expect([added > 0, added < source.metrics.durationSeconds]).toEqual([true, true]);
 });

@@ -14,7 +14,8 @@ export function withScopeFlags(command: Command): Command {
     .option("--cell <label>", "run only this cell; repeatable", repeated)
     .option("--case <id>", "run only this case; repeatable", repeated)
     .option("--share", "pay once for the turns that cells have in common")
-    .addOption(stop.conflicts(["cell", "case"]));
+    .addOption(stop.conflicts(["cell", "case"]))
+    .option("--no-stop-early", "run all that is pending, though the file has stop");
 }
 
 export function selectionOf(flags: Selection): { cells?: string[]; cases?: string[] } {
@@ -22,8 +23,9 @@ export function selectionOf(flags: Selection): { cells?: string[]; cases?: strin
 }
 
 /** By its flag or by its file. A sweep of chosen cells or cases never does. */
-function mayStopEarly({ definition }: Design, flags: ScopeFlags): boolean {
-  return flags.stopEarly ?? (definition.stop !== undefined && !flags.cell && !flags.case);
+function mayStopEarly({ definition, cells }: Design, flags: ScopeFlags): boolean {
+  const canCompare = cells.length > 1 || flags.margin !== undefined;
+  return flags.stopEarly ?? (definition.stop !== undefined && canCompare && !flags.cell && !flags.case);
 }
 
 /** A sweep that may stop is given the baseline and its margin, or it would stop on another question than the gate's. */
@@ -34,7 +36,12 @@ export function scopeOptionsOf(
 ): Partial<Schemas["SweepOptions"]> {
   const { share, margin } = flags;
   const stops = margin !== undefined && mayStopEarly(design, flags);
-  return { ...selectionOf(flags), share, ...(stops && { stop: { margin }, baseline }) };
+  return {
+    ...selectionOf(flags),
+    share,
+    ...(flags.stopEarly === false && { stop: false }),
+    ...(stops && { stop: { margin }, baseline }),
+  };
 }
 
 /** What the forecast, which is of the design alone, doesn't allow for. */

@@ -67,8 +67,8 @@ export function sweepFailures({ failed, withFailedNodes = 0, unfinished }: Schem
 }
 
 /** Whether it ran to its end, and had runs to make, but none of them gave a result. */
-export function gainedNothing({ status, total, finished, failed }: Schemas["Sweep"]): boolean {
-  return status === "completed" && total > 0 && failed === finished;
+export function gainedNothing({ status, total, finished, failed, stoppedEarly }: Schemas["Sweep"]): boolean {
+  return status === "completed" && (stoppedEarly?.runs ?? total) > 0 && failed === finished;
 }
 
 /** What is still open in a backlog, whichever run left it. */

@@ -123,6 +123,7 @@ async function copySegment(
     run: source.id,
     turn: earlier.turn,
     versions: slots.versions,
+    span: opening.origin?.span ?? [opening.at, entries.at(-1)?.at || opening.at],
     isConfirmed,
   });
   return undefined;

@@ -1,6 +1,6 @@
 import type { CaseChange, CellComparison } from "./baseline-schema.ts";
 import { type Bounds, clamp } from "./bounds.ts";
-import { type Estimate, pairedInterval, unpairedInterval } from "./mean-interval.ts";
+import { type Estimate, pairedInterval, unpairedInterval, unseenShift } from "./mean-interval.ts";
 import { ascending, mean } from "./vectors.ts";
 
 /** `sign` is −1 for a metric that is minimized, so that a difference times it is a gain. */
@@ -62,7 +62,10 @@ function judge(sample: Sample, { pending, isSample }: Progress, test: Test): Omi
     gain !== undefined && (pending === 0 || isSample) && (lost === 0 || Number.isFinite(worstValue(test)));
   // That no case got worse is a fact about all the cases. In some of them, it would only be luck.
   const isUnharmed = changes.length > 0 && worse.length === 0 && pending === 0;
-  const isWithin = gain !== undefined && (gain.low > -margin || isUnharmed);
+  // Without bounds, an interval knows only the changes that were seen, and the runs still pending may hold larger ones.
+  const isOpen = pending > 0 && !Number.isFinite(test.bounds.most - test.bounds.least);
+  const unseen = isOpen ? unseenShift([...before, ...after], after.length, test.bounds, test.alpha) : 0;
+  const isWithin = gain !== undefined && (Math.min(gain.low, gain.mean - unseen) > -margin || isUnharmed);
   const verdict = isWithin && complete ? "no_worse" : !isWithin && gain && gain.high < 0 ? "worse" : "unclear";
   const finite = (value: number | undefined): number | null =>
     value !== undefined && Number.isFinite(value) ? value + 0 : null;

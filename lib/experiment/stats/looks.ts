@@ -2,6 +2,7 @@ import { effectsOf } from "./analyze.ts";
 import { boundariesOf } from "./boundaries.ts";
 import { boundsOf } from "./bounds.ts";
 import { normalCdf, USUAL_ALPHA } from "./distributions.ts";
+import { unseenShift } from "./mean-interval.ts";
 import type { AnalysisRequest } from "./request.ts";
 import type { Effect } from "./schema.ts";
 
@@ -31,13 +32,11 @@ export function planLooks(blocks: number, tests: number): Look[] {
 /** Whether every main effect is either clear or inside the margin, at the request's level. */
 export function areEffectsKnown(request: AnalysisRequest & { alpha: number }, blocks: number, margin: number): boolean {
   const values = request.rows.flatMap(({ value }) => value ?? []);
-  const { least, most } = boundsOf(request.family, request.bounds, values);
-  const observed =
-    values.reduce((a, b) => Math.max(a, b), -Infinity) - values.reduce((a, b) => Math.min(a, b), Infinity);
-  // Blocks that happen to agree show no spread. This many could all have missed a share in which the cells differ.
-  const unseen = (1 - request.alpha ** (1 / blocks)) * (Number.isFinite(most - least) ? most - least : observed);
-  const mayBeInside = values.length > 0 && unseen <= margin;
-  if (observed === 0) return mayBeInside && Number.isFinite(most - least);
+  const bounds = boundsOf(request.family, request.bounds, values);
+  // Blocks that happen to agree show no spread, though they may have missed those in which the cells differ.
+  const whole = blocks - (request.rows.length - values.length);
+  const mayBeInside = whole > 0 && unseenShift(values, whole, bounds, request.alpha) <= margin;
+  if (values.every((value) => value === values[0])) return mayBeInside && Number.isFinite(bounds.most - bounds.least);
 
   const mainOf = (family: AnalysisRequest["family"]): Effect[] =>
     effectsOf({ ...request, family }).filter(({ pHolm }) => pHolm !== undefined);

@@ -68,3 +68,12 @@ export function unpairedInterval(after: number[], before: number[], bounds: Boun
     high: clamp(limits, difference + Math.hypot(a.high - a.mean, b.mean - b.low)),
   };
 }
+
+/**
+ * How far a mean could be from that of `count` values through a share of others that they all missed. Where there are
+ * no bounds, those are taken to lie anywhere between zero and the values seen.
+ */
+export function unseenShift(values: number[], count: number, bounds: Bounds, alpha: number): number {
+  const [least, most] = [values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 0)];
+  return (1 - alpha ** (1 / count)) * (isClosed(bounds) ? bounds.most - bounds.least : most - least);
+}

@@ -42,14 +42,24 @@ export async function planJobs(
   if (baseline) compareScores(plan, [], { baseline, margin: 0, design: sampledDesign(plan, replicates) });
   // Runs that are partly paid for go first, unless looks need their blocks in order.
   const parts = looking?.parts ?? [[...ordered.filter((job) => job[3]), ...ordered.filter((job) => !job[3])]];
-  const jobs =
-    (options.share ?? plan.experiment.share)
-      ? await withSources(parts, await turnKeysOf(plan), storedRuns(plan, current), options.concurrency)
-      : parts.flat();
+  const kept = firstOf(parts, options.maxRuns);
+  const isShared = options.share ?? plan.experiment.share;
   return {
-    jobs: jobs.slice(0, options.maxRuns),
+    jobs: isShared
+      ? await withSources(kept, await turnKeysOf(plan), storedRuns(plan, current), options.concurrency)
+      : kept.flat(),
     stop: looking && margin !== undefined ? { margin, looks: looking.looks, taken: 0 } : undefined,
   };
+}
+
+/** Cut before sharing reorders them, so that a pilot still runs whole blocks. */
+function firstOf(parts: ListedJob[][], most = Infinity): ListedJob[][] {
+  let left = most;
+  return parts.map((part) => {
+    const kept = part.slice(0, left);
+    left -= kept.length;
+    return kept;
+  });
 }
 
 function storedRuns({ cases }: Plan, current: Measured[][]): StoredRun[] {
@@ -66,19 +76,20 @@ function storedRuns({ cases }: Plan, current: Measured[][]): StoredRun[] {
   );
 }
 
-/** A sweep of chosen cells or cases has no whole blocks to look at. */
-function marginOf({ experiment }: Plan, { stop, cells, cases }: SweepOptions): number | undefined {
+/** The experiment's own `stop` holds only where it can: with whole blocks, and something to compare. */
+function marginOf({ experiment }: Plan, { stop, cells, cases, baseline }: SweepOptions): number | undefined {
   const isPartial = cells !== undefined || cases !== undefined;
   if (stop && isPartial)
     throw invalid([{ path: "stop", message: "needs every cell and case; leave out cells and cases" }]);
-  return stop === false || isPartial ? undefined : (stop ?? experiment.stop)?.margin;
+  const canCompare = baseline !== undefined || factorsOf(experiment).some(({ levels }) => levels.length > 1);
+  if (stop && !canCompare)
+    throw invalid([{ path: "stop", message: "needs a factor with two or more levels, or a baseline" }]);
+  return stop === false || isPartial || !canCompare ? undefined : (stop ?? experiment.stop)?.margin;
 }
 
 /** A gate passes only if every cell does, so it counts as one test. */
 function testsOf({ experiment }: Plan, { baseline }: SweepOptions): number {
-  const tests = baseline ? 1 : factorsOf(experiment).reduce((sum, { levels }) => sum + levels.length - 1, 0);
-  if (tests === 0) throw invalid([{ path: "stop", message: "needs a factor with two or more levels, or a baseline" }]);
-  return tests;
+  return baseline ? 1 : factorsOf(experiment).reduce((sum, { levels }) => sum + levels.length - 1, 0);
 }
 
 /** Sorts the jobs by block, in one part for each look. */

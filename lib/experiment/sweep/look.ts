@@ -7,7 +7,7 @@ import { factorsOf } from "../design/cells.ts";
 import { metricInfo, primaryMetric } from "../design/metrics.ts";
 import { blockFinder } from "../looks.ts";
 import { type Plan, readPlan } from "../plan.ts";
-import { analysisRowOf, NotReadyError, readScores, type Score } from "../scores.ts";
+import { analysisRowOf, awaitsJudge, NotReadyError, readScores, type Score } from "../scores.ts";
 import { type Baseline, baselineSchema, type ComparisonRequest } from "../stats/baseline.ts";
 import { areEffectsKnown, type Look } from "../stats/looks.ts";
 import { AnalysisError } from "../stats/request.ts";
@@ -29,11 +29,19 @@ export async function takeLook(platform: Platform, sweep: SweepRecord): Promise<
   });
   // That call has waited some seconds, so checking again doesn't spin.
   if (!scores) return true;
-  const blocks = completeBlocks(plan, sweep, look, scores);
   const baseline =
     stop.baseline === undefined ? undefined : await readBody(platform.blobs, stop.baseline, baselineSchema);
-  const question = { alpha: look.alpha, margin: stop.margin, baseline, design: sampledDesign(plan, sweep.replicates) };
-  const isKnown = blocks.length > 1 && isAnswerKnown(plan, blocks, question);
+  const isPending = awaitsJudge(plan, baseline?.metric ?? primaryMetric(plan.experiment));
+  const blocks = completeBlocks(
+    plan,
+    sweep,
+    look,
+    scores.filter((score) => !isPending(score)),
+  );
+  const question = { ...look, margin: stop.margin, baseline, design: sampledDesign(plan, sweep.replicates) };
+  // If the next look needs no run either, it sees more for nothing.
+  const isLastFree = (stop.looks[stop.taken + 1]?.jobs ?? total) > next;
+  const isKnown = isLastFree && blocks.length > 1 && isAnswerKnown(plan, blocks, question);
   await changeSweepRecord(platform, id, (now) =>
     now.status === "running" && now.stop?.taken === stop.taken
       ? { ...now, stop: { ...stop, taken: stop.taken + 1 }, stoppedEarly: isKnown || undefined }
@@ -55,7 +63,7 @@ function completeBlocks(plan: Plan, { replicates }: SweepRecord, look: Look, sco
   return blocks.filter((block) => block.length === size);
 }
 
-type Question = Pick<ComparisonRequest, "margin" | "design"> & { alpha: number; baseline: Baseline | undefined };
+type Question = Pick<ComparisonRequest, "margin" | "design"> & Look & { baseline: Baseline | undefined };
 
 function isAnswerKnown(plan: Plan, blocks: Score[][], { baseline, ...question }: Question): boolean {
   const { experiment } = plan;
@@ -64,7 +72,11 @@ function isAnswerKnown(plan: Plan, blocks: Score[][], { baseline, ...question }:
   const info = metricInfo(experiment, metric);
   const rows = blocks.flat().map((score) => analysisRowOf(score, metric));
   try {
-    if (baseline) return compareScores(plan, blocks.flat(), { baseline, ...question }).verdict !== "unclear";
+    if (baseline) {
+      const { verdict } = compareScores(plan, blocks.flat(), { baseline, ...question });
+      // A gate never passes on what an outage left of the look's blocks.
+      return verdict === "worse" || (verdict === "no_worse" && blocks.length === question.blocks);
+    }
     return (
       info !== undefined &&
       areEffectsKnown({ metric, ...info, factors: factorsOf(experiment), rows, alpha }, blocks.length, margin)

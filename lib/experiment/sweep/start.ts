@@ -95,6 +95,7 @@ async function newSweep(
     costUsd: 0,
     scripted: false,
     resumes: 0,
+    isPartial: jobs.length < pending.length || undefined,
     stop: stop && {
       ...stop,
       baseline:

@@ -157,3 +157,13 @@ test("a sweep says what sharing will save, and what it saved", async () => {
   await project.write("chain.yaml", `${await read("chain.yaml")}  share: true\n  replicates: 2\n`);
   expect((await project.consort("sweep", "chain.yaml")).stderr).toContain("with about 25% saved by sharing");
 });
+
+test("a file's own stop gates again with the same exit code, and can be turned off", async () => {
+  await takeBaseline(numbered(100));
+  await project.write("quiz.yaml", `${study("Reply.")}  stop: { margin: 0.5 }\n`);
+  const gate = (...flags: string[]) =>
+    project.consort("sweep", "quiz.yaml", "--baseline", "base.csv", "--margin", "0.5", "--json", ...flags);
+  const sweeps = [await gate(), await gate(), await gate("--no-stop-early")];
+  const left = sweeps.map(({ stdout }) => JSON.parse(stdout).stoppedEarly?.savedRuns);
+  expect([sweeps.map(({ code }) => code), left[0] > 0, left.slice(1)]).toEqual([[0, 0, 0], true, [left[0], undefined]]);
+});
