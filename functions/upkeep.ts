@@ -1,29 +1,37 @@
 import type { Context } from "aws-lambda";
-import type { Means } from "../lib/experiment/results/measure.ts";
+import { z } from "zod";
 import { type UpkeepEvent, upkeepEventSchema } from "../lib/experiment/results/upkeep.ts";
-import { doUpkeep } from "../lib/experiment/results/upkeep-task.ts";
 import type { Platform } from "../lib/platform/platform.ts";
 
-/** Time to save what has been done. */
-const MARGIN_MS = 60_000;
+type Task = {
+  /** Returns whether the experiment is still to be deleted. */
+  work(event: UpkeepEvent, signal: AbortSignal): Promise<boolean>;
+  /** The time that it needs to stop, and to save what it has done. */
+  marginMs: number;
+};
 
-/** An experiment's work in the background. The cause of a failure goes to the log, and not into the history. */
+type Outcome = "delete" | "done";
+
+export function isUpkeep(event: unknown): boolean {
+  return z.object({ experiment: z.string() }).safeParse(event).success;
+}
+
+/** A task of an experiment's work in the background. The cause of a failure goes to the log, and not into the history. */
 export function upkeepHandler(
   platform: Platform,
-  runScripts: Means["runScripts"],
-): (event: unknown, context: Context) => Promise<UpkeepEvent> {
+  { work, marginMs }: Task,
+): (event: unknown, context: Context) => Promise<UpkeepEvent & { outcome: Outcome }> {
   return async (payload, context) => {
     const event = upkeepEventSchema.parse(payload);
     const stopping = new AbortController();
     const stop = (): void => stopping.abort();
-    const timer = setTimeout(stop, context.getRemainingTimeInMillis() - MARGIN_MS);
+    const timer = setTimeout(stop, context.getRemainingTimeInMillis() - marginMs);
     platform.closing.addEventListener("abort", stop);
     if (platform.closing.aborted) stop();
     try {
-      await doUpkeep(platform, event, { signal: stopping.signal, runScripts });
-      return event;
+      return { ...event, outcome: (await work(event, stopping.signal)) ? "delete" : "done" };
     } catch (error) {
-      if (stopping.signal.aborted) return event;
+      if (stopping.signal.aborted) return { ...event, outcome: "done" };
       const cause = error instanceof Error ? error.stack : String(error);
       platform.log.error("A task failed", { experiment: event.experiment, error: cause });
       throw Object.assign(new Error("The function's log has the cause"), { name: "Consort.TaskFailed" });

@@ -72,9 +72,14 @@ export function lastTask(name: TaskFunction, retry: RetryPolicy): State<never> {
   return { ...invoke(name, retry), End: true };
 }
 
+/** A task that fails the execution once its retries are spent. */
+export function uncaughtTask<Next extends string>(name: TaskFunction, retry: RetryPolicy, next: Next): State<Next> {
+  return { ...invoke(name, retry), Next: next };
+}
+
 /** Branches on the cursor's outcome. A final outcome always leads to `otherwise`. */
 export function route<const Next extends string>(
-  branches: Partial<Record<ContinuingOutcome, Next>>,
+  branches: Partial<Record<ContinuingOutcome | "delete", Next>>,
   otherwise: Next,
 ): State<Next> {
   return {

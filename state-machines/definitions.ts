@@ -11,6 +11,7 @@ import {
   route,
   setOutcome,
   task,
+  uncaughtTask,
 } from "./builder.ts";
 
 const EXITS = { succeeded: "Route", throttled: "Throttled", failed: "Crashed" } as const;
@@ -89,16 +90,22 @@ const backlog = {
   }),
 };
 
+const BACKGROUND_RETRY = {
+  // 5,000 waits of 15 s on average are about 20 hours, and 15,000 of the history's 25,000 events.
+  throttled: { ...RETRY.throttled, MaxAttempts: 5000 },
+  // At most 1 + 2 + 4 + 8 + 16 + 30 = 61 s.
+  failed: { MaxAttempts: 6, IntervalSeconds: 1, BackoffRate: 2, MaxDelaySeconds: 30 },
+};
+
 const dataset = {
   Comment:
-    "Reads one uploaded version of a dataset. The task counts its own tries and records the failure itself, so a later try reports one that ran out of memory or time.",
+    "Reads one uploaded version of a dataset, or scores or deletes an experiment. Reading counts its own tries and records the failure itself, so a later try reports one that ran out of memory or time.",
   ...graph("Read", {
-    Read: lastTask("data", {
-      // 5,000 waits of 15 s on average are about 20 hours, and 15,000 of the history's 25,000 events.
-      throttled: { ...RETRY.throttled, MaxAttempts: 5000 },
-      // At most 1 + 2 + 4 + 8 + 16 + 30 = 61 s.
-      failed: { MaxAttempts: 6, IntervalSeconds: 1, BackoffRate: 2, MaxDelaySeconds: 30 },
-    }),
+    Read: uncaughtTask("data", BACKGROUND_RETRY, "Route"),
+    Route: route({ delete: "Delete" }, "Done"),
+    // If its minute runs out, housekeeping starts another execution.
+    Delete: lastTask("finish", RETRY),
+    Done: returnOutcome(),
   }),
 };
 

@@ -130,6 +130,9 @@ export const FOLDERS = {
 /** Exports that wait for the request which uses them. No dataset's name has a space. */
 export const EXPORT_UPLOADS = FOLDERS.uploads("run exports");
 
+/** The part of an experiment's folder that holds its snapshot. */
+export const SNAPSHOT_FOLDER = "scores";
+
 /** Where a blob goes, and so what it is deleted with. `part` names a subfolder that can be deleted alone. */
 export type Folder = [kind: keyof typeof FOLDERS, name: string, part?: string];
 

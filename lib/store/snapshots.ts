@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { pace } from "../base/pace.ts";
 import type { Storage } from "../platform/platform.ts";
-import { folderPath } from "./layout.ts";
+import { folderPath, SNAPSHOT_FOLDER } from "./layout.ts";
 import { measuredSchema, type ResultRow, replicatePosition, resultStatusSchema } from "./results.ts";
 
 // A snapshot holds all of an experiment's results without their answers, in one blob. It is only a cache.
@@ -100,7 +100,7 @@ export async function writeSnapshot({ blobs }: Storage, name: string, { rows, ..
     lines.push(JSON.stringify(all.slice(start, start + ROWS_PER_LINE).map((row) => pack(row, groupOf(row)))));
   }
   const head = JSON.stringify({ version: 1, ...rest, groups: Array.from(groups.keys(), (text) => JSON.parse(text)) });
-  const key = `${folderPath(["experiment", name, "scores"])}/${randomBytes(16).toString("hex")}.gz`;
+  const key = `${folderPath(["experiment", name, SNAPSHOT_FOLDER])}/${randomBytes(16).toString("hex")}.gz`;
   await blobs.put(key, await promisify(gzip)([head, ...lines].join("\n"), { level: 1 }));
   return key;
 }

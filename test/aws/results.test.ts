@@ -16,7 +16,7 @@ const lengths = async (name: string) =>
   );
 const remains = (name: string) => stored(`experiment#${name}`, `experiments/${Buffer.from(name).toString("hex")}/`);
 
-test("the data function scores and deletes an experiment, and tick reads what changed since its snapshot", async () => {
+test("the data function scores an experiment, finish deletes it, and tick reads what changed since its snapshot", async () => {
   fake.respond = () => "x".repeat(40_000);
   const experiment = await define(chain(["a"]), { metrics });
   await sweep(experiment);

@@ -58,7 +58,8 @@ describe.each(DEPLOYED)("the $name machine, as deployed", ({ definition, mayInvo
     const outcomes = branches.map(({ StringEquals }) => StringEquals);
     const afterLast = outcomes.map((outcome = "next") => advanceCursor(last, { outcome }).outcome);
     expect(branches.filter(({ Variable }) => Variable !== "$.outcome")).toEqual([]);
-    expect(afterLast.filter((outcome) => outcomes.includes(outcome))).toEqual([]);
+    // A deletion has no cursor, and ends its execution.
+    expect(afterLast.filter((outcome) => outcomes.includes(outcome) && outcome !== "delete")).toEqual([]);
   });
 
   test("can't fill an execution's history", () => {

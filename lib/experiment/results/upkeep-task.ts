@@ -1,7 +1,7 @@
 import type { Platform, Storage } from "../../platform/platform.ts";
-import { deleteExperimentRecords, type ExperimentRecord, getExperimentOrRemains } from "../../store/experiments.ts";
+import { type ExperimentRecord, getExperimentOrRemains } from "../../store/experiments.ts";
 import { deleteSnapshot, readSnapshot, type Snapshot, writeSnapshot } from "../../store/snapshots.ts";
-import { changeUpkeep, deleteUpkeep, getUpkeep, type UpkeepRecord } from "../../store/upkeep.ts";
+import { changeUpkeep, getUpkeep, type UpkeepRecord } from "../../store/upkeep.ts";
 import type { Means } from "./measure.ts";
 import { refresh, reopen } from "./refresh.ts";
 import { inOrder } from "./rows.ts";
@@ -11,23 +11,27 @@ import type { UpkeepEvent } from "./upkeep.ts";
 const SAVE_EVERY_MS = 30_000;
 const WATCH_EVERY_MS = 2000;
 
-/** Works until every request is answered or the signal aborts. The next request carries on from what was saved. */
-export async function doUpkeep(platform: Platform, event: UpkeepEvent, means: Means): Promise<void> {
+/**
+ * Works until every request is answered or the signal aborts. The next request carries on from what was saved.
+ * True if all that is left is to delete the experiment.
+ */
+export async function doUpkeep(platform: Platform, event: UpkeepEvent, means: Means): Promise<boolean> {
   const name = event.experiment;
   while (!means.signal.aborted) {
     const upkeep = await getUpkeep(platform, name);
-    if (upkeep?.id !== event.id || upkeep.epoch !== event.epoch) return;
+    if (upkeep?.id !== event.id || upkeep.epoch !== event.epoch) return false;
     const experiment = await getExperimentOrRemains(platform, name);
-    if (!experiment) return deleteUpkeep(platform, name);
+    if (!experiment) return true;
     if (experiment.deletedAt) {
       // The upkeep record goes last, and a crash may leave it for a new experiment of this name to find.
       await changeUpkeep(platform, name, (now) => (now?.snapshot ? { ...now, snapshot: undefined } : undefined));
-      return deleteExperimentRecords(platform, name, means.signal);
+      return true;
     }
     await untilEdited(platform, experiment, means.signal, (signal) =>
       refreshAndSave(platform, experiment, upkeep, { ...means, signal }),
     );
   }
+  return false;
 }
 
 /** Aborts the work once the experiment is edited or deleted, since its metrics may no longer be wanted. */

@@ -7,7 +7,7 @@ import { changeUpkeep, getUpkeep, type UpkeepRecord } from "../../store/upkeep.t
 import { IN_REQUEST } from "./limits.ts";
 
 // An experiment's upkeep is what may outlast a request: refreshing its snapshot, or deleting it. One execution at a
-// time does it, on the `dataset` machine, whose one task is a call of the data function.
+// time does it, on the `dataset` machine, where the data function refreshes and the finish function deletes.
 
 export const upkeepEventSchema = z.object({
   version: z.literal(1),

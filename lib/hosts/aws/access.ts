@@ -6,7 +6,7 @@ import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import type { FunctionName } from "../../platform/functions.ts";
 import type { MachineName } from "../../platform/platform.ts";
-import { EXPORT_UPLOADS, FOLDERS, INDEXES, KEYS, PARTITIONS } from "../../store/layout.ts";
+import { EXPORT_UPLOADS, FOLDERS, INDEXES, KEYS, PARTITIONS, SNAPSHOT_FOLDER } from "../../store/layout.ts";
 import { callModels } from "./bedrock.ts";
 import { deleteObjects, readAndWriteObjects, readObjects, writeObjects } from "./bucket.ts";
 import { publishEvents, queueDeliveries } from "./events.ts";
@@ -37,6 +37,7 @@ const UPLOAD_FOLDERS = `${FOLDERS.uploads("")}*`;
 const SWEEPS = PARTITIONS.sweep("*");
 const RESULTS = PARTITIONS.experiment("*");
 const EXPERIMENT_FOLDERS = `${FOLDERS.experiment("")}*`;
+const SNAPSHOTS = `${EXPERIMENT_FOLDERS}/${SNAPSHOT_FOLDER}/*`;
 const SCHEDULE_FOLDERS = `${FOLDERS.schedule("")}*`;
 const DELIVERIES = KEYS.delivery("*").pk;
 const PARKS = KEYS.park("*").pk;
@@ -176,16 +177,20 @@ export function accessByFunction(
       readAndWriteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS]),
       readObjects(bucket, [UPLOAD_FOLDERS]),
       // Deletes an upload once it is read, and the files of a version that failed or was deleted meanwhile.
-      deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS]),
-      // Scores an experiment's results, and deletes a large experiment.
-      useItems(table, ["BatchGetItem", "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query"], [RESULTS]),
-      useItems(table, ["BatchWriteItem", "GetItem", "Query"], [SWEEPS]),
-      useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.experiments]),
-      readAndWriteObjects(bucket, [EXPERIMENT_FOLDERS]),
+      deleteObjects(bucket, [DATASET_FOLDERS, UPLOAD_FOLDERS, SNAPSHOTS]),
+      // Scores an experiment's results into a snapshot, which replaces the one before.
+      useItems(table, ["BatchGetItem", "GetItem", "PutItem", "Query"], [RESULTS]),
+      useItems(table, ["GetItem"], [SWEEPS, PARTITIONS.experiments]),
+      readObjects(bucket, [EXPERIMENT_FOLDERS]),
+      writeObjects(bucket, [SNAPSHOTS]),
     ],
     finish: [
       ...manageRuns,
-      deleteObjects(bucket, [RUN_FOLDERS]),
+      deleteObjects(bucket, [RUN_FOLDERS, EXPERIMENT_FOLDERS]),
+      // Deletes a large experiment.
+      useItems(table, ["BatchWriteItem", "DeleteItem", "GetItem", "Query"], [RESULTS]),
+      useItems(table, ["BatchWriteItem", "Query"], [SWEEPS]),
+      useItems(table, ["DeleteItem", "GetItem"], [PARTITIONS.experiments]),
       sendMessages(queue),
       useItems(table, ["GetItem"], [PARTITIONS.backlogs]),
       readObjects(bucket, [BACKLOG_FOLDERS]),

@@ -25,7 +25,7 @@ function partitions(name: string, action: string): Set<unknown> {
 /** The top-level folders in which a function may do this to objects. */
 function folders(name: string, action: string): string[] {
   const resources = stack.statements(name, action).flatMap(({ Resource }) => Resource);
-  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/([\w/]+)\/\*$/, "$1")))].sort();
+  return [...new Set(resources.map((resource) => resource.replace(/^<.*>\/([\w/*]+)\/\*$/, "$1")))].sort();
 }
 
 test.each([
@@ -85,14 +85,25 @@ test.each([
     "data",
     {
       reads: ["experiment#*", "experiments", "sweep#*", "dataset#*", "job#*", "pool#*", "run#*"],
-      writes: ["experiment#*", "experiments", "sweep#*", "dataset#*", "job#*", "run#*"],
+      writes: ["experiment#*", "dataset#*", "job#*", "run#*"],
     },
   ],
   [
     "finish",
     {
-      reads: [...PEOPLE, "backlogs", "connections", "delivery#*", "job#*", "park#*", "run#*"],
-      writes: [...PEOPLE, "delivery#*", "job#*", "park#*", "run#*"],
+      reads: [
+        ...PEOPLE,
+        "experiment#*",
+        "experiments",
+        "sweep#*",
+        "backlogs",
+        "connections",
+        "delivery#*",
+        "job#*",
+        "park#*",
+        "run#*",
+      ],
+      writes: [...PEOPLE, "experiment#*", "experiments", "sweep#*", "delivery#*", "job#*", "park#*", "run#*"],
     },
   ],
   [
@@ -155,8 +166,13 @@ test.each([
   ],
   ["turn", "backlogs protocols runs threads", "backlogs runs", ""],
   ["gate", "backlogs runs", "backlogs runs", ""],
-  ["data", "datasets experiments runs uploads", "datasets experiments runs", "datasets experiments uploads"],
-  ["finish", "backlogs runs threads", "runs threads", "runs"],
+  [
+    "data",
+    "datasets experiments runs uploads",
+    "datasets experiments/*/scores runs",
+    "datasets experiments/*/scores uploads",
+  ],
+  ["finish", "backlogs runs threads", "runs threads", "experiments runs"],
   [
     "housekeeping",
     "backlogs experiments runs threads",
@@ -173,11 +189,9 @@ test("every role's grants fit in its one inline policy, which is all that these 
   expect(stack.all("IAM::ManagedPolicy")).toEqual([]);
 });
 
-test("the functions that call models or run what they wrote start nothing, and only data deletes: an experiment's items", () => {
-  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "data", "finish", "housekeeping", "dispatch"]);
-  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "data", "finish", "housekeeping"]);
-  const deleted = ["Delete", "BatchWrite"].flatMap((verb) => [...partitions("data", `dynamodb:${verb}`)]);
-  expect(new Set(deleted)).toEqual(new Set(["experiment#*", "experiments", "sweep#*"]));
+test("the functions that call models or run what they wrote can delete no item and start nothing", () => {
+  expect(allowedTo("dynamodb:DeleteItem")).toEqual(["api", "finish", "housekeeping", "dispatch"]);
+  expect(allowedTo("dynamodb:BatchWriteItem")).toEqual(["api", "finish", "housekeeping"]);
   const sweepQueue = `<${stack.one("SQS::Queue", "DispatchQueue").id}.Arn>`;
   const nudging = FUNCTIONS.filter((name) =>
     stack.statements(name, "sqs:").some(({ Resource }) => Resource.includes(sweepQueue)),
