@@ -7181,8 +7181,8 @@ components:
                 additionalProperties:
                   anyOf:
                     - type: number
-                      minimum: -1e+100
-                      maximum: 1e+100
+                      minimum: -1e+90
+                      maximum: 1e+90
                     - type: "null"
                 description: Declared or built-in metrics. The others are missing
             required:

@@ -1,7 +1,7 @@
 import { invalid } from "../base/refusal.ts";
 import { metricInfo } from "./design/metrics.ts";
 import type { Plan } from "./plan.ts";
-import { awaitsJudge, type Score } from "./scores.ts";
+import { awaitsValue, externalNotes, type Score } from "./scores.ts";
 import { type BaselineComparison, type ComparisonRequest, compareWithBaseline } from "./stats/baseline.ts";
 import { AnalysisError } from "./stats/request.ts";
 import { RUNTIME_METRICS } from "./stats/result-columns.ts";
@@ -11,7 +11,7 @@ type Request = Pick<ComparisonRequest, "baseline" | "margin" | "alpha" | "design
 /** Compares the current results among `scores` with a baseline, and refuses one that doesn't fit the experiment. */
 export function compareScores(plan: Plan, scores: Score[], request: Request): BaselineComparison {
   const [{ experiment }, { metric }] = [plan, request.baseline];
-  const isPending = awaitsJudge(plan, metric);
+  const isPending = awaitsValue(plan, metric);
   const info = metricInfo(experiment, metric);
   if (!info)
     throw invalid([
@@ -20,15 +20,19 @@ export function compareScores(plan: Plan, scores: Score[], request: Request): Ba
         message: `is not one of ${[...Object.keys(experiment.metrics), ...RUNTIME_METRICS].join(", ")}`,
       },
     ]);
-  const rows = scores
-    .filter((score) => !score.stale && !isPending(score))
+  // A replicate from elsewhere that is beyond the design must not stand in for one that is still pending.
+  const most = request.design?.replicates ?? Infinity;
+  const current = scores.filter(({ stale, external, replicate }) => !stale && !(external && replicate > most));
+  const rows = current
+    .filter((score) => !isPending(score))
     .map((score) => ({
       ...score,
       value: score.metrics[metric] ?? null,
       failed: score.status === "failed" || score.metRemovedEdge,
     }));
   try {
-    return compareWithBaseline({ ...info, ...request, rows });
+    const comparison = compareWithBaseline({ ...info, ...request, rows });
+    return { ...comparison, notes: [...externalNotes(current, metric), ...comparison.notes] };
   } catch (error) {
     if (error instanceof AnalysisError) throw invalid([{ path: "baseline", message: error.message }]);
     throw error;

@@ -55,8 +55,9 @@ export function coverageOf(results: ResultRow[], plan: Plan, replicates: number)
   return coverage;
 }
 
+/** Of runs alone: a result from elsewhere may have any number. */
 export function highestReplicate(results: ResultRow[], plan: Plan): number {
   const cellOf = cellFinder(plan);
-  const current = results.filter((result) => cellOf(result) !== undefined);
+  const current = results.filter((result) => !result.external && cellOf(result) !== undefined);
   return current.reduce((highest, { replicate }) => Math.max(highest, replicate), 0);
 }

@@ -76,12 +76,21 @@ export function scorer(plan: Plan): (row: ResultRow) => Score {
   };
 }
 
-/** Whether the metric is a judge's, who has yet to see the result. It is then pending, and not a value that was lost. */
-export function awaitsJudge({ experiment }: Plan, metric: string): (score: Score) => boolean {
+/** Whether a result has yet to get the metric, from its judge or from whoever measured it. That is no lost value. */
+export function awaitsValue({ experiment }: Plan, metric: string): (score: Score) => boolean {
   const judge = own(experiment.metrics, metric)?.judge;
   const key = judge && judgeKey(judge);
-  return ({ status, external, judged }) =>
-    key !== undefined && status !== "failed" && !external && !Object.hasOwn(judged, key);
+  return ({ status, external, judged, metrics }) =>
+    status !== "failed" && (external ? metrics[metric] === null : key !== undefined && !Object.hasOwn(judged, key));
+}
+
+export function externalNotes(scores: Score[], metric: string): string[] {
+  const external = scores.filter((score) => score.external);
+  const lacking = external.filter(({ status, metrics }) => status !== "failed" && metrics[metric] === null).length;
+  const advice = lacking > 0 ? ` ${lacking} of those lack ${metric} as it is now defined; add them again with it.` : "";
+  return external.length > 0
+    ? [`${external.length} of ${scores.length} results were measured elsewhere.${advice}`]
+    : [];
 }
 
 export function analysisRowOf(score: Score, metric: string): AnalysisRow {

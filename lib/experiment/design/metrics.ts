@@ -80,8 +80,9 @@ export function readMetric({ name, metric, definition }: Measure, observation: O
     // A failure must count against its cell, or an unreliable model would look good.
     if (!hasAnswered) return observation.status === "failed" ? 0 : null;
     const answer = answerOf(name, metric, observation, observation.output);
-    if (metric.matches !== undefined) return { pattern: metric.matches, text: textOf(answer ?? "") };
-    return Number(!isBlank(answer) && (metric.equals ? isEqual(answer, expected) : includes(answer, expected)));
+    if (isBlank(answer)) return 0;
+    if (metric.matches !== undefined) return { pattern: metric.matches, text: textOf(answer) };
+    return Number(metric.equals ? isEqual(answer, expected) : includes(answer, expected));
   }
   if (!hasAnswered) return null;
   if (metric.code !== undefined) {

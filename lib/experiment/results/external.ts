@@ -12,12 +12,10 @@ import { judgeKey } from "../design/judge.ts";
 import { measuresOf, metricInfo } from "../design/metrics.ts";
 import { MAX_RUNS } from "../design/schema.ts";
 import { type Plan, readPlan } from "../plan.ts";
+import { LARGEST } from "../stats/request.ts";
 import { MAX_EXTERNAL_RESULTS, RUNTIME_METRICS } from "../stats/result-columns.ts";
 
 const MAX_PROBLEMS = 20;
-
-/** Beyond this, sums of squares overflow. */
-const LARGEST_VALUE = 1e100;
 
 const givenSchema = z.strictObject({
   levels: z.record(z.string(), z.string()).default({}).describe("Its cell: each factor's level, by its label"),
@@ -25,7 +23,7 @@ const givenSchema = z.strictObject({
   replicate: z.int().min(1).max(MAX_RUNS).default(1),
   status: resultStatusSchema.default("completed"),
   metrics: z
-    .record(z.string(), z.number().min(-LARGEST_VALUE).max(LARGEST_VALUE).nullable())
+    .record(z.string(), z.number().min(-LARGEST).max(LARGEST).nullable())
     .describe("Declared or built-in metrics. The others are missing"),
 });
 type Given = z.infer<typeof givenSchema>;
@@ -69,6 +67,9 @@ function rowMaker({ experiment, cells, cases }: Plan): (given: Given, refuse: Re
   const judges = Object.entries(experiment.metrics).flatMap(([name, { judge }]) =>
     judge ? [{ name, key: judgeKey(judge) }] : [],
   );
+  const scoresOfFailure: Given["metrics"] = Object.fromEntries(
+    measures.flatMap(({ name, metric }) => ((metric.equals ?? metric.contains ?? metric.matches) ? [[name, 0]] : [])),
+  );
   const mostReplicates = Math.floor(MAX_RUNS / (cells.length * cases.length));
 
   function refuseLevels(levels: Given["levels"], refuse: Refuse): undefined {
@@ -84,7 +85,8 @@ function rowMaker({ experiment, cells, cases }: Plan): (given: Given, refuse: Re
     return refuse("name no cell of the design", "levels");
   }
 
-  return ({ levels, case: id, replicate, status, metrics }, refuse) => {
+  return ({ levels, case: id, replicate, status, metrics: sent }, refuse) => {
+    const metrics = status === "failed" ? { ...scoresOfFailure, ...sent } : sent;
     const [cell, given] = [cellsByLevels.get(keyOf(levels)), casesById.get(id)];
     if (!cell || Object.keys(levels).length !== factors.length) return refuseLevels(levels, refuse);
     if (!given) return refuse(id === undefined ? "is required" : `there is no case ${quote(id)}`, "case");
@@ -97,10 +99,13 @@ function rowMaker({ experiment, cells, cases }: Plan): (given: Given, refuse: Re
         return refuse(`must be ${value < least ? `at least ${least}` : `at most ${most}`}`, "metrics", name);
       }
     }
-    const valuesOf = (keyed: { name: string; key: string }[]): Record<string, number | null> =>
-      Object.fromEntries(
-        keyed.flatMap(({ name, key }) => (name in metrics ? [[key, own(metrics, name) ?? null]] : [])),
-      );
+    const keyed = [...measures, ...judges].filter(({ name }) => Object.hasOwn(metrics, name));
+    for (const { name, key } of keyed) {
+      const twin = keyed.find((other) => other.key === key && metrics[other.name] !== metrics[name]);
+      if (twin) return refuse(`is defined as ${twin.name} is, so they can't differ; change either`, "metrics", name);
+    }
+    const valuesOf = (all: { name: string; key: string }[]): Record<string, number | null> =>
+      Object.fromEntries(all.flatMap(({ name, key }) => (name in metrics ? [[key, own(metrics, name) ?? null]] : [])));
     return {
       fingerprint: cell.fingerprint,
       caseHash: given.hash,

@@ -15,6 +15,11 @@ import { putRecord, type Rows } from "./rows.ts";
 /** For one pattern or one script on one answer. */
 const TIME_LIMIT_MS = 1000;
 
+/** After so many in a row, the rest of a batch is given the same reason untried, or an endless loop would cost a second for each. */
+const MOST_TIMEOUTS = 10;
+
+const PATTERN_STOPPED = `The pattern was stopped after ${TIME_LIMIT_MS / 1000} s`;
+
 export type Means = {
   /** Once it aborts, the remaining values are left for later. */
   signal: AbortSignal;
@@ -41,6 +46,7 @@ export function subjectOf(
 export async function measure(subjects: Subject[], measures: Measure[], { signal, runScripts }: Means): Promise<void> {
   for (const each of measures) {
     const scripted: { values: Measured["values"]; argument: object }[] = [];
+    let timeouts = 0;
     for (const { observation, row, measured } of subjects) {
       const { values } = measured;
       if (values[each.key] !== undefined) continue;
@@ -48,14 +54,23 @@ export async function measure(subjects: Subject[], measures: Measure[], { signal
       const reading = readMetric(each, observation, row);
       if (reading === null || typeof reading === "number") values[each.key] = reading;
       else if ("argument" in reading) scripted.push({ values, argument: reading.argument });
-      else if (!signal.aborted) values[each.key] = await matchValue(reading.pattern, reading.text);
+      else if (!signal.aborted) {
+        values[each.key] = timeouts < MOST_TIMEOUTS ? await matchValue(reading.pattern, reading.text) : PATTERN_STOPPED;
+        timeouts = values[each.key] === PATTERN_STOPPED ? timeouts + 1 : 0;
+      }
     }
     const { code } = each.metric;
     if (code === undefined || !runScripts) continue;
     const calls = scripted.map(({ argument }) => argument);
     for await (const outcome of runScripts(code, calls, { timeoutMs: TIME_LIMIT_MS, signal })) {
       const next = scripted.shift();
-      if (next && outcome.type !== "aborted") next.values[each.key] = scriptValue(code, each.metric.bounds, outcome);
+      if (!next || outcome.type === "aborted") continue;
+      const value = scriptValue(code, each.metric.bounds, outcome);
+      next.values[each.key] = value;
+      timeouts = outcome.type === "error" && outcome.code === "script_timeout" ? timeouts + 1 : 0;
+      if (timeouts < MOST_TIMEOUTS) continue;
+      for (const { values } of scripted) values[each.key] = value;
+      break;
     }
   }
 }
@@ -70,7 +85,7 @@ export async function measureAtOnce(stored: StoredObservation, status: string, d
 
 async function matchValue(pattern: string, text: string): Promise<number | string> {
   const isMatch = await matchWithin(TIME_LIMIT_MS, pattern, text);
-  return isMatch === undefined ? `The pattern was stopped after ${TIME_LIMIT_MS / 1000} s` : Number(isMatch);
+  return isMatch === undefined ? PATTERN_STOPPED : Number(isMatch);
 }
 
 /** Reads these results' answers, and gives their rows the values that they lack. */

@@ -58,7 +58,7 @@ const RANGES: Record<Family, Range> = {
 };
 
 // Sums of cubes of anything larger overflow.
-const LARGEST = 1e90;
+export const LARGEST = 1e90;
 
 export function checkValues({ metric, family, bounds = UNBOUNDED, rows }: AnalysisRequest): void {
   const { holds, needs } = RANGES[family];

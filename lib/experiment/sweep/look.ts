@@ -7,7 +7,7 @@ import { factorsOf } from "../design/cells.ts";
 import { metricInfo, primaryMetric } from "../design/metrics.ts";
 import { blockFinder } from "../looks.ts";
 import { type Plan, readPlan } from "../plan.ts";
-import { analysisRowOf, awaitsJudge, NotReadyError, readScores, type Score } from "../scores.ts";
+import { analysisRowOf, awaitsValue, NotReadyError, readScores, type Score } from "../scores.ts";
 import { type Baseline, baselineSchema, type ComparisonRequest } from "../stats/baseline.ts";
 import { areEffectsKnown, type Look } from "../stats/looks.ts";
 import { AnalysisError } from "../stats/request.ts";
@@ -31,7 +31,7 @@ export async function takeLook(platform: Platform, sweep: SweepRecord): Promise<
   if (!scores) return true;
   const baseline =
     stop.baseline === undefined ? undefined : await readBody(platform.blobs, stop.baseline, baselineSchema);
-  const isPending = awaitsJudge(plan, baseline?.metric ?? primaryMetric(plan.experiment));
+  const isPending = awaitsValue(plan, baseline?.metric ?? primaryMetric(plan.experiment));
   const blocks = completeBlocks(
     plan,
     sweep,

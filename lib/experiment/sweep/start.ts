@@ -73,7 +73,7 @@ async function newSweep(
   const { jobs, stop } = await planJobs(plan, options, outstanding, identity.id);
   // What teams have cost says nothing about a sweep that only judges.
   const paid = capUsd !== undefined && teamRuns.some((runs) => runs > 0) ? current.flat() : [];
-  const costs = paid.filter(({ status }) => status !== "failed").map(({ costUsd }) => costUsd);
+  const costs = paid.filter(({ status, external }) => status !== "failed" && !external).map(({ costUsd }) => costUsd);
   await linkSweep(platform, name, identity.id);
   return {
     ...identity,

@@ -71,7 +71,9 @@ export function metricNames({ experiment }: Plan): string[] {
 }
 
 function meanCost(results: ResultRow[]): number | undefined {
-  const costs = results.flatMap(({ status, costUsd }) => (status === "failed" || costUsd === null ? [] : [costUsd]));
+  const costs = results.flatMap(({ status, external, costUsd }) =>
+    status === "failed" || external || costUsd === null ? [] : [costUsd],
+  );
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : undefined;
 }
 

@@ -11,7 +11,7 @@ import { measuresOf, metricInfo, primaryMetric } from "../../experiment/design/m
 import { looksOf } from "../../experiment/looks.ts";
 import type { Plan } from "../../experiment/plan.ts";
 import { readRows } from "../../experiment/results/read.ts";
-import { analysisRowOf, readScores, type Score, scorer } from "../../experiment/scores.ts";
+import { analysisRowOf, externalNotes, readScores, type Score, scorer } from "../../experiment/scores.ts";
 import { AnalysisError, analyze } from "../../experiment/stats/analyze.ts";
 import { escapeFormula, LAST_COLUMNS, RUN_COLUMNS } from "../../experiment/stats/result-columns.ts";
 import type { Analysis } from "../../experiment/stats/schema.ts";
@@ -161,7 +161,10 @@ export async function analysisOf(
       nonInferiority,
       alpha,
     });
-    return { ...analysis, notes: [...errorNotes(counted, metric), ...analysis.notes] };
+    return {
+      ...analysis,
+      notes: [...externalNotes(counted, metric), ...errorNotes(counted, metric), ...analysis.notes],
+    };
   } catch (error) {
     if (error instanceof AnalysisError) throw invalid([{ path: "", message: error.message }]);
     throw error;
