@@ -165,7 +165,7 @@ const PROTOCOL = { name: "trial", model: "fake/model", ...chain(["a"]) };
 const subjects = ({ pausedRun, pausedSweep, openPark, openRequest }) => ({
   connections: "box",
   datasets: "cohort",
-  keys: before.items.find(({ pk }) => pk === "keys").id,
+  keys: before.items.find(({ pk, format }) => pk === "keys" && format === 3).id,
   protocols: "trial",
   runs: pausedRun,
   experiments: "halted",
