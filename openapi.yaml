@@ -1497,9 +1497,9 @@ paths:
         - in: query
           name: judges
           schema:
-            description: Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them
+            description: "`false` leaves out the runs of experiments' judges"
             type: string
-          description: Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them
+          description: "`false` leaves out the runs of experiments' judges"
       responses:
         "200":
           description: Done

@@ -59,7 +59,7 @@ test("braces in a rubric draw a warning from a check and from a put", async () =
   });
 });
 
-test("judges' runs are listed only when asked for, or under one of their tags", async () => {
+test("a list of runs leaves out the judges' when asked to", async () => {
   const name = await swept(judged());
   const { id: lookalike } = await api.ok("POST", "/v1/runs", {
     protocol: name,
@@ -71,8 +71,9 @@ test("judges' runs are listed only when asked for, or under one of their tags", 
   const [judge] = await api.list(`/v1/runs?tag=judged:${runId}`);
   const has = async (query: string) => (await api.list(`/v1/runs?${query}`)).some(({ id }) => id === judge.id);
 
-  const hiding = ["", "status=completed", `tag=experiment:${name}&judges=false`];
+  const hiding = ["judges=false", "status=completed&judges=false", `tag=experiment:${name}&judges=false`];
   const showing = [
+    "",
     "judges=true",
     `tag=experiment:${name}`,
     `tag=judge:${judge.tags.judge}`,
@@ -80,5 +81,7 @@ test("judges' runs are listed only when asked for, or under one of their tags", 
   ];
   for (const query of [...hiding, ...showing])
     expect([query, await has(query)]).toEqual([query, showing.includes(query)]);
-  expect((await api.list("/v1/runs")).map(({ id }) => id)).toEqual(expect.arrayContaining([runId, lookalike]));
+  expect((await api.list("/v1/runs?judges=false")).map(({ id }) => id)).toEqual(
+    expect.arrayContaining([runId, lookalike]),
+  );
 });

@@ -39,8 +39,9 @@ function corrected(path: string, answer) {
   return { ...answer, effects: [{ ...effect, high: 4 }], cells };
 }
 
-/** The list of all runs once held judges' runs without being asked. */
-const listedJudges = (archive: string) => /folder-[1-5]\./.test(archive);
+/** The sixth folder's list of runs was taken without its judges'. */
+const asFrozen = (archive: string, path: string) =>
+  archive.includes("folder-6") && path === "/v1/runs" ? `${path}?judges=false` : path;
 
 async function contentsOf(archive: string) {
   const { deployment, close } = await thaw(archive);
@@ -105,10 +106,12 @@ describe.each(ARCHIVES)("%s", (archive) => {
     // A schedule's next time, and whether a runner is there, go by the clock.
     vi.setSystemTime(frozen.frozenAt);
     onTestFinished(() => void vi.useRealTimers());
-    const withJudges = (path: string) => (path === "/v1/runs" && listedJudges(archive) ? `${path}?judges=true` : path);
-    const answers = await answersAt(api, Object.keys(frozen.answers).map(withJudges));
+    const answers = await answersAt(
+      api,
+      Object.keys(frozen.answers).map((path) => asFrozen(archive, path)),
+    );
     for (const [path, answer] of Object.entries(frozen.answers)) {
-      expect({ answer: answers[withJudges(path)] }, path).toMatchObject({ answer: corrected(path, answer) });
+      expect({ answer: answers[asFrozen(archive, path)] }, path).toMatchObject({ answer: corrected(path, answer) });
     }
   });
 

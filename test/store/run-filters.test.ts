@@ -71,7 +71,7 @@ test("a cursor of the first release, which is at the last run that it looked at,
 test("every run of a released folder is found by its status and by each of its tags", async () => {
   const { api, close } = await thaw("test/fixtures/folder-1.tar.gz");
   onTestFinished(close);
-  const runs = await api.list("/v1/runs?judges=true");
+  const runs = await api.list("/v1/runs");
   const filtersOf = (run) => [
     `status=${run.status}`,
     ...Object.entries(run.tags).map((tag) => `tag=${encodeURIComponent(tag.join(":"))}`),
@@ -80,7 +80,7 @@ test("every run of a released folder is found by its status and by each of its t
   expect([...filters]).toEqual(expect.arrayContaining(["status=paused", expect.stringMatching(/^tag=sweep/)]));
 
   for (const filter of filters) {
-    expect(await api.list(`/v1/runs?limit=2&judges=true&${filter}`), filter).toEqual(
+    expect(await api.list(`/v1/runs?limit=2&${filter}`), filter).toEqual(
       runs.filter((run) => filtersOf(run).includes(filter)),
     );
   }

@@ -65,18 +65,13 @@ export const runRoutes: Route[] = [
         .array(z.string().regex(/^[^:]+:/, "must read name:value"))
         .default([])
         .describe("`name:value`; all must match"),
-      judges: z
-        .stringbool()
-        .optional()
-        .describe("Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them"),
+      judges: z.stringbool().default(true).describe("`false` leaves out the runs of experiments' judges"),
     }),
     reply: pageSchema(runSchema),
     handle({ platform, query: { protocol, backlog, status, tag, judges, ...paging } }) {
       const filter = { protocol, backlog, status, tags: tag };
-      // A tag's list is complete, so that a script can total or delete all of an experiment's runs.
-      const hasJudges = judges ?? (tag.length > 0 || protocol !== undefined);
       const isListed = (run: RunRecord): boolean =>
-        !run.deleting && matchesFilter(run, filter) && (hasJudges || !isJudgement(run));
+        !run.deleting && matchesFilter(run, filter) && (judges || !isJudgement(run));
       return page(paging, {
         position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
         positionOf: (run: RunRecord) => runPosition(run),

@@ -5,12 +5,7 @@ export function isJudge({ protocol, tags }: components["schemas"]["Run"]): boole
   return tags.experiment !== undefined && protocol === `judge-${tags.judge}`;
 }
 
-/**
- * The `judges` parameter of a list of runs that a person reads. The API lists them under any tag, which for the tags
- * that they share with the team's runs is more than was asked for.
- */
-export function judgesParameter(tags: string[], isAsked: boolean): string | undefined {
-  if (isAsked) return "true";
-  const has = (names: RegExp): boolean => tags.some((tag) => names.test(tag));
-  return has(/^(experiment|sweep|cell|case):/) && !has(/^judged?:/) ? "false" : undefined;
+/** The `judges` parameter of a list for people, which leaves judges' runs out unless it asks for them or names one. */
+export function judgesParameter({ tags, protocol }: { tags: string[]; protocol?: string }, isAsked: boolean): string {
+  return String(isAsked || Boolean(protocol) || tags.some((tag) => /^judged?:/.test(tag)));
 }

@@ -6048,7 +6048,7 @@ export interface operations {
                 status?: components["schemas"]["RunStatus"];
                 /** @description `name:value`; all must match */
                 tag?: string[];
-                /** @description Whether to list judges' runs. By default only a filter by `tag` or `protocol` finds them */
+                /** @description `false` leaves out the runs of experiments' judges */
                 judges?: string;
             };
             header?: never;

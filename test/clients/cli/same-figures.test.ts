@@ -74,7 +74,11 @@ test("it prints what the sweep printed, and writes the experiment's report", asy
   expect(printed).toContain(stdout);
 
   await project.consort("report", "study", "--metric", "Score", "--out", "online.html");
-  const figuresIn = async (file: string) => (await read(file)).replace(/<p class="aside">Written .*/, "");
+  // Only an experiment's own report has its cases.
+  const figuresIn = async (file: string) =>
+    (await read(file))
+      .replace(/<p class="aside">Written .*/, "")
+      .replace(/<section class="cases">.*<\/section>\n/s, "");
   expect((await figuresIn("offline.html")).replaceAll("study.csv", "study")).toBe(await figuresIn("online.html"));
 });
 

@@ -56,7 +56,7 @@ export function inspectCommands(program: Command, cli: Cli): void {
 async function listRuns(cli: Cli, options: ListOptions): Promise<void> {
   const { protocol, backlog, status, judges = false, limit } = options;
   const tag = [...(options.tag ?? [])].map((pair) => pair.join(":"));
-  const filter = { protocol, backlog, status, tag, judges: judgesParameter(tag, judges) };
+  const filter = { protocol, backlog, status, tag, judges: judgesParameter({ tags: tag, protocol }, judges) };
   const page = await readPages(
     cli.connect(),
     (client, paging) => client.GET("/v1/runs", { params: { query: { ...filter, ...paging } } }),

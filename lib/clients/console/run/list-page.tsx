@@ -51,7 +51,7 @@ export default function RunsPage(): ReactNode {
     status: STATUSES.find((status) => status === address.get("status")),
     protocol: address.get("protocol"),
     tag: tag ? [tag] : undefined,
-    judges: judgesParameter(tag ? [tag] : [], hasJudges),
+    judges: judgesParameter({ tags: tag ? [tag] : [], protocol: address.get("protocol") ?? undefined }, hasJudges),
   };
   const { data: protocols = [] } = useQuery({
     queryKey: ["protocols", "for-filter"],
