@@ -124,7 +124,12 @@ export function teamScenarios({ api, server, relay, killAndRestart }: World, con
       strategy: "peer",
       nodes: {
         host: { lead: true, prompt: 'Call ask_guide with question "route".' },
-        guide: { settings: { maxTokens: 12 } },
+        // Left to itself, the guide is as likely to start a tool call as to answer, and rounding decides which.
+        guide: {
+          system: "Give a concise, objective summary of the text.",
+          prompt: "The route goes north, along the river.",
+          settings: { maxTokens: 12 },
+        },
       },
       edges: [["host", "guide"]],
       limits: { peerCalls: 2 },
