@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { atRest, BACKLOG_SCENARIOS, type BacklogScenario, respond } from "./backlog-scenarios.ts";
 import { type BacklogTrial, backlogTrialOf, openBacklogTrial } from "./backlog-trial.ts";
-import { crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
+import { crashAt, noteWrites, oneTaskAtATime } from "./writes.ts";
 
 async function idle(trial: BacklogTrial) {
   while (await trial.deployment().backend.isBusy()) await sleep(5);
@@ -14,11 +14,7 @@ async function survey({ prepare, act }: BacklogScenario) {
   await prepare(trial);
   await idle(trial);
   const points: string[] = [];
-  const pointOf = pointNamer();
-  trial.around = (operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  };
+  trial.around = noteWrites(points);
   await act(trial);
   await idle(trial);
   const expected = await trial.standing();

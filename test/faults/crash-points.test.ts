@@ -2,16 +2,12 @@ import { describe, expect, test } from "vitest";
 import { listUnsettledRuns } from "../../lib/store/runs.ts";
 import { SCENARIOS, WITH_GRAPH } from "./scenarios.ts";
 import { trialOf, undisturbed } from "./trial.ts";
-import { aroundEveryCall, crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites, oneTaskAtATime } from "./writes.ts";
 
 /** The crash points are whatever an undisturbed run is seen to write. */
 async function survey(scenario) {
   const points: string[] = [];
-  const pointOf = pointNamer();
-  const instrument = aroundEveryCall((operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  });
+  const instrument = aroundEveryCall(noteWrites(points));
   return { expected: await undisturbed(scenario, { instrument, intercept: oneTaskAtATime }), points };
 }
 

@@ -4,7 +4,7 @@ import type { BackendOptions } from "../../lib/hosts/local/backend.ts";
 import { listUnsweptVersions } from "../../lib/store/datasets.ts";
 import { addDataset, newDataset, upload, waitForVersion } from "../support/datasets.ts";
 import { openTrial } from "./trial.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites } from "./writes.ts";
 
 const CSV = "x,y\n1,a\n2,b\n3,a\n4,b\n5,a\n6,b\n7,a\n8,b\n";
 // Large enough that the request and the contents are objects of their own.
@@ -69,11 +69,7 @@ function heldReader() {
 /** The crash points are whatever an undisturbed registration is seen to write. */
 async function survey() {
   const points: string[] = [];
-  const pointOf = pointNamer();
-  const instrument = aroundEveryCall((operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  });
+  const instrument = aroundEveryCall(noteWrites(points));
   const trial = await open({ instrument });
   await trial.submit();
   const expected = await trial.outcome();

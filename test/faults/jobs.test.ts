@@ -13,7 +13,7 @@ import { type LocalDeployment, startLocalDeployment } from "../support/deploymen
 import { latch } from "../support/latch.ts";
 import { openPool, pythonProtocol, runnerBacklog } from "../support/pool.ts";
 import { sweepsOf } from "../support/sweeps.ts";
-import { type Around, aroundEveryCall, crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
+import { type Around, aroundEveryCall, crashAt, noteWrites, oneTaskAtATime } from "./writes.ts";
 
 /** No lease runs out, and no execution wakes by itself, while a test lasts. */
 const PATIENT = { leaseSeconds: 600 };
@@ -111,12 +111,7 @@ async function storyOn(trial: Awaited<ReturnType<typeof openTrial>>) {
 
 async function survey() {
   const points: string[] = [];
-  const pointOf = pointNamer();
-  const note: Around = (operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  };
-  const trial = await openTrial({ instrument: aroundEveryCall(note) }, oneTaskAtATime);
+  const trial = await openTrial({ instrument: aroundEveryCall(noteWrites(points)) }, oneTaskAtATime);
   const story = await storyOn(trial);
   points.length = 0;
   await story.drive();

@@ -13,7 +13,7 @@ import { chain } from "../support/protocols.ts";
 import { onceReady, storeReleasedResults } from "../support/stored-results.ts";
 import { sweepsOf, TONE } from "../support/sweeps.ts";
 import { tableMeter } from "../support/table-meter.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites } from "./writes.ts";
 
 vi.mock("../../lib/experiment/results/limits.ts", () => ({
   IN_REQUEST: { results: 20, sweeps: 3, batches: 2, measuringMs: 5000, waitSeconds: 0.3 },
@@ -198,11 +198,8 @@ async function atEachCrashPoint(folder: string, work: () => Promise<unknown>, ch
     await boot(copy, options);
     return copy;
   }
-  const [points, pointOf] = [[], pointNamer()];
-  const instrument = aroundEveryCall((operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  });
+  const points: string[] = [];
+  const instrument = aroundEveryCall(noteWrites(points));
   await bootCopy({ instrument });
   points.length = 0;
   await work();

@@ -4,7 +4,7 @@ import { chain } from "../support/protocols.ts";
 import { refundOnce } from "../support/requests.ts";
 import { PRICES } from "../support/world.ts";
 import { openTrial, trialOf } from "./trial.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites, pointNamer } from "./writes.ts";
 
 // Two messages on a thread. The first needs an approval, so the second waits behind it.
 
@@ -56,12 +56,9 @@ async function converse({ api, mcp }, isDead = () => false) {
 }
 
 async function survey() {
-  const [points, pointOf, trial] = [[], pointNamer(), await openTrial(SCENARIO)];
+  const [points, trial] = [[], await openTrial(SCENARIO)];
   await trial.boot();
-  const instrument = aroundEveryCall((operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  });
+  const instrument = aroundEveryCall(noteWrites(points));
   await setUp(trial, { instrument });
   await converse(trial);
   await trial.close();

@@ -3,7 +3,7 @@ import { accept, IMPUTE, stagedNode, transform } from "../support/data-team.ts";
 import { asking, peers } from "../support/protocols.ts";
 import type { Scenario } from "./scenarios.ts";
 import { openTrial, trialOf } from "./trial.ts";
-import { aroundEveryCall, crashAt, oneTaskAtATime, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites, oneTaskAtATime } from "./writes.ts";
 
 const REPLIES = [
   { toolCalls: [transform(IMPUTE), { name: "look", arguments: {} }] },
@@ -43,11 +43,7 @@ async function prepared(trial, options) {
 
 async function survey() {
   const points: string[] = [];
-  const pointOf = pointNamer();
-  const instrument = aroundEveryCall((operation, perform) => {
-    if (operation.isWrite) points.push(pointOf(operation));
-    return perform();
-  });
+  const instrument = aroundEveryCall(noteWrites(points));
   const trial = await openTrial(SCENARIO);
   try {
     await trial.boot();

@@ -5,7 +5,7 @@ import { OUTAGE, sweepsOf } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
 import { WITH_GRAPH } from "./scenarios.ts";
 import { openTrial, trialOf } from "./trial.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites } from "./writes.ts";
 
 async function prepared(trial, { protocol, children = [] }, design: object = {}) {
   await trial.api.ok("PUT", "/v1/connections/fake", { ...trial.fake.connection(), prices: PRICES });
@@ -110,12 +110,8 @@ async function survey() {
   const { wait } = await interrupted(trial);
   while (await trial.deployment().backend.isBusy()) await sleep(5);
   const points: string[] = [];
-  const pointOf = pointNamer();
   await trial.boot({
-    instrument: aroundEveryCall((operation, perform) => {
-      if (operation.isWrite) points.push(pointOf(operation));
-      return perform();
-    }),
+    instrument: aroundEveryCall(noteWrites(points)),
   });
   await wait((await submit(trial)).id);
   await trial.close();

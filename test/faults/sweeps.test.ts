@@ -7,7 +7,7 @@ import { sweepsOf, TONE } from "../support/sweeps.ts";
 import { PRICES } from "../support/world.ts";
 import { killable } from "./killed.ts";
 import { openTrial, trialOf } from "./trial.ts";
-import { aroundEveryCall, crashAt, pointNamer } from "./writes.ts";
+import { aroundEveryCall, crashAt, noteWrites } from "./writes.ts";
 
 const PROTOCOL = { ...chain(["a"]), name: "trial", settings: { maxTokens: 10_000 } };
 const SCENARIO = { protocol: PROTOCOL, respond: () => "ok", width: 1 };
@@ -78,12 +78,8 @@ async function survey() {
   await trial.boot();
   const { wait } = await prepared(trial, {});
   const points: string[] = [];
-  const pointOf = pointNamer();
   await trial.boot({
-    instrument: aroundEveryCall((operation, perform) => {
-      if (operation.isWrite) points.push(pointOf(operation));
-      return perform();
-    }),
+    instrument: aroundEveryCall(noteWrites(points)),
   });
   await wait((await submit(trial)).id);
   while (await trial.deployment().backend.isBusy()) await sleep(5);

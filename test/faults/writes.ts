@@ -84,6 +84,15 @@ export function pointNamer(): (operation: Operation) => string {
   };
 }
 
+/** Adds to `points` each write that passes, under the name that `crashAt` takes. */
+export function noteWrites(points: string[]): Around {
+  const pointOf = pointNamer();
+  return (operation, perform) => {
+    if (operation.isWrite) points.push(pointOf(operation));
+    return perform();
+  };
+}
+
 /**
  * For a survey. A Finish that hands over settles its run after starting the next execution, and if that overtakes it,
  * both settle the stopped run. Those extra writes would be crash points that another run never reaches.
