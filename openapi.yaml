@@ -2080,6 +2080,80 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/events:
+    get:
+      operationId: listRunEvents
+      summary: List a run's events, or stream them
+      description: "With `Accept: text/event-stream`, each frame's data is an event. Reconnect with `Last-Event-ID` whenever
+        the stream ends, until a 204 says that the run has stopped and has no more."
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. Its events include those of its child runs
+          required: true
+          description: A run's id. Its events include those of its child runs
+        - in: query
+          name: wait
+          schema:
+            default: 0
+            description: Seconds to wait at most
+            type: number
+            minimum: 0
+            maximum: 25
+          description: Seconds to wait at most
+        - in: query
+          name: after
+          schema:
+            description: The id of the last event that was read
+            type: string
+            pattern: ^\d{1,8}-\d{1,8}-\d{1,8}$
+          description: The id of the last event that was read
+        - in: query
+          name: limit
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - in: header
+          name: Last-Event-ID
+          schema:
+            type: string
+            pattern: ^\d{1,8}-\d{1,8}-\d{1,8}$
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/RunEvent"
+                  nextCursor:
+                    description: The next `after`. Null once the run has stopped and has no more
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - nextCursor
+                additionalProperties: false
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/runs/{id}/export:
     get:
       operationId: exportRun
@@ -6839,6 +6913,9 @@ components:
           description: Runs with the same name here go one at a time, in order, and can see the earlier ones
           type: string
           pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+        stream:
+          description: Gives its agents' text in its events, as that is made
+          type: boolean
         reuse:
           $ref: "#/components/schemas/Reuse"
         document:
@@ -10059,6 +10136,402 @@ components:
         - right
         - cut
       additionalProperties: false
+    RunEvent:
+      oneOf:
+        - type: object
+          properties:
+            type:
+              type: string
+              const: run.status
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: "null"
+            turn:
+              type: "null"
+            status:
+              $ref: "#/components/schemas/RunStatus"
+            error:
+              anyOf:
+                - $ref: "#/components/schemas/RunError"
+                - type: "null"
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - status
+            - error
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: node.started
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            isAnswer:
+              type: boolean
+              description: Whether the turn's output is the run's answer, if the run ends with it
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - isAnswer
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: node.retrying
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            message:
+              type: string
+            retryAt:
+              type: string
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - message
+            - retryAt
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: node.reviewed
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            approved:
+              type: boolean
+            feedback:
+              type: string
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - approved
+            - feedback
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: node.finished
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            status:
+              type: string
+              enum:
+                - completed
+                - failed
+                - skipped
+            error:
+              type: object
+              properties:
+                code:
+                  type: string
+                message:
+                  type: string
+              required:
+                - code
+                - message
+              additionalProperties: false
+            isAnswer:
+              type: boolean
+              description: Whether the turn's output is the run's answer, if the run ends with it
+            scripted:
+              type: boolean
+              description: Whether the scripted model answered
+            reused:
+              type: boolean
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - status
+            - isAnswer
+            - scripted
+            - reused
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: tool.called
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            callId:
+              type: string
+              description: Unique in the run
+            name:
+              type: string
+            arguments:
+              type: string
+              description: JSON as it was written
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - callId
+            - name
+            - arguments
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: tool.finished
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            callId:
+              type: string
+              description: Unique in the run
+            name:
+              type: string
+            result:
+              type: string
+            isError:
+              type: boolean
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - callId
+            - name
+            - result
+            - isError
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: request.opened
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            request:
+              type: string
+              description: Its id, for `/v1/requests/{id}`
+            callId:
+              description: The tool call that it is about; null for a form
+              type:
+                - string
+                - "null"
+            kind:
+              type: string
+              enum:
+                - approval
+                - question
+                - form
+            tool:
+              type: string
+            arguments:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            question:
+              type: string
+            fields:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - request
+            - callId
+            - kind
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: request.answered
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            request:
+              type: string
+              description: Its id, for `/v1/requests/{id}`
+            callId:
+              description: The tool call that it is about; null for a form
+              type:
+                - string
+                - "null"
+            answer:
+              anyOf:
+                - $ref: "#/components/schemas/Answer"
+                - type: "null"
+              description: Null if nobody answered in time
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - request
+            - callId
+            - answer
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: text.delta
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            text:
+              type: string
+            isAnswer:
+              type: boolean
+              description: Whether the turn's output is the run's answer, if the run ends with it
+            scripted:
+              type: boolean
+              description: Whether the scripted model answered
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - text
+            - isAnswer
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: text.reset
+            id:
+              type: string
+              description: Give it as `after` or `Last-Event-ID` to go on from here
+            at:
+              type: string
+            node:
+              type: string
+              description: The run's own node that the turn belongs to, or runs under
+            turn:
+              type: string
+              description: The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>`
+            text:
+              type: string
+              const: ""
+            isAnswer:
+              type: boolean
+              description: Whether the turn's output is the run's answer, if the run ends with it
+          required:
+            - type
+            - id
+            - at
+            - node
+            - turn
+            - text
+            - isAnswer
+          additionalProperties: false
+      type: object
     Workspace:
       type: object
       properties:

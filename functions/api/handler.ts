@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import middy from "@middy/core";
 import httpRouterHandler from "@middy/http-router";
-import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2, Context } from "aws-lambda";
+import type { APIGatewayProxyEventV2, Context } from "aws-lambda";
 import { z } from "zod";
 import { NotReadyError } from "../../lib/base/not-ready.ts";
 import { Refusal } from "../../lib/base/refusal.ts";
@@ -11,13 +11,17 @@ import type { Platform } from "../../lib/platform/platform.ts";
 import { NewerFormatError } from "../../lib/store/record.ts";
 import { withRunKinds } from "../wiring.ts";
 import { consoleFile, consolePage } from "./console.ts";
+import { type Door, httpOf, type Reply, replyOf } from "./http.ts";
 import { diskFullReply, notReadyReply, problemReply, refusalReply } from "./problem.ts";
 import { readRequest } from "./request.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
 
-type Reply = APIGatewayProxyStructuredResultV2;
 export type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Promise<Reply>;
+export type StreamingApiHandler = (event: APIGatewayProxyEventV2, context: Context, door: Door) => Promise<Reply>;
+
+/** The router hands a route nothing but the event, so the door goes with that. */
+type Incoming = APIGatewayProxyEventV2 & { door: Door; canStream: boolean };
 
 const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
@@ -26,8 +30,11 @@ const COMPRESS_FROM_BYTES = 256 * 1024;
 
 const taggedSchema = z.object({ value: z.unknown(), etag: z.string() });
 
-async function runRoute(platform: RunPlatform, route: Route, event: APIGatewayProxyEventV2): Promise<Reply> {
-  const request = await readRequest(platform, route, event);
+async function runRoute(platform: RunPlatform, route: Route, event: Incoming): Promise<Reply> {
+  const { door, canStream } = event;
+  const request = await readRequest(platform, route, event, (source) => httpOf(event, source, door, canStream));
+  const response = await route.respond?.(request);
+  if (response) return replyOf(response, canStream);
   if (route.csv && event.headers.accept?.includes("text/csv")) {
     const { text, nextCursor } = await route.csv(request);
     const headers = {
@@ -51,15 +58,30 @@ async function runRoute(platform: RunPlatform, route: Route, event: APIGatewayPr
   return { ...reply, headers, body: gzipSync(body).toString("base64"), isBase64Encoded: true };
 }
 
+/** For a door that sends a reply only once it is whole. */
 export function apiHandler(host: Platform, consoleFolder: string): ApiHandler {
+  const handle = routingHandler(host, consoleFolder);
+  return (event, context) => {
+    const door = { signal: new AbortController().signal, deadline: Date.now() + host.maxRequestSeconds * 1000 };
+    return handle({ ...event, door, canStream: false }, context);
+  };
+}
+
+/** Its replies may have a `stream` in place of a body. */
+export function streamingApiHandler(host: Platform, consoleFolder: string): StreamingApiHandler {
+  const handle = routingHandler(host, consoleFolder);
+  return (event, context, door) => handle({ ...event, door, canStream: true }, context);
+}
+
+function routingHandler(host: Platform, consoleFolder: string): (event: Incoming, context: Context) => Promise<Reply> {
   const platform = withRunKinds(host);
-  const router = httpRouterHandler<APIGatewayProxyEventV2, Reply>({
+  const router = httpRouterHandler<Incoming, Reply>({
     routes: [
       ...ROUTES.map((route) => ({
         method: route.method,
         // A file's path is the one parameter that may hold slashes.
         path: route.path.replace(/\{path\}$/, "{proxy+}"),
-        handler: (event: APIGatewayProxyEventV2) => runRoute(platform, route, event),
+        handler: (event: Incoming) => runRoute(platform, route, event),
       })),
       { method: "GET", path: "/", handler: consolePage },
       {
@@ -73,7 +95,7 @@ export function apiHandler(host: Platform, consoleFolder: string): ApiHandler {
     },
   });
 
-  return middy<APIGatewayProxyEventV2, Reply>({ timeoutEarlyInMillis: 0 })
+  return middy<Incoming, Reply>({ timeoutEarlyInMillis: 0 })
     .after((request) => {
       request.response = withHeaders(request.response ?? {});
     })

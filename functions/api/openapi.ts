@@ -20,6 +20,7 @@ const PROBLEM: ZodOpenApiResponseObject = {
 
 function operationOf(route: Route): ZodOpenApiOperationObject {
   const schema = route.documentedBody ?? route.body;
+  const others = Object.fromEntries((route.mediaTypes ?? []).map((type) => [type, {}]));
   const success = route.reply
     ? {
         [route.status ?? 200]: {
@@ -28,10 +29,13 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
           content: {
             [route.mediaType ?? "application/json"]: { schema: route.reply },
             ...(route.csv && { "text/csv": { schema: z.string() } }),
+            ...others,
           },
         },
       }
-    : { 204: { description: "Done" } };
+    : route.isAdapter
+      ? { 200: { description: "As the route's own protocol says", content: others } }
+      : { 204: { description: "Done" } };
   return {
     operationId: route.id,
     summary: route.summary,
@@ -43,12 +47,13 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
       ...(route.query && { query: route.query }),
       header: z.object({
         ...(route.idempotent && { "Idempotency-Key": idempotencySchema.shape["idempotency-key"] }),
+        ...route.headers?.shape,
         ...(route.conditional && preconditionHeadersSchema.shape),
       }),
     },
     requestBody: schema && {
       required: !route.body?.safeParse({}).success,
-      content: { "application/json": { schema }, "application/yaml": { schema } },
+      content: { "application/json": { schema }, ...(!route.isAdapter && { "application/yaml": { schema } }) },
     },
     responses: { ...success, default: PROBLEM },
   };

@@ -9,6 +9,7 @@ import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
 import { nestingProblem, readInSteps } from "../../lib/protocol/document.ts";
 import { authenticate, authorize, authorizePool, type Caller } from "../../lib/service/keys.ts";
+import type { Http } from "./http.ts";
 import { readPrecondition } from "./preconditions.ts";
 import type { Route, RouteRequest } from "./route.ts";
 
@@ -31,20 +32,27 @@ export async function readRequest(
   platform: RunPlatform,
   route: Route,
   event: APIGatewayProxyEventV2,
+  toHttp: (source: string) => Http,
 ): Promise<RouteRequest<unknown, unknown, unknown>> {
   const caller = route.scopes.length === 0 ? ANONYMOUS : await readCaller(platform, route, event);
   const source = readSource(event);
   const headers = route.idempotent && accepted(parseWith(idempotencySchema, event.headers));
+  let http: Http | undefined;
   return {
     platform,
     caller,
     actor: caller.actor,
     params: route.params && accepted(parseWith(route.params, readParameters(event))),
-    query: route.scopes.length === 0 ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
+    query:
+      route.scopes.length === 0 || route.isAdapter ? {} : readQuery(route.query ?? NO_PARAMETERS, event.rawQueryString),
     body: await parseBody(route, source, event.headers["content-type"]),
     source,
     idempotencyKey: headers?.["idempotency-key"],
     precondition: route.conditional ? readPrecondition(event.headers) : {},
+    get http(): Http {
+      http ??= toHttp(source);
+      return http;
+    },
   };
 }
 
@@ -95,7 +103,7 @@ function readQuery(schema: z.ZodObject, raw: string): unknown {
 /** Undefined for a route that is public, reads its source itself, or takes no body. */
 async function parseBody(route: Route, source: string, contentType: string | undefined): Promise<unknown> {
   if (route.body) return accepted(parseWith(route.body, await readBody(source, contentType)));
-  if (route.documentedBody || route.scopes.length === 0) return undefined;
+  if (route.documentedBody || route.isAdapter || route.scopes.length === 0) return undefined;
   // Some clients send `null`, `{}` or `[]` for no body.
   const given = (await readBody(source, contentType)) ?? {};
   if (!Array.isArray(given) || given.length > 0) accepted(parseWith(NO_PARAMETERS, given));

@@ -4,6 +4,7 @@ import type { RunPlatform } from "../../lib/engine/run/kind.ts";
 import type { Caller } from "../../lib/service/keys.ts";
 import type { Scope } from "../../lib/store/api-keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
+import type { Http } from "./http.ts";
 
 type Method = "GET" | "PUT" | "POST" | "DELETE";
 
@@ -19,6 +20,8 @@ export type RouteRequest<Params, Query, Body> = {
   source: string;
   idempotencyKey: string | undefined;
   precondition: Precondition;
+  /** Made on first use. */
+  readonly http: Http;
 };
 
 /** One operation. Both request validation and `openapi.yaml` derive from it. */
@@ -35,6 +38,10 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   body?: z.ZodType<Body>;
   /** The body's schema in `openapi.yaml`, for a route that validates the body itself to report every problem. */
   documentedBody?: z.ZodType;
+  /** For `openapi.yaml`: headers that the route reads itself. */
+  headers?: z.ZodObject;
+  /** Set by `adapterRoute`. */
+  isAdapter?: true;
   idempotent?: true;
   /** Takes `If-Match` and `If-None-Match`, which its handler must pass on as `precondition`. */
   conditional?: true;
@@ -47,6 +54,10 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   mediaType?: string;
   /** Used instead of `handle` under `Accept: text/csv`. */
   csv?(request: RouteRequest<Params, Query, Body>): Promise<{ text: string; nextCursor: string | null }>;
+  /** For `openapi.yaml`: the types in which `respond` answers. */
+  mediaTypes?: string[];
+  /** Makes the whole response, which may stream. Undefined leaves the request to `handle`. */
+  respond?(request: RouteRequest<Params, Query, Body>): Promise<Response | undefined>;
   handle(request: RouteRequest<Params, Query, Body>): Promise<NoInfer<Reply>>;
 };
 
@@ -62,6 +73,22 @@ type TaggedRoute<Params, Query, Body, Reply> = Omit<Route<Params, Query, Body, R
 /** A route whose reply has an `ETag` header. The tag isn't in the body, which a client may edit and send back. */
 export function taggedRoute<Params, Query, Body, Reply>(definition: TaggedRoute<Params, Query, Body, Reply>): Route {
   return { ...definition, tagged: true };
+}
+
+type Described =
+  "id" | "method" | "path" | "summary" | "description" | "scopes" | "params" | "documentedBody" | "headers";
+type AdapterRoute<Params> = Pick<Route<Params>, Described> & {
+  mediaTypes: string[];
+  respond(request: RouteRequest<Params, unknown, unknown>): Promise<Response>;
+};
+
+/** A route that speaks another protocol. Its key is checked like any other's, but it reads its own query and body. */
+export function adapterRoute<Params>(definition: AdapterRoute<Params>): Route {
+  return {
+    ...definition,
+    isAdapter: true,
+    handle: () => Promise.reject(new Error("An adapter makes its own response")),
+  };
 }
 
 /** At most 25 s, which is inside API Gateway's 30. */

@@ -59,3 +59,8 @@ export function kindOf(value: unknown): string {
   if (typeof value === "number" && !Number.isInteger(value)) return "a fraction";
   return typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
+
+/** Text in pieces that each fit an item or an event. No character is cut in two. */
+export function piecesOf(text: string): string[] {
+  return text.match(/.{1,16000}/gsu) ?? [];
+}

@@ -6,6 +6,9 @@ export type Ordering = { index?: string; partitionKey: string; sortKey: string }
 
 export const PRIMARY: Ordering = { partitionKey: "pk", sortKey: "sk" };
 
+/** An item that has this attribute is deleted some time after it, which is in seconds since 1970. */
+export const TTL_ATTRIBUTE = "expires";
+
 export type Range = {
   ordering?: Ordering;
   partition: string;

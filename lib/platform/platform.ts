@@ -117,6 +117,10 @@ export interface Platform extends Storage {
   presetConnections: ReadonlyMap<string, unknown>;
   /** Where one process does all the work, it emits a run's id when that has stopped, so that nobody need poll for it. */
   stops?: EventEmitter;
+  /** Likewise, it emits the partition of each item that is put. */
+  writes?: EventEmitter;
+  /** How long an item may be expected to take to show in an index. */
+  indexLagMs: number;
   /** How long the API may work on one request before something between it and its caller gives up. */
   maxRequestSeconds: number;
   /** Aborts when the process is shutting down. A Lambda gets no such notice. */

@@ -16,6 +16,7 @@ import {
 import { KEYS, LOGS, logKey, PARTITIONS, PREFIXES } from "./layout.ts";
 import { appendToLog, type Logged, type LogKind, readLog, readLogItem } from "./log.ts";
 import { formatOf, formatSchema, getRecord, queryRecords, recordOf } from "./record.ts";
+import { asChangeOf } from "./run-changes.ts";
 import { type RunRecord, runRecordSchema } from "./runs.ts";
 import { addUsage, usageSchema } from "./usage.ts";
 
@@ -29,6 +30,8 @@ const pageSummarySchema = z.object({
   format: formatSchema,
   turn: z.string(),
   at: z.string(),
+  /** Its stamp in the list of the run's changes. A page that an older release wrote has none. */
+  created: z.string().optional(),
   status: z.enum(["running", "completed", "failed", "skipped"]),
   /** On a map's first page: the length of its list. */
   itemCount: z.number().optional(),
@@ -170,6 +173,7 @@ export async function appendPage(
       turn,
       entries: body,
       at,
+      ...asChangeOf(runId),
       status: statusAfter(entries.at(-1)),
       ...(origin ? { origin, savedUsage: usage } : { usage }),
       scripted: replies.some((reply) => reply.scripted) || undefined,
@@ -220,4 +224,21 @@ export async function readJournal(storage: Storage, runId: string, turn: string)
   const journal: Journal = { runId, turn, pages: 0, entries: [] };
   await catchUp(storage, journal);
   return journal.entries;
+}
+
+export type StampedPage = { entries: Dated[]; at: string; stamp: string | undefined };
+
+/** A turn's pages, from the one at this index. */
+export async function readStampedPages(
+  storage: Storage,
+  runId: string,
+  turn: string,
+  from: number,
+): Promise<StampedPage[]> {
+  const pages: StampedPage[] = [];
+  for await (const page of readLog(storage, PAGES, LOGS.journal(runId, turn), {
+    after: from > 0 ? from - 1 : undefined,
+  }))
+    pages.push({ entries: datedEntries(page), at: page.item.at, stamp: page.item.created });
+  return pages;
 }

@@ -43,6 +43,8 @@ export const PREFIXES = {
   unfinished: "unfinished#",
   sweepLinks: "sweep#",
   journals: "journal#",
+  texts: "text#",
+  textsOf: (turn: string, page: number): string => `text#${turn}#${ordinal(page)}#`,
   slots: "slot#",
   parkLinks: "park#",
   jobLinks: "job#",
@@ -93,6 +95,10 @@ export const KEYS = {
   /** `child` is the prefix of a child run's turns, for its own cap. */
   budget: (runId: string, child = ""): Key => ({ pk: PARTITIONS.run(runId), sk: child ? `budget#${child}` : "budget" }),
   lease: (runId: string, turn: string): Key => ({ pk: PARTITIONS.run(runId), sk: `lease#${turn}` }),
+  textBatch: (runId: string, turn: string, page: number, call: string, offset: number): Key => ({
+    pk: PARTITIONS.run(runId),
+    sk: `${PREFIXES.textsOf(turn, page)}${call}#${ordinal(offset)}`,
+  }),
   toolSession: (runId: string, turn: string, connection: string): Key => ({
     pk: PARTITIONS.run(runId),
     sk: PREFIXES.toolSessionsOf(turn) + connection,
@@ -150,6 +156,8 @@ export const LOGS = {
   journal: (runId: string, turn: string): LogLocation => logIn("run", runId, PREFIXES.journal(turn)),
   conversation: (runId: string, child = ""): LogLocation =>
     logIn("run", runId, child ? `conversation:${child}#` : "conversation#"),
+  /** The time tells it from the feed of a deleted run that had the same id. */
+  feed: (runId: string, createdAt: string): LogLocation => logIn("run", runId, `feed#${createdAt}#`),
   thread: (name: string): LogLocation => logIn("thread", name, "exchange#"),
   externalResults: (name: string): LogLocation => logIn("experiment", name, "external#"),
   story: (backlog: string, key: string): LogLocation => logIn("backlog", backlog, `story#${key}#`),

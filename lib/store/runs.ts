@@ -76,6 +76,8 @@ export const runRecordSchema = z.object({
     .optional(),
   /** Format 2. */
   reuse: reuseSchema.optional(),
+  /** Its agents' text is stored as it is made. Older code may drop this, which changes no result. */
+  stream: z.boolean().optional(),
   status: runStatusSchema,
   /** Counts executions. Only the newest may change the status. */
   epoch: z.number(),
@@ -126,6 +128,11 @@ function toItem(run: RunRecord): RunRecord & Item {
 export async function createRunRecord({ table }: Storage, run: RunRecord): Promise<boolean> {
   await indexTags(table, run);
   return table.create({ ...KEYS.run(run.id), ...toItem(run) });
+}
+
+/** The name under which `Platform.writes` tells of the run's items. */
+export function partitionOfRun(id: string): string {
+  return PARTITIONS.run(id);
 }
 
 export function getRunRecord({ table }: Storage, id: string): Promise<RunRecord | undefined> {

@@ -11,6 +11,7 @@ import { parkRoutes } from "./parks.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { requestRoutes } from "./requests.ts";
 import { runComparisonRoutes } from "./run-comparison.ts";
+import { runEventRoutes } from "./run-events.ts";
 import { runExportRoutes } from "./run-exports.ts";
 import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
@@ -44,6 +45,7 @@ export const ROUTES: readonly Route[] = [
   ...protocolRoutes,
   ...runRoutes,
   ...runComparisonRoutes,
+  ...runEventRoutes,
   ...runExportRoutes,
   ...workspaceRoutes,
   ...experimentRoutes,

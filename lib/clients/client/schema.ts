@@ -648,6 +648,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a run's events, or stream them
+         * @description With `Accept: text/event-stream`, each frame's data is an event. Reconnect with `Last-Event-ID` whenever the stream ends, until a 204 says that the run has stopped and has no more.
+         */
+        get: operations["listRunEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/export": {
         parameters: {
             query?: never;
@@ -2521,6 +2541,8 @@ export interface components {
             };
             /** @description Runs with the same name here go one at a time, in order, and can see the earlier ones */
             thread?: string;
+            /** @description Gives its agents' text in its events, as that is made */
+            stream?: boolean;
             reuse?: components["schemas"]["Reuse"];
             /** @description With `reuse.strict`, a protocol to replay in place of a revision. It is not published */
             document?: {
@@ -3901,6 +3923,173 @@ export interface components {
             patch?: string;
             /** @description Whether a text is over 8000 characters. Both are then given from near their first difference */
             cut: boolean;
+        };
+        RunEvent: {
+            /** @constant */
+            type: "run.status";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            node: null;
+            turn: null;
+            status: components["schemas"]["RunStatus"];
+            error: components["schemas"]["RunError"] | null;
+        } | {
+            /** @constant */
+            type: "node.started";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @description Whether the turn's output is the run's answer, if the run ends with it */
+            isAnswer: boolean;
+        } | {
+            /** @constant */
+            type: "node.retrying";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            message: string;
+            retryAt: string;
+        } | {
+            /** @constant */
+            type: "node.reviewed";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            approved: boolean;
+            feedback: string;
+        } | {
+            /** @constant */
+            type: "node.finished";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @enum {string} */
+            status: "completed" | "failed" | "skipped";
+            error?: {
+                code: string;
+                message: string;
+            };
+            /** @description Whether the turn's output is the run's answer, if the run ends with it */
+            isAnswer: boolean;
+            /** @description Whether the scripted model answered */
+            scripted: boolean;
+            reused: boolean;
+        } | {
+            /** @constant */
+            type: "tool.called";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @description Unique in the run */
+            callId: string;
+            name: string;
+            /** @description JSON as it was written */
+            arguments: string;
+        } | {
+            /** @constant */
+            type: "tool.finished";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @description Unique in the run */
+            callId: string;
+            name: string;
+            result: string;
+            isError: boolean;
+        } | {
+            /** @constant */
+            type: "request.opened";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @description Its id, for `/v1/requests/{id}` */
+            request: string;
+            /** @description The tool call that it is about; null for a form */
+            callId: string | null;
+            /** @enum {string} */
+            kind: "approval" | "question" | "form";
+            tool?: string;
+            arguments?: {
+                [key: string]: unknown;
+            };
+            question?: string;
+            fields?: {
+                [key: string]: unknown;
+            };
+        } | {
+            /** @constant */
+            type: "request.answered";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @description Its id, for `/v1/requests/{id}` */
+            request: string;
+            /** @description The tool call that it is about; null for a form */
+            callId: string | null;
+            /** @description Null if nobody answered in time */
+            answer: components["schemas"]["Answer"] | null;
+        } | {
+            /** @constant */
+            type: "text.delta";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            text: string;
+            /** @description Whether the turn's output is the run's answer, if the run ends with it */
+            isAnswer: boolean;
+            /** @description Whether the scripted model answered */
+            scripted?: boolean;
+        } | {
+            /** @constant */
+            type: "text.reset";
+            /** @description Give it as `after` or `Last-Event-ID` to go on from here */
+            id: string;
+            at: string;
+            /** @description The run's own node that the turn belongs to, or runs under */
+            node: string;
+            /** @description The node's id, or a name such as `<id>:item-0003` or `<id>/<node of a child run>` */
+            turn: string;
+            /** @constant */
+            text: "";
+            /** @description Whether the turn's output is the run's answer, if the run ends with it */
+            isAnswer: boolean;
         };
         Workspace: {
             slots: {
@@ -6435,6 +6624,43 @@ export interface operations {
                         /** @description Null on the last page. An earlier one may be short, or empty */
                         nextCursor: string | null;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    listRunEvents: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait at most */
+                wait?: number;
+                /** @description The id of the last event that was read */
+                after?: string;
+                limit?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                /** @description A run's id. Its events include those of its child runs */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["RunEvent"][];
+                        /** @description The next `after`. Null once the run has stopped and has no more */
+                        nextCursor: string | null;
+                    };
+                    "text/event-stream": unknown;
                 };
             };
             default: components["responses"]["Problem"];

@@ -26,7 +26,7 @@ function found(id: string, run: RunRecord | undefined): RunRecord {
   return run;
 }
 
-async function requireRun(storage: Storage, id: string): Promise<RunRecord> {
+export async function requireRun(storage: Storage, id: string): Promise<RunRecord> {
   return found(id, await getRunRecord(storage, id));
 }
 

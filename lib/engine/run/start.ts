@@ -35,6 +35,7 @@ export const newRunSchema = z
     thread: nameSchema
       .optional()
       .describe("Runs with the same name here go one at a time, in order, and can see the earlier ones"),
+    stream: z.boolean().optional().describe("Gives its agents' text in its events, as that is made"),
     reuse: reuseRequestSchema.optional(),
     document: z
       .record(z.string(), z.unknown())
@@ -115,7 +116,8 @@ async function newRun(platform: Platform, identity: Identity, request: NewRun): 
   const reuse = await reusing?.store(identity.id);
   // Replayed answers are the same whoever gave them, so a replay takes an experiment's rules along.
   const spec = { protocol, input: input.value, pins, answers: reuse?.strict ? reusing?.source.answers : undefined };
-  return runRecordOf(platform, { ...identity, revision, tags: Object.entries(request.tags), thread, reuse }, spec);
+  const facts = { revision, tags: Object.entries(request.tags), thread, reuse, stream: request.stream || undefined };
+  return runRecordOf(platform, { ...identity, ...facts }, spec);
 }
 
 async function placeOnThread(platform: Platform, name: string): Promise<RunRecord["thread"]> {

@@ -15,6 +15,7 @@ import type { Call } from "./decision.ts";
 import { messagesOf } from "./exchange.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { historyBefore } from "./history.ts";
+import { withLiveText } from "./live-text.ts";
 import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 
@@ -77,7 +78,9 @@ async function sendAndRecord(
   request: ModelRequest,
 ): Promise<number | null> {
   const { outcome, durationMs } = await withDeadline(context, Math.min(call.timeLeftMs, MAX_CALL_MS), (signal) =>
-    callModel(connection, request, signal),
+    context.run.stream && call.prompt.role === "agent"
+      ? withLiveText(context, (onText) => callModel(connection, { ...request, onText }, signal))
+      : callModel(connection, request, signal),
   );
   if (outcome.type === "aborted" && context.stopped.aborted) return null;
   const sent = { durationMs, notice: call.notice };

@@ -3,7 +3,7 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "aws-lambda";
-import { apiHandler } from "../../../functions/api/handler.ts";
+import { streamingApiHandler } from "../../../functions/api/handler.ts";
 import { deliverHandler } from "../../../functions/deliver.ts";
 import { dispatchHandler } from "../../../functions/dispatch.ts";
 import { finishHandler } from "../../../functions/finish.ts";
@@ -126,6 +126,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     consoleKey,
     presetConnections: presetConnections(env),
     stops: new EventEmitter().setMaxListeners(0),
+    writes: database.writes,
+    indexLagMs: 0,
     // Node's fetch waits 300 s for a response.
     maxRequestSeconds: 270,
     closing: closing.signal,
@@ -143,12 +145,12 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
 
   const dispatch = dispatchHandler(platform);
   const tick = tickHandler(platform);
-  const api = apiHandler(platform, bundledFile("dist", "console"));
+  const api = streamingApiHandler(platform, bundledFile("dist", "console"));
   const instance = randomUUID();
   const gateway = await openGateway(
     options.port ?? 0,
-    async (event) => {
-      const reply = await api(event, lambdaContext("api"));
+    async (event, door) => {
+      const reply = await api(event, lambdaContext("api"), door);
       return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
     },
     blobTransfers(blobFolder, signer, log),
@@ -161,7 +163,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     await restoreSchedules(platform).catch((error: unknown) =>
       log.error("Schedules could not be restored", { error: String(error) }),
     );
-  const stopHousekeeping = options.housekeeping ? await startHousekeeping(platform) : undefined;
+  const stopHousekeeping = options.housekeeping ? await startHousekeeping(platform, database) : undefined;
 
   return {
     url: gateway.url,
@@ -212,10 +214,12 @@ async function keptKey(secrets: Secrets, purpose: "admin" | "url"): Promise<stri
 }
 
 /** One pass now, and then on the same schedule as on AWS. Returns the way to stop it. */
-async function startHousekeeping(platform: Platform): Promise<() => Promise<void>> {
+async function startHousekeeping(platform: Platform, database: Database): Promise<() => Promise<void>> {
   const handler = housekeepingHandler(platform);
   const runHousekeeping = (): Promise<void> =>
-    handler({}, lambdaContext("housekeeping")).catch((error: unknown) => platform.log.error(String(error)));
+    handler({}, lambdaContext("housekeeping"))
+      .then(database.deleteExpired)
+      .catch((error: unknown) => platform.log.error(String(error)));
   let pass = runHousekeeping();
   await pass;
   const cancel = platform.clock.every(HOUSEKEEPING_MS, () => {

@@ -1,27 +1,39 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
+import { pipeline } from "node:stream/promises";
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import type { Door, Reply } from "../../../functions/api/http.ts";
 import { problemReply } from "../../../functions/api/problem.ts";
 import { MAX_REQUEST_BYTES } from "../../../functions/api/request.ts";
 
-type Reply = APIGatewayProxyStructuredResultV2;
 /** Answers a request that isn't the API's. Undefined leaves it to the API. */
 export type Bypass = (request: IncomingMessage, response: ServerResponse) => Promise<void> | undefined;
 export type Gateway = { url: string; isBusy(): boolean; close(): Promise<void> };
+
+/** As long as the streaming function has on AWS. */
+const RESPONSE_MS = 14 * 60 * 1000;
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Stands where API Gateway does on AWS: HTTP in, a Lambda event out. */
 export async function openGateway(
   port: number,
-  invoke: (event: APIGatewayProxyEventV2) => Promise<Reply>,
+  invoke: (event: APIGatewayProxyEventV2, door: Door) => Promise<Reply>,
   bypass: Bypass,
 ): Promise<Gateway> {
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = refuseStranger(request);
     if (refusal) return send(response, refusal);
-    return bypass(request, response) ?? send(response, await invoke(await eventOf(request)));
+    const bypassed = bypass(request, response);
+    if (bypassed) return bypassed;
+    const left = new AbortController();
+    response.on("close", () => response.writableFinished || left.abort());
+    const door = { signal: left.signal, deadline: Date.now() + RESPONSE_MS, baseUrl: `http://${request.headers.host}` };
+    const reply = await invoke(await eventOf(request), door);
+    if (!reply.stream) return send(response, reply);
+    setHead(response, reply).flushHeaders();
+    await pipeline(reply.stream, response);
   }
 
   const answering = new Set<Promise<unknown>>();
@@ -97,11 +109,12 @@ async function eventOf(request: IncomingMessage): Promise<APIGatewayProxyEventV2
   };
 }
 
-export function send(
-  response: ServerResponse,
-  { statusCode = 200, headers = {}, body = "", isBase64Encoded }: Reply,
-): void {
+function setHead(response: ServerResponse, { statusCode = 200, headers = {} }: Reply): ServerResponse {
   response.statusCode = statusCode;
   for (const [name, value] of Object.entries(headers)) response.setHeader(name, String(value));
-  response.end(Buffer.from(body, isBase64Encoded ? "base64" : "utf8"));
+  return response;
+}
+
+export function send(response: ServerResponse, reply: Reply): void {
+  setHead(response, reply).end(Buffer.from(reply.body ?? "", reply.isBase64Encoded ? "base64" : "utf8"));
 }

@@ -107,6 +107,8 @@ export function awsPlatform(): Platform {
     presetConnections: new Map([["bedrock", { type: "bedrock" }]]),
     // API Gateway waits 30 s, which must also cover a cold start.
     maxRequestSeconds: 25,
+    // It usually takes a fraction of a second.
+    indexLagMs: 3000,
     clock: SYSTEM_CLOCK,
     closing: new AbortController().signal,
   };

@@ -1,11 +1,19 @@
+import { EventEmitter } from "node:events";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { ClassicLevel } from "classic-level";
 import type { Items, Ordering } from "../items.ts";
 import { convertFolder } from "./conversion.ts";
 import { sqliteItems } from "./items.ts";
-import { openSqlite, type Sqlite, TABLE_FILE } from "./sqlite.ts";
+import { deleteExpired, openSqlite, type Sqlite, TABLE_FILE } from "./sqlite.ts";
 
-export type Database = { items: Items; close(): Promise<void> };
+export type Database = {
+  items: Items;
+  /** Emits the partition of each item that is put. */
+  writes: EventEmitter;
+  deleteExpired(): Promise<void>;
+  close(): Promise<void>;
+};
 
 /** An empty LevelDB, opened for its lock. The system releases that however a process ends, and every release takes it. */
 async function takeLock(path: string): Promise<ClassicLevel | undefined> {
@@ -38,7 +46,15 @@ export async function openDatabase(folder: string, indexes: Ordering[]): Promise
   try {
     sqlite = openSqlite(join(folder, TABLE_FILE), indexes);
     await convertFolder(folder, sqlite);
-    return { items: sqliteItems(sqlite, indexes), close };
+    const [opened, writes] = [sqlite, new EventEmitter().setMaxListeners(0)];
+    return {
+      items: sqliteItems(sqlite, indexes, (partition) => writes.emit(partition)),
+      writes,
+      async deleteExpired(): Promise<void> {
+        while (opened.open && deleteExpired(opened, Date.now()) > 0) await setImmediate();
+      },
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -24,7 +24,7 @@ const PAGE_ITEMS = 100;
 /** Sorts after any character that can follow a prefix. */
 const LAST_CHARACTER = "\u{10FFFF}";
 
-export function sqliteItems(sqlite: Sqlite, indexes: Ordering[]): Items {
+export function sqliteItems(sqlite: Sqlite, indexes: Ordering[], onWrite?: (partition: string) => void): Items {
   const statements = new Map<string, Database.Statement>();
   function statement(sql: string): Database.Statement {
     if (!sqlite.open) throw new Error("The table is closed");
@@ -48,9 +48,10 @@ export function sqliteItems(sqlite: Sqlite, indexes: Ordering[]): Items {
   function write(item: Key & Item, isAllowed: boolean): boolean {
     const attributes = marshall(item, MARSHALL_OPTIONS);
     checkLimits(attributes, indexes);
-    if (isAllowed)
-      statement("INSERT OR REPLACE INTO items VALUES (?, ?, ?)").run([item.pk, item.sk, JSON.stringify(attributes)]);
-    return isAllowed;
+    if (!isAllowed) return false;
+    statement("INSERT OR REPLACE INTO items VALUES (?, ?, ?)").run([item.pk, item.sk, JSON.stringify(attributes)]);
+    onWrite?.(item.pk);
+    return true;
   }
 
   return {

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import Database from "libsql";
-import type { Ordering } from "../items.ts";
+import { type Ordering, TTL_ATTRIBUTE } from "../items.ts";
 
 export const TABLE_FILE = "table.db";
 
@@ -15,6 +15,14 @@ const BUSY_MS = 5000;
 /** An attribute of a row's item, in the very words of its index, or SQLite wouldn't use that. */
 export function columnOf(attribute: string): string {
   return attribute === "pk" || attribute === "sk" ? attribute : `json_extract(item, '$.${attribute}.S')`;
+}
+
+const EXPIRY = `CAST(json_extract(item, '$.${TTL_ATTRIBUTE}.N') AS INTEGER)`;
+
+/** Does what DynamoDB's time to live does, for as many items as it can without holding up a request. */
+export function deleteExpired(sqlite: Sqlite, now: number): number {
+  const expired = `SELECT rowid FROM items WHERE ${EXPIRY} < ? LIMIT 200`;
+  return sqlite.prepare(`DELETE FROM items WHERE rowid IN (${expired})`).run([Math.floor(now / 1000)]).changes;
 }
 
 export function connect(path: string): Sqlite {
@@ -46,6 +54,7 @@ export function openSqlite(path: string, indexes: Ordering[]): Sqlite {
       const hasBoth = `${partition} IS NOT NULL AND ${sort} IS NOT NULL`;
       sqlite.exec(`CREATE INDEX IF NOT EXISTS ${index} ON items (${partition}, ${sort}, pk, sk) WHERE ${hasBoth}`);
     }
+    sqlite.exec(`CREATE INDEX IF NOT EXISTS byExpiry ON items (${EXPIRY}) WHERE ${EXPIRY} IS NOT NULL`);
     return sqlite;
   } catch (error) {
     sqlite.close();

@@ -8,7 +8,7 @@ import { CallFailed, type CallOutcome, DeclinedInStream } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import { usageOfCall } from "./price.ts";
 import type { Binding, Target } from "./providers/binding.ts";
-import { redactError, redactReply, secretsOf, withCredentials } from "./redaction.ts";
+import { redactError, redactingStream, redactReply, secretsOf, withCredentials } from "./redaction.ts";
 import type { ModelRequest } from "./request.ts";
 import { readReply } from "./stream.ts";
 import { partsOfWholeReply } from "./whole-reply.ts";
@@ -36,7 +36,8 @@ export async function attemptCall(
     const stream = plan.stream ? await openStream(binding.model, call) : undefined;
     if (stream !== undefined) stage = "streaming";
     const parts = stream ?? partsOfWholeReply(binding.model, call, exchange);
-    const streamed = await readReply(parts, request.messages, exchange);
+    const onText = request.onText && redactingStream(secrets, request.onText);
+    const streamed = await readReply(parts, request.messages, exchange, onText);
     exchange.release();
 
     const { tokens, warnings, ...reply } = streamed;

@@ -1,6 +1,6 @@
 import { clip } from "../../base/phrases.ts";
 import type { Reply } from "./outcome.ts";
-import { findSecrets } from "./secret-search.ts";
+import { findSecrets, settledLength } from "./secret-search.ts";
 
 const REDACTED = "[redacted]";
 const MAX_MESSAGE_CHARACTERS = 1000;
@@ -46,6 +46,19 @@ export function withCredentials({ inErrors, inReplies }: Secrets, credentials: s
 /** For what a model or a tool wrote. */
 export function redactText(text: string, secrets: Secrets): string {
   return redact(text, secrets.inReplies, SHORTEST_SECRET_IN_REPLY);
+}
+
+/** Passes a stream's text on, redacted. It holds back an end that more text could turn into a secret. */
+export function redactingStream(secrets: Secrets, send: (text: string) => void): (text: string) => void {
+  const settled = settledLength(secrets.inReplies.filter((secret) => secret.length >= SHORTEST_SECRET_IN_REPLY));
+  let held = "";
+  return (text) => {
+    held += text;
+    // Nor is half a character sent.
+    const length = settled(held.replace(/[\ud800-\udbff]$/, ""));
+    if (length > 0) send(redactText(held.slice(0, length), secrets));
+    held = held.slice(length);
+  };
 }
 
 export function redactReply(reply: Reply, secrets: Secrets): Reply {

@@ -14,6 +14,8 @@ export type ModelRequest = {
    */
   responseSchema?: Record<string, unknown>;
   settings: ModelSettings;
+  /** Is given the start of the reply's text, piece by piece and redacted, if the provider streams it. */
+  onText?(text: string): void;
 };
 
 export type ModelSettings = {

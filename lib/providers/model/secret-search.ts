@@ -8,6 +8,10 @@ type Decoded = { text: string; positions: number[]; shifts: number[] };
 /** A JSON escape, a percent-encoded byte, or an HTML entity. */
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])|%[\da-fA-F]{2}|&#?\w{1,12};/g;
 
+/** The start of an escape, at the end of a text. */
+const OPEN_ESCAPE = /^(?:\\(?:u[\da-fA-F]{0,3})?|%[\da-fA-F]?|&#?\w{0,12})$/;
+const LONGEST_ESCAPE = 15;
+
 /** Each gateway may escape the previous one's error again. The limit keeps the search linear in text length. */
 const MAX_LAYERS = 6;
 
@@ -15,6 +19,40 @@ const MAX_LAYERS = 6;
 export function findSecrets(text: string, secrets: string[]): Span[] {
   if (secrets.length === 0) return [];
   return search(text, [...new Set(secrets.flatMap(spellingsOf))], MAX_LAYERS);
+}
+
+/** Returns a function that says how much of a text has the same secrets whatever follows it. */
+export function settledLength(secrets: string[]): (text: string) => number {
+  if (secrets.length === 0) return (text) => text.length;
+  const spellings = [...new Set(secrets.flatMap(spellingsOf))];
+  return (text) => {
+    const spans = search(text, spellings, MAX_LAYERS);
+    // What is left is searched by itself, so the cut must not fall in a secret or an escape.
+    for (let length = text.length; ; ) {
+      const open = openEnd(text.slice(0, length), spellings, MAX_LAYERS, length === text.length);
+      const cut = spans.find(({ start, end }) => start < open && open < end)?.start ?? open;
+      if (cut === length) return cut;
+      length = cut;
+    }
+  };
+}
+
+/** Where an unfinished escape begins or, with `orSecret`, an unfinished secret, under any layer of escapes. */
+function openEnd(text: string, spellings: string[], layers: number, orSecret: boolean): number {
+  const last = [...text.matchAll(ESCAPE)].at(-1);
+  let end = Math.max(last ? last.index + last[0].length : 0, text.length - LONGEST_ESCAPE);
+  while (end < text.length && !OPEN_ESCAPE.test(text.slice(end))) end++;
+  const whole = text.slice(0, end);
+  for (const spelling of orSecret ? spellings : []) {
+    for (let start = Math.max(0, whole.length - spelling.length); start < end; start++) {
+      if (whole[start] === spelling[0] && spelling.startsWith(whole.slice(start))) end = start;
+    }
+  }
+  const decoded = layers > 0 ? decode(whole) : undefined;
+  // An unfinished escape may itself finish one of the next layer.
+  if (!decoded || decoded.text === text) return end;
+  const start = openEnd(decoded.text, spellings, layers - 1, orSecret);
+  return Math.min(end, inOriginal([{ start, end: start }], decoded)[0]?.start ?? end);
 }
 
 function spellingsOf(secret: string): string[] {

@@ -38,6 +38,7 @@ export async function readReply(
   stream: AsyncIterable<LanguageModelV3StreamPart>,
   history: Message[],
   exchange: Exchange,
+  onText?: (text: string) => void,
 ): Promise<StreamedReply> {
   const builder = new ReplyBuilder(history);
   let warnings: SharedV3Warning[] = [];
@@ -46,6 +47,7 @@ export async function readReply(
     await pace();
     builder.add(part);
     exchange.sawEvent(builder.hasOutput() || (part.type === "raw" && hasFinishReason(part.rawValue)));
+    if (part.type === "text-delta") onText?.(part.delta);
     if (part.type === "stream-start") warnings = part.warnings;
     if (part.type === "raw") {
       event = part.rawValue;

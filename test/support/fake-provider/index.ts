@@ -114,6 +114,7 @@ export class FakeProvider {
     }
     response.writeHead(200, { "content-type": format.contentType });
     await write(response, format.content(answer, body));
+    await reply.beforeEnd;
     if (response.destroyed) return;
 
     switch (reply.failMidStream) {

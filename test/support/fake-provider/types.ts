@@ -27,6 +27,8 @@ export type ReplyOptions = {
   /** Never answers. */
   hang?: true;
   error?: FakeError;
+  /** After the content, the stream waits for this. */
+  beforeEnd?: Promise<unknown>;
   /** After the content: an error event, a reset socket, a clean end without the finish, or silence. */
   failMidStream?: "throttle" | "drop" | "end" | "hang";
   /** After the whole reply: a reset socket, or one that is left open. */
