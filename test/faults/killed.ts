@@ -23,6 +23,7 @@ export async function killable(respond: Respond) {
   return {
     api,
     fake,
+    endpoint: () => server,
     callers: () => fake.calls.map((call) => call.system),
     /** `meanwhile` runs while nothing is serving. */
     async killAndRestart(meanwhile: () => void) {

@@ -133,6 +133,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     closing: closing.signal,
   };
   await completeTagIndex(bare);
+  // A folder that only short commands use has no housekeeping. On a full disk this can wait.
+  await database.deleteExpired().catch(() => {});
   const platform: Platform = options.instrument?.(bare, database.items) ?? bare;
   const tasks = {
     turn: turnHandler(platform, "turn"),
