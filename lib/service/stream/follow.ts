@@ -67,7 +67,7 @@ async function readPage(watcher: Watcher, limit: number): Promise<EventPage> {
       watcher.next = next;
     }
     watcher.next = { segment: last ? last.index + 1 : 0, mark: 0, event: 0 };
-    if (!hasMore) return { items, hasEnded: !isActive(run) };
+    if (!hasMore || items.length > 0) return { items, hasEnded: !hasMore && !isActive(run) };
   }
 }
 
