@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import type { Thawed } from "../store/thaw.ts";
+import { adapterSamplesFor } from "./adapter-samples.ts";
 import { confined } from "./confinement.ts";
 import { conformanceTo } from "./conformance.ts";
 import { operationsOf } from "./description.ts";
@@ -21,7 +22,7 @@ const MADE_AT = {
 export async function drive(description, copy: Thawed, { seed, count }: { seed: number; count: number }) {
   const operations = operationsOf(description);
   const faultOf = conformanceTo(description);
-  const samples = await samplesFor(copy);
+  const samples = { ...(await adapterSamplesFor(copy, operations)), ...(await samplesFor(copy)) };
   const known = knownOf(copy, samples);
   const statuses = new Map(operations.map(({ operationId }) => [operationId, []]));
   const faults = new Map<string, string>();
@@ -31,6 +32,7 @@ export async function drive(description, copy: Thawed, { seed, count }: { seed: 
     const draft = confined(operation, given, copy);
     const logged = copy.deployment.logs.length;
     const reply = await send(copy.deployment, operation, draft);
+    if (!reply) return;
     statuses.get(operationId).push(reply.status);
 
     const fault = faultOf(operation, reply);
@@ -45,7 +47,7 @@ export async function drive(description, copy: Thawed, { seed, count }: { seed: 
       ];
       faults.set(`${operationId} ${fault}`, parts.map((part) => part?.slice(0, 1000)).join(" "));
     }
-    if (reply.status >= 300 || reply.type !== "application/json") return;
+    if (reply.status >= 300 || reply.type !== "application/json" || operation.isAdapter) return;
 
     const document = JSON.parse(reply.text);
     if (method === "PUT") known.paths.push(pathOf(operation, draft));

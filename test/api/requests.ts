@@ -25,6 +25,7 @@ export type Known = {
 
 const headerText = fc.oneof(fc.constantFrom("", "a", "b", "é", "k".repeat(256)), fc.string());
 const sometimes = (arbitrary) => mostly(fc.constant(undefined), arbitrary);
+const accepts = fc.constantFrom(undefined, "*/*", "text/csv", "application/json");
 const textOf = (value: unknown) => String(value).toWellFormed();
 
 /** The parameters of each known path that lies at or under the operation's resource. */
@@ -79,7 +80,8 @@ export function draftsFor(description, operation, known: Known): fc.Arbitrary<Dr
     );
     return fc.record({
       authorization: sometimes(credentials),
-      accept: fc.constantFrom(undefined, "*/*", "text/csv", "application/json"),
+      // An adapter may refuse any but its own, which is the default.
+      accept: operation.isAdapter ? sometimes(accepts) : accepts,
       "accept-encoding": fc.constantFrom(undefined, "gzip"),
       ...Object.fromEntries(
         within("header").map(({ name }) => [

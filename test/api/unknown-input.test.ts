@@ -6,7 +6,8 @@ import { operationsOf, readDescription, resolved } from "./description.ts";
 const { api } = useWorld(startLocalDeployment);
 
 const description = readDescription("openapi.yaml");
-const operations = operationsOf(description).filter(({ path }) => path.startsWith("/v1/"));
+// What an adapter does with unknown input is for its own protocol to say.
+const operations = operationsOf(description).filter(({ path, isAdapter }) => path.startsWith("/v1/") && !isAdapter);
 const isNumber = ({ schema }) => schema.type === "integer" || schema.type === "number";
 
 /** "1111" is a valid name, id, commit and number. A request is checked before anything is looked up. */

@@ -4,12 +4,16 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { stringify } from "yaml";
 import type { Endpoint } from "../support/api.ts";
+import { mediaTypesOf } from "./description.ts";
 import type { Draft } from "./requests.ts";
 
 export type Reply = { status: number; type: string | undefined; text: string };
 
 /** Node's server refuses a longer request line before the API sees it. */
 const MAX_TARGET = 12_000;
+
+/** An adapter may wait for a run, or stream it, and a generated scripted rule may make that last for minutes. */
+const ADAPTER_MS = 5000;
 
 export function pathOf(operation, { params }: Draft): string {
   return operation.path.replace(/\{(\w+)\}/g, (_, name) => params[name]);
@@ -36,19 +40,26 @@ function contentOf({ body, encoding }: Draft): [type: string, content: string | 
   }
 }
 
-/** By `node:http`, since `fetch` would tidy a path such as `/v1/runs/..` away. */
-export async function send({ url, apiKey }: Endpoint, operation, draft: Draft): Promise<Reply> {
+/** By `node:http`, since `fetch` would tidy a path such as `/v1/runs/..` away. Undefined if it hung up on an adapter. */
+export async function send({ url, apiKey }: Endpoint, operation, draft: Draft): Promise<Reply | undefined> {
   const [type, content] = contentOf(draft);
   const given = Object.entries(draft.headers ?? {}).filter(([, value]) => value !== undefined);
   const headers = {
     authorization: `Bearer ${apiKey}`,
     "content-type": type,
     "content-length": Buffer.byteLength(content),
+    ...(operation.isAdapter && { accept: mediaTypesOf(operation).join(", ") }),
     ...Object.fromEntries(given),
   };
-  const sent = request(url, { method: operation.method, path: targetOf(operation, draft), headers }).end(content);
-  const [response] = await once(sent, "response");
-  const bytes = await buffer(response);
-  const text = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
-  return { status: response.statusCode, type: response.headers["content-type"], text };
+  const signal = operation.isAdapter ? AbortSignal.timeout(ADAPTER_MS) : undefined;
+  const sent = request(url, { method: operation.method, path: targetOf(operation, draft), headers, signal });
+  try {
+    const [response] = await once(sent.end(content), "response");
+    const bytes = await buffer(response);
+    const text = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
+    return { status: response.statusCode, type: response.headers["content-type"], text };
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+    return undefined;
+  }
 }
