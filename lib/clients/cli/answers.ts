@@ -1,7 +1,8 @@
 import { isObject, own } from "../../base/json.ts";
 import { INEXACT, inexactNumbers } from "../../base/numbers.ts";
+import { answerText } from "../../protocol/answer-text.ts";
 import { ApiError, type Schemas } from "../client/index.ts";
-import { alreadyClosed, answerText, type PersonRequest } from "../client/requests.ts";
+import { alreadyClosed, type PersonRequest } from "../client/requests.ts";
 import type { Pairs } from "./arguments.ts";
 import type { Cli } from "./cli.ts";
 import { invalid, refusal } from "./failure.ts";

@@ -1,5 +1,6 @@
+import { answerText, visibleJson } from "../../../protocol/answer-text.ts";
 import { type Field, type Fields, isNested, outputSchema } from "../../../protocol/fields.ts";
-import { answerText, outcomeOf, type PersonRequest, visibleJson } from "../../client/requests.ts";
+import { outcomeOf, type PersonRequest } from "../../client/requests.ts";
 import { timestamp } from "./quantities.ts";
 import { hanging, styled, type Text } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { isObject } from "../../../base/json.ts";
-import { visibleJson } from "../../client/requests.ts";
+import { visibleJson } from "../../../protocol/answer-text.ts";
 import { useLack } from "../me.ts";
 import { Action } from "../parts/action.tsx";
 import { keep, useKept } from "../parts/kept.ts";

@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { Link } from "react-router";
 import { clip } from "../../../base/phrases.ts";
+import { answerText } from "../../../protocol/answer-text.ts";
 import { alreadyAnswered } from "../../client/overtaken.ts";
-import { alreadyClosed, answerText } from "../../client/requests.ts";
+import { alreadyClosed } from "../../client/requests.ts";
 import { isMissing } from "../api.ts";
 import { type Me, useMe } from "../me.ts";
 import { isUnanswered, markAnswered } from "../parts/idempotency.ts";

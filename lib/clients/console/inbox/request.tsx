@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { answerText, outcomeOf, type PersonRequest } from "../../client/requests.ts";
+import { answerText } from "../../../protocol/answer-text.ts";
+import { outcomeOf, type PersonRequest } from "../../client/requests.ts";
 import { Badge, Status } from "../parts/badges.tsx";
 import { When } from "../parts/quantities.tsx";
 import { Quoted, Text } from "../parts/text.tsx";
