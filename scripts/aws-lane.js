@@ -1,5 +1,6 @@
 // Runs the scenarios against the synthesised stack in moto, installing what that needs once.
-// `--all` adds the scenarios that CI leaves out, `--install` only installs, and other arguments go to vitest.
+// `--all` adds the scenarios that CI leaves out, `--stream-url` sends their requests to the streaming API, `--install`
+// only installs, and other arguments go to vitest.
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { installFromConda } from "./conda.js";
@@ -18,9 +19,11 @@ installFromConda(resolve(".cache/aws-lane"), PACKAGES, "moto, cfn-lint and Node 
 const given = process.argv.slice(2);
 if (given.includes("--install")) process.exit(0);
 
-const passedOn = given.filter((argument) => argument !== "--all");
+if (given.includes("--stream-url")) process.env.LANE_DOOR = "stream";
+
+const passedOn = given.filter((argument) => argument !== "--all" && argument !== "--stream-url");
 // A filter may name any scenario, and leaves too few of them for the audit.
-const selection = passedOn.length > 0 ? ["--project=scenarios", ...passedOn] : [];
+const selection = passedOn.length > 0 || process.env.LANE_DOOR ? ["--project=scenarios", ...passedOn] : [];
 const mode = given.length > 0 ? "aws-all" : "aws";
 const vitest = ["node_modules/vitest/vitest.mjs", "run", `--mode=${mode}`, ...selection];
 process.exit(spawnSync(process.execPath, vitest, { stdio: "inherit" }).status ?? 1);

@@ -1,6 +1,8 @@
 /** Each Lambda and its timeout in seconds. Local mode gives its handlers the same. */
 export const TIMEOUT_SECONDS = {
   api: 29,
+  // Inside the 15 minutes for which API Gateway streams a response.
+  stream: 850,
   turn: 900,
   gate: 900,
   data: 900,

@@ -11,6 +11,8 @@ const EXCUSED = [
   / logs:(CreateLogStream|PutLogEvents)$/,
   // It only makes a lost object a 404 and not a 403, and no sound run loses one.
   / s3:ListBucket$/,
+  // It runs the api function's routes, whose grants are audited. test/hosts/aws/stream-api.test.ts holds it to those.
+  /FunctionsstreamRole\w+ /,
 ];
 
 test("every action that a role is granted was used by some scenario", () => {

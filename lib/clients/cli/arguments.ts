@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { nameSchema } from "../../base/names.ts";
+import { originProblem } from "../../base/origins.ts";
 
 // Parsers for commander, which reports what they throw as wrong usage.
 
@@ -39,6 +40,12 @@ export function positiveNumber(text: string): number {
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+export function origins(text: string, earlier?: string[]): string[] {
+  const problem = originProblem(text);
+  if (problem) throw new InvalidArgumentError(`It ${problem}.`);
+  return repeated(text, earlier);
 }
 
 /** For a repeatable option such as `--input name=value`. The value may hold the separator too. */

@@ -1,4 +1,5 @@
 import { Names } from "aws-cdk-lib";
+import type { RestApi } from "aws-cdk-lib/aws-apigateway";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import type { Alarm, Dashboard } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
@@ -15,11 +16,13 @@ import { createBus } from "./events.ts";
 import { createFunctions, giveAccess } from "./functions.ts";
 import { scheduleHousekeeping } from "./housekeeping.ts";
 import { createMachines } from "./machines.ts";
+import { allowTransfers, listOrigins } from "./origins.ts";
 import { type ConsortProps, readProps, type Settings } from "./props.ts";
 import { createQueues, deliverMessages } from "./queue.ts";
 import { createScheduleGroup } from "./schedules.ts";
 import { createAdminKey } from "./secrets.ts";
 import { signalsOf } from "./signals.ts";
+import { createStreamApi, streamUrlOf } from "./stream-api.ts";
 import { createTable } from "./table.ts";
 
 /** Leaves 31 of a state machine name's 80 characters to the machine. */
@@ -32,6 +35,9 @@ export class Consort extends Construct {
   /** The value for `CONSORT_URL`. */
   readonly apiUrl: string;
   readonly api: HttpApi;
+  /** The same API, with responses that stream. It will do for `CONSORT_URL` too. */
+  readonly streamUrl: string;
+  readonly streamApi: RestApi;
   readonly adminKey: ISecret;
   readonly table: ITable;
   readonly bucket: IBucket;
@@ -54,18 +60,25 @@ export class Consort extends Construct {
     const functions = createFunctions(this, settings);
     const manageSchedules = createScheduleGroup(this, settings, functions.tick);
     const resources = { table, bucket, adminKey, queue, deliveries: webhooks.queue, bus, manageSchedules };
-    giveAccess(functions, accessByFunction(this, settings, resources));
+    const access = accessByFunction(this, settings, resources);
+    // Both doors serve every route.
+    const serveApi = [...access.api, listOrigins(settings.allowedOrigins)];
+    giveAccess(functions, { ...access, api: serveApi, stream: serveApi });
+    allowTransfers(bucket, settings.allowedOrigins);
     // A sweep's message may need the whole timeout. Webhook deliveries mostly wait, so they share an invocation.
     deliverMessages(queue, functions.dispatch, 1);
     deliverMessages(webhooks.queue, functions.deliver, 10);
     const machines = createMachines(this, settings, functions);
     const api = createApi(this, settings, functions.api);
+    const streamApi = createStreamApi(this, settings, functions.stream, api.apiEndpoint);
     scheduleHousekeeping(this, settings, functions.housekeeping);
-    const signals = signalsOf(settings, { api, table, functions, machines, queue, deadLetters, webhooks });
+    const signals = signalsOf(settings, { api, streamApi, table, functions, machines, queue, deadLetters, webhooks });
 
     this.deploymentName = name;
     this.apiUrl = api.apiEndpoint;
     this.api = api;
+    this.streamUrl = streamUrlOf(streamApi);
+    this.streamApi = streamApi;
     this.adminKey = adminKey;
     this.table = table;
     this.bucket = bucket;

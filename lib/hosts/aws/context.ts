@@ -16,6 +16,7 @@ const FROM_TEXT: Record<keyof ConsortProps, (text: string) => unknown> = {
   logRetention: asNumber,
   apiRateLimit: asNumber,
   apiBurstLimit: asNumber,
+  allowedOrigins: asList,
 };
 
 /** Reads each prop from the context key of the same name. */

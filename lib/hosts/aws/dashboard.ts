@@ -7,7 +7,7 @@ import type { Signals } from "./signals.ts";
 const FULL_WIDTH = 24;
 
 /** These never hold much of the account's concurrency, and a dashboard is free only up to 50 metrics. */
-const BRIEF = ["finish", "housekeeping", "tick"];
+const BRIEF = ["finish", "housekeeping", "dispatch", "tick", "deliver"];
 
 function graph(title: string, left: IMetric[], right: IMetric[] = []): GraphWidget {
   return new GraphWidget({ title, left, right, width: FULL_WIDTH / 3 });

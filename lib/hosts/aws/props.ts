@@ -3,6 +3,7 @@ import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { z } from "zod";
+import { originProblem } from "../../base/origins.ts";
 import { isBedrockModel } from "./bedrock.ts";
 import { fitsEnvironment, MAX_TOOL_ARN_BYTES } from "./tools.ts";
 
@@ -38,15 +39,20 @@ export interface ConsortProps {
    */
   readonly logRetention?: RetentionDays;
   /**
-   * Requests a second that the API sustains, over all callers.
+   * Requests a second that each of the API's two URLs sustains, over all callers.
    * @default 100
    */
   readonly apiRateLimit?: number;
   /**
-   * Requests that the API takes in a burst, over all callers.
+   * Requests that each of them takes in a burst, over all callers.
    * @default 200
    */
   readonly apiBurstLimit?: number;
+  /**
+   * The exact origins whose pages may call the API from a browser, such as `https://app.example.com`.
+   * @default none
+   */
+  readonly allowedOrigins?: readonly string[];
 }
 
 function refusal(expected: string): { error: (issue: { input?: unknown }) => string } {
@@ -74,9 +80,14 @@ const topicSchema = z.preprocess(
   arnSchema(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, "a standard SNS topic or its ARN"),
 );
 
+const originSchema = z.string(refusal("an origin")).superRefine((origin, context) => {
+  const problem = Token.isUnresolved(origin) ? undefined : originProblem(origin);
+  if (problem) context.addIssue(`${problem}, not "${origin}"`);
+});
+
 const LOG_DAYS = Object.values(RetentionDays).filter((days) => typeof days === "number");
 
-const propsSchema = z.object({
+const eachPropSchema = z.object({
   bedrockModels: z.array(modelSchema, refusal("a list")).default([]),
   toolFunctions: z
     .array(functionSchema, refusal("a list"))
@@ -99,7 +110,20 @@ const propsSchema = z.object({
     .default(RetentionDays.ONE_MONTH),
   apiRateLimit: countSchema.default(100),
   apiBurstLimit: countSchema.default(200),
+  allowedOrigins: z
+    .array(originSchema, refusal("a list"))
+    .transform((origins) => [...new Set(origins)])
+    .default([]),
 } satisfies Record<keyof ConsortProps, z.ZodType>);
+
+const propsSchema = eachPropSchema.refine(
+  ({ toolFunctions, allowedOrigins }) =>
+    !fitsEnvironment(toolFunctions) || fitsEnvironment([...toolFunctions, ...allowedOrigins]),
+  {
+    path: ["allowedOrigins"],
+    error: `they and the ARNs of toolFunctions may take ${MAX_TOOL_ARN_BYTES} bytes of Lambda's 4 KB environment`,
+  },
+);
 
 /** Props with their defaults filled in, and an ARN in place of each construct. */
 export type CheckedProps = z.infer<typeof propsSchema>;

@@ -1,3 +1,4 @@
+import type { RestApi } from "aws-cdk-lib/aws-apigateway";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { type IMetric, Metric, Stats } from "aws-cdk-lib/aws-cloudwatch";
 import { type ITable, Operation } from "aws-cdk-lib/aws-dynamodb";
@@ -7,7 +8,14 @@ import type { Machines } from "./machines.ts";
 import type { Settings } from "./props.ts";
 import type { Queues } from "./queue.ts";
 
-type Watched = Queues & { api: HttpApi; table: ITable; functions: Functions; machines: Machines; webhooks: Queues };
+type Watched = Queues & {
+  api: HttpApi;
+  streamApi: RestApi;
+  table: ITable;
+  functions: Functions;
+  machines: Machines;
+  webhooks: Queues;
+};
 
 /** What the alarms and the dashboard look at. Every metric has CloudWatch's default period of five minutes. */
 export type Signals = Watched & {

@@ -14,6 +14,10 @@ export class ConsortStack extends Stack {
     this.consort = new Consort(this, "Consort", props);
 
     new CfnOutput(this, "ApiUrl", { value: this.consort.apiUrl, description: "The value for CONSORT_URL" });
+    new CfnOutput(this, "StreamUrl", {
+      value: this.consort.streamUrl,
+      description: "The same API, with responses that stream",
+    });
     new CfnOutput(this, "AdminKeySecretArn", {
       value: this.consort.adminKey.secretArn,
       description: "The secret that holds the admin key",

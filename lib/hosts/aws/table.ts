@@ -9,6 +9,7 @@ import {
   TableEncryption,
 } from "aws-cdk-lib/aws-dynamodb";
 import type { Construct } from "constructs";
+import { TTL_ATTRIBUTE } from "../../platform/items.ts";
 import { INDEXES } from "../../store/layout.ts";
 import type { Access } from "./permissions.ts";
 import type { Settings } from "./props.ts";
@@ -26,6 +27,7 @@ export function createTable(scope: Construct, { removalPolicy }: Settings): Tabl
     billingMode: BillingMode.PAY_PER_REQUEST,
     encryption: TableEncryption.AWS_MANAGED,
     pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+    timeToLiveAttribute: TTL_ATTRIBUTE,
     deletionProtection: removalPolicy === RemovalPolicy.RETAIN,
     removalPolicy,
   });

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import { corsHeaders, foreignOriginReply, withCors } from "../../../functions/api/cors.ts";
 import type { Door, Reply } from "../../../functions/api/http.ts";
 import { problemReply } from "../../../functions/api/problem.ts";
 import { MAX_REQUEST_BYTES } from "../../../functions/api/request.ts";
@@ -21,16 +22,21 @@ export async function openGateway(
   port: number,
   invoke: (event: APIGatewayProxyEventV2, door: Door) => Promise<Reply>,
   bypass: Bypass,
+  allowedOrigins: readonly string[] = [],
 ): Promise<Gateway> {
+  const api = withCors(allowedOrigins, invoke);
+
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const refusal = refuseStranger(request);
+    const refusal = refuseStranger(request, allowedOrigins);
     if (refusal) return send(response, refusal);
-    const bypassed = bypass(request, response);
+    // A page's uploads and downloads bypass the API, all but their preflights.
+    setHead(response, { headers: corsHeaders(allowedOrigins, request.headers.origin) });
+    const bypassed = request.method === "OPTIONS" ? undefined : bypass(request, response);
     if (bypassed) return bypassed;
     const left = new AbortController();
     response.on("close", () => response.writableFinished || left.abort());
     const door = { signal: left.signal, deadline: Date.now() + RESPONSE_MS, baseUrl: `http://${request.headers.host}` };
-    const reply = await invoke(await eventOf(request), door);
+    const reply = await api(await eventOf(request), door);
     if (!reply.stream) return send(response, reply);
     setHead(response, reply).flushHeaders();
     await pipeline(reply.stream, response);
@@ -64,11 +70,13 @@ export async function openGateway(
 }
 
 /** Any web page can make a browser call loopback, and can point a name of its own at it. */
-function refuseStranger({ headers: { host = "", origin } }: IncomingMessage): Reply | undefined {
+function refuseStranger(
+  { headers: { host = "", origin } }: IncomingMessage,
+  allowed: readonly string[],
+): Reply | undefined {
   if (!LOOPBACK_HOST.test(host))
     return problemReply(403, "The local API answers only to the Host localhost or 127.0.0.1");
-  if (origin !== undefined && origin !== `http://${host}`)
-    return problemReply(403, "The local API refuses another Origin");
+  if (origin !== undefined && origin !== `http://${host}` && !allowed.includes(origin)) return foreignOriginReply();
   return undefined;
 }
 

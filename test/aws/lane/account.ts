@@ -15,3 +15,6 @@ export const BEDROCK_PROFILE = "us.amazon.nova-pro-v1:0";
 export function roleNameOf(roleArn: string): string {
   return roleArn.slice(roleArn.lastIndexOf("/") + 1);
 }
+
+/** The one origin that the stack allows. */
+export const APP_ORIGIN = "https://app.example.com";

@@ -17,11 +17,19 @@ import { Lambdas, type StandIn } from "./lambdas.ts";
 import { listen } from "./listener.ts";
 import { type Moto, startMoto } from "./moto.ts";
 import { type Created, createStack, type Stack } from "./resources.ts";
+import { RestApi } from "./rest-api.ts";
 import { Roles } from "./roles.ts";
 import { readTemplate, type Template } from "./template.ts";
 
 export type AwsDeployment = Deployment & {
   moto: Moto;
+  /** `ApiUrl` and `StreamUrl`. `url` is the first, or under `--stream-url` the second. */
+  apiUrl: string;
+  streamUrl: string;
+  /** What plays the REST API behind `StreamUrl`. */
+  restApi: RestApi;
+  /** How many calls that function has made to the table. */
+  tableCalls(name: string): number;
   /** The functions' `AWS_ENDPOINT_URL`. */
   endpointUrl: string;
   deadLetterUrl: string;
@@ -57,7 +65,7 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
   const stop = () => Promise.all(running.splice(0).map((part) => part.close()));
 
   try {
-    const [front, back] = [own(await listen()), own(await listen())];
+    const [front, streamFront, back] = [own(await listen()), own(await listen()), own(await listen())];
     const moto = own(await startMoto(back.url));
     const stack = await createStack(template, moto);
     const faults = new Faults();
@@ -72,6 +80,11 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
     const endpoint = new Endpoint({ stack, roles, lambdas, faults, motoUrl: moto.url, onMessage });
     back.serve((request, response) => endpoint.answer(request, response));
     front.serve(httpApi(stack, lambdas, faults));
+    const restApi = new RestApi(stack, lambdas, faults);
+    streamFront.serve((request, response) =>
+      restApi.answer(request, response).catch((error) => response.destroy(error)),
+    );
+    const streamUrl = streamFront.url + new URL(stack.outputs.StreamUrl.Value).pathname;
 
     async function invoke(arn: string, event: object) {
       const { payload, failed } = await lambdas.invoke(arn, JSON.stringify(event));
@@ -82,7 +95,11 @@ export async function startAwsDeployment(edit?: (template: Template) => void): P
 
     return {
       ...behindTheApi(stack, moto),
-      url: front.url,
+      url: process.env.LANE_DOOR === "stream" ? streamUrl : front.url,
+      apiUrl: front.url,
+      streamUrl,
+      restApi,
+      tableCalls: (name) => endpoint.tableCallers.filter((role) => role.includes(`Functions${name}Role`)).length,
       apiKey: await readSecret(moto.secrets, stack.outputs.AdminKeySecretArn.Value),
       logs: lambdas.logs,
       payloadBytes: endpoint.payloadBytes,

@@ -20,6 +20,8 @@ export class Endpoint {
   readonly payloadBytes: number[] = [];
   /** The input of every DynamoDB query. */
   readonly queries: QueryInput[] = [];
+  /** The role behind every DynamoDB call. */
+  readonly tableCallers: string[] = [];
   /** The server that answers for Bedrock. */
   bedrockUrl?: string;
 
@@ -39,6 +41,7 @@ export class Endpoint {
     try {
       const needs = needsOf(call, stack);
       roles.authorize(call.role, needs);
+      if (call.service === "dynamodb") this.tableCallers.push(call.role);
       if (operationOf(call) === "Query") this.queries.push(inputOf(call));
       if (operationOf(call) === "StartExecution") fitState(call, inputOf(call).input ?? "");
       await (call.service === "lambda" ? this.#invoke(call, needs[0].resource, response) : this.#pass(call, response));

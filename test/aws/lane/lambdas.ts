@@ -1,6 +1,6 @@
 import type { Faults } from "./faults.ts";
 import type { Created, Stack } from "./resources.ts";
-import { Aborted, type Result, Sandbox } from "./sandbox.ts";
+import { Aborted, type Receiver, type Result, Sandbox } from "./sandbox.ts";
 
 /** Plays a function from outside the stack. What it throws is that function's unhandled error. */
 export type StandIn = (event: unknown) => unknown;
@@ -41,14 +41,14 @@ export class Lambdas {
     return this.#functions.has(arn) || this.standIns.has(arn);
   }
 
-  async invoke(arn: string, payload: string): Promise<Result> {
+  async invoke(arn: string, payload: string, receiver?: Receiver): Promise<Result> {
     const standIn = this.standIns.get(arn);
     if (standIn) return invokeStandIn(standIn, payload);
 
     const { lambda, idle } = this.#functions.get(arn);
     try {
       const sandbox = idle.pop() ?? this.#start(lambda);
-      const result = await sandbox.invoke(payload);
+      const result = await sandbox.invoke(payload, receiver);
       idle.push(sandbox);
       return withinLimit(result);
     } catch (error) {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { CreateEventBusCommand } from "@aws-sdk/client-eventbridge";
 import { CreateBucketCommand, PutBucketVersioningCommand } from "@aws-sdk/client-s3";
@@ -73,8 +74,13 @@ const CREATORS = {
   "AWS::Logs::LogGroup": (id) => ({ Ref: id, Arn: arnOf("logs", `log-group:${id}:*`) }),
   "AWS::IAM::Role": (id) => ({ Ref: id, Arn: `arn:aws:iam::${ACCOUNT}:role/${id}` }),
   "AWS::IAM::Policy": () => ({}),
-  "AWS::ApiGatewayV2::Api": (id) => ({ Ref: id, ApiEndpoint: "" }),
+  "AWS::ApiGatewayV2::Api": (id) => ({ Ref: id, ApiEndpoint: `https://${id}.invalid` }),
   "AWS::ApiGatewayV2::Integration": () => ({}),
+  "AWS::ApiGateway::RestApi": (id) => ({ Ref: id, RootResourceId: "/" }),
+  "AWS::ApiGateway::Resource": (_id, { ParentId, PathPart }) => ({ Ref: posix.join(ParentId, PathPart) }),
+  "AWS::ApiGateway::Method": () => ({}),
+  "AWS::ApiGateway::Deployment": (id) => ({ Ref: id }),
+  "AWS::ApiGateway::Stage": (_id, { StageName }) => ({ Ref: StageName }),
   "AWS::Scheduler::Schedule": () => ({}),
 };
 

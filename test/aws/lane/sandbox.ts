@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -13,6 +13,9 @@ import { RUNTIMES } from "./toolchain.ts";
 
 /** An invocation's outcome: JSON text, which describes the error if it failed. */
 export type Result = { payload: string; failed: boolean };
+
+/** Takes what a function streams. When `left` aborts, the function's response stream is closed under it. */
+export type Receiver = { write(chunk: Buffer): void; left: AbortSignal };
 
 /** Lambda ended the invocation, and not the handler. The error's name is the one that a caller sees. */
 export class Aborted extends Error {
@@ -75,22 +78,26 @@ export class Sandbox {
   }
 
   /** Throws `Aborted` if the process ends or runs out of time, after which the sandbox is of no more use. */
-  async invoke(payload: string): Promise<Result> {
+  async invoke(payload: string, receiver?: Receiver): Promise<Result> {
     await this.#ready;
     const { Timeout } = this.#lambda.Properties;
     let timedOut = false;
     const timer = setTimeout(() => {
       timedOut = this.#child.kill("SIGKILL");
     }, Timeout * 1000);
+    const hangUp = () => this.#child.send({ left: true }, () => undefined);
     try {
       const invocation = { payload, deadline: Date.now() + Timeout * 1000, arn: this.#lambda.attributes.Arn };
       // Without a callback, sending to a process that was killed just as it became ready would fail `close`.
       this.#child.send(invocation, () => undefined);
-      return await this.#nextMessage();
+      if (receiver?.left.aborted) hangUp();
+      receiver?.left.addEventListener("abort", hangUp);
+      return await this.#nextMessage(receiver);
     } catch (error) {
       throw timedOut ? new Aborted("Sandbox.Timedout", `Task timed out after ${Timeout} seconds`) : error;
     } finally {
       clearTimeout(timer);
+      receiver?.left.removeEventListener("abort", hangUp);
     }
   }
 
@@ -99,8 +106,15 @@ export class Sandbox {
     await this.#closed;
   }
 
-  async #nextMessage() {
-    const [message] = await Promise.race([once(this.#child, "message"), this.#closed.then(() => [])]);
+  /** Chunks of a response that come before it go to the receiver. */
+  async #nextMessage(receiver?: Receiver) {
+    const next = async () => {
+      for await (const [message] of on(this.#child, "message")) {
+        if (message.chunk === undefined) return message;
+        receiver?.write(Buffer.from(message.chunk, "base64"));
+      }
+    };
+    const message = await Promise.race([next(), this.#closed.then(() => undefined)]);
     if (message === undefined) throw new Aborted("Runtime.ExitError", `Runtime exited. ${this.#lastError}`);
     return message;
   }

@@ -7,7 +7,7 @@ import { App } from "aws-cdk-lib";
 import type { TestProject } from "vitest/node";
 import { ConsortStack } from "../../../lib/hosts/aws/index.ts";
 import { findInstalled } from "../../../lib/hosts/aws/packages.ts";
-import { BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
+import { APP_ORIGIN, BEDROCK_MODEL, BEDROCK_PROFILE, TOOL_ARN } from "./account.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -39,7 +39,11 @@ export default async function synthesise(project: TestProject) {
     // The CDK's own validator takes seconds and only warns. The lane has cfn-lint.
     process.env.CDK_VALIDATION = "false";
     const app = new App({ outdir: join(root, "cdk.out"), context: { "aws:cdk:enable-asset-metadata": true } });
-    const props = { bedrockModels: [BEDROCK_MODEL, BEDROCK_PROFILE], toolFunctions: [TOOL_ARN] };
+    const props = {
+      bedrockModels: [BEDROCK_MODEL, BEDROCK_PROFILE],
+      toolFunctions: [TOOL_ARN],
+      allowedOrigins: [APP_ORIGIN],
+    };
     const { artifactId } = new ConsortStack(app, "Consort", props);
     const templateFile = app.synth().getStackArtifact(artifactId).templateFullPath;
     await swapInHostBinary(app.outdir);

@@ -12,6 +12,7 @@ const PSEUDO_PARAMETERS: Record<string, string> = {
   "AWS::AccountId": ACCOUNT,
   "AWS::Partition": "aws",
   "AWS::Region": REGION,
+  "AWS::URLSuffix": "amazonaws.com",
   "AWS::StackId": `arn:aws:cloudformation:${REGION}:${ACCOUNT}:stack/lane/00000000-0000-0000-0000-000000000000`,
 };
 

@@ -10,6 +10,7 @@ import { ACCOUNT, newApp, Synthesised } from "./synth.ts";
 
 const TOOL = `arn:aws:lambda:us-east-1:${ACCOUNT}:function:search`;
 const TOPIC = `arn:aws:sns:us-east-1:${ACCOUNT}:pager`;
+const ORIGIN = "https://app.example.com";
 const PROFILES = `arn:aws:bedrock:us-east-1:${ACCOUNT}:inference-profile`;
 
 describe("a construct with every prop set", () => {
@@ -25,6 +26,7 @@ describe("a construct with every prop set", () => {
     logRetention: RetentionDays.ONE_WEEK,
     apiRateLimit: 5,
     apiBurstLimit: 9,
+    allowedOrigins: [ORIGIN, `https://${new CfnParameter(own, "Site").valueAsString}`, ORIGIN],
   });
   const stack = new Synthesised(own);
 
@@ -82,10 +84,22 @@ describe("a construct with every prop set", () => {
     });
   });
 
-  test("throttles the API", () => {
+  test("throttles the API at both its URLs", () => {
     expect(stack.one("ApiGatewayV2::Stage").Properties).toMatchObject({
       DefaultRouteSettings: { ThrottlingRateLimit: 5, ThrottlingBurstLimit: 9 },
     });
+    expect(stack.one("ApiGateway::Stage").Properties.MethodSettings).toMatchObject([
+      { HttpMethod: "*", ResourcePath: "/*", ThrottlingRateLimit: 5, ThrottlingBurstLimit: 9 },
+    ]);
+  });
+
+  test("tells both doors and the bucket of the origins, even one that is known only at deploy time", () => {
+    const AllowedOrigins = [ORIGIN, "https://<Site>"];
+    const told = ["api", "stream", "turn"].map((name) => stack.variables(name).CONSORT_ALLOWED_ORIGINS);
+    expect(told).toEqual([AllowedOrigins.join(), AllowedOrigins.join(), undefined]);
+    expect(stack.one("S3::Bucket", "DataBucket").Properties.CorsConfiguration.CorsRules).toContainEqual(
+      expect.objectContaining({ AllowedOrigins, AllowedMethods: ["GET", "PUT"] }),
+    );
   });
 });
 
@@ -120,6 +134,9 @@ describe("bad props", () => {
     [{ bedrockModels: "amazon.nova-pro-v1:0" }, "bedrockModels: must be a list"],
     [{ toolFunctions: ["search"] }, 'toolFunctions[0]: must be a Lambda function or its ARN, not "search"'],
     [{ toolFunctions: Array.from({ length: 60 }, (_, n) => TOOL + n) }, "Lambda's 4 KB environment"],
+    [{ allowedOrigins: ["*"] }, "allowedOrigins[0]: must be one exact origin"],
+    [{ allowedOrigins: ["https://App.example.com:443/chat"] }, `such as ${ORIGIN}, not "https://App.`],
+    [{ allowedOrigins: Array.from({ length: 99 }, (_, n) => `${ORIGIN}:${n + 1000}`) }, "Lambda's 4 KB environment"],
     [{ retentionDays: 0 }, "retentionDays: must be a whole number, 1 or more, not 0"],
     [{ alarmTopic: `${TOPIC}.fifo` }, "alarmTopic: must be a standard SNS topic"],
     [{ removalPolicy: RemovalPolicy.SNAPSHOT }, "removalPolicy: must be retain"],
@@ -143,6 +160,7 @@ describe("the CDK context", () => {
     logRetention: 7,
     apiRateLimit: 5,
     apiBurstLimit: 9,
+    allowedOrigins: [ORIGIN, "http://localhost:5173"],
   };
 
   test("gives the same props from cdk.json and from the command line", () => {
