@@ -6,7 +6,7 @@ import type { Reply } from "../api/http.ts";
 import { sendReply } from "./response.ts";
 import { baseUrlOf, httpEventOf } from "./rest-event.ts";
 
-export type StreamHandler = (event: APIGatewayProxyEvent, response: Writable, context: Context) => Promise<void>;
+type StreamHandler = (event: APIGatewayProxyEvent, response: Writable, context: Context) => Promise<void>;
 
 /** Before the function's timeout: when a route must have ended its response, and when one that hasn't is cut off. */
 const DEADLINE_MARGIN_MS = 10_000;
