@@ -16,6 +16,7 @@ const AUDIT = "test/aws/audit.test.ts";
  */
 const AWS_SELECTION = [
   "backlogs",
+  "cors",
   "datasets",
   "desk",
   "lost-edits",

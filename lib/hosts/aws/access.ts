@@ -51,12 +51,12 @@ const BACKLOG_FOLDERS = `${FOLDERS.backlog("")}*`;
 const PROTOCOL_MACHINES: MachineName[] = ["chain", "supervisor"];
 const RUN_MACHINES: MachineName[] = [...PROTOCOL_MACHINES, "backlog"];
 
-/** Everything that each function may do, apart from writing its log. */
+/** Everything that each function may do, apart from writing its log. The stream function has the api function's. */
 export function accessByFunction(
   scope: Construct,
   settings: Settings,
   { table, bucket, adminKey, queue, deliveries, bus, manageSchedules }: Resources,
-): Record<FunctionName, Access[]> {
+): Record<Exclude<FunctionName, "stream">, Access[]> {
   const announceEvents = [
     publishEvents(bus),
     // To find the webhooks subscribed to an event, which needs no secret.

@@ -101,13 +101,20 @@ function runAlarms({ machines, own }: Signals): AlarmSpec[] {
   ];
 }
 
-function serviceAlarms({ api, tableThrottles, deadLetters, webhooks }: Signals): AlarmSpec[] {
+function serviceAlarms({ api, streamApi, tableThrottles, deadLetters, webhooks }: Signals): AlarmSpec[] {
   return [
     {
       id: "api-5xx",
       runbook: "API server errors",
       meaning: "The API answered a request with a 5xx status.",
       metric: api.metricServerError({ statistic: "Sum" }),
+      trigger: atLeast(1),
+    },
+    {
+      id: "stream-5xx",
+      runbook: "API server errors",
+      meaning: "The streaming API answered a request with a 5xx status.",
+      metric: streamApi.metricServerError(),
       trigger: atLeast(1),
     },
     {

@@ -14,6 +14,7 @@ export type Functions = Record<FunctionName, LambdaFunction>;
 /** CPU scales with memory. The API needs speed; most others only wait on I/O, and memory adds to that cost. */
 const MEMORY_MB: Record<FunctionName, number> = {
   api: 1024,
+  stream: 1024,
   turn: 512,
   gate: 512,
   // The most that a new account may have.
@@ -74,6 +75,7 @@ export function createFunctions(parent: Construct, settings: Settings): Function
   const create = (name: FunctionName): LambdaFunction => createFunction(scope, name, settings);
   return {
     api: create("api"),
+    stream: create("stream"),
     turn: create("turn"),
     gate: create("gate"),
     data: create("data"),

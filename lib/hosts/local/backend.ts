@@ -42,6 +42,8 @@ export type BackendOptions = {
   env: NodeJS.ProcessEnv;
   /** Whether to continue interrupted work and fire schedules. A short command would cut their calls off at its end. */
   housekeeping: boolean;
+  /** The origins whose pages may call the API, besides its own. */
+  allowedOrigins?: readonly string[];
   log?: Log;
   clock?: Clock;
   /** None by default, as local mode contacts AWS only for Bedrock. */
@@ -156,6 +158,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
       return { ...reply, headers: { ...reply.headers, [INSTANCE_HEADER]: instance } };
     },
     blobTransfers(blobFolder, signer, log),
+    options.allowedOrigins,
   ).catch(async (error: unknown) => {
     await database.close();
     throw error;

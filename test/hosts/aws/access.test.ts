@@ -4,7 +4,8 @@ import { EXPORT_UPLOADS } from "../../../lib/store/layout.ts";
 import { ACCOUNT, synthesise } from "./synth.ts";
 
 const stack = synthesise();
-const FUNCTIONS = Object.keys(TIMEOUT_SECONDS);
+// stream-api.test.ts holds the stream function to the api function's access.
+const FUNCTIONS = Object.keys(TIMEOUT_SECONDS).filter((name) => name !== "stream");
 const BEHIND_THE_API = FUNCTIONS.filter((name) => name !== "api");
 const ANNOUNCING = ["EVENT_BUS", "DELIVERY_QUEUE_URL"];
 const BACKLOGS = ["backlog#*", "backlogs", "park#*"];

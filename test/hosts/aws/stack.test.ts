@@ -10,9 +10,10 @@ import { ACCOUNT, newApp, Synthesised, synthesise } from "./synth.ts";
 const stack = synthesise();
 
 describe("the default stack", () => {
-  test("outputs the API's address and the admin key's secret, and nothing else", () => {
+  test("outputs the API's addresses and the admin key's secret, and nothing else", () => {
     expect(stack.template.toJSON().Outputs).toEqual({
       ApiUrl: expect.objectContaining({ Value: { "Fn::GetAtt": [stack.one("ApiGatewayV2::Api").id, "ApiEndpoint"] } }),
+      StreamUrl: expect.anything(),
       AdminKeySecretArn: expect.objectContaining({ Value: { Ref: stack.one("SecretsManager::Secret").id } }),
     });
   });
@@ -132,8 +133,10 @@ describe("the default stack", () => {
   test.each(Object.keys(MACHINES))("names the %s machine so that the functions find it by its prefix", (machine) => {
     const { StateMachineName } = stack.one("StepFunctions::StateMachine", `Machines${machine}`).Properties;
     const arn = `arn:aws:states:us-east-1:${ACCOUNT}:stateMachine:${StateMachineName}`;
-    const starters = Object.keys(TIMEOUT_SECONDS).filter((name) =>
-      stack.statements(name, "states:StartExecution").some(({ Resource }) => Resource.includes(arn)),
+    const starters = Object.keys(TIMEOUT_SECONDS).filter(
+      (name) =>
+        name !== "stream" &&
+        stack.statements(name, "states:StartExecution").some(({ Resource }) => Resource.includes(arn)),
     );
     expect(starters).toEqual(
       { dataset: ["api", "housekeeping", "dispatch", "tick"], backlog: ["api", "finish", "housekeeping", "tick"] }[

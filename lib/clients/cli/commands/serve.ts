@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import type { Command } from "commander";
 import type { Backend } from "../../../hosts/local/backend.ts";
-import { wholeNumber } from "../arguments.ts";
+import { origins, wholeNumber } from "../arguments.ts";
 import { findOrTake, tryStartBackend, untilIdle } from "../backend/holder.ts";
 import { keyFrom } from "../backend/remote.ts";
 import type { Cli } from "../cli.ts";
@@ -10,7 +10,7 @@ import { codeOf, refusal } from "../failure.ts";
 import { withSignals } from "../signals.ts";
 import { details, styled } from "../text/text.ts";
 
-type ServeOptions = { port: number; untilIdle?: boolean };
+type ServeOptions = { port: number; untilIdle?: boolean; allowOrigin?: string[] };
 
 /** Long enough for the command that started this server to find it and start a run. */
 const IDLE_MS = 3000;
@@ -22,12 +22,13 @@ export function serveCommand(program: Command, cli: Cli): void {
     .description("serve the data folder's API and console on 127.0.0.1")
     .option("--port <port>", "0 takes any free one", wholeNumber(0, 65_535), 7420)
     .option("--until-idle", "stop once no run is going")
+    .option("--allow-origin <origin>", "let pages at this origin call the API (repeatable)", origins)
     .action((options: ServeOptions) => withSignals(["SIGINT", "SIGTERM"], (stop) => serve(cli, options, stop)));
 }
 
 async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promise<void> {
   const isKeyGiven = keyFrom(cli.env) !== undefined;
-  const backend = await takeFolder(cli, options.port);
+  const backend = await takeFolder(cli, options);
   try {
     cli.result({ url: backend.url, console: backend.signInUrl }, [
       ["Consort is listening on ", styled("cyan", backend.url)],
@@ -50,8 +51,9 @@ function describeKey({ terminal, folder }: Cli, { apiKey }: Backend): string {
   return terminal.isTty ? apiKey : `kept as "admin-key" in ${join(folder, "secrets.json")}`;
 }
 
-async function takeFolder({ folder, env }: Cli, port: number): Promise<Backend> {
-  const start = (): Promise<Backend | undefined> => tryStartBackend({ folder, port, env, housekeeping: true });
+async function takeFolder({ folder, env }: Cli, { port, allowOrigin: allowedOrigins }: ServeOptions): Promise<Backend> {
+  const start = (): Promise<Backend | undefined> =>
+    tryStartBackend({ folder, port, env, housekeeping: true, allowedOrigins });
   const found = await findOrTake(folder, start).catch((error: unknown) => {
     const code = codeOf(error);
     if (code !== "EADDRINUSE" && code !== "EACCES") throw error;
