@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { stringify } from "yaml";
 import type { Endpoint } from "../support/api.ts";
+import { ADAPTER_HEADERS } from "./adapter-samples.ts";
 import { mediaTypesOf } from "./description.ts";
 import type { Draft } from "./requests.ts";
 
@@ -48,7 +49,7 @@ export async function send({ url, apiKey }: Endpoint, operation, draft: Draft): 
     authorization: `Bearer ${apiKey}`,
     "content-type": type,
     "content-length": Buffer.byteLength(content),
-    ...(operation.isAdapter && { accept: mediaTypesOf(operation).join(", ") }),
+    ...(operation.isAdapter && { ...ADAPTER_HEADERS, accept: mediaTypesOf(operation).join(", ") }),
     ...Object.fromEntries(given),
   };
   const signal = operation.isAdapter ? AbortSignal.timeout(ADAPTER_MS) : undefined;
