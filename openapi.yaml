@@ -99,7 +99,9 @@ paths:
     put:
       operationId: putConnection
       summary: Create or replace a connection
-      description: "Secrets that are left out are kept, unless the type, URL or region changes: then they must be given."
+      description: "Secrets that are left out are kept, unless the type, URL, region, OAuth issuer or program changes: then
+        they must be given. A `command` or a `localHandler` needs a local backend that was started with
+        `--allow-commands`."
       tags:
         - connections
       security:
@@ -178,7 +180,8 @@ paths:
     get:
       operationId: listConnectionTools
       summary: List the tools that a connection offers
-      description: An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.
+      description: An MCP server or an A2A agent is asked each time, and a local handler is loaded. If that fails, the answer
+        is a 502. A model connection, or a program that this backend may not run, is a 409.
       tags:
         - connections
       security:
@@ -5040,6 +5043,49 @@ components:
                 type: string
                 minLength: 1
                 pattern: ^[\t\x20-\x7e]*$
+            oauth:
+              type: object
+              properties:
+                issuer:
+                  type: string
+                  description: The authorization server. The secret goes only to the token endpoint that it names
+                clientId:
+                  type: string
+                  minLength: 1
+                scope:
+                  description: Separated by spaces. By default, what the server asks for
+                  type: string
+                  minLength: 1
+              required:
+                - issuer
+                - clientId
+              additionalProperties: false
+              description: Gets tokens by the client-credentials grant, with `secret`
+            secret:
+              description: "The OAuth client's secret: never shown again"
+              type: string
+              minLength: 1
+            command:
+              type: array
+              items:
+                type: string
+                pattern: ^[^\0]*$
+              description: "In place of `baseUrl`: a stdio server's program and its arguments, run with no shell. Local mode only"
+            env:
+              description: The program's whole environment. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[A-Za-z_]\w*$
+              additionalProperties:
+                type: string
+                pattern: ^[^\0]*$
+            cwd:
+              description: The folder in which the program runs; the backend's own by default
+              type: string
+              allOf:
+                - pattern: ^[^\0]*$
+                - pattern: ^\/
             timeoutSeconds:
               description: How long one call may take; 300 by default
               type: integer
@@ -5047,7 +5093,6 @@ components:
               maximum: 840
           required:
             - type
-            - baseUrl
           additionalProperties: false
         - type: object
           properties:
@@ -5058,6 +5103,27 @@ components:
               type: string
               pattern: ^arn:[a-z-]+:lambda:[a-z\d-]+:\d{12}:function:[\w.-]+(:[\w$.-]+)?$
               description: One of the stack's `toolFunctions`
+            localHandler:
+              description: The function's module, which local mode calls. Its export is `handler`, or is named after a `#`
+              type: string
+              allOf:
+                - pattern: ^[^\0]*$
+                - pattern: \.[cm]?[jt]s(#[\w$]+)?$
+            env:
+              description: The program's whole environment. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[A-Za-z_]\w*$
+              additionalProperties:
+                type: string
+                pattern: ^[^\0]*$
+            cwd:
+              description: The folder in which the program runs; the backend's own by default
+              type: string
+              allOf:
+                - pattern: ^[^\0]*$
+                - pattern: ^\/
             timeoutSeconds:
               description: How long one call may take; 300 by default
               type: integer
@@ -5070,8 +5136,42 @@ components:
                 $ref: "#/components/schemas/LambdaTool"
           required:
             - type
-            - functionArn
             - tools
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: a2a
+            baseUrl:
+              type: string
+              description: The agent's address. Its key and headers are sent to no other origin
+            cardUrl:
+              description: Where its card is, if not at `/.well-known/agent-card.json` under `baseUrl`
+              type: string
+            apiKey:
+              description: "A secret: never shown again"
+              type: string
+              minLength: 1
+              pattern: ^[\t\x20-\x7e]*$
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            timeoutSeconds:
+              description: How long one call may take; 300 by default
+              type: integer
+              minimum: 1
+              maximum: 840
+          required:
+            - type
+            - baseUrl
           additionalProperties: false
         - type: object
           properties:
@@ -8334,12 +8434,17 @@ components:
         hasApiKey:
           type: boolean
         hasSecret:
-          description: True for a webhook
+          description: True for a webhook, or an OAuth client
           type: boolean
         hasQuery:
           description: True if an MCP server's URL has a query, which baseUrl leaves out
           type: boolean
         headerNames:
+          type: array
+          items:
+            type: string
+        envNames:
+          description: The variables that a program is given
           type: array
           items:
             type: string
@@ -8357,7 +8462,8 @@ components:
         - headerNames
         - preset
       additionalProperties: {}
-      description: A connection as it was put, less its key, its secret, its URL's query and its headers' values
+      description: A connection as it was put, less its key, its secret, its URL's query, and the values of its headers and
+        variables
     Actor:
       type: object
       properties:

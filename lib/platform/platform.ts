@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { Clock } from "./clock.ts";
 import type { Measure } from "./metrics.ts";
+import type { Programs } from "./programs.ts";
 import type { Table } from "./table.ts";
 
 /** Where to PUT an object's bytes, and the headers to send with them. */
@@ -107,6 +108,8 @@ export interface Platform extends Storage {
   bus: Bus;
   schedules: Schedules;
   toolFunctions: ToolFunctions;
+  /** Only local mode has them, and only with `--allow-commands`. */
+  programs?: Programs | "not_allowed";
   clock: Clock;
   log: Log;
   measure: Measure;

@@ -17,6 +17,7 @@ const connectionRecordSchema = z.object({
       hasSecret: z.boolean().optional(),
       hasQuery: z.boolean().optional(),
       headerNames: z.array(z.string()),
+      envNames: z.array(z.string()).optional(),
     })
     .optional(),
   updatedAt: z.string(),

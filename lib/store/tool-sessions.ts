@@ -1,15 +1,19 @@
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
+import type { Key } from "../platform/table.ts";
 import { KEYS, PARTITIONS, PREFIXES } from "./layout.ts";
 import { changeRecord, type Edit, formatSchema, getRecord, queryRecords } from "./record.ts";
 
 // A turn's session with an MCP server, for the turn's later invocations. Only a server that gives out ids has one.
+// A call to an A2A agent is kept in the same way, with its task's id.
 
 const toolSessionSchema = z.object({
   format: formatSchema,
   turn: z.string(),
   connection: z.string(),
-  /** The connection's URL without its query. The id is sent to no other server. */
+  /** The idempotency key of the call to an agent. */
+  call: z.string().optional(),
+  /** The connection's URL without its query, or `stdio`. The id is sent to no other server. */
   server: z.string(),
   id: z.string(),
   version: z.string(),
@@ -20,14 +24,18 @@ const toolSessionSchema = z.object({
 });
 export type ToolSessionRecord = z.infer<typeof toolSessionSchema>;
 
-type SessionId = Pick<ToolSessionRecord, "turn" | "connection">;
+type SessionId = Pick<ToolSessionRecord, "turn" | "connection" | "call">;
+
+function keyOf(runId: string, { turn, connection, call }: SessionId): Key {
+  return KEYS.toolSession(runId, turn, call === undefined ? connection : `${connection}#${call}`);
+}
 
 export function getToolSession(
   { table }: Storage,
   runId: string,
   session: SessionId,
 ): Promise<ToolSessionRecord | undefined> {
-  return getRecord(table, KEYS.toolSession(runId, session.turn, session.connection), toolSessionSchema);
+  return getRecord(table, keyOf(runId, session), toolSessionSchema);
 }
 
 export function changeToolSession(
@@ -36,7 +44,7 @@ export function changeToolSession(
   session: SessionId,
   edit: Edit<ToolSessionRecord>,
 ): Promise<ToolSessionRecord | undefined> {
-  return changeRecord(table, KEYS.toolSession(runId, session.turn, session.connection), toolSessionSchema, edit);
+  return changeRecord(table, keyOf(runId, session), toolSessionSchema, edit);
 }
 
 /** One turn's, or the whole run's. */

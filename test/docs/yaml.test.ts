@@ -63,6 +63,8 @@ const CHECKS = {
   pool: (value) => against(configSchema, value),
   models: (value) => against(connectionSchema, value),
   prices: (value) => against(connectionSchema, { type: "openai", ...value }),
+  oauth: (value) => against(connectionSchema, value),
+  command: (value) => against(connectionSchema, value),
   functionArn: (value) => against(connectionSchema, { type: "lambda", ...value }),
 };
 

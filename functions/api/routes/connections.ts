@@ -29,7 +29,8 @@ export const connectionRoutes: Route[] = [
     method: "PUT",
     path,
     summary: "Create or replace a connection",
-    description: "Secrets that are left out are kept, unless the type, URL or region changes: then they must be given.",
+    description:
+      "Secrets that are left out are kept, unless the type, URL, region, OAuth issuer or program changes: then they must be given. A `command` or a `localHandler` needs a local backend that was started with `--allow-commands`.",
     scopes: ["admin"],
     params,
     body: connectionSchema,
@@ -51,7 +52,8 @@ export const connectionRoutes: Route[] = [
     method: "GET",
     path: `${path}/tools`,
     summary: "List the tools that a connection offers",
-    description: "An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.",
+    description:
+      "An MCP server or an A2A agent is asked each time, and a local handler is loaded. If that fails, the answer is a 502. A model connection, or a program that this backend may not run, is a 409.",
     scopes: ["admin"],
     params,
     query: pagingSchema,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { folderConnector } from "./backend/folder.ts";
 import { remoteConnector } from "./backend/remote.ts";
 import { Session } from "./backend/session.ts";
-import { EXIT } from "./failure.ts";
+import { EXIT, usageFailure } from "./failure.ts";
 import { Lines } from "./lines.ts";
 import { Terminal } from "./terminal.ts";
 import { commandLine, programName } from "./text/command-line.ts";
@@ -10,7 +10,7 @@ import type { Text } from "./text/text.ts";
 
 export const DEFAULT_FOLDER = ".consort";
 
-type GlobalOptions = { data?: string; json?: boolean };
+type GlobalOptions = { data?: string; json?: boolean; allowCommands?: boolean };
 
 /** What every command is given: the global options, the terminal and the backend connection. */
 export class Cli {
@@ -28,6 +28,14 @@ export class Cli {
     return this.options().json ?? false;
   }
 
+  get allowCommands(): boolean {
+    const { allowCommands = false } = this.options();
+    if (allowCommands && process.platform === "win32") {
+      throw usageFailure("--allow-commands needs process groups, which Windows lacks. Use WSL.");
+    }
+    return allowCommands;
+  }
+
   get folder(): string {
     return resolve(this.options().data ?? DEFAULT_FOLDER);
   }
@@ -35,11 +43,12 @@ export class Cli {
   /** Nothing is contacted or created before the first request. With `detach`, the backend outlives the command. */
   connect({ detach = false }: { detach?: boolean } = {}): Session {
     if (this.session) return this.session;
-    const { env, terminal, folder } = this;
+    const { env, terminal, folder, allowCommands } = this;
     const url = env.CONSORT_URL?.trim();
     if (url && this.options().data) terminal.warn("--data is ignored, because CONSORT_URL is set");
+    if (url && allowCommands) terminal.warn("--allow-commands is ignored, because CONSORT_URL is set");
     this.session = new Session(
-      url ? remoteConnector(url, env) : folderConnector({ folder, env, terminal, detach }),
+      url ? remoteConnector(url, env) : folderConnector({ folder, env, terminal, detach, allowCommands }),
       terminal,
     );
     return this.session;
@@ -50,10 +59,11 @@ export class Cli {
     this.terminal.print(...(this.json ? [JSON.stringify(document, null, 2)] : lines));
   }
 
-  /** A command line for the user to paste, with the same `--data` as this one. */
+  /** A command line for the user to paste, with the same `--data` and `--allow-commands` as this one. */
   suggest(...args: string[]): string {
-    const { data } = this.options();
-    return `${programName(this.env)} ${commandLine(data === undefined ? args : [...args, "--data", data])}`;
+    const { data, allowCommands } = this.options();
+    const flags = [...(data === undefined ? [] : ["--data", data]), ...(allowCommands ? ["--allow-commands"] : [])];
+    return `${programName(this.env)} ${commandLine([...args, ...flags])}`;
   }
 
   async close(): Promise<void> {

@@ -73,6 +73,7 @@ export function createProgram(env: NodeJS.ProcessEnv): { program: Command; cli: 
     .version(packageVersion())
     .option("--data <dir>", `the local data folder (default: ${DEFAULT_FOLDER})`, nonEmpty)
     .option("--json", "print the API's document alone on stdout")
+    .option("--allow-commands", "let connections run programs on this machine")
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help for usage.")
     .addHelpText("after", EPILOGUE)

@@ -62,7 +62,7 @@ export interface paths {
         get: operations["getConnection"];
         /**
          * Create or replace a connection
-         * @description Secrets that are left out are kept, unless the type, URL or region changes: then they must be given.
+         * @description Secrets that are left out are kept, unless the type, URL, region, OAuth issuer or program changes: then they must be given. A `command` or a `localHandler` needs a local backend that was started with `--allow-commands`.
          */
         put: operations["putConnection"];
         post?: never;
@@ -82,7 +82,7 @@ export interface paths {
         };
         /**
          * List the tools that a connection offers
-         * @description An MCP server is asked each time. If it fails, the answer is a 502. A model connection is a 409.
+         * @description An MCP server or an A2A agent is asked each time, and a local handler is loaded. If that fails, the answer is a 502. A model connection, or a program that this backend may not run, is a 409.
          */
         get: operations["listConnectionTools"];
         put?: never;
@@ -1651,7 +1651,56 @@ export interface components {
             /** @constant */
             type: "mcp";
             /** @description The server's Streamable HTTP endpoint. A query is a secret: never shown again. A bare `?` removes it */
+            baseUrl?: string;
+            /** @description A secret: never shown again */
+            apiKey?: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description Gets tokens by the client-credentials grant, with `secret` */
+            oauth?: {
+                /** @description The authorization server. The secret goes only to the token endpoint that it names */
+                issuer: string;
+                clientId: string;
+                /** @description Separated by spaces. By default, what the server asks for */
+                scope?: string;
+            };
+            /** @description The OAuth client's secret: never shown again */
+            secret?: string;
+            /** @description In place of `baseUrl`: a stdio server's program and its arguments, run with no shell. Local mode only */
+            command?: string[];
+            /** @description The program's whole environment. The values are secrets */
+            env?: {
+                [key: string]: string;
+            };
+            /** @description The folder in which the program runs; the backend's own by default */
+            cwd?: string & (unknown & unknown);
+            /** @description How long one call may take; 300 by default */
+            timeoutSeconds?: number;
+        } | {
+            /** @constant */
+            type: "lambda";
+            /** @description One of the stack's `toolFunctions` */
+            functionArn?: string;
+            /** @description The function's module, which local mode calls. Its export is `handler`, or is named after a `#` */
+            localHandler?: string & (unknown & unknown);
+            /** @description The program's whole environment. The values are secrets */
+            env?: {
+                [key: string]: string;
+            };
+            /** @description The folder in which the program runs; the backend's own by default */
+            cwd?: string & (unknown & unknown);
+            /** @description How long one call may take; 300 by default */
+            timeoutSeconds?: number;
+            tools: components["schemas"]["LambdaTool"][];
+        } | {
+            /** @constant */
+            type: "a2a";
+            /** @description The agent's address. Its key and headers are sent to no other origin */
             baseUrl: string;
+            /** @description Where its card is, if not at `/.well-known/agent-card.json` under `baseUrl` */
+            cardUrl?: string;
             /** @description A secret: never shown again */
             apiKey?: string;
             /** @description Sent with every call. The values are secrets */
@@ -1660,14 +1709,6 @@ export interface components {
             };
             /** @description How long one call may take; 300 by default */
             timeoutSeconds?: number;
-        } | {
-            /** @constant */
-            type: "lambda";
-            /** @description One of the stack's `toolFunctions` */
-            functionArn: string;
-            /** @description How long one call may take; 300 by default */
-            timeoutSeconds?: number;
-            tools: components["schemas"]["LambdaTool"][];
         } | {
             /** @constant */
             type: "webhook";
@@ -3243,18 +3284,20 @@ export interface components {
             /** @description Column in the submitted text, from 1 */
             column?: number;
         };
-        /** @description A connection as it was put, less its key, its secret, its URL's query and its headers' values */
+        /** @description A connection as it was put, less its key, its secret, its URL's query, and the values of its headers and variables */
         Connection: {
             type: string;
             baseUrl?: string;
             region?: string;
             name: string;
             hasApiKey: boolean;
-            /** @description True for a webhook */
+            /** @description True for a webhook, or an OAuth client */
             hasSecret?: boolean;
             /** @description True if an MCP server's URL has a query, which baseUrl leaves out */
             hasQuery?: boolean;
             headerNames: string[];
+            /** @description The variables that a program is given */
+            envNames?: string[];
             /** @description True if it comes from the backend's environment, and isn't stored */
             preset: boolean;
             updatedAt?: string;

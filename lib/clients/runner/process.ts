@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { endingOf, signalGroup, startWatchdog } from "../../base/process-group.ts";
 
 export type ProcessOptions = {
   cwd: string;
@@ -35,11 +36,6 @@ const DRAIN_MS = 1000;
 
 /** Hidden from children: the runner's key and URL, and variables that would point git at another repository. */
 const WITHHELD = /^(CONSORT_(API_KEY|URL|RESULT)|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR))$/;
-
-/** Kills the given process group when its stdin closes, which happens however the runner dies. */
-const WATCHDOG = `
-const end = (signal) => { try { process.kill(-process.argv[1], signal); } catch { process.exit(); } };
-process.stdin.on("close", () => { end("SIGTERM"); setTimeout(end, 300, "SIGKILL"); }).resume();`;
 
 export function childEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
@@ -81,31 +77,14 @@ export async function runProcess([program = "", ...args]: readonly string[], opt
   for (const stream of child.stdio) stream?.destroy();
   signal?.throwIfAborted();
 
-  const { exitCode: code, signalCode } = child;
+  const code = child.exitCode;
   if (isLate) return { status: "timed_out", ending: `was stopped after ${timeoutSeconds} s`, code, ...printed() };
-  const ending = code === null ? `was ended by ${signalCode}` : `exited with code ${code}`;
-  return { status: code === 0 ? "succeeded" : "failed", ending, code, ...printed() };
+  return { status: code === 0 ? "succeeded" : "failed", ending: endingOf(child), code, ...printed() };
 }
 
 function unstarted([error]: unknown[]): Exit {
   const ending = `could not be started (${error instanceof Error ? error.message : String(error)})`;
   return { status: "unstarted", ending, code: null, stdout: "", isStdoutCut: false, output: "" };
-}
-
-function startWatchdog(group: number): ChildProcess {
-  return spawn(process.execPath, ["-e", WATCHDOG, String(group)], {
-    env: {},
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  }).on("error", () => signalGroup(group, "SIGKILL"));
-}
-
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // The group has already exited.
-  }
 }
 
 function capture(child: ChildProcess, maxBytes: number): () => Pick<Exit, "stdout" | "isStdoutCut" | "output"> {

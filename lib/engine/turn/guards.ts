@@ -6,6 +6,7 @@ import { type CallPosition, type Standing, standingOf } from "./request-plan.ts"
 export type ToolUse = CallPosition & {
   source: Extract<BoundTool["source"], { connection: string }>;
   arguments: Record<string, unknown>;
+  isApproved?: boolean;
   /** Set if a person replaced the arguments that were asked for. */
   isEdited?: boolean;
 };
@@ -23,5 +24,5 @@ export function checkApproval(
   const approved = standing.answer.arguments ?? use.arguments;
   const isEdited = JSON.stringify(approved) !== JSON.stringify(use.arguments);
   // One approval covers one call, even of a tool that says it is safe to repeat.
-  return { ...use, source: { ...use.source, repeatable: false }, arguments: approved, isEdited };
+  return { ...use, source: { ...use.source, repeatable: false }, arguments: approved, isApproved: true, isEdited };
 }

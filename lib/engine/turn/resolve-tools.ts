@@ -79,7 +79,7 @@ async function grantsOf(
   const connection = await connectionFor(context, name, isToolConnection);
   if (typeof connection === "string") return { kind: "blocked", code: "connection_unusable", message: connection };
 
-  const listed = await listTools(connection, signal);
+  const listed = await listTools(context.platform, connection, signal);
   if (listed.type === "aborted")
     return { kind: "final", code: "timeout", message: `${name} did not list its tools in time` };
   if (listed.type === "transient") {

@@ -2,6 +2,7 @@ import { argumentsChanged } from "../../protocol/prompt/people-wording.ts";
 import { OUTCOME_UNKNOWN, resultCut, toolError } from "../../protocol/prompt/wording.ts";
 import { isToolConnection } from "../../providers/connection/schema.ts";
 import { callTool, type SessionKeeper } from "../../providers/tool/call.ts";
+import { programKey, programRefusal } from "../../providers/tool/programs.ts";
 import { writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
@@ -13,7 +14,7 @@ import { withHeartbeat } from "./heartbeat.ts";
 import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
 import { type BuiltInUse, type CallPosition, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
-import { sessionKeeper } from "./tool-sessions.ts";
+import { sessionKeeper, taskKeeper } from "./tool-sessions.ts";
 
 const MAX_RESULT_BYTES = 50 * 1024;
 
@@ -21,8 +22,8 @@ const MAX_RESULT_BYTES = 50 * 1024;
 const LEASE_MS = 10_000;
 const RENEW_LEASE_MS = 3000;
 
-/** A call that found its server down, and has no result. */
-type Outage = { index: number; message: string; durationMs: number };
+/** A call that found its server down, and has no result. It `isBlocked` if this backend may not run its program. */
+type Outage = { index: number; message: string; durationMs: number; isBlocked?: boolean };
 
 /** Makes the calls in parallel, and journals each result as it arrives. */
 export async function useTools(
@@ -44,11 +45,11 @@ export async function useTools(
   const [first] = outages;
   if (!first) return;
   await recordFault(context, {
-    kind: "transient",
-    code: "tool_server_unavailable",
+    ...(first.isBlocked
+      ? { kind: "blocked", code: "connection_unusable" }
+      : { kind: "transient", code: "tool_server_unavailable", waitMs: backoffMs(tries + 1, undefined, Math.random()) }),
     message: first.message,
     durationMs: first.durationMs,
-    waitMs: backoffMs(tries + 1, undefined, Math.random()),
     retriedCalls: outages.map(({ index }) => index),
   });
 }
@@ -63,13 +64,20 @@ async function useTool(
   const { connection: name, tool, repeatable } = use.source;
   const connection = await connectionFor(context, name, isToolConnection);
   if (typeof connection === "string") return void (await record(errorResult(use, toolError(connection))));
-  if (connection.type === "mcp" && !keepers.has(name))
+  const refusal = programRefusal(platform, connection);
+  if (refusal) return { index: use.index, message: `${name}: It ${refusal}`, durationMs: 0, isBlocked: true };
+  const isProgram = programKey(platform, connection) !== undefined;
+  // A tool node's one call has no earlier state to lose with its program.
+  if (connection.type === "mcp" && !(isProgram && context.direct) && !keepers.has(name))
     keepers.set(name, sessionKeeper(context, name, connection, use.reply));
 
   const idempotencyKey = sha256(`${run.id} ${run.createdAt} ${journal.turn} ${use.reply} ${use.index}`).slice(0, 32);
   const call = { tool, repeatable, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
+  // A program seldom lasts as long as a wait for approval. Refusing the call would only have the model ask again, for ever.
+  const outlivesSession = use.isApproved && isProgram;
+  const task = connection.type === "a2a" ? taskKeeper(context, name, connection, idempotencyKey) : undefined;
   const { outcome, durationMs } = await withDeadline(context, Math.min(timeLeftMs, MAX_CALL_MS), (signal) =>
-    callTool(platform, connection, call, signal, keepers.get(name)),
+    callTool(platform, connection, { ...call, outlivesSession }, signal, { session: keepers.get(name), task }),
   );
   if (outcome.type === "aborted") {
     if (!context.stopped.aborted) await record({ ...errorResult(use, OUTCOME_UNKNOWN), durationMs });
@@ -79,9 +87,12 @@ async function useTool(
   if (outcome.isOutage && (isMeasured(run) || context.direct))
     return { index: use.index, message: `${name}: ${outcome.text}`, durationMs };
 
-  const said = outcome.isError && !context.direct ? toolError(outcome.text) : outcome.text;
+  // A tool node has no model to answer an agent's question, or to wait longer.
+  const isError = outcome.isError || (context.direct !== undefined && outcome.isUnfinished === true);
+  const hinted = outcome.hint ? `${outcome.text}\n\n${outcome.hint}` : outcome.text;
+  const said = context.direct ? outcome.text : isError ? toolError(outcome.text) : hinted;
   const text = use.isEdited && !context.direct ? `${argumentsChanged(use.arguments)}\n\n${said}` : said;
-  await storePaidWork(context, () => storeResult(context, use, { text, isError: outcome.isError, durationMs }));
+  await storePaidWork(context, () => storeResult(context, use, { text, isError, durationMs }));
   return undefined;
 }
 

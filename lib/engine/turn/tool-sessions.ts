@@ -1,7 +1,19 @@
 import type { Platform } from "../../platform/platform.ts";
 import { resolveConnection } from "../../providers/connection/registry.ts";
-import { endMcpSession, type KeptSession, type McpSession, type SessionKeeper } from "../../providers/tool/call.ts";
-import { type McpConnection, splitQuery } from "../../providers/tool/connection.ts";
+import { isToolConnection } from "../../providers/connection/schema.ts";
+import {
+  endSession,
+  type KeptSession,
+  type McpSession,
+  type SessionKeeper,
+  type TaskKeeper,
+} from "../../providers/tool/call.ts";
+import {
+  type A2aConnection,
+  type McpConnection,
+  splitQuery,
+  type ToolConnection,
+} from "../../providers/tool/connection.ts";
 import { formatOf } from "../../store/record.ts";
 import {
   changeToolSession,
@@ -19,7 +31,7 @@ export function sessionKeeper(
   reply: number,
 ): SessionKeeper {
   const place = { turn: journal.turn, connection: name };
-  const server = splitQuery(connection.baseUrl).url;
+  const server = addressOf(connection);
 
   async function join(open: () => Promise<McpSession>, lostId?: string): Promise<KeptSession> {
     const kept = await getToolSession(platform, run.id, place);
@@ -37,7 +49,7 @@ export function sessionKeeper(
     const isReplacement = stored?.replacedAt === reply;
     if (!stored?.id || stored.id === id) return { session, isReplacement };
     // A duplicate task opened one first.
-    await endMcpSession(connection, session);
+    await endSession(platform, connection, session);
     return { session: stored, isReplacement };
   }
 
@@ -49,7 +61,42 @@ export function sessionKeeper(
   };
 }
 
-/** Ends a turn's sessions, or the whole run's. A failure is only logged, as a server expires a session by itself. */
+/** Keeps the task that one call to an agent has started. */
+export function taskKeeper(
+  { platform, run, journal }: TurnContext,
+  name: string,
+  connection: A2aConnection,
+  call: string,
+): TaskKeeper {
+  const begun = {
+    format: formatOf(true),
+    turn: journal.turn,
+    connection: name,
+    call,
+    server: addressOf(connection),
+    id: "",
+    version: "",
+  };
+  return {
+    async begin(): Promise<{ taskId?: string } | undefined> {
+      let earlier: ToolSessionRecord | undefined;
+      await changeToolSession(platform, run.id, begun, (now) => {
+        earlier = now?.server === begun.server ? now : undefined;
+        return earlier ? undefined : begun;
+      });
+      return earlier && { taskId: earlier.id || undefined };
+    },
+    async keep(id: string, ended: boolean): Promise<void> {
+      await changeToolSession(platform, run.id, begun, () => ({ ...begun, id, ended }));
+    },
+  };
+}
+
+function addressOf(connection: ToolConnection): string {
+  return connection.type === "lambda" ? "" : splitQuery(connection.baseUrl ?? "stdio").url;
+}
+
+/** Ends a turn's sessions and unfinished tasks, or the whole run's. A failure is only logged, as a server expires a session by itself. */
 export async function endToolSessions(platform: Platform, runId: string, turn?: string): Promise<void> {
   try {
     const open: ToolSessionRecord[] = [];
@@ -62,12 +109,8 @@ export async function endToolSessions(platform: Platform, runId: string, turn?: 
 
 async function end(platform: Platform, runId: string, kept: ToolSessionRecord): Promise<void> {
   const connection = await resolveConnection(platform, kept.connection);
-  if (
-    typeof connection !== "string" &&
-    connection.type === "mcp" &&
-    splitQuery(connection.baseUrl).url === kept.server
-  ) {
-    await endMcpSession(connection, kept);
+  if (typeof connection !== "string" && isToolConnection(connection) && addressOf(connection) === kept.server) {
+    await endSession(platform, connection, kept);
   }
   await changeToolSession(platform, runId, kept, (now) => (now?.id === kept.id ? { ...now, ended: true } : undefined));
 }

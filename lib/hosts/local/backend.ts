@@ -17,6 +17,7 @@ import { folderBlobs } from "../../platform/local/blobs.ts";
 import { type Database, openDatabase } from "../../platform/local/database.ts";
 import { localDeliveries } from "../../platform/local/deliveries.ts";
 import { writePrivate } from "../../platform/local/files.ts";
+import { localPrograms } from "../../platform/local/programs/index.ts";
 import { localQueue } from "../../platform/local/queue.ts";
 import { localSchedules } from "../../platform/local/schedules.ts";
 import { fileSecrets, SECRETS_FILE } from "../../platform/local/secrets.ts";
@@ -44,6 +45,8 @@ export type BackendOptions = {
   housekeeping: boolean;
   /** The origins whose pages may call the API, besides its own. */
   allowedOrigins?: readonly string[];
+  /** Whether connections may run programs on this machine. */
+  allowCommands?: boolean;
   log?: Log;
   clock?: Clock;
   /** None by default, as local mode contacts AWS only for Bedrock. */
@@ -111,6 +114,8 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     clock,
   );
   const timers = options.housekeeping ? localSchedules((event) => tick(event, lambdaContext("tick"))) : undefined;
+  const { allowCommands = false } = options;
+  const programs = allowCommands ? localPrograms(env.PATH ?? "", clock) : undefined;
   const bare: Platform = {
     table: tableOf(database.items),
     blobs: folderBlobs(blobFolder, signer),
@@ -121,6 +126,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     bus: NO_BUS,
     schedules: timers ?? NO_TIMERS,
     toolFunctions: options.toolFunctions ?? NO_TOOL_FUNCTIONS,
+    programs: programs ?? "not_allowed",
     clock,
     log,
     measure(): void {},
@@ -163,7 +169,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
     await database.close();
     throw error;
   });
-  await announceHolder(folder, { url: gateway.url, apiKey, pid: process.pid, instance });
+  await announceHolder(folder, { url: gateway.url, apiKey, pid: process.pid, instance, allowCommands });
   if (timers)
     await restoreSchedules(platform).catch((error: unknown) =>
       log.error("Schedules could not be restored", { error: String(error) }),
@@ -182,7 +188,7 @@ export async function startBackend(options: BackendOptions): Promise<Backend> {
       closing.abort();
       await Promise.all([timers?.close(), queue.close(), workflows.close(), gateway.close(), stopHousekeeping?.()]);
       // After those, which may each have had an event to announce.
-      await deliveries.close();
+      await Promise.all([deliveries.close(), programs?.close()]);
       await database.close();
     },
   };

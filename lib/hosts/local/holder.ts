@@ -6,7 +6,14 @@ import { readIfPresent, writePrivate } from "../../platform/local/files.ts";
 
 // One process at a time holds a data folder, by LevelDB's lock. It leaves a note on how to reach it.
 
-const holderSchema = z.object({ url: z.string(), apiKey: z.string(), pid: z.number(), instance: z.string() });
+const holderSchema = z.object({
+  url: z.string(),
+  apiKey: z.string(),
+  pid: z.number(),
+  instance: z.string(),
+  /** Only for advice: the holder itself decides what it runs. */
+  allowCommands: z.boolean().optional(),
+});
 export type Holder = z.infer<typeof holderSchema>;
 
 /** The header in which the local API names its instance. */

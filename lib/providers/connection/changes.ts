@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { valueAt } from "../../base/json.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
 import {
@@ -9,12 +11,15 @@ import {
 } from "../../store/connections.ts";
 import { eventNeedsFormat2 } from "../../store/events.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
+import type { ToolConnection } from "../tool/connection.ts";
+import { programKey, programRefusal } from "../tool/programs.ts";
 import { describeConnection, secretsOf, settingsOf } from "./registry.ts";
 import {
   type Connection,
   type ConnectionSecrets,
   type ConnectionSettings,
   type ConnectionView,
+  isToolConnection,
   splitSecrets,
 } from "./schema.ts";
 
@@ -22,6 +27,11 @@ const MAX_SETTINGS_BYTES = 300 * 1024;
 const MAX_SECRETS_BYTES = 32 * 1024;
 
 const NEEDS_SECRET = "is required, to sign what a webhook is sent; `openssl rand -base64 32` makes one";
+
+const NEEDS_CLIENT_SECRET = "is required with oauth: it is the client's secret";
+
+/** The settings that say who is given a connection's secrets. */
+const RECIPIENTS = ["type", "baseUrl", "region", "oauth.issuer", "command", "localHandler", "cwd"];
 
 /**
  * New secrets get a new name, and the record then points at them in one write. So a key can only ever be read
@@ -33,7 +43,7 @@ export async function putConnection(
   connection: Connection,
   actor: Actor,
 ): Promise<ConnectionView> {
-  if (connection.type === "lambda") requireAllowed(platform, connection.functionArn);
+  if (isToolConnection(connection)) requireAllowed(platform, connection);
   const { settings, secrets: given } = splitSecrets(connection);
   const settingsText = toLimitedJson(MAX_SETTINGS_BYTES, "A connection's rules, prices and tools", settings);
   const secretName = `connections/${name}/${randomBytes(8).toString("hex")}`;
@@ -45,19 +55,23 @@ export async function putConnection(
     if (written !== undefined) obsolete.add(written);
     const secrets = { ...(current && (await keptSecrets(platform, current, settings, given))), ...given };
     const headerNames = Object.keys(secrets.headers ?? {});
+    const envNames = Object.keys(secrets.env ?? {}).length > 0 ? Object.keys(secrets.env ?? {}) : undefined;
     const hasApiKey = secrets.apiKey !== undefined;
     const hasSecret = secrets.secret === undefined ? undefined : true;
     const hasQuery = secrets.query ? true : undefined;
     if (settings.type === "webhook" && !hasSecret) throw invalid([{ path: "secret", message: NEEDS_SECRET }]);
-    written = hasApiKey || hasSecret || hasQuery || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
-    if (written) await platform.secrets.create(written, toLimitedJson(MAX_SECRETS_BYTES, "A key and headers", secrets));
+    if (settings.oauth && !hasSecret) throw invalid([{ path: "secret", message: NEEDS_CLIENT_SECRET }]);
+    written =
+      hasApiKey || hasSecret || hasQuery || envNames || headerNames.length > 0 ? `${secretName}${tries++}` : undefined;
+    if (written)
+      await platform.secrets.create(written, toLimitedJson(MAX_SECRETS_BYTES, "A key, headers and variables", secrets));
     if (current?.secret) obsolete.add(current.secret.name);
     return {
       format: formatOf(hasQuery ?? usesFormat2(settings)),
       name,
       type: settings.type,
       settings: settingsText,
-      secret: written ? { name: written, hasApiKey, hasSecret, hasQuery, headerNames } : undefined,
+      secret: written ? { name: written, hasApiKey, hasSecret, hasQuery, headerNames, envNames } : undefined,
       updatedAt: new Date().toISOString(),
       updatedBy: actor,
     };
@@ -66,16 +80,23 @@ export async function putConnection(
   return describeConnection(platform, name);
 }
 
-function usesFormat2({ type, api, models, idleSeconds, events }: ConnectionSettings): boolean {
+function usesFormat2({ type, api, models, idleSeconds, events, ...more }: ConnectionSettings): boolean {
+  if (type === "a2a" || more.command || more.localHandler || more.oauth) return true;
   if (Array.isArray(events) && events.some(eventNeedsFormat2)) return true;
   return type === "gemini" || [api, models, idleSeconds].some((value) => value !== undefined);
 }
 
-function requireAllowed({ toolFunctions }: Platform, functionArn: string): void {
-  if (toolFunctions.allowed.includes(functionArn)) return;
+/** Without the flag a program isn't even stored, or a key could leave one for a later backend to run. */
+function requireAllowed(platform: Platform, connection: ToolConnection): void {
+  const path = programKey(platform, connection);
+  const refusal = programRefusal(platform, connection);
+  if (path && refusal) throw invalid([{ path, message: refusal }]);
+  if (path || connection.type !== "lambda") return;
+  const { toolFunctions } = platform;
+  if (toolFunctions.allowed.includes(connection.functionArn ?? "")) return;
   const message =
     toolFunctions.allowed.length === 0
-      ? "is not allowed: only a deployed stack calls functions, and only those in its toolFunctions prop"
+      ? "is not allowed: only a deployed stack calls functions, and only those in its toolFunctions prop. Local mode calls a localHandler"
       : `is not in the stack's toolFunctions prop, which allows ${toolFunctions.allowed.join(", ")}`;
   throw invalid([{ path: "functionArn", message }]);
 }
@@ -88,12 +109,15 @@ async function keptSecrets(
   given: ConnectionSecrets,
 ): Promise<ConnectionSecrets | undefined> {
   const before = settingsOf(current);
-  const changed = (["type", "baseUrl", "region"] as const).find((key) => before[key] !== settings[key]);
+  const changed = RECIPIENTS.find(
+    (key) => !isDeepStrictEqual(valueAt(before, key.split(".")), valueAt(settings, key.split("."))),
+  );
   if (!changed) return secretsOf(platform, current);
   const missing = [
     current.secret?.hasApiKey && given.apiKey === undefined && "apiKey",
     current.secret?.hasSecret && given.secret === undefined && "secret",
     current.secret?.headerNames.length && given.headers === undefined && "headers",
+    current.secret?.envNames && given.env === undefined && "env",
   ].filter((path) => typeof path === "string");
   const message = `must be given again, because ${changed} changed; to do without it, delete the connection first`;
   const problems = missing.map((path) => ({ path, message }));

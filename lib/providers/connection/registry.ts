@@ -66,6 +66,7 @@ function viewOf(record: ConnectionRecord): ConnectionView {
     hasSecret: record.secret?.hasSecret,
     hasQuery: record.secret?.hasQuery,
     headerNames: record.secret?.headerNames ?? [],
+    envNames: record.secret?.envNames,
     preset: false,
     updatedAt: record.updatedAt,
     updatedBy: record.updatedBy,

@@ -27,6 +27,7 @@ export const connectionSecretsSchema = z.object({
   apiKey: z.string().optional(),
   secret: z.string().optional(),
   headers: z.record(z.string(), z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
   /** The query string of an MCP server's URL, without the `?`. */
   query: z.string().optional(),
 });
@@ -43,16 +44,18 @@ export const connectionViewSchema = connectionSettingsSchema
   .extend({
     name: z.string(),
     hasApiKey: z.boolean(),
-    hasSecret: z.boolean().optional().describe("True for a webhook"),
+    hasSecret: z.boolean().optional().describe("True for a webhook, or an OAuth client"),
     hasQuery: z.boolean().optional().describe("True if an MCP server's URL has a query, which baseUrl leaves out"),
     headerNames: z.array(z.string()),
+    envNames: z.array(z.string()).optional().describe("The variables that a program is given"),
     preset: z.boolean().describe("True if it comes from the backend's environment, and isn't stored"),
     updatedAt: z.string().optional(),
     updatedBy: actorSchema.optional(),
   })
   .meta({
     id: "Connection",
-    description: "A connection as it was put, less its key, its secret, its URL's query and its headers' values",
+    description:
+      "A connection as it was put, less its key, its secret, its URL's query, and the values of its headers and variables",
   });
 export type ConnectionView = z.infer<typeof connectionViewSchema>;
 
@@ -61,12 +64,13 @@ export function splitSecrets(connection: Connection): { settings: ConnectionSett
     apiKey: _apiKey,
     secret: _secret,
     headers: _headers,
+    env: _env,
     ...settings
   } = connectionSettingsSchema.parse(connection);
   // `url` is stored as `baseUrl` too, so that changing it requires the secret to be given again.
   if (connection.type === "webhook") settings.baseUrl ??= connection.url;
   const secrets = connectionSecretsSchema.parse(connection);
-  if (connection.type !== "mcp") return { settings, secrets };
+  if (connection.type !== "mcp" || connection.baseUrl === undefined) return { settings, secrets };
   const { url, query } = splitQuery(connection.baseUrl);
   return { settings: { ...settings, baseUrl: url }, secrets: query === undefined ? secrets : { ...secrets, query } };
 }

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { listTools, type OfferedTool } from "../tool/list.ts";
+import { programRefusal } from "../tool/programs.ts";
 import { describeConnection, resolveConnection } from "./registry.ts";
 import { isToolConnection } from "./schema.ts";
 
@@ -9,9 +10,14 @@ export async function connectionTools(platform: Platform, name: string): Promise
   const connection = await resolveConnection(platform, name);
   if (typeof connection === "string") throw new Refusal("conflict", connection);
   if (!isToolConnection(connection)) {
-    throw new Refusal("conflict", `The connection "${name}" has the type ${type}; only mcp and lambda offer tools`);
+    throw new Refusal(
+      "conflict",
+      `The connection "${name}" has the type ${type}; only mcp, lambda and a2a offer tools`,
+    );
   }
-  const listing = await listTools(connection, platform.closing);
+  const refusal = programRefusal(platform, connection);
+  if (refusal) throw new Refusal("conflict", `The connection "${name}" ${refusal}`);
+  const listing = await listTools(platform, connection, platform.closing);
   if (listing.type === "tools") return listing.tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const cause = listing.type === "aborted" ? "Consort is shutting down" : listing.message;
   throw new Refusal("bad_gateway", `The tools of "${name}" could not be listed. ${cause}`);

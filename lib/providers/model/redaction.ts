@@ -1,9 +1,11 @@
-import { clip } from "../../base/phrases.ts";
+import { clip, endOf } from "../../base/phrases.ts";
 import type { Reply } from "./outcome.ts";
 import { findSecrets, settledLength } from "./secret-search.ts";
 
 const REDACTED = "[redacted]";
 const MAX_MESSAGE_CHARACTERS = 1000;
+/** Leaves room in a message for the words before it. */
+const MAX_OUTPUT_CHARACTERS = 800;
 
 // Keyless servers are given dummy keys such as "ollama" or "EMPTY", and a model may have good reason to write those.
 // Over-redacting an error does little harm, so its threshold is lower.
@@ -18,10 +20,16 @@ const PLACEHOLDER = /^[a-z]{1,12}([-_ ][a-z]{1,12})*$/;
 /** Errors are redacted of every header value too. Replies only of credentials, to avoid damaging output. */
 export type Secrets = { inErrors: string[]; inReplies: string[] };
 
-type Credentials = { apiKey?: string; headers?: Record<string, string>; baseUrl?: string };
+type Credentials = {
+  apiKey?: string;
+  secret?: string;
+  headers?: Record<string, string>;
+  env?: Record<string, string>;
+  baseUrl?: string;
+};
 
-export function secretsOf({ apiKey, headers = {}, baseUrl = "" }: Credentials): Secrets {
-  const keys = [...(apiKey === undefined ? [] : [apiKey]), ...querySecrets(baseUrl)];
+export function secretsOf({ apiKey, secret, headers = {}, env = {}, baseUrl = "" }: Credentials): Secrets {
+  const keys = [...[apiKey, secret].filter((key) => key !== undefined), ...querySecrets(baseUrl), ...envSecrets(env)];
   const credentials = Object.entries(headers).flatMap(([name, value]) => (CREDENTIAL_HEADER.test(name) ? [value] : []));
   return {
     inErrors: [...keys, ...Object.values(headers)].flatMap(withParts),
@@ -29,6 +37,13 @@ export function secretsOf({ apiKey, headers = {}, baseUrl = "" }: Credentials): 
       withParts(value).filter((part) => !PLACEHOLDER.test(bareToken(part))),
     ),
   };
+}
+
+/** Every value, and the password of one that is a URL. A path, such as HOME's, is left in: results are full of it. */
+function envSecrets(env: Record<string, string>): string[] {
+  return Object.entries(env)
+    .filter(([name, value]) => !value.startsWith("/") || CREDENTIAL_HEADER.test(name))
+    .flatMap(([, value]) => [value, URL.parse(value)?.password ?? ""]);
 }
 
 /** A URL's whole query, and each value in it, both as it is sent and as a server reads it. */
@@ -77,6 +92,11 @@ export function redactReply(reply: Reply, secrets: Secrets): Reply {
 /** Redacts first and cuts after, so that the cut can't leave the first half of a key behind. */
 export function redactError(message: string, secrets: Secrets): string {
   return clip(redact(message, secrets.inErrors, SHORTEST_SECRET_IN_ERROR), MAX_MESSAGE_CHARACTERS - 1);
+}
+
+/** For a program's output, whose last lines say why it stopped. */
+export function redactEnd(output: string, secrets: Secrets): string {
+  return endOf(redact(output, secrets.inErrors, SHORTEST_SECRET_IN_ERROR), MAX_OUTPUT_CHARACTERS);
 }
 
 function bareToken(value: string): string {

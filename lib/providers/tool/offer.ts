@@ -14,7 +14,7 @@ export type OfferedTool = z.infer<typeof offeredToolSchema>;
 /** By remedy, like a model's `Failure`: retry later, have a person fix it, or change the connection. */
 export type ServerFailure =
   | { type: "transient"; message: string; retryAfterSeconds?: number }
-  | { type: "blocked"; code: "bad_credentials"; message: string }
+  | { type: "blocked"; code: "bad_credentials" | "connection_unusable"; message: string }
   | { type: "refused"; code: "tool_server_refused"; message: string };
 
 export type Listing = { type: "tools"; tools: OfferedTool[] } | ServerFailure | { type: "aborted" };

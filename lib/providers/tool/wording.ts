@@ -70,3 +70,19 @@ export function sentTooMuch(megabytes: number): string {
 export function listTooLong(limit: number, unit: "tools" | "pages"): string {
   return `The tool server's list has more than ${limit} ${unit}.`;
 }
+
+export function notStarted(reason: string): string {
+  return `The program could not be started: ${reason}.`;
+}
+
+export function programEnded(how: string, stderr: string): string {
+  return `The program ${how}.${stderr && ` It last wrote: ${stderr}`}`;
+}
+
+export function notLoaded(error: string): string {
+  return `The local handler could not be loaded. ${error}`;
+}
+
+export function noToken(reason: string): string {
+  return `The OAuth server gave no token. ${reason}`;
+}

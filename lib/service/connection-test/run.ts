@@ -97,7 +97,7 @@ async function modelConnection(platform: Platform, name: string): Promise<ModelC
   if (isModelConnection(connection)) return connection;
   const instead = TOOL_TYPES.has(connection.type)
     ? `To try it, list its tools: consort connection tools ${name}`
-    : "Only model connections can be tested; `consort connection tools` tries an mcp or lambda connection";
+    : "Only model connections can be tested; `consort connection tools` tries an mcp, lambda or a2a connection";
   throw new Refusal(
     "conflict",
     `The connection "${name}" has the type ${connection.type}, and serves no model. ${instead}`,

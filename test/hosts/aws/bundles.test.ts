@@ -55,3 +55,12 @@ test("only the data bundle holds or loads DuckDB or QuickJS", () => {
 test("the published build holds no native code", () => {
   expect(readdirSync("dist", { recursive: true, encoding: "utf8" }).filter(isNative)).toEqual([]);
 });
+
+test("no bundle holds the code that runs a user's programs, and only the data bundle can start a process", () => {
+  const holding = (pattern: RegExp) =>
+    Object.keys(TIMEOUT_SECONDS).filter((name) =>
+      filesOf(name).some((file) => file.endsWith(".mjs") && pattern.test(readFileSync(file, "utf8"))),
+    );
+  expect(holding(/startWatchdog|cross-spawn/)).toEqual([]);
+  expect(holding(/\bspawn\b[^;]*from\s*"(node:)?child_process"/)).toEqual(["data"]);
+});

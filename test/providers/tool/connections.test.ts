@@ -32,7 +32,10 @@ test("a listing that can't be had says why", async () => {
   const problem = async (name: string) => (await api.send("GET", `/v1/connections/${name}/tools`)).body;
 
   expect(await problem("locked")).toMatchObject({ status: 502, detail: expect.stringMatching(/401.*\[redacted]/) });
-  expect(await problem("fake")).toMatchObject({ status: 409, detail: expect.stringContaining("only mcp and lambda") });
+  expect(await problem("fake")).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining("only mcp, lambda and a2a"),
+  });
   expect(await problem("missing")).toMatchObject({ status: 404 });
 });
 

@@ -41,7 +41,7 @@ test("its 400 for an unknown session is taken for a lost one", async () => {
   const request = { ...REQUEST, tool: "echo", arguments: { message: "Hi" } };
   const platform = { toolFunctions: { allowed: [], invoke: never } };
 
-  expect(await callTool(platform, connection(), request, unaborted(), keeper)).toEqual(
+  expect(await callTool(platform, connection(), request, unaborted(), { session: keeper })).toEqual(
     failure(/not run.*session.*lost/),
   );
 });

@@ -12,11 +12,12 @@ export const REQUEST = { idempotencyKey: "key-1", runId: "run-1", node: "agent" 
 export const never = () => new Promise<never>(() => {});
 export const unaborted = () => new AbortController().signal;
 
-export const list = (connection: ToolConnection, signal = unaborted()) => listTools(connection, signal);
+const PLATFORM = { toolFunctions: { allowed: [], invoke: never } };
+
+export const list = (connection: ToolConnection, signal = unaborted()) => listTools(PLATFORM, connection, signal);
 
 export function call(connection: ToolConnection, tool: string, args = {}, signal = unaborted()) {
-  const toolFunctions = { allowed: [], invoke: never };
-  return callTool({ toolFunctions }, connection, { ...REQUEST, tool, arguments: args }, signal);
+  return callTool(PLATFORM, connection, { ...REQUEST, tool, arguments: args }, signal);
 }
 
 export const failure = (pattern: RegExp) => ({ type: "result", isError: true, text: expect.stringMatching(pattern) });

@@ -11,7 +11,13 @@ import type { Connector, Endpoint } from "./connector.ts";
 import { findOrTake, tryStartBackend, untilIdle } from "./holder.ts";
 import { keyFrom } from "./remote.ts";
 
-type FolderOptions = { folder: string; env: NodeJS.ProcessEnv; terminal: Terminal; detach: boolean };
+type FolderOptions = {
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  terminal: Terminal;
+  detach: boolean;
+  allowCommands: boolean;
+};
 
 /** A request in progress finishes within this time, so a shorter wait needs no notice. */
 const SILENT_WAIT_MS = 500;
@@ -19,7 +25,7 @@ const SILENT_WAIT_MS = 500;
 const MAX_SERVER_STARTS = 3;
 
 /** Connects to the holder: the process with the folder's lock. If none, starts a backend, detached if asked. */
-export function folderConnector({ folder, env, terminal, detach }: FolderOptions): Connector {
+export function folderConnector({ folder, env, terminal, detach, allowCommands }: FolderOptions): Connector {
   const givenKey = keyFrom(env);
   let hasReached = false;
   return {
@@ -27,9 +33,16 @@ export function folderConnector({ folder, env, terminal, detach }: FolderOptions
       // A second connection means that the holder died, so housekeeping must restart the runs that it was executing.
       const housekeeping = hasReached;
       hasReached = true;
-      const take = detach ? backgroundServer(folder, env) : () => tryStartBackend({ folder, env, housekeeping });
+      const take = detach
+        ? backgroundServer(folder, env, allowCommands)
+        : () => tryStartBackend({ folder, env, housekeeping, allowCommands });
       const found = await findOrTake(folder, take);
       const { url, apiKey } = found;
+      if ("pid" in found && allowCommands && !found.allowCommands) {
+        terminal.warn(
+          `--allow-commands has no effect: process ${found.pid} holds ${folder}, and was started without it. Stop that process, or let its command end.`,
+        );
+      }
       if ("pid" in found) return { kind: "shared", url, apiKey: givenKey ?? apiKey };
       return { kind: "own", url, apiKey, release: (): Promise<void> => release(found, terminal) };
     },
@@ -52,7 +65,7 @@ function release(backend: Backend, terminal: Terminal): Promise<void> {
 }
 
 /** Each call starts a server unless its last one is still alive. The caller then finds it like any other holder. */
-function backgroundServer(folder: string, env: NodeJS.ProcessEnv): () => Promise<undefined> {
+function backgroundServer(folder: string, env: NodeJS.ProcessEnv, allowCommands: boolean): () => Promise<undefined> {
   const logPath = join(folder, "server.log");
   let server: ChildProcess | undefined;
   let starts = 0;
@@ -63,6 +76,7 @@ function backgroundServer(folder: string, env: NodeJS.ProcessEnv): () => Promise
     const log = await open(logPath, "w", 0o600);
     try {
       const args = [bundledFile("dist/bin/consort.js"), "serve", "--port", "0", "--until-idle", "--data", folder];
+      if (allowCommands) args.push("--allow-commands");
       server = spawn(process.execPath, args, {
         env,
         detached: true,

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { own } from "../../../base/json.ts";
+import { list } from "../../../base/phrases.ts";
 import { CHECK_MEANINGS, type ConnectionTest, testConnection } from "../../client/connection-test.ts";
 import { ApiError, type Schemas } from "../../client/index.ts";
 import { nonEmpty, wholeNumber } from "../arguments.ts";
+import { type Page, readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
-import { EXIT, refusal, type Trace, traceErrors } from "../failure.ts";
+import { EXIT, refusal, type Trace, traceErrors, usageFailure } from "../failure.ts";
 import { presetHint } from "../publishing.ts";
 import { cost, count, duration, usageCells } from "../text/quantities.ts";
 import { hanging, styled, type Text } from "../text/text.ts";
@@ -22,12 +24,16 @@ const FLAGS = { model: "--model", "settings.temperature": "--temperature", "sett
 export function connectionTestCommand(group: Command, cli: Cli): void {
   group
     .command("test <name>")
-    .description("try a model with a plain, a tool and a structured call: four short calls, which are billed")
-    .requiredOption("--model <id>", "the model's id at the provider, such as gpt-5-mini", nonEmpty)
+    .description(
+      "try a model with a plain, a tool and a structured call: four short calls, which are billed. Without --model, try a connection to tools",
+    )
+    .option("--model <id>", "the model's id at the provider, such as gpt-5-mini", nonEmpty)
     .option("--max-tokens <n>", "the most tokens in each reply, reasoning included (default: 2048)", wholeNumber(1))
     .addOption(new Option("--effort <effort>", "reasoning effort").choices(["minimal", "low", "medium", "high"]))
     .option("--temperature <t>", "sampling temperature", temperature)
-    .action((name: string, options: Options) => test(cli, name, options));
+    .action((name: string, { model, ...settings }: Partial<Options>) =>
+      model === undefined ? testTools(cli, name) : test(cli, name, { model, ...settings }),
+    );
 }
 
 function temperature(text: string): number {
@@ -57,6 +63,28 @@ async function test(cli: Cli, name: string, { model, maxTokens, effort, temperat
 
   cli.result(result, closingLines(cli, name, model, result));
   if (!result.passed) cli.exitCode = EXIT.failed;
+}
+
+/** A listing reaches the server, starts the program or reads the card, as a run would. It calls no tool. */
+async function testTools(cli: Cli, name: string): Promise<void> {
+  const path = { name };
+  const { type } = await cli.connect().request((client) => client.GET("/v1/connections/{name}", { params: { path } }));
+  if (!["mcp", "lambda", "a2a"].includes(type))
+    throw usageFailure(`${name} offers no tools. To test a model, give --model`);
+  const { items } = await readTools(cli, name);
+  const tools = items.map((tool) => tool.name);
+  cli.result({ passed: true, tools }, [
+    [
+      styled("green", "passed "),
+      ` ${name} offers ${count(tools.length, "tool")}: ${list(tools) || "none"}. No tool was called.`,
+    ],
+  ]);
+}
+
+export function readTools(cli: Cli, name: string): Promise<Page<Schemas["Tool"]>> {
+  return readPages(cli.connect(), (client, query) =>
+    client.GET("/v1/connections/{name}/tools", { params: { path: { name }, query } }),
+  );
 }
 
 function checkLines({

@@ -1,12 +1,14 @@
 import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/index.ts";
+import { repeated } from "../arguments.ts";
 import { type Page, readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
 import { traceErrors } from "../failure.ts";
 import { type ConnectionOptions, readConnection } from "../files/connection.ts";
+import { commandLine } from "../text/command-line.ts";
 import { count, timestamp } from "../text/quantities.ts";
 import { details, styled, type Text, table } from "../text/text.ts";
-import { connectionTestCommand } from "./connection-test.ts";
+import { connectionTestCommand, readTools } from "./connection-test.ts";
 
 type Connection = Schemas["Connection"];
 
@@ -18,13 +20,13 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .command("connection")
     .description("add, list, show, test or remove connections to models, tools and webhooks");
   group
-    .command("add <name>")
-    .description("create or replace a connection")
+    .command("add <name> [command...]")
+    .description("create or replace a connection; after --, the command of a stdio MCP server")
     .option(
       "--type <type>",
-      "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda or webhook",
+      "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda, a2a or webhook",
     )
-    .option("--base-url <url>", "where the provider or the MCP server is served")
+    .option("--base-url <url>", "where the provider, the MCP server or the A2A agent is served")
     .addOption(
       new Option(
         "--base-url-env <variable>",
@@ -36,22 +38,27 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .option("--api <api>", "chat or responses: the API to call, for openai, azure and openai-compatible")
     .option("--api-key-env <variable>", "read the provider's key from this environment variable")
     .addOption(new Option("--api-key-stdin", "read the provider's key from standard input").conflicts("apiKeyEnv"))
-    .option("--secret-env <variable>", "read a webhook's signing secret from this environment variable")
+    .option("--secret-env <variable>", "read a webhook's signing secret, or an OAuth client's, from this variable")
     .addOption(
-      new Option("--secret-stdin", "read a webhook's signing secret from standard input").conflicts([
-        "secretEnv",
-        "apiKeyStdin",
-      ]),
+      new Option("--secret-stdin", "read that secret from standard input").conflicts(["secretEnv", "apiKeyStdin"]),
     )
     .option("--events <types>", "send a webhook only these events, separated by commas", commaList)
     .option("--protocols <names>", "send a webhook only the events of these protocols", commaList)
     .option("--backlogs <names>", "send a webhook only the events of these backlogs", commaList)
+    .option("--local-handler <module>", "the module that local mode calls in place of a Lambda function")
+    .option(
+      "--env <variable>",
+      "give a command or a local handler this variable, as it is set now; repeatable",
+      repeated,
+    )
     .option("--rules <file>", "the rules of a scripted connection")
     .option(
       "--file <file>",
       "the connection as YAML or JSON, for headers, prices, models and a function's tools; flags override it",
     )
-    .action((name: string, options: ConnectionOptions) => add(cli, name, options));
+    .action((name: string, command: string[], options: ConnectionOptions) =>
+      add(cli, name, { ...options, command: command.length > 0 ? command : undefined }),
+    );
   group
     .command("list")
     .description("list connections")
@@ -63,7 +70,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
   connectionTestCommand(group, cli);
   group
     .command("tools <name>")
-    .description("list the tools that an mcp or lambda connection offers")
+    .description("list the tools that an mcp, lambda or a2a connection offers")
     .action((name: string) => tools(cli, name));
   group
     .command("remove <name>")
@@ -84,6 +91,7 @@ async function add(cli: Cli, name: string, options: ConnectionOptions): Promise<
 
 function useOf({ name, type, baseUrl }: Connection): string {
   if (type === "webhook") return `Events will be posted to ${baseUrl}`;
+  if (type === "a2a") return `Name its tool as ${name}/send_message`;
   if (type === "mcp" || type === "lambda") return `Name its tools as ${name}/<tool>, or ${name}/*`;
   return `Name its models as ${name}/<model id>`;
 }
@@ -93,9 +101,7 @@ function commaList(text: string): string[] {
 }
 
 async function tools(cli: Cli, name: string): Promise<void> {
-  const page = await readPages(cli.connect(), (client, query) =>
-    client.GET("/v1/connections/{name}/tools", { params: { path: { name }, query } }),
-  );
+  const page = await readTools(cli, name);
   const rows = page.items.map((tool) => [
     `${name}/${tool.name}`,
     tool.repeatable ? "yes" : "no",
@@ -106,12 +112,12 @@ async function tools(cli: Cli, name: string): Promise<void> {
 
 async function list(cli: Cli): Promise<void> {
   const page = await readConnections(cli);
-  const rows = page.items.map(({ name, type, hasApiKey, hasSecret, preset, baseUrl, region }) => [
+  const rows = page.items.map(({ name, type, hasApiKey, hasSecret, preset, baseUrl, region, ...rest }) => [
     name,
     type,
     hasApiKey || hasSecret ? "set" : "none",
     preset ? "preset" : "stored",
-    baseUrl ?? region ?? "",
+    baseUrl ?? region ?? commandOf(rest.command) ?? textOf(rest.localHandler) ?? "",
   ]);
   cli.result(page, table(["CONNECTION", "TYPE", "KEY", "SOURCE", "WHERE"], rows));
   if (rows.length === 0) cli.terminal.note(`No connections yet. See: ${cli.suggest("connection", "add", "--help")}`);
@@ -129,8 +135,15 @@ function connectionLines(connection: Connection): Text[] {
     Type: connection.type,
     URL: connection.baseUrl,
     Query: connection.hasQuery ? "set" : undefined,
+    Card: textOf(connection.cardUrl),
+    Command: commandOf(connection.command),
+    Function: textOf(connection.functionArn),
+    "Local handler": textOf(connection.localHandler),
+    Folder: textOf(connection.cwd),
+    Environment: listed(connection.envNames),
+    OAuth: connection.oauth ? JSON.stringify(connection.oauth) : undefined,
     Region: connection.region,
-    API: typeof api === "string" ? api : undefined,
+    API: textOf(api),
     Key: connection.hasApiKey || connection.hasSecret ? "set" : "none",
     Headers: connection.headerNames.join(", "),
     Events: listed(connection.events),
@@ -141,6 +154,14 @@ function connectionLines(connection: Connection): Text[] {
     Models: models ? JSON.stringify(models) : undefined,
     Source: updatedAt && updatedBy ? `stored ${timestamp(updatedAt)} by ${updatedBy.name}` : "preset",
   });
+}
+
+function textOf(setting: unknown): string | undefined {
+  return typeof setting === "string" ? setting : undefined;
+}
+
+function commandOf(words: unknown): string | undefined {
+  return Array.isArray(words) ? commandLine(words.map(String)) : undefined;
 }
 
 function listed(names: unknown): string | undefined {

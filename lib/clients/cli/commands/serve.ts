@@ -35,6 +35,7 @@ async function serve(cli: Cli, options: ServeOptions, stop: AbortSignal): Promis
       ...details({
         Console: backend.signInUrl,
         Data: cli.folder,
+        Commands: cli.allowCommands ? "allowed: an admin key can run any program as you" : undefined,
         "Admin key": isKeyGiven ? "as set in CONSORT_API_KEY" : describeKey(cli, backend),
       }),
     ]);
@@ -51,9 +52,12 @@ function describeKey({ terminal, folder }: Cli, { apiKey }: Backend): string {
   return terminal.isTty ? apiKey : `kept as "admin-key" in ${join(folder, "secrets.json")}`;
 }
 
-async function takeFolder({ folder, env }: Cli, { port, allowOrigin: allowedOrigins }: ServeOptions): Promise<Backend> {
+async function takeFolder(
+  { folder, env, allowCommands }: Cli,
+  { port, allowOrigin: allowedOrigins }: ServeOptions,
+): Promise<Backend> {
   const start = (): Promise<Backend | undefined> =>
-    tryStartBackend({ folder, port, env, housekeeping: true, allowedOrigins });
+    tryStartBackend({ folder, port, env, housekeeping: true, allowedOrigins, allowCommands });
   const found = await findOrTake(folder, start).catch((error: unknown) => {
     const code = codeOf(error);
     if (code !== "EADDRINUSE" && code !== "EACCES") throw error;

@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { isObject, own } from "../../../base/json.ts";
 import type { Schemas } from "../../client/index.ts";
 import { invalid, type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
@@ -20,6 +21,9 @@ export type ConnectionOptions = {
   backlogs?: string[];
   rules?: string;
   file?: string;
+  command?: string[];
+  localHandler?: string;
+  env?: string[];
 };
 
 export type GivenConnection = { body: Schemas["NewConnection"]; trace: Trace };
@@ -33,7 +37,22 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
   const baseUrl = options.baseUrl ?? (await readSecret("--base-url", false, options.baseUrlEnv, env));
   const apiKey = await readSecret("--api-key", options.apiKeyStdin, options.apiKeyEnv, env);
   const secret = await readSecret("--secret", options.secretStdin, options.secretEnv, env);
-  const flagged = { type, baseUrl, url, region, api, apiKey, secret, events, protocols, backlogs, rules: rules?.value };
+  const { command, localHandler } = options;
+  const flagged = {
+    type,
+    baseUrl,
+    url,
+    region,
+    api,
+    apiKey,
+    secret,
+    events,
+    protocols,
+    backlogs,
+    rules: rules?.value,
+    command,
+    localHandler,
+  };
   const given = Object.fromEntries(Object.entries(flagged).filter(([, value]) => value !== undefined));
   const flags: Record<string, string> = {
     type: "--type",
@@ -47,16 +66,39 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
     protocols: "--protocols",
     backlogs: "--backlogs",
     rules: "--rules",
+    localHandler: "--local-handler",
+    env: "--env",
   };
+  const settings = { ...(file && settingsIn(file)), ...given };
 
   return {
-    body: uncheckedBody({ ...(file && settingsIn(file)), ...given }),
+    body: uncheckedBody({ ...settings, ...placeOf(settings, options, env) }),
     trace(problem: LocatedProblem): LocatedProblem {
       const [key = "", ...rest] = problem.path.split(".");
       if (rules && key === "rules")
         return { ...rules.locate({ ...problem, path: rest.join(".") }), path: problem.path };
       return file && !Object.hasOwn(given, key) ? file.locate(problem) : { ...problem, flag: own(flags, key) };
     },
+  };
+}
+
+/** A program's `cwd` and `env`. Its paths are read where they were written, as the backend may be started anywhere. */
+function placeOf(
+  { command, localHandler, cwd = ".", env: listed = {} }: Record<string, unknown>,
+  options: ConnectionOptions,
+  env: NodeJS.ProcessEnv,
+): Record<string, unknown> {
+  const copied = options.env?.map((name) => {
+    const value = own(env, name);
+    // As with a key, the likeliest mistake is to pass the value itself.
+    if (value === undefined)
+      throw usageFailure("--env takes the name of an environment variable, and that one is not set");
+    return [name, value];
+  });
+  const from = options.command || options.localHandler ? "." : dirname(options.file ?? ".");
+  return {
+    ...((command ?? localHandler) !== undefined && typeof cwd === "string" && { cwd: resolve(from, cwd) }),
+    ...(copied && isObject(listed) && { env: { ...listed, ...Object.fromEntries(copied) } }),
   };
 }
 

@@ -1,14 +1,13 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
-import type { McpConnection } from "../connection.ts";
+import { redactError, redactText } from "../../model/redaction.ts";
+import { ReplyTooLarge, wasRejected } from "../failure.ts";
 import { objectSchema } from "../input-schema.ts";
 import { errorResult, oversized, resultOf, type ToolRequest, type ToolResult } from "../result.ts";
 import { notRun, outcomeUnknown, SESSION_LOST } from "../wording.ts";
-import type { McpClient } from "./client.ts";
-import { classifyError, isRpcError, isUnknownSession, ReplyTooLarge, wasRejected } from "./failure.ts";
+import { classifyError, isRpcError, isUnknownSession } from "./failure.ts";
 import { readTools } from "./list.ts";
 import { resultText } from "./result-text.ts";
-import { endSession, inSession, type McpSession, openSession } from "./session.ts";
+import type { McpClient, McpServer, McpSession } from "./server.ts";
 
 const IDEMPOTENCY_META_KEY = "consort/idempotencyKey";
 
@@ -18,55 +17,58 @@ export type KeptSession = { session: McpSession; isReplacement: boolean };
 /** Returns the session kept between calls. Uses `open` if there is none, or if its id is `lostId`. */
 export type SessionKeeper = (open: () => Promise<McpSession>, lostId?: string) => Promise<KeptSession>;
 
+/** A call that `outlivesSession` is made in a new session, if the one in which it was chosen is lost. */
+export type McpRequest = ToolRequest & { outlivesSession?: boolean };
+
 class NotOpened extends Error {}
 
 /** Without a keeper, the call opens and ends its own session. Only the keeper's own errors are thrown. */
 export async function callMcpTool(
-  connection: McpConnection,
-  request: ToolRequest,
+  server: McpServer,
+  request: McpRequest,
   signal: AbortSignal,
   keeper?: SessionKeeper,
 ): Promise<ToolResult> {
   const open = (): Promise<McpSession> =>
-    openSession(connection, signal).catch((cause: unknown) => Promise.reject(new NotOpened("", { cause })));
+    server.open(signal).catch((cause: unknown) => Promise.reject(new NotOpened("", { cause })));
   try {
-    if (keeper) return await callInKeptSession(connection, request, signal, (lostId) => keeper(open, lostId));
+    if (keeper) return await callInKeptSession(server, request, signal, (lostId) => keeper(open, lostId));
     const session = await open();
-    return (await send(connection, session, request, signal).finally(() => endSession(connection, session))).result;
+    return (await send(server, session, request, signal).finally(() => server.end(session))).result;
   } catch (error) {
     if (!(error instanceof NotOpened)) throw error;
     const { message, failure } = classifyError(error.cause);
-    return errorResult(notRun(redactError(message, secretsOf(connection))), failure.type === "transient");
+    return errorResult(notRun(redactError(message, server.secrets())), failure.type === "transient");
   }
 }
 
 async function callInKeptSession(
-  connection: McpConnection,
-  request: ToolRequest,
+  server: McpServer,
+  request: McpRequest,
   signal: AbortSignal,
   join: (lostId?: string) => Promise<KeptSession>,
 ): Promise<ToolResult> {
   let joined = await join();
   if (!joined.isReplacement) {
-    const { result, isSessionLost } = await send(connection, joined.session, request, signal);
+    const { result, isSessionLost } = await send(server, joined.session, request, signal);
     if (!isSessionLost) return result;
     joined = await join(joined.session.id);
   }
   // The call may build on state that is gone, so only one that is safe to repeat goes to the new session.
-  if (!request.repeatable) return errorResult(notRun(SESSION_LOST));
-  const { result } = await send(connection, joined.session, request, signal);
+  if (!request.repeatable && !request.outlivesSession) return errorResult(notRun(SESSION_LOST));
+  const { result } = await send(server, joined.session, request, signal);
   return { ...result, text: `[${SESSION_LOST}]\n${result.text}` };
 }
 
 async function send(
-  connection: McpConnection,
+  server: McpServer,
   session: McpSession,
   { tool, arguments: given, idempotencyKey, repeatable }: ToolRequest,
   signal: AbortSignal,
 ): Promise<{ result: ToolResult; isSessionLost?: boolean }> {
   let sent = false;
   try {
-    const result = await inSession(connection, session, signal, async (mcp) => {
+    const result = await server.within(session, signal, async (mcp) => {
       const toolDefinition = await definitionOf(mcp, tool);
       sent = true;
       return mcp.client.callTool(
@@ -74,10 +76,10 @@ async function send(
         { ...mcp.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
       );
     });
-    return { result: resultOf(redactText(resultText(result), secretsOf(connection)), result.isError === true) };
+    return { result: resultOf(redactText(resultText(result), server.secrets()), result.isError === true) };
   } catch (error) {
     const failed = classifyError(error);
-    const cause = redactError(failed.message, secretsOf(connection));
+    const cause = redactError(failed.message, server.secrets());
     const isTransient = failed.failure.type === "transient";
     if (!sent || wasRejected(failed)) {
       return {

@@ -4,18 +4,23 @@ import {
   INTERNAL_ERROR,
   isJSONRPCRequest,
   type JSONRPCMessage,
+  type PriorDiscovery,
   type RequestOptions,
   StreamableHTTPClientTransport,
   type TransportSendOptions,
 } from "@modelcontextprotocol/client";
 import { untilAborted } from "../../../base/http/abort.ts";
-import { MAX_TIMEOUT_SECONDS, type McpConnection } from "../connection.ts";
+import { type HttpMcpConnection, MAX_TIMEOUT_SECONDS } from "../connection.ts";
+import { headersOf } from "../fetch.ts";
 import { BROKE_OFF } from "../wording.ts";
 import { UNANSWERED } from "./failure.ts";
 import { limitedFetch } from "./fetch.ts";
+import { withToken } from "./oauth.ts";
+import type { McpClient } from "./server.ts";
 
-/** Pass `options` with every request. */
-export type McpClient = { client: Client; transport: StreamableHTTPClientTransport; options: RequestOptions };
+export type HttpClient = McpClient & { transport: StreamableHTTPClientTransport };
+
+export const LEGACY: PriorDiscovery = { kind: "legacy" };
 
 /** How long a cancellation, or a session's end, may take to send. Short, because a cancelled run waits for it. */
 export const CLEANUP_MS = 1000;
@@ -45,35 +50,25 @@ class Transport extends StreamableHTTPClientTransport {
 
 /** Gives `work` a client of its own, not yet connected, with its own byte limit. No request is left open after it. */
 export async function withClient<T>(
-  connection: McpConnection,
+  connection: HttpMcpConnection,
   session: { id: string; version: string } | undefined,
   deadline: AbortSignal,
-  work: (mcp: McpClient) => Promise<T>,
+  work: (mcp: HttpClient) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
   const signal = AbortSignal.any([deadline, limit.signal]);
   const transport = new Transport(new URL(connection.baseUrl), {
-    fetch: limitedFetch(limit),
+    fetch: withToken(connection, limitedFetch(limit), signal),
     requestInit: { headers: headersOf(connection) },
     sessionId: session?.id,
     protocolVersion: session?.version,
   });
-  const client = new Client(
-    { name: "consort", version: "1" },
-    {
-      versionNegotiation: { mode: "auto", probe: { timeoutMs: DISCOVER_MS } },
-      // To fulfil a server's request for more input, the library would send the call again.
-      inputRequired: { autoFulfill: false },
-      logger: {},
-    },
-  );
+  const client = newClient();
   // A server tells a session's requests apart by id. Every client would count from 0, and there is no option for it.
   Object.assign(client, { _requestMessageId: randomInt(1, 2 ** 30) });
 
   try {
-    return await untilAborted(signal, () =>
-      work({ client, transport, options: { signal, timeout: LIBRARY_TIMEOUT_MS } }),
-    );
+    return await untilAborted(signal, () => work({ client, transport, options: requestOptions(signal) }));
   } finally {
     // An aborted call has a cancellation on its way, which closing would cut off.
     await untilAborted(AbortSignal.timeout(CLEANUP_MS), () => Promise.allSettled(transport.notifications)).catch(
@@ -83,8 +78,18 @@ export async function withClient<T>(
   }
 }
 
-function headersOf({ apiKey, headers }: McpConnection): Headers {
-  const all = new Headers(headers);
-  if (apiKey !== undefined && !all.has("authorization")) all.set("authorization", `Bearer ${apiKey}`);
-  return all;
+export function newClient(): Client {
+  return new Client(
+    { name: "consort", version: "1" },
+    {
+      versionNegotiation: { mode: "auto", probe: { timeoutMs: DISCOVER_MS } },
+      // To fulfil a server's request for more input, the library would send the call again.
+      inputRequired: { autoFulfill: false },
+      logger: {},
+    },
+  );
+}
+
+export function requestOptions(signal: AbortSignal): RequestOptions {
+  return { signal, timeout: LIBRARY_TIMEOUT_MS };
 }

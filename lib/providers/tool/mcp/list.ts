@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { redactError, redactText, secretsOf } from "../../model/redaction.ts";
-import type { McpConnection } from "../connection.ts";
+import { redactError, redactText, type Secrets } from "../../model/redaction.ts";
+import { refused, ServerFailed } from "../failure.ts";
 import { type InputSchema, objectSchema } from "../input-schema.ts";
 import type { Listing, OfferedTool } from "../offer.ts";
 import { listTooLong } from "../wording.ts";
-import type { McpClient } from "./client.ts";
-import { classifyError, refused, ServerFailed } from "./failure.ts";
-import { inOwnSession } from "./session.ts";
+import { classifyError } from "./failure.ts";
+import type { McpClient, McpServer } from "./server.ts";
 
 const MAX_TOOLS = 1000;
 const MAX_PAGES = 100;
@@ -24,13 +23,15 @@ type ListedTool = z.infer<typeof listedToolSchema>;
 
 const pageSchema = z.object({ tools: z.array(listedToolSchema), nextCursor: z.string().nullish() });
 
-export async function listMcpTools(connection: McpConnection, signal: AbortSignal): Promise<Listing> {
+export async function listMcpTools(server: McpServer, signal: AbortSignal): Promise<Listing> {
   try {
-    const tools = await inOwnSession(connection, signal, readTools);
-    return { type: "tools", tools: [...tools.values()].map((tool) => offerOf(connection, tool)) };
+    const session = await server.open(signal);
+    const tools = await server.within(session, signal, readTools).finally(() => server.end(session));
+    const secrets = server.secrets();
+    return { type: "tools", tools: [...tools.values()].map((tool) => offerOf(secrets, tool)) };
   } catch (error) {
     const { failure } = classifyError(error);
-    return { ...failure, message: redactError(failure.message, secretsOf(connection)) };
+    return { ...failure, message: redactError(failure.message, server.secrets()) };
   }
 }
 
@@ -48,17 +49,16 @@ export async function readTools({ client, options }: McpClient): Promise<Map<str
   throw new ServerFailed(refused(listTooLong(MAX_PAGES, "pages")));
 }
 
-function offerOf(connection: McpConnection, { name, description, inputSchema, annotations }: ListedTool): OfferedTool {
+function offerOf(secrets: Secrets, { name, description, inputSchema, annotations }: ListedTool): OfferedTool {
   return {
     name,
-    ...(description && { description: redactText(description, secretsOf(connection)) }),
-    inputSchema: redactSchema(connection, objectSchema(inputSchema)),
+    ...(description && { description: redactText(description, secrets) }),
+    inputSchema: redactSchema(secrets, objectSchema(inputSchema)),
     repeatable: annotations?.readOnlyHint === true || annotations?.idempotentHint === true,
   };
 }
 
-function redactSchema(connection: McpConnection, schema: InputSchema): InputSchema {
-  const secrets = secretsOf(connection);
+function redactSchema(secrets: Secrets, schema: InputSchema): InputSchema {
   const redact = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? redactText(value, secrets) : value;
   return jsonObjectSchema.parse(JSON.parse(JSON.stringify(schema, redact)));

@@ -29,7 +29,7 @@ export async function* withoutNulls(body: AsyncIterable<string>, isEventStream: 
 }
 
 /** Text that isn't JSON is left for the library to refuse. */
-function cleanJson(text: string): string {
+export function cleanJson(text: string): string {
   try {
     const message: unknown = JSON.parse(text);
     // A long id in a result must keep its digits. In a listing such a number is a schema's bound, and stays a number.

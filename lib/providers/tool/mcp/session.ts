@@ -1,21 +1,22 @@
-import type { DiscoverResult, PriorDiscovery } from "@modelcontextprotocol/client";
-import type { McpConnection } from "../connection.ts";
-import { CLEANUP_MS, type McpClient, withClient } from "./client.ts";
+import type { PriorDiscovery } from "@modelcontextprotocol/client";
+import { secretsOf, withCredentials } from "../../model/redaction.ts";
+import type { HttpMcpConnection } from "../connection.ts";
+import { CLEANUP_MS, type HttpClient, LEGACY, withClient } from "./client.ts";
 import { classifyError } from "./failure.ts";
+import { tokensOf } from "./oauth.ts";
+import type { McpServer, McpSession } from "./server.ts";
 
-/** The result of a handshake. With it, any process can make calls in the session. */
-export type McpSession = {
-  /** Empty if the server keeps no sessions. */
-  id: string;
-  version: string;
-  /** Only from a server of the 2026 protocol, which has no sessions. */
-  discover?: DiscoverResult;
-};
-
-const LEGACY: PriorDiscovery = { kind: "legacy" };
+export function httpServer(connection: HttpMcpConnection): McpServer {
+  return {
+    secrets: () => withCredentials(secretsOf(connection), tokensOf(connection)),
+    open: (deadline) => openSession(connection, deadline),
+    within: (session, deadline, work) => inSession(connection, session, deadline, work),
+    end: (session) => endSession(connection, session),
+  };
+}
 
 /** Asks for the 2026 protocol first. An older server may answer that in any way at all, and then gets `initialize`. */
-export async function openSession(connection: McpConnection, deadline: AbortSignal): Promise<McpSession> {
+async function openSession(connection: HttpMcpConnection, deadline: AbortSignal): Promise<McpSession> {
   try {
     return await handshake(connection, undefined, deadline);
   } catch (error) {
@@ -29,7 +30,7 @@ export async function openSession(connection: McpConnection, deadline: AbortSign
 }
 
 async function handshake(
-  connection: McpConnection,
+  connection: HttpMcpConnection,
   prior: PriorDiscovery | undefined,
   deadline: AbortSignal,
 ): Promise<McpSession> {
@@ -47,12 +48,12 @@ async function handshake(
   }
 }
 
-/** Gives `work` a client in the session. Joining sends nothing, and the session outlives the work. */
-export function inSession<T>(
-  connection: McpConnection,
+/** Joining sends nothing. */
+function inSession<T>(
+  connection: HttpMcpConnection,
   session: McpSession,
   deadline: AbortSignal,
-  work: (mcp: McpClient) => Promise<T>,
+  work: (mcp: HttpClient) => Promise<T>,
 ): Promise<T> {
   const prior: PriorDiscovery = session.discover ? { kind: "modern", discover: session.discover } : LEGACY;
   return withClient(connection, session, deadline, async (mcp) => {
@@ -61,18 +62,8 @@ export function inSession<T>(
   });
 }
 
-/** Never fails: a server that misses this expires the session itself. */
-export async function endSession(connection: McpConnection, session: McpSession): Promise<void> {
+async function endSession(connection: HttpMcpConnection, session: McpSession): Promise<void> {
   if (session.id === "") return;
   const deadline = AbortSignal.timeout(CLEANUP_MS);
   await inSession(connection, session, deadline, ({ transport }) => transport.terminateSession()).catch(() => {});
-}
-
-export async function inOwnSession<T>(
-  connection: McpConnection,
-  deadline: AbortSignal,
-  work: (mcp: McpClient) => Promise<T>,
-): Promise<T> {
-  const session = await openSession(connection, deadline);
-  return inSession(connection, session, deadline, work).finally(() => endSession(connection, session));
 }
