@@ -78,6 +78,12 @@ test.each([
   expect((await api.run(NODE)).error).toMatchObject({ code: "tool_failed", message: expect.stringContaining(words) });
 });
 
+test("a task that needs authorisation is waited for, and the reason is given when the time is up", async () => {
+  await connect(() => ({ state: "AUTH_REQUIRED", say: "Ask the owner." }), { timeoutSeconds: 2 });
+
+  expect((await api.run(NODE)).error.message).toMatch(/not finished after 2 s.*authorisation.*Ask the owner/s);
+});
+
 test.each([0, 1])("a lost reply starts no second task, when %i searches for the first fail", async (failures) => {
   const agent = await connect(booked);
   const outages = Array(failures).fill(503);

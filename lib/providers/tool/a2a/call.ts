@@ -11,8 +11,8 @@ import { errorResult, resultOf, type ToolRequest, type ToolResult } from "../res
 import { badArguments, noSuchTool, notRun, outcomeUnknown } from "../wording.ts";
 import { reachAgent } from "./agent.ts";
 import { AGENT_TOOL, type AgentArguments, agentArgumentsSchema } from "./offer.ts";
-import { hasEnded, type Reading, readMessage, readTask } from "./reply.ts";
-import { agentRefused, lostTouch, stillWorking } from "./wording.ts";
+import { hasEnded, type Reading, readMessage, readTask, readUnfinished } from "./reply.ts";
+import { agentRefused, lostTouch } from "./wording.ts";
 
 /** A quick task costs a few requests, and a long one a request every two seconds. */
 const FIRST_POLL_MS = 50;
@@ -98,7 +98,7 @@ async function converse(
   await keeper?.keep(id, hasEnded(task));
   const last = await follow(client, task, answered, deadline).catch(failAs((cause) => lostTouch(id, cause)));
   if (last !== task && hasEnded(last)) await keeper?.keep(id, true);
-  return readTask(last) ?? { text: stillWorking(id, timeoutSecondsOf(connection)), isError: false, isUnfinished: true };
+  return readTask(last) ?? readUnfinished(last, timeoutSecondsOf(connection));
 }
 
 function send(client: Client, messageId: string, given: AgentArguments): Promise<Message | Task> {
@@ -129,7 +129,7 @@ async function follow(client: Client, first: Task, answered: Task | undefined, d
       await sleep(ms, undefined, { signal: deadline });
       task = await client.getTask({ tenant: "", id: first.id, historyLength: 0 });
     } catch (error) {
-      if (deadline.aborted) return { ...task, status: undefined };
+      if (deadline.aborted) return isStale(task) ? { ...task, status: undefined } : task;
       if (classify(error).failure.type !== "transient") throw error;
     }
   }

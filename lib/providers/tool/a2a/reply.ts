@@ -1,6 +1,6 @@
 import { type Message, type Part, type Task, TaskState } from "@a2a-js/sdk";
 import { binaryPart, resourceLink } from "../wording.ts";
-import { ENDINGS, needsInput, toContinue } from "./wording.ts";
+import { awaitsAuthorisation, ENDINGS, needsInput, stillWorking, toContinue } from "./wording.ts";
 
 /** `isUnfinished` if the task waits for its caller. `hint` is for a model, and no part of the agent's answer. */
 export type Reading = { text: string; isError: boolean; isUnfinished?: boolean; hint?: string };
@@ -19,7 +19,14 @@ export function readMessage({ parts, contextId }: Pick<Message, "parts" | "conte
   return { text: textOf(parts), isError: false, ...(contextId && { hint: toContinue(contextId) }) };
 }
 
-/** Undefined while the agent is at work. */
+/** For a task that has outlasted the call. */
+export function readUnfinished({ id, status }: Task, seconds: number): Reading {
+  const isWaiting = status?.state === TaskState.TASK_STATE_AUTH_REQUIRED;
+  const cause = isWaiting ? `\n${awaitsAuthorisation(textOf(status.message?.parts ?? []))}` : "";
+  return { text: stillWorking(id, seconds) + cause, isError: false, isUnfinished: true };
+}
+
+/** Undefined while the agent is at work, or waits for an authorisation, which someone gives it by other means. */
 export function readTask({ id, contextId, status, artifacts }: Task): Reading | undefined {
   const said = status?.message?.parts ?? [];
   const made = artifacts.flatMap(({ parts }) => parts);
@@ -28,8 +35,6 @@ export function readTask({ id, contextId, status, artifacts }: Task): Reading | 
       return readMessage({ parts: made.length > 0 ? made : said, contextId });
     case TaskState.TASK_STATE_INPUT_REQUIRED:
       return { text: needsInput(id, textOf([...made, ...said])), isError: false, isUnfinished: true };
-    case TaskState.TASK_STATE_AUTH_REQUIRED:
-      return { text: `${ENDINGS.unauthorised} ${textOf(said)}`.trim(), isError: true };
     default: {
       const ending = status && UNSUCCESSFUL.get(status.state);
       return ending ? { text: `${ending} ${textOf(said)}`.trim(), isError: true } : undefined;

@@ -22,6 +22,10 @@ export function stillWorking(taskId: string, seconds: number): string {
   return `The agent has not finished after ${seconds} s. To keep waiting, call this tool again with only the taskId ${JSON.stringify(taskId)}.`;
 }
 
+export function awaitsAuthorisation(said: string): string {
+  return `It waits for an authorisation that you can't give. ${said}`.trim();
+}
+
 export function lostTouch(taskId: string, cause: string): string {
   return `The agent took the task, but can't be asked how it went. ${cause} To ask again, call this tool with only the taskId ${JSON.stringify(taskId)}.`;
 }
@@ -30,7 +34,6 @@ export const ENDINGS = {
   failed: "The agent's task failed.",
   cancelled: "The agent's task was cancelled.",
   rejected: "The agent declined the task.",
-  unauthorised: "The agent needs further authorisation, which can't be given here.",
 };
 
 export function toContinue(contextId: string): string {
