@@ -27,6 +27,7 @@ const AWS_SELECTION = [
   "structured",
   "sweep-continuation",
   "tools",
+  "tracing",
   "webhooks",
 ].map((name) => `test/e2e/${name}.test.ts`);
 

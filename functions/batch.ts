@@ -3,8 +3,8 @@ import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import type { Log } from "../lib/platform/platform.ts";
 
 type Consumer = {
-  /** Returns false for a failure that it has logged itself. */
-  handle(message: unknown): Promise<unknown>;
+  /** Returns false for a failure that it has logged itself. `isRepeat` if the queue has handed it over before. */
+  handle(message: unknown, isRepeat: boolean): Promise<unknown>;
   inParallel: boolean;
   /** What the log says when `handle` throws. */
   failure: string;
@@ -12,9 +12,9 @@ type Consumer = {
 
 /** A message that fails goes back to the queue alone, and in the end to the dead-letter queue. */
 export function processBatch(event: SQSEvent, log: Log, consumer: Consumer): Promise<SQSBatchResponse> {
-  async function handleRecord({ messageId, body }: SQSRecord): Promise<void> {
+  async function handleRecord({ messageId, body, attributes }: SQSRecord): Promise<void> {
     try {
-      if ((await consumer.handle(JSON.parse(body))) !== false) return;
+      if ((await consumer.handle(JSON.parse(body), Number(attributes.ApproximateReceiveCount) > 1)) !== false) return;
     } catch (error) {
       log.error(consumer.failure, { messageId, error: error instanceof Error ? error.stack : String(error) });
     }

@@ -9,7 +9,7 @@ import { processBatch } from "./batch.ts";
 export function deliverHandler(platform: Platform): (event: SQSEvent, context: Context) => Promise<SQSBatchResponse> {
   return middy<SQSEvent, SQSBatchResponse>({ timeoutEarlyInMillis: 0 }).handler((event) =>
     processBatch(event, platform.log, {
-      handle: (message) => deliver(platform, deliveryMessageSchema.parse(message)),
+      handle: (message, isRepeat) => deliver(platform, deliveryMessageSchema.parse(message), isRepeat),
       inParallel: true,
       failure: "A delivery's message failed",
     }),

@@ -48,6 +48,7 @@ export async function readRequest(
     body: await parseBody(route, source, event.headers["content-type"]),
     source,
     idempotencyKey: headers?.["idempotency-key"],
+    trace: { traceparent: event.headers.traceparent, tracestate: event.headers.tracestate },
     precondition: route.conditional ? readPrecondition(event.headers) : {},
     get http(): Http {
       http ??= toHttp(source);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Precondition, Tagged } from "../../lib/base/precondition.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
+import type { TraceHeaders } from "../../lib/engine/trace/context.ts";
 import type { Caller } from "../../lib/service/keys.ts";
 import type { Scope } from "../../lib/store/api-keys.ts";
 import type { Actor } from "../../lib/store/record.ts";
@@ -19,6 +20,8 @@ export type RouteRequest<Params, Query, Body> = {
   /** The body as it was sent. */
   source: string;
   idempotencyKey: string | undefined;
+  /** For a route that starts a run to pass on. Unchecked, since an invalid one is no error. */
+  trace: TraceHeaders;
   precondition: Precondition;
   /** Made on first use. */
   readonly http: Http;
@@ -43,6 +46,8 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   /** Set by `adapterRoute`. */
   isAdapter?: true;
   idempotent?: true;
+  /** Takes `traceparent` and `tracestate`, which its handler must pass on as `trace`. */
+  traced?: true;
   /** Takes `If-Match` and `If-None-Match`, which its handler must pass on as `precondition`. */
   conditional?: true;
   /** Set by `taggedRoute`. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { invalid, Refusal } from "../base/refusal.ts";
 import { tryStartExecution } from "../engine/run/execution.ts";
 import type { RunPlatform } from "../engine/run/kind.ts";
-import { freshRun, newRunSchema, storeOnce } from "../engine/run/start.ts";
+import { freshRun, newRunSchema, type StartOptions, storeOnce } from "../engine/run/start.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { BacklogRecord } from "../store/backlogs.ts";
 import { readBoard } from "../store/boards.ts";
@@ -27,9 +27,10 @@ export async function startBacklogRun(
   request: Request,
   actor: Actor,
   idempotencyKey?: string,
+  { trace }: StartOptions = {},
 ): Promise<RunRecord> {
   const { backlog: name, action, tags } = request;
-  const run = await storeOnce(platform, { request, actor, idempotencyKey }, async (identity) => {
+  const run = await storeOnce(platform, { request, actor, idempotencyKey, trace }, async (identity) => {
     const record = await requireBacklog(platform, name);
     if (record.holder?.runId !== identity.id) await refuseIfHeld(platform, record);
     if (idempotencyKey !== undefined) await refuseDeletedId(platform, record, identity.id);

@@ -3,6 +3,7 @@ import type { Storage } from "../platform/platform.ts";
 import { eventSchema } from "./events.ts";
 import { INDEXES, KEYS } from "./layout.ts";
 import { anyRecordSchema, changeRecord, formatSchema, getRecord } from "./record.ts";
+import { traceOrderSchema } from "./traces.ts";
 
 const DELIVERY_KIND = "delivery";
 
@@ -13,17 +14,18 @@ const common = z.object({
   dueAt: z.string(),
 });
 
-/** One event on its way to one webhook. A closed one is kept a while, so that a repeat of the event sends nothing. */
+const open = common.extend({ state: z.enum(["pending", "given_up"]), tries: z.number() });
+
+/**
+ * One event on its way to one webhook or, in format 2, one stretch of a run on its way to one collector. A closed one is
+ * kept a while, so that a repeat sends nothing.
+ */
 const deliveryRecordSchema = anyRecordSchema
   .transform((item): unknown => item)
   .pipe(
-    z.discriminatedUnion("state", [
-      common.extend({
-        state: z.enum(["pending", "given_up"]),
-        webhook: z.string(),
-        event: eventSchema,
-        tries: z.number(),
-      }),
+    z.union([
+      open.extend({ webhook: z.string(), event: eventSchema }),
+      open.extend({ collector: z.string(), trace: traceOrderSchema }),
       common.extend({ state: z.literal("closed") }),
     ]),
   );

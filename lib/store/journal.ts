@@ -1,4 +1,4 @@
-import { pMapIterable } from "p-map";
+import pMap, { pMapIterable } from "p-map";
 import { z } from "zod";
 import type { Storage } from "../platform/platform.ts";
 import type { Item } from "../platform/table.ts";
@@ -218,6 +218,36 @@ export function readPages(storage: Storage, runId: string): AsyncIterable<{ turn
     return { turn: page.item.turn, entries: datedEntries(page) };
   };
   return pMapIterable(items, read, { concurrency: 16 });
+}
+
+/**
+ * Each turn's journal in the order of their keys, from the one named on. It is empty unless one of its pages is wanted.
+ * A map's result comes without its outputs, which repeat its items' and may take 32 MB.
+ */
+export async function* readJournalsFrom(
+  storage: Storage,
+  runId: string,
+  from: string,
+  isWanted: (page: PageSummary) => boolean,
+): AsyncGenerator<{ turn: string; entries: Dated[] }> {
+  async function read(pages: Page[]): Promise<Dated[]> {
+    if (!pages.some(isWanted)) return [];
+    const isMap = pages[0]?.itemCount !== undefined;
+    const entriesOf = async (page: Page): Promise<Dated[]> =>
+      isMap && page.status === "completed"
+        ? [{ type: "result", text: "", fields: {}, caveats: [], at: page.at }]
+        : readPage(storage, page);
+    return (await pMap(pages, entriesOf, { concurrency: 8 })).flat();
+  }
+
+  const partition = PARTITIONS.run(runId);
+  const after = from ? { pk: partition, sk: PREFIXES.journal(from) } : undefined;
+  const pages: Page[] = [];
+  for await (const page of queryRecords(storage.table, { partition, prefix: PREFIXES.journals, after }, pageSchema)) {
+    if (pages[0] && pages[0].turn !== page.turn) yield { turn: pages[0].turn, entries: await read(pages.splice(0)) };
+    pages.push(page);
+  }
+  if (pages[0]) yield { turn: pages[0].turn, entries: await read(pages) };
 }
 
 export async function readJournal(storage: Storage, runId: string, turn: string): Promise<Dated[]> {

@@ -5,7 +5,7 @@ import { processBatch } from "../../functions/batch.ts";
 
 /** Sends one message for each body, with the body as its id. */
 async function send(bodies: string[], handle: (message: unknown) => Promise<unknown>, inParallel = true) {
-  const event = { Records: bodies.map((body) => ({ messageId: body, body })) } as SQSEvent;
+  const event = { Records: bodies.map((body) => ({ messageId: body, body, attributes: {} })) } as SQSEvent;
   const log = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
   const { batchItemFailures } = await processBatch(event, log, { handle, inParallel, failure: "It failed" });
   return { failed: batchItemFailures.map(({ itemIdentifier }) => itemIdentifier).sort(), logged: log.error.mock.calls };

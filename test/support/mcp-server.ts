@@ -27,6 +27,7 @@ type McpCall = {
   tool: string;
   arguments: Record<string, unknown>;
   idempotencyKey: unknown;
+  meta: object | undefined;
   headers: IncomingHttpHeaders;
   finished: boolean;
   aborted: boolean;
@@ -58,6 +59,7 @@ export async function startMcpServer(tools: Record<string, McpTool>, options: Mc
         tool: params.name,
         arguments: params.arguments ?? {},
         idempotencyKey: params._meta?.["consort/idempotencyKey"],
+        meta: params._meta,
         headers: Object.fromEntries(context.http?.req?.headers ?? []),
         finished: false,
         aborted: false,

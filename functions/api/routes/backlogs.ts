@@ -41,12 +41,13 @@ function startRoute(action: BacklogAction, id: string, summary: string): Route {
     params,
     body: backlogRunOptionsSchema,
     idempotent: true,
+    traced: true,
     status: 202,
     reply: runSchema,
-    handle: async ({ platform, params, body, actor, idempotencyKey }) =>
+    handle: async ({ platform, params, body, actor, idempotencyKey, trace }) =>
       viewRun(
         platform,
-        await startBacklogRun(platform, { ...body, backlog: params.name, action }, actor, idempotencyKey),
+        await startBacklogRun(platform, { ...body, backlog: params.name, action }, actor, idempotencyKey, { trace }),
       ),
   });
 }

@@ -46,10 +46,11 @@ export const runRoutes: Route[] = [
     scopes: ["run"],
     body: newRunSchema,
     idempotent: true,
+    traced: true,
     status: 202,
     reply: runSchema,
-    handle: async ({ platform, body, actor, idempotencyKey }) =>
-      viewRun(platform, await startRun(platform, body, actor, idempotencyKey)),
+    handle: async ({ platform, body, actor, idempotencyKey, trace }) =>
+      viewRun(platform, await startRun(platform, body, actor, idempotencyKey, { trace })),
   }),
   route({
     id: "listRuns",

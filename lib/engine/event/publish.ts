@@ -4,28 +4,44 @@ import { getConnectionRecord, listConnectionTypes } from "../../store/connection
 import { changeDeliveryRecord } from "../../store/deliveries.ts";
 import { type Event, eventNeedsFormat2 } from "../../store/events.ts";
 import { sha256 } from "../../store/hash.ts";
-import { formatOf } from "../../store/record.ts";
+import { type Format, formatOf } from "../../store/record.ts";
+import type { TraceOrder } from "../../store/traces.ts";
 import { queueNextTry } from "./message.ts";
 
-/** Once this resolves, the events are durably on their way. It may be called again with the same ones. */
-export async function publishEvents(platform: Platform, events: readonly Event[]): Promise<void> {
-  if (events.length === 0) return;
+/** Once this resolves, the events and traces are durably on their way. It may be called again with the same ones. */
+export async function publishEvents(
+  platform: Platform,
+  events: readonly Event[],
+  traces: readonly TraceOrder[] = [],
+): Promise<void> {
+  if (events.length === 0 && traces.length === 0) return;
   for await (const { name, type } of listConnectionTypes(platform)) {
-    const record = type === "webhook" ? await getConnectionRecord(platform, name) : undefined;
+    if (type === "otlp") for (const trace of traces) await startTrace(platform, name, trace);
+    const record = type === "webhook" && events.length > 0 ? await getConnectionRecord(platform, name) : undefined;
     if (!record) continue;
     const filter = webhookFilterSchema.parse(JSON.parse(record.settings));
-    for (const event of events) if (matchesFilter(filter, event)) await startDelivery(platform, name, event);
+    for (const event of events) if (matchesFilter(filter, event)) await startEvent(platform, name, event);
   }
-  await platform.bus.publish(events);
+  if (events.length > 0) await platform.bus.publish(events);
 }
 
-async function startDelivery(platform: Platform, webhook: string, event: Event): Promise<void> {
-  const id = `dlv_${sha256(`${event.id} ${webhook}`).slice(0, 32)}`;
+function startEvent(platform: Platform, webhook: string, event: Event): Promise<void> {
+  const format = formatOf(eventNeedsFormat2(event.type));
+  return startDelivery(platform, `${event.id} ${webhook}`, { format, webhook, event });
+}
+
+function startTrace(platform: Platform, collector: string, trace: TraceOrder): Promise<void> {
+  const key = `${trace.runId} ${trace.runCreatedAt} ${trace.stretch.after ?? ""} ${collector}`;
+  return startDelivery(platform, key, { format: formatOf(true), collector, trace });
+}
+
+type Cargo = { format: Format } & ({ webhook: string; event: Event } | { collector: string; trace: TraceOrder });
+
+async function startDelivery(platform: Platform, key: string, cargo: Cargo): Promise<void> {
+  const id = `dlv_${sha256(key).slice(0, 32)}`;
   const dueAt = new Date().toISOString();
   const delivery = await changeDeliveryRecord(platform, id, (current) =>
-    current
-      ? undefined
-      : { format: formatOf(eventNeedsFormat2(event.type)), id, state: "pending", webhook, event, tries: 0, dueAt },
+    current ? undefined : { ...cargo, id, state: "pending", tries: 0, dueAt },
   );
   await queueNextTry(platform, delivery);
 }

@@ -20,8 +20,7 @@ export async function settleRun(platform: RunPlatform, id: string): Promise<RunR
   const settled = await changeRunRecord(platform, id, async (run) => {
     isReleased = false;
     if (run.deleting) return undefined;
-    if (isActive(run))
-      return run.outbox && publishEvents(platform, run.outbox).then(() => ({ ...run, outbox: undefined }));
+    if (isActive(run)) return run.outbox && announce(platform, run);
 
     const kind = await platform.kindOf(run);
     const summary = await kind.summarize(platform, run);
@@ -32,9 +31,15 @@ export async function settleRun(platform: RunPlatform, id: string): Promise<RunR
     if (run.format !== FORMAT && isPastAnswers(run)) await withdrawRequests(platform, id);
     if (run.thread && run.status !== "paused")
       await startExecution(platform, await advanceThread(platform, run.thread.name));
-    await publishEvents(platform, run.outbox ?? []);
-    return { ...run, outbox: undefined, summary: await writeBody(platform.blobs, ["run", id], summary) };
+    return { ...(await announce(platform, run)), summary: await writeBody(platform.blobs, ["run", id], summary) };
   });
   // The event goes out only once the status that it tells of is stored.
   return isReleased ? settleRun(platform, id) : settled;
+}
+
+/** The run once its events and its trace are on their way. */
+async function announce(platform: RunPlatform, run: RunRecord): Promise<RunRecord> {
+  const traces = run.stretches?.map((stretch) => ({ runId: run.id, runCreatedAt: run.createdAt, stretch }));
+  await publishEvents(platform, run.outbox ?? [], traces);
+  return { ...run, outbox: undefined, stretches: undefined };
 }

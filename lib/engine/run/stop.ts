@@ -9,7 +9,10 @@ export const NEEDS_ANSWER = "needs_answer";
 
 const PLATFORM_CODES = [...OUTAGE_CODES, "internal_error", "execution_died", "interrupted"];
 
-/** The run once it has stopped, with the event that says so in its outbox. A measured run or a replay sends none. */
+/**
+ * The run once it has stopped, with the event that says so in its outbox, and its work since the last stop due to be
+ * traced. A measured run sends no event, and a replay neither.
+ */
 export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError): RunRecord {
   const stoppedAt = new Date().toISOString();
   const event: Event = {
@@ -26,7 +29,9 @@ export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError):
     },
   };
   const outbox = isMeasured(run) || run.reuse?.strict ? undefined : [...(run.outbox ?? []), event];
-  return { ...run, status, error, stoppedAt, summary: undefined, outbox };
+  const stretch = { after: run.lastStopAt, until: stoppedAt, status, code: error?.code };
+  const stretches = run.reuse?.strict ? undefined : [...(run.stretches ?? []), stretch];
+  return { ...run, status, error, stoppedAt, summary: undefined, outbox, lastStopAt: stoppedAt, stretches };
 }
 
 /** Whether the run failed through no fault of its team: a provider, a tool server or Consort let it down. */

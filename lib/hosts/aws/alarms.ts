@@ -134,7 +134,7 @@ function serviceAlarms({ api, streamApi, tableThrottles, deadLetters, webhooks }
     {
       id: "undelivered-events",
       runbook: "Undelivered events",
-      meaning: "An event could not be delivered to a webhook, and was set aside.",
+      meaning: "An event or a trace could not be delivered to its webhook or collector, and was set aside.",
       metric: webhooks.deadLetters.metricApproximateNumberOfMessagesVisible(),
       trigger: atLeast(1),
     },

@@ -30,8 +30,9 @@ const MEMORY_MB: Record<FunctionName, number> = {
 /**
  * A sweep is one long chain: dispatch, a state machine's tasks, finish, the queue, and dispatch again. Lambda would
  * take that for a runaway loop after 16 rounds and drop the invocation. The sweep's own count of runs bounds it.
+ * A long trace is a chain too, in which each batch queues the next.
  */
-const IN_A_SWEEP: FunctionName[] = ["dispatch", "turn", "gate", "data", "finish"];
+const IN_A_CHAIN: FunctionName[] = ["dispatch", "turn", "gate", "data", "finish", "deliver"];
 
 /** A 500 MB upload, its decoded copy, the Parquet files and what DuckDB spills. It adds under 1% to the price. */
 const DATA_DISK = Size.gibibytes(10);
@@ -58,7 +59,7 @@ function createFunction(parent: Construct, name: FunctionName, settings: Setting
     ephemeralStorageSize: name === "data" ? DATA_DISK : undefined,
     timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
     environment: { POWERTOOLS_SERVICE_NAME: settings.name },
-    recursiveLoop: IN_A_SWEEP.includes(name) ? RecursiveLoop.ALLOW : undefined,
+    recursiveLoop: IN_A_CHAIN.includes(name) ? RecursiveLoop.ALLOW : undefined,
     logGroup,
     role,
   });

@@ -6,12 +6,15 @@ import type { DelayQueue, Log } from "../platform.ts";
 import { eventOf } from "./queue.ts";
 
 export type LocalDeliveries = DelayQueue & {
-  /** Drops the delayed messages, and gives those in hand a moment before it aborts them. */
+  /** Drops the delayed messages, and gives those in hand, and a trace's next batches, a moment before it aborts them. */
   close(): Promise<void>;
 };
 
 /** Enough for a receiver that is up, and little for a command to wait on one that isn't. */
 const GRACE_MS = 3000;
+
+/** A trace's next batch shows that its collector is up, and so begins the grace again, up to this. */
+const MAX_CLOSING_MS = 30_000;
 
 /** Hands each message over once, beside any others. One that fails or dies with the process is housekeeping's. */
 export function localDeliveries(
@@ -24,8 +27,15 @@ export function localDeliveries(
   const cutOff = new AbortController();
   setMaxListeners(0, cutOff.signal);
   let closed = false;
+  let cancelGrace: Cancel | undefined;
+
+  function beginGrace(): void {
+    cancelGrace?.();
+    cancelGrace = clock.after(GRACE_MS, () => cutOff.abort());
+  }
 
   function handOver(body: string): void {
+    if (closed) beginGrace();
     const id = randomUUID();
     const handling = deliver(eventOf({ id, body, sentAt: Date.now(), deliveries: 1 }), cutOff.signal)
       .catch((error: unknown) => log.error("A message could not be handled", { messageId: id, error: String(error) }))
@@ -35,7 +45,7 @@ export function localDeliveries(
 
   return {
     async send(message: object, delaySeconds: number): Promise<void> {
-      if (closed) return;
+      if (delaySeconds === 0 ? cutOff.signal.aborted : closed) return;
       const body = JSON.stringify(message);
       if (delaySeconds === 0) return handOver(body);
       const cancel = clock.after(delaySeconds * 1000, () => {
@@ -48,9 +58,12 @@ export function localDeliveries(
     async close(): Promise<void> {
       closed = true;
       for (const cancel of delayed) cancel();
-      const cancelCutOff = clock.after(GRACE_MS, () => cutOff.abort());
-      await Promise.all(inHand);
+      beginGrace();
+      const cancelCutOff = clock.after(MAX_CLOSING_MS, () => cutOff.abort());
+      while (inHand.size > 0) await Promise.all(inHand);
       cancelCutOff();
+      cancelGrace?.();
+      cutOff.abort();
     },
   };
 }

@@ -19,7 +19,7 @@ type ProviderResponse = { headers: Headers; body: AsyncIterable<Buffer> };
 export async function askProvider(input: string | URL | Request, init: RequestInit = {}): Promise<ProviderResponse> {
   const url = new URL(input instanceof Request ? input.url : input);
   const { status, headers, body } = await send(url, init);
-  if (status >= 400) throw new CallFailed(failureOfResponse(status, headers, await readErrorBody(body)));
+  if (status >= 400) throw new CallFailed(failureOfResponse(status, headers, await readShortBody(body)));
 
   if (status >= 300) {
     body.destroy();
@@ -54,7 +54,8 @@ function withoutBlankKeys(headers: RequestInit["headers"]): Record<string, strin
   return Object.fromEntries([...new Headers(headers)].filter(([, value]) => value !== "" && value !== "Bearer"));
 }
 
-async function readErrorBody(body: AsyncIterable<Buffer>): Promise<string> {
+/** For a reply of which only the start matters. Empty if it breaks off. */
+export async function readShortBody(body: AsyncIterable<Buffer>): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {

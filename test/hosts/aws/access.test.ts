@@ -55,11 +55,14 @@ test.each([
   expect(Object.keys(stack.variables(name)).sort()).toEqual(expected.sort());
 });
 
-test("deliver reaches deliveries and connections, and no run, object or bus", () => {
-  expect(partitions("deliver", "dynamodb:GetItem")).toEqual(new Set(["connections", "delivery#*"]));
+test("deliver changes only deliveries, and reads only connections and the runs that it traces", () => {
+  expect(partitions("deliver", "dynamodb:GetItem")).toEqual(new Set(["connections", "delivery#*", "run#*"]));
+  expect(partitions("deliver", "dynamodb:Query")).toEqual(new Set(["run#*"]));
   expect(partitions("deliver", "dynamodb:PutItem")).toEqual(new Set(["delivery#*"]));
   const services = stack.statements("deliver").flatMap(({ Action }) => Action.map((action) => action.split(":")[0]));
-  expect(new Set(services)).toEqual(new Set(["dynamodb", "logs", "secretsmanager", "sqs"]));
+  expect(new Set(services)).toEqual(new Set(["dynamodb", "logs", "s3", "secretsmanager", "sqs"]));
+  const onObjects = stack.statements("deliver").filter(({ Action }) => Action.some((name) => name.startsWith("s3:")));
+  expect(onObjects.map(({ Action }) => Action)).toEqual([["s3:GetObject"]]);
 });
 
 test("only the api function can read the admin key", () => {

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { type OtlpConnection, tracesUrl } from "../../providers/connection/otlp.ts";
+import { retryAfter } from "../../providers/model/failure.ts";
+import { parseJsonObject } from "../../providers/model/json-object.ts";
+import { readShortBody } from "../../providers/model/transport.ts";
+import { type Failure, post } from "../event/post.ts";
+import { encodeRequest } from "./otlp.ts";
+
+/** OTLP forbids sending a request again after any other status. */
+const RETRYABLE = [429, 502, 503, 504];
+
+const partialSuccessSchema = z.object({
+  partialSuccess: z.object({ rejectedSpans: z.coerce.number().int().positive() }),
+});
+
+/** Of a reply, only the status and a count are passed on. Its text could echo a header or a span. */
+export function postSpans(
+  collector: OtlpConnection,
+  spans: readonly string[],
+  signal: AbortSignal,
+): Promise<Failure | { rejectedSpans: number }> {
+  const request = { url: tracesUrl(collector), headers: new Headers(collector.headers), body: encodeRequest(spans) };
+  return post(request, signal, async ({ status, headers, body }) => {
+    const failure = `HTTP ${status}`;
+    if (RETRYABLE.includes(status)) return { failure, retryAfterSeconds: retryAfter(headers, "") };
+    if (status >= 300) return { failure, isFinal: true };
+    // A tracing tool's web interface answers any path with its page.
+    if (headers.get("content-type")?.includes("text/html"))
+      return { failure: `${failure} with a web page`, isFinal: true };
+    // The spans are taken, even if the rest of the reply never comes.
+    const reply = await readShortBody(body);
+    return {
+      rejectedSpans: partialSuccessSchema.safeParse(parseJsonObject(reply)).data?.partialSuccess.rejectedSpans ?? 0,
+    };
+  });
+}
