@@ -266,6 +266,32 @@ paths:
                 $ref: "#/components/schemas/ConnectionCheck"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/connections/{name}/test-trace:
+    post:
+      operationId: testCollector
+      summary: Send one span to an otlp connection
+      description: A span that isn't taken is still a 200, with the cause and what to change. Any other type is a 409.
+      tags:
+        - connections
+      security:
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CollectorCheck"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/datasets:
     post:
       operationId: addDatasetVersion
@@ -1430,6 +1456,18 @@ paths:
             minLength: 1
             maxLength: 255
           description: Repeating a request with this key repeats no work
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
       requestBody:
         required: true
         content:
@@ -3848,6 +3886,18 @@ paths:
             minLength: 1
             maxLength: 255
           description: Repeating a request with this key repeats no work
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
       requestBody:
         required: false
         content:
@@ -3913,6 +3963,18 @@ paths:
             minLength: 1
             maxLength: 255
           description: Repeating a request with this key repeats no work
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
       requestBody:
         required: false
         content:
@@ -5227,6 +5289,31 @@ components:
                 pattern: ^[A-Za-z0-9][\w.-]{0,63}$
           required:
             - type
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: otlp
+            baseUrl:
+              type: string
+              description: An OTLP/HTTP endpoint, such as http://127.0.0.1:4318. Traces go to its `/v1/traces`
+            headers:
+              description: Sent with every call. The values are secrets
+              type: object
+              propertyNames:
+                type: string
+                pattern: ^[\w!#$%&'*+.^`|~-]+$
+              additionalProperties:
+                type: string
+                minLength: 1
+                pattern: ^[\t\x20-\x7e]*$
+            includeContent:
+              description: Also send prompts, replies, tools' arguments and results, and errors
+              type: boolean
+          required:
+            - type
+            - baseUrl
           additionalProperties: false
       type: object
     Price:
@@ -8599,6 +8686,29 @@ components:
         - cacheWriteTokens
         - reasoningTokens
         - costUsd
+      additionalProperties: false
+    CollectorCheck:
+      type: object
+      properties:
+        passed:
+          type: boolean
+        traceId:
+          type: string
+          description: Of the trace that was sent, whose one span is named `consort connection test`
+        problem:
+          type: object
+          properties:
+            message:
+              type: string
+            advice:
+              type: string
+          required:
+            - message
+            - advice
+          additionalProperties: false
+      required:
+        - passed
+        - traceId
       additionalProperties: false
     DatasetVersionStatus:
       type: string

@@ -46,8 +46,6 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Reply = unk
   /** Set by `adapterRoute`. */
   isAdapter?: true;
   idempotent?: true;
-  /** Takes `traceparent` and `tracestate`, which its handler must pass on as `trace`. */
-  traced?: true;
   /** Takes `If-Match` and `If-None-Match`, which its handler must pass on as `precondition`. */
   conditional?: true;
   /** Set by `taggedRoute`. */
@@ -95,6 +93,12 @@ export function adapterRoute<Params>(definition: AdapterRoute<Params>): Route {
     handle: () => Promise.reject(new Error("An adapter makes its own response")),
   };
 }
+
+/** The `headers` of a route that passes `trace` on. */
+export const traceHeadersSchema = z.object({
+  traceparent: z.string().optional().describe("The span to put the run's trace under. Ignored unless it is valid"),
+  tracestate: z.string().optional().describe("Passed on with `traceparent`"),
+});
 
 /** At most 25 s, which is inside API Gateway's 30. */
 export const waitingSchema = z.strictObject({

@@ -21,7 +21,7 @@ import { type LedgerEntry, ledgerEntrySchema, readLedger } from "../../../lib/st
 import type { BacklogAction } from "../../../lib/store/runs.ts";
 import { type LoggedStoryEvent, listStoryEvents } from "../../../lib/store/stories.ts";
 import { NAME_POSITION, NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route, taggedRoute } from "../route.ts";
+import { type Route, route, taggedRoute, traceHeadersSchema } from "../route.ts";
 
 const path = "/v1/backlogs/{name}";
 const params = z.object({ name: nameSchema });
@@ -41,7 +41,7 @@ function startRoute(action: BacklogAction, id: string, summary: string): Route {
     params,
     body: backlogRunOptionsSchema,
     idempotent: true,
-    traced: true,
+    headers: traceHeadersSchema,
     status: 202,
     reply: runSchema,
     handle: async ({ platform, params, body, actor, idempotencyKey, trace }) =>

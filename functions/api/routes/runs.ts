@@ -20,7 +20,7 @@ import { isJudgement } from "../../../lib/store/run-traits.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
 import { nodeStatusSchema } from "../../../lib/store/summaries.ts";
 import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
-import { type Route, route, waitingSchema } from "../route.ts";
+import { type Route, route, traceHeadersSchema, waitingSchema } from "../route.ts";
 
 const path = "/v1/runs/{id}";
 const params = z.object({ id: runIdSchema });
@@ -46,7 +46,7 @@ export const runRoutes: Route[] = [
     scopes: ["run"],
     body: newRunSchema,
     idempotent: true,
-    traced: true,
+    headers: traceHeadersSchema,
     status: 202,
     reply: runSchema,
     handle: async ({ platform, body, actor, idempotencyKey, trace }) =>

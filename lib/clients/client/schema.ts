@@ -113,6 +113,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connections/{name}/test-trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send one span to an otlp connection
+         * @description A span that isn't taken is still a 200, with the cause and what to change. Any other type is a 409.
+         */
+        post: operations["testCollector"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/datasets": {
         parameters: {
             query?: never;
@@ -1728,6 +1748,17 @@ export interface components {
             protocols?: string[];
             /** @description Only events of these backlogs, or of `protocols` */
             backlogs?: string[];
+        } | {
+            /** @constant */
+            type: "otlp";
+            /** @description An OTLP/HTTP endpoint, such as http://127.0.0.1:4318. Traces go to its `/v1/traces` */
+            baseUrl: string;
+            /** @description Sent with every call. The values are secrets */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description Also send prompts, replies, tools' arguments and results, and errors */
+            includeContent?: boolean;
         };
         /** @description US dollars per million tokens */
         Price: {
@@ -3357,6 +3388,15 @@ export interface components {
             reasoningTokens: number;
             /** @description Null where any call's price is unknown */
             costUsd: number | null;
+        };
+        CollectorCheck: {
+            passed: boolean;
+            /** @description Of the trace that was sent, whose one span is named `consort connection test` */
+            traceId: string;
+            problem?: {
+                message: string;
+                advice: string;
+            };
         };
         /** @enum {string} */
         DatasetVersionStatus: "uploading" | "reading" | "ready" | "failed";
@@ -5522,6 +5562,29 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    testCollector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectorCheck"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
     listDatasets: {
         parameters: {
             query?: {
@@ -6311,6 +6374,10 @@ export interface operations {
             header?: {
                 /** @description Repeating a request with this key repeats no work */
                 "Idempotency-Key"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
             };
             path?: never;
             cookie?: never;
@@ -7825,6 +7892,10 @@ export interface operations {
             header?: {
                 /** @description Repeating a request with this key repeats no work */
                 "Idempotency-Key"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
             };
             path: {
                 name: string;
@@ -7866,6 +7937,10 @@ export interface operations {
             header?: {
                 /** @description Repeating a request with this key repeats no work */
                 "Idempotency-Key"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
             };
             path: {
                 name: string;

@@ -4,6 +4,7 @@ import { splitModel } from "../../protocol/agent.ts";
 import { connectionSettings } from "../../providers/connection/registry.ts";
 import type { Dated } from "../../store/entries.ts";
 import { readJournalsFrom } from "../../store/journal.ts";
+import { subjectOf } from "../../store/run-traits.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { TraceOrder, TraceProgress } from "../../store/traces.ts";
 import { addUsage, NO_USAGE } from "../../store/usage.ts";
@@ -42,7 +43,7 @@ export async function nextBatch(
   const tracing: Tracing = {
     run,
     stretch: order.stretch,
-    protocol: run.backlog ? undefined : (await readSpec(platform, run.spec)).protocol,
+    protocol: "protocol" in subjectOf(run) ? (await readSpec(platform, run.spec)).protocol : undefined,
     content,
     providerOf: (connection) => providers.get(connection) ?? connection,
   };

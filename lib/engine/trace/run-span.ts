@@ -1,5 +1,6 @@
 import type { Storage } from "../../platform/platform.ts";
 import { readBody } from "../../store/body.ts";
+import { subjectOf } from "../../store/run-traits.ts";
 import { summarySchema } from "../../store/summaries.ts";
 import type { TraceProgress } from "../../store/traces.ts";
 import { summarizeProtocolRun } from "../run/protocol-summary.ts";
@@ -34,13 +35,17 @@ export async function runSpan(storage: Storage, tracing: Tracing, { usage, start
       "consort.run.status": status,
       "consort.run.code": code,
       "consort.revision": run.revision || undefined,
-      "consort.backlog": run.backlog?.name,
-      ...Object.fromEntries(run.tags.map(([name, value]) => [`consort.tag.${name}`, value])),
+      ...prefixed("consort.", Object.entries(subjectOf(run))),
+      ...prefixed("consort.tag.", run.tags),
       ...totalAttributes(usage),
       ...(await inputAndAnswer(storage, tracing)),
     },
     error: isError ? { type: code ?? status, message: content.error(message) } : undefined,
   };
+}
+
+function prefixed(prefix: string, pairs: [string, string][]): Attributes {
+  return Object.fromEntries(pairs.map(([name, value]) => [prefix + name, value]));
 }
 
 async function inputAndAnswer(storage: Storage, { run, stretch, protocol, content }: Tracing): Promise<Attributes> {

@@ -10,14 +10,14 @@ import type { Attributes } from "./otlp.ts";
 export type Tracing = {
   run: RunRecord;
   stretch: Stretch;
-  /** A backlog's run has none. */
+  /** Not every kind of run has one. */
   protocol: Protocol | undefined;
   content: Content;
   /** The provider behind a connection, as the GenAI conventions name it. */
   providerOf(connection: string): string;
 };
 
-/** Whether no stretch can follow. Only a sweep continues a cancelled run. */
+/** Whether no stretch can follow. Of cancelled runs, only a measured one is ever continued. */
 export function isCancelledForGood({ run, stretch }: Tracing): boolean {
   return stretch.status === "cancelled" && !isMeasured(run);
 }

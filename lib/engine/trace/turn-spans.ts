@@ -85,7 +85,7 @@ function describe({ protocol }: Tracing, turn: string): Pick<Span, "name" | "att
     };
   }
   if (node && node.type !== "agent") return step(node.type);
-  // A story's turn is named for the story, and ends with its agent's role.
+  // Without a protocol, a turn is named for its work, and ends with its agent's role.
   const agent = (!protocol && /:\d+-(\w+)$/.exec(turn)?.[1]) || id;
   return {
     name: `invoke_agent ${agent}`,

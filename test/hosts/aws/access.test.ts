@@ -219,11 +219,15 @@ test("whoever deletes objects can list and remove their versions", () => {
   }
 });
 
-test.each(allowedTo("s3:"))("%s is told that an object is missing, not that it is forbidden", (name) => {
-  const listing = stack.statements(name).find(({ Action }) => Action.includes("s3:ListBucket"));
-  expect(listing).toMatchObject({ Resource: [`<${stack.one("S3::Bucket", "DataBucket").id}.Arn>`] });
-  expect(listing?.Condition).toBeUndefined();
-});
+// To deliver, either is a try that failed.
+test.each(allowedTo("s3:").filter((name) => name !== "deliver"))(
+  "%s is told that an object is missing, not that it is forbidden",
+  (name) => {
+    const listing = stack.statements(name).find(({ Action }) => Action.includes("s3:ListBucket"));
+    expect(listing).toMatchObject({ Resource: [`<${stack.one("S3::Bucket", "DataBucket").id}.Arn>`] });
+    expect(listing?.Condition).toBeUndefined();
+  },
+);
 
 test("only the api manages schedules, in its own group, with a role that can only invoke tick", () => {
   const [group, role] = [stack.one("Scheduler::ScheduleGroup"), stack.one("IAM::Role", "SchedulesRole")];
