@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { startAgent } from "../support/a2a-agent.ts";
 import { addCollector, CALLER, TRACEPARENT, treeOf } from "../support/collector.ts";
 import { chain } from "../support/protocols.ts";
 import { refunding, useRefunds } from "../support/requests.ts";
@@ -12,12 +13,15 @@ test("a run is one trace under its caller's span, with tokens and cost, and its 
   const events = [];
   const functionArn = deployment().standInForTool((event) => events.push(event) && "ok");
   await api.ok("PUT", "/v1/connections/fn", { type: "lambda", functionArn, tools: [{ name: "note" }] });
+  const agent = await startAgent(() => ({ state: "COMPLETED", say: "Booked." }));
+  await api.ok("PUT", "/v1/connections/travel", agent.connection);
+  const c = { type: "tool", tool: "travel/send_message", arguments: { message: "Book it." } };
   fake.respond = ({ toolResults }) => (toolResults.length === 0 ? refunding(40) : "Done.");
   // Long enough for the run's spec and its prompt to be in blobs.
   const { nodes } = chain(["a"], { a: { tools: ["pay/refund"], prompt: "Long. ".repeat(6000) } });
   const protocol = await api.publish({
-    nodes: { ...nodes, b: { type: "tool", tool: "fn/note" } },
-    edges: [["a", "b"]],
+    nodes: { ...nodes, b: { type: "tool", tool: "fn/note" }, c },
+    edges: [["a", "b", "c"]],
   });
   const start = (traceparent: string) =>
     api.ok(
@@ -39,6 +43,8 @@ test("a run is one trace under its caller's span, with tokens and cost, and its 
     "    chat model",
     "  tool b",
     "    execute_tool note",
+    "  tool c",
+    "    execute_tool send_message",
   ]);
   const root = spans.at(-1);
   expect(root).toMatchObject({ traceId: CALLER.traceId, parentSpanId: CALLER.spanId, traceState: "vendor=1" });
@@ -62,6 +68,7 @@ test("a run is one trace under its caller's span, with tokens and cost, and its 
   });
   expect(mcp.calls).toMatchObject([{ headers: contextOf("refund"), meta: contextOf("refund") }]);
   expect(events).toMatchObject([contextOf("note")]);
+  expect(agent.traceparents[0]).toBe(contextOf("send_message").traceparent);
 });
 
 test("a collector that is down holds up no run, and gets the trace when it is back", async () => {

@@ -38,5 +38,9 @@ export async function checkCollector(platform: Platform, name: string): Promise<
   if (!("failure" in posted) && posted.rejectedSpans === 0) return { passed: true, traceId };
   const failure = "failure" in posted ? posted.failure : "a partial success that rejected it";
   const advice = ADVICE.find(([pattern]) => pattern.test(failure))?.[1] ?? UNREACHED;
-  return { passed: false, traceId, problem: { message: `${tracesUrl(connection)} did not take the span: ${failure}`, advice } };
+  return {
+    passed: false,
+    traceId,
+    problem: { message: `${tracesUrl(connection)} did not take the span: ${failure}`, advice },
+  };
 }
