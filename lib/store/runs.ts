@@ -9,6 +9,7 @@ import { FOLDERS, INDEXES, KEYS, PARTITIONS } from "./layout.ts";
 import { actorSchema, changeRecord, formatSchema, getRecord, readIndexed } from "./record.ts";
 import { pagesOfSparsestList, RUN_KIND, readRunsAt, runPosition } from "./run-lists.ts";
 import { areTagsIndexed, indexTags, listOfTag, tagsOf } from "./run-tags.ts";
+import { runTraceShape } from "./traces.ts";
 
 export const runStatusSchema = z
   .enum(["pending", "running", "paused", "completed", "limit_reached", "cancelled", "failed", "awaiting_operator"])
@@ -98,6 +99,7 @@ export const runRecordSchema = z.object({
   summary: bodySchema.optional(),
   /** Events still to be published. */
   outbox: z.array(eventSchema).optional(),
+  ...runTraceShape,
   deleting: z.boolean().optional(),
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;

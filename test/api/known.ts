@@ -38,6 +38,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
   await api.publish({ ...chain(["a"]), name: "spare" });
   await api.wait((await api.ok("POST", "/v1/runs", { protocol: "plain", thread: "spare" })).id);
   await api.run({ nodes: { sign: { type: "person", prompt: "Sign it." } } });
+  await api.ok("PUT", "/v1/connections/otel", { type: "otlp", baseUrl: hook.url });
   const [form] = await api.list("/v1/requests");
 
   return {
@@ -56,6 +57,7 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
       { type: "webhook", url: `${hook.url}/hook`, secret: WEBHOOK_SECRET, events: ["park.opened"] },
       { type: "anthropic", apiKey: "dummy-key" },
     ],
+    testCollector: ["/v1/connections/otel/test-trace"],
     testConnection: [
       "/v1/connections/fake/test",
       ...["plain", "tool", "structured"].map((check) => ({ model: "model", check, settings: { maxTokens: 100 } })),

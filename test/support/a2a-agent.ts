@@ -30,6 +30,7 @@ export async function startAgent(work: (said: string) => Step | Promise<Step>) {
     if (method === "GET" && url === "/travel/.well-known/agent-card.json") return answer(agent.card);
     if (headers.authorization !== `Bearer ${AGENT_KEY}`) return void response.writeHead(401).end(headers.authorization);
     const body = JSON.parse(await text(request));
+    agent.traceparents.push(headers.traceparent);
     const fault = agent.fault(body.method, body.params);
     if (typeof fault === "number") return void response.writeHead(fault).end();
     const reply = await transport.handle(body, new ServerCallContext({ requestedVersion: "1.0" }));
@@ -49,6 +50,7 @@ export async function startAgent(work: (said: string) => Step | Promise<Step>) {
       skills: [{ id: "book", name: "Book", description: "Books a flight" }],
     },
     messages: [] as { messageId: string; taskId: string; contextId: string }[],
+    traceparents: [] as unknown[],
     cancelled: [] as string[],
     /** What goes wrong with a request of this method, if anything. */
     fault: (_method: string, _params: object): number | "lose the reply" | undefined => undefined,

@@ -17,6 +17,7 @@ import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
 import { sweepRoutes } from "./sweeps.ts";
 import { threadRoutes } from "./threads.ts";
+import { tracingRoutes } from "./tracing.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
 export const ROUTES: readonly Route[] = [
@@ -40,6 +41,7 @@ export const ROUTES: readonly Route[] = [
     handle: async (): Promise<string> => (await import("../openapi.ts")).openApiYaml(ROUTES),
   }),
   ...connectionRoutes,
+  ...tracingRoutes,
   ...datasetRoutes,
   ...keyRoutes,
   ...protocolRoutes,

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { folderConnector } from "./backend/folder.ts";
 import { remoteConnector } from "./backend/remote.ts";
 import { Session } from "./backend/session.ts";
+import { traceHeadersFrom } from "./backend/trace-headers.ts";
 import { EXIT, usageFailure } from "./failure.ts";
 import { Lines } from "./lines.ts";
 import { Terminal } from "./terminal.ts";
@@ -50,6 +51,7 @@ export class Cli {
     this.session = new Session(
       url ? remoteConnector(url, env) : folderConnector({ folder, env, terminal, detach, allowCommands }),
       terminal,
+      traceHeadersFrom(env),
     );
     return this.session;
   }

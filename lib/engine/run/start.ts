@@ -11,6 +11,7 @@ import { deleteUpload } from "../../store/run-exports.ts";
 import { createRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { getThreadRecord } from "../../store/threads.ts";
 import { inheritedInput, openReuse, requireFromNode, reuseRequestSchema } from "../reuse/request.ts";
+import { callerSpanOf, type TraceHeaders } from "../trace/context.ts";
 import { tryStartExecution } from "./execution.ts";
 import type { RunPlatform } from "./kind.ts";
 import { publishedProtocol, replayedProtocol } from "./pinning.ts";
@@ -55,13 +56,16 @@ function canonical(value: unknown): string {
 }
 
 type RunFacts = Omit<RunRecord, "status" | "epoch" | "round" | "deaths" | "createdAt">;
-type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy">;
-type CreateRequest = { request: object; actor: Actor; idempotencyKey: string | undefined };
+type Identity = Pick<RunRecord, "id" | "requestHash" | "createdBy" | "callerSpan">;
+
+/** What is no part of a request's identity. A repeat may differ in these, and the first request's hold. */
+export type StartOptions = { trace?: TraceHeaders };
+type CreateRequest = StartOptions & { request: object; actor: Actor; idempotencyKey: string | undefined };
 
 /** Stores the run that `make` builds, or returns the one that this idempotency key already started. */
 export function storeOnce(
   platform: Platform,
-  { request, actor, idempotencyKey }: CreateRequest,
+  { request, actor, idempotencyKey, trace = {} }: CreateRequest,
   make: (identity: Identity) => Promise<RunRecord>,
 ): Promise<RunRecord> {
   return createOnce({
@@ -76,7 +80,8 @@ export function storeOnce(
       throw new Refusal("conflict", `This Idempotency-Key's run is being deleted; ${advice}`);
     },
     async create(identity) {
-      const run = await make({ ...identity, createdBy: actor }).catch(async (error: unknown) => {
+      const callerSpan = callerSpanOf(trace);
+      const run = await make({ ...identity, createdBy: actor, callerSpan }).catch(async (error: unknown) => {
         // A duplicate of the request may have stored the run meanwhile, and used up its upload.
         if (!(error instanceof Refusal && (await getRunRecord(platform, identity.id)))) throw error;
       });
@@ -90,9 +95,10 @@ export async function startRun(
   request: NewRun,
   actor: Actor,
   idempotencyKey?: string,
+  { trace }: StartOptions = {},
 ): Promise<RunRecord> {
   const upload = request.reuse?.export;
-  const run = await storeOnce(platform, { request, actor, idempotencyKey }, (identity) =>
+  const run = await storeOnce(platform, { request, actor, idempotencyKey, trace }, (identity) =>
     newRun(platform, identity, request),
   ).catch(async (error: unknown) => {
     // After any other error the request may be repeated.

@@ -7,6 +7,7 @@ import { writeBody } from "../../store/body.ts";
 import { sha256 } from "../../store/hash.ts";
 import { leaseRenewedAt, renewLease } from "../../store/leases.ts";
 import { isMeasured } from "../../store/run-traits.ts";
+import { toolTraceHeaders } from "../trace/context.ts";
 import type { FileResult, TurnOutcome } from "./assignment.ts";
 import { connectionFor, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Attempt } from "./decision.ts";
@@ -72,7 +73,8 @@ async function useTool(
     keepers.set(name, sessionKeeper(context, name, connection, use.reply));
 
   const idempotencyKey = sha256(`${run.id} ${run.createdAt} ${journal.turn} ${use.reply} ${use.index}`).slice(0, 32);
-  const call = { tool, repeatable, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id };
+  const trace = toolTraceHeaders(run, journal.turn, use);
+  const call = { tool, repeatable, arguments: use.arguments, idempotencyKey, runId: run.id, node: agent.id, trace };
   // A program seldom lasts as long as a wait for approval. Refusing the call would only have the model ask again, for ever.
   const outlivesSession = use.isApproved && isProgram;
   const task = connection.type === "a2a" ? taskKeeper(context, name, connection, idempotencyKey) : undefined;

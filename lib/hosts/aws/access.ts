@@ -233,13 +233,16 @@ export function accessByFunction(
       useItems(table, ["Query"], [PARTITIONS.connections, DATASET_VERSIONS]),
       readObjects(bucket, [SCHEDULE_FOLDERS, DATASET_FOLDERS, BACKLOG_FOLDERS]),
     ],
-    // This calls outside addresses, so it can reach no run and no object.
+    // This calls outside addresses, so it can change no run and no object.
     deliver: [
       receiveMessages(deliveries),
       queueDeliveries(deliveries),
       useItems(table, ["GetItem", "PutItem"], [DELIVERIES]),
       useItems(table, ["GetItem"], [PARTITIONS.connections]),
       useConnectionSecrets(scope, settings, ["GetSecretValue"]),
+      // A trace is made from its run's journals.
+      useItems(table, ["GetItem", "Query"], [RUNS]),
+      readObjects(bucket, [RUN_FOLDERS]),
     ],
   };
 }

@@ -2,10 +2,16 @@ import { z } from "zod";
 import { actorSchema } from "../../store/record.ts";
 import { type ModelConnection, modelConnectionSchemas } from "../model/connection.ts";
 import { splitQuery, type ToolConnection, toolConnectionSchemas } from "../tool/connection.ts";
+import { otlpConnectionSchema } from "./otlp.ts";
 import { webhookConnectionSchema } from "./webhook.ts";
 
 export const connectionSchema = z
-  .discriminatedUnion("type", [...modelConnectionSchemas, ...toolConnectionSchemas, webhookConnectionSchema])
+  .discriminatedUnion("type", [
+    ...modelConnectionSchemas,
+    ...toolConnectionSchemas,
+    webhookConnectionSchema,
+    otlpConnectionSchema,
+  ])
   .meta({ id: "NewConnection" });
 export type Connection = z.infer<typeof connectionSchema>;
 

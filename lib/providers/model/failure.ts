@@ -118,7 +118,7 @@ export function explain(error: unknown): string {
 }
 
 /** In whole seconds, rounded up, which is what a Wait state takes. */
-function retryAfter(headers: Headers, body: string): number | undefined {
+export function retryAfter(headers: Headers, body: string): number | undefined {
   const value = headers.get("retry-after") ?? "";
   const seconds = [
     decimal(headers.get("retry-after-ms") ?? "") / 1000,

@@ -24,7 +24,7 @@ export function declaredTools(connection: LambdaConnection): OfferedTool[] {
 export async function callLambdaTool(
   platform: ToolPlatform,
   connection: LambdaConnection,
-  { tool, arguments: given, idempotencyKey, runId, node, repeatable }: ToolRequest,
+  { tool, arguments: given, idempotencyKey, runId, node, repeatable, trace }: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
   const { functionArn = "", tools } = connection;
@@ -37,7 +37,7 @@ export async function callLambdaTool(
   const checked = parseWith(argumentsSchema(declared.inputSchema), given);
   if (!checked.ok) return errorResult(notRun(badArguments(checked.problems)));
 
-  const event = { tool, arguments: given, idempotencyKey, runId, node };
+  const event = { tool, arguments: given, idempotencyKey, runId, node, ...trace };
   try {
     const { failed, throttled, payload } = isLocal
       ? await invokeLocally(platform, connection, event, signal)

@@ -6,6 +6,8 @@ export type ToolRequest = {
   idempotencyKey: string;
   runId: string;
   node: string;
+  /** `traceparent` and `tracestate`, if the run has them. */
+  trace?: Record<string, string>;
   /** The tool is read-only or idempotent. */
   repeatable?: boolean;
 };

@@ -174,11 +174,11 @@ describe("the default stack", () => {
     }
   });
 
-  test("turns off Lambda's loop detection only along a sweep's chain", () => {
+  test("turns off Lambda's loop detection only along a sweep's chain and a trace's", () => {
     const allowed = Object.keys(TIMEOUT_SECONDS).filter(
       (name) => stack.lambda(name).Properties.RecursiveLoop === "Allow",
     );
-    expect(allowed).toEqual(["turn", "gate", "data", "finish", "dispatch"]);
+    expect(allowed).toEqual(["turn", "gate", "data", "finish", "dispatch", "deliver"]);
   });
 
   test("keeps house every minute, and expires no run", () => {

@@ -22,6 +22,8 @@ export class Session {
   constructor(
     private readonly connector: Connector,
     private readonly terminal: Terminal,
+    /** Sent with every request. */
+    private readonly headers: Record<string, string> = {},
   ) {}
 
   async kind(): Promise<Endpoint["kind"]> {
@@ -40,7 +42,7 @@ export class Session {
       const reached = this.reach();
       const endpoint = await reached;
       try {
-        return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithin(timeoutMs) })));
+        return await unwrap(send(createClient({ ...endpoint, fetch: fetchWithin(timeoutMs, this.headers) })));
       } catch (error) {
         const isGone = endpoint.kind === "shared" && isNetworkError(error);
         if (!isGone || tries > MAX_HANDOVERS) throw explainError(error, endpoint);
@@ -81,9 +83,10 @@ export class Session {
   }
 }
 
-function fetchWithin(timeoutMs: number): (request: Request) => Promise<Response> {
+function fetchWithin(timeoutMs: number, more: Record<string, string>): (request: Request) => Promise<Response> {
   return async (request) => {
-    const { url, method, headers } = request;
+    const { url, method } = request;
+    const headers = { ...more, ...Object.fromEntries(request.headers) };
     const body = request.body ? await request.text() : undefined;
     return httpFetch(url, { method, headers, body, signal: AbortSignal.timeout(timeoutMs) });
   };

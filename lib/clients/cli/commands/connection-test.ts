@@ -10,6 +10,7 @@ import { EXIT, refusal, type Trace, traceErrors, usageFailure } from "../failure
 import { presetHint } from "../publishing.ts";
 import { cost, count, duration, usageCells } from "../text/quantities.ts";
 import { hanging, styled, type Text } from "../text/text.ts";
+import { testCollector } from "./collector-test.ts";
 
 type Options = { model: string } & NonNullable<Schemas["NewConnectionCheck"]["settings"]>;
 type Finding = Schemas["CheckFinding"];
@@ -25,7 +26,7 @@ export function connectionTestCommand(group: Command, cli: Cli): void {
   group
     .command("test <name>")
     .description(
-      "try a model with a plain, a tool and a structured call: four short calls, which are billed. Without --model, try a connection to tools",
+      "try a model with a plain, a tool and a structured call: four short calls, which are billed. Without --model, try a connection to tools or to a collector",
     )
     .option("--model <id>", "the model's id at the provider, such as gpt-5-mini", nonEmpty)
     .option("--max-tokens <n>", "the most tokens in each reply, reasoning included (default: 2048)", wholeNumber(1))
@@ -69,6 +70,7 @@ async function test(cli: Cli, name: string, { model, maxTokens, effort, temperat
 async function testTools(cli: Cli, name: string): Promise<void> {
   const path = { name };
   const { type } = await cli.connect().request((client) => client.GET("/v1/connections/{name}", { params: { path } }));
+  if (type === "otlp") return testCollector(cli, name);
   if (!["mcp", "lambda", "a2a"].includes(type))
     throw usageFailure(`${name} offers no tools. To test a model, give --model`);
   const { items } = await readTools(cli, name);

@@ -24,7 +24,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
     .description("create or replace a connection; after --, the command of a stdio MCP server")
     .option(
       "--type <type>",
-      "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda, a2a or webhook",
+      "openai, openai-compatible, azure, anthropic, gemini, bedrock, scripted, mcp, lambda, a2a, webhook or otlp",
     )
     .option("--base-url <url>", "where the provider, the MCP server or the A2A agent is served")
     .addOption(
@@ -51,6 +51,7 @@ export function connectionCommands(program: Command, cli: Cli): void {
       "give a command or a local handler this variable, as it is set now; repeatable",
       repeated,
     )
+    .option("--include-content", "also send an otlp collector prompts, replies, and tools' arguments and results")
     .option("--rules <file>", "the rules of a scripted connection")
     .option(
       "--file <file>",
@@ -90,6 +91,7 @@ async function add(cli: Cli, name: string, options: ConnectionOptions): Promise<
 }
 
 function useOf({ name, type, baseUrl }: Connection): string {
+  if (type === "otlp") return `Each run will be sent to ${baseUrl} as a trace`;
   if (type === "webhook") return `Events will be posted to ${baseUrl}`;
   if (type === "a2a") return `Name its tool as ${name}/send_message`;
   if (type === "mcp" || type === "lambda") return `Name its tools as ${name}/<tool>, or ${name}/*`;
@@ -149,6 +151,7 @@ function connectionLines(connection: Connection): Text[] {
     Events: listed(connection.events),
     Protocols: listed(connection.protocols),
     Backlogs: listed(connection.backlogs),
+    Content: connection.includeContent ? "included" : undefined,
     Rules: Array.isArray(rules) ? count(rules.length, "rule") : undefined,
     Prices: prices ? JSON.stringify(prices) : undefined,
     Models: models ? JSON.stringify(models) : undefined,

@@ -19,6 +19,7 @@ export type ConnectionOptions = {
   events?: string[];
   protocols?: string[];
   backlogs?: string[];
+  includeContent?: boolean;
   rules?: string;
   file?: string;
   command?: string[];
@@ -49,6 +50,7 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
     events,
     protocols,
     backlogs,
+    includeContent: options.includeContent,
     rules: rules?.value,
     command,
     localHandler,
@@ -65,6 +67,7 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
     events: "--events",
     protocols: "--protocols",
     backlogs: "--backlogs",
+    includeContent: "--include-content",
     rules: "--rules",
     localHandler: "--local-handler",
     env: "--env",

@@ -65,7 +65,7 @@ export async function callAgent(
 
 async function converse(
   connection: A2aConnection,
-  { idempotencyKey: messageId }: ToolRequest,
+  { idempotencyKey: messageId, trace }: ToolRequest,
   given: AgentArguments,
   deadline: AbortSignal,
   keeper: TaskKeeper | undefined,
@@ -76,7 +76,9 @@ async function converse(
   };
   const earlier = await keeper?.begin();
   const unsent = failAs(earlier ? outcomeUnknown : notRun);
-  const { client } = await reachAgent(connection, deadline).catch(unsent);
+  const { client } = await reachAgent({ ...connection, headers: { ...connection.headers, ...trace } }, deadline).catch(
+    unsent,
+  );
   const knownId = earlier?.taskId ?? given.taskId;
   const known = knownId ? await client.getTask({ tenant: "", id: knownId }).catch(unsent) : undefined;
 

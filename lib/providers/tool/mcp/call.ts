@@ -63,7 +63,7 @@ async function callInKeptSession(
 async function send(
   server: McpServer,
   session: McpSession,
-  { tool, arguments: given, idempotencyKey, repeatable }: ToolRequest,
+  { tool, arguments: given, idempotencyKey, repeatable, trace }: ToolRequest,
   signal: AbortSignal,
 ): Promise<{ result: ToolResult; isSessionLost?: boolean }> {
   let sent = false;
@@ -72,8 +72,8 @@ async function send(
       const toolDefinition = await definitionOf(mcp, tool);
       sent = true;
       return mcp.client.callTool(
-        { name: tool, arguments: given, _meta: { [IDEMPOTENCY_META_KEY]: idempotencyKey } },
-        { ...mcp.options, toolDefinition, headers: { "idempotency-key": idempotencyKey } },
+        { name: tool, arguments: given, _meta: { [IDEMPOTENCY_META_KEY]: idempotencyKey, ...trace } },
+        { ...mcp.options, toolDefinition, headers: { "idempotency-key": idempotencyKey, ...trace } },
       );
     });
     return { result: resultOf(redactText(resultText(result), server.secrets()), result.isError === true) };
