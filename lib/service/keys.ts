@@ -110,7 +110,7 @@ export async function describeCaller(platform: Platform, caller: Caller): Promis
 }
 
 /** Only `admin` implies other scopes. */
-function hasScope({ scopes }: Caller, allowed: readonly Scope[]): boolean {
+export function hasScope({ scopes }: Caller, allowed: readonly Scope[]): boolean {
   return scopes.some((scope) => scope === "admin" || allowed.includes(scope));
 }
 

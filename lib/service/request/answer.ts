@@ -9,6 +9,7 @@ import { wakeRun } from "../../engine/run/wake.ts";
 import type { Storage } from "../../platform/platform.ts";
 import { reconcileEach } from "../../platform/reconcile.ts";
 import { answerProblem } from "../../protocol/answers.ts";
+import type { Scope } from "../../store/api-keys.ts";
 import { type Answer, answerSchema, askSchema } from "../../store/asks.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { isOrphan } from "../../store/park-owner.ts";
@@ -32,6 +33,11 @@ export async function requireRequest(storage: Storage, id: string): Promise<Requ
   return found(id, request && (await isOrphan(storage, request)) ? undefined : request);
 }
 
+/** A key that starts runs may answer their questions, but must never approve what they do. */
+export function scopesToAnswer(kind: RequestRecord["askKind"]): Scope[] {
+  return kind === "question" ? ["run", "operator"] : ["operator"];
+}
+
 /** The first answer stands. The same one again changes nothing, and any other is refused. */
 export async function answerRequest(
   platform: RunPlatform,
@@ -40,8 +46,7 @@ export async function answerRequest(
   caller: Caller,
 ): Promise<RequestRecord> {
   const before = await requireRequest(platform, id);
-  // A key that starts runs may answer their questions, but must never approve what they do.
-  if (before.askKind !== "question") authorize(caller, ["operator"]);
+  authorize(caller, scopesToAnswer(before.askKind));
   const problem = answerProblem(await readBody(platform.blobs, before.ask, askSchema), answer);
   if (problem) throw invalid([problem]);
 
