@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { getRunRecord } from "../../../lib/store/runs.ts";
 import { startLocalDeployment } from "../../support/deployment.ts";
 import { latch } from "../../support/latch.ts";
 import { connectMcp, VERSIONS } from "../../support/mcp-client.ts";
@@ -144,6 +145,16 @@ test("2025: one client's cancellation leaves alone another's call with the same 
   await expect.poll(async () => (await runsOf(name)).map(({ status }) => status)).toEqual(["running", "cancelled"]);
   finish();
   expect((await kept).status).toBe("completed");
+});
+
+test("a run is traced under the span that its call names, or else the request's header", async () => {
+  const name = await api.publish(chain(["a"]));
+  const spanOf = (digit: string) => `00-${digit.repeat(32)}-${digit.repeat(16)}-01`;
+  const headers = { accept: "application/json, text/event-stream", traceparent: spanOf("1") };
+  for (const _meta of [{}, { traceparent: spanOf("2") }])
+    await api.ok("POST", "/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, _meta } }, { headers });
+  const runs = await Promise.all((await runsOf(name)).map(({ id }) => getRunRecord(deployment().platform, id)));
+  expect(runs.map(({ callerSpan }) => callerSpan.traceId)).toEqual(["2".repeat(32), "1".repeat(32)]);
 });
 
 test("a very long answer is cut, and says so", async () => {

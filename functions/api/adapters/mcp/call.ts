@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { NotReadyError } from "../../../../lib/base/not-ready.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
+import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
 import { DISK_FULL, isDiskFull } from "../../../../lib/platform/disk-full.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { NewerFormatError } from "../../../../lib/store/record.ts";
@@ -10,6 +11,8 @@ import type { Session } from "./session.ts";
 export type Call = {
   platform: RunPlatform;
   caller: Caller;
+  /** From the headers. A call's `_meta` may name a span in their place. */
+  trace: TraceHeaders;
   /** Aborts when the client leaves. */
   left: AbortSignal;
   /** When waiting must end, in epoch milliseconds. */

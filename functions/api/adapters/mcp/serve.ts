@@ -46,13 +46,14 @@ export async function serveMcp({
   platform,
   caller,
   source,
+  trace,
   http,
 }: RouteRequest<unknown, unknown, unknown>): Promise<Response> {
   const { request, canStream, deadline } = http;
   const { wait } = accepted(parseWith(querySchema, Object.fromEntries(new URL(request.url).searchParams)));
   const until = Math.min(Date.now() + wait * 1000, deadline - MARGIN_MS);
   const session = sessionOf(request.headers);
-  const call: Call = { platform, caller, left: request.signal, until, canStream, session };
+  const call: Call = { platform, caller, trace, left: request.signal, until, canStream, session };
   const message = messageOf(source);
   if (isTooDeep(message)) throw new Refusal("malformed", `The body ${TOO_DEEP}`);
 

@@ -14,6 +14,7 @@ import { newRunSchema, startRun } from "../../../../lib/engine/run/start.ts";
 import { loadRevision } from "../../../../lib/protocol/catalog/revisions.ts";
 import type { Protocol } from "../../../../lib/protocol/schema.ts";
 import { idempotencySchema } from "../../request.ts";
+import { traceHeadersSchema } from "../../route.ts";
 import type { Call } from "./call.ts";
 import { CALL_TAG, callTag } from "./session.ts";
 import { threadArgument } from "./tools.ts";
@@ -51,5 +52,7 @@ export async function startCalled(call: Call, params: CallToolRequestParams, con
   };
   // Models often send null or "" for an argument that they mean to leave out.
   const request = { protocol: name, input, tags, thread: (thread && given[thread]) || undefined };
-  return (await startRun(platform, accepted(parseWith(newRunSchema, request)), caller.actor, key)).id;
+  const { data: named } = traceHeadersSchema.safeParse(context.mcpReq._meta);
+  const trace = named?.traceparent ? named : call.trace;
+  return (await startRun(platform, accepted(parseWith(newRunSchema, request)), caller.actor, key, { trace })).id;
 }
