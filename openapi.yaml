@@ -4757,6 +4757,66 @@ paths:
                 $ref: "#/components/schemas/Job"
         default:
           $ref: "#/components/responses/Problem"
+  /mcp:
+    post:
+      operationId: callMcp
+      summary: Run protocols as the tools of an MCP server
+      description: Streamable HTTP, in the protocols of 2025 and 2026. The query parameter `wait` is the most seconds that a
+        call waits for its run.
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+              description: A JSON-RPC message
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/json: {}
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: listenToMcp
+      summary: "Answer 405: the MCP server sends nothing outside a call"
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters: []
+      responses:
+        "405":
+          description: As the route's own protocol says
+          content: {}
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: endMcpSession
+      summary: "Answer 405: the MCP server stores no session to end"
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters: []
+      responses:
+        "405":
+          description: As the route's own protocol says
+          content: {}
+        default:
+          $ref: "#/components/responses/Problem"
 components:
   schemas:
     NewConnection:

@@ -20,6 +20,7 @@ const AWS_SELECTION = [
   "datasets",
   "desk",
   "lost-edits",
+  "mcp-desk",
   "parks",
   "reuse-data",
   "runner",

@@ -34,7 +34,7 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
         },
       }
     : route.isAdapter
-      ? { 200: { description: "As the route's own protocol says", content: others } }
+      ? { [route.mediaTypes?.length ? 200 : 405]: { description: "As the route's own protocol says", content: others } }
       : { 204: { description: "Done" } };
   return {
     operationId: route.id,

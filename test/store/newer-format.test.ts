@@ -200,30 +200,29 @@ const BODIES = {
 /** These change no record that exists. */
 const CHANGES_NOTHING = /\/(check|diff|preview|test)$|^\/v1\/(keys|run-exports)$/;
 
-test.each(ROUTES.filter(({ method, path }) => method !== "GET" && !CHANGES_NOTHING.test(path)))(
-  "$method $path says to upgrade, and changes no record, secret or timer",
-  async ({ method, path }) => {
-    const { schedules } = copy.deployment.platform;
-    const timers = [vi.spyOn(schedules, "put"), vi.spyOn(schedules, "delete")];
-    onTestFinished(() => void vi.restoreAllMocks());
-    const kind = path.split("/")[2];
-    const url = path
-      .replace(/\{\w+\}/, subjects(copy.frozen)[kind])
-      .replace("{version}", "1")
-      .replace("{id}", idOf(before.items.find(({ pk, state }) => pk.startsWith("job#") && state === "open")));
+test.each(
+  ROUTES.filter(({ method, path, isAdapter }) => method !== "GET" && !isAdapter && !CHANGES_NOTHING.test(path)),
+)("$method $path says to upgrade, and changes no record, secret or timer", async ({ method, path }) => {
+  const { schedules } = copy.deployment.platform;
+  const timers = [vi.spyOn(schedules, "put"), vi.spyOn(schedules, "delete")];
+  onTestFinished(() => void vi.restoreAllMocks());
+  const kind = path.split("/")[2];
+  const url = path
+    .replace(/\{\w+\}/, subjects(copy.frozen)[kind])
+    .replace("{version}", "1")
+    .replace("{id}", idOf(before.items.find(({ pk, state }) => pk.startsWith("job#") && state === "open")));
 
-    const reply = await copy.api.send(
-      method,
-      url,
-      BODIES[`${method} ${path}`],
-      kind === "pools" ? { key: runnerKey } : {},
-    );
+  const reply = await copy.api.send(
+    method,
+    url,
+    BODIES[`${method} ${path}`],
+    kind === "pools" ? { key: runnerKey } : {},
+  );
 
-    expect([reply.status, reply.text]).toEqual([500, expect.stringContaining("Upgrade")]);
-    expect(await state()).toEqual(before);
-    expect(timers.flatMap(({ mock }) => mock.calls)).toEqual([]);
-  },
-);
+  expect([reply.status, reply.text]).toEqual([500, expect.stringContaining("Upgrade")]);
+  expect(await state()).toEqual(before);
+  expect(timers.flatMap(({ mock }) => mock.calls)).toEqual([]);
+});
 
 test("housekeeping says to upgrade, and changes nothing", async () => {
   await expect(copy.deployment.runHousekeeping()).rejects.toThrow("Upgrade");

@@ -7,6 +7,7 @@ import { datasetRoutes } from "./datasets.ts";
 import { experimentRoutes } from "./experiments.ts";
 import { jobRoutes } from "./jobs.ts";
 import { keyRoutes } from "./keys.ts";
+import { mcpRoutes } from "./mcp.ts";
 import { parkRoutes } from "./parks.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { requestRoutes } from "./requests.ts";
@@ -59,4 +60,5 @@ export const ROUTES: readonly Route[] = [
   ...backlogRoutes,
   ...backlogFileRoutes,
   ...jobRoutes,
+  ...mcpRoutes,
 ];
