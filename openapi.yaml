@@ -2291,6 +2291,177 @@ paths:
                 additionalProperties: false
         default:
           $ref: "#/components/responses/Problem"
+  /v1/files:
+    post:
+      operationId: createFile
+      summary: Begin the upload of an image, a PDF or a text
+      description: Send the bytes to `upload`, then give the id as the value of a `file` input.
+      tags:
+        - files
+      security:
+        - key:
+            - run
+        - key:
+            - write
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name:
+                  type: string
+                  pattern: ^\P{Cc}{1,255}$
+                  description: For people. It decides nothing, and no model is told it
+                bytes:
+                  type: integer
+                  minimum: 1
+                  maximum: 20971520
+              required:
+                - name
+                - bytes
+              additionalProperties: false
+          application/yaml:
+            schema:
+              type: object
+              properties:
+                name:
+                  type: string
+                  pattern: ^\P{Cc}{1,255}$
+                  description: For people. It decides nothing, and no model is told it
+                bytes:
+                  type: integer
+                  minimum: 1
+                  maximum: 20971520
+              required:
+                - name
+                - bytes
+              additionalProperties: false
+      responses:
+        "201":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  expiresAt:
+                    type: string
+                    description: Any number of runs may use it until then
+                  upload:
+                    $ref: "#/components/schemas/Upload"
+                required:
+                  - id
+                  - expiresAt
+                  - upload
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/files/{id}/complete:
+    post:
+      operationId: completeFile
+      summary: Check an uploaded file, and fix its content
+      description: Otherwise the first request that uses the file does this. A later PUT changes nothing.
+      tags:
+        - files
+      security:
+        - key:
+            - run
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            pattern: ^file_[0-9a-f]{36}$
+          required: true
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/File"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/files/{id}:
+    delete:
+      operationId: deleteFile
+      summary: Delete an upload before it expires
+      description: A run, a schedule or an experiment that has used it keeps its own copy.
+      tags:
+        - files
+      security:
+        - key:
+            - run
+        - key:
+            - write
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            pattern: ^file_[0-9a-f]{36}$
+          required: true
+      responses:
+        "204":
+          description: Done
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/runs/{id}/files/{sha256}:
+    get:
+      operationId: downloadRunFile
+      summary: Get a short-lived URL of a file that a run was given, or of a tool's image
+      tags:
+        - runs
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: id
+          schema:
+            type: string
+            maxLength: 640
+            description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+          required: true
+          description: A run's id. A child run's can be read, but not cancelled, resumed or deleted
+        - in: path
+          name: sha256
+          schema:
+            type: string
+            pattern: ^[0-9a-f]{64}$
+          required: true
+        - in: query
+          name: name
+          schema:
+            description: What a browser saves it as
+            type: string
+            pattern: ^\P{Cc}{1,255}$
+          description: What a browser saves it as
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                    description: Works for 15 minutes, with no API key
+                required:
+                  - url
+                additionalProperties: false
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/runs/{id}/workspace:
     get:
       operationId: getWorkspace
@@ -5456,6 +5627,22 @@ components:
         streamUsage:
           type: boolean
           description: Whether Chat Completions takes `stream_options`
+        images:
+          type: boolean
+          description: Whether it can see images
+        pdfs:
+          type: boolean
+          description: Whether it takes PDFs
+        imageTokens:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+          description: The most tokens that an image can count as, for cost caps
+        pageTokens:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+          description: The same, for a page of a PDF
         like:
           description: The model behind a deployment's name, an alias or an ARN
           type: string
@@ -5826,6 +6013,7 @@ components:
                   - boolean
                   - array
                   - object
+                  - file
                   - str
                   - int
                   - float
@@ -5844,6 +6032,7 @@ components:
                       - boolean
                       - array
                       - object
+                      - file
                       - str
                       - int
                       - float
@@ -5865,6 +6054,16 @@ components:
                   description:
                     description: What the input is for
                     type: string
+                  accept:
+                    description: The kinds that a file may be; by default all
+                    minItems: 1
+                    type: array
+                    items:
+                      type: string
+                      enum:
+                        - image
+                        - pdf
+                        - text
                 required:
                   - type
                 additionalProperties: false
@@ -6026,6 +6225,13 @@ components:
                         enum:
                           - fail
                           - accept
+                      attach:
+                        description: The files that the critic is sent; by default the node's
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^input\.[\w-]{1,64}$
                     additionalProperties: false
                   tools:
                     default: []
@@ -6269,6 +6475,13 @@ components:
                         required:
                           - last
                         additionalProperties: false
+                  attach:
+                    description: Files to send with the prompt, each as input.<name>
+                    maxItems: 20
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^input\.[\w-]{1,64}$
                 additionalProperties: false
               - type: object
                 properties:
@@ -7285,6 +7498,13 @@ components:
               description: The column that names each case
               type: string
               minLength: 1
+            files:
+              description: For each name in the column of a `file` input, the id of its upload
+              type: object
+              propertyNames:
+                type: string
+                maxLength: 1024
+              additionalProperties: {}
           required:
             - dataset
           additionalProperties: false
@@ -9269,6 +9489,11 @@ components:
         prompt:
           type: string
           description: The user message
+        attachments:
+          description: The files that go before the user message
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
         responseSchema:
           description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
           type: object
@@ -9304,6 +9529,11 @@ components:
                 prompt:
                   type: string
                   description: The user message
+                attachments:
+                  description: The files that go before the user message
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Attachment"
                 responseSchema:
                   description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
                   type: object
@@ -9376,6 +9606,11 @@ components:
                 prompt:
                   type: string
                   description: The user message
+                attachments:
+                  description: The files that go before the user message
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/Attachment"
                 responseSchema:
                   description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
                   type: object
@@ -9417,6 +9652,11 @@ components:
             prompt:
               type: string
               description: The user message
+            attachments:
+              description: The files that go before the user message
+              type: array
+              items:
+                $ref: "#/components/schemas/Attachment"
             responseSchema:
               description: The JSON Schema that the provider is asked to enforce, under `settings.structured`
               type: object
@@ -9447,6 +9687,51 @@ components:
         - critic
       additionalProperties: false
       description: What a node will be sent, with placeholders for text that only a run has
+    Attachment:
+      type: object
+      properties:
+        input:
+          type: string
+          description: The input that holds it, which is what the model is told to call it
+        file:
+          description: Missing in a preview that was given no value for that input
+          $ref: "#/components/schemas/File"
+      required:
+        - input
+      additionalProperties: false
+    File:
+      type: object
+      properties:
+        name:
+          type: string
+        mediaType:
+          type: string
+          enum:
+            - image/png
+            - image/jpeg
+            - image/gif
+            - image/webp
+            - application/pdf
+            - text/plain
+          description: Judged by its bytes
+        bytes:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        sha256:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+        pages:
+          description: Of a PDF
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+      required:
+        - name
+        - mediaType
+        - bytes
+        - sha256
+      additionalProperties: false
     Run:
       type: object
       properties:
@@ -9855,6 +10140,11 @@ components:
           type:
             - string
             - "null"
+        attachments:
+          description: The files that went with that prompt
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
         output:
           type:
             - string
@@ -10091,6 +10381,11 @@ components:
             prompt:
               type: string
               description: The first user message. Tool calls since then are the steps before this one
+            attachments:
+              description: The files that went with the prompt
+              type: array
+              items:
+                $ref: "#/components/schemas/Attachment"
             tools:
               type: array
               items:
@@ -10209,6 +10504,11 @@ components:
             result:
               type: string
               description: As the model read it
+            images:
+              description: Those of the result
+              type: array
+              items:
+                $ref: "#/components/schemas/File"
             isError:
               type: boolean
             request:

@@ -8,6 +8,7 @@ import { reconcileRuns } from "../lib/engine/run/housekeeping.ts";
 import { reconcileExperiments } from "../lib/experiment/deletion.ts";
 import { reconcileSweeps } from "../lib/experiment/sweep/control.ts";
 import type { Platform } from "../lib/platform/platform.ts";
+import { reconcileFiles } from "../lib/protocol/file/housekeeping.ts";
 import { reconcileParks } from "../lib/service/park/confirm.ts";
 import { reconcileRequests } from "../lib/service/request/answer.ts";
 import { backfillTags } from "../lib/store/run-tags.ts";
@@ -27,6 +28,7 @@ export function housekeepingHandler(host: Platform): (event: unknown, context: C
     const passes = [
       reconcileRuns(platform, { retentionDays, hasTime }),
       reconcileDatasets(platform, hasTime),
+      reconcileFiles(platform, hasTime),
       reconcileSweeps(platform),
       reconcileExperiments(platform, hasTime),
       reconcileDeliveries(platform, hasTime),

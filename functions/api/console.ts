@@ -5,27 +5,29 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 as Reply } from "aws-lambda";
 import { Refusal } from "../../lib/base/refusal.ts";
+import type { Storage } from "../../lib/platform/platform.ts";
+import { transferOrigin } from "../../lib/store/files.ts";
 
 // The console's page and static files, which need no key. The console gets all its data from the API.
 
 const FILE_NAME = /^[\w-]{1,64}\.(js|css)$/;
 const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css" };
 
-/** Nothing from another host, and no inline script. The nonce is for the styles that the editor adds. */
-function policy(nonce: string): string {
+/** No inline script, and no other host but the one that holds files. The nonce is for the editor's styles. */
+function policy(nonce: string, files: string): string {
   return [
     "default-src 'none'",
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
-    "img-src 'self' data:",
-    "connect-src 'self'",
+    `img-src 'self' data: ${files}`,
+    `connect-src 'self' ${files}`,
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
   ].join("; ");
 }
 
-export async function consolePage(): Promise<Reply> {
+export async function consolePage(storage: Storage): Promise<Reply> {
   const nonce = randomBytes(16).toString("base64url");
   const body = `<!doctype html>
 <html lang="en">
@@ -42,7 +44,7 @@ export async function consolePage(): Promise<Reply> {
 `;
   const headers = {
     "content-type": "text/html; charset=utf-8",
-    "content-security-policy": policy(nonce),
+    "content-security-policy": policy(nonce, await transferOrigin(storage)),
     "referrer-policy": "no-referrer",
   };
   return { statusCode: 200, headers, body };

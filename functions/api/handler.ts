@@ -83,7 +83,7 @@ function routingHandler(host: Platform, consoleFolder: string): (event: Incoming
         path: route.path.replace(/\{path\}$/, "{proxy+}"),
         handler: (event: Incoming) => runRoute(platform, route, event),
       })),
-      { method: "GET", path: "/", handler: consolePage },
+      { method: "GET", path: "/", handler: () => consolePage(platform) },
       {
         method: "GET",
         path: "/console/{file}",

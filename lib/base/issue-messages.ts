@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { isObject } from "./json.ts";
 import { kindOf, list, nearest, quote } from "./phrases.ts";
 
 const KINDS = new Map([
@@ -10,6 +11,8 @@ const KINDS = new Map([
   ["record", "an object"],
 ]);
 
+const ONLY_THE_CLI_READS = "must be a string; only the CLI reads { file }, and only for a protocol's prompts";
+
 export function expectedKind(expected: string): string {
   return KINDS.get(expected) ?? `a ${expected}`;
 }
@@ -19,6 +22,7 @@ export function issueMessage(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
       if (issue.input === undefined) return "is required";
+      if (issue.expected === "string" && isObject(issue.input) && "file" in issue.input) return ONLY_THE_CLI_READS;
       return `must be ${expectedKind(issue.expected)}, not ${kindOf(issue.input)}`;
     case "invalid_value":
       return choiceMessage(issue.input, issue.values);

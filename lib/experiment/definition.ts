@@ -11,6 +11,7 @@ import { type Pin, pinDatasets } from "../protocol/catalog/dataset-pins.ts";
 import { loadRevision } from "../protocol/catalog/revisions.ts";
 import { childKey } from "../protocol/children.ts";
 import { datasetsOf } from "../protocol/datasets.ts";
+import { type HeldFile, keepFiles } from "../protocol/file/held.ts";
 import { needsFormat2 } from "../protocol/format.ts";
 import { resolveInputs } from "../protocol/inputs.ts";
 import type { Published } from "../protocol/linking.ts";
@@ -39,6 +40,7 @@ import { differences, fingerprintOf, type HashCache, partsOf } from "./design/fi
 import { judgesOf } from "./design/judge.ts";
 import { type Experiment, MAX_RUNS } from "./design/schema.ts";
 import { validateDesign } from "./design/validate.ts";
+import { filesOfPlan, withFiles } from "./files.ts";
 import { withFingerprints } from "./fingerprints.ts";
 import { type Plan, readPlan } from "./plan.ts";
 import { readRows } from "./results/read.ts";
@@ -144,18 +146,20 @@ function partsFinder(design: Design & Pick<Plan, "pins">): (cell: Cell) => Recor
 export async function planOf(
   platform: Platform,
   name: string,
-  experiment: Experiment,
+  given: Experiment,
   stored: ExperimentRecord | undefined,
   unpublished?: Protocol,
-): Promise<{ plan: Plan; format: Format }> {
-  if ((experiment.name ?? name) !== name) {
-    throw invalid([{ path: "name", message: `is "${experiment.name}", but the URL says "${name}"` }]);
+): Promise<{ plan: Plan; format: Format; files: HeldFile[] }> {
+  if ((given.name ?? name) !== name) {
+    throw invalid([{ path: "name", message: `is "${given.name}", but the URL says "${name}"` }]);
   }
   const before = stored && (await readPlan(platform, stored.plan));
   const { protocol: base, revision } = unpublished
     ? { protocol: unpublished, revision: 0 }
-    : await loadRevision(platform, experiment.protocol, experiment.revision);
-  const { cases, columns } = await readCases(platform, experiment);
+    : await loadRevision(platform, given.protocol, given.revision);
+  const { cases: rows, columns } = await readCases(platform, given);
+  const known = before ? filesOfPlan(name, before) : [];
+  const { experiment, cases, files } = await withFiles(platform, { base, experiment: given, cases: rows }, known);
   const context = await contextOfCells(platform, base, experiment);
   const { cells, problems } = await runPaced(validateDesign(base, experiment, context, columns));
   if (problems.length > 0) throw invalid(problems);
@@ -182,7 +186,7 @@ export async function planOf(
     ({ bounds, judge, matches, code }) => bounds || judge?.reference || matches || code,
   );
   const hasNewKeys = [experiment.answers, experiment.share, experiment.stop].some((key) => key !== undefined);
-  return { plan, format: formatOf(hasNewMetrics || isFormat2 || hasNewKeys) };
+  return { plan, format: formatOf(hasNewMetrics || isFormat2 || hasNewKeys), files };
 }
 
 /** The parts of a plan that a lock protects, apart from the cells' protocols, which `breaksLock` compares. */
@@ -236,7 +240,7 @@ export async function putExperiment(
 ): Promise<ExperimentRecord> {
   const found = await getExperimentOrRemains(platform, name);
   const stored = found?.deletedAt ? undefined : found;
-  const { plan, format } = await planOf(platform, name, experiment, stored);
+  const { plan, format, files } = await planOf(platform, name, experiment, stored);
   if (found?.deletedAt) await awaitUpkeep(platform, name);
   // The reply counts the results. If that must wait, it does so before anything is changed.
   if (stored) await readRows(platform, name);
@@ -247,6 +251,7 @@ export async function putExperiment(
     };
     requirePrecondition(precondition, `experiment "${name}"`, current && experimentEtag(current), experimentEtag(next));
     await refuseIfLocked(platform, current, plan);
+    await keepFiles(platform, files, ["experiment", name]);
     const partsFor = partsFinder(plan);
     const keep = async (cell: Plan["cells"][number]): Promise<void> => {
       await pace();

@@ -8,6 +8,7 @@ const KINDS = {
   backlog: { plural: "backlogs", field: "backlogId" },
   delivery: { plural: "deliveries", field: "deliveryId" },
   experiment: { plural: "experiments", field: "experiment" },
+  file: { plural: "files", field: "fileId" },
   dataset: { plural: "datasets", field: "dataset" },
 };
 

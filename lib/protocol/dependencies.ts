@@ -83,6 +83,8 @@ function ofAgent(protocol: Protocol, id: string, node: AgentNode, purpose?: Purp
     wording: {
       system: node.system || undefined,
       prompt: node.prompt || undefined,
+      attach: node.attach?.length ? node.attach : undefined,
+      "critic.attach": reviewer && texts?.attach,
       description: (isDescribed && node.description) || undefined,
       lead: isTeam(protocol) && (role === "supervisor" || role === "lead") ? true : undefined,
     },

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { FILE_KINDS, type FileKind, isFile, KIND_NOUNS, kindOfFile } from "../base/files.ts";
 import { isObject, own } from "../base/json.ts";
-import { kindOf, list } from "../base/phrases.ts";
+import { kindOf, list, quote } from "../base/phrases.ts";
 
 export const MAX_FIELDS = 100;
 const MAX_ENUM_VALUES = 500;
@@ -11,13 +12,14 @@ const MAX_DECLARATIONS = 500;
 const canonicalType = z.enum(["string", "integer", "number", "boolean", "array", "object"]);
 type FieldType = z.infer<typeof canonicalType>;
 
-const TYPES: Record<FieldType, { noun: string; accepts(value: unknown): boolean }> = {
+const TYPES: Record<FieldType | "file", { noun: string; accepts(value: unknown): boolean }> = {
   string: { noun: "a string", accepts: (value: unknown): boolean => typeof value === "string" },
   integer: { noun: "a whole number", accepts: Number.isInteger },
   number: { noun: "a number", accepts: Number.isFinite },
   boolean: { noun: "true or false", accepts: (value: unknown): boolean => typeof value === "boolean" },
   array: { noun: "a list", accepts: Array.isArray },
   object: { noun: "an object", accepts: isObject },
+  file: { noun: "a file", accepts: isFile },
 };
 
 const ALIASES = new Map<string, FieldType>([
@@ -29,11 +31,16 @@ const ALIASES = new Map<string, FieldType>([
   ["dict", "object"],
 ]);
 
-const typeSchema = z
-  .enum([...canonicalType.options, ...ALIASES.keys()])
-  .transform((name) => ALIASES.get(name) ?? name)
-  .pipe(canonicalType)
-  .describe("The value's type; str, int, float, bool, list and dict are aliases");
+function withAliases<Name extends string>(names: z.ZodEnum<{ [Key in Name]: Key }>): z.ZodType<Name> {
+  return z
+    .enum([...names.options, ...ALIASES.keys()])
+    .transform((name): unknown => ALIASES.get(name) ?? name)
+    .pipe(names)
+    .describe("The value's type; str, int, float, bool, list and dict are aliases");
+}
+
+const typeSchema = withAliases(canonicalType);
+const inputTypeSchema = withAliases(z.enum([...canonicalType.options, "file"]));
 
 const typedKeys = {
   type: typeSchema,
@@ -45,13 +52,18 @@ const typedKeys = {
     .describe("The only values allowed"),
 };
 
-export type Typed = { type: FieldType; enum?: (string | number | boolean)[] | undefined };
+/** Only an input can be a file. */
+export type Typed = { type: FieldType | "file"; enum?: (string | number | boolean)[] | undefined; accept?: FileKind[] };
 
 export function mismatch(declared: Typed, value: unknown): string | undefined {
   const { noun, accepts } = TYPES[declared.type];
   if (!accepts(value)) return `must be ${noun}, not ${kindOf(value)}`;
   if (declared.enum && !declared.enum.some((allowed) => allowed === value)) {
     return `must be one of ${list(declared.enum.map(String))}`;
+  }
+  if (declared.accept && isFile(value) && !declared.accept.includes(kindOfFile(value))) {
+    const wanted = declared.accept.map((kind) => KIND_NOUNS[kind]).join(" or ");
+    return `must be ${wanted}, and ${quote(value.name)} is ${KIND_NOUNS[kindOfFile(value)]}`;
   }
   return undefined;
 }
@@ -61,8 +73,17 @@ export type Shape = Typed & { description?: string; properties?: Fields; items?:
 export type Field = Shape & { required: boolean };
 export type Fields = Record<string, Field>;
 
+const FILE_FIELDS: Fields = {
+  name: { type: "string", required: true },
+  mediaType: { type: "string", required: true },
+  bytes: { type: "integer", required: true },
+  sha256: { type: "string", required: true },
+  pages: { type: "integer", required: false },
+};
+
 /** The declaration of one key or index inside a value; undefined if the shape declares none there. */
-export function shapeInside({ properties, items }: Shape, key: string): Shape | undefined {
+export function shapeInside({ type, properties, items }: Shape, key: string): Shape | undefined {
+  if (type === "file") return own(FILE_FIELDS, key);
   if (properties) return own(properties, key);
   return /^\d+$/.test(key) ? items : undefined;
 }
@@ -79,8 +100,8 @@ function checkEnum({ type, enum: values = [] }: Typed, context: z.RefinementCtx)
 }
 
 /** Lets `rows: integer` stand for `rows: { type: integer }`. */
-function orBareType<T>(declaration: z.ZodType<T>): z.ZodType<T> {
-  return z.union([typeSchema.transform((type): unknown => ({ type })).pipe(declaration), declaration]);
+function orBareType<T>(declaration: z.ZodType<T>, names: z.ZodType<string> = typeSchema): z.ZodType<T> {
+  return z.union([names.transform((type): unknown => ({ type })).pipe(declaration), declaration]);
 }
 
 function checkShape(shape: Shape, context: z.RefinementCtx): void {
@@ -119,14 +140,24 @@ export const fieldSchema: z.ZodType<Field> = orBareType(
     .superRefine(checkShape),
 ).meta({ id: "Field" });
 
+function checkInput(input: Typed & { default?: unknown }, context: z.RefinementCtx): void {
+  checkEnum(input, context);
+  const report = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+  if (input.accept && input.type !== "file") report("accept", `needs the type file, not ${input.type}`);
+  if (input.type === "file" && (input.default ?? null) !== null) report("default", "can only be null for a file");
+}
+
 export const inputSchema = orBareType(
   z
     .strictObject({
       ...typedKeys,
+      type: inputTypeSchema,
       default: z.unknown().optional().describe("Makes the input optional; null leaves it without a value"),
       description: z.string().optional().describe("What the input is for"),
+      accept: z.array(z.enum(FILE_KINDS)).min(1).optional().describe("The kinds that a file may be; by default all"),
     })
-    .superRefine(checkEnum),
+    .superRefine(checkInput),
+  inputTypeSchema,
 );
 
 const fieldNameSchema = z

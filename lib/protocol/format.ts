@@ -16,6 +16,7 @@ export function settingsNeedFormat2(settings: Settings = {}): boolean {
 
 export function needsFormat2(protocol: Protocol): boolean {
   const { settings, nodes, pipeline } = protocol;
+  if (Object.values(protocol.inputs).some(({ type }) => type === "file")) return true;
   if (pipeline || closingSteps(protocol).length > 0) return true;
   return settingsNeedFormat2(settings) || Object.values(nodes).some(nodeNeedsFormat2);
 }
@@ -24,6 +25,7 @@ function nodeNeedsFormat2(node: ProtocolNode): boolean {
   if (node.type === "tool" || node.type === "protocol" || node.type === "person") return true;
   if (Object.keys({ ...flowKeys, ...peopleKeys }).some((key) => key in node)) return true;
   if (node.type === "score") return false;
+  if (node.type === "agent" && (node.attach || node.critic?.attach)) return true;
   if (Object.values(node.output).some(isNested)) return true;
   if (templatesOf(node).some(({ text }) => [...referencesIn(text)].some(({ isOptional }) => isOptional))) return true;
   return node.type === "agent" && [node.settings, node.critic?.settings].some(settingsNeedFormat2);

@@ -51,7 +51,7 @@ function* literalProblems({ protocol }: Subject, id: string): Generator<Problem>
   for (const [name, declared] of Object.entries(childOf(protocol, id)?.protocol.inputs ?? {})) {
     const value = own(node.input, name) ?? null;
     const isFilled = typeof value === "string" && !referencesIn(value, node.each !== undefined).next().done;
-    const message = value === null || isFilled ? undefined : mismatch(declared, value);
+    const message = value === null || isFilled || declared.type === "file" ? undefined : mismatch(declared, value);
     if (message) yield { path: pathOf("nodes", id, "input", name), message };
   }
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isObject } from "../base/json.ts";
 import { nameSchema } from "../base/names.ts";
 import { byFieldName, type Fields, inputSchema, outputSchema } from "./fields.ts";
+import { attachSchema } from "./file/attach-schema.ts";
 import { concurrencySchema, flowKeys } from "./flow-schema.ts";
 import { expiresSecondsSchema, peopleKeys, toolRefSchema } from "./people-schema.ts";
 import { labelSchema, stageIdSchema, stagesSchema } from "./stage-schema.ts";
@@ -57,6 +58,7 @@ export const criticSchema = z.strictObject({
     .enum(["fail", "accept"])
     .default("fail")
     .describe("`fail` reviews the last answer too, and fails the node on a rejection; `accept` passes it unreviewed"),
+  attach: attachSchema.optional().describe("The files that the critic is sent; by default the node's"),
 });
 
 const nodeLabelSchema = labelSchema.optional().describe("Shown to people and to later agents; the id by default");
@@ -100,6 +102,7 @@ export const agentNodeSchema = z.strictObject({
     .describe("Marks the supervisor, or the lead among peers; other strategies ignore it"),
   ...flowKeys,
   ...peopleKeys,
+  attach: attachSchema.optional().describe("Files to send with the prompt, each as input.<name>"),
 });
 
 const programKeys = {

@@ -1,9 +1,16 @@
+import { isFile } from "../base/files.ts";
+
 // How a run's input and a thread's message stand for each other.
 
-/** A single text is the message itself. Anything else is shown as JSON. */
+/** A single text is the message itself. Anything else is shown as JSON. A file is only named, on a line of its own. */
 export function messageOf(input: Record<string, unknown>): string {
-  const [only, ...others] = Object.values(input).filter((value) => value !== null);
-  return typeof only === "string" && others.length === 0 ? only : JSON.stringify(input);
+  const entries = Object.entries(input);
+  const files = entries.filter(([, value]) => isFile(value)).map(([name]) => `[A file was attached as ${name}]`);
+  const rest = entries.filter(([, value]) => !isFile(value));
+  const [only, ...others] = rest.map(([, value]) => value).filter((value) => value !== null);
+  if (only === undefined && files.length > 0) return files.join("\n");
+  const text = typeof only === "string" && others.length === 0 ? only : JSON.stringify(Object.fromEntries(rest));
+  return [text, ...files].join("\n");
 }
 
 /** Of a protocol's free-text inputs, the one that takes a chat's messages: the only one, or the only required one. */

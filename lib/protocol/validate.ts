@@ -4,6 +4,7 @@ import { collect, type Problem, parseWith, pathOf } from "../base/problem.ts";
 import { agentNodes, isPython, ownModelsOf, splitModel, splitTool } from "./agent.ts";
 import { childOf } from "./children.ts";
 import { dataProblems, type KnownDatasets } from "./data-problems.ts";
+import { fileProblems } from "./file/problems.ts";
 import { flowProblems } from "./flow-problems.ts";
 import { predecessors } from "./graph.ts";
 import { defaultProblems } from "./inputs.ts";
@@ -44,6 +45,7 @@ export function validateProtocol(document: unknown, context: ValidationContext, 
       shapeProblems,
       wiringProblems(subject),
       nodeProblems(subject),
+      fileProblems(subject),
       flowProblems(subject),
       waitingProblems(subject),
       childProblems(subject, context.protocols),
@@ -71,9 +73,9 @@ function* nodeProblems(subject: Subject): Generator<Problem> {
   if (Object.keys(protocol.nodes).length === 0) yield { path: "nodes", message: "must have at least one node" };
 
   const isWired = isWiringKnown(subject);
-  for (const [id, { prompt, output, each }] of agentNodes(protocol)) {
+  for (const [id, { prompt, output, each, attach }] of agentNodes(protocol)) {
     const at = (key: string): string => pathOf("nodes", id, key);
-    const isBlank = !prompt?.trim() && Object.keys(output).length === 0 && each === undefined;
+    const isBlank = !prompt?.trim() && Object.keys(output).length === 0 && each === undefined && !attach?.length;
     if (isBlank && isWired && !lost.has(at("prompt")) && !lost.has(at("output"))) {
       const where = whyPromptIsNeeded(protocol, id);
       if (where) yield { path: at("prompt"), message: `is required ${where}: its message would be empty` };

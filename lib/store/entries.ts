@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentSchema, fileSchema } from "../base/file-schema.ts";
 import { answerSchema, askSchema } from "./asks.ts";
 import { bodySchema } from "./body.ts";
 import { finishSchema } from "./finish.ts";
@@ -60,6 +61,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     system: z.string().optional(),
     prompt: z.string(),
     unresolved: z.array(z.string()),
+    /** Their bytes are in the run's folder, under their hashes. */
+    attachments: z.array(attachmentSchema).optional(),
     /** Continues the agent's last conversation, with its tool results, to ask for the answer again. */
     continues: z.literal(true).optional(),
     /** Asks the critic again for its verdict, because its last reply had none that could be read. */
@@ -92,6 +95,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     overLimit: z.boolean().optional(),
     /** The full result, if `text` is truncated. */
     whole: bodySchema.optional(),
+    /** Kept as a prompt's attachments are. */
+    images: z.array(fileSchema).optional(),
     /** What a file tool changed. The draft is the result of all such changes. */
     change: fileChangeSchema.optional(),
     /** An accepted `finish`, which ends the exchange. */
@@ -177,7 +182,8 @@ export function entryNeedsFormat2(entry: Entry): boolean {
   if (["skipped", "listed", "called", "decision", "request", "response", "waiting"].includes(entry.type)) return true;
   if (entry.type === "tools") return entry.tools.some(({ source }) => "person" in source);
   if (entry.type === "result") return entry.items !== undefined;
-  if (entry.type === "prompt") return entry.repairs !== undefined;
+  if (entry.type === "prompt") return entry.repairs !== undefined || entry.attachments !== undefined;
+  if (entry.type === "tool_result") return entry.images !== undefined;
   if (entry.type === "fault" && entry.retriedCalls) return true;
   if ("notice" in entry && entry.notice !== undefined) return true;
   return entry.type === "reply" && (entry.caveats !== undefined || isFormat2Replay(entry.replay));

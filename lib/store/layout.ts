@@ -34,6 +34,7 @@ export const PARTITIONS = {
   threads: "threads",
   thread: (name: string): string => `thread#${name}`,
   indexes: "indexes",
+  files: "files",
 };
 
 export const PREFIXES = {
@@ -110,6 +111,7 @@ export const KEYS = {
     sk: `${PREFIXES.requestLinks}${turn}#${id}`,
   }),
   thread: (name: string): Key => ({ pk: PARTITIONS.threads, sk: name }),
+  file: (id: string): Key => ({ pk: PARTITIONS.files, sk: id }),
   delivery: (id: string): Key => ({ pk: `delivery#${id}`, sk: "delivery" }),
   job: (id: string): Key => ({ pk: `job#${id}`, sk: "job" }),
   jobLink: (partition: string, id: string): Key => ({ pk: partition, sk: PREFIXES.jobLinks + id }),
@@ -135,6 +137,9 @@ export const FOLDERS = {
 
 /** Exports that wait for the request which uses them. No dataset's name has a space. */
 export const EXPORT_UPLOADS = FOLDERS.uploads("run exports");
+
+/** Files that wait for the runs, schedules and experiments which copy them. */
+export const FILE_UPLOADS = FOLDERS.uploads("run files");
 
 /** The part of an experiment's folder that holds its snapshot. */
 export const SNAPSHOT_FOLDER = "scores";

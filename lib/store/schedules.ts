@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fileSchema } from "../base/file-schema.ts";
 import type { Storage } from "../platform/platform.ts";
 import { bodySchema } from "./body.ts";
 import { FOLDERS, KEYS } from "./layout.ts";
@@ -21,6 +22,8 @@ const scheduleRecordSchema = z.object({
   cron: z.string(),
   timezone: z.string(),
   target: bodySchema,
+  /** Format 2. By input, the files in its folder that its runs are given. */
+  files: z.record(z.string(), fileSchema).optional(),
   /** The most recent, newest first. */
   ticks: z.array(tickSchema),
   /** Kept apart from the ticks, since a long run may outlast the tick that started it. */

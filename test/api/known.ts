@@ -4,6 +4,7 @@ import { JUDGE } from "../store/runs.ts";
 import type { Thawed } from "../store/thaw.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { newDataset, upload } from "../support/datasets.ts";
+import { hashOf, png, READER, sendFile } from "../support/files.ts";
 import { openPool, pythonProtocol, success, turn } from "../support/pool.ts";
 import { chain } from "../support/protocols.ts";
 import { TONE } from "../support/sweeps.ts";
@@ -40,6 +41,8 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
   await api.run({ nodes: { sign: { type: "person", prompt: "Sign it." } } });
   await api.ok("PUT", "/v1/connections/otel", { type: "otlp", baseUrl: hook.url });
   const [form] = await api.list("/v1/requests");
+  const [doc, unused] = [await sendFile(api, "a.png", png()), await sendFile(api, "b.png", png())];
+  const reading = await api.run(READER, { doc });
 
   return {
     getCommit: [`${commits}/${frozen.answers[commits].items[0].id.slice(0, 7)}`],
@@ -112,6 +115,10 @@ export async function samplesFor({ api, frozen, fake, mcp, hook }: Thawed): Prom
     confirmPark: [`/v1/parks/${frozen.openPark}/confirm`, { actions: [0] }],
     exportRun: [`/v1/runs/${frozen.announcedRun}/export`],
     uploadRunExport: ["/v1/run-exports", { bytes: 10 }],
+    createFile: ["/v1/files", { name: "a.png", bytes: 10 }],
+    completeFile: [`/v1/files/${doc}/complete`],
+    downloadRunFile: [`/v1/runs/${reading.id}/files/${hashOf(png())}`],
+    deleteFile: [`/v1/files/${unused}`],
     getThread: ["/v1/threads/spare"],
     getRequest: [`/v1/requests/${form.id}`],
     compareRuns: [`/v1/runs/${frozen.pausedRun}/comparison?with=${frozen.waitingRun}`],

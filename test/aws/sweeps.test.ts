@@ -3,6 +3,7 @@ import { GetQueueAttributesCommand } from "@aws-sdk/client-sqs";
 import { expect, test } from "vitest";
 import { changeSweepRecord } from "../../lib/store/sweeps.ts";
 import { addDataset } from "../support/datasets.ts";
+import { png, READER, sendFile } from "../support/files.ts";
 import { CRITIC, chain, peers, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
 import { startAwsDeployment } from "./lane/deployment.ts";
@@ -73,13 +74,13 @@ test("a schedule's target, given its input twice, runs one whole sweep under a c
   expect((await deployment().objects("experiments/")).size).toBe(0);
 });
 
-test("peers with a dataset and a large prompt start under tick's role, and under dispatch's", async () => {
+test("peers with a dataset, a file and a large prompt start under tick's role, and under dispatch's", async () => {
   await addDataset(api, "rows", "id,x\na,1\nb,2\n");
   const team = {
-    ...peers(["a", "b", "c"], { a: { datasets: ["rows"], prompt: LARGE } }),
-    inputs: { note: { type: "string" } },
+    ...peers(["a", "b", "c"], { a: { datasets: ["rows"], prompt: LARGE, attach: ["input.doc"] } }),
+    inputs: { note: { type: "string" }, ...READER.inputs },
   };
-  const input = { note: LARGE };
+  const input = { note: LARGE, doc: await sendFile(api, "a.png", png()) };
   const protocol = await putExperiment(team, { input });
   await api.ok("PUT", `/v1/protocols/${protocol}`, { ...team, name: protocol, model: "fake/model" });
 

@@ -10,6 +10,7 @@ import {
   addConnections,
   addDelivery,
   addExperiments,
+  addFiles,
   addGraph,
   addHistories,
   addJobs,
@@ -29,6 +30,7 @@ await addConnections(trial, uncalled.url);
 await addPipeline(trial);
 await addToolSession(trial);
 await addHistories(trial);
+await addFiles(trial);
 const made = {
   key,
   pausedRun,

@@ -77,6 +77,8 @@ export const ADDED_KEYS = {
   ...within(["nodes.agent"], { mayAsk: true, "history.last": 3, "approve.*.tool": "box/other" }),
   ...within(["nodes.agent.approve.*.when.*", "nodes.agent.approve.*.when.*.*"], COMPARISONS),
   ...within(WAITING_TYPES, { expiresSeconds: 600 }),
+  ...within(["nodes.agent", "nodes.agent.critic"], { attach: ["input.x"] }),
+  "inputs.*.accept": ["pdf"],
   "nodes.tool.approve": true,
   "nodes.person.prompt": "Go.",
 };
@@ -87,6 +89,7 @@ function groundFor(path: string) {
   const clause = { [key === "approve" ? "amount" : "input.x"]: { not: 1 } };
   const condition = path.includes(".*.*.") ? [clause] : clause;
   return structuredClone({
+    ...(path === "inputs.*.accept" && { "inputs.*.type": "file" }),
     ...(type in ADDED_NODES && { [node]: ADDED_NODES[type] }),
     ...(["maxItems", "concurrency", "onItemFailure"].includes(key) && { [`${node}.each`]: "input.x" }),
     ...(key === "when" && { [`${node}.when`]: condition }),
@@ -100,6 +103,7 @@ export const IGNORED_KEYS = [
   "name",
   "runner.pool",
   "inputs.*.enum",
+  "inputs.*.accept",
   "inputs.*.description",
   "nodes.script.description",
   "nodes.score.description",

@@ -6,6 +6,7 @@ import type { Api } from "../support/api.ts";
 import { putBacklog, stories } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset, newDataset, upload } from "../support/datasets.ts";
+import { png, READER, sendFile } from "../support/files.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { openPool, pythonProtocol, runnerBacklog, turn } from "../support/pool.ts";
 import { asking, CRITIC, chain, numbered, peers, verdict, withBlock } from "../support/protocols.ts";
@@ -281,4 +282,14 @@ export async function pathsOfAll(api: Api) {
     }
   });
   return paths;
+}
+
+/** An upload that has been checked, and its copies in a run, an experiment and a schedule. */
+export async function addFiles({ api, fake }) {
+  fake.respond = () => "Seen.";
+  const input = { doc: await sendFile(api, "dot.png", png()) };
+  await api.run({ ...READER, name: "reader" }, input);
+  await sweepsOf(api).put("reader", { input });
+  await sweepsOf(api).sweep("reader");
+  await api.ok("PUT", "/v1/schedules/reader", { cron: "30 9 29 feb *", target: { protocol: "reader", input } });
 }

@@ -5,6 +5,7 @@ import { backlogRoutes } from "./backlogs.ts";
 import { connectionRoutes } from "./connections.ts";
 import { datasetRoutes } from "./datasets.ts";
 import { experimentRoutes } from "./experiments.ts";
+import { fileRoutes } from "./files.ts";
 import { jobRoutes } from "./jobs.ts";
 import { keyRoutes } from "./keys.ts";
 import { mcpRoutes } from "./mcp.ts";
@@ -50,6 +51,7 @@ export const ROUTES: readonly Route[] = [
   ...runComparisonRoutes,
   ...runEventRoutes,
   ...runExportRoutes,
+  ...fileRoutes,
   ...workspaceRoutes,
   ...experimentRoutes,
   ...sweepRoutes,

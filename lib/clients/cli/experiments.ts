@@ -1,6 +1,7 @@
 import { ApiError, type Schemas, type Tagged, withEtag } from "../client/index.ts";
 import type { Precondition } from "./backend/precondition.ts";
 import type { Cli } from "./cli.ts";
+import { withFilesSent } from "./experiment-uploads.ts";
 import { type Trace, traceErrors, unlessMissing } from "./failure.ts";
 import { uncheckedBody } from "./files/document-file.ts";
 import type { ExperimentFile } from "./files/experiment-file.ts";
@@ -9,6 +10,7 @@ import { analysisLines } from "./text/analysis.ts";
 import type { Design } from "./text/experiment.ts";
 import { isActive, SCRIPTED_NOTICE } from "./text/run.ts";
 import type { Sweep } from "./text/sweep.ts";
+import { withUploads } from "./uploads.ts";
 
 export async function readDesign(cli: Cli, name: string): Promise<Design> {
   return (await readTaggedDesign(cli, name)).value;
@@ -31,16 +33,13 @@ export async function unfinishedSweep(cli: Cli, design: Design | undefined): Pro
   return sweep && (isActive(sweep) || sweep.status === "paused") ? sweep : undefined;
 }
 
-export function putExperiment(
-  cli: Cli,
-  { name, document, locate }: ExperimentFile,
-  header?: Precondition,
-): Promise<Design> {
-  const request = { params: { path: { name }, header }, body: uncheckedBody<Schemas["Experiment"]>(document) };
-  return traceErrors(
-    locate,
-    cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request)),
-  );
+export function putExperiment(cli: Cli, file: ExperimentFile, header?: Precondition): Promise<Design> {
+  const putting = withUploads(cli, async (send) => {
+    const body = uncheckedBody<Schemas["Experiment"]>(await withFilesSent(cli, file, send));
+    const request = { params: { path: { name: file.name }, header }, body };
+    return cli.connect().request((client) => client.PUT("/v1/experiments/{name}", request));
+  });
+  return traceErrors(file.locate, putting);
 }
 
 /** Also checks the protocol, if the file has one. Stores nothing. */
@@ -51,9 +50,11 @@ export async function checkExperiment(cli: Cli, file: ExperimentFile): Promise<F
     return part.locate({ ...problem, path: rest.join(".") });
   };
   const trace = await tracerFor(cli, { locate });
-  const body = { experiment: uncheckedBody<Schemas["Experiment"]>(file.document), protocol: file.protocol?.document };
-  const request = { params: { path: { name: file.name } }, body };
-  const checking = cli.connect().request((client) => client.POST("/v1/experiments/{name}/check", request));
+  const checking = withUploads(cli, async (send) => {
+    const experiment = uncheckedBody<Schemas["Experiment"]>(await withFilesSent(cli, file, send));
+    const request = { params: { path: { name: file.name } }, body: { experiment, protocol: file.protocol?.document } };
+    return cli.connect().request((client) => client.POST("/v1/experiments/{name}/check", request));
+  });
   const { problems, warnings } = await traceErrors(trace, checking);
   return { problems: problems.map(trace), warnings: warnings.map(trace) };
 }

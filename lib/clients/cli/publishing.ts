@@ -62,3 +62,15 @@ export async function publishFile(
   cli.terminal.note(...warnings.map(warningLine));
   return { ...published, warnings };
 }
+
+/** A revision, by default the live one, for the types of its inputs. Undefined if none is live, which the API will say. */
+export async function publishedDocument(cli: Cli, name: string, given?: number): Promise<unknown> {
+  const session = cli.connect();
+  const revision =
+    given ??
+    (await session.request((client) => client.GET("/v1/protocols/{name}", { params: { path: { name } } }))).live;
+  if (revision === null) return undefined;
+  const params = { path: { name, revision } };
+  return (await session.request((client) => client.GET("/v1/protocols/{name}/revisions/{revision}", { params })))
+    .protocol;
+}

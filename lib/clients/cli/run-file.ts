@@ -8,6 +8,7 @@ import { type ProtocolFile, readProtocolFile } from "./files/protocol-file.ts";
 import { type Launch, launchRun } from "./follow/follow.ts";
 import { publishFile, tracerFor } from "./publishing.ts";
 import { isAboutReuse, readSource, type Source, sendSource, traceReuse } from "./reuse-source.ts";
+import { withInputSent } from "./uploads.ts";
 
 export type RunOptions = InputOptions & {
   model?: string;
@@ -25,8 +26,12 @@ export type Version = { path: string; file: ProtocolFile; input: Record<string, 
 /** Without a revision, the file itself is sent, which only a strict run allows. */
 type Start = Version & { revision?: number; source?: Source };
 
-export async function readVersion(path: string, options: RunOptions): Promise<Version> {
-  const file = await readProtocolFile(path, options.model);
+export async function readVersion(
+  path: string,
+  options: RunOptions,
+  onFile?: (path: string) => void,
+): Promise<Version> {
+  const file = await readProtocolFile(path, options.model, onFile);
   return { path, file, input: await readInputs(file.document, options) };
 }
 
@@ -44,7 +49,11 @@ export async function runFile(cli: Cli, path: string, options: RunOptions): Prom
 }
 
 /** Starts a run and follows it. `outdated` is for a watch, and cancels the run. */
-export async function startVersion(cli: Cli, start: Start, options: RunOptions, outdated?: AbortSignal): Promise<Run> {
+export function startVersion(cli: Cli, start: Start, options: RunOptions, outdated?: AbortSignal): Promise<Run> {
+  return withInputSent(cli, start.input, (input) => launchVersion(cli, { ...start, input }, options, outdated));
+}
+
+async function launchVersion(cli: Cli, start: Start, options: RunOptions, outdated?: AbortSignal): Promise<Run> {
   const { path, file, input, revision, source } = start;
   const { model, thread, detach, from, strict } = options;
   const body = {

@@ -728,6 +728,83 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin the upload of an image, a PDF or a text
+         * @description Send the bytes to `upload`, then give the id as the value of a `file` input.
+         */
+        post: operations["createFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/files/{id}/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check an uploaded file, and fix its content
+         * @description Otherwise the first request that uses the file does this. A later PUT changes nothing.
+         */
+        post: operations["completeFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete an upload before it expires
+         * @description A run, a schedule or an experiment that has used it keeps its own copy.
+         */
+        delete: operations["deleteFile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/{id}/files/{sha256}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a short-lived URL of a file that a run was given, or of a tool's image */
+        get: operations["downloadRunFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs/{id}/workspace": {
         parameters: {
             query?: never;
@@ -1823,6 +1900,14 @@ export interface components {
             streamTools?: boolean;
             /** @description Whether Chat Completions takes `stream_options` */
             streamUsage?: boolean;
+            /** @description Whether it can see images */
+            images?: boolean;
+            /** @description Whether it takes PDFs */
+            pdfs?: boolean;
+            /** @description The most tokens that an image can count as, for cost caps */
+            imageTokens?: number;
+            /** @description The same, for a page of a PDF */
+            pageTokens?: number;
             /** @description The model behind a deployment's name, an alias or an ARN */
             like?: string;
         };
@@ -1986,18 +2071,20 @@ export interface components {
             };
             /** @description What a run is given */
             inputs?: {
-                [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
+                [key: string]: ("string" | "integer" | "number" | "boolean" | "array" | "object" | "file" | "str" | "int" | "float" | "bool" | "list" | "dict") | {
                     /**
                      * @description The value's type; str, int, float, bool, list and dict are aliases
                      * @enum {string}
                      */
-                    type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "str" | "int" | "float" | "bool" | "list" | "dict";
+                    type: "string" | "integer" | "number" | "boolean" | "array" | "object" | "file" | "str" | "int" | "float" | "bool" | "list" | "dict";
                     /** @description The only values allowed */
                     enum?: (string | number | boolean)[];
                     /** @description Makes the input optional; null leaves it without a value */
                     default?: unknown;
                     /** @description What the input is for */
                     description?: string;
+                    /** @description The kinds that a file may be; by default all */
+                    accept?: ("image" | "pdf" | "text")[];
                 };
             };
             /** @description The agents and other steps, by id */
@@ -2087,6 +2174,8 @@ export interface components {
                          * @enum {string}
                          */
                         onExhausted?: "fail" | "accept";
+                        /** @description The files that the critic is sent; by default the node's */
+                        attach?: string[];
                     };
                     /**
                      * @description Each <connection>/<tool>, or <connection>/*
@@ -2186,6 +2275,8 @@ export interface components {
                         /** @description How many of the latest exchanges */
                         last: number;
                     };
+                    /** @description Files to send with the prompt, each as input.<name> */
+                    attach?: string[];
                 } | {
                     /**
                      * @description A step that runs code instead of a model
@@ -2692,6 +2783,10 @@ export interface components {
                 dataset: string;
                 /** @description The column that names each case */
                 id?: string;
+                /** @description For each name in the column of a `file` input, the id of its upload */
+                files?: {
+                    [key: string]: unknown;
+                };
             };
             /**
              * @description What to measure besides cost and time
@@ -3596,6 +3691,8 @@ export interface components {
             system: string | null;
             /** @description The user message */
             prompt: string;
+            /** @description The files that go before the user message */
+            attachments?: components["schemas"]["Attachment"][];
             /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
             responseSchema?: {
                 [key: string]: unknown;
@@ -3608,6 +3705,8 @@ export interface components {
                 system: string | null;
                 /** @description The user message */
                 prompt: string;
+                /** @description The files that go before the user message */
+                attachments?: components["schemas"]["Attachment"][];
                 /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
                 responseSchema?: {
                     [key: string]: unknown;
@@ -3637,6 +3736,8 @@ export interface components {
                 system: string | null;
                 /** @description The user message */
                 prompt: string;
+                /** @description The files that go before the user message */
+                attachments?: components["schemas"]["Attachment"][];
                 /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
                 responseSchema?: {
                     [key: string]: unknown;
@@ -3654,6 +3755,8 @@ export interface components {
                 system: string | null;
                 /** @description The user message */
                 prompt: string;
+                /** @description The files that go before the user message */
+                attachments?: components["schemas"]["Attachment"][];
                 /** @description The JSON Schema that the provider is asked to enforce, under `settings.structured` */
                 responseSchema?: {
                     [key: string]: unknown;
@@ -3663,6 +3766,24 @@ export interface components {
             values?: {
                 [key: string]: unknown;
             };
+        };
+        Attachment: {
+            /** @description The input that holds it, which is what the model is told to call it */
+            input: string;
+            /** @description Missing in a preview that was given no value for that input */
+            file?: components["schemas"]["File"];
+        };
+        File: {
+            name: string;
+            /**
+             * @description Judged by its bytes
+             * @enum {string}
+             */
+            mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp" | "application/pdf" | "text/plain";
+            bytes: number;
+            sha256: string;
+            /** @description Of a PDF */
+            pages?: number;
         };
         Run: {
             id: string;
@@ -3827,6 +3948,8 @@ export interface components {
             system: string | null;
             /** @description What the first attempt was sent: for a supervisor's brief, or a peer's latest ask */
             prompt: string | null;
+            /** @description The files that went with that prompt */
+            attachments?: components["schemas"]["Attachment"][];
             output: string | null;
             fields: {
                 [key: string]: unknown;
@@ -3912,6 +4035,8 @@ export interface components {
             system: string | null;
             /** @description The first user message. Tool calls since then are the steps before this one */
             prompt: string;
+            /** @description The files that went with the prompt */
+            attachments?: components["schemas"]["Attachment"][];
             /** @description The names of the turn's tools */
             tools: string[];
             text: string;
@@ -3953,6 +4078,8 @@ export interface components {
             arguments: string;
             /** @description As the model read it */
             result: string;
+            /** @description Those of the result */
+            images?: components["schemas"]["File"][];
             isError: boolean;
             /** @description If a person was asked about it. An approval's `arguments`, if any, are those that the tool got */
             request?: {
@@ -6853,6 +6980,120 @@ export interface operations {
                     "application/json": {
                         id: string;
                         upload: components["schemas"]["Upload"];
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    createFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description For people. It decides nothing, and no model is told it */
+                    name: string;
+                    bytes: number;
+                };
+                "application/yaml": {
+                    /** @description For people. It decides nothing, and no model is told it */
+                    name: string;
+                    bytes: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Done */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        /** @description Any number of runs may use it until then */
+                        expiresAt: string;
+                        upload: components["schemas"]["Upload"];
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    completeFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    downloadRunFile: {
+        parameters: {
+            query?: {
+                /** @description What a browser saves it as */
+                name?: string;
+            };
+            header?: never;
+            path: {
+                /** @description A run's id. A child run's can be read, but not cancelled, resumed or deleted */
+                id: string;
+                sha256: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description Works for 15 minutes, with no API key */
+                        url: string;
                     };
                 };
             };

@@ -5,6 +5,7 @@ import { advice, quote } from "../../base/phrases.ts";
 import { lineOf, pathOf } from "../../base/problem.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Storage } from "../../platform/platform.ts";
+import { filesHeld } from "../../protocol/file/held.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { validateProtocol } from "../../protocol/validate.ts";
 import { writeBody } from "../../store/body.ts";
@@ -110,5 +111,9 @@ export function inheritedInput({ inputs }: Protocol, source: Source): Record<str
     const wasDefault = isDeepStrictEqual(value, own(source.protocol.inputs, name)?.default);
     return Object.hasOwn(inputs, name) && !(wasDefault && inputs[name]?.default !== undefined);
   };
-  return Object.fromEntries(Object.entries(source.input).filter(isInherited));
+  const files = filesHeld(source.protocol, source.input, source.folder);
+  const inherited = Object.entries(source.input).filter(isInherited);
+  return Object.fromEntries(
+    inherited.map(([name, value]) => [name, (inputs[name]?.type === "file" && own(files, name)) || value]),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Storage } from "../../platform/platform.ts";
-import { cachedReader } from "../../store/body.ts";
+import { cachedReader, type Folder } from "../../store/body.ts";
 import type { Dated } from "../../store/entries.ts";
 import { readJournal } from "../../store/journal.ts";
 import { getRunRecord, type Reuse, type RunRecord, type ThreadView, threadViewOf } from "../../store/runs.ts";
@@ -16,6 +16,8 @@ import { type RunExport, runExportSchema } from "./export-format.ts";
 export type Source = Spec &
   Pick<RunRecord, "id" | "status" | "error"> & {
     history: ThreadView | undefined;
+    /** Where its files are. An export holds none. */
+    folder?: Folder;
     progress: Progress;
     journal(turn: string): Promise<Dated[]>;
     /** The names of the turns that began, in order of name. */
@@ -42,6 +44,7 @@ export async function storedSource(storage: Storage, run: RunRecord): Promise<So
     status: run.status,
     error: run.error,
     history: threadViewOf(run),
+    folder: ["run", run.id],
     progress: progressOf(storage, run),
     journal: (turn) => readJournal(storage, run.id, turn),
     turns: async () => [...(await pageSummariesByTurn(storage, run.id)).keys()],

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readBody, writeBody } from "../../store/body.ts";
 import type { Dated, Entry } from "../../store/entries.ts";
+import { copyFile } from "../../store/files.ts";
 import { appendPage } from "../../store/journal.ts";
 import type { Reuse } from "../../store/runs.ts";
 import { readSpec } from "../run/spec.ts";
@@ -135,12 +136,15 @@ function mayWorkAgain({ protocol, journal }: StepContext): boolean {
 }
 
 /** The entry with nothing that points into the source. */
-async function copyOf(
-  { platform: { blobs }, run }: StepContext,
-  { at: _at, origin: _origin, ...entry }: Dated,
-): Promise<Entry> {
+async function copyOf({ platform, run }: StepContext, { at: _at, origin: _origin, ...entry }: Dated): Promise<Entry> {
   if (entry.type === "failure") return { ...entry, round: run.round };
-  if (entry.type !== "tool_result" || !entry.whole) return entry;
+  if (entry.type !== "tool_result") return entry;
+  // An export's run id is only a claim, and its images stayed behind.
+  const source = run.reuse?.export ? undefined : run.reuse?.run;
+  for (const { sha256 } of entry.images ?? [])
+    if (source) await copyFile(platform, sha256, ["run", source], ["run", run.id]);
+  if (!entry.whole) return entry;
+  const { blobs } = platform;
   return {
     ...entry,
     whole: await writeBody(blobs, ["run", run.id], await readBody(blobs, entry.whole, z.string()), 0),

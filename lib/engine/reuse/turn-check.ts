@@ -98,11 +98,22 @@ function toSend(step: StepContext, assignment: Assignment, entries: readonly Dat
 }
 
 function messages(task: Assembled | undefined, reviews: Assembled[]): Values {
-  const ofCritic = reviews.flatMap(({ system, prompt }, index) => [
+  const ofCritic = reviews.flatMap(({ system, prompt, attachments }, index) => [
     [`critic's system message in review ${index + 1}`, system],
     [`critic's prompt in review ${index + 1}`, prompt],
+    [`critic's attachments in review ${index + 1}`, contentsOf(attachments)],
   ]);
-  return { "system message": task?.system, prompt: task?.prompt, ...Object.fromEntries(ofCritic) };
+  return {
+    "system message": task?.system,
+    prompt: task?.prompt,
+    attachments: contentsOf(task?.attachments),
+    ...Object.fromEntries(ofCritic),
+  };
+}
+
+/** A model is never told a file's name, so a renamed file is the same. */
+function contentsOf(attachments: Assembled["attachments"]): string | undefined {
+  return attachments?.map(({ input, file }) => `${input} ${file?.sha256}`).join("\n");
 }
 
 function described(tools: { name: string; description?: string; inputSchema: unknown }[] = []): Values {

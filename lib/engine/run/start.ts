@@ -3,6 +3,8 @@ import { nameSchema } from "../../base/names.ts";
 import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { staleLinks } from "../../protocol/catalog/links.ts";
+import { openInputFiles } from "../../protocol/file/given.ts";
+import { keepFiles } from "../../protocol/file/held.ts";
 import { needsFormat2 } from "../../protocol/format.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
 import { createOnce } from "../../store/create-once.ts";
@@ -115,10 +117,13 @@ async function newRun(platform: Platform, identity: Identity, request: NewRun): 
     ? replayedProtocol(platform, request, reusing.source)
     : publishedProtocol(platform, request));
   requireFromNode(protocol, request.reuse?.from);
-  const input = resolveInputs(protocol, { ...(reusing && inheritedInput(protocol, reusing.source)), ...request.input });
+  const named = { ...(reusing && inheritedInput(protocol, reusing.source)), ...request.input };
+  const given = await openInputFiles(platform, protocol, named);
+  const input = resolveInputs(protocol, given.input);
   if (!input.ok || problems.length > 0) throw invalid([...(input.ok ? [] : input.problems), ...problems]);
 
   const thread = request.thread === undefined ? undefined : await placeOnThread(platform, request.thread);
+  await keepFiles(platform, given.files, ["run", identity.id], request.reuse?.strict);
   const reuse = await reusing?.store(identity.id);
   // Replayed answers are the same whoever gave them, so a replay takes an experiment's rules along.
   const spec = { protocol, input: input.value, pins, answers: reuse?.strict ? reusing?.source.answers : undefined };

@@ -12,7 +12,8 @@ import type { Message, ModelRequest } from "../../providers/model/request.ts";
 import type { TurnOutcome } from "./assignment.ts";
 import { connectionFor, type FaultEntry, recordFault, type TurnContext, withDeadline } from "./context.ts";
 import type { Call } from "./decision.ts";
-import { messagesOf } from "./exchange.ts";
+import { type Contents, messagesOf } from "./exchange.ts";
+import { contentsFor } from "./files.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { historyBefore } from "./history.ts";
 import { withLiveText } from "./live-text.ts";
@@ -23,6 +24,7 @@ function requestOf(
   { agent, journal }: TurnContext,
   { prompt, tools, notice, enforced }: Call,
   history: Message[],
+  contents: Contents,
 ): ModelRequest {
   const { structured: _, stop, ...settings } = (prompt.role === "critic" && agent.critic?.settings) || agent.settings;
   // Stop sequences are written for the user's own prompts, and could cut the JSON that Consort's ask for.
@@ -30,7 +32,7 @@ function requestOf(
   return {
     model: splitModel(prompt.model).model,
     system: prompt.system,
-    messages: [...history, ...messagesOf(journal.entries, notice)],
+    messages: [...history, ...messagesOf(journal.entries, notice, contents)],
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
     settings: isOwnPrompt || !stop?.length ? settings : { ...settings, stop },
@@ -49,7 +51,9 @@ export async function makeCall(context: TurnContext, call: Call): Promise<TurnOu
   if (typeof connection === "string") return refuse("blocked", "connection_unusable", connection);
   const history = await historyBefore(context, call.prompt);
   if (!Array.isArray(history)) return refuse("final", history.code, history.message);
-  const request = requestOf(context, call, history);
+  const contents = await contentsFor(context);
+  if ("code" in contents) return refuse("final", contents.code, contents.message);
+  const request = requestOf(context, call, history, contents);
   const caps = capsOf(run, capUsd, childCaps);
   if (caps.length === 0) return void (await sendAndRecord(context, call, connection, request));
 

@@ -76,8 +76,17 @@ function after(turn: Turn, last: Dated | undefined): Decision {
 type Marks = Pick<EntryOf<"prompt">, "continues" | "repairs">;
 
 /** The stand-in for a blank prompt is applied here too, so that the record is what the model really gets. */
-export function promptEntry(role: Role, model: string, { system, prompt, unresolved }: Assembled): EntryOf<"prompt"> {
-  return { type: "prompt", role, model, system, prompt: orPlaceholder(prompt, BLANK_MESSAGE), unresolved };
+export function promptEntry(role: Role, model: string, assembled: Assembled): EntryOf<"prompt"> {
+  const { system, prompt, unresolved, attachments } = assembled;
+  return {
+    type: "prompt",
+    role,
+    model,
+    system,
+    prompt: orPlaceholder(prompt, BLANK_MESSAGE),
+    unresolved,
+    ...(attachments && { attachments }),
+  };
 }
 
 function recordPrompt(role: Role, model: string, assembled: Assembled, marks: Marks = {}): Decision {

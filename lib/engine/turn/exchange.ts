@@ -1,4 +1,6 @@
-import type { Message } from "../../providers/model/request.ts";
+import { type FileInfo, kindOfFile } from "../../base/files.ts";
+import { imagesNotShown, textFileBlock, toolImageLabel } from "../../protocol/prompt/file-wording.ts";
+import type { Media, Message, ToolResult, UserMessage } from "../../providers/model/request.ts";
 import { type Dated, type Entry, type EntryOf, lastOf } from "../../store/entries.ts";
 
 // An exchange is one conversation with a model: the journal's latest prompt, and all that came after it.
@@ -35,12 +37,41 @@ export function iterations(entries: readonly Dated[]): number {
   return exchangeOf(entries).filter((entry) => entry.type === "reply" && entry.toolCalls).length;
 }
 
+/** By the journal's own description of each file: a text, or any other file in base64. */
+export type Contents = Map<FileInfo, string>;
+
+function mediaOf(file: FileInfo, label: string, contents: Contents): Media[] {
+  const { mediaType, bytes, pages } = file;
+  const data = contents.get(file);
+  return data === undefined ? [] : [{ label, mediaType, bytes, pages, data }];
+}
+
+function openingOf({ prompt, attachments = [] }: EntryOf<"prompt">, contents: Contents): UserMessage {
+  const [texts, media]: [string[], Media[]] = [[], []];
+  for (const { input, file } of attachments) {
+    if (file && kindOfFile(file) === "text") texts.push(textFileBlock(input, contents.get(file) ?? ""));
+    else if (file) media.push(...mediaOf(file, input, contents));
+  }
+  return { role: "user", text: [...texts, prompt].join("\n\n"), ...(media.length > 0 && { media }) };
+}
+
+function resultOf(
+  { id, name }: Pick<ToolResult, "id" | "name">,
+  entry: EntryOf<"tool_result">,
+  contents: Contents,
+): ToolResult {
+  const { text, isError, images: all = [] } = entry;
+  const images = all.flatMap((image, index) => mediaOf(image, toolImageLabel(name, index), contents));
+  const said = images.length < all.length ? `${text}\n${imagesNotShown(all.length - images.length)}` : text;
+  return { id, name, text: said, isError, ...(images.length > 0 && { images }) };
+}
+
 /**
  * Tool results go back in the order of their calls, whatever order they landed in. `notice` follows the last of them,
  * since some providers refuse a user message there.
  */
-export function messagesOf(entries: readonly Dated[], notice?: string): Message[] {
-  const messages: Message[] = [{ role: "user", text: latest(entries, "prompt").prompt }];
+export function messagesOf(entries: readonly Dated[], notice?: string, contents: Contents = new Map()): Message[] {
+  const messages: Message[] = [openingOf(latest(entries, "prompt"), contents)];
   let calls: NonNullable<EntryOf<"reply">["toolCalls"]> = [];
   let results: Extract<Message, { role: "tool" }>["results"] = [];
   for (const entry of exchangeOf(entries)) {
@@ -53,7 +84,7 @@ export function messagesOf(entries: readonly Dated[], notice?: string): Message[
       );
     }
     const call = entry.type === "tool_result" && calls[entry.index];
-    if (call) results[entry.index] = { id: call.id, name: call.name, text: entry.text, isError: entry.isError };
+    if (call) results[entry.index] = resultOf(call, entry, contents);
   }
   const last = results.at(-1);
   if (last) last.text = withNotice(last.text, notice);

@@ -14,6 +14,7 @@ import type { Attempt } from "./decision.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 import { storePaidWork } from "./paid-work.ts";
 import { backoffMs, MAX_CALL_MS } from "./retry.ts";
+import { withImages } from "./tool-images.ts";
 import { type BuiltInUse, type CallPosition, errorResult, type Question, type ToolUse } from "./tool-plan.ts";
 import { sessionKeeper, taskKeeper } from "./tool-sessions.ts";
 
@@ -94,7 +95,9 @@ async function useTool(
   const hinted = outcome.hint ? `${outcome.text}\n\n${outcome.hint}` : outcome.text;
   const said = context.direct ? outcome.text : isError ? toolError(outcome.text) : hinted;
   const text = use.isEdited && !context.direct ? `${argumentsChanged(use.arguments)}\n\n${said}` : said;
-  await storePaidWork(context, () => storeResult(context, use, { text, isError, durationMs }));
+  await storePaidWork(context, async () =>
+    storeResult(context, use, await withImages(context, { text, isError, durationMs }, outcome.images)),
+  );
   return undefined;
 }
 

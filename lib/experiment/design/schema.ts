@@ -17,6 +17,9 @@ const MAX_CODE_LENGTH = 20_000;
 const MAX_ANSWER_RULES = 200;
 export const MAX_RUNS = 100_000;
 
+/** One request copies them all. */
+const MAX_CASE_FILES = 1000;
+
 const RESERVED = new Set<string>([...RUN_COLUMNS, ...RUNTIME_METRICS]);
 
 /** Names can't be integers, so factors and metrics keep their order as object keys. */
@@ -102,6 +105,11 @@ export const experimentSchema = z
       .strictObject({
         dataset: nameSchema.describe("The dataset whose rows are the cases"),
         id: z.string().min(1).optional().describe("The column that names each case"),
+        files: z
+          .record(z.string().max(1024), z.unknown())
+          .refine((files) => Object.keys(files).length <= MAX_CASE_FILES, `must have at most ${MAX_CASE_FILES} entries`)
+          .optional()
+          .describe("For each name in the column of a `file` input, the id of its upload"),
       })
       .optional()
       .describe("Each row is one run's inputs"),

@@ -8,6 +8,7 @@ import { isPlatformFailure, reopenedRun } from "../../engine/run/stop.ts";
 import { summaryOf } from "../../engine/run/summary.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { filesHeld, keepFiles } from "../../protocol/file/held.ts";
 import { resolveInputs } from "../../protocol/inputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Actor } from "../../store/record.ts";
@@ -96,6 +97,9 @@ async function create(platform: Platform, job: SweepJob, part: Part, reuse?: Reu
     answers: job.plan.experiment.answers,
   };
   const id = runIdOf(job, part.name);
+  const files = filesHeld(protocol, spec.input, ["experiment", job.sweep.experiment]);
+  // A file that has gone fails this run when it is needed. A refusal here would hold up the whole sweep.
+  await keepFiles(platform, files, ["run", id], true);
   const identity = { id, requestHash: "", createdBy: job.sweep.createdBy, revision: job.plan.revision, reuse };
   const run = await runRecordOf(platform, { ...identity, ...membership(job, part) }, spec);
   return (await createRunRecord(platform, run)) ? run : ((await getRunRecord(platform, id)) ?? run);

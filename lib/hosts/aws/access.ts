@@ -6,7 +6,15 @@ import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import type { FunctionName } from "../../platform/functions.ts";
 import type { MachineName } from "../../platform/platform.ts";
-import { EXPORT_UPLOADS, FOLDERS, INDEXES, KEYS, PARTITIONS, SNAPSHOT_FOLDER } from "../../store/layout.ts";
+import {
+  EXPORT_UPLOADS,
+  FILE_UPLOADS,
+  FOLDERS,
+  INDEXES,
+  KEYS,
+  PARTITIONS,
+  SNAPSHOT_FOLDER,
+} from "../../store/layout.ts";
 import { callModels } from "./bedrock.ts";
 import { deleteObjects, readAndWriteObjects, readObjects, writeObjects } from "./bucket.ts";
 import { publishEvents, queueDeliveries } from "./events.ts";
@@ -133,7 +141,7 @@ export function accessByFunction(
         THREAD_FOLDERS,
       ]),
       writeObjects(bucket, [UPLOAD_FOLDERS]),
-      readObjects(bucket, [`${EXPORT_UPLOADS}/*`]),
+      readObjects(bucket, [`${EXPORT_UPLOADS}/*`, `${FILE_UPLOADS}/*`]),
       deleteObjects(bucket, [
         RUN_FOLDERS,
         PROTOCOL_FOLDERS,
@@ -207,6 +215,7 @@ export function accessByFunction(
       useItems(table, ["BatchWriteItem", "DeleteItem"], BACKLOGS_AND_PARKS),
       deleteObjects(bucket, [RUN_FOLDERS, DATASET_FOLDERS, UPLOAD_FOLDERS, EXPERIMENT_FOLDERS, BACKLOG_FOLDERS]),
       useItems(table, ["DeleteItem"], [DELIVERIES, REQUESTS]),
+      useItems(table, ["DeleteItem", "Query"], [PARTITIONS.files]),
       // A sweep's record holds its event until that is published.
       useItems(table, ["GetItem", "PutItem"], [SWEEPS, PARTITIONS.indexes]),
       sendMessages(queue),

@@ -1,6 +1,13 @@
 import { Duration, RemovalPolicy } from "aws-cdk-lib";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
-import { BlockPublicAccess, Bucket, BucketEncryption, type BucketProps, type IBucket } from "aws-cdk-lib/aws-s3";
+import {
+  BlockPublicAccess,
+  Bucket,
+  BucketEncryption,
+  type BucketProps,
+  HttpMethods,
+  type IBucket,
+} from "aws-cdk-lib/aws-s3";
 import { S3_SERVER_ACCESS_LOGS_USE_BUCKET_POLICY } from "aws-cdk-lib/cx-api";
 import { Construct } from "constructs";
 import { FOLDERS } from "../../store/layout.ts";
@@ -39,6 +46,9 @@ export class DataBucket extends Construct {
       ...locked,
       versioned: true,
       serverAccessLogsBucket: accessLogs,
+      // For a browser's upload, from the console or an application. The URL's signature is the only credential, so an
+      // origin gains nothing by being allowed.
+      cors: [{ allowedMethods: [HttpMethods.PUT], allowedOrigins: ["*"], allowedHeaders: ["content-type"] }],
       lifecycleRules: [
         // Current objects don't expire: only Consort knows when their run has ended.
         {

@@ -4,6 +4,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { getThreadRecord } from "../../store/threads.ts";
 import { nodeOf } from "../agent.ts";
 import { datasetsOf } from "../datasets.ts";
+import { openInputFiles } from "../file/given.ts";
 import { resolveInputs } from "../inputs.ts";
 import { PromptTooLargeError } from "../prompt/assemble.ts";
 import { type Preview, preview, type previewSchema } from "../prompt/preview.ts";
@@ -57,9 +58,10 @@ export async function previewNode(
     const message = `there is no node "${request.node}"; the nodes are ${Object.keys(protocol.nodes).join(", ")}`;
     throw invalid([{ path: "node", message }]);
   }
+  const { input } = await openInputFiles(platform, protocol, request.input);
   // An omitted input shows as a placeholder. A given one must be valid.
-  const resolved = resolveInputs(protocol, request.input);
-  const leftOut = Object.keys(protocol.inputs).filter((input) => !Object.hasOwn(request.input, input));
+  const resolved = resolveInputs(protocol, input);
+  const leftOut = Object.keys(protocol.inputs).filter((key) => !Object.hasOwn(input, key));
   const problems = resolved.ok
     ? []
     : resolved.problems.filter(({ path }) => !leftOut.includes(path.slice("input.".length)));
@@ -69,7 +71,7 @@ export async function previewNode(
     const shown = preview(
       protocol,
       request.node,
-      request.input,
+      input,
       new Map([...datasets].map(([name, { isSplit }]) => [name, isSplit])),
     );
     return { ...shown, history: await historyFor(platform, protocol, request, shown) };

@@ -1,4 +1,5 @@
 import { agentNodeOf, criticOf, nodeOf } from "../agent.ts";
+import { attachmentsOf } from "../file/attach.ts";
 import { ancestors } from "../graph.ts";
 import { nodesLoopingTo } from "../loops.ts";
 import { referencesIn } from "../references.ts";
@@ -47,8 +48,9 @@ export function sourcesOf(protocol: Protocol, id: string, senders = sendersOf(pr
  */
 export function assemble(protocol: Protocol, id: string, sources: Sources): Assembled {
   const filler = new TemplateFiller(protocol, id, sources);
-  const messages = compose(filler.fill(agentNodeOf(protocol, id).system), userSections(protocol, id, sources, filler));
-  return { ...messages, unresolved: filler.unresolved };
+  const { system, attach } = agentNodeOf(protocol, id);
+  const messages = compose(filler.fill(system), userSections(protocol, id, sources, filler));
+  return { ...messages, unresolved: filler.unresolved, ...attachmentsOf(attach, sources.input) };
 }
 
 function* userSections(protocol: Protocol, id: string, sources: Sources, filler: TemplateFiller): Generator<Section> {

@@ -1,4 +1,5 @@
 import { agentNodeOf } from "../agent.ts";
+import { attachmentsOf } from "../file/attach.ts";
 import type { Protocol } from "../schema.ts";
 import { isCriticStructured } from "../structured.ts";
 import { headed, inDeclaredOrder, type NodeOutput, outputBlock, type Sources } from "./blocks.ts";
@@ -21,7 +22,7 @@ export function assembleReview(
   task: Assembled,
   answer: NodeOutput,
 ): Assembled {
-  const { critic } = agentNodeOf(protocol, id);
+  const { critic, attach } = agentNodeOf(protocol, id);
   const filler = new TemplateFiller(protocol, id, sources);
   const hasFields = Object.keys(answer.fields).length > 0;
   const answerHeading = hasFields ? wording.REVIEW_ANSWER_WITH_FIELDS : wording.REVIEW_ANSWER;
@@ -32,7 +33,7 @@ export function assembleReview(
     [trusted(wording.outputFormat(wording.VERDICT_FIELDS, isCriticStructured(protocol, id)))],
   ];
   const messages = compose(filler.fill(critic?.system), sections, QUOTING_FENCES);
-  return { ...messages, unresolved: filler.unresolved };
+  return { ...messages, unresolved: filler.unresolved, ...attachmentsOf(critic?.attach ?? attach, sources.input) };
 }
 
 /** One user message for the next attempt. `task` is always the first attempt's, so revisions don't pile up. */
@@ -45,7 +46,8 @@ export function revisionPrompt(task: Assembled, answer: NodeOutput, feedback: st
       : headed(wording.REVISION_FEEDBACK, fenced("UPSTREAM_OUTPUT", untrusted(feedback))),
     [trusted(wording.REVISION_REQUEST)],
   ];
-  return { ...compose([trusted(task.system ?? "")], sections), unresolved: task.unresolved };
+  const { unresolved, attachments } = task;
+  return { ...compose([trusted(task.system ?? "")], sections), unresolved, ...(attachments && { attachments }) };
 }
 
 /** The critic's verdict; undefined if it cannot be read, which is never an approval. */

@@ -1,3 +1,4 @@
+import type { Attachment } from "../../base/file-schema.ts";
 import { type Piece, seal, trusted, VALUE_FENCES } from "./fence.ts";
 import type { FenceName } from "./wording.ts";
 
@@ -12,7 +13,7 @@ export class PromptTooLargeError extends Error {
 }
 
 /** `unresolved` lists the references that inserted nothing. */
-export type Assembled = { system?: string; prompt: string; unresolved: string[] };
+export type Assembled = { system?: string; prompt: string; unresolved: string[]; attachments?: Attachment[] };
 
 export type Section = Iterable<Piece>;
 

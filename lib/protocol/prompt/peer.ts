@@ -1,5 +1,6 @@
 import { startOf } from "../../base/phrases.ts";
 import { agentNodeOf, labelOf, nodeOf } from "../agent.ts";
+import { attachmentsOf } from "../file/attach.ts";
 import { neighbours } from "../graph.ts";
 import { parseTemplate } from "../references.ts";
 import { roleOf } from "../roles.ts";
@@ -76,7 +77,7 @@ export function assembleConsultation(
   conversation: PeerMessage[],
   ask: Ask,
 ): Assembled {
-  const { system, prompt } = agentNodeOf(protocol, id);
+  const { system, prompt, attach } = agentNodeOf(protocol, id);
   const filler = new TemplateFiller(protocol, id, { input, outputs: new Map() });
   function* sections(): Generator<Section> {
     yield filler.fill(prompt);
@@ -93,7 +94,11 @@ export function assembleConsultation(
     if (roleOf(protocol, id) !== "lead") yield formatSection(protocol, id);
   }
   const fences = conversation.some(isFencedOpening) ? QUOTING_FENCES : VALUE_FENCES;
-  return { ...compose(filler.fill(system), sections(), fences), unresolved: filler.unresolved };
+  return {
+    ...compose(filler.fill(system), sections(), fences),
+    unresolved: filler.unresolved,
+    ...attachmentsOf(attach, input),
+  };
 }
 
 /** Whether the part of a lead's prompt that peers see can hold a fence. Empty values are the worst case. */

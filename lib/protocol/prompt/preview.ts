@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentSchema } from "../../base/file-schema.ts";
 import { own } from "../../base/json.ts";
 import { criticOf, fieldsOf, labelOf, nodeOf } from "../agent.ts";
 import { neighbours } from "../graph.ts";
@@ -24,6 +25,7 @@ import * as wording from "./wording.ts";
 const messageKeys = {
   system: z.string().nullable().describe("The system message; null if none is sent"),
   prompt: z.string().describe("The user message"),
+  attachments: z.array(attachmentSchema).optional().describe("The files that go before the user message"),
   responseSchema: z
     .record(z.string(), z.unknown())
     .optional()
@@ -64,7 +66,7 @@ export const previewSchema = z
   .meta({ id: "Preview", description: "What a node will be sent, with placeholders for text that only a run has" });
 
 export type Preview = z.infer<typeof previewSchema>;
-type Messages = Pick<Preview, "system" | "prompt" | "responseSchema">;
+type Messages = Pick<Preview, "system" | "prompt" | "attachments" | "responseSchema">;
 
 const NOTHING_SENT = { system: null, prompt: "", final: null, critic: null };
 
@@ -141,8 +143,13 @@ function previewSources(protocol: Protocol, id: string, input: Record<string, un
   };
 }
 
-function messagesOf({ system, prompt }: Assembled, enforced?: Fields): Messages {
-  return { system: system ?? null, prompt, ...(enforced && { responseSchema: responseSchemaOf(enforced) }) };
+function messagesOf({ system, prompt, attachments }: Assembled, enforced?: Fields): Messages {
+  return {
+    system: system ?? null,
+    prompt,
+    ...(attachments && { attachments }),
+    ...(enforced && { responseSchema: responseSchemaOf(enforced) }),
+  };
 }
 
 /** Previews a question from the lead, or from the node's first peer if the lead isn't one. */

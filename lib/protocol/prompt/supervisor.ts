@@ -1,4 +1,5 @@
 import { agentNodeOf, nodeOf } from "../agent.ts";
+import { attachmentsOf } from "../file/attach.ts";
 import type { Protocol } from "../schema.ts";
 import { draftRoles, type SupervisorRoles } from "../supervisor-roles.ts";
 import { datasetSection, headed, labelled, nameAmong, type Sources, senderBlock } from "./blocks.ts";
@@ -11,7 +12,7 @@ import * as wording from "./wording.ts";
 export function assembleBrief(protocol: Protocol, sources: Sources): Assembled {
   const roles = draftRoles(protocol);
   if (!roles) throw new Error(`Protocol ${protocol.name} has no supervisor`);
-  const { system, prompt } = agentNodeOf(protocol, roles.supervisor);
+  const { system, prompt, attach } = agentNodeOf(protocol, roles.supervisor);
   const filler = new TemplateFiller(protocol, roles.supervisor, sources);
   const roster = roles.workers.map((id) =>
     wording.rosterLine(nameAmong(protocol, id, roles.workers), nodeOf(protocol, id).description),
@@ -21,7 +22,11 @@ export function assembleBrief(protocol: Protocol, sources: Sources): Assembled {
     headed(wording.BRIEF_REQUEST, [untrusted(roster.join("\n"))]),
     datasetSection(protocol, roles.supervisor),
   ];
-  return { ...compose(filler.fill(system), sections), unresolved: filler.unresolved };
+  return {
+    ...compose(filler.fill(system), sections),
+    unresolved: filler.unresolved,
+    ...attachmentsOf(attach, sources.input),
+  };
 }
 
 /** The final-answer sections that follow the supervisor's prompt: its brief, the workers' outputs and the review. */

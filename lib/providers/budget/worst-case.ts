@@ -1,6 +1,7 @@
 import type { Storage } from "../../platform/platform.ts";
 import type { ModelConnection } from "../model/connection.ts";
 import { capabilitiesOf } from "../model/known-models.ts";
+import { mostMediaTokens, withoutBytes } from "../model/media.ts";
 import { DEFAULT_MAX_TOKENS, maxTokensOf } from "../model/plan.ts";
 import { costOf } from "../model/price.ts";
 import type { ModelRequest } from "../model/request.ts";
@@ -12,15 +13,17 @@ const TOOL_FRAMING_TOKENS = 1024;
 
 /**
  * The most that a request can cost, in dollars; null if the model has no price. No tokeniser makes more tokens than
- * there are bytes, and every token is taken at the highest rate that could apply to it.
+ * there are bytes of text, and every token is taken at the highest rate that could apply to it.
  */
 export async function worstCaseUsd(connection: ModelConnection, request: ModelRequest): Promise<number | null> {
   const { system, messages, tools = [], responseSchema, settings } = request;
   // Some providers take a response schema as a tool.
   const schemas = responseSchema ? [...tools, responseSchema] : tools;
   const framing = FRAMING_TOKENS + (schemas.length > 0 ? TOOL_FRAMING_TOKENS : 0);
-  const inputTokens = Buffer.byteLength(JSON.stringify([system, messages, schemas])) + framing;
-  const outputTokens = maxTokensOf(settings, capabilitiesOf(connection, request.model));
+  const capabilities = capabilitiesOf(connection, request.model);
+  const text = JSON.stringify([system, messages.map(withoutBytes), schemas]);
+  const inputTokens = Buffer.byteLength(text) + mostMediaTokens(messages, capabilities) + framing;
+  const outputTokens = maxTokensOf(settings, capabilities);
 
   const plain = { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 };
   const inputs = [plain, { ...plain, cacheWriteTokens: inputTokens }, { ...plain, cacheReadTokens: inputTokens }];

@@ -23,7 +23,10 @@ const withoutSetting =
   ({ plan }) =>
     plan.settings[key] !== undefined && { [key]: false };
 
+const sendsToolImages = ({ toolImages }: Plan): boolean => toolImages !== undefined && toolImages !== "left out";
+
 const RULES: Rule[] = [
+  [/image|vision|multi-?modal/i, ({ plan }) => sendsToolImages(plan) && { toolImages: false }],
   [/v1\/responses/, (it) => usesChat(it) && !it.plan.capabilities.api && { api: "responses", reasons: true }],
   [/stream_options|include_usage/, (it) => usesChat(it) && it.plan.capabilities.streamUsage && { streamUsage: false }],
   [
@@ -73,6 +76,8 @@ export function adapt(refused: Refused): Adaptation | undefined {
   // A gateway without Responses may answer with a 404, a 403, a web page or something else.
   if (code === "bad_credentials" || (toChat && NO_SUCH_ROUTE.test(message))) return toChat;
   if (code !== "provider_refused") return undefined;
+  // A server that takes only text may say no more than that a message's content must be a string.
+  if (sendsToolImages(plan)) return { change: { toolImages: false }, isGuess: true };
   // Servers word a rejected schema in too many ways to match, so try without it.
   return plan.responseSchema ? { change: { structuredOutput: false }, isGuess: true } : toChat;
 }

@@ -18,6 +18,10 @@ const capabilitiesSchema = z.strictObject({
   stream: z.boolean().describe("Whether it can stream"),
   streamTools: z.boolean().describe("Whether it can stream a call that offers tools"),
   streamUsage: z.boolean().describe("Whether Chat Completions takes `stream_options`"),
+  images: z.boolean().describe("Whether it can see images"),
+  pdfs: z.boolean().describe("Whether it takes PDFs"),
+  imageTokens: z.int().min(1).max(1_000_000).describe("The most tokens that an image can count as, for cost caps"),
+  pageTokens: z.int().min(1).max(1_000_000).describe("The same, for a page of a PDF"),
 });
 
 /** A connection's overrides for one model. Each key replaces the value from `known-models.ts`. */
@@ -34,6 +38,8 @@ export type Capabilities = z.infer<typeof capabilitiesSchema> & {
   /** Which of its calls OpenAI serves only through Responses. */
   needsResponses: "never" | "for tools with effort" | "for tools" | "always";
   tools: boolean;
+  /** Turned off for a call once the provider has refused a tool's image. */
+  toolImages: boolean;
   /** Whether its earlier reasoning and tool calls can be sent back as they came. */
   replay: boolean;
 };

@@ -10,6 +10,8 @@ const QUOTA_SPENT =
 const DAILY_LIMIT = /\bper[ -]day\b|PerDay/;
 /** Retrying can't help a request that exceeds the whole per-minute limit, or a route that a gateway lacks. */
 const PERMANENT = /\bRequest too large\b|\bnot implemented\b/i;
+/** llama.cpp and Ollama answer 500 when their model can't see. */
+const NO_VISION = /image input is not supported|missing data required for image input/i;
 /** Bedrock's errors for a model that the account hasn't enabled. Excludes retired models, which can't be. */
 const NOT_ENABLED =
   /ResourceNotFoundException(?!.*end of its life)|have access to the model|aws-marketplace|PAYMENT_INSTRUMENT/s;
@@ -58,7 +60,8 @@ function messageOf(body: string): string {
 function classify(status: number, headers: Headers, body: string, message: string): Failure {
   const evidence = `${headers.get("x-amzn-errortype") ?? ""} ${body}`;
 
-  if (PERMANENT.test(evidence) || status === 501) return { type: "refused", code: "provider_refused", message };
+  if (PERMANENT.test(evidence) || NO_VISION.test(evidence) || status === 501)
+    return { type: "refused", code: "provider_refused", message };
   if (status === 402 || QUOTA_SPENT.test(evidence) || (status >= 429 && DAILY_LIMIT.test(evidence))) {
     return { type: "blocked", code: "quota_spent", message };
   }

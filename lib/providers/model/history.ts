@@ -2,22 +2,26 @@ import type {
   LanguageModelV3Message,
   LanguageModelV3Prompt,
   LanguageModelV3ToolCallPart,
+  LanguageModelV3ToolResultOutput,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import { inexactNumbers } from "../../base/numbers.ts";
 import { decodeReplay } from "../../store/replay.ts";
 import { parseJsonObject } from "./json-object.ts";
+import { toolImages, withoutToolImages } from "./media.ts";
 import {
   BLANK_MESSAGE,
   BLANK_TOOL_RESULT,
   BROKEN_ARGUMENTS_KEY,
+  fileHeading,
   isBlank,
   NAMELESS_TOOL,
   orPlaceholder,
   toolCallAsText,
   toolResultAsText,
 } from "./placeholders.ts";
-import type { AssistantMessage, Message, ModelRequest, ToolCall } from "./request.ts";
+import type { Plan } from "./plan.ts";
+import type { AssistantMessage, Message, ModelRequest, ToolCall, ToolResult, UserMessage } from "./request.ts";
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
@@ -28,15 +32,27 @@ type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["
  */
 export function toPrompt(
   { system = "", messages }: ModelRequest,
-  historyAsText: boolean,
+  plan: Pick<Plan, "historyAsText" | "toolImages">,
   cacheMarker?: SharedV3ProviderOptions,
 ): LanguageModelV3Prompt {
-  const conversation = joinUserMessages(historyAsText ? messages.map(withToolsAsText) : messages).map(toSdkMessage);
+  const shown = plan.toolImages === "left out" ? withoutToolImages(messages) : messages;
+  const placed = plan.toolImages === "after results" ? shown.flatMap(withImagesAfter) : shown;
+  const conversation = joinUserMessages(plan.historyAsText ? placed.map(withToolsAsText) : placed).map(toSdkMessage);
   if (cacheMarker) {
     const sent = conversation.filter(({ role }) => role !== "assistant");
     for (const message of sent.slice(-2)) message.providerOptions = cacheMarker;
   }
   return isBlank(system) ? conversation : [{ role: "system", content: system }, ...conversation];
+}
+
+function withImagesAfter(message: Message): Message[] {
+  const media = toolImages([message]);
+  if (message.role !== "tool" || media.length === 0) return [message];
+  const results = message.results.map(({ images: _, ...result }) => result);
+  return [
+    { role: "tool", results },
+    { role: "user", text: "", media },
+  ];
 }
 
 function withToolsAsText(message: Message): Message {
@@ -60,7 +76,8 @@ function joinUserMessages(messages: Message[]): Message[] {
   for (const message of messages) {
     const last = joined.at(-1);
     if (message.role === "user" && last?.role === "user") {
-      joined[joined.length - 1] = { role: "user", text: paragraphs([last.text, message.text]) };
+      const media = [...(last.media ?? []), ...(message.media ?? [])];
+      joined[joined.length - 1] = { role: "user", text: paragraphs([last.text, message.text]), media };
     } else {
       joined.push(message);
     }
@@ -71,7 +88,7 @@ function joinUserMessages(messages: Message[]): Message[] {
 function toSdkMessage(message: Message): LanguageModelV3Message {
   switch (message.role) {
     case "user":
-      return { role: "user", content: [{ type: "text", text: orPlaceholder(message.text, BLANK_MESSAGE) }] };
+      return userMessage(message);
     case "assistant":
       return assistantMessage(message);
     case "tool":
@@ -81,13 +98,28 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
           type: "tool-result",
           toolCallId: result.id,
           toolName: legalToolName(result.name),
-          output: {
-            type: result.isError ? "error-text" : "text",
-            value: orPlaceholder(result.text, BLANK_TOOL_RESULT),
-          },
+          output: toolOutput(result),
         })),
       };
   }
+}
+
+/** No file's name is sent: it may give an answer away, and Bedrock refuses most names. */
+function userMessage({ text, media = [] }: UserMessage): LanguageModelV3Message {
+  const files = media.flatMap(({ label, mediaType, data }) => [
+    { type: "text", text: fileHeading(label) } as const,
+    { type: "file", mediaType, data } as const,
+  ]);
+  const said =
+    files.length > 0 && isBlank(text) ? [] : [{ type: "text", text: orPlaceholder(text, BLANK_MESSAGE) } as const];
+  return { role: "user", content: [...files, ...said] };
+}
+
+function toolOutput({ text, isError, images }: ToolResult): LanguageModelV3ToolResultOutput {
+  const value = orPlaceholder(text, BLANK_TOOL_RESULT);
+  if (!images) return { type: isError ? "error-text" : "text", value };
+  const parts = images.map(({ mediaType, data }) => ({ type: "image-data", mediaType, data }) as const);
+  return { type: "content", value: [{ type: "text", text: value }, ...parts] };
 }
 
 function assistantMessage({ text, toolCalls, replay }: AssistantMessage): LanguageModelV3Message {

@@ -20,8 +20,16 @@ const UNKNOWN: Capabilities = {
   needsResponses: "never",
   tools: true,
   replay: true,
+  images: true,
+  toolImages: true,
+  pdfs: true,
+  // Models that take an image at its own size stop at about this many patches.
+  imageTokens: 16_384,
+  // A picture of the page, and twice the text that a dense page holds.
+  pageTokens: 10_000,
 };
 
+const TEXT_ONLY = { images: false, pdfs: false };
 const NO_SAMPLING = { temperature: false, topP: false };
 const FROM_LOW: Capabilities["efforts"] = ["low", "medium", "high"];
 const OPENAI_REASONING = { reasons: true, ...NO_SAMPLING, stop: false, efforts: FROM_LOW, maxCompletionTokens: true };
@@ -68,7 +76,15 @@ const ROWS: [RegExp, Partial<Capabilities>][] = [
   ],
   [/^(llama2|gemma[23]?)(:|$)/, { tools: false }],
 
+  [/(^|\/)(gpt-3\.5|gpt-4(-0\d+|-32k|$)|o1-(mini|preview)|o3-mini)|gpt-oss|claude-(instant|v?2)/, TEXT_ONLY],
+  [/deepseek[-.](r1|reasoner)|qwq|^(llama2|gemma2?)(:|$)/, TEXT_ONLY],
+  // Claude scales an image down to 4,784 tokens at most.
+  [/claude-/, { imageTokens: 5000 }],
+  // 2,833 tokens and 5,667 for each of eight tiles: it charges as much for an image as gpt-4o does.
+  [/(^|\/)gpt-4o-mini/, { imageTokens: 48_169, pageTokens: 54_000 }],
+
   // Bedrock's ids.
+  [/(^|\.)(amazon\.(titan-text|nova-micro)|meta\.llama(2|3-(8|70)b|3-[13]-|3-2-[13]b))/, { images: false }],
   [/(^|\.)amazon\.nova-2/, { efforts: FROM_LOW }],
   [/(^|[./])(meta\.llama|ai21\.jamba|mistral\.(mistral-(large|small)-24|pixtral))/, { streamTools: false }],
   [/(^|\.)(amazon\.titan-text|deepseek\.r1|meta\.llama(2|3-(8|70)b|3-2-[13]b))/, { tools: false }],

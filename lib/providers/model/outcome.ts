@@ -18,7 +18,7 @@ export type Reply = {
 export type Failure =
   | { type: "transient"; message: string; retryAfterSeconds?: number }
   | { type: "blocked"; code: "bad_credentials" | "quota_spent" | "model_unavailable"; message: string }
-  | { type: "refused"; code: "provider_refused" | "reply_too_large"; message: string };
+  | { type: "refused"; code: "provider_refused" | "reply_too_large" | "file_unsupported"; message: string };
 
 export const MAX_REPLY_BYTES = 2 * 1024 * 1024;
 

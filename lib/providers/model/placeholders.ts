@@ -1,6 +1,6 @@
 import type { ToolCall, ToolResult } from "./request.ts";
 
-// All the text that this layer adds to a model's input. Each replaces something that a provider would reject.
+// All the text that this layer adds to a model's input. Most replace something that a provider would reject.
 
 export const BLANK_MESSAGE = "(empty)";
 
@@ -25,4 +25,11 @@ export function orPlaceholder(text: string, placeholder: string): string {
 
 export function isBlank(text: string): boolean {
   return text.trim() === "";
+}
+
+export const IMAGES_UNSEEN = "[The images of this result are left out, as you can't be shown them]";
+
+/** Precedes a file, so that a prompt can refer to it. */
+export function fileHeading(label: string): string {
+  return `Attached as ${label}:`;
 }

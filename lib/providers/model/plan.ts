@@ -1,5 +1,6 @@
 import type { Api, Capabilities } from "./capabilities.ts";
 import type { ModelConnection } from "./connection.ts";
+import { toolImages } from "./media.ts";
 import { EFFORTS, type Effort, type ModelRequest, type ModelSettings, offeredTools } from "./request.ts";
 
 /** Kept low because Bedrock reserves the whole maximum from the account's quota while a call runs. */
@@ -20,6 +21,8 @@ export type Plan = {
   responseSchema: ModelRequest["responseSchema"];
   /** Whether earlier tool use is sent as plain text, without its reasoning. */
   historyAsText: boolean;
+  /** Where tools' images go, if there are any: not every API lets a result hold one. */
+  toolImages: "in results" | "after results" | "left out" | undefined;
   /** Whether to ask the provider to cache the conversation so far. */
   cache: boolean;
   /** Each way in which this differs from what was asked for. */
@@ -50,13 +53,19 @@ export function planCall(type: ModelConnection["type"], request: ModelRequest, c
 
   // Bedrock refuses tool history unless tools are on offer, and has no way to offer tools yet forbid them.
   const historyAsText = usedTools && !(hasTools && capabilities.replay);
+  const api = capabilities.api ?? defaultApi(type, capabilities, hasTools, effort);
+  const holdsImages = !historyAsText && (type === "anthropic" || type === "bedrock" || api === "responses");
+  const shown = capabilities.images && capabilities.toolImages && (holdsImages ? "in results" : "after results");
+  const images = toolImages(messages).length > 0 ? shown || "left out" : undefined;
+  if (images === "left out") caveats.push(`A tool's images were left out: ${model} doesn't take them.`);
   return {
     capabilities,
     settings,
-    api: capabilities.api ?? defaultApi(type, capabilities, hasTools, effort),
+    api,
     stream: capabilities.stream && (capabilities.streamTools || !hasTools),
     responseSchema: capabilities.structuredOutput ? request.responseSchema : undefined,
     historyAsText,
+    toolImages: images,
     // Writing to the cache costs extra, so it starts only after the first message.
     cache: capabilities.promptCache && messages.length > 1 && !historyAsText,
     caveats,

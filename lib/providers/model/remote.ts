@@ -3,6 +3,7 @@ import { attemptCall } from "./attempt.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { RemoteConnection } from "./connection.ts";
 import { capabilitiesOf } from "./known-models.ts";
+import { unsupportedFile, withFilesNamed } from "./media.ts";
 import type { CallOutcome } from "./outcome.ts";
 import { maxTokensOf, planCall } from "./plan.ts";
 import type { ModelRequest } from "./request.ts";
@@ -14,6 +15,8 @@ export async function callRemote(
   signal: AbortSignal,
 ): Promise<CallOutcome> {
   const known = capabilitiesOf(connection, request.model);
+  const unsupported = unsupportedFile(request, known);
+  if (unsupported) return unsupported;
   // Fix the token limit now, so that no adaptation can raise the cost above what was reserved.
   let capabilities: Capabilities = { ...known, defaultMaxTokens: maxTokensOf(request.settings, known) };
   // The error that prompted a guessed adaptation. If the guess fails too, this may be the real cause.
@@ -26,8 +29,10 @@ export async function callRemote(
 
     const adaptation = adapt({ connection, request, plan, failure: outcome });
     if (adaptation === undefined) {
-      const addsCause = outcome.type === "refused" && firstError !== undefined && firstError !== outcome.message;
-      return addsCause ? { ...outcome, message: `${firstError}\nAsked another way: ${outcome.message}` } : outcome;
+      if (outcome.type !== "refused") return outcome;
+      const addsCause = firstError !== undefined && firstError !== outcome.message;
+      const message = addsCause ? `${firstError}\nAsked another way: ${outcome.message}` : outcome.message;
+      return { ...outcome, message: withFilesNamed(message, request) };
     }
     if (adaptation.isGuess) firstError ??= outcome.message;
     capabilities = { ...capabilities, ...adaptation.change };

@@ -1,3 +1,5 @@
+import type { FileInfo } from "../../base/files.ts";
+
 /** From least to most. */
 export const EFFORTS = ["minimal", "low", "medium", "high"] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -33,12 +35,18 @@ export type ToolSpec = { name: string; description?: string; inputSchema: Record
 /** `arguments` is the JSON text as the model gave it, and may be broken. */
 export type ToolCall = { id: string; name: string; arguments: string };
 
-export type ToolResult = { id: string; name: string; text: string; isError: boolean };
+/** An image or a PDF. `data` is its bytes in base64, and `label` is all that the model is told about it. */
+export type Media = Pick<FileInfo, "mediaType" | "bytes" | "pages"> & { label: string; data: string };
+
+export type ToolResult = { id: string; name: string; text: string; isError: boolean; images?: Media[] };
+
+/** `media` goes before the text. */
+export type UserMessage = { role: "user"; text: string; media?: Media[] };
 
 /** `replay` is opaque: whatever the provider needs back, unchanged, with the results of these tool calls. */
 export type AssistantMessage = { role: "assistant"; text: string; toolCalls: ToolCall[]; replay?: string };
 
-export type Message = { role: "user"; text: string } | AssistantMessage | { role: "tool"; results: ToolResult[] };
+export type Message = UserMessage | AssistantMessage | { role: "tool"; results: ToolResult[] };
 
 export function offeredTools(request: ModelRequest): ToolSpec[] {
   return request.toolChoice === "none" ? [] : (request.tools ?? []);

@@ -16,6 +16,8 @@ export type ToolResult = {
   type: "result";
   text: string;
   isError: boolean;
+  /** In the order of their marks in `text`, and not yet checked. */
+  images?: Uint8Array[];
   /** The server was down or throttling, and the call is safe to make again. */
   isOutage?: true;
 };

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/refusal.ts";
 import { ADDED_OPTIONS } from "../../experiment/sweep/options.ts";
 import { nextTime } from "../../platform/cron.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { descriptionsOf, keepFiles } from "../../protocol/file/held.ts";
 import { readBody, SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
 import { type Actor, formatOf } from "../../store/record.ts";
 import {
@@ -12,7 +13,7 @@ import {
   type ScheduleRecord,
 } from "../../store/schedules.ts";
 import { type Schedule, type ScheduleRequest, targetSchema } from "./schema.ts";
-import { checkedTarget } from "./target.ts";
+import { checkedTarget, filesOf } from "./target.ts";
 
 /** Creates the timer first: a tick without a record is harmless, but a record without a timer would never tick. */
 export async function putSchedule(
@@ -22,12 +23,20 @@ export async function putSchedule(
   actor: Actor,
 ): Promise<Schedule> {
   // Refuses a record of a newer format before its timer is touched.
-  await getScheduleRecord(platform, name);
-  const checked = await checkedTarget(platform, given);
+  const before = await getScheduleRecord(platform, name);
+  const { target: checked, files: held = {} } = await checkedTarget(
+    platform,
+    given,
+    Object.values(before ? filesOf(before) : {}),
+  );
+  await keepFiles(platform, held, ["schedule", name]);
+  const files = Object.keys(held).length > 0 ? descriptionsOf(held) : undefined;
   const target = await writeBody(platform.blobs, ["schedule", name], checked, SMALL_INLINE_BYTES);
   await platform.schedules.put(name, { cron, timezone });
-  const changes = { name, cron, timezone, target, updatedAt: new Date().toISOString(), updatedBy: actor };
-  const format = formatOf("experiment" in checked && ADDED_OPTIONS.some((key) => key in checked));
+  const changes = { name, cron, timezone, target, files, updatedAt: new Date().toISOString(), updatedBy: actor };
+  const format = formatOf(
+    files !== undefined || ("experiment" in checked && ADDED_OPTIONS.some((key) => key in checked)),
+  );
   await changeScheduleRecord(platform, name, (current) => ({ ticks: [], ...current, ...changes, format }));
   return describeSchedule(platform, name);
 }

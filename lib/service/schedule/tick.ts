@@ -9,6 +9,7 @@ import { readBody } from "../../store/body.ts";
 import { getRunRecord, type RunStatus } from "../../store/runs.ts";
 import { changeScheduleRecord, getScheduleRecord, type ScheduleRecord, type Tick } from "../../store/schedules.ts";
 import { targetSchema } from "./schema.ts";
+import { filesOf } from "./target.ts";
 
 const KEPT_TICKS = 20;
 const READY_TRIES = 6;
@@ -47,7 +48,8 @@ async function startTarget(platform: RunPlatform, schedule: ScheduleRecord, key:
     if (last && UNFINISHED.includes(last.status)) {
       return { outcome: "skipped", cause: `The last run, ${last.id}, is still ${last.status}` };
     }
-    return { outcome: "started", runId: (await startRun(platform, target, schedule.updatedBy, key)).id };
+    const request = { ...target, input: { ...target.input, ...filesOf(schedule) } };
+    return { outcome: "started", runId: (await startRun(platform, request, schedule.updatedBy, key)).id };
   } catch (error) {
     if (error instanceof NotReadyError) return { outcome: "skipped", cause: "Its results were still being read" };
     if (!(error instanceof Refusal)) throw error;

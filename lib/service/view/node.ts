@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentSchema } from "../../base/file-schema.ts";
 import { countsForStatus, totalsOf } from "../../engine/run/account.ts";
 import type { ViewedRun } from "../../engine/run/child-run.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
@@ -37,6 +38,7 @@ export const nodeSchema = z
       .string()
       .nullable()
       .describe("What the first attempt was sent: for a supervisor's brief, or a peer's latest ask"),
+    attachments: z.array(attachmentSchema).optional().describe("The files that went with that prompt"),
     output: z.string().nullable(),
     fields: z.record(z.string(), z.unknown()),
     caveats: z.array(z.string()),
@@ -104,6 +106,7 @@ export async function viewNode(platform: RunPlatform, run: ViewedRun, id: string
     childRun: childRunOf(run, found, found.prefix + turn),
     system: opening?.system ?? null,
     prompt: opening?.prompt ?? lastOf(counted, "request")?.ask.question ?? null,
+    attachments: opening?.attachments,
     output: result?.text ?? null,
     fields: result?.fields ?? {},
     caveats: [

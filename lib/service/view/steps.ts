@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentSchema, fileSchema } from "../../base/file-schema.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { withNotice } from "../../engine/turn/exchange.ts";
 import type { Storage } from "../../platform/platform.ts";
@@ -25,6 +26,7 @@ export const stepSchema = z
       ...call,
       system: z.string().nullable(),
       prompt: z.string().describe("The first user message. Tool calls since then are the steps before this one"),
+      attachments: z.array(attachmentSchema).optional().describe("The files that went with the prompt"),
       tools: z.array(z.string()).describe("The names of the turn's tools"),
       text: z.string(),
       finishReason: finishReasonSchema,
@@ -39,6 +41,7 @@ export const stepSchema = z
       tool: z.string().nullable().describe("`<connection>/<tool>`; null for a peer or an unknown name"),
       arguments: z.string().describe("JSON as the model wrote it"),
       result: z.string().describe("As the model read it"),
+      images: z.array(fileSchema).optional().describe("Those of the result"),
       isError: z.boolean(),
       request: z
         .object({ id: z.string(), answer: answerSchema.optional(), by: z.string().optional() })
@@ -84,13 +87,20 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
     if (entry.type === "called") called = JSON.stringify(entry.values);
     if (entry.type === "tool_result" && called !== undefined) attempt++;
     // A tool node has no prompt, and no model.
-    const { role = "agent", model = "", system = null, prompt = "" } = opening ?? {};
+    const { role = "agent", model = "", system = null, prompt = "", attachments } = opening ?? {};
     const base = { sequence: 0, turn, attempt, createdAt: entry.at, reusedFrom: entry.origin?.run };
 
     if (entry.type === "reply") {
       const { text, finishReason, scripted, durationMs } = entry;
       const usage = entry.origin ? NO_USAGE : entry.usage;
-      const sent = { role, model, system, prompt, tools: role === "agent" ? bound.map((tool) => tool.name) : [] };
+      const sent = {
+        role,
+        model,
+        system,
+        prompt,
+        attachments,
+        tools: role === "agent" ? bound.map((tool) => tool.name) : [],
+      };
       toolCalls = entry.toolCalls;
       yield { step: { type: "model_call", ...base, ...sent, text, finishReason, usage, scripted, durationMs } };
     } else if (entry.type === "fault") {
@@ -108,6 +118,7 @@ function* stepsOfTurn(turn: string, entries: readonly Dated[]): Generator<Found>
         tool,
         arguments: given,
         result,
+        images: entry.images,
         isError,
         cut: whole !== undefined,
         durationMs,

@@ -1,87 +1,95 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { CHAIN, createProject, type Project } from "./project.ts";
+import { mkdir, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { hashOf, pdf, png } from "../../support/files.ts";
+import { createProject, type Project } from "./project.ts";
+
+const TEAM = `name: reader
+model: openai/gpt-5-mini
+inputs: { doc: file, hint: { type: string, default: none } }
+nodes:
+  read:
+    prompt: { file: ./prompts/read.md }
+    attach: [input.doc]
+  count: { type: script, file: count.js, output: { bytes: integer } }
+edges:
+  - [read, count]
+experiment:
+  cases: { dataset: scans, files: ./scans }
+  factors:
+    wording: { bind: [nodes.read.prompt], levels: [{ file: prompts/read.md }] }
+`;
 
 let project: Project;
+const hashes = () => project.provider.calls.map(({ files }) => files[0]?.sha256);
+
 beforeAll(async () => {
   project = await createProject();
+  for (const folder of ["team/prompts", "team/scans"]) await mkdir(join(project.cwd, folder), { recursive: true });
+  await project.write("team/team.yaml", TEAM);
+  await project.write("team/count.js", "function main({ inputs }) { return { bytes: inputs.doc.bytes }; }");
+  await project.write("a.png", png());
   await project.serve();
-  await project.write("bad.yaml", CHAIN.replace("prompt: Finish", "promt: Finish").replace("openai", "anthropic"));
 });
 afterAll(() => project.close());
-
-test.for([["check"], ["publish"], ["run"], ["preview", "first"]])(
-  "%s reports every problem with its file, line and column",
-  async ([command = "", ...rest]) => {
-    const { code, stdout, stderr } = await project.consort(command, "bad.yaml", ...rest);
-    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
-    expect(stderr).toContain('bad.yaml:5:13: nodes.second.promt: unknown key "promt"; did you mean "prompt"?');
-    expect(stderr).toMatch(/bad\.yaml:2:1: model: unknown model connection "anthropic".*set ANTHROPIC_API_KEY/);
-  },
-);
-
-test("with --json, a refusal is a problem document with positions", async () => {
-  const problem = await project.json("publish", "bad.yaml");
-  expect(problem.status).toBe(422);
-  expect(problem.errors).toContainEqual(expect.objectContaining({ path: "nodes.second.promt", line: 5, column: 13 }));
+beforeEach(async () => {
+  project.provider.calls.length = 0;
+  await project.write("team/prompts/read.md", "\ufeffRead it.\r\nHint: {{input.hint}}");
 });
 
-test("check gives findings for a file that isn't YAML, as for any other", async () => {
-  await project.write("broken.yaml", "name: a\nnodes: [\n");
-  expect(await project.json("check", "broken.yaml")).toMatchObject({ problems: [{ file: "broken.yaml" }] });
+test("--input-file uploads a file and reads any other input as text, and prompts and code are read beside the protocol", async () => {
+  const content = await pdf(2);
+  await project.write("Rechnung ä.pdf", content);
+  await project.write("hint.txt", "totals");
+  const flags = ["--input-file", "doc=Rechnung ä.pdf", "--input-file", "hint=hint.txt"];
+  expect((await project.json("run", "team/team.yaml", ...flags)).fields).toEqual({ bytes: content.length });
+  expect(project.provider.calls).toMatchObject([
+    { prompt: "Attached as doc:Read it.\nHint: totals", files: [{ sha256: hashOf(content) }] },
+  ]);
+  const { stdout } = await project.consort("preview", "team/team.yaml", "read", ...flags);
+  expect(stdout).toContain("doc: Rechnung ä.pdf (application/pdf, 2 pages, ");
+  const left = await readdir(join(project.folder, "blobs/uploads"), { recursive: true, withFileTypes: true });
+  expect(left.filter((entry) => entry.isFile())).toEqual([]);
 });
 
-test("check marks a slip, and a reference in a node's text or a level's, at its own line", async () => {
-  const block = (margin: string) => `|\n${`${margin}Words.\n`.repeat(39)}${margin}See {{node:gone}}\n`;
-  const nodes = "name: a\nmodel: openai/gpt-5-mini\nnodes:\n  a:\n    label: A\n";
-  const levels = `${nodes}    prompt: Go.\nexperiment:\n  factors:\n    tone:\n      bind: [nodes.a.prompt]\n      levels:\n`;
-  for (const [text, expected] of [
-    [
-      `${nodes}     prompt: Go.\n`,
-      ":6:6: is not valid YAML: this line is indented by 5 spaces; line it up with line 5",
-    ],
-    [`${nodes}    prompt: ${block("      ")}`, ":46:11: nodes.a.prompt: "],
-    [
-      `${levels}        calm: Go.\n        long: ${block(" ".repeat(10))}`,
-      ":53:15: experiment.factors.tone.levels.long: ",
-    ],
-    [`${levels}        - Go.\n        - label: long\n          value: ${block(" ".repeat(12))}`, ":54:17: experiment."],
-  ]) {
-    await project.write("slip.yaml", text.replaceAll("\n", "\r\n"));
-    expect((await project.consort("check", "slip.yaml")).stderr).toContain(`slip.yaml${expected}`);
-  }
+test.each([
+  ["--input-file", "doc=big.pdf", Buffer.alloc(20 * 1024 * 1024 + 1), "big.pdf: is over the limit of 20 MB for a file"],
+  ["--input-file", "doc=b.png", Buffer.from("1f8b080000", "hex"), "b.png: has the format gz; a file must be"],
+  ["--input", "doc=a.png", png(), '"doc" is a file, so give it as --input-file doc=PATH'],
+])("%s %s is refused", async (flag, pair, content, message) => {
+  await project.write(pair.slice("doc=".length), content);
+  expect((await project.consort("run", "team/team.yaml", flag, pair)).stderr).toContain(message);
 });
 
-test("a protocol whose connection is missing can still be previewed", async () => {
-  await project.write("early.yaml", CHAIN.replace("openai", "later"));
-  const { code, stdout, stderr } = await project.consort("preview", "early.yaml", "second");
-  expect(code).toBe(0);
-  expect(stdout).toContain("── Prompt\nFinish.");
-  expect(stderr).toContain("early.yaml:2:1: model: unknown model connection");
+test("a slip in a prompt's file is shown there, and a file that is missing or far away in the protocol", async () => {
+  await project.write("team/prompts/read.md", "Read it.\nSee {{input.hnit}}");
+  expect((await project.consort("publish", "team/team.yaml")).stderr).toContain("team/prompts/read.md:2:5");
+  const outside = join(process.cwd(), "package.json");
+  await project.write(
+    "far.yaml",
+    `name: far\nnodes:\n  a: { prompt: { file: gone.md }, system: { file: ${outside} } }`,
+  );
+  const { stderr } = await project.consort("check", "far.yaml");
+  expect(stderr).toMatch(/far\.yaml:3:\d+.*gone\.md: no such file/);
+  expect(stderr).toContain("is outside the folder of far.yaml");
 });
 
-test("a fault in a rules file is traced to its line", async () => {
-  await project.write("rules.yaml", "- reply: a\n- replay: b\n");
-  const { stderr } = await project.consort("connection", "add", "dry", "--type", "scripted", "--rules", "rules.yaml");
-  expect(stderr).toContain('rules.yaml:2:3: rules.1.replay: unknown key "replay"');
+test("a sweep sends the files that its cases name, and runs again only those that have changed", async () => {
+  for (const shade of [1, 2]) await project.write(`team/scans/${shade}.png`, png(shade));
+  await project.write("team/scans/unnamed.bin", Buffer.alloc(9));
+  await project.write("scans.csv", "doc,hint\n1.png,a\n.\\2.png,b\n");
+  await project.consort("dataset", "add", "scans", "scans.csv");
+  expect(await project.consort("sweep", "team/team.yaml")).toMatchObject({ code: 0 });
+  expect(hashes().sort()).toEqual([png(1), png(2)].map(hashOf).sort());
+  await project.write("team/scans/2.png", png(3));
+  await project.consort("sweep", "team/team.yaml");
+  expect(hashes().slice(2)).toEqual([hashOf(png(3))]);
 });
 
-test("a key from standard input reaches the provider, and is never printed", async () => {
-  const { apiKey, url } = project.provider;
-  await project.write("work.yaml", `{ type: openai-compatible, baseUrl: "${url}/v1" }`);
-  const args = ["connection", "add", "work", "--file", "work.yaml", "--api-key-stdin"];
-  const added = await project.start(args, { input: `${apiKey}\n` }).done;
-  const shown = await project.consort("connection", "show", "work");
-  expect(await project.consort("run", "chain.yaml", "--model", "work/m")).toMatchObject({ code: 0 });
-  expect(shown.stdout).toMatch(/Key +set/);
-  expect(JSON.stringify([added, shown])).not.toContain(apiKey);
-});
-
-test.for([
-  { args: ["--help"], code: 0 },
-  { args: ["--version"], code: 0 },
-  { args: [], code: 2 },
-  { args: ["rnu"], code: 2 },
-  { args: ["run", "chain.yaml", "--input", "oops"], code: 2 },
-])("consort $args exits $code", async ({ args, code }) => {
-  expect(await project.consort(...args)).toMatchObject({ code });
+test("--watch runs again when a prompt's file is saved", async () => {
+  const { child, output } = project.start(["run", "team/team.yaml", "--watch", "--input-file", "doc=a.png"]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await expect.poll(() => output.stderr).toContain("Watching ");
+  await project.write("team/prompts/read.md", "Look again.");
+  await expect.poll(() => project.provider.calls[1]?.prompt).toBe("Attached as doc:Look again.");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../../lib/platform/functions.ts";
-import { EXPORT_UPLOADS } from "../../../lib/store/layout.ts";
+import { EXPORT_UPLOADS, FILE_UPLOADS } from "../../../lib/store/layout.ts";
 import { ACCOUNT, synthesise } from "./synth.ts";
 
 const stack = synthesise();
@@ -121,10 +121,11 @@ test.each([
         "datasets",
         "experiment#*",
         "experiments",
+        "files",
         "indexes",
         "sweep#*",
       ],
-      writes: [...RUN_WORK, ...PEOPLE, "dataset#*", "datasets", "experiment#*", "indexes", "sweep#*"],
+      writes: [...RUN_WORK, ...PEOPLE, "dataset#*", "datasets", "experiment#*", "files", "indexes", "sweep#*"],
     },
   ],
   [
@@ -164,7 +165,7 @@ test.each([
 test.each([
   [
     "api",
-    `backlogs datasets experiments protocols runs schedules threads ${EXPORT_UPLOADS}`,
+    `backlogs datasets experiments protocols runs schedules threads ${EXPORT_UPLOADS} ${FILE_UPLOADS}`,
     "backlogs datasets experiments protocols runs schedules threads uploads",
     "backlogs datasets experiments protocols runs schedules threads uploads",
   ],

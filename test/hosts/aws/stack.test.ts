@@ -58,6 +58,11 @@ describe("the default stack", () => {
     expect(expiring).toMatchObject([{ Prefix: "uploads/", ExpirationInDays: 2 }]);
   });
 
+  test("lets a page of any origin send a signed upload, and read nothing", () => {
+    const rules = stack.all("S3::Bucket").flatMap(({ Properties }) => Properties.CorsConfiguration?.CorsRules ?? []);
+    expect(rules).toEqual([{ AllowedMethods: ["PUT"], AllowedOrigins: ["*"], AllowedHeaders: ["content-type"] }]);
+  });
+
   test("has only private, encrypted buckets without ACLs", () => {
     for (const { Properties } of stack.all("S3::Bucket")) {
       expect(Object.values(Properties.PublicAccessBlockConfiguration ?? {})).toEqual([true, true, true, true]);

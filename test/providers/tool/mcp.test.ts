@@ -115,7 +115,11 @@ test.each([
     { content: [part("1"), part("2")], structuredContent: { result: [1, 2] } },
     "1\n2",
   ],
-  ["an image is a note", { content: [image] }, "[image (image/png) left out: only text is passed on]"],
+  [
+    "a sound is a note",
+    { content: [{ ...image, type: "audio", mimeType: "audio/wav" }] },
+    "[audio (audio/wav) left out: only text is passed on]",
+  ],
   ["a resource gives its text", { content: [{ type: "resource", resource: { uri: "a:b", text: "c" } }] }, "c"],
   ["a link keeps its address", { content: [{ type: "resource_link", name: "n", uri: "a:b" }] }, "[Link to n: a:b]"],
 ])("in a result, %s", async (_name, result, text) => {

@@ -4,6 +4,7 @@ import { localSchedules } from "../../../lib/platform/local/schedules.ts";
 import { restoreSchedules } from "../../../lib/service/schedule/schedules.ts";
 import { heldReply } from "../../clients/cli/project.ts";
 import { startLocalDeployment } from "../../support/deployment.ts";
+import { hashOf, png, READER, sendFile } from "../../support/files.ts";
 import { chain } from "../../support/protocols.ts";
 import { useWorld } from "../../support/world.ts";
 
@@ -115,4 +116,17 @@ test("a local timer outlives a failed tick, and ends when it is replaced or dele
   await vi.advanceTimersByTimeAsync(4 * 60_000);
   await schedules.close();
   expect(fire.mock.calls.map(([event]) => event.scheduledTime.slice(11, 19))).toEqual(["00:02:00", "00:04:00"]);
+});
+
+test("a schedule keeps its file after the upload has gone, and through being put back as it was read", async () => {
+  const [protocol, doc] = [await api.publish(READER), await sendFile(api, "a.png", png())];
+  const { target } = await api.ok("PUT", "/v1/schedules/seeing", {
+    cron: RARELY,
+    target: { protocol, input: { doc } },
+  });
+  await api.ok("DELETE", `/v1/files/${doc}`);
+  await api.ok("PUT", "/v1/schedules/seeing", { cron: RARELY, target });
+  await deliver("seeing", 1);
+  await ended((await ticksOf("seeing"))[0]);
+  expect(fake.calls.at(-1).files).toMatchObject([{ sha256: hashOf(png()) }]);
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fileBlock, IMAGE_TYPES, resultBlock } from "./files.ts";
 import { pieces } from "./pieces.ts";
 import { turnsWith } from "./transcript.ts";
 import type { Block, WireFormat } from "./types.ts";
@@ -8,8 +9,19 @@ const texts = z.union([
   z.array(z.object({ type: z.literal("text"), text: z.string() }).transform((part) => part.text)),
 ]);
 
+const text = z.object({ type: z.literal("text"), text: z.string() });
+
+function file(type: string, mediaTypes: readonly string[]) {
+  const source = z.strictObject({ type: z.literal("base64"), media_type: z.enum(mediaTypes), data: z.string() });
+  return z.object({ type: z.literal(type), source }).transform((it) => fileBlock(it.source.media_type, it.source.data));
+}
+
+const image = file("image", IMAGE_TYPES);
+
 const block = z.union([
-  z.object({ type: z.literal("text"), text: z.string() }),
+  text,
+  image,
+  file("document", ["application/pdf"]),
   z
     .object({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() })
     .transform(({ thinking, signature }): Block => ({ type: "reasoning", text: thinking, signature })),
@@ -20,12 +32,10 @@ const block = z.union([
     .object({
       type: z.literal("tool_result"),
       tool_use_id: z.string(),
-      content: texts,
+      content: z.union([z.string().transform((text): Block[] => [{ type: "text", text }]), z.array(text.or(image))]),
       is_error: z.boolean().default(false),
     })
-    .transform(
-      (it): Block => ({ type: "result", id: it.tool_use_id, text: it.content.join(""), isError: it.is_error }),
-    ),
+    .transform((it) => resultBlock(it.tool_use_id, it.content, it.is_error)),
 ]);
 
 const schema = z.record(z.string(), z.unknown());

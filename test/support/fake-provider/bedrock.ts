@@ -1,5 +1,6 @@
 import { EventStreamCodec } from "@smithy/eventstream-codec";
 import { z } from "zod";
+import { fileBlock, resultBlock } from "./files.ts";
 import { pieces } from "./pieces.ts";
 import { turnsWith } from "./transcript.ts";
 import type { Block, FakeUsage, WireFormat } from "./types.ts";
@@ -10,10 +11,25 @@ const texts = z.array(z.object({ text: z.string() }).transform((part) => part.te
 
 const reasoningText = z.object({ text: z.string(), signature: z.string().optional() });
 const toolUse = z.object({ toolUseId: z.string(), name: z.string(), input: z.unknown() });
-const toolResult = z.object({ toolUseId: z.string(), content: texts, status: z.enum(["success", "error"]).optional() });
+const text = z.object({ text: z.string() }).transform(({ text }): Block => ({ type: "text", text }));
+const source = z.strictObject({ bytes: z.string() });
+const image = z
+  .strictObject({ image: z.strictObject({ format: z.enum(["png", "jpeg", "gif", "webp"]), source }) })
+  .transform(({ image: it }) => fileBlock(`image/${it.format}`, it.source.bytes));
+const documentName = z.string().regex(/^( ?[A-Za-z0-9()[\]-])+$/);
+const document = z
+  .strictObject({ document: z.strictObject({ format: z.literal("pdf"), name: documentName, source }) })
+  .transform(({ document: it }) => fileBlock("application/pdf", it.source.bytes));
+const toolResult = z.object({
+  toolUseId: z.string(),
+  content: z.array(text.or(image)),
+  status: z.enum(["success", "error"]).optional(),
+});
 
 const block = z.union([
-  z.object({ text: z.string() }).transform(({ text }): Block => ({ type: "text", text })),
+  text,
+  image,
+  document,
   z.object({ reasoningContent: z.object({ reasoningText }) }).transform(
     ({ reasoningContent: { reasoningText: it } }): Block => ({
       type: "reasoning",
@@ -24,14 +40,9 @@ const block = z.union([
   z
     .object({ toolUse })
     .transform(({ toolUse: it }): Block => ({ type: "call", id: it.toolUseId, name: it.name, input: it.input })),
-  z.object({ toolResult }).transform(
-    ({ toolResult: it }): Block => ({
-      type: "result",
-      id: it.toolUseId,
-      text: it.content.join(""),
-      isError: it.status === "error",
-    }),
-  ),
+  z
+    .object({ toolResult })
+    .transform(({ toolResult: it }) => resultBlock(it.toolUseId, it.content, it.status === "error")),
 ]);
 
 const cachePoint = z.object({ cachePoint: z.object({ type: z.literal("default") }) }).transform(() => []);

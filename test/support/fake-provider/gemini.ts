@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fileBlock } from "./files.ts";
 import { pieces } from "./pieces.ts";
 import type { Block, WireFormat } from "./types.ts";
 
@@ -6,7 +7,13 @@ const PATH = /^\/v1beta\/models\/([^/]+):streamGenerateContent$/;
 
 const schema = z.record(z.string(), z.unknown());
 
+const inlineData = z.strictObject({
+  mimeType: z.enum(["image/png", "image/jpeg", "image/webp", "application/pdf"]),
+  data: z.string(),
+});
+
 const part = z.union([
+  z.strictObject({ inlineData }).transform(({ inlineData: it }): Block[] => [fileBlock(it.mimeType, it.data)]),
   z.object({ text: z.string(), thought: z.literal(true) }).transform((): Block[] => []),
   z.object({ text: z.string() }).transform(({ text }): Block[] => [{ type: "text", text }]),
   z

@@ -1,10 +1,24 @@
 import { z } from "zod";
+import { dataUrl, IMAGE_TYPES } from "./files.ts";
 import { pieces } from "./pieces.ts";
 import type { Block, Conversation, FakeUsage, WireFormat } from "./types.ts";
 
 const texts = z.union([
   z.string().transform((text) => [text]),
   z.array(z.object({ type: z.literal("text"), text: z.string() }).transform((part) => part.text)),
+]);
+
+const userPart = z.union([
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z
+    .strictObject({ type: z.literal("image_url"), image_url: z.strictObject({ url: dataUrl(...IMAGE_TYPES) }) })
+    .transform((part) => part.image_url.url),
+  z
+    .strictObject({
+      type: z.literal("file"),
+      file: z.strictObject({ filename: z.string(), file_data: dataUrl("application/pdf") }),
+    })
+    .transform((part) => part.file.file_data),
 ]);
 
 const toolCall = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
@@ -26,7 +40,10 @@ const requestSchema = z.object({
   messages: z.array(
     z.discriminatedUnion("role", [
       z.object({ role: z.enum(["system", "developer"]), content: texts }),
-      z.object({ role: z.literal("user"), content: texts }),
+      z.object({
+        role: z.literal("user"),
+        content: z.union([z.string().transform((text) => textBlocks([text])), z.array(userPart)]),
+      }),
       z.object({
         role: z.literal("assistant"),
         content: texts.nullish(),
@@ -73,7 +90,7 @@ export const openai: WireFormat = {
     const turns: Conversation["turns"] = [];
     for (const [index, message] of request.messages.entries()) {
       if (message.role === "user") {
-        turns.push({ role: "user", blocks: textBlocks(message.content) });
+        turns.push({ role: "user", blocks: message.content });
       } else if (message.role === "assistant") {
         const calls = (message.tool_calls ?? []).map(
           ({ id, function: call }): Block => ({ type: "call", id, name: call.name, input: JSON.parse(call.arguments) }),

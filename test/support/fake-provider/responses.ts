@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { dataUrl, IMAGE_TYPES, resultBlock } from "./files.ts";
 import { openai } from "./openai.ts";
 import { pieces } from "./pieces.ts";
 import type { Answer, Block, Conversation, WireFormat } from "./types.ts";
@@ -8,10 +9,24 @@ const texts = z.union([
   z.array(z.object({ type: z.enum(["input_text", "output_text"]), text: z.string() }).transform((part) => part.text)),
 ]);
 
+const inputPart = z.union([
+  z
+    .object({ type: z.literal("input_text"), text: z.string() })
+    .transform(({ text }): Block => ({ type: "text", text })),
+  z
+    .strictObject({ type: z.literal("input_image"), image_url: dataUrl(...IMAGE_TYPES) })
+    .transform((it) => it.image_url),
+  z
+    .strictObject({ type: z.literal("input_file"), filename: z.string(), file_data: dataUrl("application/pdf") })
+    .transform((it) => it.file_data),
+]);
+const inputs = z.union([z.string().transform((text): Block[] => [{ type: "text", text }]), z.array(inputPart)]);
+
 const item = z.union([
-  z.object({ role: z.enum(["system", "developer", "user", "assistant"]), content: texts }),
+  z.object({ role: z.literal("user"), content: inputs }),
+  z.object({ role: z.enum(["system", "developer", "assistant"]), content: texts }),
   z.object({ type: z.literal("function_call"), call_id: z.string(), name: z.string(), arguments: z.string() }),
-  z.object({ type: z.literal("function_call_output"), call_id: z.string(), output: z.string() }),
+  z.object({ type: z.literal("function_call_output"), call_id: z.string(), output: inputs }),
   // With `store: false`, the server can't look an item up by its id.
   z.object({
     type: z.literal("reasoning"),
@@ -41,12 +56,13 @@ const event = (type: string, fields: object) =>
   Buffer.from(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
 
 function blocksOf(given: z.infer<typeof item>): Block[] {
-  if ("role" in given) return given.content.map((text) => ({ type: "text", text }));
+  if ("role" in given)
+    return given.role === "user" ? given.content : given.content.map((text) => ({ type: "text", text }));
   if (given.type === "function_call") {
     return [{ type: "call", id: given.call_id, name: given.name, input: JSON.parse(given.arguments) }];
   }
   if (given.type === "function_call_output") {
-    return [{ type: "result", id: given.call_id, text: given.output, isError: false }];
+    return [resultBlock(given.call_id, given.output)];
   }
   return [{ type: "reasoning", text: given.summary.map((it) => it.text).join(""), signature: given.encrypted_content }];
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { bedrockTakesFiles, onlyUsersSendFiles } from "./files.ts";
 import { arraysHaveItems, noTopLevelUnion, strictIsClosed } from "./schema-rules.ts";
 import type { Block, Conversation, WireFormat } from "./types.ts";
 
@@ -116,6 +117,7 @@ export function firstBrokenRule(
     callsHaveResults,
     wellFormedText,
     noTopLevelUnion,
+    onlyUsersSendFiles,
   ];
   const openai = [...everywhere, arraysHaveItems, strictIsClosed];
   const claude = [
@@ -132,7 +134,7 @@ export function firstBrokenRule(
     openai,
     responses: [...openai, reasoningIsUnchanged, reasoningComesBack(reasoned)],
     anthropic: claude,
-    bedrock: [...claude, rolesAlternate],
+    bedrock: [...claude, rolesAlternate, bedrockTakesFiles],
     gemini: [...everywhere, arraysHaveItems, noBlankText, inputsAreObjects, firstCallIsSigned(reasoned)],
   }[format];
   return rules.map((rule) => rule(conversation)).find((fault) => fault !== false);

@@ -1,8 +1,18 @@
+import { filesIn } from "./files.ts";
 import type { Conversation, FakeCall, FakeMessage } from "./types.ts";
 
 type Transcript = Pick<
   FakeCall,
-  "model" | "system" | "prompt" | "messages" | "tools" | "toolResults" | "maxTokens" | "responseSchema" | "cacheMarkers"
+  | "model"
+  | "system"
+  | "prompt"
+  | "messages"
+  | "files"
+  | "tools"
+  | "toolResults"
+  | "maxTokens"
+  | "responseSchema"
+  | "cacheMarkers"
 >;
 
 /** What a test wants to know of a request, the same for every format. */
@@ -32,6 +42,7 @@ export function transcriptOf(conversation: Conversation): Transcript {
     system: system.length > 0 ? system.join("") : undefined,
     prompt: messages.find((message) => message.role === "user")?.text ?? "",
     messages,
+    files: filesIn(turns),
     tools,
     toolResults: messages
       .flatMap((it) => (it.role === "tool" ? it.results : []))

@@ -43,6 +43,8 @@ export type FakeMessage =
   | { role: "assistant"; text: string; toolCalls: { id: string; name: string; arguments: string }[] }
   | { role: "tool"; results: { id: string; name: string; text: string; isError: boolean }[] };
 
+export type FakeFile = { type: "file"; mediaType: string; bytes: number; sha256: string };
+
 export type FakeCall = {
   /** `openai` is Chat Completions, which Azure and compatible servers speak too. */
   format: "openai" | "responses" | "anthropic" | "bedrock" | "gemini";
@@ -52,6 +54,8 @@ export type FakeCall = {
   /** The first user text. */
   prompt: string;
   messages: FakeMessage[];
+  /** Every image and PDF, in order, those of tool results too. */
+  files: FakeFile[];
   tools: string[];
   toolResults: { name: string; text: string }[];
   maxTokens: number | undefined;
@@ -72,7 +76,8 @@ export type Block =
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string; signature: string | undefined }
   | { type: "call"; id: string; name: string; input: unknown; signature?: string }
-  | { type: "result"; id: string; text: string; isError: boolean };
+  | { type: "result"; id: string; text: string; isError: boolean; files?: FakeFile[] }
+  | FakeFile;
 
 /** A request of any format, as the rules read it. Tool results are blocks of a user turn. */
 export type Conversation = {

@@ -19,6 +19,7 @@ import { publishFile } from "../publishing.ts";
 import { answerOf, causeOf, SCRIPTED_NOTICE, statusText } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 import { exchangeSections } from "../text/thread.ts";
+import { withInputSent } from "../uploads.ts";
 import { readThread } from "./threads.ts";
 
 type ChatOptions = InputOptions & { thread?: string; model?: string };
@@ -82,8 +83,10 @@ async function chat(cli: Cli, path: string, options: ChatOptions): Promise<void>
     const message = await withPrompt(cli, (ask) => ask(lines.isTerminal ? "> " : ""));
     if (message === undefined) break;
     if (message === "") continue;
-    const body = { protocol: file.name, revision, thread, input: { ...given, [name]: message } };
-    isGoing = await converse((client, header) => client.POST("/v1/runs", { params: { header }, body }));
+    isGoing = await withInputSent(cli, { ...given, [name]: message }, (input) => {
+      const body = { protocol: file.name, revision, thread, input };
+      return converse((client, header) => client.POST("/v1/runs", { params: { header }, body }));
+    });
   }
   cli.result({ items: runs, nextCursor: null });
   if (!isGoing && !lines.isTerminal) terminal.note("", "The chat stops here, and no later line was sent.");

@@ -8,8 +8,8 @@ import type { Cli } from "../cli.ts";
 import { checkExperiment } from "../experiments.ts";
 import { EXIT, Failure, type Trace, traceErrors } from "../failure.ts";
 import { backlogIn, isBacklog } from "../files/backlog-file.ts";
-import { readDocumentFile } from "../files/document-file.ts";
 import { type ExperimentFile, experimentIn, holdsExperiment } from "../files/experiment-file.ts";
+import { readProtocolDocument } from "../files/included-files.ts";
 import { type InputOptions, readInputs, traceInput, withInputOptions } from "../files/inputs.ts";
 import { protocolIn, readProtocolFile } from "../files/protocol-file.ts";
 import { checkFile, type Findings, publishFile, tracerFor } from "../publishing.ts";
@@ -17,6 +17,7 @@ import { previewLines } from "../text/node.ts";
 import { problemLines, warningLine } from "../text/problems.ts";
 import { count, timestamp } from "../text/quantities.ts";
 import { styled, table } from "../text/text.ts";
+import { withInputSent } from "../uploads.ts";
 
 type PreviewOptions = InputOptions & { thread?: string };
 
@@ -53,7 +54,7 @@ async function check(cli: Cli, path: string, model: string | undefined): Promise
 }
 
 async function findingsIn(cli: Cli, path: string, model: string | undefined): Promise<Findings> {
-  const file = await readDocumentFile(path);
+  const file = await readProtocolDocument(path);
   if (isBacklog(file.value)) {
     await previewBacklog(cli, backlogIn(file, model), { role: "triage" });
     return { problems: [], warnings: [] };
@@ -87,11 +88,11 @@ async function preview(cli: Cli, path: string, node: string, options: PreviewOpt
   const input = await readInputs(file.document, options);
   const traceInFile = await tracerFor(cli, file);
   const trace: Trace = (problem) => (/^node$|^input\./.test(problem.path) ? traceInput(problem) : traceInFile(problem));
-  const request = {
-    params: { path: { name: file.name } },
-    body: { node, protocol: file.document, input, thread: options.thread },
-  };
-  const previewing = cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
+  const previewing = withInputSent(cli, input, (sent) => {
+    const body = { node, protocol: file.document, input: sent, thread: options.thread };
+    const request = { params: { path: { name: file.name } }, body };
+    return cli.connect().request((client) => client.POST("/v1/protocols/{name}/preview", request));
+  });
   const sent = await traceErrors(trace, previewing);
   const declared = salvage(file.document)?.protocol.nodes[node];
   cli.result(sent, previewLines(node, sent, declared && describeFlow(declared)));

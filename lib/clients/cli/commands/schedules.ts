@@ -5,8 +5,10 @@ import { readPages } from "../backend/pages.ts";
 import type { Cli } from "../cli.ts";
 import { traceErrors, usageFailure } from "../failure.ts";
 import { type InputOptions, readInputs, withInputOptions } from "../files/inputs.ts";
+import { publishedDocument } from "../publishing.ts";
 import { type SweepFlags, sweepOptionsOf, traceToFlag, withSweepFlags } from "../sweep-flags.ts";
 import { scheduleLines, scheduleTable } from "../text/schedule.ts";
+import { withInputSent } from "../uploads.ts";
 
 type AddOptions = SweepFlags &
   InputOptions & {
@@ -58,9 +60,14 @@ export function scheduleCommands(program: Command, cli: Cli): void {
 }
 
 async function add(cli: Cli, name: string, options: AddOptions): Promise<void> {
-  const body = { cron: options.cron, timezone: options.timezone ?? "UTC", target: await targetOf(cli, options) };
+  const target = await targetOf(cli, options);
   const session = cli.connect();
-  const putting = session.request((client) => client.PUT("/v1/schedules/{name}", { params: { path: { name } }, body }));
+  const put = (sent: typeof target): Promise<Schemas["Schedule"]> => {
+    const body = { cron: options.cron, timezone: options.timezone ?? "UTC", target: sent };
+    return session.request((client) => client.PUT("/v1/schedules/{name}", { params: { path: { name } }, body }));
+  };
+  const putting =
+    "protocol" in target ? withInputSent(cli, target.input ?? {}, (input) => put({ ...target, input })) : put(target);
   const schedule = await traceErrors(traceToFlag, putting);
   cli.result(schedule, scheduleLines(schedule));
   if ((await session.kind()) === "own") cli.terminal.note(`It ticks only while this runs: ${cli.suggest("serve")}`);
@@ -72,20 +79,8 @@ async function targetOf(cli: Cli, options: AddOptions): Promise<Schemas["NewSche
   if (backlog !== undefined) return { backlog, action, tags: Object.fromEntries(tag) };
   if (protocol === undefined)
     throw usageFailure("Give the --experiment to sweep, or the --protocol or --backlog to run");
-  const input = await readInputs(await liveDocument(cli, protocol), options);
+  const input = await readInputs(await publishedDocument(cli, protocol), options);
   return { protocol, input, tags: Object.fromEntries(tag) };
-}
-
-/** The live protocol, for parsing `--input` by type. If there is none, the API will refuse the schedule. */
-async function liveDocument(cli: Cli, name: string): Promise<unknown> {
-  const session = cli.connect();
-  const { live } = await session.request((client) =>
-    client.GET("/v1/protocols/{name}", { params: { path: { name } } }),
-  );
-  if (live === null) return undefined;
-  const params = { path: { name, revision: live } };
-  return (await session.request((client) => client.GET("/v1/protocols/{name}/revisions/{revision}", { params })))
-    .protocol;
 }
 
 async function list(cli: Cli): Promise<void> {

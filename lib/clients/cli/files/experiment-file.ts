@@ -1,11 +1,14 @@
 import { isObject, valueAt } from "../../../base/json.ts";
 import { nameSchema } from "../../../base/names.ts";
 import { invalid, type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
-import { type DocumentFile, readDocumentFile } from "./document-file.ts";
+import type { DocumentFile } from "./document-file.ts";
+import { readProtocolDocument } from "./included-files.ts";
 import { type ProtocolFile, protocolIn } from "./protocol-file.ts";
 
 export type ExperimentFile = {
   name: string;
+  /** Where it is, and so where the files that it names are. */
+  path: string;
   document: Record<string, unknown>;
   /** The protocol that the same file holds, if it does. */
   protocol?: ProtocolFile;
@@ -23,18 +26,18 @@ export function holdsExperiment(document: unknown): boolean {
 
 /** An experiment file, or a protocol file with an `experiment:` key. */
 export async function readExperimentFile(path: string, model?: string): Promise<ExperimentFile> {
-  return experimentIn(await readDocumentFile(path), path, model);
+  return experimentIn(await readProtocolDocument(path), path, model);
 }
 
 export function experimentIn(file: DocumentFile, path: string, model?: string): ExperimentFile {
   const { value, locate } = file;
   if (!isObject(value)) throw invalid([locate({ path: "", message: "must be an object" })]);
-  if ("nodes" in value || "experiment" in value) return inProtocol(file, value.experiment, model);
+  if ("nodes" in value || "experiment" in value) return { ...inProtocol(file, value.experiment, model), path };
   if (model !== undefined) throw usageFailure(`--model needs a protocol file, and ${path} only names its protocol`);
-  return { name: nameSchema.catch("unnamed").parse(value.name ?? value.protocol), document: value, locate };
+  return { name: nameSchema.catch("unnamed").parse(value.name ?? value.protocol), path, document: value, locate };
 }
 
-function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): ExperimentFile {
+function inProtocol(file: DocumentFile, experiment: unknown, model: string | undefined): Omit<ExperimentFile, "path"> {
   const locate: Trace = (problem) =>
     file.locate({ ...problem, path: problem.path ? `experiment.${problem.path}` : "experiment" });
   if (!isObject(experiment)) {

@@ -4,6 +4,7 @@ import { readDocument } from "../../../protocol/document.ts";
 import { inputSchema } from "../../../protocol/fields.ts";
 import { type Pairs, pairs } from "../arguments.ts";
 import { invalid, type LocatedProblem, usageFailure } from "../failure.ts";
+import { type LocalFile, readLocalFile } from "./local-file.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type InputOptions = { input?: Pairs; inputFile?: Pairs };
@@ -11,20 +12,30 @@ export type InputOptions = { input?: Pairs; inputFile?: Pairs };
 export function withInputOptions(command: Command): Command {
   return command
     .option("--input <name=value>", "give an input; repeatable", pairs("="))
-    .option("--input-file <name=path>", "give an input from a UTF-8 file; repeatable", pairs("="));
+    .option("--input-file <name=path>", "give a file input, or any other from a UTF-8 file; repeatable", pairs("="));
 }
 
+/** The value of a `file` input is a `LocalFile`, which `withInputSent` uploads. */
 export async function readInputs(protocol: unknown, options: InputOptions): Promise<Record<string, unknown>> {
   const texts = new Map(options.input);
+  const files = new Map<string, LocalFile>();
   for (const [name, path] of options.inputFile ?? []) {
     if (texts.has(name)) throw usageFailure(`"${name}" is given by both --input and --input-file`);
-    texts.set(name, await readTextFile(path));
+    if (typeOf(protocol, name) === "file") files.set(name, await readLocalFile(path));
+    else texts.set(name, await readTextFile(path));
   }
-  return Object.fromEntries([...texts].map(([name, text]) => [name, inputValue(protocol, name, text)]));
+  return Object.fromEntries([...[...texts].map(([name, text]) => [name, inputValue(protocol, name, text)]), ...files]);
+}
+
+/** A file is known by its type alone, so that a slip elsewhere in its declaration is what gets reported. */
+function typeOf(protocol: unknown, name: string): string {
+  const declared = valueAt(protocol, ["inputs", name]);
+  return valueAt(declared, ["type"]) === "file" ? "file" : (inputSchema.safeParse(declared).data?.type ?? "string");
 }
 
 export function inputValue(protocol: unknown, name: string, text: string): unknown {
-  const type = inputSchema.safeParse(valueAt(protocol, ["inputs", name])).data?.type ?? "string";
+  const type = typeOf(protocol, name);
+  if (type === "file") throw usageFailure(`"${name}" is a file, so give it as --input-file ${name}=PATH`);
   return typedValue(type, text, (message) => invalid([traceInput({ path: `input.${name}`, message })]));
 }
 

@@ -3,7 +3,8 @@ import { nameSchema } from "../../../base/names.ts";
 import type { Schemas } from "../../client/index.ts";
 import { type LocatedProblem, type Trace, usageFailure } from "../failure.ts";
 import { isBacklog } from "./backlog-file.ts";
-import { type DocumentFile, readDocumentFile, uncheckedBody } from "./document-file.ts";
+import { type DocumentFile, uncheckedBody } from "./document-file.ts";
+import { readProtocolDocument } from "./included-files.ts";
 
 export type ProtocolFile = {
   /** For the URL. An invalid name is replaced by a placeholder, so that the API can list every problem. */
@@ -15,8 +16,12 @@ export type ProtocolFile = {
   locate: Trace;
 };
 
-export async function readProtocolFile(path: string, model?: string): Promise<ProtocolFile> {
-  const file = await readDocumentFile(path);
+export async function readProtocolFile(
+  path: string,
+  model?: string,
+  onFile?: (path: string) => void,
+): Promise<ProtocolFile> {
+  const file = await readProtocolDocument(path, onFile);
   if (isBacklog(file.value))
     throw usageFailure(`${path} is a backlog; use backlog run, backlog put or backlog preview`);
   return protocolIn(file, model);

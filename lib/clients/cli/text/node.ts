@@ -1,3 +1,4 @@
+import { fileFacts } from "../../../base/files.ts";
 import type { FlowDescription } from "../../../protocol/describe-flow.ts";
 import type { Schemas } from "../../client/index.ts";
 import { itemsText, placeText } from "../../client/turns.ts";
@@ -6,14 +7,23 @@ import { nodeReuse, spendingSummary } from "./reuse.ts";
 import { errorText, fieldsOf, nodeStatusText, SCRIPTED_NOTICE } from "./run.ts";
 import { details, section, styled, type Text } from "./text.ts";
 
-type Sent = { system: string | null; prompt: string | null };
+type Sent = { system: string | null; prompt: string | null; attachments?: Schemas["Attachment"][] };
 
 function titled(title: string, body: string | null): Text[] {
   return body ? section(styled("bold", title), body) : [];
 }
 
-export function sentSections({ system, prompt }: Sent, whose = ""): Text[] {
-  return [...titled(`System${whose}`, system), ...titled(`Prompt${whose}`, prompt)];
+function attachedSection(attachments: Sent["attachments"] = [], whose = ""): Text[] {
+  const lines = attachments.map(({ input, file }) => (file ? `${input}: ${file.name} (${fileFacts(file)})` : input));
+  return titled(`Attachments${whose}`, lines.join("\n"));
+}
+
+export function sentSections({ system, prompt, attachments }: Sent, whose = ""): Text[] {
+  return [
+    ...titled(`System${whose}`, system),
+    ...attachedSection(attachments, whose),
+    ...titled(`Prompt${whose}`, prompt),
+  ];
 }
 
 function valuesSection(type: string | null, values: object | undefined): Text[] {
@@ -38,6 +48,7 @@ export function previewLines(id: string, preview: Schemas["Preview"], flow: Flow
     }),
     ...titled("System", preview.system),
     ...(preview.history ?? []).flatMap(({ role, text }) => titled(`Earlier, from the ${role}`, text)),
+    ...attachedSection(preview.attachments),
     ...titled("Prompt", preview.prompt),
     ...valuesSection(preview.role, preview.values),
     ...(preview.again ? titled("Prompt on a later pass", preview.again.prompt) : []),

@@ -3,6 +3,7 @@ import { nodeDependencies } from "../../../protocol/dependencies.ts";
 import { ancestors } from "../../../protocol/graph.ts";
 import type { Protocol } from "../../../protocol/schema.ts";
 import type { Run } from "../../client/index.ts";
+import { LocalFile } from "../files/local-file.ts";
 
 /** What a run is asked to do. */
 export type Task = { protocol: Protocol; input: Record<string, unknown> };
@@ -28,7 +29,9 @@ type NodeState = Run["nodes"][string];
 /** The nodes that no edit has reached, in themselves or upstream. It only guides the choice: the backend decides. */
 function untouchedNodes({ protocol, input, run }: Earlier, next: Task): NodeState[] {
   if (!isDeepStrictEqual(protocol.inputs, next.protocol.inputs)) return [];
-  if (Object.entries(next.input).some(([name, value]) => !isDeepStrictEqual(input[name], value))) return [];
+  const isKept = ([name, value]: [string, unknown]): boolean =>
+    value instanceof LocalFile ? value.is(input[name]) : isDeepStrictEqual(input[name], value);
+  if (!Object.entries(next.input).every(isKept)) return [];
   const isSame = (id: string): boolean =>
     Object.hasOwn(protocol.nodes, id) &&
     isDeepStrictEqual(nodeDependencies(protocol, id), nodeDependencies(next.protocol, id));

@@ -2,7 +2,7 @@ import { list } from "../../../base/phrases.ts";
 import type { Run } from "../../client/index.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT, failureOf, unlessMissing } from "../failure.ts";
-import { type NextSave, watchSaves } from "../files/saves.ts";
+import { type Saves, watchSaves } from "../files/saves.ts";
 import { describeFile } from "../files/upload.ts";
 import { cancelRun } from "../follow/watcher.ts";
 import { publishFile } from "../publishing.ts";
@@ -17,14 +17,14 @@ import { Sources } from "./sources.ts";
 type Published = Version & { revision: number };
 type Going = { version: Published; outdated: AbortController; done: Promise<void> };
 
-/** Runs the file, and again at each save of it or of an input file, until Ctrl-C. */
+/** Runs the file, and again at each save of it, of a file that it names or of an input file, until Ctrl-C. */
 export async function watchFile(cli: Cli, path: string, options: RunOptions): Promise<void> {
   const paths = [...new Set([path, ...(options.inputFile?.values() ?? [])])];
   // Refuses a missing file, and a pipe, which can't be read twice.
   for (const each of paths) await describeFile(each);
   const given = options.reuse === undefined ? undefined : await readSource(options.reuse);
-  const nextSave = await watchSaves(paths);
-  await withSignals(["SIGINT"], (interrupt) => new Watch(cli, paths, options, given, interrupt).run(path, nextSave));
+  const saves = watchSaves(paths);
+  await withSignals(["SIGINT"], (interrupt) => new Watch(cli, saves, options, given, interrupt).run(path));
   cli.exitCode = EXIT.interrupted;
 }
 
@@ -37,7 +37,7 @@ class Watch {
 
   constructor(
     private readonly cli: Cli,
-    private readonly paths: string[],
+    private readonly saves: Saves,
     private readonly options: RunOptions,
     private readonly given: Source | undefined,
     interrupt: AbortSignal,
@@ -46,9 +46,9 @@ class Watch {
     this.stop = AbortSignal.any([interrupt, this.fatal.signal]);
   }
 
-  async run(path: string, nextSave: NextSave): Promise<void> {
+  async run(path: string): Promise<void> {
     do await this.onSave(path).catch((error: unknown) => this.report(error));
-    while (await nextSave(this.stop));
+    while (await this.saves.next(this.stop));
     this.going?.outdated.abort();
     await this.going?.done;
     this.fatal.signal.throwIfAborted();
@@ -56,7 +56,7 @@ class Watch {
 
   /** A run under way is cut short only by a save that is valid and changes something. */
   private async onSave(path: string): Promise<void> {
-    const read = await readVersion(path, this.options);
+    const read = await readVersion(path, this.options, this.saves.add);
     if (this.going && contentOf(this.going.version) === contentOf(read)) {
       return this.cli.terminal.note("That save changes nothing, so the run goes on.");
     }
@@ -108,7 +108,8 @@ class Watch {
   }
 
   private sayWatching(): void {
-    if (!this.stop.aborted) this.cli.terminal.note(styled("dim", `Watching ${list(this.paths)}. Ctrl-C stops.`), "");
+    if (!this.stop.aborted)
+      this.cli.terminal.note(styled("dim", `Watching ${list(this.saves.paths())}. Ctrl-C stops.`), "");
   }
 }
 

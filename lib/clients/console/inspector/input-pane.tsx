@@ -16,7 +16,7 @@ function Previewed({ preview }: { preview: Preview }): ReactNode {
       <h4>Preview</h4>
       {unresolved.length > 0 && <p className="notice warn">These would insert nothing: {unresolved.join(", ")}</p>}
       {preview.history && <p className="muted">On a thread, its earlier messages and answers precede the prompt.</p>}
-      {values ? <Values type={role} values={values} /> : <Messages system={preview.system} prompt={preview.prompt} />}
+      {values ? <Values type={role} values={values} /> : <Messages {...preview} />}
       {tools.length > 0 && <p className="muted text">Tools: {tools.join(", ")}</p>}
       {again && (
         <details>

@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
+import type { Schemas } from "../api.ts";
 import { Fields, Titled } from "../parts/facts.tsx";
+import { Attachments } from "../parts/files.tsx";
 import { Names } from "../parts/folds.tsx";
 import { Text } from "../parts/text.tsx";
 
-export function Messages({ system, prompt }: { system: string | null; prompt: string }): ReactNode {
+type Props = { system: string | null; prompt: string; attachments?: Schemas["Attachment"][]; run?: string };
+
+export function Messages({ system, prompt, attachments, run }: Props): ReactNode {
   return (
     <div className="stack tight">
       {system && (
@@ -11,6 +15,7 @@ export function Messages({ system, prompt }: { system: string | null; prompt: st
           <Text code>{system}</Text>
         </Titled>
       )}
+      <Attachments of={attachments} run={run} />
       <Titled title="Prompt">
         <Text code>{prompt}</Text>
       </Titled>

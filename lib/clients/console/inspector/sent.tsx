@@ -14,10 +14,10 @@ export function Sent({ run, node }: Props): ReactNode {
 }
 
 function OfNode({ run, node }: Props): ReactNode {
-  return <Loaded query={useRunNode(run, node)}>{(found) => <Prompted node={found} />}</Loaded>;
+  return <Loaded query={useRunNode(run, node)}>{(found) => <Prompted run={run.id} node={found} />}</Loaded>;
 }
 
-function Prompted({ node }: { node: Schemas["Node"] }): ReactNode {
+function Prompted({ run, node }: { run: string; node: Schemas["Node"] }): ReactNode {
   const { type, status, system, prompt, unresolved, values, items } = node;
   if (values) return <Values type={type} values={values} />;
   if (type === "script" || type === "score")
@@ -37,7 +37,7 @@ function Prompted({ node }: { node: Schemas["Node"] }): ReactNode {
           </span>
         </p>
       )}
-      <Messages system={system} prompt={prompt} />
+      <Messages system={system} prompt={prompt} attachments={node.attachments} run={run} />
     </div>
   );
 }

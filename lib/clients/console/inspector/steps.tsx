@@ -5,6 +5,7 @@ import { api, type Run, type Schemas, unwrap } from "../api.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Capped } from "../parts/capped.tsx";
 import { Facts, Titled } from "../parts/facts.tsx";
+import { Attachments, Images } from "../parts/files.tsx";
 import { Fold } from "../parts/folds.tsx";
 import { cost, duration, tokens } from "../parts/quantities.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -99,6 +100,7 @@ function Details({ step, path }: { step: Step; path: Path }): ReactNode {
             }}
           />
           <Quoted title="System" text={step.system} />
+          <Attachments of={step.attachments} run={path.id} />
           <Quoted title="Prompt" text={step.prompt} />
           <Quoted title="Reply" text={step.text} />
         </>
@@ -110,6 +112,7 @@ function Details({ step, path }: { step: Step; path: Path }): ReactNode {
         <>
           <Quoted title="Arguments" text={step.arguments} />
           <Quoted title={step.cut ? "Result, as far as the model read it" : "Result"} text={step.result} />
+          <Images of={step.images} run={path.id} />
           {step.cut && (
             <Fold summary="The whole result">
               <WholeResult path={path} />

@@ -1,8 +1,15 @@
 import { type ReactNode, useId } from "react";
 import { keep } from "../parts/kept.ts";
+import { FileField } from "./file-field.tsx";
 import { type Entry, emptyName, fieldName, kindOf } from "./inputs.ts";
 
-export function InputField({ form, entry: { input, text, isEmpty } }: { form: string; entry: Entry }): ReactNode {
+type Props = { form: string; entry: Entry };
+
+export function InputField(props: Props): ReactNode {
+  return props.entry.input.type === "file" ? <FileField {...props} /> : <TypedField {...props} />;
+}
+
+function TypedField({ form, entry: { input, text, isEmpty } }: Props): ReactNode {
   const id = useId();
   const kind = kindOf(input);
   const required = input.fallback === undefined;

@@ -1,3 +1,4 @@
+import { FILE_KINDS, type FileInfo, type FileKind, isFile } from "../../../base/files.ts";
 import { isObject, valueAt } from "../../../base/json.ts";
 import { INEXACT, inexactNumbers, roundTrips } from "../../../base/numbers.ts";
 import type { Values } from "../parts/kept.ts";
@@ -7,6 +8,7 @@ export type Declared = {
   /** As written, so perhaps an alias such as `int`. */
   type: string;
   choices?: unknown[];
+  accept?: FileKind[];
   description?: string;
   /** Undefined where the input is required. */
   fallback: unknown;
@@ -15,13 +17,14 @@ export type Declared = {
 export function declaredInputs(protocol: unknown): Declared[] {
   const inputs = valueAt(protocol, ["inputs"]);
   return Object.entries(isObject(inputs) ? inputs : {}).map(([name, input]) => {
-    const { type, enum: values, description, default: fallback } = isObject(input) ? input : bare(input);
+    const { type, enum: values, description, default: fallback, accept } = isObject(input) ? input : bare(input);
     const isBoolean = type === "boolean" || type === "bool";
     return {
       name,
       type: String(type),
       choices: Array.isArray(values) ? values : isBoolean ? [true, false] : undefined,
       description: typeof description === "string" ? description : undefined,
+      accept: Array.isArray(accept) ? FILE_KINDS.filter((kind) => accept.includes(kind)) : undefined,
       fallback,
     };
   });
@@ -79,7 +82,31 @@ export function emptyName(input: string): string {
   return `empty.${input}`;
 }
 
+/** A file field's text until its upload ends. After that it is the file's description, with its `id` or its `run`. */
+export const UPLOADING = "uploading";
+
+export function chosenFile(text: string): FileInfo | undefined {
+  try {
+    const file: unknown = JSON.parse(text);
+    return isFile(file) ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A run's input, in which each file names that run, so that the next run can take it from there. */
+export function inputToRepeat(run: string, input: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(input).map(([name, value]) => [name, isFile(value) ? { ...value, run } : value]),
+  );
+}
+
 function read(input: Declared, text: string): unknown {
+  if (input.type === "file") {
+    const file = chosenFile(text);
+    if (!file) throw new Error(`${input.name}: has not been uploaded; wait for that, or choose the file again`);
+    return valueAt(file, ["id"]) ?? file;
+  }
   const kind = input.choices ? "json" : kindOf(input);
   if (kind === "text") return text;
   if (kind === "json") return exactJson(input.name, text);

@@ -5,6 +5,7 @@ import { Inspector } from "../inspector/inspector.tsx";
 import { useAddress } from "../parts/address.ts";
 import { useSpec } from "../run/queries.ts";
 import { useDraft } from "./draft.ts";
+import { inputToRepeat } from "./inputs.ts";
 import { useLastKnown } from "./last-known.ts";
 import { ModelTest } from "./model-test.tsx";
 import { RunStrip, useNewestRun } from "./newest-run.tsx";
@@ -66,7 +67,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
           name={name}
           source={source}
           protocol={protocol}
-          last={lastInput}
+          last={newest.run && lastInput && inputToRepeat(newest.run.id, lastInput)}
           onStart={newest.show}
           onClose={() => setAsking(false)}
         />

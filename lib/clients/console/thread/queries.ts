@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { api, isMissing, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
+import { inputToRepeat } from "../protocol/inputs.ts";
 import { named } from "../protocol/queries.ts";
 
 export type Thread = Schemas["Thread"];
@@ -54,7 +55,7 @@ async function recipientOfRun(id: string): Promise<Recipient> {
     unwrap(api.GET("/v1/runs/{id}", { params })),
     unwrap(api.GET("/v1/runs/{id}/spec", { params })),
   ]);
-  return { name: run.protocol, revision: run.revision ?? 0, protocol, last: input };
+  return { name: run.protocol, revision: run.revision ?? 0, protocol, last: inputToRepeat(id, input) };
 }
 
 async function liveRecipient(name: string): Promise<Recipient> {

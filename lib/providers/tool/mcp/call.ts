@@ -2,11 +2,11 @@ import type { Tool } from "@modelcontextprotocol/client";
 import { redactError, redactText } from "../../model/redaction.ts";
 import { ReplyTooLarge, wasRejected } from "../failure.ts";
 import { objectSchema } from "../input-schema.ts";
-import { errorResult, oversized, resultOf, type ToolRequest, type ToolResult } from "../result.ts";
+import { errorResult, oversized, type ToolRequest, type ToolResult } from "../result.ts";
 import { notRun, outcomeUnknown, SESSION_LOST } from "../wording.ts";
 import { classifyError, isRpcError, isUnknownSession } from "./failure.ts";
 import { readTools } from "./list.ts";
-import { resultText } from "./result-text.ts";
+import { toolResultOf } from "./result-text.ts";
 import type { McpClient, McpServer, McpSession } from "./server.ts";
 
 const IDEMPOTENCY_META_KEY = "consort/idempotencyKey";
@@ -76,7 +76,7 @@ async function send(
         { ...mcp.options, toolDefinition, headers: { "idempotency-key": idempotencyKey, ...trace } },
       );
     });
-    return { result: resultOf(redactText(resultText(result), server.secrets()), result.isError === true) };
+    return { result: toolResultOf(result, (text) => redactText(text, server.secrets())) };
   } catch (error) {
     const failed = classifyError(error);
     const cause = redactError(failed.message, server.secrets());

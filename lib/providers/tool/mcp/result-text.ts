@@ -2,11 +2,30 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { isObject } from "../../../base/json.ts";
 import { quoteInexact } from "../../../base/numbers.ts";
+import { resultOf, type ToolResult } from "../result.ts";
 import { binaryPart, resourceLink } from "../wording.ts";
 
+/** `redact` takes the connection's secrets out of the text. An error's images are left out. */
+export function toolResultOf(given: CallToolResult, redact: (text: string) => string): ToolResult {
+  const result = resultOf(redact(resultText(given)), given.isError === true);
+  const images = result.isError ? [] : given.content.flatMap((part) => imageOf(part) ?? []);
+  return images.length > 0 ? { ...result, images: images.map(({ data }) => Buffer.from(data, "base64")) } : result;
+}
+
+function imageOf(part: ContentBlock): { data: string; mimeType: string } | undefined {
+  if (part.type === "image") return part;
+  if (part.type !== "resource" || !("blob" in part.resource)) return undefined;
+  const { blob: data, mimeType } = part.resource;
+  return mimeType?.startsWith("image/") ? { data, mimeType } : undefined;
+}
+
 /** What the model reads of a result: its parts, and then its structured content unless the parts already hold that. */
-export function resultText({ content, structuredContent }: CallToolResult): string {
-  const texts = content.map(partText).filter((text) => text !== "");
+function resultText({ content, structuredContent, isError }: CallToolResult): string {
+  const textOf = (part: ContentBlock): string => {
+    const image = isError ? undefined : imageOf(part);
+    return image ? `[image (${image.mimeType})]` : partText(part);
+  };
+  const texts = content.map(textOf).filter((text) => text !== "");
   const isNew = structuredContent !== undefined && !holds(texts, structuredContent);
   return [...texts, ...(isNew ? [JSON.stringify(structuredContent)] : [])].join("\n");
 }
