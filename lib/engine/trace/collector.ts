@@ -6,8 +6,11 @@ import { readShortBody } from "../../providers/model/transport.ts";
 import { type Failure, post } from "../event/post.ts";
 import { encodeRequest } from "./otlp.ts";
 
-/** OTLP forbids sending a request again after any other status. */
-const RETRYABLE = [429, 502, 503, 504];
+/**
+ * The one answer that blames the spans. OTLP would also give up after a 401 or a 500, but a collector that is restarting,
+ * or whose key is being replaced, answers so too, and must lose no trace.
+ */
+const BAD_DATA = 400;
 
 const partialSuccessSchema = z.object({
   partialSuccess: z.object({ rejectedSpans: z.coerce.number().int().positive() }),
@@ -22,11 +25,9 @@ export function postSpans(
   const request = { url: tracesUrl(collector), headers: new Headers(collector.headers), body: encodeRequest(spans) };
   return post(request, signal, async ({ status, headers, body }) => {
     const failure = `HTTP ${status}`;
-    if (RETRYABLE.includes(status)) return { failure, retryAfterSeconds: retryAfter(headers, "") };
-    if (status >= 300) return { failure, isFinal: true };
+    if (status >= 300) return { failure, isFinal: status === BAD_DATA, retryAfterSeconds: retryAfter(headers, "") };
     // A tracing tool's web interface answers any path with its page.
-    if (headers.get("content-type")?.includes("text/html"))
-      return { failure: `${failure} with a web page`, isFinal: true };
+    if (headers.get("content-type")?.includes("text/html")) return { failure: `${failure} with a web page` };
     // The spans are taken, even if the rest of the reply never comes.
     const reply = await readShortBody(body);
     return {

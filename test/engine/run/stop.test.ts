@@ -48,7 +48,7 @@ test.each([
   expect(reopenedRun(stop(RUNS[kind], status), PERSON)).toMatchObject({ round, epoch: 2 });
 });
 
-test("a reopened run keeps nothing of its stop but the event that it still owes", () => {
+test("a reopened run keeps nothing of its stop but the event and the trace that it still owes", () => {
   const stopped = {
     ...stop(RUNS.plain, "paused", "agent_blocked"),
     deaths: 2,
@@ -64,6 +64,8 @@ test("a reopened run keeps nothing of its stop but the event that it still owes"
     resumedAt: new Date().toISOString(),
     summary: undefined,
     outbox: stopped.outbox,
+    lastStopAt: stopped.stoppedAt,
+    stretches: [{ until: stopped.stoppedAt, status: "paused", code: "agent_blocked" }],
   });
 });
 

@@ -56,13 +56,24 @@ test("a large run goes in batches that split turns, and no span goes twice when 
 });
 
 test.each([
-  { status: 400 },
+  { status: 401 },
   { status: 500 },
   { status: 307, headers: { location: "/v1/traces" } },
   { status: 200, headers: { "content-type": "text/html" } },
-])("after %j a trace is a dead letter at once, and only a redrive sends it again", async (answer) => {
+])("after %j a trace is kept, and arrives once the collector is put right", async (answer) => {
   const collector = await addCollector(api);
   collector.answer = () => answer;
+  await runQueued();
+  expect([await deliverNext(), await deliveriesIn(platform())]).toMatchObject([true, [{ state: "pending" }]]);
+
+  collector.answer = () => ({ status: 200 });
+  expect([await deliverNext(), await deliveriesIn(platform())]).toMatchObject([true, [{ state: "closed" }]]);
+  expect(collector.requests[1].body).toBe(collector.requests[0].body);
+});
+
+test("after a 400 a trace is a dead letter at once, and only a redrive sends it again", async () => {
+  const collector = await addCollector(api);
+  collector.answer = () => ({ status: 400 });
   await runQueued();
   const body = JSON.stringify(queued.shift());
   const receive = async (deliveries: number) => {
