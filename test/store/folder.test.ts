@@ -9,6 +9,7 @@ import { building } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset } from "../support/datasets.ts";
 import { makeDue } from "../support/deliveries.ts";
+import { eventsOf, outline, textsOf } from "../support/events.ts";
 import { runnerOf } from "../support/pool.ts";
 import { reuseOf } from "../support/reuse.ts";
 import { scanFolder } from "../support/sqlite.ts";
@@ -44,7 +45,9 @@ const asFrozen = (archive: string, path: string) =>
   archive.includes("folder-6") && path === "/v1/runs" ? `${path}?judges=false` : path;
 
 async function contentsOf(archive: string) {
-  const { deployment, close } = await thaw(archive);
+  // Opening a folder deletes what has expired.
+  vi.setSystemTime("2026-01-01");
+  const { deployment, close } = await thaw(archive).finally(() => vi.useRealTimers());
   try {
     const items = scanFolder(deployment.folder);
     return { items, objects: [...(await deployment.objects(""))] };
@@ -64,7 +67,7 @@ describe("the frozen folders", () => {
   });
 
   test("hold every kind of key in the layout, and every type of connection", () => {
-    const sampleOf = (kind) => (typeof kind === "string" ? kind : kind(ANY, ANY, ANY));
+    const sampleOf = (kind) => (typeof kind === "string" ? kind : kind(ANY, ANY, ANY, ANY, ANY));
     const lacking = (kinds: object, isHeld: (kind) => boolean) =>
       Object.keys(kinds).filter((name) => !isHeld(kinds[name]));
     const fits = (text: string, sample: string, end = "$") => new RegExp(`^${patternOf(sample)}${end}`).test(text);
@@ -214,6 +217,22 @@ test("a frozen request is answered, its run goes on, and the run queued behind i
   };
   await finish((await api.get(`/v1/requests/${frozen.openRequest}`)).runId);
   expect([(await finish(frozen.queuedRun)).status, fake.calls.at(-1).messages.length]).toEqual(["completed", 5]);
+});
+
+test("a frozen event's id is still good, though its text has expired, and a frozen trace is sent", async () => {
+  const { api, frozen, deployment, collector, close } = await thaw("test/fixtures/folder-7.tar.gz");
+  onTestFinished(close);
+  await makeDue(deployment.platform);
+  await deployment.runHousekeeping();
+  await expect.poll(() => collector.requests.map(({ body }) => body).join()).toContain(frozen.announcedRun);
+
+  vi.setSystemTime(Date.parse(frozen.frozenAt) + 48 * 60 * 60 * 1000);
+  onTestFinished(() => void vi.useRealTimers());
+  const { id, events } = frozen.streamed;
+  for (const [at, event] of events.entries()) {
+    const all = [...events.slice(0, at + 1), ...(await eventsOf(api, () => deployment).read(id, event.id))];
+    expect([textsOf(all), outline(all)]).toEqual([{ a: "Streamed in parts." }, outline(events)]);
+  }
 });
 
 test.each(ARCHIVES)("every completed run in %s is reused whole, and replays from its export", async (archive) => {

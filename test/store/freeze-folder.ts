@@ -16,6 +16,7 @@ import {
   addJobs,
   addPipeline,
   addReuse,
+  addStream,
   addToolSession,
   pathsOfAll,
 } from "./records.ts";
@@ -25,7 +26,7 @@ const [file] = process.argv.slice(2);
 if (!file?.endsWith(".tar.gz") || existsSync(file)) throw new Error("Name a .tar.gz file that doesn't exist yet");
 
 const { trial, key, pausedRun, paths } = await trialWithRuns();
-const [uncalled, hook] = await Promise.all([startSink(400), startSink(503)]);
+const [uncalled, hook, collector] = await Promise.all([400, 503, 503].map((status) => startSink(status)));
 await addConnections(trial, uncalled.url);
 await addPipeline(trial);
 await addToolSession(trial);
@@ -39,7 +40,8 @@ const made = {
   ...(await addJobs(trial)),
   ...(await addGraph(trial)),
   ...(await addReuse(trial)),
-  ...(await addDelivery(trial, hook.url)),
+  ...(await addStream(trial)),
+  ...(await addDelivery(trial, hook.url, collector.url)),
 };
 paths.push(`/v1/sweeps/${made.cappedSweep}`, `/v1/sweeps/${made.pausedSweep}`);
 
@@ -55,9 +57,15 @@ await trial.halt();
 const stored = JSON.parse(await readFile(join(folder, "secrets.json"), "utf8"));
 Object.assign(stored.secrets, { "admin-key": "consort_admin_dummy", "url-key": "consort_url_dummy" });
 await writeFile(join(folder, "secrets.json"), JSON.stringify(stored, null, 2));
-const origins = { model: trial.fake.url, tools: new URL(trial.mcp.url).origin, hook: hook.url, uncalled: uncalled.url };
+const origins = {
+  model: trial.fake.url,
+  tools: new URL(trial.mcp.url).origin,
+  hook: hook.url,
+  uncalled: uncalled.url,
+  collector: collector.url,
+};
 await writeFile(join(folder, "frozen.json"), JSON.stringify({ frozenAt, origins, ...made, answers }, null, 1));
 
 const entries = ["frozen.json", "secrets.json", "table.db", "blobs"];
 await create({ file, cwd: folder, gzip: { level: 9 }, portable: true }, entries);
-for (const server of [trial, uncalled, hook]) await server.close();
+for (const server of [trial, uncalled, hook, collector]) await server.close();

@@ -11,6 +11,8 @@ import { addVersionRecord, changeVersionRecord, markDatasetDeleted } from "../..
 import { changeDeliveryRecord } from "../../lib/store/deliveries.ts";
 import { changeExperimentRecord } from "../../lib/store/experiments.ts";
 import { appendExternal } from "../../lib/store/external-results.ts";
+import { lastSegment } from "../../lib/store/feeds.ts";
+import { changeUploadRecord } from "../../lib/store/files.ts";
 import { changeJobRecord } from "../../lib/store/jobs.ts";
 import { appendPage } from "../../lib/store/journal.ts";
 import { renewLease } from "../../lib/store/leases.ts";
@@ -54,7 +56,7 @@ async function state() {
 }
 
 beforeAll(async () => {
-  copy = await thaw("test/fixtures/folder-6.tar.gz");
+  copy = await thaw("test/fixtures/folder-7.tar.gz");
   const { platform } = copy.deployment;
   await addHold(platform, BUDGET, HOLD, 10);
   for (const item of (await state()).items) await platform.table.overwrite({ ...item, format: 3, added: "later" });
@@ -76,6 +78,7 @@ const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
   ["connections", "", (storage, { name }) => changeConnectionRecord(storage, name, same)],
   ["datasets", "", (storage, { name }) => markDatasetDeleted(storage, name)],
   ["experiments", "", (storage, { name }) => changeExperimentRecord(storage, name, same)],
+  ["files", "", (storage, { id }) => changeUploadRecord(storage, id, same)],
   ["protocols", "", (storage, { name }) => changeProtocolRecord(storage, name, same)],
   ["schedules", "", (storage, { name }) => changeScheduleRecord(storage, name, same)],
   ["indexes", "tags", ({ table }) => backfillTags(table, () => true)],
@@ -122,6 +125,8 @@ const WRITES: [string, string, (storage, item) => Promise<unknown>][] = [
     "budget",
     (storage) => addHold(storage, BUDGET, { ...HOLD, id: "new" }, 10).then(() => readBudget(storage, BUDGET)),
   ],
+  // A feed is only added to once its end has been read.
+  ["run#", "feed#", (storage, item) => lastSegment(storage, { id: idOf(item), createdAt: item.sk.split("#")[1] })],
   // A message is only ever added to a conversation that was read.
   ["run#", "conversation#", (storage, item) => readConversation(storage, idOf(item))],
   [
@@ -166,6 +171,7 @@ const subjects = ({ pausedRun, pausedSweep, openPark, openRequest }) => ({
   connections: "box",
   datasets: "cohort",
   keys: before.items.find(({ pk, format }) => pk === "keys" && format === 3).id,
+  files: before.items.find(({ pk }) => pk === "files").id,
   protocols: "trial",
   runs: pausedRun,
   experiments: "halted",
@@ -198,7 +204,7 @@ const BODIES = {
 };
 
 /** These change no record that exists. */
-const CHANGES_NOTHING = /\/(check|diff|preview|test)$|^\/v1\/(keys|run-exports)$/;
+const CHANGES_NOTHING = /\/(check|diff|preview|test|test-trace)$|^\/v1\/(files|keys|run-exports)$/;
 
 test.each(
   ROUTES.filter(({ method, path, isAdapter }) => method !== "GET" && !isAdapter && !CHANGES_NOTHING.test(path)),

@@ -6,7 +6,9 @@ import type { Api } from "../support/api.ts";
 import { putBacklog, stories } from "../support/backlogs.ts";
 import { COHORT, SPLIT } from "../support/data-team.ts";
 import { addDataset, newDataset, upload } from "../support/datasets.ts";
+import { eventsOf } from "../support/events.ts";
 import { png, READER, sendFile } from "../support/files.ts";
+import { latch } from "../support/latch.ts";
 import { startMcpServer } from "../support/mcp-server.ts";
 import { openPool, pythonProtocol, runnerBacklog, turn } from "../support/pool.ts";
 import { asking, CRITIC, chain, numbered, peers, verdict, withBlock } from "../support/protocols.ts";
@@ -31,6 +33,7 @@ export async function addConnections({ api, fake, mcp }, uncalledUrl: string) {
   for (const type of HOSTED_TYPES) await put(UNCALLED + type, { type, baseUrl: uncalledUrl, ...secrets });
   await put("fake", { ...fake.connection(), prices: { ...PRICES, judge: PRICES.model } });
   await put("box", { ...mcp.connection(), ...secrets });
+  await put(`${UNCALLED}a2a`, { type: "a2a", baseUrl: uncalledUrl, ...secrets });
   await put("scripted", { type: "scripted", rules: [{ reply: "A scripted reply." }] });
   await put("function", { type: "lambda", functionArn: TOOL_ARN, tools: [{ name: "shout" }] });
 }
@@ -227,8 +230,21 @@ export async function addReuse({ api }) {
   }
 }
 
-/** The receiver must refuse what it is sent, so that the delivery stays pending. */
-export async function addDelivery({ api }, url: string) {
+/** A run that was watched while its text streamed, and the events that its client saw. */
+export async function addStream({ api, fake, deployment }) {
+  const { start, watch } = eventsOf(api, deployment);
+  const end = latch();
+  fake.respond = () => ({ text: "Streamed in parts.", beforeEnd: end.opened });
+  const id = await start({ ...chain(["a"]), name: "streamed" });
+  const { ended, texts } = watch(id);
+  while (!texts().a) await sleep(10);
+  end.open();
+  return { streamed: { id, events: await ended } };
+}
+
+/** The receivers must refuse what they are sent, so that the deliveries stay pending. */
+export async function addDelivery({ api }, url: string, collectorUrl: string) {
+  await api.ok("PUT", "/v1/connections/collector", { type: "otlp", baseUrl: collectorUrl });
   await api.ok("PUT", "/v1/connections/hook", { type: "webhook", url, secret: WEBHOOK_SECRET });
   return { announcedRun: (await api.run({ ...chain(["a"]), model: "scripted/model" })).id };
 }

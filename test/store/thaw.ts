@@ -20,13 +20,19 @@ export async function thaw(archive: string, presets?: (uncalledUrl: string) => M
   const fence = raiseFence();
   const fake = await startFakeProvider(({ model }) => (model === "judge" ? '{"score": 4}' : "Said."));
   const mcp = await startMcpServer({ look: { readOnly: true, run: () => "Seen." } }, { apiKey: "dummy-key" });
-  const [hook, uncalled] = await Promise.all([startSink(204), startSink(400)]);
+  const [hook, uncalled, collector] = await Promise.all([204, 400, 204].map((status) => startSink(status)));
   const deployment = await startLocalDeployment({
     folder,
     instrument: (platform) => (presets ? { ...platform, presetConnections: presets(uncalled.url) } : platform),
   });
 
-  const origins = { model: fake.url, tools: new URL(mcp.url).origin, hook: hook.url, uncalled: uncalled.url };
+  const origins = {
+    model: fake.url,
+    tools: new URL(mcp.url).origin,
+    hook: hook.url,
+    uncalled: uncalled.url,
+    collector: collector.url,
+  };
   for (const url of [deployment.url, ...Object.values(origins)]) fence.allow(url);
   const text = await readFile(join(folder, "frozen.json"), "utf8");
   const moves = new Map(Object.entries(JSON.parse(text).origins).map(([name, url]) => [url, origins[name]]));
@@ -43,10 +49,11 @@ export async function thaw(archive: string, presets?: (uncalledUrl: string) => M
     mcp,
     hook,
     uncalled,
+    collector,
     fence,
     async close() {
       await deployment.close();
-      await Promise.all([fake, mcp, hook, uncalled].map((server) => server.close()));
+      await Promise.all([fake, mcp, hook, uncalled, collector].map((server) => server.close()));
       fence.lift();
       await rm(folder, { recursive: true, force: true });
     },

@@ -16,7 +16,7 @@ import { createBus } from "./events.ts";
 import { createFunctions, giveAccess } from "./functions.ts";
 import { scheduleHousekeeping } from "./housekeeping.ts";
 import { createMachines } from "./machines.ts";
-import { allowTransfers, listOrigins } from "./origins.ts";
+import { allowDownloads, listOrigins } from "./origins.ts";
 import { type ConsortProps, readProps, type Settings } from "./props.ts";
 import { createQueues, deliverMessages } from "./queue.ts";
 import { createScheduleGroup } from "./schedules.ts";
@@ -64,7 +64,7 @@ export class Consort extends Construct {
     // Both doors serve every route.
     const serveApi = [...access.api, listOrigins(settings.allowedOrigins)];
     giveAccess(functions, { ...access, api: serveApi, stream: serveApi });
-    allowTransfers(bucket, settings.allowedOrigins);
+    allowDownloads(bucket, settings.allowedOrigins);
     // A sweep's message may need the whole timeout. Webhook deliveries mostly wait, so they share an invocation.
     deliverMessages(queue, functions.dispatch, 1);
     deliverMessages(webhooks.queue, functions.deliver, 10);

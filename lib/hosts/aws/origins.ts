@@ -6,8 +6,8 @@ export function listOrigins(origins: string[]): Access {
   return { environment: origins.length > 0 ? { CONSORT_ALLOWED_ORIGINS: origins.join(",") } : {}, permissions: [] };
 }
 
-/** Uploads and downloads go straight to the bucket. A page still needs a URL that the API has signed. */
-export function allowTransfers(bucket: Bucket, allowedOrigins: string[]): void {
+/** Downloads come straight from the bucket, as uploads go to it. A page still needs a URL that the API has signed. */
+export function allowDownloads(bucket: Bucket, allowedOrigins: string[]): void {
   if (allowedOrigins.length === 0) return;
-  bucket.addCorsRule({ allowedOrigins, allowedMethods: [HttpMethods.GET, HttpMethods.PUT], allowedHeaders: ["*"] });
+  bucket.addCorsRule({ allowedOrigins, allowedMethods: [HttpMethods.GET], allowedHeaders: ["*"] });
 }

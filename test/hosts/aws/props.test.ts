@@ -98,7 +98,7 @@ describe("a construct with every prop set", () => {
     const told = ["api", "stream", "turn"].map((name) => stack.variables(name).CONSORT_ALLOWED_ORIGINS);
     expect(told).toEqual([AllowedOrigins.join(), AllowedOrigins.join(), undefined]);
     expect(stack.one("S3::Bucket", "DataBucket").Properties.CorsConfiguration.CorsRules).toContainEqual(
-      expect.objectContaining({ AllowedOrigins, AllowedMethods: ["GET", "PUT"] }),
+      expect.objectContaining({ AllowedOrigins, AllowedMethods: ["GET"] }),
     );
   });
 });
