@@ -41,6 +41,12 @@ test("a program is found on the PATH and runs where it was added, for a detached
   expect((await apiOf(() => holder).get(`/v1/runs/${id}`)).output).toBe("4");
 });
 
+test("a stray word after the name of another type of connection is a mistake of usage, and is not repeated", async () => {
+  const { code, stderr } = await project.consort("connection", "add", "gpt", "--type", "openai", "sk-4471");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Too many arguments")]);
+  expect(stderr).not.toContain("sk-4471");
+});
+
 test("without the flag no program is stored, listed or called, whoever stored it and whatever a client says", async () => {
   const { server, handler, started } = trackedPrograms();
   const first = await serveWithFlag();

@@ -111,6 +111,7 @@ test("a local handler gets Lambda's event, and its error, exit and timeout each 
     runId: expect.stringMatching(/^run_/),
     node: "a",
     variables: ["DATABASE", "PIDS"],
+    globals: ["crypto"],
   });
   const told = [/RangeError: No access to \[redacted]$/, /unknown.*exited with code 4/, /unknown.*within 1 s/];
   expect([errors, alive()]).toEqual([told.map((text) => expect.stringMatching(text)), []]);

@@ -73,6 +73,9 @@ export async function readConnection(options: ConnectionOptions, env: NodeJS.Pro
     env: "--env",
   };
   const settings = { ...(file && settingsIn(file)), ...given };
+  // The words aren't quoted, as a stray one may be a key.
+  if (command && settings.type !== "mcp")
+    throw usageFailure("Too many arguments: only an mcp connection takes a command after its name");
 
   return {
     body: uncheckedBody({ ...settings, ...placeOf(settings, options, env) }),
