@@ -26,6 +26,8 @@ const requestRecordSchema = z.object({
   ask: bodySchema,
   answer: bodySchema.optional(),
   answeredBy: actorSchema.optional(),
+  /** Of the message that answered it, so that a repeat of that message is not taken for the answer to the next request. */
+  answerKeyHash: z.string().optional(),
   createdAt: z.string(),
   expiresAt: z.string().optional(),
   closedAt: z.string().optional(),

@@ -3,7 +3,7 @@ import { changeRequestRecord, listRequestsOfRun, type RequestRecord, requestEven
 import type { RunRecord } from "../../store/runs.ts";
 import { sendRequestEvents } from "./open.ts";
 
-type Closing = Pick<RequestRecord, "state" | "answer" | "answeredBy">;
+type Closing = Pick<RequestRecord, "state" | "answer" | "answeredBy" | "answerKeyHash">;
 
 export function isOverdue({ state, expiresAt }: RequestRecord): boolean {
   return state === "open" && expiresAt !== undefined && Date.parse(expiresAt) <= Date.now();

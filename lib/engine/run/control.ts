@@ -73,6 +73,11 @@ export async function tryCancelRun(
   return wasPaused ? settleRun(platform, id) : run;
 }
 
+/** What a record keeps of an idempotency key, which is its sender's own. */
+export function keyHashOf(actor: Actor, idempotencyKey: string): string {
+  return sha256(`${actor.id} ${idempotencyKey}`);
+}
+
 /** A new execution over the same journals. For a run that is already going, it only makes sure of an execution. */
 export async function resumeRun(
   platform: RunPlatform,
@@ -81,7 +86,7 @@ export async function resumeRun(
   { idempotencyKey, note }: { idempotencyKey?: string; note?: string } = {},
 ): Promise<RunRecord> {
   const before = await requireRun(platform, id);
-  const resumeKeyHash = idempotencyKey === undefined ? undefined : sha256(`${actor.id} ${idempotencyKey}`);
+  const resumeKeyHash = idempotencyKey === undefined ? undefined : keyHashOf(actor, idempotencyKey);
   if (isActive(before)) {
     await ensureExecution(platform, before);
     return requireRun(platform, id);

@@ -1,0 +1,33 @@
+import { type AGUIEvent, EventType } from "@ag-ui/core";
+import { RunAgentInputSchema } from "@ag-ui/core/schemas";
+import { EventEncoder } from "@ag-ui/encoder";
+import { parseWith } from "../../../../lib/base/problem.ts";
+import { accepted, invalid } from "../../../../lib/base/refusal.ts";
+import type { Platform } from "../../../../lib/platform/platform.ts";
+import type { RouteRequest } from "../../route.ts";
+import { eventStream } from "../../sse.ts";
+import { reportFailure } from "../failure.ts";
+import { readJson } from "../json-body.ts";
+import { patienceOf } from "../patience.ts";
+import { eventsOf } from "./events.ts";
+import { actOn } from "./input.ts";
+
+async function* framesOf(platform: Platform, events: AsyncIterable<AGUIEvent>): AsyncGenerator<string> {
+  const encoder = new EventEncoder();
+  try {
+    for await (const event of events) yield encoder.encodeSSE(event);
+  } catch (error) {
+    const message = reportFailure(platform, error);
+    yield encoder.encodeSSE({ type: EventType.RUN_ERROR, code: "stream_failed", message });
+  }
+}
+
+/** Whatever is refused is refused before the stream begins, with the status that any other route would give. */
+export async function respond(request: RouteRequest<{ name: string }, unknown, unknown>): Promise<Response> {
+  const { platform, caller, params, source, http } = request;
+  const input = accepted(parseWith(RunAgentInputSchema, readJson(source, ["forwardedProps", "payload"])));
+  if (input.threadId === "") throw invalid([{ path: "threadId", message: "must not be empty" }]);
+  const subjects = await actOn({ platform, caller, protocol: params.name }, input);
+  const exchange = { platform, input, patience: patienceOf(http), showsDrafts: http.canStream };
+  return eventStream(http, framesOf(platform, eventsOf(exchange, subjects)));
+}
