@@ -18,10 +18,8 @@ const BINDINGS = { JSONRPC: JsonRpcTransportFactory, "HTTP+JSON": RestTransportF
 const VERSION = { headers: { "a2a-version": "1.0" } };
 
 /** The official client, which finds the agent by its card. Tasks and updates are given as their JSON. */
-async function agentOf(
-  protocol: string,
-  { binding = "JSONRPC", key = deployment().apiKey, url = deployment().url } = {},
-) {
+async function agentOf(protocol: string, options: { binding?: string; key?: string; url?: string; once?: true } = {}) {
+  const { binding = "JSONRPC", key = deployment().apiKey, url = deployment().url, once } = options;
   // On AWS a card names the API over HTTPS, which the tests' gateways don't speak.
   const fetchImpl = (to, init) =>
     fetch(String(to).replace(/^https:\/\/[^/]+/, url), {
@@ -44,11 +42,17 @@ async function agentOf(
     const text = pieces.reduce((shown, { append, artifact }) => (append ? shown : "") + artifact.parts[0].text, "");
     return { task: updates[0].task, pieces, text, ...updates.at(-1).statusUpdate };
   }
+  /** On AWS any task may outlast a response. Sending the same message again waits for it further. */
+  async function seeThrough(request, send) {
+    const task = await send(request);
+    return once || stateOf(task) !== "WORKING" ? task : seeThrough(request, send);
+  }
   return {
     client,
-    send: async (part, message?: object, configuration?: object) =>
-      jsonOf(await client.sendMessage(requestOf(part, message, configuration))),
-    stream: (part, message?: object, onUpdate?) => read(client.sendMessageStream(requestOf(part, message)), onUpdate),
+    send: (part, message?: object, configuration?: object) =>
+      seeThrough(requestOf(part, message, configuration), async (request) => jsonOf(await client.sendMessage(request))),
+    stream: (part, message?: object, onUpdate?) =>
+      seeThrough(requestOf(part, message), (request) => read(client.sendMessageStream(request), onUpdate)),
     subscribe: (id: string, onUpdate?) => read(client.resubscribeTask({ id, tenant: "" }), onUpdate),
     get: async (id: string) => jsonOf(await client.getTask({ id, tenant: "" })),
     cancel: async (id: string) => jsonOf(await client.cancelTask({ id, tenant: "", metadata: undefined })),
@@ -153,11 +157,11 @@ test("a failed, capped, parked, paused, queued or cancelled run each has its sta
   for (const _ of [1, 2]) expect(stateOf(await agent.cancel(queued.id))).toBe("CANCELED");
 });
 
-test("a task that outlasts a buffered reply's deadline is still working, and a subscription ends it", async () => {
+test("a task that outlasts a buffered reply's deadline is still working, and goes on to its answer", async () => {
   const slow = latch();
   fake.respond = () => slow.opened.then(() => "At last.");
   const protocol = await api.publish(assistant());
-  const agent = await agentOf(protocol, { url: await bufferedUrl(deployment()) });
+  const agent = await agentOf(protocol, { url: await bufferedUrl(deployment()), once: true });
   const { id } = await agent.send("Hi", { messageId: "m1" }, { returnImmediately: true });
   const [sent, streamed, byGet] = await Promise.all([
     agent.send("Hi", { messageId: "m1" }),

@@ -13,16 +13,21 @@ const { api, fake, deployment } = useWorld();
 beforeEach(() => vi.spyOn(console, "error").mockImplementation(() => {}).mockRestore);
 
 /** The official client, which also checks the shape and order of every event. */
-function chatWith(protocol: string, { key = deployment().apiKey, url = deployment().url, threadId = "" } = {}) {
+function chatWith(protocol: string, options: { key?: string; url?: string; threadId?: string; once?: true } = {}) {
+  const { key = deployment().apiKey, url = deployment().url, threadId = randomUUID(), once } = options;
   const headers = { authorization: `Bearer ${key}` };
   const agent = new HttpAgent({
     url: `${url}/v1/protocols/${protocol}/ag-ui`,
     headers,
-    threadId: threadId || randomUUID(),
+    threadId,
   });
   async function run(parameters = {}, onEvent = (_event) => {}) {
     const events = [];
-    await agent.runAgent(parameters, { onEvent: ({ event }) => void onEvent(events[events.push(event) - 1]) });
+    const subscriber = { onEvent: ({ event }) => void onEvent(events[events.push(event) - 1]) };
+    await agent.runAgent(parameters, subscriber);
+    // On AWS any run may outlast a response.
+    while (!once && events.at(-1).outcome?.interrupts?.[0].reason === "consort:working")
+      await agent.runAgent({ resume: entries("resolved") }, subscriber);
     return Object.assign(events.at(-1), { all: (type: string) => events.filter((event) => event.type === type) });
   }
   const add = (content) => agent.addMessage({ id: randomUUID(), role: "user", content });
@@ -41,6 +46,7 @@ function chatWith(protocol: string, { key = deployment().apiKey, url = deploymen
   };
 }
 
+const stepsOf = ({ all }) => [...new Set(all("STEP_STARTED").map(({ stepName }) => stepName))];
 const runsOf = (protocol: string) => api.list(`/v1/runs?protocol=${protocol}`);
 
 test("the support desk asks, waits for an operator's approval, refunds once, and remembers", async () => {
@@ -49,13 +55,13 @@ test("the support desk asks, waits for an operator's approval, refunds once, and
   const chat = chatWith("support-desk", { key, threadId: "ada" });
 
   const asked = await chat.say("I was charged twice");
-  expect(asked.all("STEP_STARTED").map(({ stepName }) => stepName)).toEqual(["classify", "billing"]);
+  expect(stepsOf(asked)).toEqual(["classify", "billing"]);
   expect(asked.outcome.interrupts).toMatchObject([
     { reason: "input_required", message: "Which order was charged twice?", responseSchema: { required: ["text"] } },
   ]);
   const answer = chat.entries("resolved", { text: "A-1001" });
   const guarded = await chat.run({ resume: answer });
-  expect(guarded.all("STEP_STARTED").map(({ stepName }) => stepName)).toEqual(["billing"]);
+  expect(stepsOf(guarded)).toEqual(["billing"]);
   const [{ toolCallId }, ...others] = guarded.all("TOOL_CALL_START");
   expect([guarded.outcome.interrupts, others]).toMatchObject([[{ reason: "tool_call", toolCallId }], []]);
   await expect(chat.resume({ approved: true })).rejects.toMatchObject({ status: 403 });
@@ -177,7 +183,7 @@ test("a run that outlasts a buffered reply's deadline is an interrupt, and resum
   const slow = latch();
   fake.respond = () => slow.opened.then(() => "At last.");
   const protocol = await api.publish(assistant());
-  const chat = chatWith(protocol, { url: await bufferedUrl(deployment()) });
+  const chat = chatWith(protocol, { url: await bufferedUrl(deployment()), once: true });
   expect((await chat.say("Hi")).outcome.interrupts).toMatchObject([{ reason: "consort:working" }]);
   slow.open();
   while (chat.agent.pendingInterrupts.length > 0) await chat.resume();

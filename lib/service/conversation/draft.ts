@@ -17,10 +17,10 @@ export function answerDrafts(): (event: RunEvent) => Reply | undefined {
   const texts = new Map<string | null, string>();
   let scripted = false;
   return (event) => {
+    scripted ||= "scripted" in event && event.scripted === true;
     if (event.type === "node.finished") texts.delete(event.turn);
     if ((event.type !== "text.delta" && event.type !== "text.reset") || !event.isAnswer) return undefined;
     const text = event.type === "text.delta" ? (texts.get(event.turn) ?? "") + event.text : "";
-    scripted ||= event.type === "text.delta" && event.scripted === true;
     texts.set(event.turn, text);
     const [followed] = texts.keys();
     return followed === event.turn ? { text, scripted } : undefined;

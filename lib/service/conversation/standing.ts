@@ -20,6 +20,9 @@ export type Standing = { run: RunRecord } & (
   | { state: "held"; by: Standing }
 );
 
+/** A map may ask thousands of questions at once. The others are shown once these have been answered. */
+export const MAX_REQUESTS_SHOWN = 20;
+
 /** What a resume may tell the agent that was blocked. */
 export const noteSchema = z.string().trim().min(1).max(4000).optional();
 
@@ -38,6 +41,10 @@ export async function standingOf(storage: Storage, run: RunRecord): Promise<Stan
   return requests.length > 0 ? { run, state: "asking", requests } : { run, state: "working" };
 }
 
+export async function readStanding(storage: Storage, id: string): Promise<Standing> {
+  return standingOf(storage, await requireRun(storage, id));
+}
+
 async function holderOf(storage: Storage, { thread }: RunRecord): Promise<Standing | undefined> {
   const [place] = (thread?.isQueued && (await getThreadRecord(storage, thread.name))?.queue) || [];
   const first = place && (await getRunRecord(storage, place.runId));
@@ -52,28 +59,28 @@ export function awaitStanding(
   { until, signal }: Patience,
   isPassing: (standing: Standing) => boolean = ({ state }) => state === "working",
 ): Promise<Standing> {
-  const read = async (): Promise<Standing> => standingOf(platform, await requireRun(platform, id));
+  const read = (): Promise<Standing> => readStanding(platform, id);
   return pollWhile(platform, { seconds: (until - Date.now()) / 1000, signal }, read, isPassing);
 }
 
-/** The run's events from its first, until it is no longer `working` or patience runs out. Returns how it then stands. */
-export async function* followWork(
-  platform: RunPlatform,
-  id: string,
-  patience: Patience,
-): AsyncGenerator<RunEvent, Standing> {
-  const timeout = AbortSignal.timeout(Math.max(0, Math.ceil(patience.until - Date.now())));
-  const signal = AbortSignal.any([patience.signal, timeout]);
+/** The run's events from its first, until it is no longer `working` or patience runs out. */
+export async function* followWork(platform: RunPlatform, id: string, patience: Patience): AsyncGenerator<RunEvent> {
   const isIdle = ({ state, run }: Standing): boolean =>
     state === "working" && (!isActive(run) || run.thread?.isQueued === true);
-  for (let after: string | undefined; ; ) {
-    const before = await awaitStanding(platform, id, patience, isIdle);
-    if (before.state === "held" || isIdle(before)) return before;
-    for await (const event of followRun(platform, id, { after, signal })) {
-      after = event.id;
-      yield event;
-    }
-    const standing = await standingOf(platform, await requireRun(platform, id));
-    if (standing.state !== "working" || signal.aborted || platform.closing.aborted) return standing;
+  const timeout = new AbortController();
+  const signal = AbortSignal.any([patience.signal, timeout.signal]);
+  const cancel = platform.clock.after(Math.max(0, patience.until - Date.now()), () => timeout.abort());
+  try {
+    let after: string | undefined;
+    do {
+      const before = await awaitStanding(platform, id, patience, isIdle);
+      if (before.state === "held" || isIdle(before)) return;
+      for await (const event of followRun(platform, id, { after, signal })) {
+        after = event.id;
+        yield event;
+      }
+    } while (!signal.aborted && !platform.closing.aborted && (await readStanding(platform, id)).state === "working");
+  } finally {
+    cancel();
   }
 }

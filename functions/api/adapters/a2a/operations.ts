@@ -7,8 +7,8 @@ import {
 import type { z } from "zod";
 import { parseWith } from "../../../../lib/base/problem.ts";
 import { accepted } from "../../../../lib/base/refusal.ts";
-import { cancelRun, requireRun } from "../../../../lib/engine/run/control.ts";
-import { awaitStanding, standingOf } from "../../../../lib/service/conversation/standing.ts";
+import { cancelRun } from "../../../../lib/engine/run/control.ts";
+import { awaitStanding, readStanding, standingOf } from "../../../../lib/service/conversation/standing.ts";
 import { authorize } from "../../../../lib/service/keys.ts";
 import type { RunRecord } from "../../../../lib/store/runs.ts";
 import { listTasks } from "./list.ts";
@@ -48,8 +48,8 @@ export const OPERATIONS = {
   }),
   SendStreamingMessage: operation(sendSchema, async (call, params) => {
     const since = params.message.taskId === "" ? 0 : Date.now();
-    const run = await requireRun(call.platform, await receive(call, params));
-    return { updates: updatesOf(call, await standingOf(call.platform, run), { since, isSubscription: false }) };
+    const standing = await readStanding(call.platform, await receive(call, params));
+    return { updates: updatesOf(call, standing, { since, isSubscription: false }) };
   }),
   SubscribeToTask: operation(taskSchema, async (call, { id }) => {
     const since = Date.now();

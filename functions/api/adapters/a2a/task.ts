@@ -5,7 +5,7 @@ import { list, quote } from "../../../../lib/base/phrases.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import { summaryOf } from "../../../../lib/engine/run/summary.ts";
 import { type Reply, replyOf } from "../../../../lib/service/conversation/draft.ts";
-import type { Patience, Standing } from "../../../../lib/service/conversation/standing.ts";
+import { MAX_REQUESTS_SHOWN, type Patience, type Standing } from "../../../../lib/service/conversation/standing.ts";
 import { causeOf, promptOf } from "../../../../lib/service/conversation/wording.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { viewRequest } from "../../../../lib/service/view/request.ts";
@@ -18,9 +18,6 @@ export type Call = { platform: RunPlatform; caller: Caller; protocol: string; pa
 
 /** A task is a run with this tag. It holds the client's own id for the context, which a thread's name may not be able to. */
 export const CONTEXT_TAG = "a2a.context";
-
-/** A map may ask thousands of questions at once. The others are shown as these are answered. */
-const MAX_REQUESTS_SHOWN = 20;
 
 const SCRIPTED = "Scripted: replies came from a rules file, not from a model.";
 

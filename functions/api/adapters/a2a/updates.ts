@@ -1,6 +1,11 @@
 import { type Artifact, type StreamResponse, type Task, TaskState } from "@a2a-js/sdk";
 import { answerDrafts } from "../../../../lib/service/conversation/draft.ts";
-import { awaitStanding, followWork, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import {
+  awaitStanding,
+  followWork,
+  readStanding,
+  type Standing,
+} from "../../../../lib/service/conversation/standing.ts";
 import { answerArtifact, type Call, taskOf, taskStateOf } from "./task.ts";
 
 function statusUpdate({ id: taskId, contextId, status, metadata }: Task): StreamResponse {
@@ -36,12 +41,10 @@ export async function* updatesOf(
   if (isSubscription && needsApproval(first)) await awaitStanding(platform, task.id, patience, needsApproval);
   else if (first.state !== "working") return yield* ending(task, "");
 
-  const [events, draftAfter] = [followWork(platform, task.id, patience), answerDrafts()];
+  const draftAfter = answerDrafts();
   const begun = new Set<string>();
   let shown = "";
-  let next = await events.next();
-  for (; !next.done; next = await events.next()) {
-    const event = next.value;
+  for await (const event of followWork(platform, task.id, patience)) {
     const draft = draftAfter(event);
     if (Date.parse(event.at) < since) continue;
     if (event.type === "node.started" && !begun.has(event.node)) {
@@ -56,5 +59,5 @@ export async function* updatesOf(
     });
     shown = draft.text;
   }
-  yield* ending(await taskOf(platform, next.value), shown);
+  yield* ending(await taskOf(platform, await readStanding(platform, task.id)), shown);
 }

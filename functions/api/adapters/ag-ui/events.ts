@@ -2,7 +2,12 @@ import { type AGUIEvent, EventType, PROTOCOL_VERSION, type RunAgentInput } from 
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import { summaryOf } from "../../../../lib/engine/run/summary.ts";
 import { answerDrafts, replyOf } from "../../../../lib/service/conversation/draft.ts";
-import { followWork, type Patience, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import {
+  followWork,
+  type Patience,
+  readStanding,
+  type Standing,
+} from "../../../../lib/service/conversation/standing.ts";
 import { causeOf } from "../../../../lib/service/conversation/wording.ts";
 import type { RunEvent } from "../../../../lib/service/stream/schema.ts";
 import type { Subject } from "./input.ts";
@@ -50,11 +55,9 @@ async function* eventsOfRun(
   { id, since }: Subject,
 ): AsyncGenerator<AGUIEvent, Standing> {
   const { platform, patience, showsDrafts } = exchange;
-  const [events, draftAfter] = [followWork(platform, id, patience), answerDrafts()];
+  const draftAfter = answerDrafts();
   told.until = since;
-  let next = await events.next();
-  for (; !next.done; next = await events.next()) {
-    const event = next.value;
+  for await (const event of followWork(platform, id, patience)) {
     const [at, draft] = [Date.parse(event.at), draftAfter(event)];
     told.until = Math.max(told.until, at + 1);
     if (at >= since) yield* startStep(told, event);
@@ -62,7 +65,8 @@ async function* eventsOfRun(
     yield* toolEvents(told, id, event);
     if (event.type === "node.finished" && event.turn !== null) yield* finishSteps(told, [event.turn]);
   }
-  const { state, run } = next.value;
+  const standing = await readStanding(platform, id);
+  const { state, run } = standing;
   if (state === "ended") yield* told.transcript.abandonCalls(callPrefix(id));
   if (state !== "working") {
     const reply = state === "ended" ? replyOf(await summaryOf(platform, run)) : { text: "", scripted: false };
@@ -70,7 +74,7 @@ async function* eventsOfRun(
   }
   yield* told.transcript.endText();
   yield* finishSteps(told, [...told.steps]);
-  return next.value;
+  return standing;
 }
 
 async function lastEvent({ platform, input }: Exchange, told: Told, standing: Standing): Promise<AGUIEvent> {

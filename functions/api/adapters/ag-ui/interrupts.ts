@@ -6,7 +6,7 @@ import { accepted } from "../../../../lib/base/refusal.ts";
 import type { Storage } from "../../../../lib/platform/platform.ts";
 import { outputSchema } from "../../../../lib/protocol/fields.ts";
 import { responseSchemaOf } from "../../../../lib/protocol/prompt/response-schema.ts";
-import { noteSchema, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import { MAX_REQUESTS_SHOWN, noteSchema, type Standing } from "../../../../lib/service/conversation/standing.ts";
 import { causeOf, promptOf } from "../../../../lib/service/conversation/wording.ts";
 import { viewRequest } from "../../../../lib/service/view/request.ts";
 import { type Answer, answerKeys } from "../../../../lib/store/asks.ts";
@@ -73,7 +73,8 @@ export async function interruptsOf(
 ): Promise<Interrupt[]> {
   const { run } = standing;
   if (standing.state === "asking") {
-    return Promise.all(standing.requests.map((request) => interruptOf(storage, request, calls.get(request.id))));
+    const shown = standing.requests.slice(0, MAX_REQUESTS_SHOWN);
+    return Promise.all(shown.map((request) => interruptOf(storage, request, calls.get(request.id))));
   }
   if (standing.state === "paused") {
     const pause = {

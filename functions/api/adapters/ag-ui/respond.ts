@@ -1,8 +1,9 @@
 import { type AGUIEvent, EventType } from "@ag-ui/core";
-import { RunAgentInputSchema } from "@ag-ui/core/schemas";
+import { ResumeEntrySchema, RunAgentInputSchema } from "@ag-ui/core/schemas";
 import { EventEncoder } from "@ag-ui/encoder";
+import { z } from "zod";
 import { parseWith } from "../../../../lib/base/problem.ts";
-import { accepted, invalid } from "../../../../lib/base/refusal.ts";
+import { accepted } from "../../../../lib/base/refusal.ts";
 import type { Platform } from "../../../../lib/platform/platform.ts";
 import type { RouteRequest } from "../../route.ts";
 import { eventStream } from "../../sse.ts";
@@ -11,6 +12,12 @@ import { readJson } from "../json-body.ts";
 import { patienceOf } from "../patience.ts";
 import { eventsOf } from "./events.ts";
 import { actOn } from "./input.ts";
+
+/** Each entry of `resume` is looked up, and no response has as many interrupts as this allows. */
+const inputSchema = RunAgentInputSchema.extend({
+  threadId: z.string().min(1),
+  resume: z.array(ResumeEntrySchema).max(100).optional(),
+});
 
 async function* framesOf(platform: Platform, events: AsyncIterable<AGUIEvent>): AsyncGenerator<string> {
   const encoder = new EventEncoder();
@@ -25,8 +32,7 @@ async function* framesOf(platform: Platform, events: AsyncIterable<AGUIEvent>): 
 /** Whatever is refused is refused before the stream begins, with the status that any other route would give. */
 export async function respond(request: RouteRequest<{ name: string }, unknown, unknown>): Promise<Response> {
   const { platform, caller, params, source, http } = request;
-  const input = accepted(parseWith(RunAgentInputSchema, readJson(source, ["forwardedProps", "payload"])));
-  if (input.threadId === "") throw invalid([{ path: "threadId", message: "must not be empty" }]);
+  const input = accepted(parseWith(inputSchema, readJson(source, ["forwardedProps", "payload"])));
   const subjects = await actOn({ platform, caller, protocol: params.name }, input);
   const exchange = { platform, input, patience: patienceOf(http), showsDrafts: http.canStream };
   return eventStream(http, framesOf(platform, eventsOf(exchange, subjects)));
