@@ -128,7 +128,7 @@ test("text comes while the run works, and a rejected draft is replaced", async (
     return verdict(fake.calls.length > 2, "Again");
   };
   const agent = await agentOf(await api.publish(assistant({ critic: CRITIC })));
-  const done = await agent.stream("Write", {}, (update) => JSON.stringify(update).includes("poor") && seen.open());
+  const done = await agent.stream("Write", {}, ({ artifactUpdate }) => artifactUpdate && seen.open());
   expect([stateOf(done), done.text, done.pieces.at(-1).lastChunk]).toEqual(["COMPLETED", "A better one.", true]);
 });
 

@@ -94,7 +94,7 @@ test("text comes while the run works, and a rejected draft is taken back", async
     return verdict(fake.calls.length > 2, "Again");
   };
   const chat = chatWith(await api.publish(assistant({ critic: CRITIC })));
-  const done = await chat.say("Write", {}, ({ delta }) => delta?.includes("poor") && seen.open());
+  const done = await chat.say("Write", {}, ({ type }) => type === "TEXT_MESSAGE_CONTENT" && seen.open());
   expect([chat.said(), done.result.output]).toEqual([["A better one."], "A better one."]);
 });
 
