@@ -1,5 +1,6 @@
 import { Task, TaskState } from "@a2a-js/sdk";
 import { isObject } from "../../../../lib/base/json.ts";
+import { requireProtocol } from "../../../../lib/protocol/catalog/stored-revision.ts";
 import { type Standing, standingOf } from "../../../../lib/service/conversation/standing.ts";
 import { runPosition } from "../../../../lib/store/run-lists.ts";
 import { listRunCandidates, matchesFilter, type RunRecord } from "../../../../lib/store/runs.ts";
@@ -11,6 +12,7 @@ import { type Call, CONTEXT_TAG, contextOf, taskOf, taskStateOf, timestampOf } f
 const MAX_COUNTED = 1000;
 
 export async function listTasks({ platform, protocol }: Call, params: ListParams): Promise<object> {
+  await requireProtocol(platform, protocol);
   const { contextId, status, statusTimestampAfter, pageSize, pageToken, includeArtifacts } = params;
   const filter = { protocol, tags: [contextId === "" ? "via:a2a" : `${CONTEXT_TAG}:${contextId}`] };
   const isWanted = async (run: RunRecord): Promise<boolean> =>
