@@ -176,6 +176,14 @@ test("a task that outlasts a buffered reply's deadline is still working, and goe
   expect([(await agent.stream("Hi", { messageId: "m1" })).text, fake.calls.length]).toEqual(["At last.", 1]);
 });
 
+test("a protocol calls another as an agent, through an a2a connection", async (context) => {
+  context.skip(!("backend" in deployment()), "The card names the API over HTTPS");
+  const baseUrl = `${deployment().url}/a2a/${await api.publish(assistant())}`;
+  await api.ok("PUT", "/v1/connections/other", { type: "a2a", baseUrl, apiKey: deployment().apiKey });
+  const ask = { type: "tool", tool: "other/send_message", arguments: { message: "Hi" } };
+  expect(await api.run({ nodes: { ask } })).toMatchObject({ status: "completed", output: "a says so" });
+});
+
 test("what is malformed, from 0.3 or not supported gets the specification's error, and starts nothing", async () => {
   const protocol = await api.publish(assistant());
   const message = { messageId: "m", role: "ROLE_USER", parts: [{ text: "Hi" }] };
