@@ -7,6 +7,7 @@ import {
   RestTransportFactory,
 } from "@a2a-js/sdk/client";
 import { expect, test } from "vitest";
+import { getRunRecord } from "../../lib/store/runs.ts";
 import { assistant, bufferedUrl, endingAsTold, openSupportDesk, question } from "../support/conversations.ts";
 import { latch } from "../support/latch.ts";
 import { CRITIC, verdict } from "../support/protocols.ts";
@@ -182,6 +183,18 @@ test("a protocol calls another as an agent, through an a2a connection", async (c
   await api.ok("PUT", "/v1/connections/other", { type: "a2a", baseUrl, apiKey: deployment().apiKey });
   const ask = { type: "tool", tool: "other/send_message", arguments: { message: "Hi" } };
   expect(await api.run({ nodes: { ask } })).toMatchObject({ status: "completed", output: "a says so" });
+});
+
+test("a caller's traceparent is its run's parent, over A2A and over AG-UI", async () => {
+  const [protocol, traceId] = [await api.publish(assistant()), "ab".repeat(16)];
+  const options = { headers: { ...VERSION.headers, traceparent: `00-${traceId}-${"cd".repeat(8)}-01` } };
+  const message = { messageId: "m", role: "ROLE_USER", parts: [{ text: "Hi" }] };
+  await api.ok("POST", `/a2a/${protocol}/message:send`, { message }, options);
+  const input = { threadId: "traced", runId: "r", messages: [{ id: "m", role: "user", content: "Hi" }] };
+  await api.ok("POST", `/v1/protocols/${protocol}/ag-ui`, input, options);
+  const runs = await api.list(`/v1/runs?protocol=${protocol}`);
+  const stored = await Promise.all(runs.map(({ id }) => getRunRecord(deployment().platform, id)));
+  expect(stored).toMatchObject([{ callerSpan: { traceId } }, { callerSpan: { traceId } }]);
 });
 
 test("what is malformed, from 0.3 or not supported gets the specification's error, and starts nothing", async () => {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
 import type { Scope } from "../../../lib/store/api-keys.ts";
 import type { Method } from "../adapters/a2a/operations.ts";
-import { adapterRoute, type Route } from "../route.ts";
+import { adapterRoute, type Route, traceHeadersSchema } from "../route.ts";
 
 const root = "/a2a/{protocol}";
 const params = z.object({ protocol: nameSchema });
@@ -12,6 +12,7 @@ const readers: Scope[] = ["read", "run"];
 const [JSON_TYPE, A2A_TYPE, STREAM_TYPE] = ["application/json", "application/a2a+json", "text/event-stream"];
 
 const headers = z.object({ "A2A-Version": z.string().optional().describe("Must be `1.0`, here or in the query") });
+const messageHeaders = headers.extend(traceHeadersSchema.shape);
 const bodyOf = (name: string): z.ZodType => z.record(z.string(), z.unknown()).describe(name);
 
 const CONFIGS = "tasks/{id}/pushNotificationConfigs";
@@ -43,7 +44,7 @@ function restRoute([method, path, operation, summary]: (typeof REST)[number]): R
     summary: `A2A: ${summary}`,
     scopes: isMessage || operation === "CancelTask" ? ["run"] : readers,
     params: path.includes("{id}") ? ofTask : params,
-    headers,
+    headers: isMessage ? messageHeaders : headers,
     documentedBody: isMessage ? bodyOf("A2A's `SendMessageRequest`") : undefined,
     mediaTypes: isSubscription || operation === "SendStreamingMessage" ? [STREAM_TYPE] : [A2A_TYPE],
     respond: async (request) => (await import("../adapters/a2a/bindings.ts")).respondToRest(request, operation),
@@ -69,7 +70,7 @@ export const a2aRoutes: Route[] = [
     description: "Sending a message and cancelling need the `run` scope.",
     scopes: readers,
     params,
-    headers,
+    headers: messageHeaders,
     documentedBody: bodyOf("A JSON-RPC request"),
     mediaTypes: [JSON_TYPE, STREAM_TYPE],
     respond: async (request) => (await import("../adapters/a2a/bindings.ts")).respondToJsonRpc(request),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "../../../lib/base/names.ts";
-import { adapterRoute, type Route } from "../route.ts";
+import { adapterRoute, type Route, traceHeadersSchema } from "../route.ts";
 
 export const agUiRoutes: Route[] = [
   adapterRoute({
@@ -11,6 +11,7 @@ export const agUiRoutes: Route[] = [
     description: "Runs the last user message on the thread, or answers the interrupts in `resume`.",
     scopes: ["run"],
     params: z.object({ name: nameSchema }),
+    headers: traceHeadersSchema,
     documentedBody: z.record(z.string(), z.unknown()).describe("AG-UI's `RunAgentInput`"),
     mediaTypes: ["text/event-stream"],
     respond: async (request) => (await import("../adapters/ag-ui/respond.ts")).respond(request),

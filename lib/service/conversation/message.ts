@@ -3,6 +3,7 @@ import { list } from "../../base/phrases.ts";
 import { invalid } from "../../base/refusal.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
 import { startRun } from "../../engine/run/start.ts";
+import type { TraceHeaders } from "../../engine/trace/context.ts";
 import { loadRevision } from "../../protocol/catalog/revisions.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { messageInput } from "../../protocol/thread-message.ts";
@@ -21,6 +22,7 @@ export type Message = {
   /** Values for the protocol's other inputs. */
   input: Record<string, unknown>;
   tags: Record<string, string>;
+  trace: TraceHeaders;
 };
 
 /** An id that is a valid name is kept, so that the CLI and the console show the thread under it. */
@@ -57,9 +59,9 @@ function inputOf(protocol: Protocol, { texts, input }: Message): Record<string, 
 
 /** Starts the message's run on its thread, or returns the run that it has already started. */
 export async function sendMessage(platform: RunPlatform, message: Message, actor: Actor): Promise<RunRecord> {
-  const { protocol: name, conversation, key, tags } = message;
+  const { protocol: name, conversation, key, tags, trace } = message;
   const { protocol } = await loadRevision(platform, name);
   const thread = threadNameOf(conversation);
   const request = { protocol: name, thread, input: inputOf(protocol, message), tags, stream: true };
-  return startRun(platform, request, actor, JSON.stringify([name, thread, key]));
+  return startRun(platform, request, actor, JSON.stringify([name, thread, key]), { trace });
 }

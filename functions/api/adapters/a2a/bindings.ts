@@ -73,8 +73,15 @@ async function* framesOf(call: Call, binding: Binding, updates: AsyncIterable<St
 }
 
 async function respond(request: Request, binding: Binding, act: (call: Call) => Promise<Outcome>): Promise<Response> {
-  const { platform, caller, params, http } = request;
-  const call = { platform, caller, protocol: params.protocol, patience: patienceOf(http), canStream: http.canStream };
+  const { platform, caller, params, http, trace } = request;
+  const call = {
+    platform,
+    caller,
+    protocol: params.protocol,
+    patience: patienceOf(http),
+    canStream: http.canStream,
+    trace,
+  };
   const headers = { "content-type": binding.mediaType };
   try {
     const outcome = await act(call);

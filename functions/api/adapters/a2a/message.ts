@@ -71,7 +71,7 @@ async function continueTask(call: Call, run: RunRecord, messageId: string, conte
 
 /** Starts the message's task, or gives the message to the task that it names. Returns the task's id. Harmless to repeat. */
 export async function receive(call: Call, { message, configuration }: SendParams): Promise<string> {
-  const { platform, caller, protocol } = call;
+  const { platform, caller, protocol, trace } = call;
   const { messageId, taskId, contextId } = message;
   authorize(caller, ["run"]);
   if (configuration?.taskPushNotificationConfig !== undefined) throw new PushNotificationNotSupportedError();
@@ -80,7 +80,8 @@ export async function receive(call: Call, { message, configuration }: SendParams
     // Derived, so that a repeat of the message arrives in the same context.
     const conversation = contextId || `a2a-${keyHashOf(caller.actor, `${protocol} ${messageId}`).slice(0, 24)}`;
     const tags = { via: "a2a", [CONTEXT_TAG]: conversation };
-    return (await sendMessage(platform, { protocol, conversation, key: messageId, tags, ...content }, caller.actor)).id;
+    const sent = { protocol, conversation, key: messageId, tags, trace, ...content };
+    return (await sendMessage(platform, sent, caller.actor)).id;
   }
   const run = await requireTask(call, taskId);
   if (contextId !== "" && contextId !== contextOf(run))

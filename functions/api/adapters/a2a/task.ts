@@ -4,6 +4,7 @@ import pMap from "p-map";
 import { list, quote } from "../../../../lib/base/phrases.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import { summaryOf } from "../../../../lib/engine/run/summary.ts";
+import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
 import { type Reply, replyOf } from "../../../../lib/service/conversation/draft.ts";
 import { MAX_REQUESTS_SHOWN, type Patience, type Standing } from "../../../../lib/service/conversation/standing.ts";
 import { causeOf, promptOf } from "../../../../lib/service/conversation/wording.ts";
@@ -14,7 +15,14 @@ import { getRunRecord, type RunRecord } from "../../../../lib/store/runs.ts";
 import type { Summary } from "../../../../lib/store/summaries.ts";
 
 /** One request to one protocol's agent. */
-export type Call = { platform: RunPlatform; caller: Caller; protocol: string; patience: Patience; canStream: boolean };
+export type Call = {
+  platform: RunPlatform;
+  caller: Caller;
+  protocol: string;
+  patience: Patience;
+  canStream: boolean;
+  trace: TraceHeaders;
+};
 
 /** A task is a run with this tag. It holds the client's own id for the context, which a thread's name may not be able to. */
 export const CONTEXT_TAG = "a2a.context";

@@ -5,6 +5,7 @@ import { parseWith } from "../../../../lib/base/problem.ts";
 import { accepted, invalid } from "../../../../lib/base/refusal.ts";
 import { cancelRun, resumeRun } from "../../../../lib/engine/run/control.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
+import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
 import { sendMessage, threadNameOf } from "../../../../lib/service/conversation/message.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { answerRequest, expireRequestsOf } from "../../../../lib/service/request/answer.ts";
@@ -16,7 +17,7 @@ import { answerOf, noteOf, readInterruptId, stoppedTime } from "./interrupts.ts"
 
 // What a RunAgentInput asks for: answers to a run's interrupts, or a run for its last user message.
 
-type Sender = { platform: RunPlatform; caller: Caller; protocol: string };
+type Sender = { platform: RunPlatform; caller: Caller; protocol: string; trace: TraceHeaders };
 
 /** A run to follow. The client has been told what it did before `since`. */
 export type Subject = { id: string; since: number };
@@ -40,7 +41,7 @@ function textsOf({ content }: UserMessage): string[] {
   });
 }
 
-async function send({ platform, caller, protocol }: Sender, given: RunAgentInput): Promise<Subject> {
+async function send({ platform, caller, protocol, trace }: Sender, given: RunAgentInput): Promise<Subject> {
   const message = given.messages.findLast((each) => each.role === "user");
   const props = { forwardedProps: { input: valueAt(given.forwardedProps, ["input"]) } };
   const { input } = accepted(parseWith(propsSchema, props)).forwardedProps;
@@ -48,7 +49,7 @@ async function send({ platform, caller, protocol }: Sender, given: RunAgentInput
   const [texts, tags] = [message ? textsOf(message) : [], { via: "ag-ui", [MESSAGE_TAG]: key }];
   const run = await sendMessage(
     platform,
-    { protocol, conversation: given.threadId, key, texts, input, tags },
+    { protocol, conversation: given.threadId, key, texts, input, tags, trace },
     caller.actor,
   );
   return { id: run.id, since: 0 };

@@ -31,9 +31,9 @@ async function* framesOf(platform: Platform, events: AsyncIterable<AGUIEvent>): 
 
 /** Whatever is refused is refused before the stream begins, with the status that any other route would give. */
 export async function respond(request: RouteRequest<{ name: string }, unknown, unknown>): Promise<Response> {
-  const { platform, caller, params, source, http } = request;
+  const { platform, caller, params, source, http, trace } = request;
   const input = accepted(parseWith(inputSchema, readJson(source, ["forwardedProps", "payload"])));
-  const subjects = await actOn({ platform, caller, protocol: params.name }, input);
+  const subjects = await actOn({ platform, caller, protocol: params.name, trace }, input);
   const exchange = { platform, input, patience: patienceOf(http), showsDrafts: http.canStream };
   return eventStream(http, framesOf(platform, eventsOf(exchange, subjects)));
 }
