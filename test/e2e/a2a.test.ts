@@ -9,6 +9,7 @@ import {
 import { expect, test } from "vitest";
 import { getRunRecord } from "../../lib/store/runs.ts";
 import { assistant, bufferedUrl, endingAsTold, openSupportDesk, question } from "../support/conversations.ts";
+import { pdf, png } from "../support/files.ts";
 import { latch } from "../support/latch.ts";
 import { CRITIC, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
@@ -118,6 +119,23 @@ test("a repeated message starts no second run, and a repeated answer doesn't ans
   for (const _ of [1, 2]) expect(saidBy(await agent.send("Yes", { messageId: "m2", taskId }))).toBe("Question 2");
   expect([fake.calls.length, (await agent.list({ status: "TASK_STATE_INPUT_REQUIRED" })).totalSize]).toEqual([2, 1]);
   expect((await agent.list({ status: "TASK_STATE_WORKING" })).tasks).toEqual([]);
+});
+
+test("raw parts go to the file inputs that accept them, and a file that none takes is refused", async () => {
+  const inputs = {
+    message: "string",
+    photo: { type: "file", accept: ["image"] },
+    bill: { type: "file", accept: ["pdf"] },
+  };
+  const agent = await agentOf(await api.publish(assistant({ attach: ["input.photo"] }, { inputs })));
+  expect((await agent.client.getAgentCard()).defaultInputModes).toContain("application/pdf");
+  const bill = { raw: (await pdf()).toString("base64"), filename: "bill.pdf" };
+  const done = await agent.send([{ text: "Read" }, bill, { raw: png().toString("base64") }]);
+  expect([stateOf(done), (await api.get(`/v1/runs/${done.id}/spec`)).input]).toMatchObject([
+    "COMPLETED",
+    { message: "Read", bill: { name: "bill.pdf", pages: 1 }, photo: { mediaType: "image/png" } },
+  ]);
+  await expect(agent.send([bill, bill])).rejects.toMatchObject({ name: "ContentTypeNotSupportedError" });
 });
 
 test("text comes while the run works, and a rejected draft is replaced", async (context) => {

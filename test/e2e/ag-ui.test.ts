@@ -3,6 +3,7 @@ import { HttpAgent } from "@ag-ui/client";
 import { beforeEach, expect, test, vi } from "vitest";
 import { assistant, bufferedUrl, endingAsTold, openSupportDesk, question } from "../support/conversations.ts";
 import { REFUSED } from "../support/failing.ts";
+import { hashOf, png, READER } from "../support/files.ts";
 import { latch } from "../support/latch.ts";
 import { CRITIC, verdict } from "../support/protocols.ts";
 import { useWorld } from "../support/world.ts";
@@ -135,6 +136,18 @@ test("a failed, capped, parked, paused or cancelled run each ends as AG-UI has i
   await expect.poll(() => fake.calls.length).toBe(calls + 1);
   await api.cancel((await api.get(`/v1/threads/${chat.agent.threadId}`)).queue[0]);
   expect([(await hanging).outcome, chat.said()]).toEqual([{ type: "cancelled" }, ["Drafted.", "Done."]]);
+});
+
+test("an image in a message is the protocol's file input, and one too many is refused", async () => {
+  const protocol = await api.publish(READER);
+  const chat = chatWith(protocol);
+  const image = { type: "image", source: { type: "data", value: png().toString("base64"), mimeType: "image/png" } };
+  const { metadata } = await chat.say([image]);
+  expect((await chat.run()).metadata).toMatchObject({ run: metadata.run, status: "completed" });
+  expect((await api.get(`/v1/runs/${metadata.run}/spec`)).input.doc.sha256).toBe(hashOf(png()));
+  expect(JSON.stringify(fake.calls[0].body)).toContain(image.source.value);
+  await expect(chat.say([image, image])).rejects.toThrow(/422.*no input left/);
+  expect((await deployment().objects("uploads")).size).toBe(0);
 });
 
 test("a form is an interrupt with its fields' schema", async () => {

@@ -10,6 +10,7 @@ import { messageInput } from "../../protocol/thread-message.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Actor } from "../../store/record.ts";
 import type { RunRecord } from "../../store/runs.ts";
+import { type InlineFile, withFiles } from "./files.ts";
 
 /** What someone said to a protocol, in whichever standard it came. */
 export type Message = {
@@ -19,6 +20,7 @@ export type Message = {
   /** The same for each repeat of the message, and for no other in its conversation. */
   key: string;
   texts: string[];
+  files: InlineFile[];
   /** Values for the protocol's other inputs. */
   input: Record<string, unknown>;
   tags: Record<string, string>;
@@ -62,6 +64,9 @@ export async function sendMessage(platform: RunPlatform, message: Message, actor
   const { protocol: name, conversation, key, tags, trace } = message;
   const { protocol } = await loadRevision(platform, name);
   const thread = threadNameOf(conversation);
-  const request = { protocol: name, thread, input: inputOf(protocol, message), tags, stream: true };
-  return startRun(platform, request, actor, JSON.stringify([name, thread, key]), { trace });
+  const input = inputOf(protocol, message);
+  return withFiles(platform, protocol, message, (files) => {
+    const request = { protocol: name, thread, input: { ...input, ...files }, tags, stream: true };
+    return startRun(platform, request, actor, JSON.stringify([name, thread, key]), { trace });
+  });
 }

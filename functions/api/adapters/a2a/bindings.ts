@@ -9,6 +9,7 @@ import {
 import {
   A2A_ERROR_CODE,
   A2AError,
+  ContentTypeNotSupportedError,
   JsonRpcRequestMalformedError,
   RequestMalformedError,
   restStatusFor,
@@ -22,6 +23,7 @@ import { own } from "../../../../lib/base/json.ts";
 import { clip, quote } from "../../../../lib/base/phrases.ts";
 import { lineOf } from "../../../../lib/base/problem.ts";
 import { Refusal } from "../../../../lib/base/refusal.ts";
+import { UnusablePart } from "../../../../lib/service/conversation/files.ts";
 import type { Http } from "../../http.ts";
 import type { RouteRequest } from "../../route.ts";
 import { eventStream } from "../../sse.ts";
@@ -58,6 +60,7 @@ function requireVersion({ request }: Http): void {
 /** Undefined if A2A has no error for it, as for a missing scope. That is then answered as on any other route. */
 function a2aErrorOf(error: unknown): A2AError | undefined {
   if (error instanceof A2AError) return error;
+  if (error instanceof UnusablePart) return new ContentTypeNotSupportedError(error.message);
   if (!(error instanceof Refusal)) return undefined;
   if (error.kind === "conflict") return new UnsupportedOperationError(error.message);
   if (error.kind !== "invalid" && error.kind !== "malformed") return undefined;

@@ -10,7 +10,7 @@ import { quote } from "../../../../lib/base/phrases.ts";
 import { parseWith } from "../../../../lib/base/problem.ts";
 import { accepted } from "../../../../lib/base/refusal.ts";
 import { keyHashOf, resumeRun } from "../../../../lib/engine/run/control.ts";
-import { sendMessage, textOf } from "../../../../lib/service/conversation/message.ts";
+import { type Message, sendMessage, textOf } from "../../../../lib/service/conversation/message.ts";
 import { noteSchema, standingOf } from "../../../../lib/service/conversation/standing.ts";
 import { authorize } from "../../../../lib/service/keys.ts";
 import { answerRequest } from "../../../../lib/service/request/answer.ts";
@@ -20,18 +20,21 @@ import type { RunRecord } from "../../../../lib/store/runs.ts";
 import type { PartParams, SendParams } from "./params.ts";
 import { type Call, CONTEXT_TAG, contextOf, inOrderOfAsking, requireTask } from "./task.ts";
 
-type Content = { texts: string[]; input: Record<string, unknown> };
+type Content = Pick<Message, "texts" | "files" | "input">;
 
 const namedAnswerSchema = z.strictObject({ request: z.string(), ...answerKeys });
 
 function contentOf(parts: PartParams[]): Content {
-  const values = parts.flatMap(({ text, data }, index) => {
-    if (text !== undefined) return [];
+  const values = parts.flatMap(({ text, raw, data }, index) => {
+    if (text !== undefined || raw !== undefined) return [];
     if (isObject(data)) return Object.entries(data);
     if (data !== undefined) throw new RequestMalformedError(`message.parts.${index}.data: must be an object`);
-    throw new ContentTypeNotSupportedError(`message.parts.${index} is a file; send text and data parts`);
+    throw new ContentTypeNotSupportedError(
+      `message.parts.${index} is a URL, which is not fetched; send the file as raw`,
+    );
   });
-  return { texts: parts.flatMap(({ text }) => text ?? []), input: Object.fromEntries(values) };
+  const files = parts.flatMap(({ raw, filename }) => (raw === undefined ? [] : { name: filename, base64: raw }));
+  return { texts: parts.flatMap(({ text }) => text ?? []), files, input: Object.fromEntries(values) };
 }
 
 /** Anything but the answer to a question must name its request, so that nobody approves a call that they haven't seen. */
@@ -86,6 +89,7 @@ export async function receive(call: Call, { message, configuration }: SendParams
   const run = await requireTask(call, taskId);
   if (contextId !== "" && contextId !== contextOf(run))
     throw new RequestMalformedError(`message.contextId: the task is in the context ${quote(contextOf(run))}`);
+  if (content.files.length > 0) throw new ContentTypeNotSupportedError("Only a message that starts a task takes files");
   await continueTask(call, run, messageId, content);
   return run.id;
 }

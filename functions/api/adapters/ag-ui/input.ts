@@ -2,11 +2,12 @@ import type { ResumeEntry, RunAgentInput, UserMessage } from "@ag-ui/core";
 import { z } from "zod";
 import { valueAt } from "../../../../lib/base/json.ts";
 import { parseWith } from "../../../../lib/base/problem.ts";
-import { accepted, invalid } from "../../../../lib/base/refusal.ts";
+import { accepted } from "../../../../lib/base/refusal.ts";
 import { cancelRun, resumeRun } from "../../../../lib/engine/run/control.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
-import { sendMessage, threadNameOf } from "../../../../lib/service/conversation/message.ts";
+import { UnusablePart } from "../../../../lib/service/conversation/files.ts";
+import { type Message, sendMessage, threadNameOf } from "../../../../lib/service/conversation/message.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { answerRequest, expireRequestsOf } from "../../../../lib/service/request/answer.ts";
 import { stateOf } from "../../../../lib/service/view/request.ts";
@@ -33,12 +34,17 @@ function keyOf({ id, content }: UserMessage): string {
   return sha256(JSON.stringify([id, content])).slice(0, 32);
 }
 
-function textsOf({ content }: UserMessage): string[] {
-  if (typeof content === "string") return [content];
-  return content.map((part) => {
-    if (part.type === "text") return part.text;
-    throw invalid([{ path: "messages", message: `the last user message has a part of type ${part.type}; send text` }]);
+function partsOf(content: UserMessage["content"]): Pick<Message, "texts" | "files"> {
+  if (typeof content === "string") return { texts: [content], files: [] };
+  const files = content.flatMap((part) => {
+    if (part.type === "text") return [];
+    const isFile = part.type === "image" || part.type === "document";
+    if (isFile && part.source.type === "data")
+      return { name: valueAt(part.metadata, ["filename"]), base64: part.source.value };
+    const sent = `The message has a part of type ${part.type} with a ${part.source.type} source`;
+    throw new UnusablePart(`${sent}; send text, or an image or a document as data`);
   });
+  return { texts: content.flatMap((part) => (part.type === "text" ? part.text : [])), files };
 }
 
 async function send({ platform, caller, protocol, trace }: Sender, given: RunAgentInput): Promise<Subject> {
@@ -46,10 +52,10 @@ async function send({ platform, caller, protocol, trace }: Sender, given: RunAge
   const props = { forwardedProps: { input: valueAt(given.forwardedProps, ["input"]) } };
   const { input } = accepted(parseWith(propsSchema, props)).forwardedProps;
   const key = message ? keyOf(message) : sha256(given.runId).slice(0, 32);
-  const [texts, tags] = [message ? textsOf(message) : [], { via: "ag-ui", [MESSAGE_TAG]: key }];
+  const [parts, tags] = [partsOf(message?.content ?? []), { via: "ag-ui", [MESSAGE_TAG]: key }];
   const run = await sendMessage(
     platform,
-    { protocol, conversation: given.threadId, key, texts, input, tags, trace },
+    { protocol, conversation: given.threadId, key, ...parts, input, tags, trace },
     caller.actor,
   );
   return { id: run.id, since: 0 };
