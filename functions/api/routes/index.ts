@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type Route, route } from "../route.ts";
+import { a2aRoutes } from "./a2a.ts";
+import { agUiRoutes } from "./ag-ui.ts";
 import { backlogFileRoutes } from "./backlog-files.ts";
 import { backlogRoutes } from "./backlogs.ts";
 import { connectionRoutes } from "./connections.ts";
@@ -59,6 +61,8 @@ export const ROUTES: readonly Route[] = [
   ...parkRoutes,
   ...requestRoutes,
   ...threadRoutes,
+  ...agUiRoutes,
+  ...a2aRoutes,
   ...backlogRoutes,
   ...backlogFileRoutes,
   ...jobRoutes,

@@ -44,13 +44,15 @@ export async function answerRequest(
   id: string,
   answer: Answer,
   caller: Caller,
+  answerKeyHash?: string,
 ): Promise<RequestRecord> {
   const before = await requireRequest(platform, id);
   authorize(caller, scopesToAnswer(before.askKind));
   const problem = answerProblem(await readBody(platform.blobs, before.ask, askSchema), answer);
   if (problem) throw invalid([problem]);
 
-  const request = before.state === "open" ? found(id, await closeWith(platform, before, answer, caller)) : before;
+  const answerer = { answeredBy: caller.actor, answerKeyHash };
+  const request = before.state === "open" ? found(id, await closeWith(platform, before, answer, answerer)) : before;
   await settleRequest(platform, request);
   const standing =
     request.answer === undefined ? undefined : await readBody(platform.blobs, request.answer, answerSchema);
@@ -63,13 +65,13 @@ async function closeWith(
   storage: Storage,
   { id, runId }: RequestRecord,
   given: Answer,
-  { actor }: Caller,
+  answerer: Pick<RequestRecord, "answeredBy" | "answerKeyHash">,
 ): Promise<RequestRecord | undefined> {
   const run = await getRunRecord(storage, runId);
   // A cancel withdraws its run's requests only after it has stopped the run.
   if (!run || isPastAnswers(run)) return closeRequest(storage, id, { state: "withdrawn" });
   const answer = await writeBody(storage.blobs, ["run", runId], given, SMALL_INLINE_BYTES);
-  return closeRequest(storage, id, { state: "answered", answer, answeredBy: actor });
+  return closeRequest(storage, id, { state: "answered", answer, ...answerer });
 }
 
 function whyClosed({ state, answeredBy, closedAt, expiresAt }: RequestRecord): string {
