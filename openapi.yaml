@@ -3798,6 +3798,605 @@ paths:
           description: Done
         default:
           $ref: "#/components/responses/Problem"
+  /v1/protocols/{name}/ag-ui:
+    post:
+      operationId: runAgUi
+      summary: Talk to the live revision over AG-UI 1.0
+      description: Runs the last user message on the thread, or answers the interrupts in `resume`.
+      tags:
+        - protocols
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: name
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+              description: AG-UI's `RunAgentInput`
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/.well-known/agent-card.json:
+    get:
+      operationId: a2aGetAgentCard
+      summary: "A2A: Get the agent card of a protocol's live revision"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}:
+    post:
+      operationId: a2aJsonRpc
+      summary: "A2A: Call any method over JSON-RPC"
+      description: Sending a message and cancelling need the `run` scope.
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+              description: A JSON-RPC request
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/json: {}
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/message:send:
+    post:
+      operationId: a2aSendMessage
+      summary: "A2A: Start a task or answer one, and wait for it"
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+              description: A2A's `SendMessageRequest`
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/message:stream:
+    post:
+      operationId: a2aSendStreamingMessage
+      summary: "A2A: Start a task or answer one, and stream it"
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+        - in: header
+          name: traceparent
+          schema:
+            description: The span to put the run's trace under. Ignored unless it is valid
+            type: string
+          description: The span to put the run's trace under. Ignored unless it is valid
+        - in: header
+          name: tracestate
+          schema:
+            description: Passed on with `traceparent`
+            type: string
+          description: Passed on with `traceparent`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+              description: A2A's `SendMessageRequest`
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks:
+    get:
+      operationId: a2aListTasks
+      summary: "A2A: List tasks, newest first"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks/{id}:subscribe:
+    get:
+      operationId: a2aSubscribeToTask
+      summary: "A2A: Stream a task that has not ended"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+    post:
+      operationId: a2aSubscribeToTaskByPost
+      summary: "A2A: Stream a task that has not ended"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            text/event-stream: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks/{id}:
+    get:
+      operationId: a2aGetTask
+      summary: "A2A: Get a task"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks/{id}:cancel:
+    post:
+      operationId: a2aCancelTask
+      summary: "A2A: Cancel a task"
+      tags:
+        - service
+      security:
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks/{id}/pushNotificationConfigs:
+    post:
+      operationId: a2aCreateTaskPushNotificationConfig
+      summary: "A2A: Not supported: answers with A2A's error"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+    get:
+      operationId: a2aListTaskPushNotificationConfigs
+      summary: "A2A: Not supported: answers with A2A's error"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/tasks/{id}/pushNotificationConfigs/{config}:
+    get:
+      operationId: a2aGetTaskPushNotificationConfig
+      summary: "A2A: Not supported: answers with A2A's error"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: path
+          name: config
+          schema:
+            type: string
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+    delete:
+      operationId: a2aDeleteTaskPushNotificationConfig
+      summary: "A2A: Not supported: answers with A2A's error"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: path
+          name: id
+          schema:
+            type: string
+            description: A task's id, which is its run's
+          required: true
+          description: A task's id, which is its run's
+        - in: path
+          name: config
+          schema:
+            type: string
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
+  /a2a/{protocol}/extendedAgentCard:
+    get:
+      operationId: a2aGetExtendedAgentCard
+      summary: "A2A: Not supported: answers with A2A's error"
+      tags:
+        - service
+      security:
+        - key:
+            - read
+        - key:
+            - run
+      parameters:
+        - in: path
+          name: protocol
+          schema:
+            type: string
+            pattern: ^[A-Za-z0-9][\w.-]{0,63}$
+          required: true
+        - in: header
+          name: A2A-Version
+          schema:
+            description: Must be `1.0`, here or in the query
+            type: string
+          description: Must be `1.0`, here or in the query
+      responses:
+        "200":
+          description: As the route's own protocol says
+          content:
+            application/a2a+json: {}
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/backlogs:
     get:
       operationId: listBacklogs

@@ -184,3 +184,7 @@ test("a cell with no value is not taken to equal the others, and results that ar
   await sweep(name, { stop: { margin: 0.01 }, maxRuns: 60 });
   expect((await sweep(name, { stop: { margin: 9 } })).stoppedEarly).toMatchObject({ runs: 0, looks: 5 });
 });
+
+test.each([1e-230, 1e230])("a margin of %d, which DynamoDB can't hold, still sweeps", async (margin) => {
+  expect((await sweep(await define(PROTOCOL, DESIGN), { stop: { margin } })).status).toBe("completed");
+});

@@ -1263,6 +1263,219 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/protocols/{name}/ag-ui": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Talk to the live revision over AG-UI 1.0
+         * @description Runs the last user message on the thread, or answers the interrupts in `resume`.
+         */
+        post: operations["runAgUi"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/.well-known/agent-card.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Get the agent card of a protocol's live revision */
+        get: operations["a2aGetAgentCard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * A2A: Call any method over JSON-RPC
+         * @description Sending a message and cancelling need the `run` scope.
+         */
+        post: operations["a2aJsonRpc"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/message:send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A2A: Start a task or answer one, and wait for it */
+        post: operations["a2aSendMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/message:stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A2A: Start a task or answer one, and stream it */
+        post: operations["a2aSendStreamingMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: List tasks, newest first */
+        get: operations["a2aListTasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks/{id}:subscribe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Stream a task that has not ended */
+        get: operations["a2aSubscribeToTask"];
+        put?: never;
+        /** A2A: Stream a task that has not ended */
+        post: operations["a2aSubscribeToTaskByPost"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Get a task */
+        get: operations["a2aGetTask"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks/{id}:cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A2A: Cancel a task */
+        post: operations["a2aCancelTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks/{id}/pushNotificationConfigs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Not supported: answers with A2A's error */
+        get: operations["a2aListTaskPushNotificationConfigs"];
+        put?: never;
+        /** A2A: Not supported: answers with A2A's error */
+        post: operations["a2aCreateTaskPushNotificationConfig"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/tasks/{id}/pushNotificationConfigs/{config}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Not supported: answers with A2A's error */
+        get: operations["a2aGetTaskPushNotificationConfig"];
+        put?: never;
+        post?: never;
+        /** A2A: Not supported: answers with A2A's error */
+        delete: operations["a2aDeleteTaskPushNotificationConfig"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/a2a/{protocol}/extendedAgentCard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A2A: Not supported: answers with A2A's error */
+        get: operations["a2aGetExtendedAgentCard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/backlogs": {
         parameters: {
             query?: never;
@@ -7982,6 +8195,450 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    runAgUi: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aGetAgentCard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aJsonRpc: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
+            };
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                    "text/event-stream": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aSendMessage: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
+            };
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aSendStreamingMessage: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+                /** @description The span to put the run's trace under. Ignored unless it is valid */
+                traceparent?: string;
+                /** @description Passed on with `traceparent` */
+                tracestate?: string;
+            };
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aListTasks: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aSubscribeToTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aSubscribeToTaskByPost: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aGetTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aCancelTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aListTaskPushNotificationConfigs: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aCreateTaskPushNotificationConfig: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aGetTaskPushNotificationConfig: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+                config: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aDeleteTaskPushNotificationConfig: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+                /** @description A task's id, which is its run's */
+                id: string;
+                config: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    a2aGetExtendedAgentCard: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Must be `1.0`, here or in the query */
+                "A2A-Version"?: string;
+            };
+            path: {
+                protocol: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the route's own protocol says */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/a2a+json": unknown;
+                };
             };
             default: components["responses"]["Problem"];
         };

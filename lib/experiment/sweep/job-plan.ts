@@ -1,4 +1,5 @@
 import { invalid } from "../../base/refusal.ts";
+import { storableNumber } from "../../store/number.ts";
 import type { SweepRecord } from "../../store/sweeps.ts";
 import type { UnfinishedRun } from "../../store/unfinished.ts";
 import { compareScores, sampledDesign } from "../comparison.ts";
@@ -48,7 +49,8 @@ export async function planJobs(
     jobs: isShared
       ? await withSources(kept, await turnKeysOf(plan), storedRuns(plan, current), options.concurrency)
       : kept.flat(),
-    stop: looking && margin !== undefined ? { margin, looks: looking.looks, taken: 0 } : undefined,
+    stop:
+      looking && margin !== undefined ? { margin: storableNumber(margin), looks: looking.looks, taken: 0 } : undefined,
   };
 }
 
