@@ -22,16 +22,26 @@ export type Http = {
 
 export type Reply = APIGatewayProxyStructuredResultV2 & { stream?: ReadableStream<Uint8Array> };
 
+/** What a `Request` refuses in a header's value. API Gateway decodes UTF-8, so it may pass any character. */
+const NOT_IN_HEADER = /[^\t\x20-\xff]/g;
+
+/** A `Request`'s signal stops following the door's once the request is collected, and a route may keep only the signal. */
+const requestsByDoor = new WeakMap<AbortSignal, Request>();
+
 export function httpOf(event: APIGatewayProxyEventV2, source: string, door: Door, canStream: boolean): Http {
   const { rawPath, rawQueryString, requestContext } = event;
   const { signal, deadline, baseUrl = `https://${requestContext.domainName}` } = door;
   const { method } = requestContext.http;
   const request = new Request(`${baseUrl}${rawPath}${rawQueryString ? `?${rawQueryString}` : ""}`, {
     method,
-    headers: Object.entries(event.headers).map(([name, value = ""]): [string, string] => [name, value]),
+    headers: Object.entries(event.headers).map(([name, value = ""]): [string, string] => [
+      name,
+      value.replace(NOT_IN_HEADER, "?"),
+    ]),
     body: method === "GET" || source === "" ? undefined : source,
     signal,
   });
+  requestsByDoor.set(signal, request);
   return { request, baseUrl, canStream, deadline };
 }
 

@@ -109,6 +109,27 @@ test.each([
   for (const node of Object.keys(protocol.nodes)) expect(texts[node]).toBe((await api.node(id, node)).output);
 });
 
+test.each([
+  ["a chain whose last node has a condition", chain(["a", "b"], { b: { when: { "input.go": true } } })],
+  [
+    "a pipeline with two ends",
+    {
+      ...chain(["a", "b", "c"], { b: { when: { "input.go": true } } }),
+      strategy: "pipeline",
+      edges: [
+        ["a", "b"],
+        ["a", "c"],
+      ],
+    },
+  ],
+])("in %s, the answer's deltas since its last reset are the run's output", async (_, protocol) => {
+  const id = await start({ ...protocol, inputs: { go: "boolean" } }, { go: true });
+  const events = (await watch(id).ended).filter(({ isAnswer }) => isAnswer);
+  expect(textsOf(events.map((event) => ({ ...event, turn: "answer" })))).toEqual({
+    answer: (await api.wait(id)).output,
+  });
+});
+
 test("a cancel withdraws the text that it cut short", async () => {
   fake.respond = () => ({ text: "Half a thought.", failMidStream: "hang" });
   const id = await start(chain(["a"]));
@@ -132,6 +153,7 @@ test("a failed run's stream ends, and goes on after a resume", async () => {
     ["a started", "a completed"],
     { a: "Mended" },
   ]);
+  expect(rest[0].at).toBe(rest[1].at);
 });
 
 test("the stream is in the standard's form, and is refused as any route is", async () => {

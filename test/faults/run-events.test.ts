@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { createClient, runEvents } from "../../lib/clients/client/index.ts";
 import { tableOf } from "../../lib/platform/table.ts";
+import { textBatchWriter } from "../../lib/store/text-batches.ts";
 import { clock, elapse } from "../support/clock.ts";
 import { startLocalDeployment } from "../support/deployment.ts";
 import { eventsOf, outline, textsOf } from "../support/events.ts";
@@ -17,6 +18,8 @@ const inTask = new AsyncLocalStorage();
 const faults = { isHidden: (_entry) => false, refuses: (_item) => false, lagMs: 0 };
 /** What requests have read: calls, and the items that queries gave. */
 let reads = 0;
+/** The prefixes that they have queried. */
+const ranges = [];
 
 const { api, fake, deployment } = useWorld(() =>
   startLocalDeployment({
@@ -36,6 +39,7 @@ const { api, fake, deployment } = useWorld(() =>
             : items.put(item, expected),
         async *query(range) {
           count();
+          if (!inTask.getStore()) ranges.push(range.prefix);
           for await (const item of items.query(range)) {
             count();
             if (!(range.ordering && faults.isHidden(item))) yield item;
@@ -76,6 +80,32 @@ test("a poll reads as much after 60 turns as after 3", async () => {
   const short = await cost(3);
   expect(short.map(({ events }) => events)).toEqual([0, 1]);
   expect(await cost(60)).toEqual(short);
+});
+
+test("more of a text is read without its turn's journal", async () => {
+  fake.respond = () => ({ text: "One", failMidStream: "hang" });
+  const id = await start(chain(["a"]));
+  const leave = new AbortController();
+  const { seen, texts, ended } = watch(id, { signal: leave.signal });
+  await expect.poll(texts).toEqual({ a: "One" });
+  leave.abort();
+  await expect(ended).rejects.toThrow();
+  await textBatchWriter(deployment().platform, id, "a", 1)("Two");
+  ranges.length = 0;
+  const { items } = await api.get(`/v1/runs/${id}/events?after=${seen.at(-1).id}`);
+  expect([textsOf([...seen, ...items]), ranges.join()]).toEqual([{ a: "Two" }, expect.not.stringContaining("journal")]);
+  await api.cancel(id);
+});
+
+test("a run that pauses twice, with a long reply between, has the events of its second stretch", async () => {
+  fake.respond = () => ({ error: { status: 401 } });
+  const id = await start(chain(["a", "b"]));
+  const first = await watch(id).ended;
+  const store = textBatchWriter(deployment().platform, id, "a", 2);
+  for (const piece of numbered(201)) await store(piece);
+  fake.respond = ({ system }) => (system === "a" ? "Long" : { error: { status: 401 } });
+  expect([first.at(-1).status, (await api.resume(id)).status]).toEqual(["paused", "paused"]);
+  expect(outline(await read(id, first.at(-1).id))).toEqual(["a completed", "b started"]);
 });
 
 test("whichever entries the index shows late or never, a watcher gets each event once, and the run's text", async () => {

@@ -149,6 +149,8 @@ describe.each(ARCHIVES)("%s", (archive) => {
     const { api, frozen, fake } = copy;
     expect((await api.resume(frozen.pausedRun)).status).toBe("completed");
     expect(fake.calls).toMatchObject([{ system: "b", prompt: expect.stringContaining("Kept.") }]);
+    const events = await eventsOf(api, () => copy.deployment).read(frozen.pausedRun);
+    expect(outline(events)).toEqual(["a started", "a completed", "b started", "b completed"]);
   });
 
   test("a protocol and an experiment that are put again unchanged keep their revision and their results", async () => {

@@ -19,7 +19,7 @@ export async function withLiveText<T>(
     while (waiting !== "" && !ended.signal.aborted) {
       const pieces = piecesOf(waiting);
       waiting = "";
-      for (const piece of pieces) await store(piece);
+      for (const piece of pieces) if (!ended.signal.aborted) await store(piece);
       await platform.clock.sleep(BATCH_MS, ended.signal);
     }
     writing = undefined;

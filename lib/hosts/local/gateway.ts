@@ -74,7 +74,7 @@ function refuseStranger(
   { headers: { host = "", origin } }: IncomingMessage,
   allowed: readonly string[],
 ): Reply | undefined {
-  if (!LOOPBACK_HOST.test(host))
+  if (!LOOPBACK_HOST.test(host) || !URL.canParse(`http://${host}`))
     return problemReply(403, "The local API answers only to the Host localhost or 127.0.0.1");
   if (origin !== undefined && origin !== `http://${host}` && !allowed.includes(origin)) return foreignOriginReply();
   return undefined;

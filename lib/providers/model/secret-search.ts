@@ -26,24 +26,28 @@ export function settledLength(secrets: string[]): (text: string) => number {
   if (secrets.length === 0) return (text) => text.length;
   const spellings = [...new Set(secrets.flatMap(spellingsOf))];
   return (text) => {
-    const spans = search(text, spellings, MAX_LAYERS);
+    const open = openEnd(text, spellings, MAX_LAYERS);
     // What is left is searched by itself, so the cut must not fall in a secret or an escape.
-    for (let length = text.length; ; ) {
-      const open = openEnd(text.slice(0, length), spellings, MAX_LAYERS, length === text.length);
-      const cut = spans.find(({ start, end }) => start < open && open < end)?.start ?? open;
-      if (cut === length) return cut;
-      length = cut;
-    }
+    const uncut = merged([...search(text, spellings, MAX_LAYERS), ...escapesIn(text, MAX_LAYERS)]);
+    return uncut.find(({ start, end }) => start < open && open < end)?.start ?? open;
   };
 }
 
-/** Where an unfinished escape begins or, with `orSecret`, an unfinished secret, under any layer of escapes. */
-function openEnd(text: string, spellings: string[], layers: number, orSecret: boolean): number {
+/** The escapes of every layer. */
+function escapesIn(text: string, layers: number): Span[] {
+  const decoded = layers > 0 ? decode(text) : undefined;
+  if (!decoded?.positions.length) return [];
+  const own = decoded.positions.map((start) => ({ start, end: start + 1 }));
+  return inOriginal(merged([...own, ...escapesIn(decoded.text, layers - 1)]), decoded);
+}
+
+/** Where an unfinished escape or secret begins, under any layer of escapes. */
+function openEnd(text: string, spellings: string[], layers: number): number {
   const last = [...text.matchAll(ESCAPE)].at(-1);
   let end = Math.max(last ? last.index + last[0].length : 0, text.length - LONGEST_ESCAPE);
   while (end < text.length && !OPEN_ESCAPE.test(text.slice(end))) end++;
   const whole = text.slice(0, end);
-  for (const spelling of orSecret ? spellings : []) {
+  for (const spelling of spellings) {
     for (let start = Math.max(0, whole.length - spelling.length); start < end; start++) {
       if (whole[start] === spelling[0] && spelling.startsWith(whole.slice(start))) end = start;
     }
@@ -51,7 +55,7 @@ function openEnd(text: string, spellings: string[], layers: number, orSecret: bo
   const decoded = layers > 0 ? decode(whole) : undefined;
   // An unfinished escape may itself finish one of the next layer.
   if (!decoded || decoded.text === text) return end;
-  const start = openEnd(decoded.text, spellings, layers - 1, orSecret);
+  const start = openEnd(decoded.text, spellings, layers - 1);
   return Math.min(end, inOriginal([{ start, end: start }], decoded)[0]?.start ?? end);
 }
 

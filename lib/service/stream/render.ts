@@ -1,6 +1,7 @@
 import { readSpec } from "../../engine/run/spec.ts";
 import { isAskTurn, nodeOfTurn, placeOf, purposeOf } from "../../engine/strategy/turns.ts";
 import type { Storage } from "../../platform/platform.ts";
+import { mayBeSkipped } from "../../protocol/branches.ts";
 import { answeringNodes } from "../../protocol/outputs.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import type { Mark } from "../../store/feeds.ts";
@@ -19,16 +20,19 @@ export type Rendered = (EventBody | undefined)[];
 type TurnRole = {
   turn: string;
   isAnswer: boolean;
-  /** Whether its node has had a turn before, whose text this one's replaces. */
+  /** Whether its text may replace another turn's: one of its own node, or an answer that it outranks. */
   isRepeat: boolean;
 };
 
 function roleOf(protocol: Protocol | undefined, turn: string): TurnRole {
   const { prefix, node, passes, item } = placeOf(turn);
-  const isWhole = protocol !== undefined && prefix === "" && item === undefined;
-  const isAnswer = isWhole && purposeOf(turn) === undefined && answeringNodes(protocol).includes(node);
-  const followsBrief = isAnswer && protocol.strategy === "supervisor";
-  return { turn, isAnswer, isRepeat: isWhole && (followsBrief || isAskTurn(turn) || passes.some((n) => n > 1)) };
+  if (!protocol || prefix !== "" || item !== undefined) return { turn, isAnswer: false, isRepeat: false };
+  const ends = answeringNodes(protocol);
+  const rank = purposeOf(turn) === undefined ? ends.indexOf(node) : -1;
+  const isAnswer = rank >= 0 && ends.slice(0, rank).every((other) => mayBeSkipped(protocol, node, other));
+  const followsOther =
+    protocol.strategy === "supervisor" || (protocol.strategy === "sequential" && rank < ends.length - 1);
+  return { turn, isAnswer, isRepeat: (isAnswer && followsOther) || isAskTurn(turn) || passes.some((n) => n > 1) };
 }
 
 function eventOf({ turn }: TurnRole, at: string, fact: TurnFact): EventBody {

@@ -3,7 +3,7 @@ import { countsForStatus } from "../../engine/run/account.ts";
 import { isActive } from "../../engine/turn/watch.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Frontier, type Mark, readSegments, type Segment, type TurnPosition } from "../../store/feeds.ts";
-import { listPageSummaries, type StampedPage } from "../../store/journal.ts";
+import { listPageSummaries, type PageSummary, type StampedPage } from "../../store/journal.ts";
 import { type Change, listChanges, timeOfStamp } from "../../store/run-changes.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { listTextBatches } from "../../store/text-batches.ts";
@@ -22,6 +22,8 @@ type Draft = {
   marks: Mark[];
   turns: Map<string, TurnPosition>;
   after: Frontier["after"];
+  /** The time of the first page or text that it adds. */
+  firstAt?: string;
 };
 
 /** Undefined if the feed is up to date. `hasMore` says that this segment doesn't bring it up to date. */
@@ -36,17 +38,20 @@ export async function nextSegment(
   if (!isActive(run) && isSameEpoch && before.run?.status === run.status) return undefined;
 
   const draft: Draft = { platform, run, pagesOf, marks: [], turns: new Map(before.turns), after: before.after };
+  // An older release's pages are not in the index, and come before all that are.
+  if (!last) await addOverlooked(draft, ({ created }) => created === undefined);
   const hasMore = await addChanges(draft);
-  if (!isActive(run) && !hasMore) await addOverlooked(draft);
+  if (!isActive(run) && !hasMore) await addOverlooked(draft, () => true);
 
   // A run may have started and stopped since the last look.
   let status = before.run?.status;
   const wasIdle = status !== "running" && (status === "pending" || !isSameEpoch);
-  if (draft.marks.length > 0 ? wasIdle : run.status === "running" && status !== "running") {
+  const hasWorked = draft.marks.length > 0 || hasMore;
+  if (hasWorked ? wasIdle : run.status === "running" && status !== "running") {
     status = "running";
-    draft.marks.unshift({ type: "status", status, at: run.resumedAt ?? run.createdAt });
+    draft.marks.unshift({ type: "status", status, at: draft.firstAt ?? new Date().toISOString() });
   }
-  const isQueued = run.status === "pending" && draft.marks.length === 0 && (!status || !isSameEpoch);
+  const isQueued = run.status === "pending" && !hasWorked && (!status || !isSameEpoch);
   const isStop = !isActive(run) && !hasMore;
   if (isQueued || isStop) {
     status = run.status;
@@ -70,21 +75,27 @@ function isNews({ turns }: Draft, { turn, page, isText, sk }: Change): boolean {
 async function addChanges(draft: Draft): Promise<boolean> {
   const { platform, run, pagesOf } = draft;
   const settledAt = Date.now() - platform.indexLagMs;
-  const news: Change[] = [];
+  // A call's first change stands for all of its text.
+  const news = new Map<string, Change>();
   let { after } = draft;
   for await (const change of listChanges(platform, run.id, draft.after)) {
-    if (isNews(draft, change)) news.push(change);
+    const key = `${change.turn} ${change.page} ${change.isText}`;
+    if (isNews(draft, change) && !news.has(key)) news.set(key, change);
     // Later changes are listed again by the next look, in case one has appeared between them.
     if (timeOfStamp(change.created) <= settledAt) after = { sk: change.sk, created: change.created };
-    if (news.length === CHANGES_IN_SEGMENT) break;
+    if (news.size === CHANGES_IN_SEGMENT) break;
   }
 
-  const turns = [...new Set(news.map(({ turn }) => turn))];
+  // More of a text that is under way needs no journal, which may be long.
+  const changes = [...news.values()];
+  const needsJournal = ({ turn, page, isText }: Change): boolean => !isText || draft.turns.get(turn)?.pages !== page;
+  const turns = new Set(changes.filter(needsJournal).map(({ turn }) => turn));
   const read = async (turn: string): Promise<[string, StampedPage[]]> => [turn, await pagesOf(turn)];
   const journals = new Map(await pMap(turns, read, { concurrency: READS_AT_ONCE }));
-  for (const change of news) if (isNews(draft, change)) await addChange(draft, change, journals.get(change.turn) ?? []);
+  for (const change of changes)
+    if (isNews(draft, change)) await addChange(draft, change, journals.get(change.turn) ?? []);
   draft.after = after;
-  return news.length === CHANGES_IN_SEGMENT;
+  return news.size === CHANGES_IN_SEGMENT;
 }
 
 async function addChange(draft: Draft, change: Change, journal: StampedPage[]): Promise<void> {
@@ -98,22 +109,24 @@ async function addChange(draft: Draft, change: Change, journal: StampedPage[]): 
   };
 
   for (const { stamp, at } of journal.slice(position.pages, isText ? page : page + 1)) {
-    // A page without a stamp is an older release's. It may be in the feed already, which only a stop finds out.
+    // A page without a stamp is an older release's. The feed's first segment has it.
     if (stamp !== undefined && countsForStatus(run, { at })) {
       marks.push({ type: "page", turn, page: position.pages, streamed: position.text?.streamed });
       position.text = undefined;
+      draft.firstAt ??= at;
     }
     position.pages++;
     note(stamp);
   }
   note(created);
   // Once a call has ended, its page has all of its text.
-  if (!isText || journal.length !== page || !isActive(run)) return;
+  if (!isText || journal.length > page || !isActive(run)) return;
   for await (const batch of listTextBatches(platform, run.id, { turn, page, after: position.text?.sk })) {
     const { sk, streamed, text } = batch;
     if (position.text && streamed.length === text.length) marks.push(resetOf(turn));
     marks.push({ type: "text", turn, sk });
     position.text = { sk, streamed };
+    draft.firstAt ??= new Date(timeOfStamp(batch.created)).toISOString();
     note(batch.created);
   }
 }
@@ -122,7 +135,7 @@ function resetOf(turn: string): Mark {
   return { type: "reset", turn, at: new Date().toISOString() };
 }
 
-async function addOverlooked(draft: Draft): Promise<void> {
+async function addOverlooked(draft: Draft, isWanted: (page: PageSummary) => boolean): Promise<void> {
   const { platform, run, marks, turns } = draft;
   const given = new Map<string, Set<number>>();
   const count = (mark: Mark): void => {
@@ -135,7 +148,7 @@ async function addOverlooked(draft: Draft): Promise<void> {
   let [turn, page] = ["", 0];
   for await (const summary of listPageSummaries(platform, run.id)) {
     [turn, page] = [summary.turn, summary.turn === turn ? page + 1 : 0];
-    if (given.get(turn)?.has(page) || !countsForStatus(run, summary)) continue;
+    if (!isWanted(summary) || given.get(turn)?.has(page) || !countsForStatus(run, summary)) continue;
     const [position, last] = [turns.get(turn), Math.max(-1, ...(given.get(turn) ?? []))];
     const place = last > page ? { behind: last } : { streamed: position?.text?.streamed };
     found.push({ mark: { type: "page", turn, page, ...place }, order: summary.at });
@@ -144,6 +157,7 @@ async function addOverlooked(draft: Draft): Promise<void> {
     turns.set(turn, { pages: Math.max(last, page) + 1, stamp, text: last > page ? position?.text : undefined });
   }
   for (const { mark } of found.sort((a, b) => Date.parse(a.order) - Date.parse(b.order))) marks.push(mark);
+  draft.firstAt ??= found[0]?.order;
 
   // A call that the stop cut short has no reply.
   for (const [name, position] of turns) {

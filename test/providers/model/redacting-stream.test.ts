@@ -38,3 +38,7 @@ test("however a reply is split, what is sent is the start of the redacted reply,
 test("only what could become a secret is held back", () => {
   expect(streamed(["Hello, ", "ask-", "me!"])).toEqual(["Hello, ", "a", "sk-me!"]);
 });
+
+test.each(["%", "&a"])("a model that repeats %s, each of which could begin an escape, is not held back", (unit) => {
+  expect(streamed(Array(100).fill(unit)).join("").length).toBeGreaterThan(90 * unit.length);
+});
