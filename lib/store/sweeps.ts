@@ -35,9 +35,11 @@ const sweepRecordSchema = z.object({
   resumes: z.number(),
   /** The cap's error message, once it has stopped a run. From then on no job starts. */
   capped: z.string().optional(),
-  // The next four are only advisory, so a release that drops them loses nothing, and they need no new format.
+  // The next five are only advisory, so a release that drops them loses nothing, and they need no new format.
   /** It was asked for less than all that was pending. */
   isPartial: z.boolean().optional(),
+  /** There was no collector when it began. */
+  isUntraced: z.boolean().optional(),
   /** Runs that gave a result although one of their nodes failed. */
   withFailedNodes: z.number().optional(),
   /** The error of the last run that failed through a platform fault. */

@@ -25,6 +25,8 @@ export type Stretch = z.infer<typeof stretchSchema>;
 /** Fields of a run. Their loss harms only its trace, so they need no new format. */
 export const runTraceShape = {
   callerSpan: callerSpanSchema.optional(),
+  /** No collector was there when its sweep began, so its stops need not look for one. */
+  isUntraced: z.boolean().optional(),
   /** Unlike `stoppedAt`, it outlasts a resume. */
   lastStopAt: z.string().optional(),
   /** The outbox of its trace. */

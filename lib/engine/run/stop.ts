@@ -30,8 +30,10 @@ export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError):
   };
   const outbox = isMeasured(run) || run.reuse?.strict ? undefined : [...(run.outbox ?? []), event];
   const stretch = { after: run.lastStopAt, until: stoppedAt, status, code: error?.code };
-  const stretches = run.reuse?.strict ? undefined : [...(run.stretches ?? []), stretch];
-  return { ...run, status, error, stoppedAt, summary: undefined, outbox, lastStopAt: stoppedAt, stretches };
+  // A later sweep that continues an untraced run then traces it from its start.
+  const isTraced = !run.reuse?.strict && !run.isUntraced;
+  const tracing = isTraced && { lastStopAt: stoppedAt, stretches: [...(run.stretches ?? []), stretch] };
+  return { ...run, status, error, stoppedAt, summary: undefined, outbox, ...tracing };
 }
 
 /** Whether the run failed through no fault of its team: a provider, a tool server or Consort let it down. */

@@ -75,8 +75,12 @@ function interruption(run: RunRecord): Progress["state"] | undefined {
   return isPlatformFailure(run) ? "lost" : undefined;
 }
 
-function membership({ sweep, index, cell, given }: SweepJob, part: Part): Pick<RunRecord, "sweep" | "tags"> {
+function membership(
+  { sweep, index, cell, given }: SweepJob,
+  part: Part,
+): Pick<RunRecord, "sweep" | "tags" | "isUntraced"> {
   return {
+    isUntraced: sweep.isUntraced,
     sweep: { id: sweep.id, job: index, capUsd: sweep.capUsd, isContinuable: true },
     tags: Object.entries({
       experiment: sweep.experiment,

@@ -2,6 +2,7 @@ import { invalid, Refusal } from "../../base/refusal.ts";
 import type { Platform, Storage } from "../../platform/platform.ts";
 import { unpricedMessage, unpricedOf } from "../../protocol/prices.ts";
 import { SMALL_INLINE_BYTES, writeBody } from "../../store/body.ts";
+import { listConnectionTypes } from "../../store/connections.ts";
 import { createOnce } from "../../store/create-once.ts";
 import { changeExperimentRecord, linkSweep } from "../../store/experiments.ts";
 import { storableNumber } from "../../store/number.ts";
@@ -95,6 +96,7 @@ async function newSweep(
     costUsd: 0,
     scripted: false,
     resumes: 0,
+    isUntraced: !(await hasCollector(platform)) || undefined,
     isPartial: jobs.length < pending.length || undefined,
     stop: stop && {
       ...stop,
@@ -105,6 +107,12 @@ async function newSweep(
     sample: costs.reduce(withCost, undefined),
     createdAt: new Date().toISOString(),
   };
+}
+
+/** Asked once for the whole sweep. Its runs send no events, so each would make this query only for its trace. */
+async function hasCollector(storage: Storage): Promise<boolean> {
+  for await (const { type } of listConnectionTypes(storage)) if (type === "otlp") return true;
+  return false;
 }
 
 /** Makes a pending sweep its experiment's one, unless another got there since its jobs were listed. */
