@@ -4,7 +4,9 @@ import type { components, paths } from "./schema.ts";
 export type { components, paths };
 export type Schemas = components["schemas"];
 export type Run = Schemas["Run"];
-export type ConsortClient = Client<paths>;
+/** A route may also stream, and what is parsed is always its JSON. */
+type Json = `application/${string}json`;
+export type ConsortClient = Client<paths, Json>;
 
 export type ClientOptions = {
   url: string;
@@ -23,7 +25,7 @@ export class ApiError extends Error {
 
 /** A client whose paths, bodies and replies are typed from `openapi.yaml`. */
 export function createClient({ url, apiKey, fetch }: ClientOptions): ConsortClient {
-  return createFetchClient<paths>({
+  return createFetchClient<paths, Json>({
     baseUrl: url,
     headers: { authorization: `Bearer ${apiKey}` },
     redirect: "error",

@@ -16,6 +16,8 @@ edges:
 export const AS_TERMINAL =
   "--import=data:text/javascript,process.stdin.isTTY=process.stdout.isTTY=process.stderr.isTTY=true";
 
+export const AT_TERMINAL = { NODE_OPTIONS: AS_TERMINAL, NO_COLOR: "1", TERM: "xterm" };
+
 export type Project = Awaited<ReturnType<typeof createProject>>;
 
 /** A user's folder with `chain.yaml` in it, and a fake provider behind the connection `openai`. */
@@ -43,8 +45,7 @@ export async function createProject(respond?: Respond) {
     start,
     consort: (...args: string[]) => start(args).done,
     /** As if at a terminal, where `input` is typed. */
-    typing: (input: string, ...args: string[]) =>
-      start(args, { input, env: { NODE_OPTIONS: AS_TERMINAL, NO_COLOR: "1" } }).done,
+    typing: (input: string, ...args: string[]) => start(args, { input, env: AT_TERMINAL }).done,
     json: async (...args: string[]) => JSON.parse((await start([...args, "--json"]).done).stdout),
     async serve(extra?: Env) {
       const server = await serve(folder, { ...env, ...extra });

@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer, request as forward, type IncomingMessage } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { apiOf } from "../../support/api.ts";
 import type { Server } from "../../support/cli.ts";
-import { CHAIN, createProject, heldReply, type Project } from "./project.ts";
+import { AT_TERMINAL, CHAIN, createProject, heldReply, type Project, runIdIn } from "./project.ts";
 
 let project: Project;
 let server: Server;
@@ -20,19 +21,21 @@ function remotely(url: string, key: string | undefined, ...args: string[]) {
   return project.start(args, { env: { CONSORT_URL: url, CONSORT_API_KEY: key } }).done;
 }
 
-type Fault = number | "drop" | undefined;
+type Fault = number | "drop" | { status: number; detail: string; errors?: object[] } | undefined;
 
-/** Passes each request on to the server, but may lose the reply or put a status in its place. */
-async function startProxy(faultFor: (request: IncomingMessage) => Fault | Promise<Fault>) {
+/** Passes each request on to the server, but may lose the reply or put a status in its place. A problem is its own answer. */
+async function startProxy(faultFor: (request: IncomingMessage, body: string) => Fault | Promise<Fault>) {
   const proxy = createServer(async (request, response) => {
-    const fault = await faultFor(request);
+    const body = await text(request);
+    const fault = await faultFor(request, body);
+    if (typeof fault === "object") return void response.writeHead(fault.status).end(JSON.stringify(fault));
     const onward = forward(server.url + request.url, { method: request.method, headers: request.headers }, (reply) => {
       if (fault === undefined) return void reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
       reply.resume();
       if (fault === "drop") response.destroy();
       else response.writeHead(fault).end("Try later");
     });
-    request.pipe(onward);
+    onward.end(body);
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void proxy.close());
@@ -41,19 +44,37 @@ async function startProxy(faultFor: (request: IncomingMessage) => Fault | Promis
 
 test("a lost reply, throttling and a server error neither end a run's command nor start it twice", async () => {
   const startFaults = ["drop" as const];
-  const pollFaults = [429, 503];
-  // A run that had ended by the time its start was repeated would never be polled.
+  const [streamFaults, readFaults] = [[503], [429, 503]];
+  // A run that had ended by the time its start was repeated would never be followed.
   const held = heldReply("ok");
   project.provider.respond = () => held.reply;
   const url = await startProxy(({ url = "" }) => {
     if (url === "/v1/runs") return startFaults.shift();
+    if (url.includes("/events")) return streamFaults.shift();
     if (!url.includes("wait=")) return undefined;
     held.release();
-    return pollFaults.shift();
+    return readFaults.shift();
   });
   expect(await remotely(url, server.apiKey, "run", "chain.yaml")).toMatchObject({ code: 0, stdout: "ok" });
-  expect([...startFaults, ...pollFaults]).toEqual([]);
+  expect([...startFaults, ...streamFaults, ...readFaults]).toEqual([]);
   expect((await project.json("runs")).items).toHaveLength(1);
+});
+
+test("a run is followed on a backend that has no event stream, with advice to upgrade", async () => {
+  const held = heldReply("ok");
+  project.provider.respond = () => held.reply;
+  const url = await startProxy(({ url = "" }, body) => {
+    const errors = [{ path: "stream", message: 'unknown key "stream"' }];
+    if (url === "/v1/runs" && "stream" in JSON.parse(body)) return { status: 422, detail: "Not valid", errors };
+    if (!url.includes("/events")) return undefined;
+    held.release();
+    return { status: 404, detail: "No such route" };
+  });
+  const env = { ...AT_TERMINAL, CONSORT_URL: url, CONSORT_API_KEY: server.apiKey };
+  const run = await project.start(["run", "chain.yaml"], { env }).done;
+  expect(run).toMatchObject({ code: 0, stdout: "ok\n", stderr: expect.stringContaining("Upgrade it") });
+  const events = await remotely(url, server.apiKey, "events", runIdIn(run.stderr));
+  expect(events).toMatchObject({ code: 1, stderr: expect.stringContaining("Upgrade it") });
 });
 
 test("a URL without a key is wrong usage, and never falls back on a data folder", async () => {

@@ -54,9 +54,14 @@ function findChromium(): string {
   return found;
 }
 
-/** A world with a browser. Any test fails in which a page throws, breaks its policy, or asks another host. */
+/** A world with a browser. */
 export function useConsole() {
   const world = useWorld();
+  return { ...world, open: useBrowser(world.deployment) };
+}
+
+/** Any test fails in which a page throws, breaks its policy, or asks another host. */
+export function useBrowser(backend: () => { url: string; apiKey: string }) {
   let browser: Browser;
   const faults: string[] = [];
 
@@ -70,8 +75,8 @@ export function useConsole() {
   afterAll(() => browser?.close());
 
   /** Opens a page such as `/runs`, signed in with the admin key unless `key` says otherwise. */
-  async function open(path: string, { key = world.deployment().apiKey, width = 1280, dark = false } = {}) {
-    const { url } = world.deployment();
+  async function open(path: string, { key = backend().apiKey, width = 1280, dark = false } = {}) {
+    const { url } = backend();
     const context = await browser.newContext({
       viewport: { width, height: 800 },
       colorScheme: dark ? "dark" : "light",
@@ -95,7 +100,7 @@ export function useConsole() {
     return page;
   }
 
-  return { ...world, open };
+  return open;
 }
 
 /** Serious and critical axe findings, and whether the page scrolls sideways. */

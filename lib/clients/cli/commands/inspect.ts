@@ -12,6 +12,7 @@ import { nodeLines } from "../text/node.ts";
 import { isActive, runLines, runsTable } from "../text/run.ts";
 import type { Text } from "../text/text.ts";
 import { turnLines } from "../turn-list.ts";
+import { eventsCommand } from "./events.ts";
 
 type ListOptions = {
   protocol?: string;
@@ -51,6 +52,7 @@ export function inspectCommands(program: Command, cli: Cli): void {
     .argument("<run>", "a run's id, or a child run's", nonEmpty)
     .argument("[node]", "a node's id, the name of a pass or an item, or a story's key")
     .action((id: string, node?: string) => (node ? showNode(cli, id, node) : showRun(cli, id)));
+  eventsCommand(program, cli);
 }
 
 async function listRuns(cli: Cli, options: ListOptions): Promise<void> {

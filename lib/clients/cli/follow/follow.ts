@@ -1,20 +1,20 @@
 import { randomUUID } from "node:crypto";
+import type { RunFeed } from "../../client/feed.ts";
 import type { ConsortClient, Run } from "../../client/index.ts";
 import { needsAnswer } from "../../client/requests.ts";
-import { pauseSeconds } from "../../client/turns.ts";
 import type { Send } from "../backend/session.ts";
 import type { Cli } from "../cli.ts";
 import { EXIT } from "../failure.ts";
 import { withSignals } from "../signals.ts";
-import type { Terminal } from "../terminal.ts";
 import { isActive, revisionText } from "../text/run.ts";
 import { styled } from "../text/text.ts";
 import { notesReader } from "./node-notes.ts";
 import { exitCodeOf, printOutcome } from "./outcome.ts";
-import { type Progress, quietProgress, showProgress } from "./progress.ts";
+import { quietProgress, type Show, showProgress } from "./progress.ts";
 import { queueWatcher } from "./queue.ts";
 import { askAbout } from "./requests.ts";
 import type { Origin } from "./rerun-advice.ts";
+import { feedOf } from "./stream.ts";
 import { cancelRun, pollSeconds, readRun, type Watched, watcher } from "./watcher.ts";
 
 /** Starts or resumes a run or a sweep. The header makes it safe to repeat. */
@@ -84,8 +84,6 @@ async function follow(cli: Cli, started: Run, interrupt: AbortSignal, { origin, 
   return run;
 }
 
-type Show = (terminal: Terminal) => Progress;
-
 /** At a terminal, asks for what the run waits for, and goes on. Ctrl-C at a question cancels nothing. */
 async function seeThrough(
   cli: Cli,
@@ -96,12 +94,13 @@ async function seeThrough(
 ): Promise<Run> {
   const session = cli.connect();
   const asked = new Set<string>();
+  const feed = feedOf(session, started.id);
   const cancels = outdated ? [outdated] : [];
-  let { run, ahead } = await untilStopped(cli, started, AbortSignal.any([interrupt, ...cancels]), show(cli.terminal));
+  let { run, ahead } = await untilStopped(cli, started, feed, AbortSignal.any([interrupt, ...cancels]), show);
   while (needsAnswer(ahead ?? run) && cli.lines.isTerminal && !interrupt.aborted && !outdated?.aborted) {
     if (!(await askAbout(cli, ahead ?? run, asked, outdated))) break;
     const cancel = AbortSignal.any(interrupt.aborted ? cancels : [interrupt, ...cancels]);
-    ({ run, ahead } = await untilStopped(cli, await readRun(session, run.id), cancel, show(cli.terminal)));
+    ({ run, ahead } = await untilStopped(cli, await readRun(session, run.id), feed, cancel, show));
   }
   return outdated?.aborted && run.status === "paused" ? cancelRun(session, run.id) : run;
 }
@@ -110,28 +109,32 @@ async function seeThrough(
 async function untilStopped(
   cli: Cli,
   started: Run,
+  feed: RunFeed,
   interrupt: AbortSignal,
-  progress: Progress,
+  show: Show,
 ): Promise<{ run: Run; ahead?: Run }> {
   const session = cli.connect();
   const { id } = started;
-  const wait = await pollSeconds(session);
-  const poll = watcher(session, watchedRun(id), interrupt);
+  const leastPause = await pollSeconds(session);
+  const read = watcher(session, watchedRun(id), interrupt);
   const readNotes = notesReader(session);
   const pausedAhead = queueWatcher(session);
+  const progress = show(cli.terminal, () => feed.drafts);
+  const leaving = new AbortController();
+  const listening = AbortSignal.any([interrupt, leaving.signal]);
   let run = started;
   try {
     while (isActive(run) && !interrupt.aborted) {
       const ahead = await pausedAhead(run);
       if (ahead) return { run, ahead };
       progress.update(run, await readNotes(run));
-      run = await poll(pauseSeconds(run, wait)).catch((error: unknown) =>
-        interrupt.aborted ? run : Promise.reject(error),
-      );
+      await feed.untilStale(run, leastPause, listening);
+      run = await read(0).catch((error: unknown) => (interrupt.aborted ? run : Promise.reject(error)));
     }
     if (isActive(run)) run = await cancelRun(session, id);
     progress.update(run, await readNotes(run));
   } finally {
+    leaving.abort();
     progress.end();
   }
   return { run };

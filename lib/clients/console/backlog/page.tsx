@@ -9,8 +9,8 @@ import { counted } from "../parts/quantities.tsx";
 import { Failure, Loaded } from "../parts/states.tsx";
 import { Views } from "../parts/views.tsx";
 import { Cause } from "../run/failures.tsx";
+import { useFollowedRun } from "../run/following.ts";
 import { RunLine } from "../run/line.tsx";
-import { useRun } from "../run/queries.ts";
 import { Board } from "./board.tsx";
 import { Commits, OneCommit } from "./commits.tsx";
 import { Ledger } from "./ledger.tsx";
@@ -78,7 +78,7 @@ function Contents({ backlog, latest }: { backlog: Backlog; latest: Run | undefin
 export default function BacklogPage(): ReactNode {
   const { name = "" } = useParams();
   const backlog = useBacklog(name);
-  const run = useRun(backlog.data?.lastRunId ?? undefined);
+  const { query: run } = useFollowedRun(backlog.data?.lastRunId ?? undefined);
   // If the run has been deleted, the backlog's next read names the one before it.
   const { data: latest, error } = isMissing(run.error) ? { data: undefined, error: null } : run;
   return (

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { api, isMissing, POLL_MS, polling, type Run, unwrap } from "../api.ts";
 import { Failure } from "../parts/states.tsx";
 import { Cause, FailedNodes } from "../run/failures.tsx";
+import { useFollowedRun } from "../run/following.ts";
 import { RunLine } from "../run/line.tsx";
-import { useRun } from "../run/queries.ts";
 
 type NewestRun = { run: Run | undefined; isLoading: boolean; error: Error | null; show(started: Run): void };
 
@@ -19,7 +19,7 @@ export function useNewestRun(name: string): NewestRun {
   const [started, show] = useState<Run>();
   if (started && listed && listed.createdAt >= started.createdAt) show(undefined);
   const newest = started ?? listed;
-  const { data, error } = useRun(newest?.id);
+  const { data, error } = useFollowedRun(newest?.id).query;
   const isDeleted = isMissing(error);
   if (started && isDeleted) show(undefined);
   // The list's next read gives the run before a deleted one.

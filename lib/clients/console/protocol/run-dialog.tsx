@@ -27,7 +27,7 @@ export function RunDialog({ name, source, protocol, last = {}, onStart, onClose 
       const input = inputOf(entries);
       const { revision } = await publishText(name, source, false);
       void queries.invalidateQueries({ queryKey: ["protocols", name, "revisions"] });
-      const body = { protocol: name, revision, input };
+      const body = { protocol: name, revision, input, stream: true };
       return sendOnce(form, body, (header) => unwrap(api.POST("/v1/runs", { params: { header }, body })));
     },
     onSuccess(run: Run): void {

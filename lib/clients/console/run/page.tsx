@@ -11,7 +11,7 @@ import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { RunControls } from "./controls.tsx";
 import { Cause, FailedNodes } from "./failures.tsx";
-import { useRun } from "./queries.ts";
+import { useFollowedRun } from "./following.ts";
 import { Rerun } from "./rerun.tsx";
 import { ReuseNotice } from "./reuse.tsx";
 import { SourceLink } from "./source-link.tsx";
@@ -21,7 +21,8 @@ import { Waiting } from "./waiting.tsx";
 
 export default function RunPage(): ReactNode {
   const { id = "" } = useParams();
-  const { data, error, errorUpdateCount, refetch } = useRun(id);
+  const { query, drafts } = useFollowedRun(id);
+  const { data, error, errorUpdateCount, refetch } = query;
   // A run that has been deleted is no longer shown as it last was.
   const run = isMissing(error) ? undefined : data;
   const about = run && (
@@ -49,7 +50,7 @@ export default function RunPage(): ReactNode {
             <ReuseNotice run={run} />
             <Waiting run={run} />
             <Answer run={run} />
-            {run.backlog ? <StoriesView run={run} /> : <TeamView run={run} />}
+            {run.backlog ? <StoriesView run={run} /> : <TeamView run={run} drafts={drafts} />}
           </>
         )}
       </Loaded>

@@ -15,7 +15,8 @@ export function pauseMs(run: Run, leastMs: number): number {
   return 1000 * pauseSeconds(run, leastMs / 1000);
 }
 
-export function useRun(id: string | undefined): UseQueryResult<Run> {
+/** Only glances at an active run, and holds no stream. `useFollowedRun` keeps up with one, and then does the reading. */
+export function useRun(id: string | undefined, isFollowed = false): UseQueryResult<Run> {
   const queryKey = runKey(id);
   return useQuery({
     queryKey,
@@ -28,7 +29,7 @@ export function useRun(id: string | undefined): UseQueryResult<Run> {
       return run;
     },
     refetchInterval: polling<Run>((run) =>
-      isActive(run) ? pauseMs(run, POLL_MS.active) : UNSETTLED.includes(run.status) && POLL_MS.idle,
+      isActive(run) ? !isFollowed && pauseMs(run, POLL_MS.idle) : UNSETTLED.includes(run.status) && POLL_MS.idle,
     ),
   });
 }

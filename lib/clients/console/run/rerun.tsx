@@ -66,7 +66,7 @@ function RerunDialog({ run, from, onClose }: Props & { onClose(): void }): React
         throw new Error("The protocol's revisions have not been read, so nothing was started.");
       const fixed = chosen === "draft" ? (await publishText(protocol, draft ?? "", false)).revision : chosen;
       choose(fixed);
-      const body = { protocol, revision: fixed === "live" ? undefined : fixed, reuse: { run: id, from } };
+      const body = { protocol, revision: fixed === "live" ? undefined : fixed, reuse: { run: id, from }, stream: true };
       return sendOnce(form, body, (header) => unwrap(api.POST("/v1/runs", { params: { header }, body })));
     },
     onSuccess(started: Run): void {

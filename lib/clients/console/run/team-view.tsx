@@ -6,15 +6,19 @@ import { OutputPane } from "../inspector/output-pane.tsx";
 import { Fields } from "../parts/facts.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Chosen, useChosenNode } from "./chosen.tsx";
+import { BeingWritten } from "./drafts.tsx";
+import type { DraftStore } from "./following.ts";
 import { type Spec, useSpec } from "./queries.ts";
 import { Transcript } from "./transcript.tsx";
 import { Workspace } from "./workspace.tsx";
 
-export function TeamView({ run }: { run: Run }): ReactNode {
-  return <Loaded query={useSpec(run.id)}>{(spec) => <Team run={run} {...spec} />}</Loaded>;
+type Props = { run: Run; drafts: DraftStore };
+
+export function TeamView(props: Props): ReactNode {
+  return <Loaded query={useSpec(props.run.id)}>{(spec) => <Team {...props} {...spec} />}</Loaded>;
 }
 
-function Team({ run, protocol, input }: Spec & { run: Run }): ReactNode {
+function Team({ run, drafts, protocol, input }: Spec & Props): ReactNode {
   const [node, choose] = useChosenNode(run);
   const team = useMemo(() => teamOf(protocol), [protocol]);
   const labelOf = (id: string): string => team?.members.get(id)?.label ?? id;
@@ -27,6 +31,7 @@ function Team({ run, protocol, input }: Spec & { run: Run }): ReactNode {
         </Chosen>
       )}
       <div className="stack">
+        <BeingWritten run={run} drafts={drafts} />
         {Object.keys(input).length > 0 && (
           <section className="card stack" aria-label="Input">
             <h2>Input</h2>

@@ -25,8 +25,8 @@ function Messages({ run, team }: { run: Run; team: Team | undefined }): ReactNod
   const [most, setMost] = useState(MESSAGES_PER_READ);
   const query = usePart<Excerpt>(run, {
     name: ["transcript"],
-    deps: [most],
-    everyMs: isActive(run) && pauseMs(run, POLL_MS.active),
+    deps: [most, run.nodes],
+    everyMs: isActive(run) && pauseMs(run, POLL_MS.idle),
     read: (before) => readTranscript(run.id, most, before?.messages),
   });
   const isPeer = (id: string): boolean => ["lead", "peer"].includes(team?.members.get(id)?.role ?? "");

@@ -10,7 +10,9 @@ import { When } from "../parts/quantities.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { RunControls } from "../run/controls.tsx";
-import { useRun, useSpec } from "../run/queries.ts";
+import { AnswerDrafts } from "../run/drafts.tsx";
+import { type DraftStore, useFollowedRun } from "../run/following.ts";
+import { useSpec } from "../run/queries.ts";
 import { threadKey } from "./queries.ts";
 
 function Sent({ children }: { children: string }): ReactNode {
@@ -38,7 +40,7 @@ export function Exchange({ exchange }: { exchange: Schemas["Exchange"] }): React
   );
 }
 
-function Progress({ run, thread }: { run: Run; thread: string }): ReactNode {
+function Progress({ run, thread, drafts }: { run: Run; thread: string; drafts: DraftStore }): ReactNode {
   const { id, protocol, status, error } = run;
   const requests = useRequestsOf(run);
   const hasEnded = !isActive(run) && status !== "paused";
@@ -50,6 +52,8 @@ function Progress({ run, thread }: { run: Run; thread: string }): ReactNode {
         <RequestCard key={request.id} request={request} />
       ))}
       <div className="bubble stack tight">
+        <AnswerDrafts run={run} drafts={drafts} />
+        {hasEnded && run.output && <Text>{run.output}</Text>}
         <div className="row">
           <Link to={`/runs/${id}`}>{protocol}</Link>
           <span role="status">
@@ -71,13 +75,14 @@ function Progress({ run, thread }: { run: Run; thread: string }): ReactNode {
   );
 }
 
-/** A message whose run is queued, at work, waiting, or ended with no answer. */
-export function Unanswered({ id, thread }: { id: string; thread: string }): ReactNode {
+/** A message whose run is queued, at work, waiting, or ended with no answer. Only the queue's first is followed. */
+export function Unanswered({ id, thread, isFirst }: { id: string; thread: string; isFirst: boolean }): ReactNode {
   const { data: spec } = useSpec(id);
+  const { query, drafts } = useFollowedRun(id, isFirst);
   return (
     <li className="stack snug">
       {spec && <Sent>{messageOf(spec.input)}</Sent>}
-      <Loaded query={useRun(id)}>{(run) => <Progress run={run} thread={thread} />}</Loaded>
+      <Loaded query={query}>{(run) => <Progress run={run} thread={thread} drafts={drafts} />}</Loaded>
     </li>
   );
 }

@@ -70,7 +70,11 @@ function Conversation({ name, thread }: { name: string; thread: Thread | null })
         {lines
           .slice(-shown)
           .map(({ id, exchange }) =>
-            exchange ? <Exchange key={id} exchange={exchange} /> : <Unanswered key={id} id={id} thread={name} />,
+            exchange ? (
+              <Exchange key={id} exchange={exchange} />
+            ) : (
+              <Unanswered key={id} id={id} thread={name} isFirst={id === thread?.queue[0]} />
+            ),
           )}
       </ol>
       {hidden > 0 && <p className="muted">{counted(hidden, "more message")} in the queue.</p>}

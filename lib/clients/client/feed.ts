@@ -1,0 +1,86 @@
+import { type Draft, draftsAfter } from "./drafts.ts";
+import type { Run, RunEvent } from "./index.ts";
+import { pauseSeconds } from "./turns.ts";
+
+type Followed = Pick<Run, "nodes" | "backlog" | "thread">;
+type OpenEvents = (from: { after?: string; signal: AbortSignal }) => AsyncIterable<RunEvent>;
+
+/**
+ * How long a run goes unread without an event. A story's outcome has none, and nor has a pause of the run ahead on a
+ * thread. For any other run it only guards against a proxy that holds the stream back.
+ */
+function quietSeconds({ backlog, thread }: Followed): number {
+  return backlog || thread?.queued ? 2 : 30;
+}
+
+/** Follows one run's events for the CLI or the console: keeps its drafts, and says when to read the run again. */
+export class RunFeed {
+  drafts: readonly Draft[] = [];
+  private after: string | undefined;
+  private listeningUntil: AbortSignal | undefined;
+  private news: "none" | "changed" | "stopped" = "none";
+  private onNews = (): void => {};
+
+  constructor(
+    private readonly open: OpenEvents,
+    private readonly onDrafts: () => void = () => {},
+  ) {}
+
+  /**
+   * Resolves when `run`, just read, is worth reading again: at once if it stops, and otherwise after a pause that grows
+   * with the run, however many events come. The stream stays open between calls, until `signal` aborts.
+   */
+  async untilStale(run: Followed, leastSeconds: number, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    if (this.listeningUntil !== signal) void this.listen(signal);
+    const pause = pauseSeconds(run, leastSeconds);
+    await this.wait(pause, signal, () => this.news === "stopped");
+    await this.wait(quietSeconds(run) - pause, signal, () => this.news !== "none");
+    if (!signal.aborted) this.news = "none";
+  }
+
+  private async listen(signal: AbortSignal): Promise<void> {
+    this.listeningUntil = signal;
+    const first = this.after;
+    let hasStopped = false;
+    try {
+      for await (const event of this.open({ after: first, signal })) {
+        if (signal.aborted) break;
+        this.take(event);
+      }
+      // A stream that ends with nothing new would otherwise be opened again with no pause.
+      hasStopped = this.after !== first;
+    } catch {
+      // The backend is gone, refuses the key or is too old for events. The next read says so, or does without them.
+    }
+    if (signal.aborted) return;
+    this.listeningUntil = undefined;
+    this.tell(hasStopped ? "stopped" : "changed");
+  }
+
+  private take(event: RunEvent): void {
+    const before = this.drafts;
+    [this.after, this.drafts] = [event.id, draftsAfter(before, event)];
+    if (this.drafts !== before) this.onDrafts();
+    if (!event.type.startsWith("text.")) this.tell("changed");
+  }
+
+  private tell(news: "changed" | "stopped"): void {
+    this.news = news;
+    this.onNews();
+  }
+
+  private wait(seconds: number, signal: AbortSignal, isOver: () => boolean): Promise<void> {
+    if (seconds <= 0 || signal.aborted || isOver()) return Promise.resolve();
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", end);
+        resolve();
+      };
+      const timer = setTimeout(end, seconds * 1000);
+      signal.addEventListener("abort", end);
+      this.onNews = (): void => void (isOver() && end());
+    });
+  }
+}
