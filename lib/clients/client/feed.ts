@@ -6,11 +6,11 @@ type Followed = Pick<Run, "nodes" | "backlog" | "thread">;
 type OpenEvents = (from: { after?: string; signal: AbortSignal }) => AsyncIterable<RunEvent>;
 
 /**
- * How long a run goes unread without an event. A story's outcome has none, and nor has a pause of the run ahead on a
- * thread. For any other run it only guards against a proxy that holds the stream back.
+ * How long to wait for an event before reading the run anyway. None tells of a story's outcome, of a pause of the run
+ * ahead on a thread, or of the cost of a reply that awaits its critic.
  */
 function quietSeconds({ backlog, thread }: Followed): number {
-  return backlog || thread?.queued ? 2 : 30;
+  return backlog || thread?.queued ? 1 : 10;
 }
 
 /** Follows one run's events for the CLI or the console: keeps its drafts, and says when to read the run again. */
@@ -33,9 +33,8 @@ export class RunFeed {
   async untilStale(run: Followed, leastSeconds: number, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     if (this.listeningUntil !== signal) void this.listen(signal);
-    const pause = pauseSeconds(run, leastSeconds);
-    await this.wait(pause, signal, () => this.news === "stopped");
-    await this.wait(quietSeconds(run) - pause, signal, () => this.news !== "none");
+    await this.wait(pauseSeconds(run, leastSeconds), signal, () => this.news === "stopped");
+    await this.wait(quietSeconds(run), signal, () => this.news !== "none");
     if (!signal.aborted) this.news = "none";
   }
 

@@ -44,7 +44,7 @@ function following(completed: number) {
 
 test("a large run is read once for many events, never for text, and at once when it stops", async () => {
   const { seen, send } = following(5000);
-  for (let item = 0; item < 250; item++) await send(delta("worker", "a"), 100);
+  for (let item = 0; item < 150; item++) await send(delta("worker", "a"), 100);
   expect(seen.reads).toBe(0);
   await send(finished("worker"));
   expect(seen.reads).toBe(1);

@@ -41,7 +41,7 @@ export function BeingWritten(props: Props): ReactNode {
   const drafts = useDrafts(props);
   return (
     drafts.length > 0 && (
-      <section className="card stack" aria-label="Being written">
+      <section className="card stack run-drafts" aria-label="Being written">
         <h2>Being written</h2>
         <Drafts of={drafts} />
       </section>

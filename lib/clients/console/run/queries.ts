@@ -1,5 +1,5 @@
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { notifyManager, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { useEffect, useSyncExternalStore } from "react";
 import { nodeOfTurn, pauseSeconds } from "../../client/turns.ts";
 import { allPages, api, isActive, POLL_MS, polling, queries, type Run, type Schemas, unwrap } from "../api.ts";
 
@@ -10,7 +10,7 @@ export function runKey(id: string | undefined): [string, string, string | undefi
 /** Someone elsewhere may resume a run in these, or confirm its parks. */
 const UNSETTLED: Run["status"][] = ["paused", "failed", "awaiting_operator"];
 
-/** The pause between reads of a run or its parts: `leastMs`, or longer for a very large run. */
+/** The pause between reads of a run: `leastMs`, or longer for a very large run. */
 export function pauseMs(run: Run, leastMs: number): number {
   return 1000 * pauseSeconds(run, leastMs / 1000);
 }
@@ -51,14 +51,24 @@ type PartOptions<T> = {
   name: string[];
   /** Values from the run. The part is refetched whenever they, or the run's status, change. */
   deps?: unknown[];
+  /** Also refetched after each read of the run, for a part that an event may change and leave the run as it was. */
+  isLive?: boolean;
   everyMs?: number | false;
   read(before: T | undefined): Promise<T>;
 };
 
+function onQueryChange(listener: () => void): () => void {
+  return queries.getQueryCache().subscribe(notifyManager.batchCalls(listener));
+}
+
 /** A part of a run. One read is in flight at a time, and the last begins after the last change. */
-export function usePart<T>(run: Run, { name, deps, everyMs = false, read }: PartOptions<T>): Part<T> {
+export function usePart<T>(run: Run, { name, deps, isLive, everyMs = false, read }: PartOptions<T>): Part<T> {
   const queryKey = [...runKey(run.id), ...name];
-  const mark = JSON.stringify([run.status, run.stoppedAt, deps]);
+  const readAt = useSyncExternalStore(
+    onQueryChange,
+    () => isLive && queries.getQueryState(runKey(run.id))?.dataUpdatedAt,
+  );
+  const mark = JSON.stringify([run.status, run.stoppedAt, deps, readAt]);
   const { data, error, isFetching, refetch } = useQuery({
     queryKey,
     queryFn: async () => ({ mark, value: await read(queries.getQueryData<{ value: T }>(queryKey)?.value) }),
@@ -73,16 +83,16 @@ export function usePart<T>(run: Run, { name, deps, everyMs = false, read }: Part
   return { data: data?.value, error, refetch };
 }
 
-/** Tool calls and verdicts don't change the run's document, so a running node is also polled. */
-function nodePolling(run: Run, turn: string): Pick<PartOptions<unknown>, "deps" | "everyMs"> {
+/** Tool calls and verdicts don't change the run's document. */
+function nodeChanges(run: Run, turn: string): Pick<PartOptions<unknown>, "deps" | "isLive"> {
   const state = run.nodes[nodeOfTurn(turn)];
-  return { deps: [state], everyMs: state?.status === "running" && pauseMs(run, POLL_MS.idle) };
+  return { deps: [state], isLive: state?.status === "running" };
 }
 
 export function useRunNode(run: Run, node: string): Part<Schemas["Node"]> {
   return usePart(run, {
     name: ["nodes", node],
-    ...nodePolling(run, node),
+    ...nodeChanges(run, node),
     read: () => unwrap(api.GET("/v1/runs/{id}/nodes/{node}", { params: { path: { id: run.id, node } } })),
   });
 }
@@ -122,7 +132,7 @@ export function useSteps(run: Run, node: string): Part<Schemas["Step"][]> {
   const path = { id: run.id, node };
   return usePart(run, {
     name: ["nodes", node, "steps"],
-    ...nodePolling(run, node),
+    ...nodeChanges(run, node),
     read: () =>
       allPages((cursor) =>
         unwrap(api.GET("/v1/runs/{id}/nodes/{node}/steps", { params: { path, query: { cursor } } })),

@@ -2,7 +2,7 @@ import { memo, type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { isObject } from "../../../base/json.ts";
 import { nodeOfTurn, placeText } from "../../client/turns.ts";
-import { isActive, POLL_MS, type Run } from "../api.ts";
+import { isActive, type Run } from "../api.ts";
 import type { Team } from "../graph/team.ts";
 import { useAddress } from "../parts/address.ts";
 import { Status } from "../parts/badges.tsx";
@@ -12,7 +12,7 @@ import { Names } from "../parts/folds.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { Text } from "../parts/text.tsx";
 import { type Entry, type Excerpt, nested, readTranscript, USER, utterancesOf } from "./messages.ts";
-import { pauseMs, usePart } from "./queries.ts";
+import { usePart } from "./queries.ts";
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 const MESSAGES_PER_READ = 1000;
@@ -25,8 +25,8 @@ function Messages({ run, team }: { run: Run; team: Team | undefined }): ReactNod
   const [most, setMost] = useState(MESSAGES_PER_READ);
   const query = usePart<Excerpt>(run, {
     name: ["transcript"],
-    deps: [most, run.nodes],
-    everyMs: isActive(run) && pauseMs(run, POLL_MS.idle),
+    deps: [most],
+    isLive: isActive(run),
     read: (before) => readTranscript(run.id, most, before?.messages),
   });
   const isPeer = (id: string): boolean => ["lead", "peer"].includes(team?.members.get(id)?.role ?? "");

@@ -52,8 +52,6 @@ function Progress({ run, thread, drafts }: { run: Run; thread: string; drafts: D
         <RequestCard key={request.id} request={request} />
       ))}
       <div className="bubble stack tight">
-        <AnswerDrafts run={run} drafts={drafts} />
-        {hasEnded && run.output && <Text>{run.output}</Text>}
         <div className="row">
           <Link to={`/runs/${id}`}>{protocol}</Link>
           <span role="status">
@@ -68,6 +66,8 @@ function Progress({ run, thread, drafts }: { run: Run; thread: string; drafts: D
           <Scripted when={run.scripted} />
           <RunControls run={run} />
         </div>
+        <AnswerDrafts run={run} drafts={drafts} />
+        {hasEnded && run.output && <Text>{run.output}</Text>}
         {error && !needsAnswer(run) && <Text>{`${error.node ? `${error.node}: ` : ""}${error.message}`}</Text>}
         {hasEnded && run.output === null && <span className="muted caption">Later messages don't see this one.</span>}
       </div>
