@@ -39,13 +39,15 @@ const MAX_WAIT_MS = 30 * 60 * 1000;
 /** Only a 503 with `Retry-After` says that the request changed nothing, and that its answer is being prepared. */
 async function sendUntilReady(request: Request, send: (request: Request) => Promise<Response>): Promise<Response> {
   for (const deadline = Date.now() + MAX_WAIT_MS; ; ) {
-    const response = await send(request.clone());
+    // In Node an abort reaches a copy only while something holds it, and may never reach a bare clone.
+    const copy = new Request(request.clone(), { signal: request.signal });
+    const response = await send(copy);
     const seconds = Number(response.headers.get("retry-after") ?? Number.NaN);
     const isPreparing = response.status === 503 && response.headers.get("content-type") === "application/problem+json";
     if (!isPreparing || !(seconds <= MAX_RETRY_AFTER_SECONDS) || Date.now() > deadline) return response;
     await response.body?.cancel();
     await new Promise((resolve) => setTimeout(resolve, Math.max(1, seconds) * 1000));
-    request.signal.throwIfAborted();
+    copy.signal.throwIfAborted();
   }
 }
 

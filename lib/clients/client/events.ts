@@ -87,8 +87,9 @@ async function open(
       signal: connection.signal,
     }),
   );
+  // Node may collect the request, after which its signal no longer closes the body.
   return body
-    ?.pipeThrough(new TextDecoderStream())
+    ?.pipeThrough(new TextDecoderStream(), { signal: connection.signal })
     .pipeThrough(new EventSourceParserStream({ onComment: heard }))
     .pipeThrough(
       new TransformStream<{ data: string }, { data: string }>({
