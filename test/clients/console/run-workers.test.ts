@@ -34,7 +34,9 @@ test("with 100 workers the page stays small, asks about one node, and fetches ea
   expect(texts.slice(1)).toEqual(["boss", ...numbered(100, "w"), "judge", "boss"].map((node) => `${node} reports`));
   const fetched = (await Promise.all(pages)).flatMap(({ items }) => items.map(({ sequence }) => sequence));
   expect(fetched.toSorted((a, b) => a - b)).toEqual((await api.transcript(id)).map(({ sequence }) => sequence));
-  await expect.poll(() => [...asked].sort()).toEqual(["", "/nodes/boss", "/nodes/boss/steps", "/spec", "/transcript"]);
+  await expect
+    .poll(() => [...asked].sort())
+    .toEqual(["", "/events", "/nodes/boss", "/nodes/boss/steps", "/spec", "/transcript"]);
   expect(await page.locator(".react-flow__edge").count()).toBe(2);
   expect(await page.locator("*").count()).toBeLessThan(2500);
 
