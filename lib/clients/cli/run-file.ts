@@ -5,7 +5,8 @@ import type { Cli } from "./cli.ts";
 import { type Trace, traceErrors } from "./failure.ts";
 import { type InputOptions, readInputs, traceInput } from "./files/inputs.ts";
 import { type ProtocolFile, readProtocolFile } from "./files/protocol-file.ts";
-import { type Launch, launchRun } from "./follow/follow.ts";
+import { launchRun } from "./follow/follow.ts";
+import { startRequest } from "./follow/stream.ts";
 import { publishFile, tracerFor } from "./publishing.ts";
 import { isAboutReuse, readSource, type Source, sendSource, traceReuse } from "./reuse-source.ts";
 import { withInputSent } from "./uploads.ts";
@@ -70,7 +71,7 @@ async function launchVersion(cli: Cli, start: Start, options: RunOptions, outdat
     const isAboutFile = revision === undefined && !/^(input|tags)(\.|$)/.test(problem.path);
     return isAboutFile ? inFile(problem) : traceInput(problem);
   };
-  const launch: Launch = (client, header) => client.POST("/v1/runs", { params: { header }, body });
+  const launch = startRequest(cli, body, { detach });
   const origin = { path, model, reuse: options.reuse, isWatched: outdated !== undefined };
   return traceErrors(trace, launchRun(cli, launch, { detach, origin, outdated }));
 }

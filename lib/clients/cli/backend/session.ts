@@ -65,6 +65,13 @@ export class Session {
     }
   }
 
+  /** For a stream: a client of the present backend, whose requests have no time limit and end when `stop` aborts. */
+  async clientUntil(stop: AbortSignal): Promise<ConsortClient> {
+    const fetch = ({ url, headers, signal }: Request): Promise<Response> =>
+      httpFetch(url, { headers, signal: AbortSignal.any([stop, signal]) });
+    return createClient({ ...(await this.reach()), fetch });
+  }
+
   async close(): Promise<void> {
     const endpoint = await this.reached?.catch(() => undefined);
     await endpoint?.release?.();

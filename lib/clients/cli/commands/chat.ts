@@ -13,6 +13,7 @@ import { type Launch, launchQuietly } from "../follow/follow.ts";
 import { exitCodeOf, nextSteps } from "../follow/outcome.ts";
 import { parksOfRun } from "../follow/parks.ts";
 import type { Origin } from "../follow/rerun-advice.ts";
+import { startRequest } from "../follow/stream.ts";
 import { readRun, restartIfStranded } from "../follow/watcher.ts";
 import { withPrompt } from "../prompt.ts";
 import { publishFile } from "../publishing.ts";
@@ -83,10 +84,9 @@ async function chat(cli: Cli, path: string, options: ChatOptions): Promise<void>
     const message = await withPrompt(cli, (ask) => ask(lines.isTerminal ? "> " : ""));
     if (message === undefined) break;
     if (message === "") continue;
-    isGoing = await withInputSent(cli, { ...given, [name]: message }, (input) => {
-      const body = { protocol: file.name, revision, thread, input };
-      return converse((client, header) => client.POST("/v1/runs", { params: { header }, body }));
-    });
+    isGoing = await withInputSent(cli, { ...given, [name]: message }, (input) =>
+      converse(startRequest(cli, { protocol: file.name, revision, thread, input })),
+    );
   }
   cli.result({ items: runs, nextCursor: null });
   if (!isGoing && !lines.isTerminal) terminal.note("", "The chat stops here, and no later line was sent.");

@@ -9,7 +9,7 @@ import { styled, type Text } from "../text/text.ts";
 
 // Drafts are drawn only in the frame, which is erased. So what stays on a screen, or reaches a pipe, is never withdrawn.
 
-export type Progress = { update(run: Run, notes: NodeNotes): void; end(): void };
+type Progress = { update(run: Run, notes: NodeNotes): void; end(): void };
 export type Show = (terminal: Terminal, drafts: () => readonly Draft[]) => Progress;
 
 type Seen = { run: Run; notes: NodeNotes };

@@ -33,6 +33,7 @@ export function Composer({ thread, recipient: { name, revision, protocol, last }
         protocol: name,
         revision,
         thread,
+        stream: true,
         input: { ...inputOf(others), ...(main && { [main]: message }) },
       };
       return sendOnce(form, body, (header) => unwrap(api.POST("/v1/runs", { params: { header }, body })));
