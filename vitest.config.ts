@@ -15,10 +15,13 @@ const AUDIT = "test/aws/audit.test.ts";
  * the conditional writes. CI runs no other file of test/e2e on moto.
  */
 const AWS_SELECTION = [
+  "a2a",
+  "ag-ui",
   "backlogs",
   "cors",
   "datasets",
   "desk",
+  "files",
   "lost-edits",
   "mcp-desk",
   "parks",

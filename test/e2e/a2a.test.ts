@@ -195,14 +195,6 @@ test("a task that outlasts a buffered reply's deadline is still working, and goe
   expect([(await agent.stream("Hi", { messageId: "m1" })).text, fake.calls.length]).toEqual(["At last.", 1]);
 });
 
-test("a protocol calls another as an agent, through an a2a connection", async (context) => {
-  context.skip(!("backend" in deployment()), "The card names the API over HTTPS");
-  const baseUrl = `${deployment().url}/a2a/${await api.publish(assistant())}`;
-  await api.ok("PUT", "/v1/connections/other", { type: "a2a", baseUrl, apiKey: deployment().apiKey });
-  const ask = { type: "tool", tool: "other/send_message", arguments: { message: "Hi" } };
-  expect(await api.run({ nodes: { ask } })).toMatchObject({ status: "completed", output: "a says so" });
-});
-
 test("a caller's traceparent is its run's parent, over A2A and over AG-UI", async () => {
   const [protocol, traceId] = [await api.publish(assistant()), "ab".repeat(16)];
   const options = { headers: { ...VERSION.headers, traceparent: `00-${traceId}-${"cd".repeat(8)}-01` } };

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { IS_REAL_TIME } from "../support/clock.ts";
 import { chain } from "../support/protocols.ts";
 import { GUARDED, refundOnce, useRefunds } from "../support/requests.ts";
 import { useWorld } from "../support/world.ts";
@@ -17,7 +18,10 @@ async function serveDesk(node: object): Promise<string> {
 
 const calling = (name: string, given: object) => ({ toolCalls: [{ name, arguments: given }] });
 
-test("one team calls another over A2A, and answers its question", async () => {
+// In the AWS lane a card names the API over HTTPS, which the lane doesn't serve.
+const locally = test.skipIf(IS_REAL_TIME);
+
+locally("one team calls another over A2A, and answers its question", async () => {
   const desk = await serveDesk({ mayAsk: true });
   fake.respond = ({ system, prompt, toolResults }) => {
     const heard = toolResults.at(-1)?.text;
@@ -33,7 +37,7 @@ test("one team calls another over A2A, and answers its question", async () => {
   expect(await api.list(`/v1/runs?protocol=${desk}`)).toMatchObject([{ status: "completed" }]);
 });
 
-test("the calling team waits while a person approves the other's call", async () => {
+locally("the calling team waits while a person approves the other's call", async () => {
   await serveDesk(GUARDED);
   fake.respond = refundOnce;
   const id = await api.start({
