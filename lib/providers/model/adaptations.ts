@@ -26,7 +26,13 @@ const withoutSetting =
 const sendsToolImages = ({ toolImages }: Plan): boolean => toolImages !== undefined && toolImages !== "left out";
 
 const RULES: Rule[] = [
-  [/image|vision|multi-?modal/i, ({ plan }) => sendsToolImages(plan) && { toolImages: false }],
+  // Claude refuses citations together with a schema. Words can ask for JSON, but nothing else shows it a scan.
+  [
+    /\bcitation/i,
+    ({ plan: { citations, responseSchema } }) =>
+      citations === true && (responseSchema ? { structuredOutput: false } : { bedrockCitations: false }),
+  ],
+  [/image|\bvision|multi-?modal/i, ({ plan }) => sendsToolImages(plan) && { toolImages: false }],
   [/v1\/responses/, (it) => usesChat(it) && !it.plan.capabilities.api && { api: "responses", reasons: true }],
   [/stream_options|include_usage/, (it) => usesChat(it) && it.plan.capabilities.streamUsage && { streamUsage: false }],
   [
@@ -79,7 +85,8 @@ export function adapt(refused: Refused): Adaptation | undefined {
   // A server that takes only text may say no more than that a message's content must be a string.
   if (sendsToolImages(plan)) return { change: { toolImages: false }, isGuess: true };
   // Servers word a rejected schema in too many ways to match, so try without it.
-  return plan.responseSchema ? { change: { structuredOutput: false }, isGuess: true } : toChat;
+  if (plan.responseSchema) return { change: { structuredOutput: false }, isGuess: true };
+  return plan.citations ? { change: { bedrockCitations: false }, isGuess: true } : toChat;
 }
 
 /** If the error names the effort level, drops only that level. Otherwise drops them all. */

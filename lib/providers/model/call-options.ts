@@ -18,7 +18,7 @@ export function callOptions(request: ModelRequest, plan: Plan, binding: Binding)
     ...binding.toolOptions,
   }));
   return wellFormed({
-    prompt: toPrompt(request, plan, plan.cache ? binding.cacheMarker : undefined),
+    prompt: toPrompt(request, plan, plan.cache ? binding.cacheMarker : undefined, binding.pdfOptions),
     maxOutputTokens: maxTokens,
     temperature,
     topP,

@@ -40,6 +40,10 @@ export type Capabilities = z.infer<typeof capabilitiesSchema> & {
   tools: boolean;
   /** Turned off for a call once the provider has refused a tool's image. */
   toolImages: boolean;
+  /** Whether Bedrock lets its tools' results hold images. */
+  bedrockResultImages: boolean;
+  /** Bedrock gives Claude only a PDF's text, and so nothing of a scan, unless citations are on. Undefined for others. */
+  bedrockCitations?: boolean;
   /** Whether its earlier reasoning and tool calls can be sent back as they came. */
   replay: boolean;
 };

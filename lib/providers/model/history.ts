@@ -34,10 +34,12 @@ export function toPrompt(
   { system = "", messages }: ModelRequest,
   plan: Pick<Plan, "historyAsText" | "toolImages">,
   cacheMarker?: SharedV3ProviderOptions,
+  pdfOptions?: SharedV3ProviderOptions,
 ): LanguageModelV3Prompt {
   const shown = plan.toolImages === "left out" ? withoutToolImages(messages) : messages;
   const placed = plan.toolImages === "after results" ? shown.flatMap(withImagesAfter) : shown;
-  const conversation = joinUserMessages(plan.historyAsText ? placed.map(withToolsAsText) : placed).map(toSdkMessage);
+  const joined = joinUserMessages(plan.historyAsText ? placed.map(withToolsAsText) : placed);
+  const conversation = joined.map((message) => toSdkMessage(message, pdfOptions));
   if (cacheMarker) {
     const sent = conversation.filter(({ role }) => role !== "assistant");
     for (const message of sent.slice(-2)) message.providerOptions = cacheMarker;
@@ -85,10 +87,10 @@ function joinUserMessages(messages: Message[]): Message[] {
   return joined;
 }
 
-function toSdkMessage(message: Message): LanguageModelV3Message {
+function toSdkMessage(message: Message, pdfOptions?: SharedV3ProviderOptions): LanguageModelV3Message {
   switch (message.role) {
     case "user":
-      return userMessage(message);
+      return userMessage(message, pdfOptions);
     case "assistant":
       return assistantMessage(message);
     case "tool":
@@ -105,10 +107,15 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
 }
 
 /** No file's name is sent: it may give an answer away, and Bedrock refuses most names. */
-function userMessage({ text, media = [] }: UserMessage): LanguageModelV3Message {
+function userMessage({ text, media = [] }: UserMessage, pdfOptions?: SharedV3ProviderOptions): LanguageModelV3Message {
   const files = media.flatMap(({ label, mediaType, data }) => [
     { type: "text", text: fileHeading(label) } as const,
-    { type: "file", mediaType, data } as const,
+    {
+      type: "file",
+      mediaType,
+      data,
+      providerOptions: mediaType === "application/pdf" ? pdfOptions : undefined,
+    } as const,
   ]);
   const said =
     files.length > 0 && isBlank(text) ? [] : [{ type: "text", text: orPlaceholder(text, BLANK_MESSAGE) } as const];

@@ -22,6 +22,7 @@ const UNKNOWN: Capabilities = {
   replay: true,
   images: true,
   toolImages: true,
+  bedrockResultImages: false,
   pdfs: true,
   // Models that take an image at its own size stop at about this many patches.
   imageTokens: 16_384,
@@ -85,6 +86,8 @@ const ROWS: [RegExp, Partial<Capabilities>][] = [
 
   // Bedrock's ids.
   [/(^|\.)(amazon\.(titan-text|nova-micro)|meta\.llama(2|3-(8|70)b|3-[13]-|3-2-[13]b))/, { images: false }],
+  [/claude-|(^|\.)(amazon\.nova|meta\.llama4)/, { bedrockResultImages: true }],
+  [/claude-/, { bedrockCitations: true }],
   [/(^|\.)amazon\.nova-2/, { efforts: FROM_LOW }],
   [/(^|[./])(meta\.llama|ai21\.jamba|mistral\.(mistral-(large|small)-24|pixtral))/, { streamTools: false }],
   [/(^|\.)(amazon\.titan-text|deepseek\.r1|meta\.llama(2|3-(8|70)b|3-2-[13]b))/, { tools: false }],

@@ -11,9 +11,17 @@ function attachedMedia(messages: Message[]): Media[] {
   return messages.flatMap((message) => (message.role === "user" && message.media) || []);
 }
 
+export function hasPdf(messages: Message[]): boolean {
+  return attachedMedia(messages).some((media) => kindOfFile(media) === "pdf");
+}
+
 export function toolImages(messages: Message[]): Media[] {
   const results = messages.flatMap((message) => (message.role === "tool" ? message.results : []));
   return results.flatMap(({ images = [] }) => images);
+}
+
+export function mediaBytes(messages: Message[]): number {
+  return [...attachedMedia(messages), ...toolImages(messages)].reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 export function withoutToolImages(messages: Message[]): Message[] {

@@ -1,6 +1,6 @@
 import type { Api, Capabilities } from "./capabilities.ts";
 import type { ModelConnection } from "./connection.ts";
-import { toolImages } from "./media.ts";
+import { hasPdf, toolImages } from "./media.ts";
 import { EFFORTS, type Effort, type ModelRequest, type ModelSettings, offeredTools } from "./request.ts";
 
 /** Kept low because Bedrock reserves the whole maximum from the account's quota while a call runs. */
@@ -23,6 +23,8 @@ export type Plan = {
   historyAsText: boolean;
   /** Where tools' images go, if there are any: not every API lets a result hold one. */
   toolImages: "in results" | "after results" | "left out" | undefined;
+  /** Whether to turn citations on for each PDF. Undefined where that has no bearing on what the model sees. */
+  citations: boolean | undefined;
   /** Whether to ask the provider to cache the conversation so far. */
   cache: boolean;
   /** Each way in which this differs from what was asked for. */
@@ -54,10 +56,14 @@ export function planCall(type: ModelConnection["type"], request: ModelRequest, c
   // Bedrock refuses tool history unless tools are on offer, and has no way to offer tools yet forbid them.
   const historyAsText = usedTools && !(hasTools && capabilities.replay);
   const api = capabilities.api ?? defaultApi(type, capabilities, hasTools, effort);
-  const holdsImages = !historyAsText && (type === "anthropic" || type === "bedrock" || api === "responses");
+  const resultsHoldImages =
+    type === "bedrock" ? capabilities.bedrockResultImages : type === "anthropic" || api === "responses";
+  const holdsImages = !historyAsText && resultsHoldImages;
   const shown = capabilities.images && capabilities.toolImages && (holdsImages ? "in results" : "after results");
   const images = toolImages(messages).length > 0 ? shown || "left out" : undefined;
   if (images === "left out") caveats.push(`A tool's images were left out: ${model} doesn't take them.`);
+  const citations = type === "bedrock" && hasPdf(messages) ? capabilities.bedrockCitations : undefined;
+  if (citations === false) caveats.push(`${model} got only the text of each PDF: Bedrock refused it citations.`);
   return {
     capabilities,
     settings,
@@ -66,6 +72,7 @@ export function planCall(type: ModelConnection["type"], request: ModelRequest, c
     responseSchema: capabilities.structuredOutput ? request.responseSchema : undefined,
     historyAsText,
     toolImages: images,
+    citations,
     // Writing to the cache costs extra, so it starts only after the first message.
     cache: capabilities.promptCache && messages.length > 1 && !historyAsText,
     caveats,

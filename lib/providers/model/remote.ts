@@ -3,7 +3,8 @@ import { attemptCall } from "./attempt.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { RemoteConnection } from "./connection.ts";
 import { capabilitiesOf } from "./known-models.ts";
-import { unsupportedFile, withFilesNamed } from "./media.ts";
+import { mediaBytes, unsupportedFile, withFilesNamed } from "./media.ts";
+import { makeRoomFor } from "./memory.ts";
 import type { CallOutcome } from "./outcome.ts";
 import { maxTokensOf, planCall } from "./plan.ts";
 import type { ModelRequest } from "./request.ts";
@@ -23,6 +24,7 @@ export async function callRemote(
   let firstError: string | undefined;
   for (;;) {
     const plan = planCall(connection.type, request, capabilities);
+    makeRoomFor(mediaBytes(request.messages));
     const outcome = await attemptCall(connection, request, plan, signal);
     // An interrupted call may have been billed, so only the caller may decide to make another.
     if (outcome.type === "reply" || outcome.type === "aborted" || outcome.interrupted) return outcome;

@@ -1,9 +1,14 @@
 /** How `JSON.stringify` writes half of a surrogate pair, and nothing else. Escaped backslashes are matched to skip them. */
 const LONE_SURROGATE = /\\\\|\\ud[89a-f][\da-f]{2}/g;
 
+function hasLoneSurrogate(value: unknown): boolean {
+  if (typeof value === "string") return /\p{Cs}/u.test(value);
+  return typeof value === "object" && value !== null && Object.entries(value).flat().some(hasLoneSurrogate);
+}
+
 /** Replaces each lone surrogate with U+FFFD. Providers reject a whole request that contains one. */
 export function wellFormed<Value>(value: Value): Value {
-  const json = JSON.stringify(value);
-  const repaired = json.replace(LONE_SURROGATE, (found) => (found === "\\\\" ? found : "\ufffd"));
-  return repaired === json ? value : JSON.parse(repaired);
+  // A request with files is too large to copy without need.
+  if (!hasLoneSurrogate(value)) return value;
+  return JSON.parse(JSON.stringify(value).replace(LONE_SURROGATE, (found) => (found === "\\\\" ? found : "\ufffd")));
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { worstCaseUsd } from "../../../lib/providers/budget/worst-case.ts";
 import type { Media, Message } from "../../../lib/providers/model/request.ts";
+import { frame } from "../../support/fake-provider/bedrock.ts";
 import { hashOf, pdf, png } from "../../support/files.ts";
-import { call, fakeSaying, replyTo, SEARCH, toolHistory, WIRES } from "./calls.ts";
+import { answering, call, fakeSaying, replyTo, SEARCH, toolHistory, WIRES } from "./calls.ts";
 
 const [PNG, PDF] = [png(), await pdf(3)];
 
@@ -38,6 +39,46 @@ test.each(WIRES)("%s gets a tool's image, whether or not tools are still on offe
   expect(fake.calls.map(({ files }) => files.map(({ sha256 }) => sha256))).toEqual([[hashOf(PNG)], [hashOf(PNG)]]);
 });
 
+const CLAUDE = "us.anthropic.claude-sonnet-4-6";
+
+test.each([
+  [CLAUDE, 1],
+  ["qwen.qwen3-vl-235b-a22b", 0],
+])("Bedrock's %s gets %i images inside a tool's result, and any other after it", async (model, count) => {
+  const fake = await fakeSaying();
+  await replyTo(fake.connection("bedrock"), { model, messages: screenshot(), tools: [SEARCH] });
+  const [{ files, body }] = fake.calls;
+  expect([files.length, body.messages[2].content[0].toolResult.content.length - 1]).toEqual([1, count]);
+});
+
+test("Claude on Bedrock is sent a PDF with citations on, and its reply is the text around them", async () => {
+  const deltas = [{ text: "It is " }, { citation: { title: "document-1" } }, { text: "12." }];
+  const events = [
+    ...deltas.map((delta, index) =>
+      frame("event", "contentBlockDelta", { contentBlockIndex: Math.min(index, 1), delta }),
+    ),
+    frame("event", "messageStop", { stopReason: "end_turn" }),
+  ];
+  const { baseUrl, requests } = await answering(Buffer.concat(events), "application/vnd.amazon.eventstream");
+  for (const model of [CLAUDE, "amazon.nova-pro-v1:0"]) {
+    const reply = await replyTo({ type: "bedrock", apiKey: "key", baseUrl }, { model, messages: attaching(INVOICE) });
+    expect(reply.text).toBe("It is 12.");
+  }
+  expect(requests.map((body) => JSON.stringify(body).includes('"citations":{"enabled":true}'))).toEqual([true, false]);
+});
+
+test.each([
+  [1, [/JSON in words alone/]],
+  [2, [/JSON in words alone/, /only the text of each PDF/]],
+])("after %i refusals of citations, the schema has gone first", async (refusals, caveats) => {
+  const fake = await fakeSaying();
+  const error = { status: 400, message: "Citations cannot be enabled" };
+  fake.respond = () => (fake.calls.length <= refusals ? { error } : "{}");
+  const request = { model: CLAUDE, messages: attaching(INVOICE), responseSchema: SEARCH.inputSchema };
+  const reply = await replyTo(fake.connection("bedrock"), request);
+  expect(reply.caveats).toEqual(caveats.map((caveat) => expect.stringMatching(caveat)));
+});
+
 test("a model that is known not to take a kind is never called, unless its connection says that it does", async () => {
   const fake = await fakeSaying();
   const request = { model: "gpt-3.5-turbo", messages: attaching(INVOICE) };
@@ -62,6 +103,13 @@ test.each([
     type: "refused",
     message: expect.stringContaining("The call carried input.photo (image/png, 67 B)"),
   });
+});
+
+test("garbage is collected before a call with large files", async () => {
+  const garbage = new WeakRef({});
+  const fake = await fakeSaying();
+  await replyTo(fake.connection(), { messages: attaching({ ...INVOICE, bytes: 20 * 1024 * 1024 }) });
+  expect(garbage.deref()).toBeUndefined();
 });
 
 test("the worst case counts each image and page, and not their bytes", async () => {

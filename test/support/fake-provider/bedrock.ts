@@ -17,8 +17,9 @@ const image = z
   .strictObject({ image: z.strictObject({ format: z.enum(["png", "jpeg", "gif", "webp"]), source }) })
   .transform(({ image: it }) => fileBlock(`image/${it.format}`, it.source.bytes));
 const documentName = z.string().regex(/^( ?[A-Za-z0-9()[\]-])+$/);
+const citations = z.strictObject({ enabled: z.boolean() }).optional();
 const document = z
-  .strictObject({ document: z.strictObject({ format: z.literal("pdf"), name: documentName, source }) })
+  .strictObject({ document: z.strictObject({ format: z.literal("pdf"), name: documentName, source, citations }) })
   .transform(({ document: it }) => fileBlock("application/pdf", it.source.bytes));
 const toolResult = z.object({
   toolUseId: z.string(),

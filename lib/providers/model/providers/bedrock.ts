@@ -17,6 +17,7 @@ export async function bindBedrock(
     options: callOptions(plan, isClaude),
     schemaDialect: "anthropic",
     cacheMarker: { bedrock: { cachePoint: { type: "default" } } },
+    ...(plan.citations && { pdfOptions: { bedrock: { citations: { enabled: true } } } }),
   } as const;
   if (connection.apiKey !== undefined) return { ...binding, model: createAmazonBedrock(settings)(model, family) };
 

@@ -14,6 +14,7 @@ export type Binding = {
   toolOptions?: { strict: boolean };
   /** Marks the message up to which a conversation is to be cached, where the provider must be asked. */
   cacheMarker?: SharedV3ProviderOptions;
+  pdfOptions?: SharedV3ProviderOptions;
   /** Secrets that the call carries besides the connection's own, for redaction. */
   secrets?: string[];
 };
