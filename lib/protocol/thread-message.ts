@@ -2,11 +2,14 @@ import { isFile } from "../base/files.ts";
 
 // How a run's input and a thread's message stand for each other.
 
-/** A single text is the message itself. Anything else is shown as JSON. A file is only named, on a line of its own. */
-export function messageOf(input: Record<string, unknown>): string {
-  const entries = Object.entries(input);
-  const files = entries.filter(([, value]) => isFile(value)).map(([name]) => `[A file was attached as ${name}]`);
-  const rest = entries.filter(([, value]) => !isFile(value));
+/**
+ * A single text is the message itself. Anything else is shown as JSON. A file is only named, on a line of its own.
+ * `fileInputs` tells a file from an object that has the same keys.
+ */
+export function messageOf(input: Record<string, unknown>, fileInputs = Object.keys(input)): string {
+  const attached = fileInputs.filter((name) => isFile(input[name]));
+  const files = attached.map((name) => `[A file was attached as ${name}]`);
+  const rest = Object.entries(input).filter(([name]) => !attached.includes(name));
   const [only, ...others] = rest.map(([, value]) => value).filter((value) => value !== null);
   if (only === undefined && files.length > 0) return files.join("\n");
   const text = typeof only === "string" && others.length === 0 ? only : JSON.stringify(Object.fromEntries(rest));

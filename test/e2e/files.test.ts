@@ -127,6 +127,25 @@ test("a turn is reused while its file has the same content, and an export replay
   expect(live).toMatch(/^422 The file "a.png" is not here.* Give it again$/);
 });
 
+test("a start that is refused for one file leaves no copy of another", async () => {
+  const protocol = { ...READER, inputs: { doc: "file", more: "file" } };
+  const [doc, more] = [await sendFile(api, "a.png", PNG), await sendFile(api, "b.png", png(77))];
+  const first = await api.run(protocol, { doc, more });
+  const text = await exported(first.id);
+  const replayed = await replay(text, protocol);
+  await api.ok("DELETE", `/v1/runs/${first.id}`);
+  for (const reuse of [{ export: await uploaded(text) }, { run: replayed.id }])
+    expect(await refusal(first.protocol, undefined, { input: { more }, reuse })).toContain('"a.png" is not here');
+  const keys = [...(await deployment().objects("runs")).keys()];
+  expect(keys.filter((key) => key.includes(hashOf(png(77))))).toEqual([]);
+});
+
+test("a text that is larger than a prompt may be fails its node before any call", async () => {
+  const run = await api.run(READER, { doc: await sendFile(api, "a.txt", "word ".repeat(700_000)) });
+  expect(run.error).toMatchObject({ code: "prompt_too_large", message: expect.stringContaining("texts are 3.3 MB") });
+  expect(sent()).toEqual([]);
+});
+
 test("a child's items, a supervisor's two turns and a consulted peer each get their own attachments", async () => {
   const doc = await sendFile(api, "a.png", PNG);
   const child = await api.publish(READER);
@@ -154,6 +173,12 @@ test("a thread remembers that a message had a file, and doesn't send it again", 
     await api.wait((await api.ok("POST", "/v1/runs", { protocol, thread: "pictures", input })).id);
   }
   expect(fake.calls[1]).toMatchObject({ prompt: "Look.\n[A file was attached as doc]", files: [] });
+
+  const lookalike = { name: "a", mediaType: "image/png", bytes: 1, sha256: hashOf(PNG) };
+  const plain = await api.publish({ inputs: { doc: "object" }, nodes: { a: { prompt: "Go.", history: true } } });
+  for (const doc of [lookalike, {}])
+    await api.wait((await api.ok("POST", "/v1/runs", { protocol: plain, thread: "objects", input: { doc } })).id);
+  expect(fake.calls[3].prompt).toBe(JSON.stringify({ doc: lookalike }));
 });
 
 test("a tool's image reaches the model and outlives a reused run's source; a false one is left out", async () => {

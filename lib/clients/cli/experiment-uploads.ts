@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import pMap from "p-map";
 import { caseFileName } from "../../base/files.ts";
 import { isObject, valueAt } from "../../base/json.ts";
@@ -58,7 +58,8 @@ export async function withFilesSent(cli: Cli, file: ExperimentFile, send: SendFi
     });
     const entryOf = async ({ key, path }: { key: string; path: string }): Promise<[string, unknown]> => [
       key,
-      await sent(path, ["cases", "files", key]),
+      // A link in the folder may lead out of it.
+      await sent(await besideDocument(file.path, resolve(path)), ["cases", "files", key]),
     ];
     const entries = await at("cases.files", pMap(wanted, entryOf, { concurrency: UPLOADS_AT_ONCE }));
     result.cases = { ...cases, files: Object.fromEntries(entries) };

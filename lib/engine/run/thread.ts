@@ -1,3 +1,4 @@
+import { fileInputs } from "../../protocol/file/held.ts";
 import { messageOf } from "../../protocol/thread-message.ts";
 import { formatOf } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
@@ -62,12 +63,12 @@ async function recordExchange(platform: RunPlatform, thread: ThreadRecord, run: 
   if (run.thread.isQueued || run.thread.index !== thread.length) return false;
   const { output, fields, scripted } = await summaryOf(platform, run);
   if (output === null) return false;
-  const { input } = await readSpec(platform, run.spec);
+  const { protocol, input } = await readSpec(platform, run.spec);
   const answer = output === "" && Object.keys(fields).length > 0 ? JSON.stringify(fields) : output;
   await putExchange(platform, thread.name, thread.length, {
     runId: run.id,
     protocol: run.protocol,
-    message: messageOf(input),
+    message: messageOf(input, fileInputs(protocol)),
     answer,
     scripted,
   });

@@ -6,7 +6,7 @@ import { quote } from "../../base/phrases.ts";
 import { Refusal } from "../../base/refusal.ts";
 import type { Storage } from "../../platform/platform.ts";
 import type { Folder } from "../../store/body.ts";
-import { copyFile } from "../../store/files.ts";
+import { copyFile, readFile } from "../../store/files.ts";
 import type { Protocol } from "../schema.ts";
 
 type Values = Record<string, unknown>;
@@ -53,10 +53,17 @@ export async function keepFiles(
   mayLack = false,
 ): Promise<void> {
   const distinct = new Map(Object.values(files).map((held) => [`${held.folder} ${held.file.sha256}`, held]));
+  // A refusal makes no owner, so nothing would ever delete the copies made before it. Only a run can lack a file.
+  for (const { file, folder } of mayLack || distinct.size < 2 ? [] : distinct.values()) {
+    if (!folder || (folder[0] === "run" && !(await readFile(storage, folder, file.sha256)))) throw notHere(file);
+  }
   const keep = async ({ file, folder }: HeldFile): Promise<void> => {
-    if ((folder && (await copyFile(storage, file.sha256, folder, owner))) || mayLack) return;
-    const cause = "it has been deleted, or came from an export, which holds no files";
-    throw new Refusal("invalid", `The file ${quote(file.name)} is not here: ${cause}. Give it again`);
+    if (!(folder && (await copyFile(storage, file.sha256, folder, owner))) && !mayLack) throw notHere(file);
   };
   await pMap(distinct.values(), keep, { concurrency: COPIES_AT_ONCE });
+}
+
+function notHere({ name }: FileInfo): Refusal {
+  const cause = "it has been deleted, or came from an export, which holds no files";
+  return new Refusal("invalid", `The file ${quote(name)} is not here: ${cause}. Give it again`);
 }

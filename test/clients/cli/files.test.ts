@@ -1,4 +1,4 @@
-import { mkdir, readdir } from "node:fs/promises";
+import { mkdir, readdir, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { hashOf, pdf, png } from "../../support/files.ts";
@@ -84,6 +84,11 @@ test("a sweep sends the files that its cases name, and runs again only those tha
   await project.write("team/scans/2.png", png(3));
   await project.consort("sweep", "team/team.yaml");
   expect(hashes().slice(2)).toEqual([hashOf(png(3))]);
+
+  const link = join(project.cwd, "team/scans/2.png");
+  await rm(link);
+  await symlink(join(process.cwd(), "package.json"), link);
+  expect((await project.consort("sweep", "team/team.yaml")).stderr).toContain("2.png: is outside the folder");
 });
 
 test("--watch runs again when a prompt's file is saved", async () => {

@@ -95,10 +95,15 @@ export function chosenFile(text: string): FileInfo | undefined {
 }
 
 /** A run's input, in which each file names that run, so that the next run can take it from there. */
-export function inputToRepeat(run: string, input: Record<string, unknown>): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => [name, isFile(value) ? { ...value, run } : value]),
-  );
+export function inputToRepeat(
+  run: string,
+  spec: { protocol: unknown; input: Record<string, unknown> },
+): Record<string, unknown> {
+  const files = declaredInputs(spec.protocol).flatMap(({ name, type }) => {
+    const value = spec.input[name];
+    return type === "file" && isFile(value) ? [[name, { ...value, run }]] : [];
+  });
+  return { ...spec.input, ...Object.fromEntries(files) };
 }
 
 function read(input: Declared, text: string): unknown {

@@ -35,7 +35,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
   );
 
   const newest = useNewestRun(name);
-  const lastInput = useSpec(newest.run?.id).data?.input;
+  const lastSpec = useSpec(newest.run?.id).data;
   const [isAsking, setAsking] = useState(false);
   const [isTesting, setTesting] = useState(false);
 
@@ -67,7 +67,7 @@ export function Workbench({ stored }: { stored: Stored }): ReactNode {
           name={name}
           source={source}
           protocol={protocol}
-          last={newest.run && lastInput && inputToRepeat(newest.run.id, lastInput)}
+          last={newest.run && lastSpec && inputToRepeat(newest.run.id, lastSpec)}
           onStart={newest.show}
           onClose={() => setAsking(false)}
         />

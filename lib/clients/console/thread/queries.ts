@@ -55,7 +55,7 @@ async function recipientOfRun(id: string): Promise<Recipient> {
     unwrap(api.GET("/v1/runs/{id}", { params })),
     unwrap(api.GET("/v1/runs/{id}/spec", { params })),
   ]);
-  return { name: run.protocol, revision: run.revision ?? 0, protocol, last: inputToRepeat(id, input) };
+  return { name: run.protocol, revision: run.revision ?? 0, protocol, last: inputToRepeat(id, { protocol, input }) };
 }
 
 async function liveRecipient(name: string): Promise<Recipient> {
