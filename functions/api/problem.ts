@@ -45,6 +45,8 @@ export function notReadyReply({ message, retryAfterSeconds }: NotReadyError): AP
   return { ...reply, headers: { ...reply.headers, "retry-after": String(retryAfterSeconds) } };
 }
 
+export const NO_ROOM = { status: 507, detail: `${DISK_FULL}. Make room, and send the request again.` };
+
 export function diskFullReply(): APIGatewayProxyStructuredResultV2 {
-  return problemReply(507, `${DISK_FULL}. Make room, and send the request again.`);
+  return problemReply(NO_ROOM.status, NO_ROOM.detail);
 }

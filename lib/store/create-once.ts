@@ -15,6 +15,12 @@ type Creation<Stored> = {
   create(identity: { id: string; requestHash: string }): Promise<Stored | undefined>;
 };
 
+export class KeyReused extends Refusal {
+  constructor(readonly id: string) {
+    super("conflict", `This Idempotency-Key already started ${id}, with another body`);
+  }
+}
+
 /** The id is derived from the idempotency key, so two requests with one key can only ever make one record. */
 export async function createOnce<Stored extends { requestHash: string }>(creation: Creation<Stored>): Promise<Stored> {
   const { idPrefix, scope, idempotencyKey, request, read, create } = creation;
@@ -23,8 +29,6 @@ export async function createOnce<Stored extends { requestHash: string }>(creatio
 
   let stored = idempotencyKey === undefined ? undefined : await read(id);
   while (!stored) stored = (await create({ id, requestHash })) ?? (await read(id));
-  if (stored.requestHash !== requestHash) {
-    throw new Refusal("conflict", `This Idempotency-Key already started ${id}, with another body`);
-  }
+  if (stored.requestHash !== requestHash) throw new KeyReused(id);
   return stored;
 }

@@ -115,10 +115,27 @@ test("a repeated message starts no second run, and a repeated answer doesn't ans
   const agent = await agentOf(await api.publish(assistant({ mayAsk: true })));
   const { id: taskId } = await agent.send("Hi", { messageId: "m1" });
   expect((await agent.stream("Hi", { messageId: "m1" })).task.id).toBe(taskId);
-  await expect(agent.send("Other", { messageId: "m1" })).rejects.toThrow("already started");
+  await expect(agent.send("Other", { messageId: "m1" })).rejects.toThrow(`message has already started ${taskId}`);
   for (const _ of [1, 2]) expect(saidBy(await agent.send("Yes", { messageId: "m2", taskId }))).toBe("Question 2");
   expect([fake.calls.length, (await agent.list({ status: "TASK_STATE_INPUT_REQUIRED" })).totalSize]).toEqual([2, 1]);
   expect((await agent.list({ status: "TASK_STATE_WORKING" })).tasks).toEqual([]);
+});
+
+test("an answer that names its request is taken while the task works on an earlier answer", async () => {
+  const slow = latch();
+  fake.respond = ({ toolResults: [result] }) => (result ? slow.opened.then(() => result.text) : question("Which?"));
+  const nodes = { a: { each: "input.list", prompt: "{{item}}", mayAsk: true } };
+  const agent = await agentOf(await api.publish({ strategy: "pipeline", inputs: { list: "list" }, nodes }), {
+    once: true,
+  });
+  const { id: taskId } = await agent.send({ data: { list: [1, 2] } }, {}, { returnImmediately: true });
+  await api.wait(taskId);
+  for (const { id } of requestsOf(await agent.get(taskId))) {
+    const sent = await agent.send({ data: { request: id, text: "This" } }, { taskId }, { returnImmediately: true });
+    expect(stateOf(sent)).toBe("WORKING");
+  }
+  slow.open();
+  expect((await api.wait(taskId)).status).toBe("completed");
 });
 
 test("raw parts go to the file inputs that accept them, and a file that none takes is refused", async () => {

@@ -192,6 +192,21 @@ test("a thread goes on past an abandoned question, a failure after an answer, an
   ]);
 });
 
+test("an answer that the client also shows as a message starts no run when it is sent again after a failure", async () => {
+  fake.respond = ({ toolResults }) => (toolResults.length > 0 ? REFUSED : question("Which?"));
+  const protocol = await api.publish(assistant({ mayAsk: true }));
+  const chat = chatWith(protocol);
+  await chat.say("Ask");
+  const messages = [...chat.agent.messages, { id: "shown", role: "user", content: "That" }];
+  const resume = chat.entries("resolved", { text: "That" });
+  const input = { threadId: chat.agent.threadId, runId: "r", messages, resume };
+  for (const _ of [1, 2]) {
+    await api.ok("POST", `/v1/protocols/${protocol}/ag-ui`, input);
+    await api.wait((await runsOf(protocol))[0].id);
+  }
+  expect(await runsOf(protocol)).toMatchObject([{ status: "failed" }]);
+});
+
 test("a run that outlasts a buffered reply's deadline is an interrupt, and resuming it gives the answer", async () => {
   const slow = latch();
   fake.respond = () => slow.opened.then(() => "At last.");

@@ -1,12 +1,14 @@
+import { z } from "zod";
 import { nameSchema } from "../../base/names.ts";
 import { list } from "../../base/phrases.ts";
-import { invalid } from "../../base/refusal.ts";
+import { invalid, Refusal } from "../../base/refusal.ts";
 import type { RunPlatform } from "../../engine/run/kind.ts";
 import { startRun } from "../../engine/run/start.ts";
 import type { TraceHeaders } from "../../engine/trace/context.ts";
 import { loadRevision } from "../../protocol/catalog/revisions.ts";
 import type { Protocol } from "../../protocol/schema.ts";
 import { messageInput } from "../../protocol/thread-message.ts";
+import { KeyReused } from "../../store/create-once.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { Actor } from "../../store/record.ts";
 import type { RunRecord } from "../../store/runs.ts";
@@ -26,6 +28,9 @@ export type Message = {
   tags: Record<string, string>;
   trace: TraceHeaders;
 };
+
+/** What a resume may tell the agent that was blocked. */
+export const noteSchema = z.string().trim().min(1).max(4000).optional();
 
 /** An id that is a valid name is kept, so that the CLI and the console show the thread under it. */
 export function threadNameOf(conversation: string): string {
@@ -68,5 +73,8 @@ export async function sendMessage(platform: RunPlatform, message: Message, actor
   return withFiles(platform, protocol, message, (files) => {
     const request = { protocol: name, thread, input: { ...input, ...files }, tags, stream: true };
     return startRun(platform, request, actor, JSON.stringify([name, thread, key]), { trace });
+  }).catch((error: unknown) => {
+    if (!(error instanceof KeyReused)) throw error;
+    throw new Refusal("conflict", `This message has already started ${error.id}, with other inputs; give it a new id`);
   });
 }

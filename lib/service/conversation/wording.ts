@@ -7,6 +7,8 @@ import type { requestSchema } from "../view/request.ts";
 
 type Request = z.infer<typeof requestSchema>;
 
+export const SCRIPTED = "Scripted: replies came from a rules file, not from a model.";
+
 export function causeOf({ error, status }: RunRecord): string {
   return error ? `${error.node ? `${error.node}: ` : ""}${error.message}` : `The run is ${status}`;
 }

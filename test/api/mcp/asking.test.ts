@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { question } from "../../support/conversations.ts";
 import { startLocalDeployment } from "../../support/deployment.ts";
+import { latch } from "../../support/latch.ts";
 import { accept, connectMcp, VERSIONS } from "../../support/mcp-client.ts";
 import { chain, numbered } from "../../support/protocols.ts";
 import { GUARDED, refundOnce, useRefunds } from "../../support/requests.ts";
@@ -122,4 +124,15 @@ test.each(VERSIONS)("%s: a map's 25 questions come ten at a time, each once", as
   const name = await asking({ strategy: "pipeline", inputs: { list: "list" } }, { each: "input.list" });
   const { call, forms } = await connect(version, { fill: () => accept({ text: "This" }) });
   expect([(await call(name, { list: numbered(25) })).status, forms.length]).toEqual(["completed", 25]);
+});
+
+test("a queued call returns as soon as the run ahead of it stops to ask", async () => {
+  const name = await asking({}, { history: true });
+  const { open, opened } = latch();
+  fake.respond = () => opened.then(() => question("Which?"));
+  const { runId } = await (await connect(MODERN, { query: "?wait=0" })).call(name, { thread: "late" });
+  const queued = (await connect(MODERN, { query: "?wait=600" })).call(name, { thread: "late" });
+  await expect.poll(async () => (await api.get("/v1/threads/late")).queue.length).toBe(2);
+  open();
+  expect((await queued).note).toContain(`behind ${runId}`);
 });

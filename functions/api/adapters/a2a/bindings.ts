@@ -21,13 +21,12 @@ import {
 import { z } from "zod";
 import { own } from "../../../../lib/base/json.ts";
 import { clip, quote } from "../../../../lib/base/phrases.ts";
-import { lineOf } from "../../../../lib/base/problem.ts";
 import { Refusal } from "../../../../lib/base/refusal.ts";
 import { UnusablePart } from "../../../../lib/service/conversation/files.ts";
+import { failureText, refusalText } from "../../failure.ts";
 import type { Http } from "../../http.ts";
 import type { RouteRequest } from "../../route.ts";
 import { eventStream } from "../../sse.ts";
-import { reportFailure } from "../failure.ts";
 import { readJson, refuseRounded } from "../json-body.ts";
 import { patienceOf } from "../patience.ts";
 import { type Method, OPERATIONS, type Outcome } from "./operations.ts";
@@ -64,14 +63,15 @@ function a2aErrorOf(error: unknown): A2AError | undefined {
   if (!(error instanceof Refusal)) return undefined;
   if (error.kind === "conflict") return new UnsupportedOperationError(error.message);
   if (error.kind !== "invalid" && error.kind !== "malformed") return undefined;
-  return new RequestMalformedError(error.problems?.map(lineOf).join("; ") ?? error.message);
+  return new RequestMalformedError(refusalText(error));
 }
 
 async function* framesOf(call: Call, binding: Binding, updates: AsyncIterable<StreamResponse>): AsyncGenerator<string> {
   try {
     for await (const update of updates) yield formatSSEEvent(binding.success(StreamResponse.toJSON(update)));
   } catch (error) {
-    yield formatSSEErrorEvent(binding.failure(new A2AError(reportFailure(call.platform, error))).body);
+    const message = failureText(call.platform, error, `/a2a/${call.protocol}`);
+    yield formatSSEErrorEvent(binding.failure(new A2AError(message)).body);
   }
 }
 

@@ -10,8 +10,8 @@ import { quote } from "../../../../lib/base/phrases.ts";
 import { parseWith } from "../../../../lib/base/problem.ts";
 import { accepted } from "../../../../lib/base/refusal.ts";
 import { keyHashOf, resumeRun } from "../../../../lib/engine/run/control.ts";
-import { type Message, sendMessage, textOf } from "../../../../lib/service/conversation/message.ts";
-import { noteSchema, standingOf } from "../../../../lib/service/conversation/standing.ts";
+import { type Message, noteSchema, sendMessage, textOf } from "../../../../lib/service/conversation/message.ts";
+import { standingOf } from "../../../../lib/service/conversation/standing.ts";
 import { authorize } from "../../../../lib/service/keys.ts";
 import { answerRequest } from "../../../../lib/service/request/answer.ts";
 import { type Answer, answerKeys } from "../../../../lib/store/asks.ts";
@@ -57,12 +57,14 @@ async function continueTask(call: Call, run: RunRecord, messageId: string, conte
   const requests = await listRequestsOfRun(platform, run.id);
   if (run.resumeKeyHash === keyHash || requests.some(({ answerKeyHash }) => answerKeyHash === keyHash)) return;
 
-  if (standing.state === "paused") {
+  // Each answer wakes the run, so one that names its request is taken whatever the run is doing with the others.
+  const isNamed = Object.hasOwn(content.input, "request") && standing.state !== "ended";
+  if (standing.state === "paused" && !isNamed) {
     if (Object.keys(content.input).length > 0) throw new RequestMalformedError("Only text can resume this task");
     const note = accepted(parseWith(noteSchema, textOf(content.texts) || undefined));
     await resumeRun(platform, run.id, caller.actor, { idempotencyKey: messageId, note });
-  } else if (standing.state === "asking") {
-    const { request, ...answer } = answerOf(standing.requests, content);
+  } else if (standing.state === "asking" || isNamed) {
+    const { request, ...answer } = answerOf(standing.state === "asking" ? standing.requests : [], content);
     if (!requests.some(({ id }) => id === request))
       throw new RequestMalformedError(`This task has no request with the id ${quote(request)}`);
     await answerRequest(platform, request, answer, caller, keyHash);

@@ -6,13 +6,15 @@ import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import { summaryOf } from "../../../../lib/engine/run/summary.ts";
 import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
 import { type Reply, replyOf } from "../../../../lib/service/conversation/draft.ts";
-import { MAX_REQUESTS_SHOWN, type Patience, type Standing } from "../../../../lib/service/conversation/standing.ts";
-import { causeOf, promptOf } from "../../../../lib/service/conversation/wording.ts";
+import { hasFailed, MAX_REQUESTS_SHOWN, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import type { Patience } from "../../../../lib/service/conversation/waiting.ts";
+import { causeOf, promptOf, SCRIPTED } from "../../../../lib/service/conversation/wording.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { viewRequest } from "../../../../lib/service/view/request.ts";
 import type { RequestRecord } from "../../../../lib/store/requests.ts";
 import { getRunRecord, type RunRecord } from "../../../../lib/store/runs.ts";
 import type { Summary } from "../../../../lib/store/summaries.ts";
+import { isRunId } from "../ids.ts";
 
 /** One request to one protocol's agent. */
 export type Call = {
@@ -27,14 +29,12 @@ export type Call = {
 /** A task is a run with this tag. It holds the client's own id for the context, which a thread's name may not be able to. */
 export const CONTEXT_TAG = "a2a.context";
 
-const SCRIPTED = "Scripted: replies came from a rules file, not from a model.";
-
 export function contextOf({ tags }: RunRecord): string {
   return Object.fromEntries(tags)[CONTEXT_TAG] ?? "";
 }
 
 export async function requireTask({ platform, protocol }: Call, id: string): Promise<RunRecord> {
-  const run = /^run_[0-9a-f]{24}$/.test(id) ? await getRunRecord(platform, id) : undefined;
+  const run = isRunId(id) ? await getRunRecord(platform, id) : undefined;
   if (run && !run.deleting && run.protocol === protocol && contextOf(run) !== "") return run;
   throw new TaskNotFoundError(`${protocol} has no task with the id ${quote(id)}`);
 }
@@ -52,8 +52,7 @@ export function taskStateOf(standing: Standing): TaskState {
   if (state === "asking" || state === "paused") return TaskState.TASK_STATE_INPUT_REQUIRED;
   if (state !== "ended") return run.thread?.isQueued ? TaskState.TASK_STATE_SUBMITTED : TaskState.TASK_STATE_WORKING;
   if (run.status === "cancelled") return TaskState.TASK_STATE_CANCELED;
-  const hasFailed = run.status === "failed" || run.status === "limit_reached";
-  return hasFailed ? TaskState.TASK_STATE_FAILED : TaskState.TASK_STATE_COMPLETED;
+  return hasFailed(run) ? TaskState.TASK_STATE_FAILED : TaskState.TASK_STATE_COMPLETED;
 }
 
 export function timestampOf({ stoppedAt, resumedAt, createdAt }: RunRecord): string {
@@ -76,7 +75,7 @@ async function explain(platform: RunPlatform, standing: Standing, summary?: Summ
   if (standing.state === "paused") return { text: `${causeOf(run)}\nA message to this task makes it try again.` };
   if (run.status === "awaiting_operator")
     return { text: `The work is done, but a person still has actions to take: ${list(summary?.parks ?? [])}` };
-  return run.status === "failed" || run.status === "limit_reached" ? { text: causeOf(run) } : undefined;
+  return hasFailed(run) ? { text: causeOf(run) } : undefined;
 }
 
 async function statusOf(platform: RunPlatform, standing: Standing, summary?: Summary): Promise<TaskStatus> {

@@ -1,11 +1,7 @@
 import { type Artifact, type StreamResponse, type Task, TaskState } from "@a2a-js/sdk";
 import { answerDrafts } from "../../../../lib/service/conversation/draft.ts";
-import {
-  awaitStanding,
-  followWork,
-  readStanding,
-  type Standing,
-} from "../../../../lib/service/conversation/standing.ts";
+import { readStanding, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import { awaitChange, followWork } from "../../../../lib/service/conversation/waiting.ts";
 import { answerArtifact, type Call, taskOf, taskStateOf } from "./task.ts";
 
 function statusUpdate({ id: taskId, contextId, status, metadata }: Task): StreamResponse {
@@ -37,8 +33,8 @@ export async function* updatesOf(
   const task = await taskOf(platform, first);
   yield { payload: { $case: "task", value: task } };
   // Someone other than the client may be the one to approve, and the client can only wait for that.
-  const needsApproval = (now: Standing): boolean => taskStateOf(now) === TaskState.TASK_STATE_AUTH_REQUIRED;
-  if (isSubscription && needsApproval(first)) await awaitStanding(platform, task.id, patience, needsApproval);
+  const needsApproval = taskStateOf(first) === TaskState.TASK_STATE_AUTH_REQUIRED;
+  if (isSubscription && needsApproval) await awaitChange(platform, first.run, patience);
   else if (first.state !== "working") return yield* ending(task, "");
 
   const draftAfter = answerDrafts();

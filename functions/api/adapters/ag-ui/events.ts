@@ -2,12 +2,8 @@ import { type AGUIEvent, EventType, PROTOCOL_VERSION, type RunAgentInput } from 
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import { summaryOf } from "../../../../lib/engine/run/summary.ts";
 import { answerDrafts, replyOf } from "../../../../lib/service/conversation/draft.ts";
-import {
-  followWork,
-  type Patience,
-  readStanding,
-  type Standing,
-} from "../../../../lib/service/conversation/standing.ts";
+import { hasFailed, readStanding, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import { followWork, type Patience } from "../../../../lib/service/conversation/waiting.ts";
 import { causeOf } from "../../../../lib/service/conversation/wording.ts";
 import type { RunEvent } from "../../../../lib/service/stream/schema.ts";
 import type { Subject } from "./input.ts";
@@ -87,7 +83,7 @@ async function lastEvent({ platform, input }: Exchange, told: Told, standing: St
     return { ...finished, outcome: { type: "interrupt", interrupts } };
   }
   if (run.status === "cancelled") return { ...finished, outcome: { type: "cancelled" } };
-  if (run.status === "failed" || run.status === "limit_reached") {
+  if (hasFailed(run)) {
     return { type: EventType.RUN_ERROR, message: causeOf(run), code: run.error?.code, metadata };
   }
   return { ...finished, outcome: { type: "success" }, result: { ...metadata, output, fields, usage, parks } };

@@ -8,12 +8,14 @@ import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
 import type { TraceHeaders } from "../../../../lib/engine/trace/context.ts";
 import { UnusablePart } from "../../../../lib/service/conversation/files.ts";
 import { type Message, sendMessage, threadNameOf } from "../../../../lib/service/conversation/message.ts";
+import { hasFailed } from "../../../../lib/service/conversation/standing.ts";
 import type { Caller } from "../../../../lib/service/keys.ts";
 import { answerRequest, expireRequestsOf } from "../../../../lib/service/request/answer.ts";
 import { stateOf } from "../../../../lib/service/view/request.ts";
 import { sha256 } from "../../../../lib/store/hash.ts";
 import { getRequestRecord, type RequestRecord } from "../../../../lib/store/requests.ts";
 import { getRunRecord, type RunRecord } from "../../../../lib/store/runs.ts";
+import { isRequestId } from "../ids.ts";
 import { answerOf, noteOf, readInterruptId, stoppedTime } from "./interrupts.ts";
 
 // What a RunAgentInput asks for: answers to a run's interrupts, or a run for its last user message.
@@ -63,8 +65,7 @@ async function send({ platform, caller, protocol, trace }: Sender, given: RunAge
 
 /** Undefined if the entry is for no interrupt of this thread, which AG-UI says to pass over. */
 async function lookUp({ platform }: Sender, thread: string, entry: ResumeEntry): Promise<Resumed | undefined> {
-  const isRequest = /^req_[0-9a-f]{24}$/.test(entry.interruptId);
-  const request = isRequest ? await getRequestRecord(platform, entry.interruptId) : undefined;
+  const request = isRequestId(entry.interruptId) ? await getRequestRecord(platform, entry.interruptId) : undefined;
   const named = request
     ? { runId: request.runId, since: request.closedAt ? Date.parse(request.closedAt) : Date.now() }
     : readInterruptId(entry.interruptId);
@@ -98,15 +99,18 @@ async function resume({ platform, caller }: Sender, all: Resumed[]): Promise<voi
 
 /**
  * A client must name its interrupts again after a RUN_ERROR, and cancel those that its user has passed over. A new user
- * message beside such entries is meant to be run. Beside an answer, it is only the client's record of that answer.
+ * message beside such entries is meant to be run. Beside an answer, it is only the client's record of that answer,
+ * and stays so if the request is sent again once the run has failed.
  */
 function hasNewMessage({ messages }: RunAgentInput, all: Resumed[]): boolean {
   const last = messages.at(-1);
   if (last?.role !== "user") return false;
+  const isRecord = ({ entry: { payload } }: Resumed): boolean =>
+    [payload, valueAt(payload, ["text"]), valueAt(payload, ["note"])].includes(last.content);
+  if (all.some((each) => each.entry.status === "resolved" && isRecord(each))) return false;
   return all.every(
     ({ entry, run }) =>
-      (entry.status === "cancelled" || run.status === "failed" || run.status === "limit_reached") &&
-      Object.fromEntries(run.tags)[MESSAGE_TAG] !== keyOf(last),
+      (entry.status === "cancelled" || hasFailed(run)) && Object.fromEntries(run.tags)[MESSAGE_TAG] !== keyOf(last),
   );
 }
 

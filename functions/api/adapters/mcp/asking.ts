@@ -11,9 +11,11 @@ import {
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { Refusal } from "../../../../lib/base/refusal.ts";
+import { refusalText } from "../../failure.ts";
+import { isRequestId } from "../ids.ts";
 import type { Call } from "./call.ts";
 import { submitForm } from "./forms.ts";
-import { MAX_REQUESTS, refusalText } from "./result.ts";
+import { MAX_REQUESTS } from "./result.ts";
 
 // How a form gets to the client and back, in each generation of the protocol, with nothing kept in between.
 
@@ -46,7 +48,9 @@ export async function submitRound(
 ): Promise<{ problems: string[]; wasPutAway: boolean }> {
   const problems: string[] = [];
   let wasPutAway = false;
-  for (const id of Object.keys(mcpReq.inputResponses ?? {}).slice(0, MAX_REQUESTS)) {
+  for (const id of Object.keys(mcpReq.inputResponses ?? {})
+    .filter(isRequestId)
+    .slice(0, MAX_REQUESTS)) {
     const filled = inputResponse(mcpReq.inputResponses, id);
     try {
       if (filled.kind === "elicit" && !(await submitForm(call, id, filled))) wasPutAway = true;

@@ -7,13 +7,14 @@ import {
 } from "@modelcontextprotocol/server";
 import { Refusal } from "../../../../lib/base/refusal.ts";
 import { cancelRun } from "../../../../lib/engine/run/control.ts";
-import { isActive } from "../../../../lib/engine/turn/watch.ts";
+import { readStanding, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import { hasRunOut } from "../../../../lib/service/conversation/waiting.ts";
+import { failureText } from "../../failure.ts";
 import { nextRound, type Pusher, roundOf, submitRound } from "./asking.ts";
-import { type Call, failureText, isOver } from "./call.ts";
+import { type Call, MCP_PATH } from "./call.ts";
 import { formsOf } from "./forms.ts";
 import { OWN_TOOLS } from "./own-tools.ts";
-import { errorResult, GET_RUN, refusalText, resultOf } from "./result.ts";
-import { needsAnswer, readStanding, type Standing } from "./standing.ts";
+import { errorResult, GET_RUN, resultOf } from "./result.ts";
 import { idempotencyKeyOf, startCalled } from "./start.ts";
 import { waiterFor } from "./waiting.ts";
 
@@ -27,11 +28,11 @@ export type Client = {
 };
 
 /** Whether the caller has nothing to do but wait. `_get_run` is for waiting, so it sits out a pause that it `found`. */
-function isWorthWaiting({ run, open, heldBy }: Standing, found: Standing | undefined): boolean {
-  if (isActive(run)) return heldBy === undefined || heldBy === found?.heldBy;
-  if (run.status !== "paused" || open.some(({ askKind }) => askKind === "question")) return false;
-  // With no request left open, it is about to be woken.
-  return (needsAnswer(run) && open.length === 0) || (found?.run.status === "paused" && found.run.epoch === run.epoch);
+function isWorthWaiting(now: Standing, found: Standing | undefined): boolean {
+  if (now.state === "working" || now.state === "ended") return now.state === "working";
+  if (now.state === "held") return found?.state === "held" && found.by.run.id === now.by.run.id;
+  if (now.state === "asking" && now.requests.some(({ askKind }) => askKind === "question")) return false;
+  return found?.run.status === "paused" && found.run.epoch === now.run.epoch;
 }
 
 async function attend(
@@ -47,16 +48,17 @@ async function attend(
   const found = tool === GET_RUN && !round ? standing : undefined;
 
   for (;;) {
-    const mayAsk = (client.takesRounds && !wasPutAway) || (client.pusher && !isOver(call));
+    const isOver = hasRunOut(call.platform, call.patience);
+    const mayAsk = (client.takesRounds && !wasPutAway) || (client.pusher && !isOver);
     const forms = mayAsk ? await formsOf(call, standing, problems) : undefined;
     const next = client.takesRounds && forms && nextRound(round ?? { runId, number: 0 }, forms);
     if (next) return next;
     if (client.pusher && forms?.size) await client.pusher.push(forms);
-    else if (isOver(call) || !isWorthWaiting(standing, found)) break;
-    await wait(standing.run);
+    else if (isOver || !isWorthWaiting(standing, found)) break;
+    await wait(standing);
     standing = await readStanding(call.platform, runId);
   }
-  if (!call.left.aborted) await client.pusher?.withdraw();
+  if (!call.patience.signal.aborted) await client.pusher?.withdraw();
   return resultOf(call.platform, standing, tool, problems);
 }
 
@@ -67,7 +69,7 @@ export async function callTool(
   context: ServerContext,
   client: Client,
 ): Promise<CallToolResult | InputRequiredResult> {
-  const { platform, caller, left } = call;
+  const { platform, caller, patience } = call;
   const own = OWN_TOOLS.get(params.name);
   let runId = roundOf(context)?.runId;
   try {
@@ -77,12 +79,13 @@ export async function callTool(
       return await attend(call, context, client, { tool: params.name, runId });
     } finally {
       // Nobody else knows the run's id. But a server that is shutting down has cut the connection itself.
-      if (endsWithCall && left.aborted && !platform.closing.aborted) await cancelRun(platform, runId, caller.actor);
+      if (endsWithCall && patience.signal.aborted && !platform.closing.aborted)
+        await cancelRun(platform, runId, caller.actor);
     }
   } catch (error) {
     if (error instanceof ProtocolError) throw error;
-    if (error instanceof Refusal) return errorResult(refusalText(error));
-    const text = failureText(call, error);
-    return errorResult(runId ? `${text} The run may be going on: call ${GET_RUN} with the runId ${runId}.` : text);
+    const text = failureText(platform, error, MCP_PATH);
+    if (!runId || error instanceof Refusal) return errorResult(text);
+    return errorResult(`${text} The run may be going on: call ${GET_RUN} with the runId ${runId}.`);
   }
 }

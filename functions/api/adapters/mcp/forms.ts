@@ -8,14 +8,15 @@ import type { Storage } from "../../../../lib/platform/platform.ts";
 import { visibleJson } from "../../../../lib/protocol/answer-text.ts";
 import { type Field, outputSchema } from "../../../../lib/protocol/fields.ts";
 import { responseSchemaOf } from "../../../../lib/protocol/prompt/response-schema.ts";
+import type { Standing } from "../../../../lib/service/conversation/standing.ts";
+import { SCRIPTED } from "../../../../lib/service/conversation/wording.ts";
 import { hasScope } from "../../../../lib/service/keys.ts";
 import { answerRequest, requireRequest, scopesToAnswer } from "../../../../lib/service/request/answer.ts";
 import { type Ask, answerSchema, askSchema } from "../../../../lib/store/asks.ts";
 import { readBody } from "../../../../lib/store/body.ts";
 import type { RequestRecord } from "../../../../lib/store/requests.ts";
 import type { Call } from "./call.ts";
-import { MAX_REQUESTS, SCRIPTED } from "./result.ts";
-import { needsAnswer, type Standing } from "./standing.ts";
+import { MAX_REQUESTS } from "./result.ts";
 
 // A request as a form that the client shows its user, and the filled form as an answer. No model sees either.
 
@@ -73,12 +74,13 @@ function formFor({ kind, fields }: Ask): Form {
 /** The forms for those of a paused run's requests that this key may answer, by request. `problems` go at the top. */
 export async function formsOf(
   { platform, caller }: Call,
-  { run, open }: Standing,
+  standing: Standing,
   problems: string[] = [],
 ): Promise<Map<string, ElicitRequestFormParams>> {
+  const open = standing.state === "asking" ? standing.requests : [];
   const own = open.filter(({ askKind }) => hasScope(caller, scopesToAnswer(askKind))).slice(0, MAX_REQUESTS);
-  if (own.length === 0 || !needsAnswer(run)) return new Map();
-  const lead = (await summaryOf(platform, run)).scripted ? [...problems, SCRIPTED] : problems;
+  if (own.length === 0) return new Map();
+  const lead = (await summaryOf(platform, standing.run)).scripted ? [...problems, SCRIPTED] : problems;
   return new Map(await Promise.all(own.map(async (each) => [each.id, await formOf(platform, each, lead)] as const)));
 }
 

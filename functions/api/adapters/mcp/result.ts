@@ -1,15 +1,14 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { clip } from "../../../../lib/base/phrases.ts";
-import { lineOf } from "../../../../lib/base/problem.ts";
-import type { Refusal } from "../../../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../../../lib/engine/run/kind.ts";
-import { isActive } from "../../../../lib/engine/turn/watch.ts";
+import { hasFailed, openRequestsOf, type Standing } from "../../../../lib/service/conversation/standing.ts";
+import { SCRIPTED } from "../../../../lib/service/conversation/wording.ts";
 import { viewRequest } from "../../../../lib/service/view/request.ts";
 import { type Run, viewRun } from "../../../../lib/service/view/run.ts";
 import { requestKindSchema } from "../../../../lib/store/asks.ts";
+import type { RequestRecord } from "../../../../lib/store/requests.ts";
 import { runStatusSchema } from "../../../../lib/store/runs.ts";
-import { needsAnswer, type Standing } from "./standing.ts";
 
 // A protocol's name starts with a letter or a digit, so none can be one of these.
 export const GET_RUN = "_get_run";
@@ -22,8 +21,6 @@ export const MAX_REQUESTS = 10;
 /** Characters. With these a result, which holds each text twice, stays inside a Lambda's 6 MB. */
 const MAX_OUTPUT = 200_000;
 const MAX_QUESTION = 10_000;
-
-export const SCRIPTED = "Scripted: replies came from a rules file, not from a model.";
 
 export const outcomeSchema = z.object({
   runId: z.string(),
@@ -46,7 +43,8 @@ export const outcomeSchema = z.object({
 });
 type Outcome = z.infer<typeof outcomeSchema>;
 
-function* notesOn({ run, open, heldBy }: Standing, { error, failedNodes }: Run): Generator<string> {
+function* notesOn(standing: Standing, open: RequestRecord[], { error, failedNodes }: Run): Generator<string> {
+  const { run, state } = standing;
   const again = `call ${GET_RUN} with the runId ${run.id}`;
   if (open.some(({ askKind }) => askKind === "question"))
     yield `The run has a question. Put it to the user, and give their reply to ${ANSWER} with the request's id.`;
@@ -54,12 +52,12 @@ function* notesOn({ run, open, heldBy }: Standing, { error, failedNodes }: Run):
     yield `A person must answer an approval or a form, in Consort's inbox. No tool can. Tell the user, then ${again}.`;
   if (open.length > MAX_REQUESTS) yield `${open.length} requests are open, and these are the oldest.`;
 
-  if (heldBy) yield `The run is queued on its thread behind ${heldBy}, which is paused. See to that, then ${again}.`;
-  else if (isActive(run) || (needsAnswer(run) && open.length === 0))
-    yield `The run is still at work. Don't start it again: ${again}.`;
+  if (standing.state === "held")
+    yield `The run is queued on its thread behind ${standing.by.run.id}, which is paused. See to that, then ${again}.`;
+  else if (state === "working") yield `The run is still at work. Don't start it again: ${again}.`;
   else if (run.status === "cancelled") yield "The run was cancelled.";
   else if (run.status === "awaiting_operator") yield "The work is done, but for steps that wait in Consort's inbox.";
-  else if (error && !needsAnswer(run)) {
+  else if (error && state !== "asking") {
     const stop = run.status === "paused" ? "is paused" : "failed";
     yield `The run ${stop}${error.node ? ` at ${error.node}` : ""} (${error.code}): ${error.message}`;
     if (run.status === "paused") yield `Once a person has seen to that, ${again}.`;
@@ -67,15 +65,21 @@ function* notesOn({ run, open, heldBy }: Standing, { error, failedNodes }: Run):
     yield `It completed although these failed, in whole or in part: ${failedNodes.join(", ")}.`;
 }
 
+async function openOf(platform: RunPlatform, standing: Standing): Promise<RequestRecord[]> {
+  if (standing.state === "asking") return standing.requests;
+  return standing.state === "ended" ? [] : openRequestsOf(platform, standing.run);
+}
+
 async function outcomeOf(platform: RunPlatform, standing: Standing, problems: string[]): Promise<Outcome> {
   const view = await viewRun(platform, standing.run);
   const { id, status, output, fields, scripted } = view;
-  const requests = await Promise.all(standing.open.slice(0, MAX_REQUESTS).map((each) => viewRequest(platform, each)));
+  const open = await openOf(platform, standing);
+  const requests = await Promise.all(open.slice(0, MAX_REQUESTS).map((each) => viewRequest(platform, each)));
   const fieldsFit = JSON.stringify(fields).length <= MAX_OUTPUT;
   const isCut = !fieldsFit || (output ?? "").length > MAX_OUTPUT;
   const notes = [
     ...problems,
-    ...notesOn(standing, view),
+    ...notesOn(standing, open, view),
     ...(isCut ? [`The answer is too long, and is cut here; GET /v1/runs/${id} gives all of it.`] : []),
     ...(scripted ? [SCRIPTED] : []),
   ];
@@ -110,15 +114,10 @@ export async function resultOf(
   return {
     content: texts.map((text) => ({ type: "text", text })),
     structuredContent: outcome,
-    isError: tool !== CANCEL_RUN && ["failed", "limit_reached", "cancelled"].includes(outcome.status),
+    isError: tool !== CANCEL_RUN && (hasFailed(standing.run) || outcome.status === "cancelled"),
   };
 }
 
 export function errorResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }], isError: true };
-}
-
-/** Every problem at once, so that a model can correct its call in one go. */
-export function refusalText({ message, problems }: Refusal): string {
-  return problems?.map(lineOf).join("\n") ?? message;
 }

@@ -5,6 +5,7 @@ import { parseUnrounded } from "../../../../lib/base/numbers.ts";
 import { parseWith } from "../../../../lib/base/problem.ts";
 import { accepted, Refusal } from "../../../../lib/base/refusal.ts";
 import type { RouteRequest } from "../../route.ts";
+import { patienceOf } from "../patience.ts";
 import { submitPushed } from "./asking.ts";
 import type { Call } from "./call.ts";
 import { serverFor } from "./server.ts";
@@ -12,9 +13,6 @@ import { callTag, cancelCall, newSessionId, SESSION_HEADER, sessionOf } from "./
 
 /** The default is inside the minute after which most clients give up on a call. */
 const querySchema = z.strictObject({ wait: z.coerce.number<number>().min(0).max(600).default(45) });
-
-/** Leaves a call time for its last reads. */
-const MARGIN_MS = 2000;
 
 /** Undefined leaves it to the SDK to say that the body isn't JSON. */
 function messageOf(source: string): unknown {
@@ -49,11 +47,11 @@ export async function serveMcp({
   trace,
   http,
 }: RouteRequest<unknown, unknown, unknown>): Promise<Response> {
-  const { request, canStream, deadline } = http;
+  const { request, canStream } = http;
   const { wait } = accepted(parseWith(querySchema, Object.fromEntries(new URL(request.url).searchParams)));
-  const until = Math.min(Date.now() + wait * 1000, deadline - MARGIN_MS);
+  const patience = patienceOf(http, wait);
   const session = sessionOf(request.headers);
-  const call: Call = { platform, caller, trace, left: request.signal, until, canStream, session };
+  const call: Call = { platform, caller, trace, patience, canStream, session };
   const message = messageOf(source);
   if (isTooDeep(message)) throw new Refusal("malformed", `The body ${TOO_DEEP}`);
 
@@ -73,7 +71,10 @@ export async function serveMcp({
     await submitPushed(call, message);
     const cancelled = isSpecType.CancelledNotification(message) ? message.params.requestId : undefined;
     if (cancelled !== undefined) {
-      const open = { waitSeconds: (until - Date.now()) / 1000, staysOpenAtPause: canStream && session.showsForms };
+      const open = {
+        waitSeconds: (patience.until - Date.now()) / 1000,
+        staysOpenAtPause: canStream && session.showsForms,
+      };
       await cancelCall(platform, caller.actor, callTag(caller.actor, session, cancelled), open);
     }
   }

@@ -1,8 +1,9 @@
 import { CLIENT_CAPABILITIES_META_KEY, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { valueAt } from "../../../../lib/base/json.ts";
 import { Refusal } from "../../../../lib/base/refusal.ts";
+import { failureText } from "../../failure.ts";
 import { pusherFor } from "./asking.ts";
-import { type Call, failureText } from "./call.ts";
+import { type Call, MCP_PATH } from "./call.ts";
 import { callTool } from "./call-tool.ts";
 import { ANSWER, GET_RUN } from "./result.ts";
 import { showsForms } from "./session.ts";
@@ -27,7 +28,7 @@ export function serverFor(call: Call, era: "legacy" | "modern", working: Promise
     listTools(call.platform, params?.cursor).catch((error: unknown) => {
       throw error instanceof Refusal
         ? new ProtocolError(ProtocolErrorCode.InvalidParams, error.message)
-        : new ProtocolError(ProtocolErrorCode.InternalError, failureText(call, error));
+        : new ProtocolError(ProtocolErrorCode.InternalError, failureText(call.platform, error, MCP_PATH));
     }),
   );
 
