@@ -6,13 +6,12 @@ import { z } from "zod";
 import { NotReadyError } from "../../lib/base/not-ready.ts";
 import { Refusal } from "../../lib/base/refusal.ts";
 import type { RunPlatform } from "../../lib/engine/run/kind.ts";
-import { isDiskFull } from "../../lib/platform/disk-full.ts";
 import type { Platform } from "../../lib/platform/platform.ts";
-import { NewerFormatError } from "../../lib/store/record.ts";
 import { withRunKinds } from "../wiring.ts";
 import { consoleFile, consolePage } from "./console.ts";
+import { reportFailure } from "./failure.ts";
 import { type Door, httpOf, type Reply, replyOf } from "./http.ts";
-import { diskFullReply, notReadyReply, problemReply, refusalReply } from "./problem.ts";
+import { notReadyReply, problemReply, refusalReply } from "./problem.ts";
 import { readRequest } from "./request.ts";
 import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -113,9 +112,6 @@ function errorReply(platform: Platform, { requestContext }: APIGatewayProxyEvent
   if (error instanceof Refusal) return refusalReply(error);
   if (error instanceof NotReadyError) return notReadyReply(error);
   const { requestId, http } = requestContext;
-  platform.log.error("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
-  platform.measure({ InternalErrors: 1 });
-  if (isDiskFull(error)) return diskFullReply();
-  if (error instanceof NewerFormatError) return problemReply(500, error.message);
-  return problemReply(500, `Consort could not answer. Its log has the cause, under the request id ${requestId}.`);
+  const { status, detail } = reportFailure(platform, error, { requestId, method: http.method, path: http.path });
+  return problemReply(status, detail);
 }

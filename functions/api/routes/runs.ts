@@ -7,6 +7,7 @@ import { deleteRun } from "../../../lib/engine/run/deletion.ts";
 import { newRunSchema, startRun } from "../../../lib/engine/run/start.ts";
 import type { Storage } from "../../../lib/platform/platform.ts";
 import { asDocument } from "../../../lib/protocol/children.ts";
+import { noteSchema } from "../../../lib/service/conversation/message.ts";
 import { expireRequestsOf } from "../../../lib/service/request/answer.ts";
 import { nodeSchema, viewNode } from "../../../lib/service/view/node.ts";
 import { journalsOf, requireNodeTurns, type Turn, turnSchema, turnsOf } from "../../../lib/service/view/node-turns.ts";
@@ -229,7 +230,7 @@ export const runRoutes: Route[] = [
     scopes: ["run"],
     params,
     body: z.strictObject({
-      note: z.string().trim().min(1).max(4000).optional().describe("For the agent that was blocked"),
+      note: noteSchema.describe("For the agent that was blocked"),
     }),
     idempotent: true,
     status: 202,
