@@ -57,12 +57,35 @@ export async function addExternalResults(storage: Storage, name: string, given: 
 
 type Refuse = (message: string, ...keys: string[]) => undefined;
 
+/** The first of a result's metrics that the experiment can't take. `stored` gives the key that each is stored under. */
+function metricsProblem(
+  experiment: Plan["experiment"],
+  stored: { name: string; key: string }[],
+  metrics: Given["metrics"],
+): { name: string; message: string } | undefined {
+  for (const [name, value] of Object.entries(metrics)) {
+    const info = metricInfo(experiment, name);
+    if (!info) {
+      const names = [...Object.keys(experiment.metrics), ...RUNTIME_METRICS];
+      return { name, message: `is not a metric; ${advice(name, names, "metrics")}` };
+    }
+    const { least = -Infinity, most = Infinity } = info.bounds ?? {};
+    if (value !== null && (value < least || value > most))
+      return { name, message: `must be ${value < least ? `at least ${least}` : `at most ${most}`}` };
+  }
+  const keyed = stored.filter(({ name }) => Object.hasOwn(metrics, name));
+  for (const { name, key } of keyed) {
+    const twin = keyed.find((other) => other.key === key && metrics[other.name] !== metrics[name]);
+    if (twin) return { name, message: `is defined as ${twin.name} is, so they can't differ; change either` };
+  }
+  return undefined;
+}
+
 function rowMaker({ experiment, cells, cases }: Plan): (given: Given, refuse: Refuse) => ResultRow | undefined {
   const factors = Object.keys(experiment.factors);
   const keyOf = (levels: Given["levels"]): string => JSON.stringify(factors.map((factor) => own(levels, factor)));
   const cellsByLevels = new Map(cells.map((cell) => [keyOf(cell.levels), cell]));
   const casesById = new Map(cases.map((each) => [each.id, each]));
-  const names = [...Object.keys(experiment.metrics), ...RUNTIME_METRICS];
   const measures = measuresOf(experiment);
   const judges = Object.entries(experiment.metrics).flatMap(([name, { judge }]) =>
     judge ? [{ name, key: judgeKey(judge) }] : [],
@@ -91,19 +114,8 @@ function rowMaker({ experiment, cells, cases }: Plan): (given: Given, refuse: Re
     if (!cell || Object.keys(levels).length !== factors.length) return refuseLevels(levels, refuse);
     if (!given) return refuse(id === undefined ? "is required" : `there is no case ${quote(id)}`, "case");
     if (replicate > mostReplicates) return refuse(`may be at most ${mostReplicates} in this design`, "replicate");
-    for (const [name, value] of Object.entries(metrics)) {
-      const info = metricInfo(experiment, name);
-      if (!info) return refuse(`is not a metric; ${advice(name, names, "metrics")}`, "metrics", name);
-      const { least = -Infinity, most = Infinity } = info.bounds ?? {};
-      if (value !== null && (value < least || value > most)) {
-        return refuse(`must be ${value < least ? `at least ${least}` : `at most ${most}`}`, "metrics", name);
-      }
-    }
-    const keyed = [...measures, ...judges].filter(({ name }) => Object.hasOwn(metrics, name));
-    for (const { name, key } of keyed) {
-      const twin = keyed.find((other) => other.key === key && metrics[other.name] !== metrics[name]);
-      if (twin) return refuse(`is defined as ${twin.name} is, so they can't differ; change either`, "metrics", name);
-    }
+    const problem = metricsProblem(experiment, [...measures, ...judges], metrics);
+    if (problem) return refuse(problem.message, "metrics", problem.name);
     const valuesOf = (all: { name: string; key: string }[]): Record<string, number | null> =>
       Object.fromEntries(all.flatMap(({ name, key }) => (name in metrics ? [[key, own(metrics, name) ?? null]] : [])));
     return {
