@@ -1,13 +1,12 @@
 import { isFile } from "../base/files.ts";
+import { valueAt } from "../base/json.ts";
 
 // How a run's input and a thread's message stand for each other.
 
-/**
- * A single text is the message itself. Anything else is shown as JSON. A file is only named, on a line of its own.
- * `fileInputs` tells a file from an object that has the same keys.
- */
-export function messageOf(input: Record<string, unknown>, fileInputs = Object.keys(input)): string {
-  const attached = fileInputs.filter((name) => isFile(input[name]));
+/** A single text is the message itself. Anything else is shown as JSON. A file is only named, on a line of its own. */
+export function messageOf({ protocol, input }: { protocol: unknown; input: Record<string, unknown> }): string {
+  const isFileInput = (name: string): boolean => valueAt(protocol, ["inputs", name, "type"]) === "file";
+  const attached = Object.keys(input).filter((name) => isFileInput(name) && isFile(input[name]));
   const files = attached.map((name) => `[A file was attached as ${name}]`);
   const rest = Object.entries(input).filter(([name]) => !attached.includes(name));
   const [only, ...others] = rest.map(([, value]) => value).filter((value) => value !== null);

@@ -49,14 +49,14 @@ export async function* runEvents(
         if (event.type === "run.status" && FINAL.includes(event.status)) return;
       }
       failing = undefined;
-      if (after === from) await pause(FIRST_PAUSE_MS, connection.signal);
+      if (after === from) await pause(FIRST_PAUSE_MS, signal);
     } catch (error) {
       signal?.throwIfAborted();
       const isRefused = error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 429;
       failing ??= { since: Date.now(), pauseMs: FIRST_PAUSE_MS };
       if (isRefused || Date.now() - failing.since >= retrySeconds * 1000) throw error;
       onRetry?.(error);
-      await pause(failing.pauseMs, connection.signal.aborted ? undefined : connection.signal);
+      await pause(failing.pauseMs, signal);
       failing.pauseMs = Math.min(MAX_PAUSE_MS, failing.pauseMs * 2);
     } finally {
       signal?.removeEventListener("abort", close);
@@ -104,10 +104,12 @@ async function open(
 
 function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
-    signal?.addEventListener("abort", () => {
+    const end = (): void => {
       clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
       resolve();
-    });
+    };
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
   });
 }

@@ -1,4 +1,3 @@
-import { fileInputs } from "../../protocol/file/held.ts";
 import { messageOf } from "../../protocol/thread-message.ts";
 import { formatOf } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
@@ -68,7 +67,7 @@ async function recordExchange(platform: RunPlatform, thread: ThreadRecord, run: 
   await putExchange(platform, thread.name, thread.length, {
     runId: run.id,
     protocol: run.protocol,
-    message: messageOf(input, fileInputs(protocol)),
+    message: messageOf({ protocol, input }),
     answer,
     scripted,
   });

@@ -105,8 +105,8 @@ async function catchUp(cli: Cli, queue: string[], converse: (launch: Launch) => 
   const session = cli.connect();
   for (const id of queue) {
     const params = { path: { id } };
-    const { input } = await session.request((client) => client.GET("/v1/runs/{id}/spec", { params }));
-    cli.terminal.note(styled("dim", `Still unanswered: ${JSON.stringify(messageOf(input))}`));
+    const spec = await session.request((client) => client.GET("/v1/runs/{id}/spec", { params }));
+    cli.terminal.note(styled("dim", `Still unanswered: ${JSON.stringify(messageOf(spec))}`));
     await restartIfStranded(session, await readRun(session, id));
     if (!(await converse((client) => client.GET("/v1/runs/{id}", { params })))) return false;
   }

@@ -81,7 +81,7 @@ export function Unanswered({ id, thread, isFirst }: { id: string; thread: string
   const { query, drafts } = useFollowedRun(id, isFirst);
   return (
     <li className="stack snug">
-      {spec && <Sent>{messageOf(spec.input)}</Sent>}
+      {spec && <Sent>{messageOf(spec)}</Sent>}
       <Loaded query={query}>{(run) => <Progress run={run} thread={thread} drafts={drafts} />}</Loaded>
     </li>
   );
