@@ -6,7 +6,7 @@ import { type Trace, traceErrors } from "./failure.ts";
 import { type InputOptions, readInputs, traceInput } from "./files/inputs.ts";
 import { type ProtocolFile, readProtocolFile } from "./files/protocol-file.ts";
 import { launchRun } from "./follow/follow.ts";
-import { startRequest } from "./follow/stream.ts";
+import { startRequest } from "./follow/start.ts";
 import { publishFile, tracerFor } from "./publishing.ts";
 import { isAboutReuse, readSource, type Source, sendSource, traceReuse } from "./reuse-source.ts";
 import { withInputSent } from "./uploads.ts";

@@ -1,4 +1,3 @@
-import { endOf } from "../../base/phrases.ts";
 import type { RunEvent } from "./index.ts";
 import { nodeOfTurn, placeText } from "./turns.ts";
 
@@ -7,6 +6,7 @@ export type Draft = { turn: string; text: string; isAnswer: boolean; scripted: b
 
 /** A reply may be 2 MB, and only its end is shown while it grows. */
 const LAST_CHARACTERS = 8000;
+const HALF_CHARACTER = /^[\udc00-\udfff]/;
 
 /** The drafts after an event, oldest first. The same list if the event changes none. */
 export function draftsAfter(drafts: readonly Draft[], event: RunEvent): readonly Draft[] {
@@ -15,7 +15,8 @@ export function draftsAfter(drafts: readonly Draft[], event: RunEvent): readonly
   if (event.type === "text.delta") {
     const { turn, isAnswer, scripted = false } = event;
     const whole = (draft?.text ?? "") + event.text;
-    const text = whole.length > LAST_CHARACTERS ? `…${endOf(whole, LAST_CHARACTERS)}` : whole;
+    const text =
+      whole.length > LAST_CHARACTERS ? `…${whole.slice(-LAST_CHARACTERS).replace(HALF_CHARACTER, "")}` : whole;
     const next = { turn, text, isAnswer, scripted, isFinished: false };
     return draft ? replaced(next) : [...drafts.filter(({ isFinished }) => !isFinished), next];
   }

@@ -13,7 +13,7 @@ import { type Launch, launchQuietly } from "../follow/follow.ts";
 import { exitCodeOf, nextSteps } from "../follow/outcome.ts";
 import { parksOfRun } from "../follow/parks.ts";
 import type { Origin } from "../follow/rerun-advice.ts";
-import { startRequest } from "../follow/stream.ts";
+import { startRequest } from "../follow/start.ts";
 import { readRun, restartIfStranded } from "../follow/watcher.ts";
 import { withPrompt } from "../prompt.ts";
 import { publishFile } from "../publishing.ts";
