@@ -11,7 +11,11 @@ const operations = operationsOf(description).filter(({ path, isAdapter }) => pat
 const isNumber = ({ schema }) => schema.type === "integer" || schema.type === "number";
 
 /** "1111" is a valid name, id, commit and number. A request is checked before anything is looked up. */
-const urlOf = ({ path }, params = {}) => path.replace(/\{(\w+)\}/g, (_, name) => params[name] ?? "1111");
+const urlOf = ({ path }, params = {}) =>
+  path
+    .replace("/files/{id}", `/files/file_${"1".repeat(36)}`)
+    .replace("{sha256}", "1".repeat(64))
+    .replace(/\{(\w+)\}/g, (_, name) => params[name] ?? "1111");
 
 async function faultsOf(method: string, url: string, body?: unknown) {
   const reply = await api.send(method, url, body);

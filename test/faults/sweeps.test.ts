@@ -41,7 +41,9 @@ test("with every message delivered twice, at once and again later, each replicat
   const duplicates: Promise<unknown>[] = [];
   const instrument = (bare) => {
     const send = async (message: object) => {
-      duplicates.push(dispatchHandler(bare)({ Records: [{ messageId: "twin", body: JSON.stringify(message) }] }, {}));
+      duplicates.push(
+        dispatchHandler(bare)({ Records: [{ messageId: "twin", body: JSON.stringify(message), attributes: {} }] }, {}),
+      );
       await bare.queue.send(message);
       await bare.queue.send(message);
     };

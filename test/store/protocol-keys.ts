@@ -89,7 +89,7 @@ function groundFor(path: string) {
   const clause = { [key === "approve" ? "amount" : "input.x"]: { not: 1 } };
   const condition = path.includes(".*.*.") ? [clause] : clause;
   return structuredClone({
-    ...(path === "inputs.*.accept" && { "inputs.*.type": "file" }),
+    ...(/\.(accept|attach)$/.test(path) && { "inputs.*.type": "file" }),
     ...(type in ADDED_NODES && { [node]: ADDED_NODES[type] }),
     ...(["maxItems", "concurrency", "onItemFailure"].includes(key) && { [`${node}.each`]: "input.x" }),
     ...(key === "when" && { [`${node}.when`]: condition }),

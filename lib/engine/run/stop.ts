@@ -30,7 +30,7 @@ export function stoppedRun(run: RunRecord, status: RunStatus, error?: RunError):
   };
   const outbox = isMeasured(run) || run.reuse?.strict ? undefined : [...(run.outbox ?? []), event];
   const stretch = { after: run.lastStopAt, until: stoppedAt, status, code: error?.code };
-  // A later sweep that continues an untraced run then traces it from its start.
+  // An untraced run that is continued with a collector in place is then traced from its start.
   const isTraced = !run.reuse?.strict && !run.isUntraced;
   const tracing = isTraced && { lastStopAt: stoppedAt, stretches: [...(run.stretches ?? []), stretch] };
   return { ...run, status, error, stoppedAt, summary: undefined, outbox, ...tracing };

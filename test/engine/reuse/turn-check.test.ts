@@ -11,11 +11,12 @@ import { around, PINS, SAMPLES } from "../../store/protocol-keys.ts";
 // Each key of the protocol schema is edited in turn, and every node is checked against its turn from before the edit.
 
 const ANSWER = { type: "answer", text: "Said.", fields: {}, caveats: [] };
+const FILE = { name: "dot.png", mediaType: "image/png", bytes: 1, sha256: "1".repeat(64) };
 const progress = { last: async () => ({ ...ANSWER, type: "result" }), highest: async () => 1 };
 
 function stepAt(protocol, node: string) {
   const turn = turnAt({ prefix: "", node, passes: loopsAround(protocol, node).map(() => 1) });
-  const input = { x: protocol.inputs.x.default ?? 1 };
+  const input = { x: protocol.inputs.x.type === "file" ? FILE : (protocol.inputs.x.default ?? 1) };
   const workspace = { protocol, pins: PINS };
   return { protocol, prefix: "", input, progress, workspace, run: {}, journal: { turn, entries: [] }, turn };
 }
