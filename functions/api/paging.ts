@@ -22,6 +22,7 @@ export function pageSchema<T>(item: z.ZodType<T>): z.ZodType<Page<T>> {
 }
 
 export const NAME_POSITION = /^[\w.-]{1,64}$/;
+export const RUN_POSITION = /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/;
 export const NUMBER_POSITION = /^\d{1,15}$/;
 
 export type Listing<Source, Item> = {

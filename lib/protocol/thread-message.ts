@@ -20,3 +20,8 @@ export function messageInput(texts: { name: string; isRequired: boolean }[]): st
   const candidates = texts.length === 1 ? texts : texts.filter(({ isRequired }) => isRequired);
   return candidates.length === 1 ? candidates[0]?.name : undefined;
 }
+
+/** A run's output or, if its last node gave only fields, those. */
+export function answerOf(output: string, fields: object): string {
+  return output === "" && Object.keys(fields).length > 0 ? JSON.stringify(fields) : output;
+}

@@ -53,15 +53,9 @@ export const runEventRoutes: Route[] = [
       async function* frames(): AsyncGenerator<string> {
         yield `retry: 100\n\n${items.map(frameOf).join("")}`;
         if (hasEnded || !http.canStream) return;
-        const ends = new AbortController();
-        const end = (): void => ends.abort();
-        const cancel = platform.clock.after(Math.min(STREAM_MS, http.deadline - Date.now()), end);
-        const following = { after: items.at(-1)?.id ?? after, signal: AbortSignal.any([signal, ends.signal]) };
-        try {
-          for await (const event of followRun(platform, params.id, following)) yield frameOf(event);
-        } finally {
-          cancel();
-        }
+        const until = Math.min(Date.now() + STREAM_MS, http.deadline);
+        const following = { after: items.at(-1)?.id ?? after, until, signal };
+        for await (const event of followRun(platform, params.id, following)) yield frameOf(event);
       }
       return eventStream(http, frames());
     },

@@ -20,7 +20,7 @@ import { runPosition } from "../../../lib/store/run-lists.ts";
 import { isJudgement } from "../../../lib/store/run-traits.ts";
 import { listRunCandidates, matchesFilter, type RunRecord, runStatusSchema } from "../../../lib/store/runs.ts";
 import { nodeStatusSchema } from "../../../lib/store/summaries.ts";
-import { NUMBER_POSITION, page, pageSchema, pagingSchema } from "../paging.ts";
+import { NUMBER_POSITION, page, pageSchema, pagingSchema, RUN_POSITION } from "../paging.ts";
 import { type Route, route, traceHeadersSchema, waitingSchema } from "../route.ts";
 
 const path = "/v1/runs/{id}";
@@ -75,7 +75,7 @@ export const runRoutes: Route[] = [
       const isListed = (run: RunRecord): boolean =>
         !run.deleting && matchesFilter(run, filter) && (judges || !isJudgement(run));
       return page(paging, {
-        position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
+        position: RUN_POSITION,
         positionOf: (run: RunRecord) => runPosition(run),
         // One more than the limit tells whether there is a next page.
         after: (after) => listRunCandidates(platform, { ...filter, after, pageSize: paging.limit + 1 }),

@@ -1,4 +1,4 @@
-import { messageOf } from "../../protocol/thread-message.ts";
+import { answerOf, messageOf } from "../../protocol/thread-message.ts";
 import { formatOf } from "../../store/record.ts";
 import { changeRunRecord, getRunRecord, type RunRecord } from "../../store/runs.ts";
 import { changeThreadRecord, getThreadRecord, putExchange, type ThreadRecord } from "../../store/threads.ts";
@@ -63,12 +63,11 @@ async function recordExchange(platform: RunPlatform, thread: ThreadRecord, run: 
   const { output, fields, scripted } = await summaryOf(platform, run);
   if (output === null) return false;
   const { protocol, input } = await readSpec(platform, run.spec);
-  const answer = output === "" && Object.keys(fields).length > 0 ? JSON.stringify(fields) : output;
   await putExchange(platform, thread.name, thread.length, {
     runId: run.id,
     protocol: run.protocol,
     message: messageOf({ protocol, input }),
-    answer,
+    answer: answerOf(output, fields),
     scripted,
   });
   return true;

@@ -1,12 +1,12 @@
+import { answerOf } from "../../protocol/thread-message.ts";
 import type { Summary } from "../../store/summaries.ts";
 import type { RunEvent } from "../stream/schema.ts";
 
 export type Reply = { text: string; scripted: boolean };
 
-/** The output or, if the last node gave only fields, those. Empty if the run has no answer. */
+/** As a thread records it. Empty if the run has no answer. */
 export function replyOf({ output, fields, scripted }: Summary): Reply {
-  const hasOnlyFields = output === "" && Object.keys(fields).length > 0;
-  return { text: hasOnlyFields ? JSON.stringify(fields) : (output ?? ""), scripted };
+  return { text: output === null ? "" : answerOf(output, fields), scripted };
 }
 
 /**

@@ -42,29 +42,13 @@ export async function awaitChange(platform: Platform, run: RunRecord, { until, s
   );
 }
 
-/** The run's events, until it stops or patience runs out. */
-export async function* followWithin(
-  platform: Platform,
-  id: string,
-  { until, signal }: Patience,
-  after: string | undefined,
-): AsyncGenerator<RunEvent> {
-  const timeout = new AbortController();
-  const cancel = platform.clock.after(Math.max(0, until - Date.now()), () => timeout.abort());
-  try {
-    yield* followRun(platform, id, { after, signal: AbortSignal.any([signal, timeout.signal]) });
-  } finally {
-    cancel();
-  }
-}
-
 /** The run's events from its first, until it is no longer `working` or patience runs out. */
 export async function* followWork(platform: Platform, id: string, patience: Patience): AsyncGenerator<RunEvent> {
   let after: string | undefined;
   do {
     const before = await awaitStanding(platform, id, patience, isIdle);
     if (before.state === "held" || isIdle(before)) return;
-    for await (const event of followWithin(platform, id, patience, after)) {
+    for await (const event of followRun(platform, id, { ...patience, after })) {
       after = event.id;
       yield event;
     }

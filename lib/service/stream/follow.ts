@@ -39,19 +39,26 @@ export function watchRun(platform: Platform, id: string, after?: string): (wante
     pollWhile(platform, { seconds, signal, told }, () => readPage(watcher, limit), isEmpty);
 }
 
-/** A run's events, until it stops or `signal` aborts. */
+/** A run's events, until it stops, `signal` aborts, or the time `until` has come. */
 export async function* followRun(
   platform: Platform,
   id: string,
-  { after, signal }: { after?: string; signal: AbortSignal },
+  { after, until, signal: left }: { after?: string; until: number; signal: AbortSignal },
 ): AsyncGenerator<RunEvent> {
   const next = watchRun(platform, id, after);
   const limit = 1000;
-  while (!signal.aborted && !platform.closing.aborted) {
-    const { items, hasEnded } = await next({ limit, seconds: Number.POSITIVE_INFINITY, signal });
-    yield* items;
-    if (hasEnded) return;
-    if (items.length < limit) await sleep(REST_MS);
+  const timeout = new AbortController();
+  const cancel = platform.clock.after(Math.max(0, until - Date.now()), () => timeout.abort());
+  const signal = AbortSignal.any([left, timeout.signal]);
+  try {
+    while (!signal.aborted && !platform.closing.aborted) {
+      const { items, hasEnded } = await next({ limit, seconds: Number.POSITIVE_INFINITY, signal });
+      yield* items;
+      if (hasEnded) return;
+      if (items.length < limit) await sleep(REST_MS);
+    }
+  } finally {
+    cancel();
   }
 }
 

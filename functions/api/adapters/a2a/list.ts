@@ -4,7 +4,7 @@ import { requireProtocol } from "../../../../lib/protocol/catalog/stored-revisio
 import { type Standing, standingOf } from "../../../../lib/service/conversation/standing.ts";
 import { runPosition } from "../../../../lib/store/run-lists.ts";
 import { listRunCandidates, matchesFilter, type RunRecord } from "../../../../lib/store/runs.ts";
-import { type Page, type Paging, page } from "../../paging.ts";
+import { type Page, type Paging, page, RUN_POSITION } from "../../paging.ts";
 import type { ListParams } from "./params.ts";
 import { type Call, CONTEXT_TAG, contextOf, taskOf, taskStateOf, timestampOf } from "./task.ts";
 
@@ -23,7 +23,7 @@ export async function listTasks({ platform, protocol }: Call, params: ListParams
     (status === TaskState.TASK_STATE_UNSPECIFIED || status === taskStateOf(await standingOf(platform, run)));
   const pageOf = <Item>(paging: Paging, view: (run: RunRecord) => Promise<Item>): Promise<Page<Item>> =>
     page(paging, {
-      position: /^[\d:.TZ-]{24}#run_[0-9a-f]{24}$/,
+      position: RUN_POSITION,
       positionOf: (run: RunRecord) => runPosition(run),
       after: (after) => listRunCandidates(platform, { ...filter, after, pageSize: paging.limit + 1, areTagsNew: true }),
       view: async (run) => ((await isWanted(run)) ? view(run) : undefined),

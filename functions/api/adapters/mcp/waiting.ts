@@ -1,8 +1,9 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import { isActive } from "../../../../lib/engine/turn/watch.ts";
 import type { Standing } from "../../../../lib/service/conversation/standing.ts";
-import { awaitChange, awaitStanding, followWithin, isIdle } from "../../../../lib/service/conversation/waiting.ts";
+import { awaitChange, awaitStanding, isIdle } from "../../../../lib/service/conversation/waiting.ts";
 import { endOfFeed } from "../../../../lib/service/stream/feed-end.ts";
+import { followRun } from "../../../../lib/service/stream/follow.ts";
 import type { RunEvent } from "../../../../lib/service/stream/schema.ts";
 import type { Call } from "./call.ts";
 
@@ -43,7 +44,7 @@ export function waiterFor(
     }
     if (progressToken === undefined || !canStream || !isActive(run)) return awaitChange(platform, run, patience);
     if (!isNewRun) after ??= await endOfFeed(platform, run);
-    for await (const event of followWithin(platform, run.id, patience, after)) {
+    for await (const event of followRun(platform, run.id, { ...patience, after })) {
       after = event.id;
       const message = progressText(event);
       if (message === undefined || patience.signal.aborted) continue;

@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from "react";
 import {
+  FILE_KINDS,
   FILE_TOO_LARGE,
   type FileKind,
   fileFacts,
@@ -40,7 +41,7 @@ export function FileField({ form, entry: { input, text } }: { form: string; entr
   });
   const file = chosenFile(text);
   const isRequired = input.fallback === undefined;
-  const kinds = (input.accept ?? (["image", "pdf", "text"] as const)).map((kind) => KIND_NOUNS[kind]).join(" or ");
+  const kinds = (input.accept ?? FILE_KINDS).map((kind) => KIND_NOUNS[kind]).join(" or ");
   return (
     <div className="field">
       <label htmlFor={id}>{input.name}</label>
