@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
 import type Database from "libsql";
 import { isObject } from "../../base/json.ts";
@@ -13,6 +12,7 @@ import {
   type Update,
 } from "../items.ts";
 import { MARSHALL_OPTIONS } from "../marshalling.ts";
+import { batched } from "./batches.ts";
 import { type Attributes, checkLimits } from "./item-limits.ts";
 import { columnOf, type Sqlite } from "./sqlite.ts";
 
@@ -26,6 +26,7 @@ const PAGE_ITEMS = 100;
 const LAST_CHARACTER = "\u{10FFFF}";
 
 export function sqliteItems(sqlite: Sqlite, indexes: Ordering[], onWrite?: (partition: string) => void): Items {
+  const inTurn = batched(sqlite);
   const statements = new Map<string, Database.Statement>();
   function statement(sql: string): Database.Statement {
     if (!sqlite.open) throw new Error("The table is closed");
@@ -48,26 +49,32 @@ export function sqliteItems(sqlite: Sqlite, indexes: Ordering[], onWrite?: (part
 
   const remove = ({ pk, sk }: Key): void => void statement("DELETE FROM items WHERE pk = ? AND sk = ?").run([pk, sk]);
 
-  /** False, with nothing written, unless `isAllowed`. An item past a limit is refused either way. */
-  function write(item: Key & Item, isAllowed: boolean): boolean {
+  /** Throws for an item past a limit. */
+  function rowOf(item: Key & Item): string[] {
     const attributes = marshall(item, MARSHALL_OPTIONS);
     checkLimits(attributes, indexes);
-    if (!isAllowed) return false;
-    statement("INSERT OR REPLACE INTO items VALUES (?, ?, ?)").run([item.pk, item.sk, JSON.stringify(attributes)]);
-    onWrite?.(item.pk);
-    return true;
+    return [item.pk, item.sk, JSON.stringify(attributes)];
+  }
+
+  const insert = (row: string[], ifTaken: "REPLACE" | "IGNORE" = "REPLACE"): boolean =>
+    statement(`INSERT OR ${ifTaken} INTO items VALUES (?, ?, ?)`).run(row).changes > 0;
+
+  async function write({ pk }: Key, work: () => boolean): Promise<boolean> {
+    const isWritten = await inTurn("write", work);
+    if (isWritten) onWrite?.(pk);
+    return isWritten;
   }
 
   return {
-    get: (key: Key): Promise<Item | undefined> => inTurn(() => read(key)),
-    getMany: (keys: Key[]): Promise<(Item | undefined)[]> => inTurn(() => keys.map(read)),
+    get: (key: Key): Promise<Item | undefined> => inTurn("read", () => read(key)),
+    getMany: (keys: Key[]): Promise<(Item | undefined)[]> => inTurn("read", () => keys.map(read)),
 
     async *query(range: Range): AsyncGenerator<Item> {
       const { index, partitionKey, sortKey } = range.ordering ?? PRIMARY;
       const kept = range.attributes ?? (index && ["pk", "sk", partitionKey, sortKey]);
       const limit = Math.min(range.pageSize ?? PAGE_ITEMS, PAGE_ITEMS);
       for (let { after } = range; ; ) {
-        const page = await inTurn(() => select(...pageQuery({ ...range, after }, limit)));
+        const page = await inTurn("read", () => select(...pageQuery({ ...range, after }, limit)));
         for (const item of page) yield unmarshall(kept ? only(item, kept) : item);
         const last = page[limit - 1];
         if (!last) return;
@@ -76,26 +83,24 @@ export function sqliteItems(sqlite: Sqlite, indexes: Ordering[], onWrite?: (part
     },
 
     put: (item: Key & Item, expected?: Expected): Promise<boolean> =>
-      inTurn(() => write(item, expected === undefined || isAsExpected(read(item), expected))),
-
-    update: (key: Key, update: Update): Promise<boolean> =>
-      inTurn(() => {
-        const current = read(key) ?? {};
-        return holds(current, update.when) && write({ ...updated(current, update), ...key }, true);
+      write(item, () => {
+        const row = rowOf(item);
+        if (expected === "absent") return insert(row, "IGNORE");
+        return (expected === undefined || isAsExpected(read(item), expected)) && insert(row);
       }),
 
-    delete: (key: Key): Promise<void> => inTurn(() => remove(key)),
+    update: (key: Key, update: Update): Promise<boolean> =>
+      write(key, () => {
+        const current = read(key) ?? {};
+        return holds(current, update.when) && insert(rowOf({ ...updated(current, update), ...key }));
+      }),
+
+    delete: (key: Key): Promise<void> => inTurn("write", () => remove(key)),
 
     async deleteMany(keys: Key[]): Promise<void> {
-      for (const key of keys) await inTurn(() => remove(key));
+      for (const key of keys) await inTurn("write", () => remove(key));
     },
   };
-}
-
-/** Lets requests and timers in first. Otherwise a run that never waits for a network would keep the process to itself. */
-async function inTurn<T>(work: () => T): Promise<T> {
-  await setImmediate();
-  return work();
 }
 
 /** Exported so that a test can ask SQLite how it would run this. */
@@ -125,8 +130,7 @@ function only(item: Attributes, names: string[]): Attributes {
   return kept;
 }
 
-function isAsExpected(current: Item | undefined, expected: Expected): boolean {
-  if (expected === "absent") return current === undefined;
+function isAsExpected(current: Item | undefined, expected: Exclude<Expected, "absent">): boolean {
   if ("atMost" in expected) return holds(current ?? {}, expected);
   return current !== undefined && current.itemVersion === expected.itemVersion;
 }
