@@ -6,6 +6,8 @@ const testsIn = (...folders: string[]): string[] => folders.map((folder) => `tes
 // A test's folder decides its project. Whatever is in none of these folders is a unit test.
 const SCENARIO = testsIn("e2e", "api", "docs", "hosts", "clients/cli", "clients/runner", "data", "store");
 const FAULT = testsIn("faults");
+/** These mock a module, which would outlast the file in a shared process. */
+const MOCKING = ["conversion", "disk", "large-experiments", "scratch"].map((name) => `test/faults/${name}.test.ts`);
 const OTHER_LANES = testsIn("agents", "aws", "clients/console", "package", "python", "real-model");
 
 const AUDIT = "test/aws/audit.test.ts";
@@ -52,20 +54,27 @@ function memoryFolder(): { TMPDIR?: string } {
   return bavail * bsize > 4e9 ? { TMPDIR: "/dev/shm" } : {};
 }
 
+/** Given any certificate, Node parses all of its own as it starts. Only the lanes that reach a registry may need one. */
+const NO_CERTIFICATES = { NODE_EXTRA_CA_CERTS: "" };
+
 const COMMON: TestUserConfig = {
+  env: NO_CERTIFICATES,
   setupFiles: ["test/support/offline.ts"],
   testTimeout: 120_000,
   hookTimeout: 120_000,
   expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 25 } },
-  // A larger young generation spends less time collecting garbage.
-  execArgv: ["--max-semi-space-size=64"],
+  // A larger young generation spends less time collecting garbage. V8 would also optimise undici's HTTP parser at the
+  // first reply, which costs a short process far more than it saves.
+  execArgv: ["--max-semi-space-size=64", "--wasm-tiering-budget=100000000"],
   experimental: { fsModuleCache: true },
 };
+
+const IN_MEMORY = { ...NO_CERTIFICATES, ...memoryFolder() };
 
 /** Files take turns in one process, because loading the libraries costs more than most files' tests. */
 const SHARED_PROCESS: TestUserConfig = {
   ...COMMON,
-  env: memoryFolder(),
+  env: IN_MEMORY,
   isolate: false,
   setupFiles: ["test/support/offline.ts", "test/support/shared-process.ts"],
 };
@@ -83,7 +92,8 @@ const LOCAL: TestUserConfig = {
       },
     },
     { test: { ...SHARED_PROCESS, name: "scenario", include: SCENARIO } },
-    { test: { ...COMMON, env: memoryFolder(), name: "fault", include: FAULT } },
+    { test: { ...SHARED_PROCESS, name: "fault", include: FAULT, exclude: MOCKING } },
+    { test: { ...COMMON, env: IN_MEMORY, name: "fault-mocks", include: MOCKING } },
   ],
 };
 
@@ -102,8 +112,8 @@ function awsLane(e2e: string[]): TestUserConfig {
 /** The lanes that need more than Node, each chosen with `--mode`. */
 const LANES: Record<string, TestUserConfig> = {
   console: { ...COMMON, include: testsIn("clients/console") },
-  package: { ...COMMON, include: testsIn("package"), testTimeout: 600_000, hookTimeout: 900_000 },
-  python: { ...COMMON, include: testsIn("python"), testTimeout: 600_000 },
+  package: { ...COMMON, env: {}, include: testsIn("package"), testTimeout: 600_000, hookTimeout: 900_000 },
+  python: { ...COMMON, env: {}, include: testsIn("python"), testTimeout: 600_000 },
   model: {
     ...COMMON,
     include: testsIn("real-model"),

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import { build, licenceNotices } from "./bundler.js";
+import { keepTogether } from "./chunking.js";
 import { ENGLISH_ZOD, NO_ZOD_3, OWN_PRICES, SLIM_INTERPRETER, SLIM_UNDICI } from "./trimming.js";
 
 const COMMON = { bundle: true, splitting: true, platform: "node", format: "esm", logLevel: "warning" };
@@ -33,7 +34,17 @@ async function buildPackage() {
   // Installed, zod is a hundred files, which every command would wait for.
   const quickToLoad = {
     external: options.external.filter((name) => name !== "zod"),
-    plugins: [ENGLISH_ZOD, NO_ZOD_3, OWN_PRICES, SLIM_INTERPRETER],
+    plugins: [
+      ENGLISH_ZOD,
+      NO_ZOD_3,
+      OWN_PRICES,
+      SLIM_INTERPRETER,
+      SLIM_UNDICI,
+      keepTogether([
+        [/^lib\/clients\//, "lib/clients/cli/main.ts"],
+        [/^(lib|functions)\//, "lib/hosts/local/backend.ts"],
+      ]),
+    ],
   };
   await Promise.all([
     build({ ...options, entryPoints: ["bin/consort.ts"], banner: { js: commonJs }, ...quickToLoad }),
@@ -46,15 +57,16 @@ async function buildPackage() {
 }
 
 function buildLambda(file) {
+  const entry = `functions/lambda/${file}`;
   return build({
     ...COMMON,
-    entryPoints: { index: `functions/lambda/${file}` },
+    entryPoints: { index: entry },
     outdir: `dist/lambda/${basename(file, ".ts")}`,
     outExtension: { ".js": ".mjs" },
     target: "node24",
     external: DATA_PACKAGES,
     mainFields: ["module", "main"],
-    plugins: [ENGLISH_ZOD, NO_ZOD_3, OWN_PRICES, SLIM_UNDICI],
+    plugins: [ENGLISH_ZOD, NO_ZOD_3, OWN_PRICES, SLIM_UNDICI, keepTogether([[/^(lib|functions)\//, entry]])],
     // Names are kept, so that a stack trace in the log can be read.
     minifySyntax: true,
     minifyWhitespace: true,

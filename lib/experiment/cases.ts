@@ -1,4 +1,3 @@
-import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { mapPaced, pace } from "../base/pace.ts";
 import { invalid } from "../base/refusal.ts";
 import type { Storage } from "../platform/platform.ts";
@@ -31,6 +30,7 @@ function jsonValue(value: unknown, { type }: Column): unknown {
 
 /** Reads a few columns at a time, since the library blocks the event loop while it decodes. */
 async function readRows(file: ArrayBuffer, names: string[]): Promise<Record<string, unknown>[]> {
+  const { parquetMetadata, parquetReadObjects } = await import("hyparquet");
   const metadata = parquetMetadata(file);
   const width = Math.max(1, Math.floor(VALUES_PER_READ / Number(metadata.num_rows)));
   const rows: Record<string, unknown>[] = [];

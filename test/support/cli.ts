@@ -26,9 +26,12 @@ export type Server = {
 
 const BIN = fileURLToPath(new URL("../../dist/bin/consort.js", import.meta.url));
 
+/** From vitest.config.ts. A benchmark has none. */
+const V8_FLAGS = process.execArgv.filter((flag) => flag.startsWith("--wasm-"));
+
 /** The built CLI, as if typed at a shell: npm's variables would change the commands that it suggests. */
 export function startCli(args: string[], { cwd, env, input }: CliOptions): StartedCli {
-  const child = spawn(process.execPath, [BIN, ...args], {
+  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], {
     cwd,
     env: { ...process.env, npm_command: undefined, ...env },
   });

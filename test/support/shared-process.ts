@@ -6,7 +6,7 @@ import { afterAll, expect, vi } from "vitest";
 vi.resetModules();
 
 vi.mock = vi.doMock = () => {
-  throw new Error("A module's mock would outlast this file. Files in test/faults have a process each, and may mock.");
+  throw new Error("A module's mock would outlast this file. Add the file to MOCKING in vitest.config.ts.");
 };
 
 function globalState() {

@@ -1,6 +1,7 @@
 import { createWriteStream } from "node:fs";
 import type { Writable } from "node:stream";
-import { createLogUpdate } from "log-update";
+import type { createLogUpdate } from "log-update";
+import { onFirstUse } from "../../base/first-use.ts";
 import { codeOf } from "./failure.ts";
 import { render, styled, type Text } from "./text/text.ts";
 
@@ -8,8 +9,10 @@ export type Screen = { rows: number; columns: number };
 
 /** All output passes through here, so that control characters from a model or a file are escaped on a terminal. */
 export class Terminal {
-  private readonly frame = createLogUpdate(process.stderr);
-  private hasFrame = false;
+  /** Measuring the width of text takes long to load, and most commands draw nothing. */
+  private readonly loadFrame = onFirstUse(async () => (await import("log-update")).createLogUpdate(process.stderr));
+  private drawn: ReturnType<typeof createLogUpdate> | undefined;
+  private undrawn: Text[] | undefined;
   private stderr: Writable = process.stderr;
 
   constructor() {
@@ -68,15 +71,19 @@ export class Terminal {
 
   /** Replaces the previous frame. Any other output erases the frame. */
   draw(lines: Text[]): void {
-    this.frame(lines.map((line) => render(line, process.stderr)).join("\n"));
-    this.hasFrame = true;
+    this.undrawn = lines;
+    void this.loadFrame().then((frame) => {
+      if (this.undrawn !== lines) return;
+      frame(lines.map((line) => render(line, process.stderr)).join("\n"));
+      this.drawn = frame;
+    });
   }
 
   eraseFrame(): void {
-    if (!this.hasFrame) return;
-    this.frame.clear();
-    this.frame.done();
-    this.hasFrame = false;
+    this.drawn?.clear();
+    this.drawn?.done();
+    this.drawn = undefined;
+    this.undrawn = undefined;
   }
 
   private write(stream: NodeJS.WriteStream, text: Text): void {

@@ -42,9 +42,10 @@ export async function tryStartBackend(options: BackendOptions): Promise<Backend 
 /** Returns once the backend has had nothing to do for `quietMs`, or when told to stop. */
 export async function untilIdle(backend: Backend, stop: AbortSignal, quietMs = 0): Promise<void> {
   let busyAt = Date.now();
-  while (!stop.aborted) {
+  // A command's last request is often still closing at the first look, and its user is waiting.
+  for (let pause = 1; !stop.aborted; pause = Math.min(POLL_MS, pause * 2)) {
     if (await backend.isBusy()) busyAt = Date.now();
     else if (Date.now() - busyAt >= quietMs) return;
-    await sleep(POLL_MS);
+    await sleep(pause);
   }
 }

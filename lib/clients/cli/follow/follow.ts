@@ -119,7 +119,7 @@ async function untilStopped(
   const read = watcher(session, watchedRun(id), interrupt);
   const readNotes = notesReader(session);
   const pausedAhead = queueWatcher(session);
-  const progress = show(cli.terminal, () => feed.drafts);
+  const progress = await show(cli.terminal, () => feed.drafts);
   const leaving = new AbortController();
   const listening = AbortSignal.any([interrupt, leaving.signal]);
   let run = started;

@@ -1,7 +1,6 @@
 import type { Draft } from "../../client/drafts.ts";
 import type { Run } from "../../client/index.ts";
 import type { Screen, Terminal } from "../terminal.ts";
-import { draftLines } from "../text/drafts.ts";
 import { changeLines, clipped, nodeBoard } from "../text/progress.ts";
 import { duration, usageSummary } from "../text/quantities.ts";
 import { type NodeNotes, retryNotice } from "../text/run.ts";
@@ -10,7 +9,7 @@ import { styled, type Text } from "../text/text.ts";
 // Drafts are drawn only in the frame, which is erased. So what stays on a screen, or reaches a pipe, is never withdrawn.
 
 type Progress = { update(run: Run, notes: NodeNotes): void; end(): void };
-export type Show = (terminal: Terminal, drafts: () => readonly Draft[]) => Progress;
+export type Show = (terminal: Terminal, drafts: () => readonly Draft[]) => Promise<Progress>;
 
 type Seen = { run: Run; notes: NodeNotes };
 
@@ -19,8 +18,9 @@ const FRAME_MS = 100;
 /** The run's id above, the totals below, and the cursor's line. */
 const ROWS_AROUND_BOARD = 4;
 
-export function showProgress(terminal: Terminal, drafts: () => readonly Draft[]): Progress {
+export async function showProgress(terminal: Terminal, drafts: () => readonly Draft[]): Promise<Progress> {
   if (!terminal.screen) return loggedProgress(terminal);
+  const { draftLines } = await import("../text/drafts.ts");
   const startedAt = Date.now();
   const frame = ({ run, notes }: Seen, room: Screen): Text[] => {
     const elapsed = Date.now() - startedAt;
@@ -35,7 +35,9 @@ export function showProgress(terminal: Terminal, drafts: () => readonly Draft[])
 }
 
 /** For a chat: the answer's draft over one line. Both are gone when the answer comes, and only on a terminal. */
-export function quietProgress(terminal: Terminal, drafts: () => readonly Draft[]): Progress {
+export async function quietProgress(terminal: Terminal, drafts: () => readonly Draft[]): Promise<Progress> {
+  if (!terminal.screen) return { update(): void {}, end(): void {} };
+  const { draftLines } = await import("../text/drafts.ts");
   const frame = ({ run }: Seen, room: Screen): Text[] => {
     const retry = Object.values(run.nodes).find((node) => node.retry)?.retry;
     const doing = retry ? retryNotice(retry) : run.thread?.queued ? "Queued" : "Working";

@@ -1,0 +1,31 @@
+import { dirname, relative, resolve } from "node:path";
+
+/**
+ * esbuild makes a chunk for each combination of lazy imports that share code, and Node takes about a millisecond to load
+ * each. Where a lazy import can only happen once a `core` file is loaded, this says so by importing that file too. The
+ * core's code then stays in one chunk.
+ *
+ * `cores` pairs a pattern of importing files with their core. The first that matches counts.
+ */
+export function keepTogether(cores) {
+  const namespace = "lazy";
+  return {
+    name: "keep-together",
+    setup(plugin) {
+      plugin.onResolve({ filter: /./ }, ({ kind, path, importer }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const [, core] = cores.find(([pattern]) => pattern.test(portable(importer))) ?? [];
+        const target = path.startsWith(".") ? `./${portable(resolve(dirname(importer), path))}` : path;
+        return core && { path: target, namespace, pluginData: core };
+      });
+      plugin.onLoad({ filter: /./, namespace }, ({ path, pluginData: core }) => ({
+        contents: `import "./${core}"; export * from "${path}";`,
+        resolveDir: ".",
+      }));
+    },
+  };
+}
+
+function portable(path) {
+  return relative(".", path).replaceAll("\\", "/");
+}
