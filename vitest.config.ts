@@ -4,7 +4,9 @@ import { defineConfig, type TestUserConfig } from "vitest/config";
 const testsIn = (...folders: string[]): string[] => folders.map((folder) => `test/${folder}/**/*.test.ts`);
 
 // A test's folder decides its project. Whatever is in none of these folders is a unit test.
-const SCENARIO = testsIn("e2e", "api", "docs", "hosts", "clients/cli", "clients/runner", "data", "store");
+const SCENARIO = testsIn("e2e", "api", "docs", "hosts", "data", "store");
+const PROGRAM = [...testsIn("clients/cli", "clients/runner"), "test/docs/guides.test.ts"];
+const CALIBRATION = ["looks", "baseline-rates"].map((name) => `test/experiment/stats/${name}.test.ts`);
 const FAULT = testsIn("faults");
 /** These mock a module, which would outlast the file in a shared process. */
 const MOCKING = ["conversion", "disk", "large-experiments", "scratch"].map((name) => `test/faults/${name}.test.ts`);
@@ -88,10 +90,12 @@ const LOCAL: TestUserConfig = {
         ...SHARED_PROCESS,
         name: "unit",
         include: ["test/**/*.test.ts"],
-        exclude: [...SCENARIO, ...FAULT, ...OTHER_LANES, "test/bench/**"],
+        exclude: [...SCENARIO, ...PROGRAM, ...CALIBRATION, ...FAULT, ...OTHER_LANES, "test/bench/**"],
       },
     },
-    { test: { ...SHARED_PROCESS, name: "scenario", include: SCENARIO } },
+    { test: { ...SHARED_PROCESS, name: "scenario", include: SCENARIO, exclude: PROGRAM } },
+    { test: { ...SHARED_PROCESS, name: "program", include: PROGRAM } },
+    { test: { ...SHARED_PROCESS, name: "calibration", include: CALIBRATION } },
     { test: { ...SHARED_PROCESS, name: "fault", include: FAULT, exclude: MOCKING } },
     { test: { ...COMMON, env: IN_MEMORY, name: "fault-mocks", include: MOCKING } },
   ],
@@ -103,7 +107,7 @@ function awsLane(e2e: string[]): TestUserConfig {
     globalSetup: "test/aws/lane/synthesis.ts",
     projects: [
       // Each task is a call to another process, so a scenario takes about ten times as long as it does locally.
-      { test: { ...COMMON, name: "scenarios", include, exclude: [AUDIT], testTimeout: 300_000 } },
+      { test: { ...SHARED_PROCESS, name: "scenarios", include, exclude: [AUDIT], testTimeout: 300_000 } },
       { test: { ...COMMON, name: "audit", include: [AUDIT], sequence: { groupOrder: 1 } } },
     ],
   };
@@ -111,7 +115,7 @@ function awsLane(e2e: string[]): TestUserConfig {
 
 /** The lanes that need more than Node, each chosen with `--mode`. */
 const LANES: Record<string, TestUserConfig> = {
-  console: { ...COMMON, include: testsIn("clients/console") },
+  console: { ...SHARED_PROCESS, include: testsIn("clients/console") },
   package: { ...COMMON, env: {}, include: testsIn("package"), testTimeout: 600_000, hookTimeout: 900_000 },
   python: { ...COMMON, env: {}, include: testsIn("python"), testTimeout: 600_000 },
   model: {

@@ -4,9 +4,12 @@ import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
+/** The headless shell comes first: the whole browser starts several more processes for each window. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser"];
+
 function findChromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM_PATH ?? candidates.find(existsSync);
   if (!found) throw new Error("The console's tests need chromium on PATH, or CHROMIUM_PATH");
   return found;

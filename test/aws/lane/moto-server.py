@@ -52,11 +52,21 @@ def client_for_task(region, service, state_credentials):
     return client_of(state_credentials.role_arn.rpartition("/")[2], region, service)
 
 
+path_parser = jsonpath_ng.ext.parser.ExtendedJsonPathParser()
+parsing_path = threading.Lock()
+
+
+@functools.cache
+def parse_path(path):
+    """The library would build a parser for each path, which takes most of a task's time."""
+    with parsing_path:
+        return path_parser.parse(path)
+
+
 # The interpreter imports these by name, so they are replaced before it is loaded.
 boto_client.boto_client_for = client_for_task
-# Each parse builds a parser, which takes most of a task's time.
 jsonpath_ng.parse = functools.cache(jsonpath_ng.parse)
-jsonpath_ng.ext.parse = functools.cache(jsonpath_ng.ext.parse)
+jsonpath_ng.ext.parse = parse_path
 # StartExecution deep-copies the machine, and fails on the locks of its earlier executions.
 StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
 
