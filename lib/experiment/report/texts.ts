@@ -43,7 +43,10 @@ export function headedTexts({
   reason,
 }: Texts): [heading: string, text: string][] {
   const named = (heading: string, values: Values = {}): [string, string][] =>
-    Object.entries(values).map(([name, value]) => [`${heading} ${name}`, written(value ?? "")]);
+    Object.entries(values).map(([name, value]) => [
+      name.toLowerCase() === heading.toLowerCase() ? heading : `${heading} ${name}`,
+      written(value ?? ""),
+    ]);
   const all: [string, string][] = [
     ...named("Input", input),
     ["Output", output ?? ""],
