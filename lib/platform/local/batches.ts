@@ -1,4 +1,4 @@
-import type { Sqlite } from "./sqlite.ts";
+import { inTransaction, type Sqlite } from "./sqlite.ts";
 
 /** `work` may be run twice, so it must have no effect outside the database. */
 export type InTurn = <T>(kind: "read" | "write", work: () => T) => Promise<T>;
@@ -14,25 +14,24 @@ type Waiting = { kind: "read" | "write"; run(): () => void; reject(error: unknow
 export function batched(sqlite: Sqlite): InTurn {
   const waiting: Waiting[] = [];
 
-  /** Undefined, with nothing written, if any of it fails. */
-  function runTogether(batch: Waiting[]): (() => void)[] | undefined {
+  function answersTo(batch: Waiting[]): (() => void)[] {
+    const runAll = (): (() => void)[] => batch.map(({ run }) => run());
     try {
-      sqlite.exec("BEGIN IMMEDIATE");
-      const answers = batch.map(({ run }) => run());
-      sqlite.exec("COMMIT");
-      return answers;
-    } catch {
-      if (sqlite.inTransaction) sqlite.exec("ROLLBACK");
-      return undefined;
+      if (!sqlite.open) throw new Error("The table is closed");
+      return batch.some(({ kind }) => kind === "write") ? inTransaction(sqlite, runAll) : runAll();
+    } catch (error) {
+      // Nothing was written. Each is now tried alone, so that one refused write fails no other.
+      if (batch.length > 1) return batch.flatMap((one) => answersTo([one]));
+      return batch.map(
+        ({ reject }) =>
+          () =>
+            reject(error),
+      );
     }
   }
 
   function flush(): void {
-    const batch = waiting.splice(0);
-    const canShare = sqlite.open && batch.filter(({ kind }) => kind === "write").length > 1;
-    // After a failure each is run alone, so that one refused write fails no other.
-    const answers = (canShare && runTogether(batch)) || batch.map(runAlone);
-    for (const answer of answers) answer();
+    for (const answer of answersTo(waiting.splice(0))) answer();
   }
 
   return (kind, work) =>
@@ -43,12 +42,4 @@ export function batched(sqlite: Sqlite): InTurn {
       };
       if (waiting.push({ kind, run, reject }) === 1) setImmediate(flush);
     });
-}
-
-function runAlone({ run, reject }: Waiting): () => void {
-  try {
-    return run();
-  } catch (error) {
-    return () => reject(error);
-  }
 }

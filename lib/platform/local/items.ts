@@ -29,7 +29,6 @@ export function sqliteItems(sqlite: Sqlite, indexes: Ordering[], onWrite?: (part
   const inTurn = batched(sqlite);
   const statements = new Map<string, Database.Statement>();
   function statement(sql: string): Database.Statement {
-    if (!sqlite.open) throw new Error("The table is closed");
     const prepared = statements.get(sql) ?? sqlite.prepare(sql);
     statements.set(sql, prepared);
     return prepared;

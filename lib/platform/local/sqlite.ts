@@ -19,10 +19,27 @@ export function columnOf(attribute: string): string {
 
 const EXPIRY = `CAST(json_extract(item, '$.${TTL_ATTRIBUTE}.N') AS INTEGER)`;
 
+/**
+ * Commits all that `work` writes, or none of it. Every write belongs in one: the driver doesn't reset a statement that
+ * found the file locked, and while that is active, later writes seem to succeed but aren't committed.
+ */
+export function inTransaction<T>(sqlite: Sqlite, work: () => T): T {
+  sqlite.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    sqlite.exec("COMMIT");
+    return result;
+  } catch (error) {
+    if (sqlite.inTransaction) sqlite.exec("ROLLBACK");
+    throw error;
+  }
+}
+
 /** Does what DynamoDB's time to live does, for as many items as it can without holding up a request. */
 export function deleteExpired(sqlite: Sqlite, now: number): number {
   const expired = `SELECT rowid FROM items WHERE ${EXPIRY} < ? LIMIT 200`;
-  return sqlite.prepare(`DELETE FROM items WHERE rowid IN (${expired})`).run([Math.floor(now / 1000)]).changes;
+  const deletion = sqlite.prepare(`DELETE FROM items WHERE rowid IN (${expired})`);
+  return inTransaction(sqlite, () => deletion.run([Math.floor(now / 1000)]).changes);
 }
 
 /**

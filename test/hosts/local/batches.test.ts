@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sqliteItems } from "../../../lib/platform/local/items.ts";
-import { connect, openSqlite } from "../../../lib/platform/local/sqlite.ts";
+import { connect, deleteExpired, openSqlite } from "../../../lib/platform/local/sqlite.ts";
 
 /** `committed` reads through a connection of its own, which sees only what a crash would leave. */
 async function open() {
@@ -18,7 +18,7 @@ async function open() {
   const announced = [];
   const items = sqliteItems(sqlite, [], (partition) => announced.push([partition, committed().includes(partition)]));
   const create = (pk: string, more = {}) => items.put({ pk, sk: "1", ...more }, "absent");
-  return { sqlite, items, create, committed, announced };
+  return { sqlite, other, items, create, committed, announced };
 }
 
 const outcomesOf = async (writes: Promise<boolean>[]) =>
@@ -70,4 +70,20 @@ test("on a full disk each write that fits is kept, and only those are announced"
   expect(await outcomesOf(writes)).toEqual([true, expect.stringMatching(/full/), true]);
   expect(committed()).toEqual(["a", "b"]);
   expect(announced.map(([partition]) => partition)).toEqual(["a", "b"]);
+});
+
+test.each([
+  ["a creation", ({ create }) => create("refused")],
+  ["a deletion", ({ items }) => items.delete({ pk: "refused", sk: "1" })],
+  ["an expiry", async ({ sqlite }) => deleteExpired(sqlite, Date.now())],
+])("after %s found the file locked by another program, the next write is committed", async (_, write) => {
+  const table = await open();
+  table.sqlite.exec("PRAGMA busy_timeout = 0");
+  table.other.exec("BEGIN IMMEDIATE");
+  await expect(write(table)).rejects.toThrow("locked");
+  table.other.exec("ROLLBACK");
+
+  await table.items.put({ pk: "next", sk: "1" });
+
+  expect(table.committed()).toEqual(["next"]);
 });
