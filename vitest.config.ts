@@ -3,7 +3,7 @@ import { defineConfig, type TestUserConfig } from "vitest/config";
 
 const testsIn = (...folders: string[]): string[] => folders.map((folder) => `test/${folder}/**/*.test.ts`);
 
-// A test's folder decides its project. Whatever is in none of these folders is a unit test.
+// Whatever is in none of these lists is a unit test.
 const SCENARIO = testsIn("e2e", "api", "docs", "hosts", "data", "store");
 const PROGRAM = [...testsIn("clients/cli", "clients/runner"), "test/docs/guides.test.ts"];
 const CALIBRATION = ["looks", "baseline-rates"].map((name) => `test/experiment/stats/${name}.test.ts`);
