@@ -7,12 +7,13 @@ const HEARTBEAT_MS = 15_000;
 export function eventStream({ canStream }: Pick<Http, "canStream">, frames: AsyncIterable<string>): Response {
   const iterator = frames[Symbol.asyncIterator]();
   let heartbeat: NodeJS.Timeout | undefined;
-  const text = new ReadableStream<string>({
+  // Not piped through an encoder, whose `cancel` wouldn't wait for the frames to end.
+  const bytes = new ReadableStream<Uint8Array>({
     async pull(controller): Promise<void> {
-      if (canStream) heartbeat = setInterval(() => controller.enqueue(":\n\n"), HEARTBEAT_MS);
+      if (canStream) heartbeat = setInterval(() => controller.enqueue(Buffer.from(":\n\n")), HEARTBEAT_MS);
       const next = await iterator.next().finally(() => clearInterval(heartbeat));
       if (next.done) controller.close();
-      else controller.enqueue(next.value);
+      else controller.enqueue(Buffer.from(next.value));
     },
     async cancel(): Promise<void> {
       clearInterval(heartbeat);
@@ -21,5 +22,5 @@ export function eventStream({ canStream }: Pick<Http, "canStream">, frames: Asyn
   });
   // nginx would otherwise hold the frames back.
   const headers = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
-  return new Response(text.pipeThrough(new TextEncoderStream()), { headers });
+  return new Response(bytes, { headers });
 }
