@@ -14,24 +14,17 @@ type Waiting = { kind: "read" | "write"; run(): () => void; reject(error: unknow
 export function batched(sqlite: Sqlite): InTurn {
   const waiting: Waiting[] = [];
 
-  function answersTo(batch: Waiting[]): (() => void)[] {
+  function settle(batch: Waiting[]): void {
     const runAll = (): (() => void)[] => batch.map(({ run }) => run());
     try {
       if (!sqlite.open) throw new Error("The table is closed");
-      return batch.some(({ kind }) => kind === "write") ? inTransaction(sqlite, runAll) : runAll();
+      const answers = batch.some(({ kind }) => kind === "write") ? inTransaction(sqlite, runAll) : runAll();
+      for (const answer of answers) answer();
     } catch (error) {
       // Nothing was written. Each is now tried alone, so that one refused write fails no other.
-      if (batch.length > 1) return batch.flatMap((one) => answersTo([one]));
-      return batch.map(
-        ({ reject }) =>
-          () =>
-            reject(error),
-      );
+      if (batch.length === 1) batch[0]?.reject(error);
+      else for (const one of batch) settle([one]);
     }
-  }
-
-  function flush(): void {
-    for (const answer of answersTo(waiting.splice(0))) answer();
   }
 
   return (kind, work) =>
@@ -40,6 +33,6 @@ export function batched(sqlite: Sqlite): InTurn {
         const result = work();
         return () => resolve(result);
       };
-      if (waiting.push({ kind, run, reject }) === 1) setImmediate(flush);
+      if (waiting.push({ kind, run, reject }) === 1) setImmediate(() => settle(waiting.splice(0)));
     });
 }
