@@ -16,7 +16,7 @@ const PROFILED_CALLS = 3000;
 
 /** Libraries that several parts use, such as zod, count towards their caller. */
 const PARTS: Parts = {
-  "The table and the records": /libsql|util-dynamodb|^lib\/(store|platform\/local\/item)/,
+  "The table and the records": /libsql|util-dynamodb|^lib\/(store|platform\/local\/(item|batches|sqlite))/,
   "The provider's library, and its stream": /@ai-sdk|eventsource-parser|webstreams|internal\/deps\/undici/,
   "The rest of a model call": /node_modules\/undici|genai-prices|^lib\/(providers|base\/http)/,
   "The engine, and assembling prompts": /^lib\/(engine|protocol)/,
