@@ -31,6 +31,9 @@ import { tracingRoutes } from "./tracing.ts";
 import { usageRoutes } from "./usage.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
+/** Kept, because writing it blocks the process for a good part of a second, and anyone may ask for it. */
+let description: string | undefined;
+
 export const ROUTES: readonly Route[] = [
   route({
     id: "getHealth",
@@ -49,7 +52,11 @@ export const ROUTES: readonly Route[] = [
     scopes: [],
     reply: z.string(),
     mediaType: "application/yaml",
-    handle: async (): Promise<string> => (await import("../openapi.ts")).openApiYaml(ROUTES),
+    async handle(): Promise<string> {
+      const { openApiYaml } = await import("../openapi.ts");
+      description ??= openApiYaml(ROUTES);
+      return description;
+    },
   }),
   ...connectionRoutes,
   ...tracingRoutes,
