@@ -6,7 +6,9 @@ export function at(vector: ArrayLike<number>, index: number): number {
 
 /** A canonical order, without −0. Rounding in sums and the choice of resamples both depend on order. */
 export function ascending(values: number[]): number[] {
-  return Array.from(Float64Array.from(values, (value) => value + 0).sort());
+  const copy = values.map((value) => value + 0);
+  // Most cases have one value, and a typed array costs far more to make than to sort.
+  return copy.length < 2 ? copy : [...new Float64Array(copy).sort()];
 }
 
 /** Measured from the first value, so the mean of equal values is exactly that value and their spread exactly 0. */
