@@ -1,4 +1,4 @@
 import { testInstalled } from "./installed.ts";
 import { gitUrlIn } from "./project.ts";
 
-testInstalled(gitUrlIn);
+testInstalled(gitUrlIn, "7.1");

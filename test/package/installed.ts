@@ -14,7 +14,7 @@ const ABOUT_PREPARE = /^npm warn install-scripts( 1 package has .*| +consort-age
 const ABOUT_GIT = /^npm warn skipping integrity check for git dependency/;
 
 /** What must hold in a user's project, outside the checkout, however Consort got there. */
-export function testInstalled(sourceIn: (folder: string) => Promise<string>): void {
+export function testInstalled(sourceIn: (folder: string) => Promise<string>, typescript: string): void {
   const root = mkdtempSync(join(tmpdir(), "consort-package-"));
   const project = join(root, "project");
   const installed = join(project, "node_modules/consort-agents");
@@ -24,7 +24,7 @@ export function testInstalled(sourceIn: (folder: string) => Promise<string>): vo
   let typeErrors: string;
 
   beforeAll(async () => {
-    warnings = await install(project, await sourceIn(root));
+    warnings = await install(project, await sourceIn(root), typescript);
     const compiled = await run(project, "node_modules/.bin/tsc", []).catch((failure) => failure);
     typeErrors = compiled.stdout + compiled.stderr;
   });
@@ -65,7 +65,7 @@ export function testInstalled(sourceIn: (folder: string) => Promise<string>): vo
     expect(notices).toContain(readFileSync(join("node_modules", name, "LICENSE"), "utf8").trim());
   });
 
-  test("the client and the construct type-check under NodeNext, with their declarations checked too", () => {
+  test(`the client and the construct type-check with TypeScript ${typescript} under NodeNext, declarations too`, () => {
     expect(typeErrors).toBe("");
   });
 

@@ -42,13 +42,13 @@ export async function gitUrlIn(folder: string): Promise<string> {
 }
 
 /** Makes a user's project, with the oldest CDK that Consort supports. Gives the warnings that npm printed. */
-export async function install(project: string, source: string): Promise<string[]> {
+export async function install(project: string, source: string, typescript: string): Promise<string[]> {
   const { peerDependencies, devDependencies } = JSON.parse(await readFile("package.json", "utf8"));
   const dependencies = {
     "consort-agents": source,
     "aws-cdk-lib": peerDependencies["aws-cdk-lib"].replace("^", ""),
     constructs: peerDependencies.constructs.replace("^", ""),
-    typescript: devDependencies.typescript,
+    typescript,
     "@types/node": devDependencies["@types/node"],
   };
   await mkdir(project);

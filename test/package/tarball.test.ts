@@ -1,4 +1,4 @@
 import { testInstalled } from "./installed.ts";
 import { tarballIn } from "./project.ts";
 
-testInstalled(tarballIn);
+testInstalled(tarballIn, "5.9");
