@@ -11,7 +11,10 @@ async function survey(scenario) {
   return { expected: await undisturbed(scenario, { instrument, intercept: oneTaskAtATime }), points };
 }
 
-for (const [title, scenario] of Object.entries(WITH_GRAPH)) {
+/** Putting a connection, publishing a protocol, and counting and announcing a run go the same way whatever the run does. */
+const SAME_IN_EVERY_SCENARIO = /^(secrets\.create|PutItem (connections|protocol)|UpdateItem usage|bus\.publish)/;
+
+for (const [at, [title, scenario]] of Object.entries(WITH_GRAPH).entries()) {
   const { expected, points } = await survey(scenario);
 
   describe(title, () => {
@@ -20,8 +23,10 @@ for (const [title, scenario] of Object.entries(WITH_GRAPH)) {
       expect(kinds).toEqual(expect.arrayContaining(["PutItem", "secrets.create", "workflows.start"]));
     });
 
-    // The other scenarios cover what is written before a run.
-    const ownPoints = scenario.children ? points.filter((point) => /run#|^workflows/.test(point)) : points;
+    // A download writes only a scratch file, which no restart sees.
+    const ownPoints = points.filter(
+      (point) => !point.startsWith("blobs.getFile") && (at === 0 || !SAME_IN_EVERY_SCENARIO.test(point)),
+    );
 
     test.each(
       ownPoints.flatMap((point) => [
