@@ -48,6 +48,14 @@ export function mostly<T>(usual: fc.Arbitrary<T>, ...others: fc.Arbitrary<T>[]) 
   return fc.oneof({ weight: 7 * others.length, arbitrary: usual }, ...others);
 }
 
+const byPattern = new Map<string, fc.Arbitrary<string>>();
+
+/** fast-check takes long to prepare a pattern that allows any character. */
+function matching(pattern: RegExp): fc.Arbitrary<string> {
+  if (!byPattern.has(pattern.source)) byPattern.set(pattern.source, fc.stringMatching(pattern));
+  return byPattern.get(pattern.source);
+}
+
 /** Values for a description's schemas. `words` holds what exists, under the name of the field that would name it. */
 export function valuesOf(description, words: Record<string, string[]>) {
   const names = [...new Set(Object.values(words).flat())];
@@ -60,7 +68,7 @@ export function valuesOf(description, words: Record<string, string[]>) {
     const own = among(Object.hasOwn(words, field) ? words[field] : []);
     const others = [...among(names), ...among(AWKWARD_TEXT)];
     // fast-check can't follow a lookahead.
-    if (schema.pattern && !schema.pattern.includes("(?!")) others.push(fc.stringMatching(pattern));
+    if (schema.pattern && !schema.pattern.includes("(?!")) others.push(matching(pattern));
     if (!schema.pattern) others.push(fc.string({ minLength: schema.minLength, maxLength: schema.maxLength }));
     return own.length > 0 ? mostly(own[0], fc.oneof(...others)) : fc.oneof(...others);
   }

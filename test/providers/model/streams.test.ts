@@ -94,8 +94,9 @@ test.each([
   let sent = 0;
   const baseUrl = await serve(async (_, response) => {
     response.write(opening);
+    const closed = once(response, "close");
     for (; sent < 100 && !response.destroyed; sent++) {
-      if (!response.write(megabyte)) await Promise.race([once(response, "drain"), once(response, "close")]);
+      if (!response.write(megabyte)) await Promise.race([once(response, "drain"), closed]);
     }
     response.end();
   });
