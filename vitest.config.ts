@@ -81,9 +81,11 @@ const SHARED_PROCESS: TestUserConfig = {
   setupFiles: ["test/support/offline.ts", "test/support/shared-process.ts"],
 };
 
+/** One more than CI has cores, since a test often waits for a socket, the disk or another process. */
+const WORKERS = 3;
+
 const LOCAL: TestUserConfig = {
-  // One more than CI has cores, since a test often waits for a socket, the disk or another process.
-  maxWorkers: 3,
+  maxWorkers: WORKERS,
   projects: [
     {
       test: {
@@ -104,6 +106,7 @@ const LOCAL: TestUserConfig = {
 function awsLane(e2e: string[]): TestUserConfig {
   const include = [...e2e, ...testsIn("platform", "aws")];
   return {
+    maxWorkers: WORKERS,
     globalSetup: "test/aws/lane/synthesis.ts",
     projects: [
       // Each task is a call to another process, so a scenario takes about ten times as long as it does locally.
@@ -115,7 +118,7 @@ function awsLane(e2e: string[]): TestUserConfig {
 
 /** The lanes that need more than Node, each chosen with `--mode`. */
 const LANES: Record<string, TestUserConfig> = {
-  console: { ...SHARED_PROCESS, include: testsIn("clients/console") },
+  console: { ...SHARED_PROCESS, maxWorkers: WORKERS, include: testsIn("clients/console") },
   package: { ...COMMON, env: {}, include: testsIn("package"), testTimeout: 600_000, hookTimeout: 900_000 },
   python: { ...COMMON, env: {}, include: testsIn("python"), testTimeout: 600_000 },
   model: {

@@ -26,12 +26,21 @@ export type Server = {
 
 const BIN = fileURLToPath(new URL("../../dist/bin/consort.js", import.meta.url));
 
-/** From vitest.config.ts. A benchmark has none. */
-const V8_FLAGS = process.execArgv.filter((flag) => flag.startsWith("--wasm-"));
+/** Most commands end within a second, too soon for optimising code or collecting old garbage to pay. */
+const SHORT_LIVED = ["--no-opt", "--initial-old-space-size=200", "--single-threaded-gc"];
+
+/** A benchmark runs outside vitest, and gets the CLI as a user does. */
+function v8FlagsFor([command]: string[]): string[] {
+  if (!process.env.VITEST) return [];
+  return [
+    ...process.execArgv.filter((flag) => flag.startsWith("--wasm-")),
+    ...(command === "serve" ? [] : SHORT_LIVED),
+  ];
+}
 
 /** The built CLI, as if typed at a shell: npm's variables would change the commands that it suggests. */
 export function startCli(args: string[], { cwd, env, input }: CliOptions): StartedCli {
-  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], {
+  const child = spawn(process.execPath, [...v8FlagsFor(args), BIN, ...args], {
     cwd,
     env: { ...process.env, npm_command: undefined, ...env },
   });
