@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stories } from "../support/backlogs.ts";
 import { elapse, useWorldWithClock } from "../support/clock.ts";
-import { makeProject, startProxy } from "../support/runner.ts";
+import { makeProject, openProxy } from "../support/runner.ts";
 import { killable } from "./killed.ts";
 
 const world = useWorldWithClock();
@@ -26,14 +26,15 @@ async function threeAtOnce(host: Parameters<typeof makeProject>[0]) {
   const { agent, backlog, repository } = project;
   const waitingAt = (point: string) => readdirSync(repository.home).filter((name) => name.startsWith(`${point}-`));
   let unreported = 0;
-  const url = await startProxy(
-    () => host.deployment().url,
-    (_, { report }) => {
-      if (report?.type !== "committed" || existsSync(join(repository.home, "pass-report"))) return undefined;
-      unreported++;
-      return "cut";
-    },
-  );
+  const connect = () =>
+    openProxy(
+      () => host.deployment().url,
+      (_, { report }) => {
+        if (report?.type !== "committed" || existsSync(join(repository.home, "pass-report"))) return undefined;
+        unreported++;
+        return "cut";
+      },
+    );
 
   async function runKilling(kill: () => Promise<void>) {
     const id = await backlog.start();
@@ -53,15 +54,18 @@ async function threeAtOnce(host: Parameters<typeof makeProject>[0]) {
     expect((await backlog.commits()).map(({ git }) => git.commit)).toEqual(repository.lines("rev-list", "-3", "main"));
     expect([KEYS.map((key) => repository.read(`${key}.md`)), repository.leftovers()]).toEqual([KEYS, []]);
   }
-  return { ...project, url, runKilling };
+  return { ...project, connect, runKilling };
 }
 
 test("kill -9 of the runner at each point, with git's locks left behind, gives one commit for each story", async () => {
-  const { spawn, url, runKilling, repository } = await threeAtOnce(world);
+  const { spawn, connect, runKilling, repository } = await threeAtOnce(world);
   const worktrees = join(repository.folder, ".git/worktrees");
-  let runner = spawn({}, url);
+  let proxy = await connect();
+  let runner = spawn({}, proxy.url);
   await runKilling(async () => {
     await runner.end("SIGKILL");
+    // A claim that was answered after the clock had moved would give the dead runner a whole new lease.
+    await proxy.drain();
     for (const name of readdirSync(worktrees)) {
       for (const lock of ["index.lock", "HEAD.lock"]) {
         writeFileSync(join(worktrees, name, lock), "");
@@ -69,14 +73,15 @@ test("kill -9 of the runner at each point, with git's locks left behind, gives o
       }
     }
     await elapse(LEASE_SECONDS * 1000);
-    runner = spawn({}, url);
+    proxy = await connect();
+    runner = spawn({}, proxy.url);
   });
 });
 
 test("kill -9 of the server at each point gives one commit for each story, and no turn is taken twice", async () => {
   const { api, endpoint, killAndRestart } = await killable(() => "");
-  const { spawn, url, runKilling, agent } = await threeAtOnce({ api, deployment: endpoint });
-  spawn({}, url);
+  const { spawn, connect, runKilling, agent } = await threeAtOnce({ api, deployment: endpoint });
+  spawn({}, (await connect()).url);
   await runKilling(() => killAndRestart(() => {}));
   expect(agent.calls()).toHaveLength(3);
 });

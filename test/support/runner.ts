@@ -123,10 +123,12 @@ export async function makeProject(world: { api: Api; deployment(): Endpoint }, g
 }
 
 type Fate = number | "cut" | "hold" | "lose" | undefined;
+type Target = string | (() => string);
+type Meddle = (path: string, body) => Fate;
 
 /** A loopback proxy. `meddle` may answer a request with a status, cut it off, leave it hanging, or lose its reply. */
-export async function startProxy(target: string | (() => string), meddle: (path: string, body) => Fate) {
-  const server = createServer(async (request, response) => {
+export async function openProxy(target: Target, meddle: Meddle) {
+  async function relay(request, response) {
     const body = await text(request).catch(() => "{}");
     const fate = meddle(request.url, JSON.parse(body));
     if (fate === "hold") return;
@@ -142,8 +144,23 @@ export async function startProxy(target: string | (() => string), meddle: (path:
     } catch {
       response.destroy();
     }
-  });
+  }
+  const relayed: Promise<unknown>[] = [];
+  const server = createServer((request, response) => relayed.push(relay(request, response)));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** Takes no more requests, and waits until the target has answered those that it has. */
+    async drain() {
+      close();
+      await Promise.all(relayed);
+    },
+  };
+}
+
+/** The URL of a proxy that lasts until the test ends. */
+export async function startProxy(target: Target, meddle: Meddle) {
+  return (await openProxy(target, meddle)).url;
 }
