@@ -52,6 +52,7 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
   const payloadBytes: number[] = [];
   const write = (message: string, fields?: LogFields) => void logs.push(JSON.stringify({ message, ...fields }));
   const { intercept = (invoke) => invoke } = options;
+  const invocations = new Set<Promise<unknown>>();
   let tool: (event) => unknown;
   const backend = await startBackend({
     toolFunctions: {
@@ -65,7 +66,9 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
     folder,
     intercept: (invoke) =>
       intercept(async (task, payload) => {
-        const result = await invoke(task, payload);
+        const invocation = invoke(task, payload);
+        invocations.add(invocation);
+        const result = await invocation.finally(() => invocations.delete(invocation));
         payloadBytes.push(...[payload, result].map((value) => Buffer.byteLength(JSON.stringify(value))));
         // The interpreter's Wait state has a timer of its own, so a test's clock must do the waiting before it.
         if (!options.clock || result?.outcome !== "wait") return result;
@@ -87,6 +90,8 @@ export async function startLocalDeployment(options: Partial<BackendOptions> = {}
     runHousekeeping: (event = {}) => housekeepingHandler(backend.platform)(event, lambdaContext("housekeeping")),
     async close() {
       await backend.close();
+      // The backend doesn't know of the deliveries that a test adds, and they may still write to the folder.
+      await Promise.allSettled(invocations);
       if (!options.folder) await rm(folder, { recursive: true, force: true });
     },
   };
