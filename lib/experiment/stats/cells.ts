@@ -35,7 +35,7 @@ export function gatherCells(request: AnalysisRequest): { unit: Analysis["unit"];
   }
   for (const cell of cells) {
     cell.cases = caseMeans(cell.rows, ({ value }) => value);
-    cell.values = unitValues(cell.rows, ({ value }) => value);
+    cell.values = unit === "case" ? ascending([...cell.cases.values()]) : unitValues(cell.rows, ({ value }) => value);
   }
   return { unit, cells };
 }
