@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
+import { elapse } from "../support/clock.ts";
 import { latch } from "../support/latch.ts";
 import { chain } from "../support/protocols.ts";
 import { refundOnce } from "../support/requests.ts";
@@ -22,6 +23,7 @@ const SCENARIO = {
 };
 /** After this long, a call whose task has gone silent is given up. */
 const LEASE_MS = 10_000;
+const PATIENCE = { interval: 5, timeout: 60_000 };
 const APPROVAL = { approved: true, arguments: { amount: 25 } };
 
 async function setUp(trial, options: object) {
@@ -41,11 +43,16 @@ async function converse({ api, mcp }, isDead = () => false) {
       { headers: { "idempotency-key": text } },
     );
   const [first, second] = [await send("refund"), await send("thanks")];
-  const reach = (id: string, status: RegExp) =>
-    vi.waitUntil(async () => isDead() || status.test((await api.get(`/v1/runs/${id}`)).status), {
-      interval: 5,
-      timeout: 60_000,
-    });
+  async function reach(id: string, status: RegExp) {
+    let run: { status: string };
+    const hasReached = async () => {
+      run = await api.get(`/v1/runs/${id}`);
+      return status.test(run.status);
+    };
+    await vi
+      .waitUntil(() => isDead() || hasReached(), PATIENCE)
+      .catch((cause) => Promise.reject(new Error(`Never ${status}: ${JSON.stringify(run)}`, { cause })));
+  }
 
   await reach(first.id, /paused|completed/);
   const [request, ...others] = await api.list(`/v1/requests?run=${first.id}`);
@@ -55,32 +62,41 @@ async function converse({ api, mcp }, isDead = () => false) {
   return (await api.get("/v1/threads/t")).items.map(({ answer }) => answer);
 }
 
+/** A run's last writes come after its client sees it completed. */
+const untilIdle = (trial, isDead = () => false) =>
+  vi.waitUntil(async () => isDead() || !(await trial.deployment().backend.isBusy()), PATIENCE);
+
 async function survey() {
   const [points, trial] = [[], await openTrial(SCENARIO)];
   await trial.boot();
   const instrument = aroundEveryCall(noteWrites(points));
   await setUp(trial, { instrument });
   await converse(trial);
+  await untilIdle(trial);
   await trial.close();
   return points;
 }
 
 // A crash before one write leaves what a crash after the one before it does.
-test.each(await survey())(
+test.for(await survey())(
   "after a crash at %s, the call runs at most once, only when approved, and the thread goes on",
-  async (point) => {
+  async (point, { skip }) => {
     const { state, instrument } = crashAt(point, "after");
     const trial = await trialOf(SCENARIO);
     await setUp(trial, { instrument });
     await converse(trial, () => state.dead).catch((error) => state.dead || Promise.reject(error));
+    await untilIdle(trial, () => state.dead);
+    // Two tasks that overlap may both make a write, so the survey can count more of one than this run makes.
+    skip(!state.dead, "this run never made that write");
 
     await trial.boot();
-    vi.setSystemTime(Date.now() + LEASE_MS);
-    onTestFinished(() => void vi.useRealTimers());
+    await elapse(LEASE_MS);
     await trial.deployment().runHousekeeping();
     const [answer, ...later] = await converse(trial);
+    const calls = trial.mcp.calls.map((call) => call.arguments);
+    // The crash may come just before the call or just after it, and the run can't tell which.
     const isUnknown = answer.includes("may or may not have taken effect");
-    expect(trial.mcp.calls.map((call) => call.arguments)).toEqual(isUnknown ? [] : [APPROVAL.arguments]);
+    expect(calls).toEqual(isUnknown && calls.length === 0 ? [] : [APPROVAL.arguments]);
     expect(later).toEqual(["After 3 messages"]);
     expect((await trial.api.list("/v1/runs")).map(({ usage }) => usage.modelCalls)).toEqual([1, 2]);
   },
